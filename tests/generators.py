@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-import literal
 import numpy as np
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
@@ -13,6 +12,7 @@ from hypothesis import strategies as st
 from duel.errors import DuelError
 from duel.rules import SIGHTS, Rules
 from duel.strategies.policy import Detail, Policy, Strategy
+from tests import literal
 
 CHANCES = (Fraction(0), Fraction(0), Fraction(1), Fraction(1, 2), Fraction(1, 3), Fraction(3, 10))
 

@@ -1,13 +1,13 @@
 """Cards as people type them."""
 
 import pytest
-from generators import examples
 from hypothesis import given
 from hypothesis import strategies as st
 
 from duel.cards import card_names, check_held, parse_cards, spans
 from duel.deck import STANDARD_DECK
 from duel.errors import DuelError
+from tests.generators import examples
 
 HUNDRED = dict.fromkeys(range(1, 101), 1)
 

@@ -7,7 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from literal_casino import (
+
+from duel import DuelError
+from duel.casino import Rules, chart, dealer, edge, hand
+from duel.casino.charts import PAIR_ROWS, ROWS, Chart
+from tests.literal_casino import (
     RANKS,
     ByTotals,
     Dealt,
@@ -22,10 +26,6 @@ from literal_casino import (
     plus,
     total,
 )
-
-from duel import DuelError
-from duel.casino import Rules, chart, dealer, edge, hand
-from duel.casino.charts import PAIR_ROWS, ROWS, Chart
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -1,9 +1,9 @@
 """`compare` against a small deck dealt one card at a time."""
 
-import literal
 import pytest
 
 import duel
+from tests import literal
 
 SMALL = {"cards": {1: 2, 2: 2, 3: 2, 4: 2}, "target": 6, "ace_bonus": 3, "start_cards": 1}
 GAMES = {

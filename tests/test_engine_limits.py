@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from generators import examples, small_rules
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,6 +11,7 @@ from duel.exact import coupling, game
 from duel.exact.census import count_multisets
 from duel.exact.hands import build_hands
 from duel.rules import Rules
+from tests.generators import examples, small_rules
 
 
 def die(sides, **keys):

@@ -3,15 +3,15 @@
 import math
 from dataclasses import replace
 
-import literal
 import numpy as np
 import pytest
-from generators import examples, lineups, small_rules, symmetric_rules
 from hypothesis import given
 from hypothesis import strategies as st
 
 from duel.analyses.matrix import matrix
 from duel.rules import Rules
+from tests import literal
+from tests.generators import examples, lineups, small_rules, symmetric_rules
 
 
 def cell(table, row, column):

@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-import literal
 import pytest
 
 import duel
+from tests import literal
 
 EXOTIC = """
 cards = { 1 = 2, "2..3" = 1, 5 = 1 }

@@ -4,9 +4,7 @@ import json
 import random
 from collections import Counter
 
-import literal
 import pytest
-from generators import examples, small_rules
 from hypothesis import given
 from openpyxl import Workbook
 
@@ -15,6 +13,8 @@ from duel.reading.log import Log, Logged, read_log
 from duel.reading.log_checks import Referee
 from duel.rules import Rules
 from duel.seen import BUST, NOTHING, Seen
+from tests import literal
+from tests.generators import examples, small_rules
 
 STANDARD = Rules()
 DICE = Rules(cards={"1..6": 1}, decks="inf", ace_bonus=0, target=13, start_cards=1)

@@ -5,15 +5,15 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-import literal
 import pytest
-from generators import contestants, examples, limits, lineups, small_rules, whims
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import duel
 from duel.rules import SEATS, other_seat
 from duel.strategies.chart import Totals
+from tests import literal
+from tests.generators import contestants, examples, limits, lineups, small_rules, whims
 
 seats = st.sampled_from(SEATS)
 

@@ -5,13 +5,13 @@ from dataclasses import FrozenInstanceError
 from functools import cache
 
 import pytest
-from generators import examples
 from hypothesis import given
 from hypothesis import strategies as st
 
 from duel.deck import Deck, can_run_out
 from duel.errors import DuelError
 from duel.rules import Rules
+from tests.generators import examples
 
 
 def test_the_standard_game():
