@@ -21,10 +21,10 @@ UV = (sys.executable, "-m", "uv", "--quiet")
 UNPRIVILEGED = ("setpriv", "--bounding-set=-dac_override", "--inh-caps=-all") * (os.geteuid() == 0)
 # Between them, these use every dependency.
 TESTS = (
-    "test_cli.py",
-    "test_equilibrium.py",
-    "test_workbooks.py",
-    "test_cluster.py::test_a_worker_is_killed_in_mid_run",
+    "cli/test_commands.py",
+    "solver/test_matrix_game.py",
+    "reading/test_workbooks.py",
+    "runs/test_cluster.py::test_a_worker_is_killed_in_mid_run",
 )
 COMMANDS = (
     "equilibrium --over all --tie second --plot solved.svg",
@@ -55,7 +55,11 @@ def expect(holds: bool, what: str) -> None:
 def install(scratch: Path) -> Path:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     required = project["dependencies"] + project["optional-dependencies"]["cluster"]
-    oldest = [requirement.partition(",")[0].replace(">=", "==") for requirement in required]
+    oldest = [
+        requirement.partition(",")[0].replace(">=", "==")
+        for requirement in required
+        if ">=" in requirement
+    ]
     venv = scratch / "venv"
     run(*UV, "build", "--wheel", "--out-dir", scratch, ROOT, folder=scratch)
     run(*UV, "venv", "--python", sys.executable, venv, folder=scratch)

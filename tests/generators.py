@@ -6,11 +6,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from hypothesis import HealthCheck, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, settings, strategies as st
 
 from duel.errors import DuelError
-from duel.rules import SIGHTS, Rules
+from duel.game.rules import SIGHTS, Rules
 from duel.strategies.policy import Detail, Policy, Strategy
 from tests import literal
 

@@ -109,7 +109,7 @@ def test_readme_lists_every_page():
 
 
 def words_in_code(*names):
-    text = "".join(prose(ROOT / "docs" / name) for name in names)
+    text = "".join(prose(ROOT / "docs/reference" / name) for name in names)
     return set(re.findall(r"[\w-]+", " ".join(re.findall(r"`([^`]*)`", text))))
 
 

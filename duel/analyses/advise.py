@@ -9,17 +9,18 @@ import numpy as np
 
 from duel.analyses.lineup import StrategyLike, checked_rules, resolve_one
 from duel.analyses.matrix import game_for
-from duel.arrays import Array
-from duel.cards import card_names, check_held, parse_cards
+from duel.basics.arrays import Array
+from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted
 from duel.exact.game import Game
 from duel.exact.hands import Hands
 from duel.exact.plans import Plans, anything_goes, make_plans, plans_by_sight
 from duel.exact.replies import ROUNDING, ActionValues, action_values
-from duel.notebook import Shown
-from duel.rules import Rules, Seat, checked_seat, other_seat
-from duel.scoring import score_of
-from duel.seen import BUST, NOTHING, SEEN_FORMS, Seen, parse_seen, shows_size
+from duel.game.cards import Cards, card_names, check_held, parse_cards
+from duel.game.rules import Rules
+from duel.game.scoring import score_of
+from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat, seat_named
+from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen, parse_seen, shows_size
 from duel.strategies.policy import Strategy
 
 
@@ -31,7 +32,7 @@ class Advice(Shown):
     cards: tuple[int, ...]
     total: int
     soft: bool
-    seat: Seat
+    seat: str
     opponent: str
     seen: str
     action: str  # "hit" or "stand"
@@ -52,18 +53,18 @@ def advise(
     """Whether to draw on these cards. The seat is the first, unless something was `seen`."""
     rules = checked_rules(rules)
     held = _checked_hand(cards, rules)
-    seat, sight = seat_and_sight(seat, seen, rules)
-    return Adviser(resolve_one(against, rules, other_seat(seat)), rules, seat).advise(held, sight)
+    mine, sight = seat_and_sight(seat, seen, rules)
+    return Adviser(resolve_one(against, rules, other_seat(mine)), rules, mine).advise(held, sight)
 
 
 def seat_and_sight(seat: str | None, seen: str | None, rules: Rules) -> tuple[Seat, Seen]:
     if not isinstance(seen, str | None):
         raise DuelError(f"seen must be text, such as {SEEN_FORMS}; not {quoted(seen)}.")
     sight = parse_seen(seen or "", rules)
-    seat = checked_seat(seat or ("first" if sight == NOTHING else "second"))
-    if seat == "first" and sight != NOTHING:
+    mine = seat_named(seat or ("first" if sight == NOTHING else "second"))
+    if mine == FIRST and sight != NOTHING:
         raise DuelError("The first seat sees nothing. Leave out what was seen, or sit second.")
-    return seat, sight
+    return mine, sight
 
 
 class Figures(NamedTuple):
@@ -84,15 +85,15 @@ class Adviser:
         self.rival, self.seat = rival, seat
         self.game = game_for(rules, [rival])
         self.plans = make_plans(self.game, [rival], other_seat(seat))
-        self._sees = seat == "second" and bool(rules.second_sees)
+        self._sees = seat == SECOND and bool(rules.second_sees)
         self._values = lru_cache(maxsize=256)(self._values_given)
 
-    def advise(self, held: tuple[int, ...], seen: Seen) -> Advice:
+    def advise(self, held: Cards, seen: Seen) -> Advice:
         """`held` must be a hand that the rules allow, and not bust."""
         rules, hands = self.game.rules, self.game.hands[self.seat]
         hand, values, notes = hands.find(held), self._values(seen), []
         if self._sees and not _happens(values.chance, hand):
-            values = self._values_among(anything_goes(self.game.hands["first"]), seen)
+            values = self._values_among(anything_goes(self.game.hands[FIRST]), seen)
             if not _happens(values.chance, hand):
                 raise DuelError("The deck does not hold both your cards and what was seen.")
             notes.append(
@@ -107,7 +108,7 @@ class Adviser:
             cards=held,
             total=total,
             soft=soft,
-            seat=self.seat,
+            seat=SEAT_NAMES[self.seat],
             opponent=self.rival.name,
             seen=seen.text(rules.soft_cards),
             action="hit" if chooses and hit > stand + ROUNDING else "stand",
@@ -156,7 +157,7 @@ def _column(values: ActionValues, sight: int) -> ActionValues:
     return ActionValues(*(figures[:, sight].copy() for figures in values))
 
 
-def _checked_hand(cards: str | Iterable[int | str], rules: Rules) -> tuple[int, ...]:
+def _checked_hand(cards: str | Iterable[int | str], rules: Rules) -> Cards:
     if not isinstance(cards, Iterable):
         raise DuelError(f'Give the cards as text or a list, such as "10 6"; not {quoted(cards)}.')
     held = parse_cards(cards, rules.cards)
@@ -181,7 +182,7 @@ def _checked_hand(cards: str | Iterable[int | str], rules: Rules) -> tuple[int, 
 
 def _showing(game: Game, seen: Seen) -> tuple[Array, int]:
     """Which hands of the first player look like that, and the sight that they make."""
-    first: Hands = game.hands["first"]
+    first: Hands = game.hands[FIRST]
     shows = first.possible.copy()
     if seen.bust is not None:
         shows &= (first.score > game.rules.target) == seen.bust

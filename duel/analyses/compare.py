@@ -8,14 +8,15 @@ import numpy as np
 
 from duel.analyses.lineup import StrategyLike, limits, pairs, resolve_one, solved
 from duel.analyses.matrix import game_for
+from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.payoffs import payoffs
 from duel.exact.plans import make_plans, stand_chances
 from duel.exact.replies import sight_chances, standing_values, values_of
-from duel.notebook import Shown
-from duel.rules import SEATS, Rules, Seat, other_seat
-from duel.rules_file import load_rules
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
+from duel.reading.rules import load_rules
 from duel.strategies.policy import Strategy
 
 MAX_COMPARED = 20
@@ -80,14 +81,14 @@ def compare(
 
 def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSummary:
     value, _, books = solved(rules)
-    cells = payoffs(Game(rules), [books["first"]], [books["second"]])
+    cells = payoffs(Game(rules), [books[FIRST]], [books[SECOND]])
     return GameSummary(
         name=name,
         rules=rules,
         value=value,
         draw=cells.draw.item(),
-        first=_seat_summary(rules, "first", value, cells.win.item(), careless),
-        second=_seat_summary(rules, "second", 0 - value, cells.loss.item(), careless),
+        first=_seat_summary(rules, FIRST, value, cells.win.item(), careless),
+        second=_seat_summary(rules, SECOND, 0 - value, cells.loss.item(), careless),
     )
 
 

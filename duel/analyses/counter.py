@@ -9,12 +9,12 @@ import numpy as np
 from duel.analyses.lineup import resolve_one
 from duel.analyses.rank import exploitability
 from duel.analyses.respond import respond
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.exact.game import Game
 from duel.exact.plans import make_plans
 from duel.exact.replies import standing_values, values_of
+from duel.game.seats import SEAT_NAMES, SECOND, Seat, other_seat
 from duel.opponents.belief import LEVELS, Estimate
-from duel.rules import Seat, other_seat
 from duel.solver.charting import Playbook
 from duel.strategies.policy import Strategy
 
@@ -27,7 +27,7 @@ _CELLS_AT_ONCE = 4_000_000
 class Counterplay:
     """Edges are averages over all the players who might have made the hands."""
 
-    seat: Seat
+    seat: str
     strategy: Playbook  # the full reply
     edge: Estimate
     gain: Estimate  # over playing optimal
@@ -54,7 +54,7 @@ def counter(
     Unless those are `trusted` to be like the real one, the reply is never recommended.
     """
     rules = game.rules
-    response = respond(typical, rules=rules, seat=seat)
+    response = respond(typical, rules=rules, seat=SEAT_NAMES[seat])
     reply = replace(response.strategy, name="reply")
     pair_helps = response.best_pair_edge > response.best_limit_edge + WORTH_HAVING / 10
     simple = response.best_pair if pair_helps else response.best_limit
@@ -76,14 +76,14 @@ def counter(
     else:
         reason = "few hands" if hands < FEWEST_HANDS else "unsure"
     return Counterplay(
-        seat=seat,
+        seat=SEAT_NAMES[seat],
         strategy=reply,
         edge=_estimate(full_edges),
         gain=gain,
-        risk=exploitability(reply, rules=rules, seat=seat),
+        risk=exploitability(reply, rules=rules, seat=SEAT_NAMES[seat]),
         simple=simple,
         simple_edge=_estimate(simple_edges),
-        simple_risk=exploitability(simple, rules=rules, seat=seat),
+        simple_risk=exploitability(simple, rules=rules, seat=SEAT_NAMES[seat]),
         optimal_edge=_estimate(optimal_edges),
         recommended="reply" if reason == "gain" else "optimal",
         reason=reason,
@@ -95,7 +95,7 @@ def _edges(game: Game, seat: Seat, mine: list[Strategy], possible: Sequence[Stra
     """[my strategy, possible opponent]"""
     theirs = other_seat(seat)
     standing = [standing_values(game, theirs, make_plans(game, [s], seat)) for s in mine]
-    ways = len(game.sure_wins[0]) if theirs == "second" and game.rules.second_sees else 1
+    ways = len(game.sure_wins[0]) if theirs == SECOND and game.rules.second_sees else 1
     at_once = max(1, _CELLS_AT_ONCE // (ways * len(game.hands[theirs])))
     edges = []
     for start in range(0, len(possible), at_once):

@@ -21,15 +21,17 @@ from duel.analyses.lineup import (
     unused_sight,
 )
 from duel.analyses.matrix import Matrix, game_for, named
-from duel.arrays import Array, Grid
-from duel.checks import one_of
+from duel.analyses.named_solution import Dominated, dominated_in, mixtures_in
+from duel.basics.arrays import Array
+from duel.basics.checks import one_of
+from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.payoffs import Payoffs, payoffs
 from duel.exact.plans import make_plans
 from duel.exact.replies import best_reply
-from duel.notebook import Shown
-from duel.rules import SEATS, Rules, Seat, other_seat
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
 from duel.solver.charting import Playbook
 from duel.solver.double_oracle import solve_outright
 from duel.solver.matrix_game import Solution, solve_matrix
@@ -45,20 +47,10 @@ _TIED = 1e-12
 class Margin:
     """The strategy that comes closest to the equilibrium without matching it."""
 
-    seat: Seat
+    seat: str
     strategy: str
     cost: float  # in edge, against the other seat's equilibrium
     hands: int  # until that cost is two standard errors
-
-
-@dataclass(frozen=True, kw_only=True)
-class Dominated:
-    """A strategy that does worse than another against every opponent that is left."""
-
-    round: int
-    seat: Seat
-    strategy: str
-    by: str
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -77,7 +69,7 @@ class Equilibrium(Shown):
     margin: Margin | None = None
     dominated: tuple[Dominated, ...] = ()
     # Over all strategies only:
-    playbooks: Mapping[Seat, Playbook] | None = None
+    playbooks: Mapping[str, Playbook] | None = None
 
 
 @overload
@@ -149,7 +141,7 @@ def _over_all(rules: Rules) -> Equilibrium:
         first={"optimal": 1},
         second={"optimal": 1},
         exploitability=exploitability,
-        playbooks=playbooks,
+        playbooks={book.seat: book for book in playbooks.values()},
     )
 
 
@@ -182,23 +174,6 @@ def _among(sides: dict[Seat, list[Strategy]], rules: Rules, fractions: bool) -> 
     )
 
 
-def mixtures_in(grid: Grid, solution: Solution) -> list[dict[str, Any]]:
-    """For each seat, name → chance, for those above zero."""
-    return [
-        {name: chance for name, chance in zip(names, chances.tolist(), strict=True) if chance > 0}
-        for names, chances in ((grid.rows, solution.first), (grid.columns, solution.second))
-    ]
-
-
-def dominated_in(grid: Grid, solution: Solution) -> tuple[Dominated, ...]:
-    return tuple(
-        Dominated(round=number, seat=seat, strategy=names[i], by=names[j])
-        for number, fallen in enumerate(solution.rounds, start=1)
-        for seat, names, betters in zip(SEATS, (grid.rows, grid.columns), fallen, strict=True)
-        for i, j in betters.items()
-    )
-
-
 def blend(strategies: list[Strategy], chances: Array) -> Strategy:
     """The strategy that picks one of these before each hand."""
     parts = tuple(
@@ -216,7 +191,7 @@ def _thinnest_margin(
     margins = []
     for seat, sign, opponent in zip(SEATS, (1, -1), (solution.second, solution.first), strict=True):
         edge, square = (
-            ((table if seat == "first" else table.T) @ opponent).astype(float)
+            ((table if seat == FIRST else table.T) @ opponent).astype(float)
             for table in (cells.edge, cells.mean_square)
         )
         cost = sign * (float(solution.value) - edge)
@@ -225,5 +200,7 @@ def _thinnest_margin(
             variance = square[closest] - edge[closest] ** 2
             hands = max(1, math.ceil(4 * variance / cost[closest] ** 2))
             name = sides[seat][closest].name
-            margins.append(Margin(seat=seat, strategy=name, cost=float(cost[closest]), hands=hands))
+            margins.append(
+                Margin(seat=SEAT_NAMES[seat], strategy=name, cost=float(cost[closest]), hands=hands)
+            )
     return min(margins, key=lambda margin: round(margin.cost, 13), default=None)

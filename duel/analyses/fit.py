@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from duel.analyses.counter import Counterplay, counter
 from duel.analyses.lineup import checked_rules, resolve_one
 from duel.analyses.respond import respond
+from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted, suggestion
 from duel.exact.game import Game
-from duel.notebook import Shown
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat, seat_named
 from duel.opponents import checking
 from duel.opponents.belief import Belief, Candidate, Estimate
 from duel.opponents.evidence import Evidence
+from duel.opponents.logged import Logged
 from duel.opponents.models import Prior
-from duel.reading.log import Logged, read_log
-from duel.rules import Rules, Seat, checked_seat, other_seat
+from duel.reading.logs.log import read_log
 
 MAX_PLAYERS = 200
 _POSSIBLE_PLAYERS = 400
@@ -27,7 +29,7 @@ class PlayerFit:
     """One player. Intervals are 95%."""
 
     player: str
-    seat: Seat
+    seat: str
     hands: int
     strategy: str  # the best model, as a name that every command accepts
     parameters: Mapping[str, Estimate]
@@ -86,7 +88,7 @@ def fit(
     `eleven` ("ace" or "jack") and `order` ("drawn" or "newest-first") settle doubts about the log.
     """
     rules = checked_rules(rules)
-    wanted = None if seat is None else checked_seat(seat)
+    wanted = None if seat is None else seat_named(seat)
     game = Game(rules)
     read = read_log(log, rules, skip_bad=skip_bad, eleven=eleven, order=order)
     players = read.players if player is None else _picked(read.players, player)
@@ -112,9 +114,10 @@ def _in_seat(
 ) -> tuple[Seat, Counter[Logged]]:
     seats: Counter[Seat] = Counter()
     for hand, times in hands.items():
-        if hand.seat or any(field is not None for field in hand.seen):
-            seats[hand.seat or "second"] += times
-    seat = seat or (seats.most_common(1)[0][0] if seats else "first")
+        if hand.seat is not None or any(field is not None for field in hand.seen):
+            seats[SECOND if hand.seat is None else hand.seat] += times
+    if seat is None:
+        seat = seats.most_common(1)[0][0] if seats else FIRST
     if rules.symmetric or not seats[other_seat(seat)]:
         return seat, hands
     return seat, Counter({hand: n for hand, n in hands.items() if hand.seat != other_seat(seat)})
@@ -124,11 +127,10 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
     rules = game.rules
     seat, hands = _in_seat(logged, rules, wanted)
     if not hands:
-        raise DuelError(
-            f"The log has no hand that {name or 'the player'} played in the {seat} seat."
-        )
+        who = name or "the player"
+        raise DuelError(f"The log has no hand that {who} played in the {SEAT_NAMES[seat]} seat.")
     evidence = Evidence(game, seat, hands)
-    centre = int(respond("optimal", rules=rules, seat=seat).best_limit)
+    centre = int(respond("optimal", rules=rules, seat=SEAT_NAMES[seat]).best_limit)
     prior = Prior(centre, max(rules.cards), rules.target)
     belief = Belief(evidence, prior)
     models = belief.families()
@@ -153,7 +155,9 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
             "such as the busts, the model is misled."
         )
     if left_out := logged.total() - evidence.size:
-        notes.append(f"Left out, as played in the {other_seat(seat)} seat: {left_out:,} hands.")
+        notes.append(
+            f"Left out, as played in the {SEAT_NAMES[other_seat(seat)]} seat: {left_out:,} hands."
+        )
     if evidence.drew_on_target:
         notes.append(
             f"Draws on {rules.target}, which no model allows for: {evidence.drew_on_target:,}."
@@ -161,7 +165,7 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
     typical = checking.curve_strategy(name, evidence, checking.standing_curve(evidence, possible))
     return PlayerFit(
         player=name,
-        seat=seat,
+        seat=SEAT_NAMES[seat],
         hands=evidence.size,
         strategy=winner.name,
         parameters=models[0].parameters,

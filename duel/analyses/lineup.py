@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from duel.errors import DuelError, quoted
 from duel.exact.census import count_multisets, most_hands
-from duel.rules import SEATS, Rules, Seat, other_seat
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat
 from duel.strategies.names import FORMS, limit_strategy, parse_name
 from duel.strategies.policy import Strategy
 from duel.strategies.totals import Limit
@@ -84,7 +85,7 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
     if isinstance(item, str | Integral) and (strategies := parse_name(str(item), rules)):
         return strategies
     if isinstance(item, os.PathLike) or (isinstance(item, str) and _names_a_file(item)):
-        from duel.reading.chart import read_chart
+        from duel.reading.charts.duel_chart import read_chart
 
         return [Strategy.of(os.fspath(item), read_chart(item, rules, seat))]
     raise DuelError(f"Unknown strategy {quoted(item)}. Strategies look like {FORMS}.")
@@ -136,9 +137,9 @@ def line_up(
     strategies: Strategies, against: Strategies, rules: Rules, centres: Centres = best_limits
 ) -> tuple[list[Strategy], list[Strategy], tuple[str, ...]]:
     """The rows and the columns of a table, and any notes on how they were chosen."""
-    given, notes = given_or_limits(strategies, rules, "first", centres)
-    rows = resolve(given, rules, "first")
-    columns = resolve(gathered(against) or given, rules, "second")
+    given, notes = given_or_limits(strategies, rules, FIRST, centres)
+    rows = resolve(given, rules, FIRST)
+    columns = resolve(gathered(against) or given, rules, SECOND)
     return rows, columns, (*notes, *unused_sight(rules, columns))
 
 
@@ -150,9 +151,11 @@ def given_or_limits(
         return given, ()
     if len(rules.limits) <= _MOST_SHOWN:
         return limits(rules.limits), ()
-    best, other = dict(zip(SEATS, centres(rules), strict=True)), other_seat(seat)
+    best, other = centres(rules), other_seat(seat)
     totals = around(best[seat], _SHOWN_AROUND, rules)
-    elsewhere = "" if best[other] in totals else f" (the {other} seat's is {best[other]})"
+    elsewhere = (
+        "" if best[other] in totals else f" (the {SEAT_NAMES[other]} seat's is {best[other]})"
+    )
     return limits(totals), (
         f"Of {len(rules.limits):,} limits, these are the {len(totals)} around the "
         f"equilibrium, {totals[0]} to {totals[-1]}{elsewhere}. Name a range for others.",

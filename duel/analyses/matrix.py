@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from duel.analyses.lineup import Strategies, checked_rules, line_up
-from duel.arrays import Array, Grid
+from duel.basics.arrays import Array, Grid
+from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.payoffs import Payoffs, payoffs
-from duel.notebook import Shown
-from duel.rules import Rules
+from duel.game.rules import Rules
 from duel.strategies.policy import Strategy, detail_needed
 
 

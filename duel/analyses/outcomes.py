@@ -7,12 +7,13 @@ import numpy as np
 
 from duel.analyses.lineup import StrategyLike, checked_rules, limits, resolve_one
 from duel.analyses.matrix import game_for
-from duel.arrays import Array
+from duel.basics.arrays import Array
+from duel.basics.notebook import Shown
 from duel.exact.payoffs import seat_payoffs
 from duel.exact.plans import make_plans
 from duel.exact.replies import final_chances
-from duel.notebook import Shown
-from duel.rules import Rules, Seat, checked_seat, other_seat
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, SECOND, other_seat, seat_named
 from duel.strategies.policy import Strategy
 
 
@@ -30,7 +31,7 @@ class Outcomes(Shown):
 
     rules: Rules
     strategy: str
-    seat: Seat
+    seat: str
     against: str | None  # the first player, where what they show changes the totals
     totals: Mapping[str, float]  # "17" … "21", "bust" → chance
     win_floor: Floor
@@ -48,23 +49,23 @@ def outcomes(
 
     The totals depend on `against` only in the second seat, and only if it sees something.
     """
-    rules, seat = checked_rules(rules), checked_seat(seat)
-    player = resolve_one(strategy, rules, seat)
-    sees = seat == "second" and bool(rules.second_sees)
+    rules, mine = checked_rules(rules), seat_named(seat)
+    player = resolve_one(strategy, rules, mine)
+    sees = mine == SECOND and bool(rules.second_sees)
     if not sees and against != "optimal":
-        resolve_one(against, rules, other_seat(seat))  # it changes nothing, but it may be a mistake
-    watched = [resolve_one(against, rules, "first")] if sees else []
+        resolve_one(against, rules, other_seat(mine))  # it changes nothing, but it may be a mistake
+    watched = [resolve_one(against, rules, FIRST)] if sees else []
     game = game_for(rules, [player, *watched])
-    opponent = make_plans(game, watched, "first") if watched else None
-    ends = final_chances(game, seat, make_plans(game, [player], seat), opponent)
-    by_score = np.bincount(game.hands[seat].score, ends)[: rules.target + 1]
+    opponent = make_plans(game, watched, FIRST) if watched else None
+    ends = final_chances(game, mine, make_plans(game, [player], mine), opponent)
+    by_score = np.bincount(game.hands[mine].score, ends)[: rules.target + 1]
     totals = {str(score): chance for score, chance in enumerate(by_score.tolist()) if chance > 0}
     opponents = limits(rules.limits)
-    cells = seat_payoffs(game, seat, [player], opponents)
+    cells = seat_payoffs(game, mine, [player], opponents)
     return Outcomes(
         rules=rules,
         strategy=player.name,
-        seat=seat,
+        seat=SEAT_NAMES[mine],
         against=watched[0].name if watched else None,
         totals={**totals, "bust": max(0.0, round(1 - float(by_score.sum()), 15))},
         win_floor=_floor(cells.win[0], opponents),

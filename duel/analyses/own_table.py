@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from duel.analyses.equilibrium import Dominated, dominated_in, mixtures_in
-from duel.arrays import Grid
+from duel.analyses.named_solution import Dominated, dominated_in, mixtures_in
+from duel.basics.arrays import Grid
+from duel.basics.notebook import Shown
 from duel.errors import DuelError
-from duel.notebook import Shown
-from duel.reading.payoffs import read_payoffs
+from duel.reading.payoffs.table import read_payoffs
 from duel.solver.matrix_game import solve_matrix
 
 MAX_SIDE_IN_FRACTIONS = 40

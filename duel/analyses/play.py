@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 from duel.analyses.advise import Advice, Adviser
 from duel.analyses.lineup import StrategyLike, resolve_one
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.exact.plans import stand_chances
 from duel.exact.replies import ROUNDING, best_reply
-from duel.exact.showdown import BUSTED
-from duel.rules import SEATS, Rules, Seat, checked_seat, other_seat
-from duel.scoring import score_of
-from duel.seen import NOTHING, Seen
-from duel.simulation.runner import checked_seed
+from duel.game.cards import Cards
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, other_seat, seat_named
+from duel.game.seen import Seen, as_sight
+from duel.game.state import CHANCE, HIT, NOBODY, STAND, State
+from duel.runs.runner import checked_seed
 from duel.strategies.policy import Policy
 
 MAX_HANDS = 100_000
 
-Cards = tuple[int, ...]  # in the order drawn
 Chooser = Callable[[Cards, Seen], bool]  # True to stand
 
 
@@ -40,7 +40,7 @@ class Mistake:
     cost: float
 
 
-class Played(NamedTuple):
+class FinishedHand(NamedTuple):
     """A finished hand. The result is the person's, for a stake of 1."""
 
     number: int
@@ -58,9 +58,9 @@ class Review:
 
     rules: Rules
     opponent: str
-    seat: Seat
+    seat: str
     seed: int
-    played: tuple[Played, ...]
+    played: tuple[FinishedHand, ...]
     mistakes: tuple[Mistake, ...]  # the costliest first
     best_edge: float  # for one hand, with best play
     expected: float
@@ -75,12 +75,11 @@ class Match:
     def __init__(
         self, against: StrategyLike, rules: Rules, seat: str = "first", seed: int | None = None
     ) -> None:
-        self.rules, self.seat, self.seed = rules, checked_seat(seat), checked_seed(seed)
+        self.rules, self.seat, self.seed = rules, seat_named(seat), checked_seed(seed)
         self.rival = resolve_one(against, rules, other_seat(self.seat))
         self._adviser = Adviser(self.rival, rules, self.seat)
         self._game = self._adviser.game
         self._stands = cache(self._stand_chances)
-        self._gain = self._game.showdown.gain(self.seat)
         self.best_edge = best_reply(self._game, self.seat, self._adviser.plans).value
 
     @property
@@ -88,39 +87,40 @@ class Match:
         hands = self._game.hands[self.seat]
         return bool((hands.possible & hands.chooses & (hands.hard < self.rules.target)).any())
 
-    def play(self, number: int, stands: Chooser) -> Played:
+    def play(self, number: int, stands: Chooser) -> FinishedHand:
         """Deal the hand with this number. Its shuffle does not depend on the hands before it."""
-        random, rules = Random(f"{self.seed} {number}"), self.rules
-        shared = _Pile(rules, random)
-        piles = {seat: shared if rules.shared else _Pile(rules, random) for seat in SEATS}
-        held = {s: tuple(piles[s].draw() for _ in range(rules.start_cards)) for s in SEATS}
-        mine, theirs = self.seat, other_seat(self.seat)
-        if theirs == "first":
-            held[theirs] = self._rival_turn(held[theirs], 0, piles[theirs], random)
-        seen = _shown_in_full(held["first"], rules) if mine == "second" else NOTHING
+        random, state = Random(f"{self.seed} {number}"), State(self.rules)
+        rival_policy = None
         choices: list[tuple[Advice, bool]] = []
-        # On a hard total at the target any card busts, so the person is not asked.
-        while sum(held[mine]) < rules.target and self._chooses(mine, held[mine]):
-            stood = stands(held[mine], seen)
-            choices.append((self._adviser.advise(held[mine], seen), stood))
-            if stood:
-                break
-            held[mine] += (piles[mine].draw(),)
-        if theirs == "second":
-            sight = self._sight_of(held[mine])
-            held[theirs] = self._rival_turn(held[theirs], sight, piles[theirs], random)
-        result = self._gain[tuple(self._outcome(seat, held[seat]) for seat in SEATS)]
+        while (mover := state.to_move) != NOBODY:
+            if mover == CHANCE:
+                left = state.cards_left()
+                state = state.apply(random.sample(list(left), 1, counts=left.values())[0])
+                continue
+            cards, seen = state.observation(mover)
+            if rival_policy is None and mover >= other_seat(self.seat):  # its turn has come
+                rival_policy = self._pick_policy(random)
+            if rival_policy and mover != self.seat:
+                stood = random.random() < self._rival_chance(rival_policy, cards, seen)
+            elif sum(cards) == self.rules.target:  # any card would bust, so there is no need to ask
+                stood = True
+            else:
+                stood = stands(cards, seen)
+                choices.append((self._adviser.advise(cards, seen), stood))
+            state = state.apply(STAND if stood else HIT)
+        cards, seen = state.observation(self.seat)
         mistakes = tuple(filter(None, (_mistake(number, *choice) for choice in choices)))
-        return Played(number, held[mine], held[theirs], seen, float(result), len(choices), mistakes)
+        theirs, result = state.hands[other_seat(self.seat)], state.returns()[self.seat]
+        return FinishedHand(number, cards, theirs, seen, result, len(choices), mistakes)
 
-    def review(self, played: list[Played]) -> Review:
+    def review(self, played: list[FinishedHand]) -> Review:
         mistakes = sorted((m for hand in played for m in hand.mistakes), key=lambda m: -m.cost)
         expected, cost = len(played) * self.best_edge, math.fsum(m.cost for m in mistakes)
         result = math.fsum(hand.result for hand in played)
         return Review(
             rules=self.rules,
             opponent=self.rival.name,
-            seat=self.seat,
+            seat=SEAT_NAMES[self.seat],
             seed=self.seed,
             played=tuple(played),
             mistakes=tuple(mistakes),
@@ -131,56 +131,21 @@ class Match:
             result=result,
         )
 
-    def _rival_turn(self, cards: Cards, sight: int, pile: "_Pile", random: Random) -> Cards:
-        seat = other_seat(self.seat)
+    def _pick_policy(self, random: Random) -> Policy:
         weights, policies = zip(*self.rival.parts, strict=True)
-        stand = self._stands(random.choices(policies, list(map(float, weights)))[0])[sight]
-        while self._chooses(seat, cards):
-            if random.random() < stand[self._game.hands[seat].find(cards)]:
-                break
-            cards += (pile.draw(),)
-        return cards
+        picked: Policy = random.choices(policies, list(map(float, weights)))[0]
+        return picked
+
+    def _rival_chance(self, policy: Policy, cards: Cards, seen: Seen) -> float:
+        """The chance that the opponent stands."""
+        game, seat = self._game, other_seat(self.seat)
+        if game.hands[FIRST].counts is None:  # cards that are put back go by their total
+            seen = seen._replace(cards=None)
+        sight = game.sights_of(seat).index(as_sight(seen, self.rules))
+        return float(self._stands(policy)[sight][game.hands[seat].find(cards)])
 
     def _stand_chances(self, policy: Policy) -> list[Array]:
-        return list(stand_chances(self._game, policy, other_seat(self.seat)))
-
-    def _chooses(self, seat: Seat, cards: Cards) -> bool:
-        hands = self._game.hands[seat]
-        return sum(cards) <= self.rules.target and bool(hands.chooses[hands.find(cards)])
-
-    def _sight_of(self, cards: Cards) -> int:
-        if not self.rules.second_sees:
-            return 0
-        return int(self._game.sight_of[self._game.hands["first"].find(cards)])
-
-    def _outcome(self, seat: Seat, cards: Cards) -> int:
-        hands = self._game.hands[seat]
-        if sum(cards) > self.rules.target and not hands.with_busts:
-            return BUSTED
-        return int(self._game.showdown.outcome[seat][hands.find(cards)])
-
-
-class _Pile:
-    """A shuffled deck. Each card is picked from those left, so its size does not matter."""
-
-    def __init__(self, rules: Rules, random: Random) -> None:
-        self._left, self._put_back, self._random = dict(rules.shoe), rules.infinite, random
-
-    def draw(self) -> int:
-        (card,) = self._random.sample(list(self._left), 1, counts=self._left.values())
-        self._left[card] -= not self._put_back
-        return card
-
-
-def _shown_in_full(cards: Cards, rules: Rules) -> Seen:
-    """All that the rules show of a hand. The engine's sights leave out the details of a bust."""
-    sees, (total, _) = set(rules.second_sees), score_of(cards, rules)
-    return Seen(
-        bust=total > rules.target if sees - {"count"} else None,
-        size=len(cards) if sees & {"count", "cards"} else None,
-        total=total if sees & {"total", "cards"} else None,
-        cards=tuple(sorted(cards)) if "cards" in sees else None,
-    )
+        return stand_chances(self._game, policy, other_seat(self.seat))
 
 
 def _mistake(number: int, advice: Advice, stood: bool) -> Mistake | None:

@@ -18,14 +18,15 @@ from duel.analyses.lineup import (
     unused_sight,
 )
 from duel.analyses.matrix import game_for
-from duel.arrays import Array
+from duel.basics.arrays import Array
+from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted
 from duel.exact.game import Game
 from duel.exact.payoffs import seat_payoffs
 from duel.exact.plans import make_plans
 from duel.exact.replies import best_reply
-from duel.notebook import Shown
-from duel.rules import Rules, Seat, checked_seat, other_seat
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, Seat, other_seat, seat_named
 from duel.strategies.policy import Strategy
 
 MAX_WEIGHT = 1e100
@@ -47,7 +48,7 @@ class Ranking(Shown):
     """`ranking` starts with the strategy that has the most edge against the field."""
 
     rules: Rules
-    seat: Seat
+    seat: str
     field: Mapping[str, float]  # name → share
     ranking: tuple[Ranked, ...]
     notes: tuple[str, ...]
@@ -62,15 +63,15 @@ def rank(
     seat: str = "first",
 ) -> Ranking:
     """Rank strategies against a field: by default themselves. Unlisted `weights` are 1."""
-    rules, seat = checked_rules(rules), checked_seat(seat)
+    rules, mine = checked_rules(rules), seat_named(seat)
     if not isinstance(weights, Mapping | None):
         raise DuelError(f"weights must map strategies to numbers, not {quoted(weights)}.")
-    given, notes = given_or_limits(strategies, rules, seat)
-    players = resolve(given, rules, seat)
-    field = resolve(gathered(against) or given, rules, other_seat(seat))
-    shares = _shares(field, weights or {}, rules, other_seat(seat))
+    given, notes = given_or_limits(strategies, rules, mine)
+    players = resolve(given, rules, mine)
+    field = resolve(gathered(against) or given, rules, other_seat(mine))
+    shares = _shares(field, weights or {}, rules, other_seat(mine))
     game = game_for(rules, players + field)
-    edges = seat_payoffs(game, seat, players, field).edge
+    edges = seat_payoffs(game, mine, players, field).edge
     worst = np.where(shares > 0, edges, np.inf).argmin(axis=1)
     ranking = [
         Ranked(
@@ -78,16 +79,16 @@ def rank(
             edge=float(row @ shares),
             worst=float(row[column]),
             worst_against=field[column].name,
-            exploitability=_exploitability(game, player, seat),
+            exploitability=_exploitability(game, player, mine),
         )
         for player, row, column in zip(players, edges, worst, strict=True)
     ]
     return Ranking(
         rules=rules,
-        seat=seat,
+        seat=SEAT_NAMES[mine],
         field={s.name: share for s, share in zip(field, shares.tolist(), strict=True)},
         ranking=tuple(sorted(ranking, key=lambda entry: -entry.edge)),
-        notes=(*notes, *unused_sight(rules, field if seat == "first" else players)),
+        notes=(*notes, *unused_sight(rules, field if mine == FIRST else players)),
     )
 
 
@@ -113,12 +114,12 @@ def exploitability(
     strategy: StrategyLike, *, rules: Rules | None = None, seat: str = "first"
 ) -> float:
     """What a best reply gains against a strategy, above what it gets against the best play."""
-    rules, seat = checked_rules(rules), checked_seat(seat)
-    player = resolve_one(strategy, rules, seat)
-    return _exploitability(game_for(rules, [player]), player, seat)
+    rules, mine = checked_rules(rules), seat_named(seat)
+    player = resolve_one(strategy, rules, mine)
+    return _exploitability(game_for(rules, [player]), player, mine)
 
 
 def _exploitability(game: Game, player: Strategy, seat: Seat) -> float:
     reply = best_reply(game, other_seat(seat), make_plans(game, [player], seat))
     value = 0.0 if game.rules.symmetric else solved(game.rules).value
-    return max(0.0, reply.value + (value if seat == "first" else -value))
+    return max(0.0, reply.value + (value if seat == FIRST else -value))

@@ -12,12 +12,13 @@ from duel.analyses.equilibrium import Equilibrium, equilibrium
 from duel.analyses.lineup import Strategies, best_limits, checked_rules, gathered, line_up, solved
 from duel.analyses.matrix import Matrix, game_for, tabulate
 from duel.analyses.tournament import Tournament, tournament
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.hands import Hands
-from duel.rules import SEATS, Rules, Seat, other_seat
-from duel.seen import Seen
-from duel.simulation import runner
+from duel.game.rules import Rules
+from duel.game.seats import SEAT_NAMES, SEATS, Seat, other_seat
+from duel.game.seen import Seen
+from duel.runs import runner
 from duel.solver.double_oracle import Solved
 
 MOST_STRATEGIES = 40  # on one side of the table
@@ -31,7 +32,7 @@ Part = TypeVar("Part")
 class AdviceTable:
     """What `advise` says against optimal, for many hands. The figures are [hand, sight]."""
 
-    seat: Seat
+    seat: str
     hands: Hands
     listed: Array  # the hands that the rows are for
     sights: tuple[Seen, ...]
@@ -135,9 +136,9 @@ def advice_table(rules: Rules, seat: Seat) -> AdviceTable:
     listed, covered = _within(hands, min(MOST_HANDS, MOST_ADVICE // len(sights)))
     figures = adviser.figures(listed, range(len(sights)))
     chooses = hands.chooses[listed, None]
-    whose = "" if rules.symmetric else f" in the {seat} seat"
+    whose = "" if rules.symmetric else f" in the {SEAT_NAMES[seat]} seat"
     return AdviceTable(
-        seat=seat,
+        seat=SEAT_NAMES[seat],
         hands=hands,
         listed=listed,
         sights=sights,

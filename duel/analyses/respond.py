@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 from duel.analyses.lineup import StrategyLike, checked_rules, limits, pairs, resolve_one
 from duel.analyses.matrix import game_for
-from duel.arrays import Array
-from duel.checks import one_of
+from duel.basics.arrays import Array
+from duel.basics.checks import one_of
+from duel.basics.notebook import Shown
 from duel.exact.game import Game
 from duel.exact.plans import make_plans
 from duel.exact.replies import reply_to, standing_values, surprise_values, values_of, with_surprises
-from duel.notebook import Shown
-from duel.rules import Rules, Seat, checked_seat, other_seat
+from duel.game.rules import Rules
+from duel.game.seats import SEAT_NAMES, SECOND, Seat, other_seat, seat_named
 from duel.solver.charting import Playbook, write_down
 from duel.strategies.policy import Strategy
 
@@ -21,7 +22,7 @@ class Response(Shown):
 
     rules: Rules
     opponent: str
-    seat: Seat
+    seat: str
     maximize: str
     strategy: Playbook  # the best reply; pass it wherever a strategy is named
     edge: float
@@ -43,31 +44,31 @@ def respond(
     maximize: str = "edge",
 ) -> Response:
     """The strategy, among all, with the most "edge" or the most "wins" against an opponent."""
-    rules, seat = checked_rules(rules), checked_seat(seat)
+    rules, mine = checked_rules(rules), seat_named(seat)
     maximize = one_of("maximize", maximize, ("edge", "wins"))
-    rival = resolve_one(opponent, rules, other_seat(seat))
+    rival = resolve_one(opponent, rules, other_seat(mine))
     game = game_for(rules, [rival])
-    plans = make_plans(game, [rival], other_seat(seat))
+    plans = make_plans(game, [rival], other_seat(mine))
     standing = {
-        "edge": standing_values(game, seat, plans),
-        "wins": standing_values(game, seat, plans, game.showdown.wins(seat)),
+        "edge": standing_values(game, mine, plans),
+        "wins": standing_values(game, mine, plans, game.showdown.wins(mine)),
     }
     # Among ways to win equally often, this takes the most edge; it moves no figure beyond rounding.
     goal = standing["edge"] if maximize == "edge" else standing["wins"] + 1e-12 * standing["edge"]
-    if seat == "second" and rules.second_sees:
+    if mine == SECOND and rules.second_sees:
         goal = with_surprises(goal, surprise_values(game))
-    reply = reply_to(game, seat, goal)
-    edge, win = (reply_to(game, seat, values, reply.stand).value for values in standing.values())
-    limit, limit_edge, limit_win = _best(game, seat, limits(rules.limits), standing, maximize)
+    reply = reply_to(game, mine, goal)
+    edge, win = (reply_to(game, mine, values, reply.stand).value for values in standing.values())
+    limit, limit_edge, limit_win = _best(game, mine, limits(rules.limits), standing, maximize)
     pair, pair_edge, pair_win = _best(
-        game, seat, pairs(rules, lambda: int(limit)), standing, maximize
+        game, mine, pairs(rules, lambda: int(limit)), standing, maximize
     )
-    most_edge = edge if maximize == "edge" else reply_to(game, seat, standing["edge"]).value
-    book = write_down(f"reply to {rival.name}", game, seat, reply.stand, reply.margin)
+    most_edge = edge if maximize == "edge" else reply_to(game, mine, standing["edge"]).value
+    book = write_down(f"reply to {rival.name}", game, mine, reply.stand, reply.margin)
     return Response(
         rules=rules,
         opponent=rival.name,
-        seat=seat,
+        seat=SEAT_NAMES[mine],
         maximize=maximize,
         strategy=book if maximize == "edge" else replace(book, worth_in="wins"),
         edge=edge,

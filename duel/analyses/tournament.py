@@ -6,11 +6,11 @@ import numpy as np
 
 from duel.analyses.lineup import Strategies, checked_rules, line_up
 from duel.analyses.matrix import game_for
-from duel.arrays import Array, Grid
+from duel.basics.arrays import Array, Grid
+from duel.basics.notebook import Shown
 from duel.exact.payoffs import Payoffs, payoffs
-from duel.notebook import Shown
-from duel.rules import Rules
-from duel.simulation import runner
+from duel.game.rules import Rules
+from duel.runs import runner
 from duel.simulation.verdict import ROUNDING, consistent
 
 
@@ -57,7 +57,7 @@ def tournament(
     by default. `scheduler` is the address of a dask cluster to deal on.
     """
     rules = checked_rules(rules)
-    plan = runner.checked_plan(
+    settings = runner.checked_settings(
         "hands", hands, seed, jobs, progress, checkpoint, precision, scheduler
     )
     rows, columns, notes = line_up(strategies, against, rules)
@@ -68,7 +68,7 @@ def tournament(
 
     payout = rules.natural or 1
     outcome = runner.follow(
-        plan,
+        settings,
         Dealing(rules, rows, columns),
         lambda so_far: float(_edge_and_stderr(*so_far, payout)[1].max()),
     )
@@ -90,7 +90,7 @@ def tournament(
         errors=Grid(*names, (edge - exact.edge) / exact_stderr),
         agrees=_agrees(exact, payout, played, edge, wins, losses),
         interrupted=outcome.interrupted,
-        precision=plan.precision,
+        precision=settings.precision,
         precise=outcome.precise,
         notes=notes,
     )

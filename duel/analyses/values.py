@@ -7,22 +7,21 @@ import numpy as np
 
 from duel.analyses.advise import Adviser, seat_and_sight
 from duel.analyses.lineup import StrategyLike, checked_rules, resolve_one
-from duel.arrays import Array
-from duel.cards import card_names
+from duel.basics.arrays import Array
+from duel.basics.notebook import MOST_SHOWN, Shown, html_table
 from duel.errors import DuelError
 from duel.exact.census import count_multisets, most_hands
 from duel.exact.game import Game
 from duel.exact.hands import Hands, build_hands
-from duel.exact.states import GONE
-from duel.notebook import MOST_SHOWN, Shown, html_table
-from duel.rules import Rules, Seat, other_seat
-from duel.seen import BUST, NOTHING, SEEN_FORMS, Seen
+from duel.exact.listing import GONE
+from duel.game.cards import Cards, card_names
+from duel.game.rules import Rules
+from duel.game.seats import SEAT_NAMES, Seat, other_seat
+from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen
 
 MAX_ROWS = 1_000_000
 COLUMNS = ("cards", "total", "soft", "seen", "stand", "hit", "bust", "action", "surprise")
 _MOST_LISTED = 50_000  # hands of cards that are put back; past that, one stands for its like
-
-Cards = tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,7 +29,7 @@ class Values(Shown):
     """Read-only arrays with an entry for each hand and thing seen; the figures are `advise`'s."""
 
     rules: Rules
-    seat: Seat
+    seat: str
     opponent: str
     cards: Array  # of tuples of card values, smallest first
     total: Array
@@ -68,15 +67,15 @@ def values(
     `seen` keeps only the rows that fit it. The seat is the first, unless it is given.
     """
     rules = checked_rules(rules)
-    seat, wanted = seat_and_sight(seat, seen, rules)
+    mine, wanted = seat_and_sight(seat, seen, rules)
     plain = Game(rules)  # sized up first, since the opponent may take long to solve
-    if not (unbusted := len(_listed(plain.hands[seat])[0])):
+    if not (unbusted := len(_listed(plain.hands[mine])[0])):
         raise DuelError("Under these rules every hand busts on the deal, so none has a value.")
-    _check_size(unbusted, len(_fitting(plain, seat, wanted)))
+    _check_size(unbusted, len(_fitting(plain, mine, wanted)))
 
-    adviser = Adviser(resolve_one(against, rules, other_seat(seat)), rules, seat)
-    game, hands = adviser.game, adviser.game.hands[seat]
-    (held, notes), sights = _listed(hands), _fitting(game, seat, wanted)
+    adviser = Adviser(resolve_one(against, rules, other_seat(mine)), rules, mine)
+    game, hands = adviser.game, adviser.game.hands[mine]
+    (held, notes), sights = _listed(hands), _fitting(game, mine, wanted)
     _check_size(len(held), len(sights))
     places = np.array([hands.find(cards) for cards in held])
     figures = adviser.figures(places, sights)
@@ -88,10 +87,10 @@ def values(
         )
     row, column = np.nonzero(figures.possible)
     hand, chooses = places[row], hands.chooses[places[row]]
-    texts = [game.sights_of(seat)[sight].text(rules.soft_cards) for sight in sights]
+    texts = [game.sights_of(mine)[sight].text(rules.soft_cards) for sight in sights]
     return Values(
         rules=rules,
-        seat=seat,
+        seat=SEAT_NAMES[mine],
         opponent=adviser.rival.name,
         cards=np.fromiter(held, dtype=object)[row],
         total=hands.score[hand].astype(int),

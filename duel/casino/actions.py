@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 
 ACTIONS = ("stand", "hit", "double", "split", "surrender")  # in the order that settles ties
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(ACTIONS))

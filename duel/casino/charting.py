@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.casino.actions import ACTIONS, HIT, SPLIT, STAND, Play
 from duel.casino.charts import (
     CODES,
     ROWS,
-    Chart,
+    CasinoChart,
     chart_play,
     own_rows,
     total_rows,
@@ -19,8 +19,8 @@ from duel.casino.charts import (
 )
 from duel.casino.shoe import CARDS
 from duel.casino.splits import hands_made, split_starts
-from duel.casino.table import Table
-from duel.casino.values import Values, allowed, best_of, evaluate
+from duel.casino.table import CasinoTable
+from duel.casino.values import Gains, allowed, best_of, evaluate
 from duel.errors import ProofError
 from duel.exact.sparse import Sparse
 
@@ -29,12 +29,12 @@ _FAINT = 1e-7  # the weight of hands that never come up, so that their cells sti
 
 
 class Charted(NamedTuple):
-    chart: Chart
-    values: Values  # of playing by it
+    chart: CasinoChart
+    values: Gains  # of playing by it
     margins: Array  # [row, column]: the lead over the next best action, for a bet of 1; or NaN
 
 
-def by_cell(table: Table, rows: Array, amounts: Array) -> Array:
+def by_cell(table: CasinoTable, rows: Array, amounts: Array) -> Array:
     """Sums [hand, start] into [row of the chart, column]."""
     names, column_of = table.columns
     hands = np.arange(len(rows))
@@ -55,7 +55,7 @@ def _where_dealt(figures: Array, divisor: Array) -> Array:
     return np.where(np.isfinite(divisor), figures, np.nan)
 
 
-def drawn_to(table: Table, hitting: Array, stand: Array) -> Array:
+def drawn_to(table: CasinoTable, hitting: Array, stand: Array) -> Array:
     """How often each hand of three or more cards comes up, from the two-card hands that hit."""
     start = np.zeros((table.two.stop, hitting.shape[1]))
     start[table.two] = hitting
@@ -67,7 +67,7 @@ def drawn_to(table: Table, hitting: Array, stand: Array) -> Array:
     return np.asarray((arrives + _FAINT * anyhow) * (hands.size > 2)[:, None])
 
 
-def best_chart(table: Table) -> Charted:
+def best_chart(table: CasinoTable) -> Charted:
     """Start from perfect play, and choose each cell again until none changes."""
     values, tried = evaluate(table), list[Charted]()
     for _ in range(_MOST_ROUNDS):
@@ -80,7 +80,7 @@ def best_chart(table: Table) -> Charted:
     raise ProofError("The chart did not settle, so there is no answer.")
 
 
-def _after_splits(table: Table, play: Play) -> Array:
+def _after_splits(table: CasinoTable, play: Play) -> Array:
     """How often each two-card hand comes of a split and plays by its total, [hand, start]."""
     often = np.zeros(play.first.shape)
     copies = table.hands.copies
@@ -99,7 +99,7 @@ def _after_splits(table: Table, play: Play) -> Array:
 class Cells:
     """The hands that reach each cell under some play, and what a code would be worth to them."""
 
-    def __init__(self, table: Table, values: Values) -> None:
+    def __init__(self, table: CasinoTable, values: Gains) -> None:
         self.table, self.values = table, values
         two, play = table.two, values.play
         self.rows = total_rows(table)
@@ -172,11 +172,13 @@ def ranked_codes(worth: Mapping[str, Array]) -> Array:
     return np.array([np.where(fits.get(code, True), worth[code], -np.inf) for code in CODES])
 
 
-def _improved(table: Table, values: Values) -> tuple[Chart, Array]:
+def _improved(table: CasinoTable, values: Gains) -> tuple[CasinoChart, Array]:
     cells = Cells(table, values)
     by_code = ranked_codes(cells.worth())
     best = best_of(by_code)
-    return Chart(table.columns[0], np.array(list(CODES))[best]), _margins(cells, by_code, best)
+    return CasinoChart(table.columns[0], np.array(list(CODES))[best]), _margins(
+        cells, by_code, best
+    )
 
 
 def _margins(cells: Cells, by_code: Array, best: Array) -> Array:
@@ -195,12 +197,12 @@ def _margins(cells: Cells, by_code: Array, best: Array) -> Array:
 class HitOrStand(NamedTuple):
     """A chart with no other actions, and each cell's figures for a hand that reaches it."""
 
-    chart: Chart
+    chart: CasinoChart
     stand: Array  # [row, column]; NaN where the shoe cannot deal such a hand
     hit: Array
 
 
-def hit_or_stand(table: Table, standing: Array) -> HitOrStand:
+def hit_or_stand(table: CasinoTable, standing: Array) -> HitOrStand:
     """The chart that gets most from `standing`, [hand, start], where a bust gets nothing."""
     hands, rows, column_of = table.hands, total_rows(table), table.columns[1]
     stand = standing >= hands.backward(standing, wild=table.wild)[1]
@@ -218,4 +220,6 @@ def hit_or_stand(table: Table, standing: Array) -> HitOrStand:
         before, stand = stand, stands[rows][:, column_of]
         if (before == stand).all():
             break
-    return HitOrStand(Chart(table.columns[0], np.where(stands, "S", "H").astype("U2")), stood, drew)
+    return HitOrStand(
+        CasinoChart(table.columns[0], np.where(stands, "S", "H").astype("U2")), stood, drew
+    )

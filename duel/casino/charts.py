@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from duel.arrays import Array, Grid
-from duel.cards import card_names
+from duel.basics.arrays import Array, Grid
 from duel.casino.actions import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Play
 from duel.casino.rules import Rules
 from duel.casino.shoe import CARDS
-from duel.casino.table import Table, column_names
+from duel.casino.table import CasinoTable, column_names
 from duel.casino.values import allowed
+from duel.game.cards import card_names
 
 # A cell's code → its action, and what to do where that is not allowed.
 CODES = {
@@ -29,7 +29,7 @@ ROWS = TOTAL_ROWS + PAIR_ROWS
 
 
 @dataclass(frozen=True, eq=False)
-class Chart:
+class CasinoChart:
     """`chart.hard["16"]["10"]` is a code: H, S, D, DS, P, R, RS or RP."""
 
     columns: tuple[str, ...]
@@ -58,20 +58,20 @@ class Chart:
         return Grid(ROWS, self.columns, self.codes.view())._repr_html_()
 
 
-def total_rows(table: Table) -> Array:
+def total_rows(table: CasinoTable) -> Array:
     """Each hand's row by its total. Hands of fewer than two cards get one that is never used."""
     score, soft = table.hands.score, table.hands.high_aces > 0
     return np.asarray(np.where(soft, ROWS.index("soft 12") - 12 + score, score - 4).clip(0))
 
 
-def own_rows(table: Table) -> Array:
+def own_rows(table: CasinoTable) -> Array:
     """Each two-card hand's row as it is dealt: a pair has its own."""
     rows = total_rows(table)[table.two]
     rows[table.pairs] = np.arange(len(TOTAL_ROWS), len(ROWS))
     return rows
 
 
-def chart_play(table: Table, chart: Chart) -> Play:
+def chart_play(table: CasinoTable, chart: CasinoChart) -> Play:
     """A pair plays by its own row; by its total after a split, or if it cannot be split."""
     actions = np.array([[CODES[code] for code in row] for row in chart.codes.tolist()])
     wanted, otherwise = np.moveaxis(actions[:, table.columns[1]], -1, 0)  # each [row, start]
@@ -96,7 +96,7 @@ def with_plain_pairs(cells: Array) -> Array:
     return cells[[ROWS.index(row) for row in (*TOTAL_ROWS, *totals)]]
 
 
-def dealer_chart(rules: Rules) -> Chart:
+def dealer_chart(rules: Rules) -> CasinoChart:
     """Mimic the dealer: draw to 17, and never double, split or surrender."""
     columns = column_names(rules)
     hits = [
@@ -104,4 +104,4 @@ def dealer_chart(rules: Rules) -> Chart:
         for kind, total in map(str.split, TOTAL_ROWS)
     ]
     codes = np.where(np.array(hits)[:, None], "H", np.full(len(columns), "S", dtype="U2"))
-    return Chart(columns, with_plain_pairs(codes))
+    return CasinoChart(columns, with_plain_pairs(codes))

@@ -7,11 +7,11 @@ from numbers import Real
 
 import numpy as np
 
-from duel.arrays import Array
-from duel.cards import parse_cards
+from duel.basics.arrays import Array
 from duel.casino.rules import Rules, checked_rules
-from duel.deck import STANDARD_DECK
 from duel.errors import DuelError, quoted, suggestion
+from duel.game.cards import parse_cards
+from duel.game.deck import STANDARD_DECK
 
 SystemLike = str | Mapping[int | str, float]
 RampLike = str | Mapping[float, float]

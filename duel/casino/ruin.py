@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 
 
 def broke_ever(bankroll: float, mean: float, variance: float) -> float:

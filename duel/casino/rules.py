@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from duel.cards import card_names, check_held, parse_cards
-from duel.checks import count_or_inf, flag, one_of
-from duel.deck import STANDARD_DECK
+from duel.basics.checks import count_or_inf, flag, one_of
 from duel.errors import DuelError, quoted
-from duel.rules import described
-from duel.rules_file import Source, read_rules
+from duel.game.cards import card_names, check_held, parse_cards
+from duel.game.deck import STANDARD_DECK
+from duel.game.rules import described
 
 MAX_DECKS = 1_000
 MAX_SPLIT_HANDS = 1_000
@@ -133,11 +132,6 @@ class Rules:
 
     def __repr__(self) -> str:
         return described(self)
-
-
-def load_rules(source: Source = None, /, **overrides: object) -> Rules:
-    """The casino rules in a TOML file or a preset, with some keys overridden."""
-    return read_rules(Rules, "casino", source, overrides)
 
 
 def checked_rules(rules: Rules | None) -> Rules:

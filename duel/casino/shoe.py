@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.casino.rules import Rules
 from duel.errors import DuelError
 from duel.exact.hands import Hands, build_hands
-from duel.rules import Rules as DuelRules
+from duel.game.rules import Rules as DuelRules
 
 CARDS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 1)  # in the order of a chart
 # Splits past this many hands are too rare to use up a shoe, unless their card is very common.

@@ -3,18 +3,18 @@
 Cards can be dealt in any order without changing a chance. So each split hand may be valued as if
 it were played first, and the dealer next; the cards that made the other hands then come from what
 is left. That makes a split the value of one hand, weighted by `hands_made`. See
-docs/casino-method.md.
+docs/background/casino-method.md.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.casino.actions import DOUBLE, HIT, STAND, Play
 from duel.casino.shoe import CARDS
-from duel.casino.table import Table
-from duel.exact.states import GONE
+from duel.casino.table import CasinoTable
+from duel.exact.listing import GONE
 
 _NEGLIGIBLE = 1e-19  # adds nothing to a float
 
@@ -49,7 +49,7 @@ def _share(some: Array, among: Array) -> Array:
     return np.asarray((some / np.maximum(among, 1)).clip(0, 1))
 
 
-def split_values(table: Table, play: Play, unsplit: Array, cards: Sequence[int]) -> Array:
+def split_values(table: CasinoTable, play: Play, unsplit: Array, cards: Sequence[int]) -> Array:
     """[card, start]: the gain from splitting each pair, where the dealer lets the hand be played.
 
     `unsplit` is that same gain for [action, two-card hand, start].
@@ -59,19 +59,19 @@ def split_values(table: Table, play: Play, unsplit: Array, cards: Sequence[int])
     return np.array([_put_back(table, play, unsplit, card) for card in cards])
 
 
-def split_starts(table: Table, card: int) -> tuple[Array, Array]:
+def split_starts(table: CasinoTable, card: int) -> tuple[Array, Array]:
     """For each second card to this one, the two-card hand that it makes, and its chance."""
     hands, first = table.hands, table.upcards[CARDS.index(card)]
     return hands.child[first] - table.two.start, hands.copies_left[first] / hands.cards_left[first]
 
 
-def _actions(table: Table, play: Play, card: int) -> Array:
+def _actions(table: CasinoTable, play: Play, card: int) -> Array:
     """[second card, start]"""
     actions = play.after_split[split_starts(table, card)[0]]
     return np.asarray(actions if card != 1 or table.rules.hit_split_aces else 0 * actions + STAND)
 
 
-def _put_back(table: Table, play: Play, unsplit: Array, card: int) -> Array:
+def _put_back(table: CasinoTable, play: Play, unsplit: Array, card: int) -> Array:
     seconds, chances = split_starts(table, card)
     values = np.take_along_axis(unsplit[:, seconds], _actions(table, play, card)[None], 0)[0]
     chances = chances * (1 - table.wild)
@@ -81,7 +81,7 @@ def _put_back(table: Table, play: Play, unsplit: Array, card: int) -> Array:
     return np.asarray(below * (any_card - match * values[card - 1]) + at_limit * any_card)
 
 
-def _from_a_shoe(table: Table, play: Play, card: int) -> Array:
+def _from_a_shoe(table: CasinoTable, play: Play, card: int) -> Array:
     value = np.zeros(len(table.starts))
     pair = table.dealt[table.two][table.pairs[CARDS.index(card)]]
     if not pair:
@@ -93,7 +93,7 @@ def _from_a_shoe(table: Table, play: Play, card: int) -> Array:
     return np.asarray(value / pair)
 
 
-def _scales(table: Table, card: int) -> tuple[Array, Array]:
+def _scales(table: CasinoTable, card: int) -> tuple[Array, Array]:
     """The chance of the pair's other card, times the hands like this one that a split makes.
 
     Each is [copies of the card, cards in all] held by this hand and the dealer. The first is for
@@ -107,7 +107,7 @@ def _scales(table: Table, card: int) -> tuple[Array, Array]:
     return _share(pairs, cards) * (below + at_limit), _share(pairs, cards) * at_limit
 
 
-def _one_hand(table: Table, play: Play, card: int) -> list[tuple[Array, Array]]:
+def _one_hand(table: CasinoTable, play: Play, card: int) -> list[tuple[Array, Array]]:
     """Where a hand that starts with this card ends, and where it bets, as chance × bet.
 
     The first entry is for a second card that does not match, and the other for one that does.

@@ -10,14 +10,14 @@ from functools import cached_property
 
 import numpy as np
 
-from duel.arrays import Array
-from duel.cards import card_names
+from duel.basics.arrays import Array
 from duel.casino.rules import JOKERS, Rules
 from duel.casino.shoe import CARDS, check_finishes, shoe_hands
 from duel.errors import DuelError
 from duel.exact.coupling import overlap, size_ratios
 from duel.exact.hands import Hands
-from duel.seen import NOTHING
+from duel.game.cards import card_names
+from duel.game.seen import NOTHING
 from duel.strategies.totals import Limit
 
 DEALER_ENDS = ("17", "18", "19", "20", "21", "blackjack", "bust")
@@ -49,7 +49,7 @@ def exact_rules(rules: Rules) -> tuple[Rules, tuple[str, ...]]:
     return replace(rules, decks="inf"), (note,)
 
 
-class Table:
+class CasinoTable:
     def __init__(self, rules: Rules, hands: Hands | None = None) -> None:
         """`hands` may be `dealt_from` another shoe than that of the rules."""
         self.rules = rules

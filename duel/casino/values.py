@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.casino.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER, Play
 from duel.casino.shoe import CARDS
 from duel.casino.splits import split_values
-from duel.casino.table import Table
+from duel.casino.table import CasinoTable
 
 _TIE = 1e-14
 
 
-class Values(NamedTuple):
+class Gains(NamedTuple):
     """Gains from before the peek, each multiplied by the chance of the dealer's start."""
 
     play: Play
@@ -27,7 +27,7 @@ class Values(NamedTuple):
         return float(self.by_start.sum())
 
 
-def allowed(table: Table, after_split: bool = False) -> Array:
+def allowed(table: CasinoTable, after_split: bool = False) -> Array:
     """[action, two-card hand]. A hand of 21 always stands."""
     rules, hard = table.rules, table.hands.hard[table.two]
     may = np.zeros((len(ACTIONS), len(hard)), dtype=bool)
@@ -46,7 +46,7 @@ def best_of(values: Array) -> Array:
     return np.asarray((values >= values.max(axis=0) - _TIE).argmax(axis=0))
 
 
-def evaluate(table: Table, play: Play | None = None, every_split: bool = False) -> Values:
+def evaluate(table: CasinoTable, play: Play | None = None, every_split: bool = False) -> Gains:
     """Value a play, or find the perfect one. A given play's splits are valued only where it makes
     them, unless `every_split`."""
     hands, two, standing = table.hands, table.two, table.standing
@@ -71,10 +71,10 @@ def evaluate(table: Table, play: Play | None = None, every_split: bool = False) 
     if perfect:
         play = play._replace(first=best_of(first))
     chosen = np.take_along_axis(first, play.first[None], axis=0)[0]
-    return Values(play, first, stand - peeked, hit - peeked, _over_deals(table, chosen))
+    return Gains(play, first, stand - peeked, hit - peeked, _over_deals(table, chosen))
 
 
-def _with_the_deal(table: Table, first: Array) -> Array:
+def _with_the_deal(table: CasinoTable, first: Array) -> Array:
     """Fill in what is settled on the deal: a surrender, and the player's blackjack."""
     rules, natural = table.rules, table.natural[table.two]
     safe = table.no_blackjack[table.two]
@@ -86,7 +86,7 @@ def _with_the_deal(table: Table, first: Array) -> Array:
     return first
 
 
-def _over_deals(table: Table, values: Array) -> Array:
+def _over_deals(table: CasinoTable, values: Array) -> Array:
     """The mean over the player's two cards. Jokers are named for the best value."""
     mean = table.dealt[table.two] @ values
     if not table.wild:

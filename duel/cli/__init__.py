@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
+from duel import __version__
 from duel.cli.options import Command, add_commands
-from duel.version import __version__
 
 # Command → the module here that holds it, in the order of the help.
 _COMMANDS = {

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import duel.casino
-from duel.cli.casino_options import load_casino_rules
 from duel.cli.options import Json, Plot, RuleFlags, Save, present, show_rules
 from duel.errors import DuelError
+from duel.reading.rules import load_casino_rules
 
 if TYPE_CHECKING:
     from duel.casino.rules import Rules
@@ -78,8 +78,7 @@ def chart(
 
     Example: duel casino chart --decks 2 --h17 --plot chart.pdf
     """
-    from duel.output.casino import chart as view
-    from duel.output.casino import check as check_view
+    from duel.output.casino import chart as view, check as check_view
 
     if check and (hit_stand_only or maximize.strip().lower() != "edge"):
         raise DuelError(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import duel.casino
-from duel.checks import parse_count
+from duel.basics.checks import parse_count
 from duel.cli.casino_options import ChartPlay, Indices, Penetration, Ramp, System, share
 from duel.cli.options import Json, Plot, present, text_flag
 from duel.errors import DuelError

@@ -7,9 +7,10 @@ import typer
 
 from duel.cli.options import Command, RuleFlags, add_commands, text_flag
 from duel.errors import DuelError, quoted
+from duel.reading.rules import load_casino_rules
 
 if TYPE_CHECKING:
-    from duel.casino.rules import Rules
+    pass
 
 
 System = Annotated[
@@ -99,12 +100,6 @@ def casino_flags(
         tied_blackjack=tied_blackjack,
         removed=removed,
     )
-
-
-def load_casino_rules(source: str | None, /, **overrides: object) -> "Rules":
-    from duel.casino.rules import load_rules
-
-    return load_rules(source, **overrides)
 
 
 def add_casino_commands(app: typer.Typer, *commands: Command) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import duel.casino
-from duel.checks import parse_count
+from duel.basics.checks import parse_count
 from duel.cli.casino_options import ChartPlay, Indices, Penetration, Ramp, System, share
 from duel.cli.long_runs import Checkpoint, Precision, Scheduler
 from duel.cli.options import Jobs, Json, Plot, Seed, present

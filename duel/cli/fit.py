@@ -7,7 +7,7 @@ import typer
 
 import duel
 from duel.cli.options import Json, Plot, Save, present, text_flag
-from duel.rules import Rules
+from duel.game.rules import Rules
 
 
 def fit(

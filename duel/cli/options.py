@@ -10,12 +10,12 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from duel.basics.writing import cannot_write, same_file
 from duel.errors import DuelError, ProofError
 from duel.output.files import PICTURES, check_output
 from duel.output.terminal import json_text, status_line, write
 from duel.output.words import printable
-from duel.rules_file import load_rules
-from duel.writing import cannot_write, same_file
+from duel.reading.rules import load_rules
 
 Command = Callable[..., None]
 _OUTPUTS = ("file", "out", "plot", "save")  # the parameters that name a file to replace

@@ -11,13 +11,14 @@ from typing import Annotated
 
 import typer
 
-from duel.checks import parse_count, whole
+from duel.basics.checks import parse_count, whole
 from duel.cli.options import Json, Opponent, Seat, Seed, present, writable
 from duel.errors import DuelError
+from duel.game.rules import Rules
+from duel.game.seats import SEAT_NAMES
+from duel.game.seen import Seen
 from duel.output.terminal import say, write
 from duel.output.words import printable
-from duel.rules import Rules
-from duel.seen import Seen
 
 _STANDS = {"h": False, "hit": False, "s": True, "stand": True}
 _QUITS = ("q", "quit", "exit")
@@ -44,7 +45,7 @@ def play(
 
     Example: duel play --against 17 --hands 10 --log me.csv
     """
-    from duel.analyses.play import MAX_HANDS, Match, Played
+    from duel.analyses.play import MAX_HANDS, FinishedHand, Match
     from duel.output import play as view
     from duel.output.log_file import LogFile
 
@@ -52,10 +53,10 @@ def play(
     match = Match(against, rules, seat, seed)
     if wanted is None and not match.offers_choices:
         raise DuelError("These rules never give you a choice. Say how many hands with --hands.")
-    log_file = LogFile(log, name, rules, match.seat) if log else None
+    log_file = LogFile(log, name, rules, SEAT_NAMES[match.seat]) if log else None
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    played: list[Played] = []
+    played: list[FinishedHand] = []
     try:
         with redirect_stdout(sys.stderr if as_json else sys.stdout), _until_quit():
             view.show_opening(match)

@@ -17,7 +17,7 @@ from duel.cli.options import (
     present,
 )
 from duel.errors import DuelError, quoted
-from duel.rules import Rules
+from duel.game.rules import Rules
 
 
 def respond(

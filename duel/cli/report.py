@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from duel.checks import parse_count
+from duel.basics.checks import parse_count
 from duel.cli.long_runs import exit_after
 from duel.cli.options import Against, Jobs, Json, Seed, Strategies, present, writable
+from duel.game.rules import Rules
 from duel.output.files import PAGES
 from duel.output.terminal import progress_bar
-from duel.rules import Rules
 
 
 def report(
@@ -35,8 +35,8 @@ def report(
 
     Example: duel report duel.html --rules chat-bot
     """
-    from duel.output import report as view
-    from duel.output.report.page import write_page
+    from duel.output import web as view
+    from duel.output.web.page import write_page
 
     with progress_bar("Dealing") as progress:
         result = write_page(

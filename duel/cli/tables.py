@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import duel
-from duel.checks import one_of, parse_count
+from duel.basics.checks import one_of, parse_count
 from duel.cli.long_runs import Checkpoint, Precision, Scheduler, exit_after
 from duel.cli.options import (
     Against,
@@ -23,9 +23,9 @@ from duel.cli.options import (
     writable,
 )
 from duel.errors import DuelError
+from duel.game.rules import Rules
 from duel.output.terminal import progress_bar
-from duel.rules import Rules
-from duel.rules_file import load_rules
+from duel.reading.rules import load_rules
 
 
 def matrix(

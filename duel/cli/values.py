@@ -8,10 +8,10 @@ import typer
 
 import duel
 from duel.cli.options import Json, Opponent, SeatBySight, present, writable
+from duel.game.rules import Rules
 from duel.output.files import write_file
 from duel.output.terminal import json_text, write
 from duel.output.words import printable
-from duel.rules import Rules
 
 
 def values(

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from duel.errors import DuelError
-from duel.rules import Rules
+from duel.game.rules import Rules
 
 MAX_HANDS = 500_000
 MAX_STEPS = 20_000_000  # hands × card values

@@ -11,11 +11,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.exact.census import too_large
 from duel.exact.hands import Hands
 from duel.exact.sparse import Sparse
-from duel.rules import Rules
+from duel.game.rules import Rules
 
 MAX_PAIRS = 60_000_000
 MAX_CANCELLATION = 10_000  # four of a float's sixteen digits

@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.exact.census import check_multisets, check_table
 from duel.exact.coupling import Coupling, Independent, PairByPair, Side, cancels_badly
 from duel.exact.hands import Hands, build_hands
 from duel.exact.showdown import Showdown
 from duel.exact.sub_hands import SubHands
-from duel.rules import SEATS, Rules, Seat
-from duel.seen import NOTHING, Seen, shown, shows_size
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEATS, SECOND, Seat
+from duel.game.seen import NOTHING, Seen, as_sight, shown, shows_size
 from duel.strategies.policy import Detail
 
 
@@ -30,7 +31,7 @@ class Game:
             check_multisets(rules, with_busts=True)
         second = build_hands(rules, detail, with_busts=compared)
         first = build_hands(rules, detail, with_busts=True) if shown_too else second
-        self.hands: dict[Seat, Hands] = {"first": first, "second": second}
+        self.hands: dict[Seat, Hands] = {FIRST: first, SECOND: second}
         self.showdown = Showdown(rules, self.hands)
         self.sides = {seat: Side(self.hands[seat], self.showdown.outcome[seat]) for seat in SEATS}
         self.sights, self.sight_of = _sights(first)
@@ -44,14 +45,14 @@ class Game:
             return Independent()
         if not self.exact and cancels_badly(self.rules):
             return self._pair_by_pair
-        return SubHands(self.hands["second"], self._pair_by_pair.longest, self.exact)
+        return SubHands(self.hands[SECOND], self._pair_by_pair.longest, self.exact)
 
     @cached_property
     def _pair_by_pair(self) -> PairByPair:
-        return PairByPair(self.rules, int(self.hands["first"].size.max()))
+        return PairByPair(self.rules, int(self.hands[FIRST].size.max()))
 
     def sights_of(self, seat: Seat) -> Sequence[Seen]:
-        return self.sights if seat == "second" else (NOTHING,)
+        return self.sights if seat == SECOND else (NOTHING,)
 
     @cached_property
     def sure_wins(self) -> tuple[Array, Array]:
@@ -59,12 +60,12 @@ class Game:
 
         Sights fall into a few kinds: this is [kind, second player's hand], and each sight's kind.
         """
-        first, second = self.sides["first"], self.sides["second"]
+        first, second = self.sides[FIRST], self.sides[SECOND]
         best_shown = np.zeros(len(self.sights), dtype=np.intp)
         possible = first.hands.possible
         np.maximum.at(best_shown, self.sight_of[possible], first.outcome[possible])
         kinds, kind_of = np.unique(best_shown, return_inverse=True)
-        wins = self.showdown.in_full(self.showdown.wins("second"), "second").astype(bool)
+        wins = self.showdown.in_full(self.showdown.wins(SECOND), SECOND).astype(bool)
         return wins[kinds][:, second.outcome], kind_of
 
     @cached_property
@@ -73,7 +74,7 @@ class Game:
 
         Each is a sight of its own, and thousands of them are quicker taken pair by pair.
         """
-        first, second = self.hands["first"], self.hands["second"]
+        first, second = self.hands[FIRST], self.hands[SECOND]
         open_sight = np.array([seen.cards is not None and not self.exact for seen in self.sights])
         hands = np.flatnonzero(open_sight[self.sight_of] & first.possible)
         if not len(hands):
@@ -90,7 +91,7 @@ class Game:
     def _face_up_payoffs(self, table: Array) -> Array:
         hands, ratios = self._face_up
         outcome = self.showdown.outcome
-        return np.asarray(ratios * table[:, outcome["second"]][outcome["first"][hands]])
+        return np.asarray(ratios * table[:, outcome[SECOND]][outcome[FIRST][hands]])
 
     def values_for_first(self, ends: Array, used: Array, tables: Sequence[Array]) -> list[Array]:
         """Each table's mean given the first player's hand, as [hand, policy of the second].
@@ -98,12 +99,12 @@ class Game:
         `ends` is [second player's hand, plan], and `used` is [sight, policy] → plan. The first
         player's side of each table must be ready: `over_bust` or `in_full`.
         """
-        tables = [self.showdown.over_bust(table, "second") for table in tables]
+        tables = [self.showdown.over_bust(table, SECOND) for table in tables]
         sights = self._other_sights
         needed = np.zeros(ends.shape[1], dtype=bool)
         needed[used[sights]] = True
         by_plan = self.coupling.values(
-            self.sides["second"], ends[:, needed], self.sides["first"], [t.T for t in tables]
+            self.sides[SECOND], ends[:, needed], self.sides[FIRST], [t.T for t in tables]
         )
         column = np.maximum(needed.cumsum() - 1, 0)[used]
         if len(self.sights) == 1 and len(sights):
@@ -124,12 +125,12 @@ class Game:
 
         `ends` is one plan of the first player. The second player's side of the table must be ready.
         """
-        table = self.showdown.over_bust(table, "first")
+        table = self.showdown.over_bust(table, FIRST)
         sights = self._other_sights
-        values = np.empty((len(self.hands["second"]), len(self.sights)))
+        values = np.empty((len(self.hands[SECOND]), len(self.sights)))
         by_sight = ends[:, None] * (self.sight_of[:, None] == sights)
         (values[:, sights],) = self.coupling.values(
-            self.sides["first"], by_sight, self.sides["second"], [table]
+            self.sides[FIRST], by_sight, self.sides[SECOND], [table]
         )
         if len(sights) < len(self.sights):
             hands = self._face_up[0]
@@ -151,7 +152,7 @@ def _sights(first: Hands) -> tuple[list[Seen], Array]:
             hands.tolist(), first.score[hands].tolist(), first.size[hands].tolist(), strict=True
         )
     ]
-    seen = {fact: shown(rules, *fact) for fact in set(facts)}
+    seen = {fact: as_sight(shown(rules, *fact), rules) for fact in set(facts)}
     sights = sorted(set(seen.values()), key=lambda s: (bool(s.bust), s.total, s.size, s.cards))
     number = {sight: index for index, sight in enumerate(sights)}
     sight_of[hands] = [number[seen[fact]] for fact in facts]

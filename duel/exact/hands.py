@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
+from duel.exact.listing import GONE, high_aces, multisets, totals
 from duel.exact.sparse import Sparse
-from duel.exact.states import GONE, multisets, totals
-from duel.rules import Rules
-from duel.scoring import high_aces
+from duel.game.rules import Rules
 from duel.strategies.policy import Detail, Holdings
 
 

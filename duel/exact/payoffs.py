@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.exact.census import check_fractions
 from duel.exact.game import Game
 from duel.exact.hands import as_fraction
 from duel.exact.plans import make_plans
-from duel.rules import SEATS, Seat
+from duel.game.seats import FIRST, SEATS, SECOND, Seat
 from duel.strategies.policy import Strategy
 
 
@@ -28,18 +28,18 @@ class Payoffs(NamedTuple):
 def payoffs(game: Game, rows: Sequence[Strategy], columns: Sequence[Strategy]) -> Payoffs:
     rules, showdown = game.rules, game.showdown
     if game.exact:
-        hands = game.hands["first"]
+        hands = game.hands[FIRST]
         draws = min(len(hands.levels), rules.most_cards)
         check_fractions(rules, len(hands), draws, len(rows) * len(columns))
     same_plans = not rules.second_sees and list(rows) == list(columns)
     mirrored = same_plans and rules.symmetric
-    second = make_plans(game, columns, "second")
-    first = second if same_plans else make_plans(game, rows, "first")
+    second = make_plans(game, columns, SECOND)
+    first = second if same_plans else make_plans(game, rows, FIRST)
     winners = SEATS[:1] if mirrored else SEATS
     tables = [showdown.wins(seat) for seat in winners]
     if rules.natural:
         tables += [showdown.wins(seat) * showdown.natural for seat in winners]
-    ready = [showdown.over_bust(table, "first") for table in tables]
+    ready = [showdown.over_bust(table, FIRST) for table in tables]
     ends = first.of_first_seat().T
     sums = [second.mixed(ends @ v) for v in game.values_for_first(second.ends, second.used, ready)]
     payout = np.array(rules.natural or 1)
@@ -60,7 +60,7 @@ def seat_payoffs(
     game: Game, seat: Seat, players: Sequence[Strategy], opponents: Sequence[Strategy]
 ) -> Payoffs:
     """[player, opponent], from the side of the players, who take this seat."""
-    if seat == "first":
+    if seat == FIRST:
         return payoffs(game, players, opponents)
     edge, win, draw, loss, mean_square = (table.T for table in payoffs(game, opponents, players))
     return Payoffs(0 - edge, loss, draw, win, mean_square)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.census import check_table
 from duel.exact.game import Game
 from duel.exact.hands import Hands
-from duel.rules import Seat
-from duel.seen import NOTHING
+from duel.game.seats import FIRST, Seat
+from duel.game.seen import NOTHING
 from duel.strategies.policy import Policy, Strategy
 
 
@@ -37,7 +37,7 @@ class Plans(NamedTuple):
 def _ways_to_play(game: Game, policy: Policy, seat: Seat) -> tuple[Iterable[Array], Array]:
     """A policy's chances of standing on each hand, in each way it plays; and each sight's way."""
     hands, sights = game.hands[seat], game.sights_of(seat)
-    if policy.uses_seen or seat == "first" or not game.rules.second_sees:
+    if policy.uses_seen or seat == FIRST or not game.rules.second_sees:
         return (policy.stand(hands, seen) for seen in sights), np.arange(len(sights))
     sure, kind_of = game.sure_wins
     return np.where(sure, True, policy.stand(hands, NOTHING)), kind_of

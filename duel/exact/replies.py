@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.exact.game import Game
 from duel.exact.plans import Plans, anything_goes
-from duel.rules import Seat
+from duel.game.seats import FIRST, SECOND, Seat
 
 ROUNDING = 1e-13  # beside the largest figure of its kind, a smaller one is no different from 0
 
@@ -35,7 +35,7 @@ def means(game: Game, seat: Seat, opponent: Plans, table: Array) -> Array:
 
     This seat's side of the table must be ready: `over_bust` or `in_full`.
     """
-    if seat == "first":
+    if seat == FIRST:
         (by_policy,) = game.values_for_first(opponent.ends, opponent.used, [table])
         return opponent.mixed(by_policy)
     return game.values_for_second(opponent.of_first_seat()[:, 0], table)
@@ -49,7 +49,7 @@ def standing_values(game: Game, seat: Seat, opponent: Plans, table: Array | None
 
 def surprise_values(game: Game) -> Array:
     """The second player's `standing_values` against a first who may show anything."""
-    return standing_values(game, "second", anything_goes(game.hands["first"]))
+    return standing_values(game, SECOND, anything_goes(game.hands[FIRST]))
 
 
 def with_surprises(standing: Array, surprise: Array) -> Array:
@@ -79,8 +79,8 @@ def sight_chances(game: Game, seat: Seat, opponent: Plans) -> Array:
 def can_meet(game: Game) -> Array:
     """[second player's hand, sight]: whether the deck holds the cards for both."""
     if not (game.rules.shared and game.rules.second_sees):
-        return np.ones((len(game.hands["second"]), 1), dtype=bool)
-    chances = sight_chances(game, "second", anything_goes(game.hands["first"]))
+        return np.ones((len(game.hands[SECOND]), 1), dtype=bool)
+    chances = sight_chances(game, SECOND, anything_goes(game.hands[FIRST]))
     return np.asarray(chances > ROUNDING * chances.max(axis=0))
 
 

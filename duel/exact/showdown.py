@@ -4,9 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.exact.hands import Hands, is_natural
-from duel.rules import Rules, Seat
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SECOND, Seat
 
 BUSTED = 0  # the outcome of a bust that is not listed
 
@@ -59,11 +60,11 @@ class Showdown:
     def gain(self, seat: Seat) -> Array:
         """What this seat is paid."""
         to_first = self.result * np.where(self.natural, self.rules.natural or 1, 1)
-        return np.asarray(to_first if seat == "first" else -to_first)
+        return np.asarray(to_first if seat == FIRST else -to_first)
 
     def wins(self, seat: Seat) -> Array:
         """1 where this seat wins."""
-        return np.asarray(self.result == (1 if seat == "first" else -1)).astype(int)
+        return np.asarray(self.result == (1 if seat == FIRST else -1)).astype(int)
 
     def over_bust(self, table: Array, seat: Seat) -> Array:
         """A table with this seat's outcomes restated, so that its busts need not be listed.
@@ -71,11 +72,11 @@ class Showdown:
         The empty hand, which every player holds with chance 1, is paid as a bust. A finished
         hand is paid what it gains over a bust. The sum is the same.
         """
-        own = table if seat == "first" else table.T
+        own = table if seat == FIRST else table.T
         bust = own[BUSTED] * (not self.hands[seat].with_busts)
         restated = np.vstack([own - bust, bust])
-        return restated if seat == "first" else restated.T
+        return restated if seat == FIRST else restated.T
 
     def in_full(self, table: Array, seat: Seat) -> Array:
         """A table with this seat's outcomes as they are, and nothing paid to its empty hand."""
-        return np.pad(table, [(0, seat == "first"), (0, seat == "second")])
+        return np.pad(table, [(0, seat == FIRST), (0, seat == SECOND)])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 
 # Below this many multiplications, NumPy finishes before SciPy has been imported.
 _HEAVY = 1_500_000

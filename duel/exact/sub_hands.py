@@ -1,7 +1,7 @@
 """The shared deck by way of sub-hands: push plans down to them, combine, and push back up.
 
 For each rank, (n)ₐ₊ᵦ / ((n)ₐ (n)ᵦ) = Σₖ C(a,k) C(b,k) (−1)ᵏ k! / (n)ₖ. So a sum over all pairs of
-hands becomes a sum over the sub-hands k that both contain. See docs/mathematics.md.
+hands becomes a sum over the sub-hands k that both contain. See docs/background/mathematics.md.
 """
 
 import math
@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.exact.coupling import Side, size_ratios
 from duel.exact.hands import Hands
+from duel.exact.listing import GONE
 from duel.exact.sparse import Sparse
-from duel.exact.states import GONE
 
 # Plans go through in groups that fill about this many cells, to bound memory.
 _CELLS_AT_ONCE = 2_000_000

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.opponents.evidence import Evidence
 from duel.opponents.models import FAMILY_PRIOR, Prior, candidates
 from duel.opponents.posterior import Fitted, fit_model, quantiles

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtr, betaincinv, chdtrc, xlogy
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
+from duel.game.seen import NOTHING
 from duel.opponents.belief import LEVELS
 from duel.opponents.evidence import Evidence
-from duel.seen import NOTHING
 from duel.strategies.chart import Chart, Row, Totals
 from duel.strategies.policy import Policy, Strategy
 

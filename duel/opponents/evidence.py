@@ -7,14 +7,14 @@ from itertools import chain
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.game import Game
+from duel.exact.listing import GONE
 from duel.exact.sparse import Sparse
-from duel.exact.states import GONE
-from duel.reading.log import Logged
-from duel.rules import Seat
-from duel.seen import BUST, NOTHING, Seen
+from duel.game.seats import SECOND, Seat
+from duel.game.seen import BUST, NOTHING, Seen
+from duel.opponents.logged import Logged
 from duel.strategies.policy import Detail, Holdings
 
 _CELLS_AT_ONCE = 2_000_000
@@ -32,7 +32,7 @@ class Evidence:
     def __init__(self, game: Game, seat: Seat, logged: Mapping[Logged, int]) -> None:
         self.game, self.rules, self.hands = game, game.rules, game.hands[seat]
         self.size = sum(logged.values())
-        self.watches = seat == "second" and bool(self.rules.second_sees)
+        self.watches = seat == SECOND and bool(self.rules.second_sees)
         self._find_spots()
         if not len(self.spots):
             raise DuelError("These rules never give a player a choice, so there is nothing to fit.")

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, gammaln, logit, softmax
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
+from duel.game.seen import NOTHING
 from duel.opponents.evidence import Evidence, weighted_logs
-from duel.seen import NOTHING
 from duel.strategies.names import limit_strategy
 from duel.strategies.totals import Feel, Limit, Slips
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.opponents.evidence import Evidence
 from duel.opponents.models import FAMILY_PRIOR, Model
 

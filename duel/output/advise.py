@@ -3,7 +3,7 @@
 from typing import Any
 
 from duel.analyses.advise import Advice
-from duel.cards import card_names
+from duel.game.cards import card_names
 from duel.output.terminal import say, show_table
 from duel.output.words import percent, rules_words, seat_words
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from duel.game.rules import Rules
+from duel.game.seats import SEAT_NAMES
+from duel.game.seen import NOTHING
 from duel.output.files import csv_text, write_file
-from duel.rules import SEATS, Rules, Seat
-from duel.seen import NOTHING
 from duel.solver.charting import Playbook
 from duel.strategies.chart import Chart, Row, Totals
 
@@ -14,9 +15,9 @@ def save_charts(path: Path, playbooks: Iterable[Playbook], rules: Rules) -> None
     write_file(path, chart_text({book.seat: book.chart for book in playbooks}, rules))
 
 
-def chart_text(charts: Mapping[Seat, Chart], rules: Rules) -> str:
+def chart_text(charts: Mapping[str, Chart], rules: Rules) -> str:
     """CSV for one seat's chart or both. It names the seats only if they play differently."""
-    seats = [seat for seat in SEATS if seat in charts]
+    seats = [seat for seat in SEAT_NAMES if seat in charts]
     has_seen = charts[seats[-1]].uses_seen  # the column means nothing to the first seat
     lines = {seat: list(_lines(charts[seat], rules, has_seen)) for seat in seats}
     header = ("seen", "hand", "stand") if has_seen else ("hand", "stand")

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from duel.analyses.compare import Comparison, SeatSummary
+from duel.game.seats import SEAT_NAMES
 from duel.output.terminal import say, show_grid
 from duel.output.words import percent, rules_words
-from duel.rules import SEATS
 
 _BY_SEAT: dict[str, Callable[[SeatSummary], str]] = {
     "edge": lambda seat: f"{seat.edge:+z.2%}",
@@ -37,7 +37,7 @@ def verdict(result: Comparison) -> str:
 def show(result: Comparison) -> None:
     games = result.games
     rows = [("draws", [f"{game.draw:.1%}" for game in games])]
-    for seat in SEATS:
+    for seat in SEAT_NAMES:
         rows.append((f"{seat} seat", [""] * len(games)))
         for label, figure in _BY_SEAT.items():
             rows.append((f"  {label}", [figure(getattr(game, seat)) for game in games]))

@@ -6,12 +6,13 @@ from fractions import Fraction
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from duel.analyses.equilibrium import Dominated, Equilibrium
+from duel.analyses.equilibrium import Equilibrium
+from duel.analyses.named_solution import Dominated
+from duel.game.seats import SEAT_NAMES
 from duel.output import playbook
 from duel.output.matrix import ratio
 from duel.output.terminal import say, show_table, write
 from duel.output.words import about, how_often, listing, percent, printable, rules_words, seat_words
-from duel.rules import SEATS
 from duel.solver.charting import Playbook
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def document(result: "Equilibrium | TableEquilibrium") -> dict[str, Any]:
             found[f"{seat}_chart"] = playbook.document(book, result.rules)
     if isinstance(result.value, Fraction):
         found["value_fraction"] = ratio(result.value)
-        for seat in SEATS:
+        for seat in SEAT_NAMES:
             found[f"{seat}_fractions"] = {name: ratio(c) for name, c in found[seat].items()}
     return found
 
@@ -125,7 +126,7 @@ def _show_over_all(result: Equilibrium) -> None:
 def show_fractions(result: "Equilibrium | TableEquilibrium") -> None:
     say("", "Exactly, and verified in fractions:")
     write(f"value: {ratio(result.value)}\n")
-    for seat, chances in zip(SEATS, (result.first, result.second), strict=True):
+    for seat, chances in zip(SEAT_NAMES, (result.first, result.second), strict=True):
         for name, chance in chances.items():
             write(printable(f"{seat} plays {name}: {ratio(chance)}") + "\n")
 

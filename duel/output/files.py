@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from duel.basics.writing import cannot_write, check_writable, write_file as write_file
 from duel.errors import quoted
-from duel.writing import cannot_write, check_writable
-from duel.writing import write_file as write_file
 
 PAGES = (".html", ".htm")
 PICTURES = (".png", ".svg", ".pdf")

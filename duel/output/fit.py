@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from duel.analyses.fit import Fit, PlayerFit
+from duel.game.rules import Rules
 from duel.opponents.belief import Estimate
 from duel.opponents.checking import Observed
 from duel.output import playbook
 from duel.output.terminal import say, show_table, write
 from duel.output.words import about, plural, printable, rules_words, seat_words
-from duel.rules import Rules
 
 _MOST_ROWS = 40
 _LONGEST_NAME = 45

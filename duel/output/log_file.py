@@ -8,13 +8,13 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from duel.cards import card_names
 from duel.errors import DuelError, quoted
+from duel.game.cards import card_names
+from duel.game.rules import Rules
+from duel.game.scoring import score_of
+from duel.game.seen import Seen
 from duel.reading.table import NoHeader, read_table
 from duel.reading.text import Text, decoded, read_bytes, source_name
-from duel.rules import Rules, Seat
-from duel.scoring import score_of
-from duel.seen import Seen
 
 COLUMNS = ("player", "cards", "total", "seat", "seen")
 MAX_NAME = 100
@@ -33,7 +33,7 @@ class _Form(NamedTuple):
 class LogFile:
     """Making one checks that hands can be added; only `add` changes the file."""
 
-    def __init__(self, path: Path, player: str, rules: Rules, seat: Seat) -> None:
+    def __init__(self, path: Path, player: str, rules: Rules, seat: str) -> None:
         self._path, self._player, self._rules, self._seat = path, _checked_name(player), rules, seat
         self._size = _size_of(path)
         self._form = self._read_form()

@@ -9,7 +9,7 @@ from typing import Any
 from rich.text import Text
 
 from duel.analyses.matrix import Matrix
-from duel.arrays import Grid
+from duel.basics.arrays import Grid
 from duel.output.files import csv_text, write_file
 from duel.output.terminal import json_text, say, show_grid, write
 from duel.output.words import listing, percent, points, printable, rules_words

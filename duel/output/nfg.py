@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from duel.analyses.matrix import Matrix
-from duel.arrays import Grid
+from duel.basics.arrays import Grid
 from duel.output.files import write_file
 from duel.output.matrix import ratio
 from duel.output.words import listing

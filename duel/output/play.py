@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from duel.analyses.play import Cards, Match, Mistake, Played, Review
-from duel.cards import card_names
+from duel.analyses.play import FinishedHand, Match, Mistake, Review
+from duel.game.cards import Cards, card_names
+from duel.game.rules import Rules
+from duel.game.scoring import score_of
+from duel.game.seats import SEAT_NAMES
+from duel.game.seen import NOTHING, Seen
 from duel.output.terminal import say, show_table
 from duel.output.words import percent, plural, rules_words, seat_words
-from duel.rules import Rules
-from duel.scoring import score_of
-from duel.seen import NOTHING, Seen
 
 MOST_LISTED = 12
 PROMPT = "Hit, stand or quit? [h/s/q] "
@@ -16,7 +17,7 @@ HELP = "Type h to take a card, s to stand or q to quit, then press Enter."
 
 
 def show_opening(match: Match) -> None:
-    seat = seat_words(match.rules, match.seat)
+    seat = seat_words(match.rules, SEAT_NAMES[match.seat])
     say(rules_words(match.rules), f"You play{seat} against {match.rival.name}.", HELP)
 
 
@@ -32,7 +33,7 @@ def show_choice(cards: Cards, seen: Seen, rules: Rules) -> None:
     say(f"You hold {_hand_words(cards, rules)}.")
 
 
-def show_ending(hand: Played, rules: Rules) -> None:
+def show_ending(hand: FinishedHand, rules: Rules) -> None:
     mine, theirs = (_hand_words(cards, rules) for cards in (hand.cards, hand.opponent_cards))
     say(f"You end on {mine}, and your opponent on {theirs}.")
     stakes = "" if abs(hand.result) == 1 else f" {abs(hand.result):g} stakes"

@@ -6,11 +6,11 @@ from typing import Any
 
 from rich.text import Text
 
-from duel.cards import spans
+from duel.game.cards import spans
+from duel.game.rules import Rules
+from duel.game.seen import NOTHING, Seen
 from duel.output.terminal import Cell, say, show_grid, show_table
 from duel.output.words import how_often, percent, plural
-from duel.rules import Rules
-from duel.seen import NOTHING, Seen
 from duel.solver.charting import Playbook
 from duel.strategies.chart import Row, Totals
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from duel.output.terminal import json_text, say, show_table, write
 from duel.output.words import toml_value
-from duel.rules_file import Source, preset_named, presets
+from duel.reading.rules import Source, preset_named, presets
 
 
 def list_presets(game: str, as_json: bool) -> None:

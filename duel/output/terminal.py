@@ -14,9 +14,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from duel.basics.status import listening
 from duel.errors import DuelError
 from duel.output.words import printable
-from duel.status import listening
 
 Cell = str | Text
 PROSE_WIDTH = 80

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from duel.analyses.values import COLUMNS, Values
-from duel.cards import card_names
+from duel.game.cards import card_names
 from duel.output.files import csv_text
 from duel.output.terminal import say
 from duel.output.words import plural, rules_words, seat_words

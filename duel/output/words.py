@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from duel.cards import spans
-from duel.rules import Rules, differences
+from duel.game.cards import spans
+from duel.game.rules import Rules, differences
 
 
 def printable(text: str) -> str:

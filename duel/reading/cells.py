@@ -6,14 +6,14 @@ import unicodedata
 from fractions import Fraction
 
 from duel.errors import DuelError, quoted
-from duel.rules import Seat
-from duel.seen import NOTHING, Seen
+from duel.game.seats import FIRST, SECOND, Seat
+from duel.game.seen import NOTHING, Seen
 
 _PLAIN_MARKS = str.maketrans("−–—‐‑⁄’‘", "-----/''", "\u200b\u200e\u200f\ufeff")
 _SEATS: dict[str, Seat | None] = {
     **dict.fromkeys(("", "any", "both", "*", "-")),
-    **dict.fromkeys(("first", "1st", "1"), "first"),
-    **dict.fromkeys(("second", "2nd", "2"), "second"),
+    **dict.fromkeys(("first", "1st", "1"), FIRST),
+    **dict.fromkeys(("second", "2nd", "2"), SECOND),
 }
 _DECIMAL = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]{1,3})?")
 _WHOLE = re.compile(r"([0-9]+)[.,]0+")
@@ -77,6 +77,6 @@ def parse_seat(cell: str, seen: Seen) -> Seat | None:
     text = plain(cell).removesuffix(".0")
     if text not in _SEATS:
         raise DuelError(f"The seat {quoted(cell.strip())} is not first, second or blank.")
-    if seen != NOTHING and _SEATS[text] == "first":
+    if seen != NOTHING and _SEATS[text] == FIRST:
         raise DuelError("The first seat sees nothing, so leave its seen cell blank.")
     return _SEATS[text]

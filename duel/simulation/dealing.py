@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.errors import DuelError
-from duel.rules import Rules, Seat, differences
-from duel.simulation.hands import Hands, list_hands, natural_rank
-from duel.simulation.identity import Identity, Way
-from duel.simulation.kernel import DRAW, LOSS, RESULTS, WIN, Table, empty_room, play_teams
+from duel.game.rules import Rules, differences
+from duel.game.seats import FIRST, SECOND, Seat
+from duel.runs.identity import Identity, Way
+from duel.simulation.automaton import Automaton, build_automaton, natural_rank
+from duel.simulation.kernel import DRAW, LOSS, RESULTS, WIN, DealRules, empty_room, play_teams
 from duel.simulation.randomness import generator
 from duel.simulation.teams import CERTAIN, Team, alone, form_teams
 from duel.strategies.policy import Strategy, detail_needed
@@ -39,17 +40,17 @@ class Dealing:
 
     def __init__(self, rules: Rules, rows: Sequence[Strategy], columns: Sequence[Strategy]) -> None:
         check_dealable(rules)
-        hands = list_hands(rules, detail_needed([*rows, *columns]))
-        self._first = form_teams(hands, rows, "first")
+        hands = build_automaton(rules, detail_needed([*rows, *columns]))
+        self._first = form_teams(hands, rows, FIRST)
         alike = list(rows) == list(columns) and not rules.second_sees
         self._rules, self._rows, self._columns = rules, rows, rows if alike else columns
-        self._second = self._first if alike else form_teams(hands, columns, "second")
+        self._second = self._first if alike else form_teams(hands, columns, SECOND)
         self._shape = (len(rows), len(columns), len(RESULTS))
         self._deck = np.repeat(
             np.arange(len(rules.shoe), dtype=np.uint16), list(rules.shoe.values())
         )
         result = {"first": WIN, "second": LOSS}
-        self._table = Table(
+        self._table = DealRules(
             lanes=MAX_LANES
             if rules.infinite
             else min(MAX_LANES, MAX_CARDS_IN_LANES // rules.shoe.size),
@@ -74,10 +75,10 @@ class Dealing:
 
     def identity(self) -> Identity:
         # Each strategy is judged in its own detail, so that a change to one alters no other.
-        hands = cache(partial(list_hands, self._rules))
+        hands = cache(partial(build_automaton, self._rules))
         ways = {
-            "rows": [_way(hands(detail_needed([s])), s, "first") for s in self._rows],
-            "columns": [_way(hands(detail_needed([s])), s, "second") for s in self._columns],
+            "rows": [_way(hands(detail_needed([s])), s, FIRST) for s in self._rows],
+            "columns": [_way(hands(detail_needed([s])), s, SECOND) for s in self._columns],
         }
         return Identity("tournament", differences(self._rules), ways, self._shape, self.batch_size)
 
@@ -90,7 +91,7 @@ class Dealing:
         return Dealing, (self._rules, rows, rows if self._columns is self._rows else columns)
 
 
-def _way(hands: Hands, strategy: Strategy, seat: Seat) -> Way:
+def _way(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
     """Where the strategy stands, draws or tosses a coin, and the chances of its coins."""
     team = alone(hands, strategy, 0, seat)
     chances = team.chance.reshape(-1, len(hands))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.simulation.compiling import compiled, inner
 from duel.simulation.randomness import HALF, LOW_HALF, fill_below
 from duel.simulation.teams import CERTAIN, MAX_GROUPS, MAX_MEMBERS, Team
@@ -26,7 +26,7 @@ _RESULT_COUNT = len(RESULTS)
 _index = np.uint64  # numba tests a signed index for being negative, at every use
 
 
-class Table(NamedTuple):
+class DealRules(NamedTuple):
     """The rules that are not in the teams' tables."""
 
     lanes: int
@@ -61,7 +61,7 @@ class Room(NamedTuple):
     by_member: Array  # [member of the second team, result]
 
 
-def empty_room(table: Table, deck: Array) -> Room:
+def empty_room(table: DealRules, deck: Array) -> Room:
     """`deck` holds each card's place among the card values."""
     decks = deck if table.put_back else np.tile(deck, table.lanes)
     other_decks = decks if table.shared or table.put_back else decks.copy()
@@ -90,7 +90,7 @@ def _moved(hand: np.uint64, number: int) -> np.uint64:
 
 
 @inner
-def _draw(table: Table, seat: _Seat, position: int, count: int, random: Array) -> None:
+def _draw(table: DealRules, seat: _Seat, position: int, count: int, random: Array) -> None:
     """Draw a card in each of `count` lanes, whose decks have dealt `position` cards."""
     decks, out = seat.decks, seat.drawn
     if table.put_back:
@@ -125,7 +125,9 @@ def _pick_plans(team: Team, seat: _Seat, count: int, sights: Array, random: Arra
 
 
 @inner
-def _deal(table: Table, team: Team, seat: _Seat, position: int, count: int, random: Array) -> int:
+def _deal(
+    table: DealRules, team: Team, seat: _Seat, position: int, count: int, random: Array
+) -> int:
     """Deal all starting cards but the last, as no one can stand on them. Returns the position."""
     for dealt in range(table.start_cards - 1):
         _draw(table, seat, position + dealt, count, random)
@@ -160,7 +162,7 @@ def _decide(team: Team, seat: _Seat, count: int, random: Array) -> tuple[int, in
 
 
 @inner
-def _settle(table: Table, first: int, second: int) -> int:
+def _settle(table: DealRules, first: int, second: int) -> int:
     """The result of two ranks."""
     level = table.both_bust + (first > 0) * (table.tie - table.both_bust)
     ahead = (first > second) - (first < second)
@@ -189,7 +191,13 @@ def _credit(first: Team, second: Team, room: Room, tallies: Array) -> None:
 
 @compiled
 def play_teams(
-    table: Table, first: Team, second: Team, room: Room, hands: int, random: Array, tallies: Array
+    table: DealRules,
+    first: Team,
+    second: Team,
+    room: Room,
+    hands: int,
+    random: Array,
+    tallies: Array,
 ) -> None:
     """Play `hands` hands for each pairing, and add them to `tallies`: [row, column, result]."""
     one, two, stood_on, sights, by_group, _ = room

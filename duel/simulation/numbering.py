@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 
 
 class Numbering:

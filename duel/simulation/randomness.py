@@ -6,7 +6,7 @@ stay in registers.
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.simulation.compiling import compiled
 
 State = tuple[np.uint64, np.uint64, np.uint64, np.uint64]

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
-from duel.rules import Seat
-from duel.seen import NOTHING, Seen
-from duel.simulation.hands import Hands
+from duel.basics.arrays import Array
+from duel.game.seats import SECOND, Seat
+from duel.game.seen import NOTHING, Seen
+from duel.simulation.automaton import Automaton
 from duel.simulation.numbering import Numbering
 from duel.strategies.policy import Policy, Strategy
 
@@ -41,7 +41,7 @@ class Team(NamedTuple):
     tosses: bool  # whether any chance of standing is neither 0 nor 1
 
 
-def form_teams(hands: Hands, strategies: Sequence[Strategy], seat: Seat) -> list[Team]:
+def form_teams(hands: Automaton, strategies: Sequence[Strategy], seat: Seat) -> list[Team]:
     teams = []
     stands: dict[int, Array] = {}
     for index, strategy in enumerate(strategies):
@@ -66,7 +66,7 @@ def form_teams(hands: Hands, strategies: Sequence[Strategy], seat: Seat) -> list
     return teams
 
 
-def _chances(hands: Hands, policy: Policy, seen: Seen) -> Array:
+def _chances(hands: Automaton, policy: Policy, seen: Seen) -> Array:
     """The chance of standing on every hand, whether the rules or the policy decide it."""
     chance = hands.dealt * np.uint32(CERTAIN)
     if len(hands.choices):
@@ -75,9 +75,9 @@ def _chances(hands: Hands, policy: Policy, seen: Seen) -> Array:
     return np.asarray(chance)
 
 
-def alone(hands: Hands, strategy: Strategy, index: int, seat: Seat) -> Team:
+def alone(hands: Automaton, strategy: Strategy, index: int, seat: Seat) -> Team:
     sights, sight = hands.sights
-    looks = seat == "second" and bool(hands.rules.second_sees)
+    looks = seat == SECOND and bool(hands.rules.second_sees)
     plans = np.zeros((len(sights) if looks else 1, len(strategy.parts)), dtype=np.uint32)
     numbers: dict[bytes, int] = {}
 
@@ -113,7 +113,7 @@ def alone(hands: Hands, strategy: Strategy, index: int, seat: Seat) -> Team:
 
 
 def _together(
-    hands: Hands, strategies: list[int], stands: dict[int, Array], most_steps: int
+    hands: Automaton, strategies: list[int], stands: dict[int, Array], most_steps: int
 ) -> Team | None:
     """The team of these strategies, or None if its tables would be too large."""
     # A set of members is a bit mask. A key packs a hand above such a set.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 
 FALSE_ALARMS = 1e-3
 ROUNDING = 1e-14  # an exact chance may be this far out, so none is taken for 0 or 1

@@ -5,12 +5,12 @@ from itertools import groupby
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.exact.game import Game
 from duel.exact.hands import Hands
 from duel.exact.replies import can_meet
-from duel.rules import Seat
-from duel.seen import Seen
+from duel.game.seats import SEAT_NAMES, SECOND, Seat
+from duel.game.seen import Seen
 from duel.strategies.chart import Chart, Row, Totals, exact_pattern
 from duel.strategies.policy import Strategy
 
@@ -28,7 +28,7 @@ class Departure:
 class Playbook(Strategy):
     """A computed strategy. Pass it wherever a strategy is named."""
 
-    seat: Seat
+    seat: str
     rule: tuple[Row, ...]  # by sight, then hard before soft, then by total
     exceptions: tuple[Departure, ...]  # the most valuable first
     chart: Chart
@@ -42,7 +42,7 @@ def write_down(name: str, game: Game, seat: Seat, stand: Array, margin: Array) -
     """A playbook that plays as `stand` does. Both arrays are [hand, sight]."""
     hands = game.hands[seat]
     choices = np.flatnonzero(hands.chooses)
-    meets = can_meet(game)[choices] if seat == "second" else np.ones((len(choices), 1), dtype=bool)
+    meets = can_meet(game)[choices] if seat == SECOND else np.ones((len(choices), 1), dtype=bool)
     reach = hands.forward(stand).arrives[choices] * meets
     meets = np.broadcast_to(meets, reach.shape)
     totals = (hands.high_aces[choices] > 0) * (game.rules.target + 1) + hands.score[choices]
@@ -61,13 +61,18 @@ def write_down(name: str, game: Game, seat: Seat, stand: Array, margin: Array) -
     exceptions.sort(key=lambda exception: -exception.worth)
     chart = Chart(
         [*rule, *(exception.row for exception in exceptions)],
-        has_seen=seat == "second" and bool(game.rules.second_sees),
+        has_seen=seat == SECOND and bool(game.rules.second_sees),
         source=name,
         rounded=True,
     )
     parts = Strategy.of(name, chart).parts
     return Playbook(
-        name, parts, seat=seat, rule=tuple(rule), exceptions=tuple(exceptions), chart=chart
+        name,
+        parts,
+        seat=SEAT_NAMES[seat],
+        rule=tuple(rule),
+        exceptions=tuple(exceptions),
+        chart=chart,
     )
 
 

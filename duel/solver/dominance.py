@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 
 _ROUNDING = 1e-13  # of the largest payoff; a smaller lead is no lead
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
+from duel.basics.status import announce
 from duel.errors import ProofError
 from duel.exact.game import Game
 from duel.exact.hands import Hands
@@ -22,10 +23,10 @@ from duel.exact.replies import (
     with_surprises,
 )
 from duel.exact.sparse import Sparse
-from duel.rules import SEATS, Rules, Seat, other_seat
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
 from duel.solver.charting import Playbook, write_down
 from duel.solver.master import solve_master
-from duel.status import announce
 from duel.strategies.policy import Detail
 
 PROVED = 1e-9  # the most exploitability that an answer may have
@@ -96,7 +97,7 @@ def solve_outright(rules: Rules) -> Solved:
     finally:
         announce("")
     if rules.symmetric:
-        stands["second"], replies["second"] = stands["first"], replies["first"]
+        stands[SECOND], replies[SECOND] = stands[FIRST], replies[FIRST]
     playbooks = {
         seat: write_down("optimal", game, seat, stands[seat], replies[seat].margin)
         for seat in SEATS
@@ -121,27 +122,27 @@ def _search(game: Game) -> tuple[dict[Seat, Array], dict[Seat, Reply]]:
     """Each seat's chances of standing in equilibrium, and its best reply to the other's."""
     first, second = (_Pool(game.hands[seat], len(game.sights_of(seat))) for seat in SEATS)
     surprise = surprise_values(game)
-    second.add(reply_to(game, "second", surprise).stand)
-    first.add(best_reply(game, "first", plans_by_sight(second.ends.T)).stand)
+    second.add(reply_to(game, SECOND, surprise).stand)
+    first.add(best_reply(game, FIRST, plans_by_sight(second.ends.T)).stand)
     against: list[Array] = []  # for each plan of the first, the second's standing values
     edge = np.zeros((0, 0))
     for _ in range(_MOST_ROUNDS):
         against += [
-            standing_values(game, "second", plans_by_sight(ends[:, None]))
+            standing_values(game, SECOND, plans_by_sight(ends[:, None]))
             for ends in first.ends[len(against) :]
         ]
         edge = _extended(edge, against, second)
         chances = solve_master(edge, second.sight_of)
         standing = np.asarray(sum(c * v for c, v in zip(chances[0], against, strict=True) if c))
         replies: dict[Seat, Reply] = {
-            "first": best_reply(game, "first", plans_by_sight(second.mix(second.ends, chances[1]))),
-            "second": reply_to(game, "second", with_surprises(standing, surprise)),
+            FIRST: best_reply(game, FIRST, plans_by_sight(second.mix(second.ends, chances[1]))),
+            SECOND: reply_to(game, SECOND, with_surprises(standing, surprise)),
         }
-        gap = replies["first"].value + reply_to(game, "second", standing).value
+        gap = replies[FIRST].value + reply_to(game, SECOND, standing).value
         announce(f"Solving the game: exploitability {gap / 2:.0e}, on the way to {_CONVERGED:.0e}")
         if gap < _CONVERGED:
             break
-        if not first.add(replies["first"].stand) + second.add(replies["second"].stand):
+        if not first.add(replies[FIRST].stand) + second.add(replies[SECOND].stand):
             break
     stands = {
         seat: pool.behaviour(np.pad(mixture, (0, len(pool.ends) - len(mixture))), replies[seat])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.errors import ProofError
 
 # HiGHS ignores entries below 1e-9 and has absolute tolerances, so payoffs are magnified.

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.errors import DuelError, ProofError
 from duel.solver.dominance import Round, iterated_dominance
 from duel.solver.rational import solve_exactly

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 
 to_fractions: Callable[[Array], Any] = np.frompyfunc(Fraction, 1, 1)
 

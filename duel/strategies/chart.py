@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
-from duel.cards import card_names
-from duel.seen import NOTHING, Seen
+from duel.basics.arrays import Array
+from duel.game.cards import card_names
+from duel.game.seen import NOTHING, Seen
 from duel.strategies.policy import Detail, Holdings, Policy
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.errors import DuelError, quoted
-from duel.seen import Seen
+from duel.game.seen import Seen
 from duel.strategies.policy import Detail, Holdings, Policy
 
 

@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 
 from duel.errors import DuelError, quoted
-from duel.rules import Rules
+from duel.game.rules import Rules
 from duel.strategies.policy import Strategy
 from duel.strategies.totals import Feel, Limit, Slips
 

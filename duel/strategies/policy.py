@@ -9,9 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
-from duel.arrays import Array
-from duel.rules import Rules
-from duel.seen import Seen
+from duel.basics.arrays import Array
+from duel.game.rules import Rules
+from duel.game.seen import Seen
 
 
 class Detail(IntEnum):

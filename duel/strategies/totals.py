@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from duel.arrays import Array
-from duel.seen import Seen
+from duel.basics.arrays import Array
+from duel.game.seen import Seen
 from duel.strategies.policy import Holdings, Policy
 
 

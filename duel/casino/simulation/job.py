@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.arrays import Array
-from duel.casino.charts import CODES, ROWS, Chart
+from duel.basics.arrays import Array
+from duel.casino.charts import CODES, ROWS, CasinoChart
 from duel.casino.counting import ONE_DECK, Ramp, System
 from duel.casino.rules import JOKERS, MAX_SPLIT_HANDS, Rules
 from duel.casino.simulation import kernel, layout
 from duel.casino.simulation.layout import DOUBLE, HIT, SOFT, SPLIT, STAND, SURRENDER, Game
-from duel.rules import differences
-from duel.simulation.identity import Identity, Way
+from duel.game.rules import differences
+from duel.runs.identity import Identity, Way
 from duel.simulation.randomness import generator
 
 _BITS = (STAND, HIT, DOUBLE, SPLIT, SURRENDER)  # in the order of ACTIONS
@@ -62,7 +62,7 @@ class Shoes:
     """A job for the runner. Every seat bets and plays alike."""
 
     rules: Rules
-    chart: Chart
+    chart: CasinoChart
     chart_name: str = "chart"
     system: System
     ramp: Ramp = field(default_factory=Ramp)
@@ -167,7 +167,7 @@ def _place(name: str) -> int:
     return number + (SOFT - 10 if kind == "soft" else SOFT * (label == "A"))
 
 
-def _set_chart(game: Game, chart: Chart) -> None:
+def _set_chart(game: Game, chart: CasinoChart) -> None:
     game["column"][[_place(name) for name in chart.columns]] = range(len(chart.columns))
     wishes, rows = game["wishes"][0], np.array([_place(name) for name in ROWS])
     for code, actions in _WISHES.items():
@@ -176,7 +176,7 @@ def _set_chart(game: Game, chart: Chart) -> None:
     wishes[: layout.HANDS][_SCORES >= 21] = STAND
 
 
-def _set_departures(game: Game, chart: Chart, departures: tuple[Departure, ...]) -> None:
+def _set_departures(game: Game, chart: CasinoChart, departures: tuple[Departure, ...]) -> None:
     game["insure_from"], game["insure_below"] = math.inf, -math.inf
     cells = defaultdict(list)
     for each in departures:

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
 from duel.casino.actions import STAND
-from duel.casino.charts import Chart, chart_play
+from duel.casino.charts import CasinoChart, chart_play
 from duel.casino.rules import Rules
 from duel.casino.shoe import CARDS
 from duel.casino.simulation import layout
-from duel.casino.table import Table
+from duel.casino.table import CasinoTable
 from duel.casino.values import evaluate
-from duel.exact.states import GONE
+from duel.exact.listing import GONE
 
 
-def joker_names(rules: Rules, chart: Chart) -> dict[str, Array]:
+def joker_names(rules: Rules, chart: CasinoChart) -> dict[str, Array]:
     """The card with the best value in each case, by field of the record. The deck is infinite."""
-    table = Table(rules)
+    table = CasinoTable(rules)
     values, hands = evaluate(table, chart_play(table, chart)), table.hands
     play, stand = values.play, values.stand
     two = hands.child[hands.child[0]] - table.two.start  # [card − 1, card − 1]

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from rich.text import Text
 
-from duel.arrays import Grid
-from duel.casino.analyses.chart import BasicStrategy
-from duel.casino.charts import ROWS, Chart
+from duel.analyses.casino.chart import BasicStrategy
+from duel.basics.arrays import Grid
+from duel.casino.charts import ROWS, CasinoChart
 from duel.output.casino import layout
 from duel.output.casino.steps import show_step
 from duel.output.casino.words import table_words
@@ -38,7 +38,7 @@ def _by_name(grid: Grid) -> dict[str, dict[str, float | None]]:
     }
 
 
-def save_chart(chart: Chart, path: Path) -> None:
+def save_chart(chart: CasinoChart, path: Path) -> None:
     rows = ([row, *codes] for row, codes in zip(ROWS, chart.codes.tolist(), strict=True))
     write_file(path, csv_text([["hand", *chart.columns], *rows]))
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from duel.casino.analyses.chart import ChartCheck
+from duel.analyses.casino.chart import ChartCheck
 from duel.output.casino.words import edge_words, table_words
 from duel.output.terminal import say, show_table
 from duel.output.words import plural

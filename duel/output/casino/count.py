@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from duel.cards import card_names
-from duel.casino.analyses.count import Count
+from duel.analyses.casino.count import Count
+from duel.game.cards import card_names
 from duel.output.casino.words import table_words
 from duel.output.terminal import say, show_grid
 from duel.output.words import plural

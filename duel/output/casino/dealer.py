@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from duel.casino.analyses.dealer import Chances, Dealer
+from duel.analyses.casino.dealer import Chances, Dealer
 from duel.output.casino.steps import show_step
 from duel.output.casino.words import chance_cell, dealer_words
 from duel.output.terminal import say, show_grid

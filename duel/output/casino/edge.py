@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from duel.casino.analyses.edge import PLAYS, HouseEdge
+from duel.analyses.casino.edge import PLAYS, HouseEdge
 from duel.output.casino.words import edge_words, rule_words, table_words
 from duel.output.terminal import say, show_table
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from duel.cards import card_names
-from duel.casino.analyses.hand import HandValues
+from duel.analyses.casino.hand import HandValues
+from duel.game.cards import card_names
 from duel.output.casino.words import table_words
 from duel.output.terminal import say, show_table
 from duel.output.words import percent

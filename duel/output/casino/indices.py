@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from duel.analyses.casino.indices import Index, Indices
 from duel.casino.actions import ACTIONS
-from duel.casino.analyses.indices import Index, Indices
 from duel.casino.charts import CODES
 from duel.output.casino.words import table_words
 from duel.output.terminal import say, show_table

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.casino.analyses.chart import BasicStrategy
+from duel.analyses.casino.chart import BasicStrategy
 from duel.casino.charts import ROWS, TOTAL_ROWS
 from duel.output.casino.words import edge_words
 from duel.output.words import points

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from duel.casino.analyses.money import Bankroll, Money
+from duel.analyses.casino.money import Bankroll, Money
 from duel.output.casino.words import table_words
 from duel.output.terminal import say, show_table
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from duel.casino.analyses.removal import Removal
+from duel.analyses.casino.removal import Removal
 from duel.output.casino.words import table_words
 from duel.output.terminal import say, show_grid, show_table
 

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from duel.casino.analyses.shoe_figures import AtCount, Simulation
+from duel.analyses.casino.shoe_figures import AtCount, Simulation
 from duel.output.casino.words import table_words
 from duel.output.long_runs import precision_keys, precision_words
 from duel.output.terminal import say, show_table

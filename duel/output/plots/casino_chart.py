@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Rectangle
 
-from duel.casino.analyses.chart import BasicStrategy
+from duel.analyses.casino.chart import BasicStrategy
 from duel.output.casino import layout
 from duel.output.casino.words import table_words
 from duel.output.plots.canvas import panel, picture

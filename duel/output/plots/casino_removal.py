@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.ticker import PercentFormatter
 
-from duel.casino.analyses.removal import Removal
+from duel.analyses.casino.removal import Removal
 from duel.output.casino.removal import turning_words
 from duel.output.casino.words import table_words
 from duel.output.plots.canvas import panel, picture

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from duel.casino.analyses.shoe_figures import Simulation
+from duel.analyses.casino.shoe_figures import Simulation
 from duel.output.casino.simulate import common_counts, dealt, setting, verdict
 from duel.output.casino.words import table_words
 from duel.output.plots.canvas import panel, picture, typeset

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from duel.analyses.equilibrium import Equilibrium
-from duel.arrays import Array, Grid
+from duel.basics.arrays import Array, Grid
+from duel.game.seats import SEAT_NAMES
 from duel.output.equilibrium import distinct_playbooks, value_words
 from duel.output.plots.canvas import extent, labels, panel, picture, typeset
 from duel.output.plots.heatmap import MOST_WRITTEN, inches, name_ticks
@@ -17,7 +18,6 @@ from duel.output.plots.matrix import COLOUR_NOTE, advice, draw_matrix, tick_word
 from duel.output.plots.palette import FAINT, GAIN, LOSS, MUTED, ZERO
 from duel.output.plots.playbook import plot_playbooks
 from duel.output.words import points, rules_words
-from duel.rules import SEATS, Seat, other_seat
 
 if TYPE_CHECKING:
     from duel.analyses.own_table import TableEquilibrium
@@ -26,6 +26,7 @@ _BARS_WIDTH = 3.0  # inches
 _GAP = 0.9
 _LETTER = 0.085
 _CLOSEST = 15
+_OTHER = dict(zip(SEAT_NAMES, reversed(SEAT_NAMES), strict=True))
 
 
 def plot_equilibrium(result: Equilibrium, path: Path) -> None:
@@ -48,7 +49,7 @@ def plot_equilibrium(result: Equilibrium, path: Path) -> None:
         )
     with picture(path, "The equilibrium, and what it earns", lead, notes) as canvas:
         _, height = inches(draw_matrix(canvas, table, result.first, result.second))
-        for seat in SEATS[:1] if result.rules.symmetric else SEATS:
+        for seat in SEAT_NAMES[:1] if result.rules.symmetric else SEAT_NAMES:
             names, edges = earnings(result, table.edge, seat)
             left = extent(canvas).x1 + _GAP + _LETTER * max(map(len, labels(names)))
             axes = panel(canvas, left, _BARS_WIDTH, height)
@@ -58,7 +59,7 @@ def plot_equilibrium(result: Equilibrium, path: Path) -> None:
             whose, opponent = "The equilibrium's edge", "Opponent"
             if not result.rules.symmetric:
                 whose = f"The equilibrium's edge\nin the {seat} seat"
-                opponent = f"{other_seat(seat).capitalize()} player"
+                opponent = f"{_OTHER[seat].capitalize()} player"
             axes.set_title(whose, size=10, weight="bold", pad=10)
             joint = " " if len(names) > 3 else "\n"
             axes.set_ylabel(f"{opponent}{joint}{verb(names)}")
@@ -69,8 +70,8 @@ def closest_part(result: "Equilibrium | TableEquilibrium", grid: Grid) -> Grid:
     if max(grid.array.shape) <= MOST_WRITTEN:
         return grid
     kept = []
-    for seat, mixture in zip(SEATS, (result.first, result.second), strict=True):
-        names, conceded = earnings(result, grid, other_seat(seat))
+    for seat, mixture in zip(SEAT_NAMES, (result.first, result.second), strict=True):
+        names, conceded = earnings(result, grid, _OTHER[seat])
         played = [place for place, name in enumerate(names) if name in mixture]
         distance = np.abs(np.arange(len(names))[:, None] - played).min(axis=1)
         order = np.lexsort((distance, conceded.round(12), distance > 0))
@@ -84,7 +85,7 @@ def closest_part(result: "Equilibrium | TableEquilibrium", grid: Grid) -> Grid:
 
 
 def earnings(
-    result: "Equilibrium | TableEquilibrium", grid: Grid, seat: Seat
+    result: "Equilibrium | TableEquilibrium", grid: Grid, seat: str
 ) -> tuple[tuple[str, ...], Array]:
     """The opponent's strategies, and the edge of this seat's equilibrium against each."""
     edge = grid.array.astype(float)

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from duel.analyses.fit import Fit, PlayerFit
+from duel.game.rules import Rules
 from duel.opponents.checking import Observed
 from duel.output.plots.canvas import labels, picture
 from duel.output.plots.palette import FAINT, GAIN, LOSS
 from duel.output.words import plural, rules_words
-from duel.rules import Rules
 
 _MOST_PLAYERS = 6
 _WIDTH, _HEIGHT, _GAP = 3.4, 2.2, 1.0  # inches

@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from duel.analyses.equilibrium import mixtures_in
 from duel.analyses.matrix import Matrix
-from duel.arrays import Grid
-from duel.checks import one_of
+from duel.analyses.named_solution import mixtures_in
+from duel.basics.arrays import Grid
+from duel.basics.checks import one_of
 from duel.output.equilibrium import mixture_words
 from duel.output.matrix import FIGURES
 from duel.output.plots.canvas import picture

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from duel.analyses.own_table import TableEquilibrium
-from duel.arrays import Grid
+from duel.basics.arrays import Grid
 from duel.output.own_table import value_words
 from duel.output.plots.canvas import picture
 from duel.output.plots.equilibrium import closest_part

@@ -11,14 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgba_array
 from matplotlib.figure import Figure
 
-from duel.arrays import Array
+from duel.basics.arrays import Array
+from duel.game.rules import Rules
+from duel.game.seen import NOTHING, Seen
 from duel.output.playbook import action_words, by_sight, by_total, rule_words, sight_rules
 from duel.output.plots.canvas import extent, legible, picture
 from duel.output.plots.heatmap import inches, name_ticks
 from duel.output.plots.palette import HIT, INK, MIXED, MUTED, STAND, ink_on
 from duel.output.words import plural, rules_words
-from duel.rules import Rules
-from duel.seen import NOTHING, Seen
 from duel.solver.charting import Playbook
 
 _LETTERS = "HMS"  # by a cell's action: 0, 1 or 2

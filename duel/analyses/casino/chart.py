@@ -1,0 +1,187 @@
+"""Basic strategy for some rules, and what is wrong with another chart."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from duel.basics.arrays import Array, Grid
+from duel.basics.checks import flag, one_of
+from duel.basics.notebook import Shown
+from duel.casino.charting import best_chart, hit_or_stand
+from duel.casino.charts import ROWS, TOTAL_ROWS, CasinoChart, chart_play, total_rows
+from duel.casino.rules import Rules, checked_rules
+from duel.casino.table import WINS, CasinoTable, column_names, exact_rules
+from duel.casino.values import evaluate
+from duel.errors import DuelError
+from duel.exact.listing import GONE
+
+ChartLike = CasinoChart | str | os.PathLike[str]
+
+_NO_COST = 1e-12
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BasicStrategy(CasinoChart):
+    """The best chart. Grids have rows such as "hard 16", "soft 18" and "pair 8"."""
+
+    rules: Rules
+    house_edge: float  # of playing by it
+    margins: Grid  # the lead over the next best action, in what is maximised; NaN if there is none
+    maximize: str
+    notes: tuple[str, ...]
+    # With only hit and stand: the edge or the chance of winning, and where one card leads.
+    stand: Grid | None = None
+    hit: Grid | None = None
+    after_hit: Mapping[str, Mapping[str, float]] | None = None
+
+
+def chart(
+    *, rules: Rules | None = None, hit_stand_only: bool = False, maximize: str = "edge"
+) -> BasicStrategy:
+    """The chart with the most "edge", or the hit-or-stand chart with the most "wins"."""
+    rules, notes = exact_rules(checked_rules(rules))
+    maximize = one_of("maximize", maximize, ("edge", "wins"))
+    table = CasinoTable(rules)
+    if flag("hit_stand_only", hit_stand_only) or maximize == "wins":
+        return _beginners(table, maximize, notes)
+    best, values, margins = best_chart(table)
+    return BasicStrategy(
+        best.columns,
+        best.codes,
+        rules=rules,
+        house_edge=-values.edge,
+        margins=Grid(ROWS, best.columns, margins),
+        maximize=maximize,
+        notes=notes + _undealt_note(margins),
+    )
+
+
+def _undealt_note(margins: Array) -> tuple[str, ...]:
+    """Only 21 has no next best action, so any other cell without a margin never comes up."""
+    choices = [not row.endswith(" 21") for row in ROWS]
+    note = "This shoe cannot deal some cells. They hold S, which is no advice, and have no figures."
+    return (note,) if np.isnan(margins[choices]).any() else ()
+
+
+def _beginners(table: CasinoTable, maximize: str, notes: tuple[str, ...]) -> BasicStrategy:
+    for_wins = maximize == "wins"
+    best, stand, hit = hit_or_stand(table, table.mean(WINS) if for_wins else table.standing)
+    stand, hit = (figure - (not for_wins) for figure in (stand, hit))
+    totals = slice(len(TOTAL_ROWS))
+    return BasicStrategy(
+        best.columns,
+        best.codes,
+        rules=table.rules,
+        house_edge=-evaluate(table, chart_play(table, best)).edge,
+        margins=Grid(ROWS, best.columns, np.abs(stand - hit)),
+        maximize=maximize,
+        notes=notes + _undealt_note(stand),
+        stand=Grid(TOTAL_ROWS, best.columns, stand[totals]),
+        hit=Grid(TOTAL_ROWS, best.columns, hit[totals]),
+        after_hit=_after_one_hit(table),
+    )
+
+
+def _after_one_hit(table: CasinoTable) -> dict[str, dict[str, float]]:
+    """Total → the next total, "bust" or "joker" → chance, for a player who always draws."""
+    hands, rows = table.hands, total_rows(table)
+    often = hands.forward(np.zeros((len(hands), 1))).arrives * hands.dealt[:, None]
+    lands = np.where(hands.child == GONE, len(TOTAL_ROWS), rows[hands.child])
+    moves = np.zeros((len(TOTAL_ROWS), len(TOTAL_ROWS) + 1))
+    np.add.at(moves, (rows[:, None], lands), often * hands.copies_left / hands.cards_left[:, None])
+    jokers = {"joker": table.wild} if table.wild else {}
+    return {
+        total: {
+            name: chance
+            for name, chance in zip(
+                (*TOTAL_ROWS, "bust"), (row / row.sum() * (1 - table.wild)).tolist(), strict=True
+            )
+            if chance
+        }
+        | jokers
+        for total, row in zip(TOTAL_ROWS, moves, strict=True)
+        if row.any()
+    }
+
+
+def given_chart(given: ChartLike, rules: Rules) -> CasinoChart:
+    if isinstance(given, CasinoChart):
+        if given.columns != (names := column_names(rules)):
+            raise DuelError(
+                f"That chart is for another variant: its columns start at {given.columns[0]}, and "
+                f"these rules need {names[0]} to {names[-1]}."
+            )
+        return given
+    if not isinstance(given, str | os.PathLike):
+        raise DuelError("A chart must be a file, or the result of duel.casino.chart().")
+    from duel.reading.charts.casino_chart import read_chart
+
+    return read_chart(given, rules)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrongCell:
+    hand: str
+    dealer: str
+    given: str
+    best: str
+    cost: float  # added to the house edge, if this were the only wrong cell
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ChartCheck(Shown):
+    """`wrong` starts with the costliest cell. One that differs but costs nothing is not wrong."""
+
+    rules: Rules
+    house_edge: float
+    best_house_edge: float
+    wrong: tuple[WrongCell, ...]
+    notes: tuple[str, ...]
+
+
+def check_chart(given: ChartLike, *, rules: Rules | None = None) -> ChartCheck:
+    """The cells in which a chart is wrong for these rules, and what each costs."""
+    rules, notes = exact_rules(checked_rules(rules))
+    theirs, table = given_chart(given, rules), CasinoTable(rules)
+    their_edge = evaluate(table, chart_play(table, theirs)).edge
+    best, values, _ = best_chart(table)
+    wrong = [
+        WrongCell(
+            hand=ROWS[row],
+            dealer=best.columns[column],
+            given=str(theirs.codes[row, column]),
+            best=str(best.codes[row, column]),
+            cost=cost,
+        )
+        for (row, column), cost in _costs(table, best, values.by_start, theirs.codes).items()
+        if cost > _NO_COST
+    ]
+    return ChartCheck(
+        rules=rules,
+        house_edge=-their_edge,
+        best_house_edge=-values.edge,
+        wrong=tuple(sorted(wrong, key=lambda cell: -cell.cost)),
+        notes=notes,
+    )
+
+
+def _costs(
+    table: CasinoTable, best: CasinoChart, by_start: Array, codes: Array
+) -> dict[tuple[int, int], float]:
+    """Columns do not affect each other, so each pass tries one differing cell in every column."""
+    costs: dict[tuple[int, int], float] = {}
+    waiting = codes != best.codes
+    while waiting.any():
+        columns = np.flatnonzero(waiting.any(axis=0))
+        cells = waiting.argmax(axis=0)[columns], columns
+        changed = best.codes.copy()
+        changed[cells], waiting[cells] = codes[cells], False
+        lost = (
+            by_start
+            - evaluate(table, chart_play(table, CasinoChart(best.columns, changed))).by_start
+        )
+        by_column = np.bincount(table.columns[1], lost)
+        costs |= {(int(r), int(c)): float(by_column[c]) for r, c in zip(*cells, strict=True)}
+    return costs

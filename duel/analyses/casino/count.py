@@ -1,0 +1,67 @@
+"""The count after some cards, and what the rest of the shoe is worth."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import numpy as np
+
+from duel.basics.notebook import Shown
+from duel.casino.counting import SystemLike, countable, parse_system
+from duel.casino.rules import Rules
+from duel.casino.table import CasinoTable
+from duel.casino.values import evaluate
+from duel.errors import DuelError
+from duel.game.cards import check_held, parse_cards
+from duel.game.deck import STANDARD_DECK
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Count(Shown):
+    """Figures about the unseen cards are None when there are none."""
+
+    rules: Rules
+    system: str
+    cards: tuple[int, ...]
+    running: tuple[float, ...]  # after each card, from 0
+    unseen: int
+    true_count: float | None  # the running count per 52 unseen cards
+    # With an unbalanced system's drift taken out and removed cards counted: what indices go by.
+    adjusted_true_count: float | None
+    tens: float | None  # their share of the unseen cards
+    insurance: float | None  # its gain for a side bet of 1; None where both dealer cards show
+    insurance_pays: bool
+    player_edge: float | None  # of the next round with perfect play; None if it might not finish
+    notes: tuple[str, ...]
+
+
+def count(
+    cards: str | Iterable[int | str], *, system: SystemLike = "hi-lo", rules: Rules | None = None
+) -> Count:
+    """Count the cards seen since the shuffle."""
+    rules, tagged = countable(rules), parse_system(system)
+    seen = parse_cards(cards, STANDARD_DECK)
+    check_held(seen, rules.shoe)
+    left = replace(rules, removed=(*parse_cards(rules.removed, STANDARD_DECK), *seen))
+    copies = np.array(list(left.shoe.values()))
+    unseen, tens = int(copies.sum()), int(copies[-1])
+    offered = unseen > 0 and not rules.exposed
+    running = tuple(round(total, 9) for total in accumulate(tagged.tags[card - 1] for card in seen))
+    try:
+        edge, notes = evaluate(CasinoTable(left)).edge, tuple[str, ...]()
+    except DuelError:
+        edge, notes = None, ("Too few cards are left to be sure of finishing a round.",)
+    return Count(
+        rules=rules,
+        system=tagged.name,
+        cards=seen,
+        running=running,
+        unseen=unseen,
+        true_count=52 * sum(running[-1:]) / unseen if unseen else None,
+        adjusted_true_count=round(float(tagged.true_count(copies)), 12) + 0.0 if unseen else None,
+        tens=tens / unseen if unseen else None,
+        insurance=3 * tens / unseen - 1 if offered else None,
+        insurance_pays=offered and 3 * tens > unseen,
+        player_edge=edge,
+        notes=notes,
+    )

@@ -1,0 +1,109 @@
+"""The house edge, and what each rule is worth."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from duel.analyses.casino.chart import ChartLike, given_chart
+from duel.basics.checks import flag
+from duel.basics.notebook import Shown
+from duel.casino.charting import best_chart
+from duel.casino.charts import CasinoChart, chart_play, dealer_chart
+from duel.casino.rules import Rules, checked_rules
+from duel.casino.table import CasinoTable, exact_rules
+from duel.casino.values import evaluate
+from duel.errors import DuelError, quoted, suggestion
+
+PLAYS = ("perfect", "chart", "dealer")
+
+_CHOICES: dict[str, tuple[Any, ...]] = {
+    "decks": (1, 2, 4, 6, 8, "inf"),
+    "h17": (False, True),
+    "das": (False, True),
+    "double": ("any", "9-11", "10-11"),
+    "split_hands": (1, 2, 3, 4, "inf"),
+    "resplit_aces": (False, True),
+    "hit_split_aces": (False, True),
+    "surrender": ("none", "late", "early"),
+    "peek": (False, True),
+    "blackjack": ("3:2", "6:5", "1:1"),
+    "tied_blackjack": ("push", "wins", "loses"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    """One rule changed, with play adapted to it unless the chart is the user's."""
+
+    rule: str
+    value: Any
+    house_edge: float
+    change: float  # in the house edge
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HouseEdge(Shown):
+    """The player's expected loss, as a share of the first bet, from a fresh shoe. No insurance."""
+
+    rules: Rules
+    play: str
+    house_edge: float
+    effects: tuple[Effect, ...]
+    notes: tuple[str, ...]
+
+
+def edge(
+    *, rules: Rules | None = None, play: ChartLike = "perfect", effects: bool = False
+) -> HouseEdge:
+    """The house edge for "perfect" play, the best "chart", mimicking the "dealer", or a chart file.
+
+    Splits are read as CDZ−: a split hand plays as the same cards would unsplit, and a pair that
+    was split is split again when it may be.
+    """
+    rules, notes = exact_rules(checked_rules(rules))
+    name, way = way_to_play(play, rules)
+    house_edge = _house_edge(rules, way)
+    found = []
+    for rule, value, changed in _single_changes(rules) if flag("effects", effects) else ():
+        try:
+            other = _house_edge(changed, way)
+        except DuelError:  # that shoe would be too small
+            continue
+        found.append(Effect(rule=rule, value=value, house_edge=other, change=other - house_edge))
+    return HouseEdge(
+        rules=rules, play=name, house_edge=house_edge, effects=tuple(found), notes=notes
+    )
+
+
+def way_to_play(play: ChartLike, rules: Rules) -> tuple[str, str | CasinoChart]:
+    """Its name, and one of PLAYS or the user's chart."""
+    if isinstance(play, str) and (word := play.strip().lower()) in PLAYS:
+        return word, word
+    if isinstance(play, str) and play.isalpha() and not os.path.exists(play):
+        raise DuelError(
+            f"play cannot be {quoted(play)}. {suggestion(play, PLAYS)} Or name a chart file."
+        )
+    return "your chart" if isinstance(play, CasinoChart) else str(play), given_chart(play, rules)
+
+
+def _house_edge(rules: Rules, way: str | CasinoChart) -> float:
+    table = CasinoTable(rules)
+    if way == "perfect":
+        return -evaluate(table).edge
+    if way == "chart":
+        return -best_chart(table).values.edge
+    return -evaluate(
+        table, chart_play(table, dealer_chart(rules) if isinstance(way, str) else way)
+    ).edge
+
+
+def _single_changes(rules: Rules) -> Iterator[tuple[str, Any, Rules]]:
+    for rule, values in _CHOICES.items():
+        for value in values:
+            try:
+                changed, _ = exact_rules(replace(rules, **{rule: value}))
+            except DuelError:  # it contradicts another rule
+                continue
+            if changed != rules:
+                yield rule, value, changed

@@ -1,0 +1,249 @@
+"""What play costs or earns: by the hour, against a bankroll, and with a bonus."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import NamedTuple
+
+from duel.analyses.casino.chart import ChartLike
+from duel.analyses.casino.edge import edge
+from duel.analyses.casino.simulate import simulate
+from duel.basics.notebook import Shown
+from duel.casino import ruin
+from duel.casino.counting import RampLike, SystemLike, checked_penetration, parse_ramp, parse_system
+from duel.casino.rules import Rules, checked_rules
+from duel.errors import DuelError, quoted
+from duel.runs.runner import checked_count
+
+_ROUNDS_FOR_SPREAD = 1_000_000
+_ROUNDS_FOR_EDGE = 50_000_000
+_FEWEST_ROUNDS = 1000
+_FEWEST_BETS = 10  # for the chance of going broke to be close
+_MOST = 1e12
+_OPTIONAL = ("bankroll", "bonus", "wagering", "sticky", "sd", "win_chance", "house_edge")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bankroll:
+    amount: float
+    ruin_ever: float  # the chance of going broke, playing for ever at these stakes
+    ruin_in_time: float  # within the hours played
+    kelly_bet: float  # the unit that makes it grow fastest; 0 if the expectation is a loss
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bonus:
+    """A bonus that can be cashed once it has been wagered some number of times."""
+
+    amount: float
+    wagered: float
+    kept: float  # the share that is left on average, if all of that is wagered
+    broke_first: float  # the chance of losing the bonus and the deposit before then
+    value: float  # its mean worth, given that play stops on going broke
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sticky:
+    """A bonus that can never be cashed, staked whole again and again until it loses."""
+
+    amount: float
+    win_chance: float
+    value: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Money(Shown):
+    """Amounts are in the currency of `bet`. Results are the player's, so a loss is negative."""
+
+    rules: Rules
+    source: str  # of the edge: "exact", "simulated" or "given"
+    bet: float  # one unit
+    mean_bet: float
+    player_edge: float
+    sd: float  # of one round, in units
+    hands_per_hour: float
+    hours: float
+    hourly: float
+    hourly_stderr: float  # from simulating; 0 if the edge is exact or given
+    hourly_sd: float
+    hourly_comps: float
+    total: float  # over the hours, with comps
+    total_sd: float
+    chance_ahead: float  # at the end of the hours, without comps
+    bankroll: Bankroll | None
+    bonus: Bonus | None
+    sticky: Sticky | None
+    notes: tuple[str, ...]
+
+
+class _Round(NamedTuple):
+    """One round, in units."""
+
+    source: str
+    gain: float
+    stderr: float
+    sd: float
+    bet: float
+    flat_house_edge: float  # what a casino rates a player by
+    notes: tuple[str, ...] = ()
+
+
+def money(
+    *,
+    rules: Rules | None = None,
+    bet: float = 10,
+    hands_per_hour: float = 100,
+    hours: float = 1,
+    comps: float = 0,
+    bankroll: float | None = None,
+    bonus: float | None = None,
+    wagering: float | None = None,
+    deposit: float = 0,
+    sticky: float | None = None,
+    win_chance: float | None = None,
+    house_edge: float | None = None,
+    sd: float | None = None,
+    play: ChartLike = "chart",
+    system: SystemLike = "hi-lo",
+    indices: int | str | None = None,
+    ramp: RampLike | None = None,
+    penetration: float = 0.75,
+    rounds: int | float | None = None,
+    seed: int = 0,
+    progress: Callable[[int, int], object] | None = None,
+) -> Money:
+    """Turn a table's edge and variance into money.
+
+    Flat bets use the exact edge; a `ramp` or `indices` are simulated; `house_edge` and `sd`
+    override both. `comps` is the share of a flat bettor's expected loss that the casino gives back.
+    `wagering` is in multiples of the `bonus`.
+    """
+    rules = checked_rules(rules)
+    amounts = {"bet": bet, "hands_per_hour": hands_per_hour, "hours": hours, "bankroll": bankroll}
+    amounts |= {"bonus": bonus, "wagering": wagering, "sticky": sticky, "sd": sd}
+    for key, amount in amounts.items():
+        _check(key, amount, 1e-6, _MOST)
+    _check("deposit", deposit, 0, _MOST)
+    _check("comps", comps, 0, 1)
+    _check("win_chance", win_chance, 0, 0.99)
+    _check("house_edge", house_edge, -0.25, 0.25)
+    parse_system(system)
+    checked_penetration(penetration)
+    if rounds is not None and checked_count("rounds", rounds) < _FEWEST_ROUNDS:
+        raise DuelError(f"rounds must be {_FEWEST_ROUNDS:,} or more, to measure their spread.")
+    counting = ramp is not None or indices is not None
+    if (bonus is None) != (wagering is None) or (deposit and bonus is None):
+        raise DuelError("Give a bonus together with its wagering requirement, such as 20 times.")
+    if win_chance is not None and sticky is None:
+        raise DuelError("win_chance is for a sticky bonus, so give its amount too.")
+    if house_edge is not None and counting:
+        raise DuelError("house_edge is for flat bets: a ramp or indices make an edge of their own.")
+    if house_edge is not None and sd is not None and play != "chart":
+        raise DuelError("house_edge and sd leave nothing for play to change, so leave one out.")
+
+    simulated = counting or (house_edge is None and rules.jokers and not rules.infinite)
+    exact = edge(rules=rules, play=play).house_edge if house_edge is None else house_edge
+    one = _Round("exact" if house_edge is None else "given", -exact, 0, sd or 0, 1, exact)
+    if simulated or sd is None:
+        run = simulate(
+            rules=rules,
+            rounds=rounds or (_ROUNDS_FOR_EDGE if simulated else _ROUNDS_FOR_SPREAD),
+            seed=seed,
+            penetration=penetration if simulated else 0,
+            play=play,
+            system=system,
+            indices=indices,
+            ramp=ramp,
+            progress=progress,
+        )
+        if run.interrupted:
+            raise KeyboardInterrupt
+        one = one._replace(sd=sd or run.sd)
+        if simulated:
+            one = _Round(
+                "simulated", run.gain, run.gain_stderr, one.sd, run.mean_bet, exact, run.notes
+            )
+    if not one.sd or not one.bet:
+        raise DuelError("Too few rounds were bet on to measure their spread. Raise rounds.")
+    mean, variance, played = bet * one.gain, (bet * one.sd) ** 2, hands_per_hour * hours
+    hourly_comps = comps * max(one.flat_house_edge, 0) * bet * one.bet * hands_per_hour
+    funds = [amount for amount in (bankroll, bonus and bonus + deposit) if amount]
+    top_bet = bet * max(parse_ramp(ramp).bets)
+    return Money(
+        rules=rules,
+        source=one.source,
+        bet=bet,
+        mean_bet=bet * one.bet,
+        player_edge=one.gain / one.bet,
+        sd=one.sd,
+        hands_per_hour=hands_per_hour,
+        hours=hours,
+        hourly=mean * hands_per_hour,
+        hourly_stderr=bet * one.stderr * hands_per_hour,
+        hourly_sd=math.sqrt(variance * hands_per_hour),
+        hourly_comps=hourly_comps,
+        total=mean * played + hourly_comps * hours,
+        total_sd=math.sqrt(variance * played),
+        chance_ahead=math.erfc(-mean * math.sqrt(played / variance / 2)) / 2,
+        bankroll=_bankroll(bankroll, played, bet, one) if bankroll else None,
+        bonus=_bonus(bonus, wagering, deposit, bet, one) if bonus and wagering else None,
+        sticky=_sticky(sticky, win_chance, one) if sticky else None,
+        notes=one.notes + _cautions(rules, one, min(funds, default=math.inf) / top_bet),
+    )
+
+
+def _check(key: str, value: object, least: float, most: float) -> None:
+    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+    if value is None and key in _OPTIONAL:
+        return
+    if not least <= number <= most:
+        lowest = "above 0 and up" if 0 < least < 1e-3 else f"from {least:g}"
+        hint = " Write half a per cent as 0.5% or 0.005." if most <= 1 else ""
+        raise DuelError(f"{key} must be a number {lowest} to {most:g}, not {quoted(value)}.{hint}")
+
+
+def _cautions(rules: Rules, one: _Round, top_bets: float) -> tuple[str, ...]:
+    notes = []
+    if one.source == "exact" and not rules.infinite:
+        notes.append("A cut card costs a flat bettor a little more; the ramp 0=1 simulates that.")
+    if top_bets < _FEWEST_BETS:
+        notes.append(
+            f"With funds for under {_FEWEST_BETS} of your largest bets, the chance of going broke "
+            "is rough."
+        )
+    return tuple(notes)
+
+
+def _bankroll(amount: float, rounds: float, bet: float, one: _Round) -> Bankroll:
+    units, variance = _in_units(amount, bet), one.sd**2
+    return Bankroll(
+        amount=amount,
+        ruin_ever=ruin.broke_ever(units, one.gain, variance),
+        ruin_in_time=float(ruin.broke_within(rounds, units, one.gain, variance)),
+        kelly_bet=amount * max(one.gain, 0) / variance,
+    )
+
+
+def _in_units(funds: float, bet: float) -> float:
+    if funds < bet:
+        raise DuelError(f"{funds:g} does not cover one bet of {bet:g}. Lower the bet.")
+    return funds / bet
+
+
+def _bonus(amount: float, times: float, deposit: float, bet: float, one: _Round) -> Bonus:
+    rounds = amount * times / (bet * one.bet)
+    walk = rounds, _in_units(amount + deposit, bet), one.gain, one.sd**2
+    return Bonus(
+        amount=amount,
+        wagered=amount * times,
+        kept=1 + times * one.gain / one.bet,
+        broke_first=float(ruin.broke_within(*walk)),
+        value=amount + bet * one.gain * ruin.rounds_lasted(*walk),
+    )
+
+
+def _sticky(amount: float, win_chance: float | None, one: _Round) -> Sticky:
+    # By default, the chance that gives an even-money bet this game's edge off the top of a shoe.
+    chance = min(0.99, (1 - one.flat_house_edge) / 2) if win_chance is None else win_chance
+    return Sticky(amount=amount, win_chance=chance, value=amount * chance / (1 - chance))

@@ -1,0 +1,114 @@
+"""What each card is worth to the player, and how well counting systems track that."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from duel.basics.arrays import Array
+from duel.basics.notebook import Shown
+from duel.casino.actions import Play
+from duel.casino.counting import SYSTEMS, System, SystemLike, countable, parse_system
+from duel.casino.rules import Rules
+from duel.casino.shoe import dealt_from
+from duel.casino.table import CasinoTable
+from duel.casino.values import evaluate
+from duel.errors import DuelError
+from duel.game.cards import card_names
+
+_TEN = 9
+_SHARES_OF_TENS = (0.15, 0.2, 0.25, 0.35, 0.4, 0.45, 0.5)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Correlations:
+    """Of a system's tags with the effects of removal on a bet, and on insurance."""
+
+    betting: float
+    insurance: float | None  # None where both dealer cards show
+
+
+@dataclass(frozen=True, kw_only=True)
+class TensPoint:
+    """The shoe with tens added or taken out, played perfectly."""
+
+    tens: int
+    share: float
+    player_edge: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Removal(Shown):
+    rules: Rules
+    player_edge: float  # of the full shoe
+    effects: Mapping[str, float]  # card → change in that with one gone, keeping the same play
+    correlations: Mapping[str, Correlations]
+    tens: tuple[TensPoint, ...]
+    turning_share: float | None  # of tens, above which the player is ahead; None if out of range
+
+
+def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> Removal:
+    """Exact effects of removal. The named systems are rated, and `system` too if it is given."""
+    rules = countable(rules)
+    systems = [parse_system(each) for each in (*SYSTEMS, *([] if system is None else [system]))]
+    table = CasinoTable(rules)
+    full, copies = evaluate(table), table.hands.copies
+    held = np.flatnonzero(copies)
+    effects = np.zeros(len(copies))
+    for card in held:
+        effects[card] = _edge(table, copies - (np.arange(10) == card), full.play) - full.edge
+    curve, turning = _by_tens(table, full.edge)
+    insurance = 1.0 - (np.arange(10) == _TEN)
+    return Removal(
+        rules=rules,
+        player_edge=full.edge,
+        effects={card_names([int(card) + 1]): float(effects[card]) for card in held},
+        correlations={
+            each.name: Correlations(
+                betting=_correlation(each, effects, copies),
+                insurance=None if rules.exposed else _correlation(each, insurance, copies),
+            )
+            for each in systems
+        },
+        tens=curve,
+        turning_share=turning,
+    )
+
+
+def _edge(table: CasinoTable, copies: Array, play: Play | None = None) -> float:
+    return evaluate(CasinoTable(table.rules, dealt_from(table.hands, copies)), play).edge
+
+
+def _correlation(system: System, effects: Array, copies: Array) -> float:
+    """Over the cards in the shoe; 0 if the tags, or the effects, are alike for all of them."""
+    cards = np.repeat([system.tags, effects.tolist()], copies.astype(int), axis=1)
+    return float(np.corrcoef(cards)[0, 1]) if np.ptp(cards, axis=1).all() else 0.0
+
+
+def _by_tens(table: CasinoTable, full_edge: float) -> tuple[tuple[TensPoint, ...], float | None]:
+    """Real shoes that differ only in their tens; the turn lies between two that differ by one."""
+    copies = table.hands.copies
+    others, edges = int(copies[:_TEN].sum()), {int(copies[_TEN]): full_edge}
+
+    def add(tens: int) -> None:
+        if tens not in edges:
+            edges[tens] = _edge(table, np.append(copies[:_TEN], tens))
+
+    def share(tens: float) -> float:
+        return tens / (tens + others)
+
+    for wanted in _SHARES_OF_TENS:
+        with suppress(DuelError):  # that shoe would be too small
+            add(round(others * wanted / (1 - wanted)))
+    turning = None
+    while turns := [(a, b) for a, b in pairwise(sorted(edges)) if edges[a] <= 0 < edges[b]]:
+        low, high = turns[-1]
+        guess = low + (high - low) * edges[low] / (edges[low] - edges[high])
+        if high == low + 1:
+            turning = share(guess)
+            break
+        add(min(max(round(guess), low + 1), high - 1))
+    points = (TensPoint(tens=n, share=share(n), player_edge=edges[n]) for n in sorted(edges))
+    return tuple(points), turning

@@ -1,0 +1,141 @@
+"""Deals real shoes, with a cut card, a count and a ramp of bets."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from duel.analyses.casino.chart import ChartLike, chart
+from duel.analyses.casino.edge import way_to_play
+from duel.analyses.casino.shoe_figures import Simulation, largest_stderr, summary
+from duel.basics.checks import whole
+from duel.casino.charts import CasinoChart, dealer_chart
+from duel.casino.counting import (
+    Ramp,
+    RampLike,
+    SystemLike,
+    checked_indices,
+    checked_penetration,
+    parse_ramp,
+    parse_system,
+)
+from duel.casino.rules import Rules, checked_rules
+from duel.casino.simulation import layout
+from duel.errors import DuelError
+from duel.runs import runner
+
+if TYPE_CHECKING:
+    from duel.casino.simulation.job import Departure
+
+_KEPT = 8  # charts, and sets of indices
+_known_indices: dict[object, tuple["Departure", ...]] = {}
+
+
+def simulate(
+    *,
+    rules: Rules | None = None,
+    rounds: int | float | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    penetration: float = 0.75,
+    players: int = 1,
+    play: ChartLike = "chart",
+    system: SystemLike = "hi-lo",
+    indices: int | str | None = None,
+    ramp: RampLike | None = None,
+    progress: runner.Progress | None = None,
+    checkpoint: runner.File | None = None,
+    precision: float | None = None,
+    scheduler: str | None = None,
+) -> Simulation:
+    """Deal `rounds` rounds to `players` who all play by the "chart", the "dealer" or a chart file.
+
+    `penetration` is the share of the shoe dealt before a shuffle. `indices` is "all", or how many
+    of the most valuable to use. The same seed gives the same numbers for any `jobs`.
+    `progress(done, total)` follows the indices, if they must be computed, and then the rounds.
+    After Ctrl-C, the result holds the rounds played so far.
+
+    The run is saved in the file `checkpoint`, and goes on from it. With a `precision`, it lasts
+    until the standard errors are that small, and `rounds` is a cap; without, `rounds` is a million
+    by default. `scheduler` is the address of a dask cluster to deal on.
+    """
+    rules = checked_rules(rules)
+    penetration = checked_penetration(penetration)
+    players = whole("players", players, 1, layout.MAX_PLAYERS)
+    tags, bets, most = parse_system(system), parse_ramp(ramp), checked_indices("indices", indices)
+    _check_together(rules, bets, most)
+    settings = runner.checked_settings(
+        "rounds", rounds, seed, jobs, progress, checkpoint, precision, scheduler
+    )
+    name, way = _chart_to_play(play, rules)
+    departures: tuple[Departure, ...] = ()
+    if most != 0:
+        departures = _departures(rules, tags.name, penetration, ramp, progress)[:most]
+
+    from duel.casino.simulation.job import Shoes
+    from duel.casino.simulation.naming import joker_names
+
+    job = Shoes(
+        rules=rules,
+        chart=CasinoChart(way.columns, way.codes),
+        chart_name=name,
+        system=tags,
+        ramp=bets,
+        penetration=penetration,
+        players=players,
+        departures=departures,
+        names=joker_names(_charted_for(rules), way) if rules.jokers else {},
+    )
+    return summary(job, runner.follow(settings, job, largest_stderr), settings.precision)
+
+
+def _check_together(rules: Rules, ramp: Ramp, indices: int | None) -> None:
+    if rules.infinite and (indices != 0 or len(set(ramp.bets)) > 1):
+        raise DuelError("An infinite deck has no count, so it takes neither indices nor a ramp.")
+    if rules.jokers and indices != 0:
+        raise DuelError(
+            "There are no indices for Joker blackjack: it is exact only without a shoe."
+        )
+    if not any(rules.shoe.values()):
+        raise DuelError("removed leaves no cards to deal.")
+
+
+def _charted_for(rules: Rules) -> Rules:
+    return replace(rules, decks="inf", removed="") if rules.jokers else rules
+
+
+@lru_cache(_KEPT)
+def _best_chart(rules: Rules) -> CasinoChart:
+    return chart(rules=rules)
+
+
+def _chart_to_play(play: ChartLike, rules: Rules) -> tuple[str, CasinoChart]:
+    name, way = way_to_play(play, rules)
+    if isinstance(way, CasinoChart):
+        return name, way
+    if way == "perfect":
+        raise DuelError("A simulation plays by totals: play must be chart, dealer or a chart file.")
+    return way, _best_chart(_charted_for(rules)) if way == "chart" else dealer_chart(rules)
+
+
+def _departures(
+    rules: Rules,
+    system: str,
+    penetration: float,
+    ramp: RampLike | None,
+    progress: runner.Progress | None,
+) -> tuple["Departure", ...]:
+    """Kept by hand, as `progress` must be no part of the key."""
+    from duel.analyses.casino.indices import indices
+    from duel.casino.simulation.job import Departure
+
+    key = rules, system, penetration, parse_ramp(ramp)
+    found = _known_indices.get(key)
+    if found is None:
+        ranked = indices(
+            rules=rules, system=system, penetration=penetration, ramp=ramp, progress=progress
+        ).indices
+        found = tuple(Departure(i.hand, i.dealer, i.true_count, i.above, i.play) for i in ranked)
+        if len(_known_indices) >= _KEPT:
+            _known_indices.clear()
+        _known_indices[key] = found
+    return found

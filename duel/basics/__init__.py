@@ -1,0 +1,1 @@
+"""What every other part leans on, and that knows nothing of cards."""

@@ -1,1 +1,0 @@
-"""One module for each casino question that the library answers."""

@@ -1,0 +1,109 @@
+"""Lists every hand that a player can hold, and the hand that each card leads to."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from duel.basics.arrays import Array
+from duel.exact.census import MAX_TABLE, check_multisets, most_hands, too_large
+from duel.game.rules import Rules
+
+GONE = -1  # in `child`: no such card is left, or it makes a bust that is not listed
+
+
+class Listing(NamedTuple):
+    """Hands in an order in which every draw leads to a later level. Hand 0 is empty."""
+
+    hard: Array  # the total with every ace low
+    aces: Array
+    size: Array
+    counts: Array | None  # [hand, card value]
+    child: Array  # [hand, card value]
+    level_starts: list[int]
+
+
+def high_aces(hard: Array, aces: Array, target: int, bonus: int) -> Array:
+    """How many aces count high in each hand: as many as fit."""
+    if bonus == 0:
+        return np.zeros_like(hard)
+    return np.asarray(np.minimum(aces, np.maximum(target - hard, 0) // bonus))
+
+
+def _may_add(rules: Rules, hard: Array, size: Array | int, with_busts: bool) -> Array:
+    """[hand, card value]: whether the hand with that card added is listed."""
+    values = np.array(list(rules.cards))
+    room = np.asarray(size < rules.most_cards)[..., None]
+    if with_busts:
+        alive = (hard <= rules.target) | (size < rules.start_cards)
+        return np.asarray(room & alive[:, None] & (values > 0))
+    return np.asarray(room & (hard[:, None] + values <= rules.target))
+
+
+def multisets(rules: Rules, with_busts: bool) -> Listing:
+    """Hands told apart by their cards, a level for each size. Every part of a hand is listed."""
+    check_multisets(rules, with_busts)
+    values = np.array(list(rules.shoe))
+    copies = np.array([rules.most_cards if rules.infinite else n for n in rules.shoe.values()])
+    ranks = np.arange(len(values))
+    counts = [np.zeros((1, len(values)), dtype=np.int16)]
+    hard = [np.zeros(1, dtype=np.intp)]
+    child: list[Array] = []
+    starts = [0, 1]
+    # A hand is made once: from its `stem`, by adding its `largest` card.
+    stem = largest = np.zeros(1, dtype=np.intp)
+    while len(stem):
+        allowed = _may_add(rules, hard[-1], len(child), with_busts) & (counts[-1] < copies)
+        in_order = ranks >= largest[:, None]
+        next_stem, next_largest = np.nonzero(allowed & in_order)
+        leads_to = np.full(allowed.shape, GONE)
+        leads_to[next_stem, next_largest] = np.arange(len(next_stem)) + starts[-1]
+        if child:
+            # A smaller card leads where it would if it had come before the largest.
+            hand, rank = np.nonzero(allowed & ~in_order)
+            swapped = child[-1][stem[hand], rank] - starts[-2]
+            leads_to[hand, rank] = leads_to[swapped, largest[hand]]
+        child.append(leads_to)
+        stem, largest = next_stem, next_largest
+        counts.append(counts[-1][stem] + (ranks == largest[:, None]))
+        hard.append(hard[-1][stem] + values[largest])
+        starts.append(starts[-1] + len(stem))
+    held = np.concatenate(counts)
+    aces = held[:, 0].astype(np.intp) * (values[0] == 1)
+    size = np.repeat(np.arange(len(child)), np.diff(starts[:-1]))
+    return Listing(np.concatenate(hard), aces, size, held, np.concatenate(child), starts[:-1])
+
+
+def totals(rules: Rules, with_busts: bool, with_size: bool) -> Listing:
+    """Hands of cards that are put back, merged by total; a level for each hard total."""
+    values = np.array(list(rules.cards))
+    target, bonus = rules.target, rules.ace_bonus * (1 in rules.cards)
+    sizes = rules.most_cards if with_size else rules.start_cards + (rules.natural is not None)
+    highest = max(target + values[-1], rules.start_cards * values[-1]) if with_busts else target
+    shape = (highest + 1, target // (bonus + 1) + 1 if bonus else 1, sizes + 1)
+    if np.prod(shape) > MAX_TABLE:
+        raise too_large("combinations of a total and a number of cards", MAX_TABLE, _FEWER_SIZES)
+    reached = np.zeros(shape, dtype=bool)
+    reached[0, 0, 0] = True
+    steps: list[Array] = []
+    starts = [0]
+    for total in range(highest + 1):
+        aces, size = np.nonzero(reached[total])
+        if not len(size):
+            continue
+        starts.append(starts[-1] + len(size))
+        if starts[-1] > most_hands(rules):
+            raise too_large("different hands", most_hands(rules), _FEWER_SIZES)
+        allowed = _may_add(rules, np.full(len(size), total), size, with_busts)
+        next_hard = total + values
+        next_aces = high_aces(next_hard, aces[:, None] + (values == 1), target, bonus)
+        step = (next_hard * shape[1] + next_aces) * shape[2] + np.minimum(size + 1, sizes)[:, None]
+        reached.flat[step[allowed]] = True
+        steps.append(np.where(allowed, step, GONE))
+    cells = np.flatnonzero(reached)
+    index = np.full(reached.size + 1, GONE)
+    index[cells] = np.arange(len(cells))
+    hard, aces, size = np.unravel_index(cells, shape)
+    return Listing(hard, aces, size, None, index[np.concatenate(steps)], starts)
+
+
+_FEWER_SIZES = "Lower the target, set max_cards, or do not show the number of cards."

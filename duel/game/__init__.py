@@ -1,0 +1,1 @@
+"""The game itself: rules, cards, scoring, what is seen, and a hand in play. It opens no file."""

@@ -1,0 +1,101 @@
+"""Cards as people type and read them. A card is its value, and an ace is 1."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from duel.errors import DuelError, quoted
+
+Cards = tuple[int, ...]
+
+_NUMBER_WORDS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_RANK_WORDS = {
+    **{word: str(value) for value, word in enumerate(_NUMBER_WORDS, start=1)},
+    **{"ace": "a", "deuce": "2", "jack": "j", "knave": "j", "queen": "q", "king": "k"},
+}
+_SUIT_WORDS = re.compile(r"of(?=[\s_]|[shdc])|spades?|hearts?|diamonds?|clubs?|\band\b")
+_RANK_WORD = re.compile("|".join(_RANK_WORDS))
+_SEPARATORS = re.compile(r"[\s,;+/|&_:\[\](){}'\"♠♥♦♣♤♡♢♧❤\ufe0e\ufe0f\u200b]+|(?<=\S)-|-\s")
+_RANK = r"[0-9]{1,9}(?![0-9])|[atjqk]"
+# Suits follow their ranks or lead them all; a looser rule would read "sad" and "cat" as cards.
+_RUN_OF_CARDS = re.compile(rf"(?:(?:{_RANK})[shdc]?)*|(?:[shdc](?:{_RANK}))+|[shdc]")
+
+
+def ranks(text: str) -> list[str]:
+    """The ranks in some text, without their suits: "K♠ 10h, ace of clubs" → k, 10, a."""
+    text = _as_typed(text)
+    plain = "".join(map(_spelled_out, unicodedata.normalize("NFKC", text))).casefold()
+    plain = _SUIT_WORDS.sub(" ", plain)
+    plain = _RANK_WORD.sub(lambda word: f" {_RANK_WORDS[word[0]]} ", plain)
+    words = _SEPARATORS.split(plain)
+    if not all(map(_RUN_OF_CARDS.fullmatch, words)):
+        raise DuelError(f'Cannot read {quoted(text)} as cards. Write them like "10 6" or "AS Th".')
+    return re.findall(_RANK, " ".join(words))
+
+
+def _as_typed(text: str) -> str:
+    """Under an ASCII locale, the UTF-8 bytes of an argument arrive as surrogates."""
+    try:
+        return text.encode("utf-8", "surrogateescape").decode("utf-8")
+    except UnicodeError:
+        return text
+
+
+def _spelled_out(character: str) -> str:
+    if "\U0001f0a1" <= character <= "\U0001f0de":
+        return unicodedata.name(character, "?").removeprefix("PLAYING CARD") + " "
+    return character
+
+
+def card_value(rank: str, deck: Mapping[int, int]) -> int:
+    """What one rank is worth in this deck."""
+    if rank in "jqk" and max(deck) != 10:
+        raise DuelError(f"This deck gives {rank.upper()} no fixed value: write it as a number.")
+    value = int(rank) if rank.isdigit() else 1 if rank == "a" else 10
+    if value not in deck:
+        hint = " Write an ace as A and a jack as J." if value == 11 and 1 in deck else ""
+        raise DuelError(f"The deck has no {rank.upper()}; its cards are {spans(deck)}.{hint}")
+    return value
+
+
+def parse_cards(cards: str | Iterable[int | str], deck: Mapping[int, int]) -> tuple[int, ...]:
+    """Card values, in the order given."""
+    return tuple(card_value(rank, deck) for rank in ranks(cards_text(cards)))
+
+
+def cards_text(cards: object) -> str:
+    """Cards given as text, as a list or as one number."""
+    if isinstance(cards, str) or not isinstance(cards, Iterable):
+        return str(cards)
+    return " ".join(map(str, cards))
+
+
+def check_held(cards: Iterable[int], shoe: Mapping[int, int]) -> None:
+    """Refuse more copies of a card than a finite shoe holds."""
+    for value, copies in Counter(cards).items():
+        if copies > shoe.get(value, 0):
+            name = (
+                f"ace{'s' * (copies > 1)}"
+                if value == 1
+                else f"card{'s' * (copies > 1)} worth {value}"
+            )
+            raise DuelError(f"That takes {copies} {name}, and the deck has {shoe.get(value, 0)}.")
+
+
+def card_names(cards: Iterable[int], aces: bool = True) -> str:
+    """Cards as text that `parse_cards` reads back."""
+    return " ".join("A" if card == 1 and aces else str(card) for card in cards)
+
+
+def spans(numbers: Iterable[int]) -> str:
+    """Whole numbers with their runs shortened: "2, 3, 6 to 11"."""
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return ", ".join(
+        f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs
+    )

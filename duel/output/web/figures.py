@@ -1,0 +1,136 @@
+"""The page's heatmaps and charts, as plain values for its template."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.colors import to_hex
+
+from duel.analyses.matrix import Matrix
+from duel.analyses.tournament import Tournament
+from duel.basics.arrays import Grid
+from duel.game.rules import Rules
+from duel.output.playbook import action_words, by_total, sight_rules
+from duel.output.plots import palette
+from duel.output.web.prose import is_blind
+from duel.output.words import percent, points
+from duel.solver.charting import Playbook
+
+_MOST_TILES = 45  # totals; past that, a tile is a run of them
+_MOST_SIGHTS = 120
+_MOST_EXCEPTIONS = 100
+
+
+class Cell(NamedTuple):
+    text: str
+    style: str
+    facts: list[str]
+
+
+class Heatmap(NamedTuple):
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    cells: list[list[Cell]]
+    labels: tuple[str, ...]  # of each cell's facts
+    key: list[Cell]
+
+
+def _heatmap(
+    grid: Grid,
+    scale: palette.Scale,
+    text: Callable[[float], str],
+    facts: dict[str, tuple[Grid, Callable[[float], str]]],
+) -> Heatmap:
+    def cell(value: float, found: list[str]) -> Cell:
+        colour = np.array(scale.colours(scale.norm(value) if abs(value) > palette.ZERO else np.nan))
+        ink = "#fff" if palette.ink_on(colour) == "white" else "#000"
+        return Cell(text(value), f"background:{to_hex(tuple(colour))};color:{ink}", found)
+
+    cells = [
+        [
+            cell(value, [words(each.array[i, j]) for each, words in facts.values()])
+            for j, value in enumerate(row)
+        ]
+        for i, row in enumerate(grid.array.tolist())
+    ]
+    key = [cell(tick, []) for tick in scale.ticks]
+    return Heatmap(grid.rows, grid.columns, cells, tuple(facts), key)
+
+
+def _signed(edge: float) -> str:
+    return percent(edge, signed=True)
+
+
+def edge_map(table: Matrix) -> Heatmap:
+    chances = {name.title(): (getattr(table, name), percent) for name in ("win", "draw", "loss")}
+    scale = palette.sign_scale(table.edge.array)
+    return _heatmap(table.edge, scale, points, {**chances, "Edge": (table.edge, _signed)})
+
+
+def error_map(dealt: Tournament) -> Heatmap:
+    return _heatmap(
+        dealt.errors,
+        palette.noise_scale(dealt.errors.array, 5),
+        "{:+z.1f}".format,
+        {
+            "Dealt": (dealt.edge, "{:+z.3%}".format),
+            "Exact": (dealt.exact, "{:+z.3%}".format),
+            "Standard error": (dealt.stderr, "{:.3%}".format),
+        },
+    )
+
+
+class Tile(NamedTuple):
+    totals: str
+    action: str  # "hit", "stand" or "mix"
+    excepted: bool
+
+
+class ChartFigure(NamedTuple):
+    """A seat that sees nothing has `tiles`; one that sees something has `cases`."""
+
+    seat: str
+    tiles: dict[str, list[Tile]]
+    cases: list[tuple[str, str]]
+    sampled: bool  # whether some things that can be seen have no case
+    exceptions: list[tuple[str, str, str, str]]  # seen, cards, total, action
+    exception_count: int
+
+
+def chart(book: Playbook, rules: Rules) -> ChartFigure:
+    aces = rules.soft_cards
+    cases = [] if is_blind(book) else sight_rules(book, rules)
+    step = len(cases) // (_MOST_SIGHTS + 1) + 1
+    # Mixing is worth nothing against the equilibrium itself, yet it is what keeps it safe.
+    exceptions = sorted(book.exceptions, key=lambda each: each.row.stand in (0, 1))
+    return ChartFigure(
+        book.seat,
+        {} if cases else _tiles(book),
+        cases[::step],
+        step > 1 or any(row.seen.cards for row in book.rule),
+        [
+            (e.row.seen.text(aces), e.row.hand_text(aces), str(e.total), action_words(e.row.stand))
+            for e in exceptions[:_MOST_EXCEPTIONS]
+        ],
+        len(exceptions),
+    )
+
+
+def _tiles(book: Playbook) -> dict[str, list[Tile]]:
+    kinds = by_total(book.rule)
+    excepted = {(each.total.soft, each.total.low) for each in book.exceptions}
+    tiles = {}
+    for soft, chances in kinds.items():
+        runs: list[tuple[list[int], str, bool]] = []
+        for total, chance in chances.items():
+            action = "stand" if chance == 1 else "mix" if chance else "hit"
+            look = action, (soft, total) in excepted
+            if len(chances) <= _MOST_TILES or not runs or runs[-1][1:] != look:
+                runs.append(([], *look))
+            runs[-1][0].append(total)
+        name = "Soft totals" if soft else "Hard totals" if len(kinds) > 1 else "Totals"
+        tiles[name] = [
+            Tile(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]), action, starred)
+            for run, action, starred in runs
+        ]
+    return tiles

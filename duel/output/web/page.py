@@ -1,0 +1,88 @@
+"""Writes the page. The template escapes every value, so a name from a user's file stays text."""
+
+import os
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from duel import __version__
+from duel.analyses import report as analysis
+from duel.analyses.lineup import Strategies
+from duel.analyses.report import Report
+from duel.basics.writing import checked_path
+from duel.game.cards import card_names, spans
+from duel.game.rules import Rules
+from duel.output import equilibrium, tournament, words
+from duel.output.files import PAGES, check_output, write_file
+from duel.output.web import advice, figures, prose
+from duel.runs.runner import DEFAULT_COUNT
+
+_MOST_BUTTONS = 24  # with more card values than this, one types the number
+
+
+def report(
+    file: str | os.PathLike[str],
+    strategies: Strategies = None,
+    against: Strategies = None,
+    *,
+    rules: Rules | None = None,
+    hands: int | float = DEFAULT_COUNT,
+    seed: int | None = None,
+    jobs: int | None = None,
+) -> Path:
+    """Write one web page to share, with the answer and an adviser, and give back its path.
+
+    `hands`, `seed` and `jobs` are for its check by dealing, as in `tournament`.
+    """
+    path = checked_path("file", file)
+    check_output(path, PAGES)
+    write_page(path, strategies, against, rules=rules, hands=hands, seed=seed, jobs=jobs)
+    return path
+
+
+def write_page(path: Path, strategies: Strategies, against: Strategies, **options: Any) -> Report:
+    result = analysis.report(strategies, against, **options)
+    write_file(path, html(result))
+    return result
+
+
+def _shown(value: object) -> object:
+    return words.printable(value) if type(value) is str else value
+
+
+def _asset(name: str) -> Markup:
+    return Markup(files("duel.output.web").joinpath(name).read_text(encoding="utf-8"))
+
+
+def html(result: Report) -> str:
+    rules, dealt, balance = result.rules, result.tournament, result.equilibrium
+    environment = Environment(
+        loader=PackageLoader("duel.output.web", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    cards = {card: card_names([card], rules.soft_cards) for card in rules.cards}
+    return environment.get_template("page.html.jinja").render(
+        report=result,
+        rules=rules,
+        words=words,
+        asset=_asset,
+        version=__version__,
+        answer=prose.answer(result),
+        game=prose.game_words(rules),
+        edges=figures.edge_map(result.matrix),
+        balance=balance and equilibrium.answer(balance),
+        charts=[figures.chart(book, rules) for book in prose.playbooks(result)],
+        errors=dealt and figures.error_map(dealt),
+        verdict=dealt and tournament.verdict(dealt),
+        buttons=cards if len(cards) <= _MOST_BUTTONS else {},
+        card_values=spans(cards),
+        advice=result.advice and Markup(advice.packed(result)),
+    )

@@ -1,0 +1,1 @@
+"""Strategy charts, for the duel and for the casino."""

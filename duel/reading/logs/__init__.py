@@ -1,0 +1,1 @@
+"""Logs of the hands that people played."""

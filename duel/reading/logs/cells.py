@@ -1,0 +1,150 @@
+"""The cells of a log: cards and totals."""
+
+import re
+from collections.abc import Callable
+from typing import TypeAlias, TypeVar
+
+from duel.errors import DuelError, quoted
+from duel.game.cards import card_value, ranks
+from duel.game.rules import Rules
+from duel.reading.cells import like_a_date, plain, without_decimals
+
+# A hand as written: its line, then player, cards, total, seat and seen, blank where not given.
+Entry: TypeAlias = tuple[int, str, str, str, str, str]
+Reject: TypeAlias = Callable[[int, object], None]  # takes a line and what is wrong with it
+
+ANY_BUST = -1  # a stated total that says no more than "bust"
+BLANKS = ("", "-", "--", "n/a", "na", "nan", "null", "none")
+NUMBERED = {11: 10, 12: 10, 13: 10, 14: 1}  # jack, queen, king and ace, counted on from the ten
+
+_DATE_HINT = ' If a spreadsheet made a date of cards such as 10-7, write them as "10 7".'
+_MOST_REMEMBERED = 100_000
+_BUST = r"bust(?:ed|s)?"
+_NATURAL = r"black ?jack|natural|bj"
+_OUTCOME = rf"{_BUST}|{_NATURAL}|stands?|stood|stays?|wins?|won|winner|loses?|lost|charlie"
+_TOTAL = re.compile(
+    rf"(?:(?:{_OUTCOME}|soft|hard|with|on|at)\b\W*)*"
+    r"(?:(?:(?P<low>[0-9]{1,6}) ?(?:/|or) ?)?(?P<score>[0-9]{1,6})(?:[.,]0+)?)?"
+    rf"(?:\W*(?:{_OUTCOME}|soft|hard|points?|pts)\b)*[^\w+%?]*"
+)
+_TOTAL_AFTER_CARDS = re.compile(
+    r"\b(?:(?:for|with) (?:a )?)?(?:total(?:l?ing|s)?|score|sum|value)\b(?: of| is)?[\s:=]*"
+    r"|=>?|->|→|[(\[](?=(?:soft |hard )?[0-9]+[)\]](?:\W|[a-z]{2,}+)*+$)"
+    rf"|\b(?=(?:{_OUTCOME}|soft|hard)\b)",
+    re.IGNORECASE,
+)
+_OBJECT = re.compile(r"\{([^{}]*)\}")
+_RANK_KEYS = ("rank", "face", "card", "code", "name", "value")
+_NOT_A_CARD = re.compile(r"\([0-9]+\)|\[[0-9]+\]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+T = TypeVar("T")
+
+
+class Memo(dict[str, T]):
+    """What a function makes of each text. A look-up costs less than a call to a cached function."""
+
+    def __init__(self, read: Callable[[str], T]) -> None:
+        self.read = read
+
+    def __missing__(self, text: str) -> T:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        self[text] = value = self.read(text)
+        return value
+
+
+class CardReader:
+    """Reduces cards to their values as text, "1 10 ", which many hands share.
+
+    In a deck that ends at ten, 11 to 14 stay as written until the whole log has been seen.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self.deck = rules.cards
+        self.may_be_numbered = max(self.deck) == 10 and 1 in self.deck
+        self.has_face_letters = False
+        self.word = Memo(self._word).__getitem__
+        self._ranks = Memo(_rank_in_object)
+
+    def read(self, text: str) -> tuple[str, str]:
+        """The values, and any total written after them. The slow way, for unusual cells."""
+        if plain(text) in BLANKS:
+            return "", ""
+        if "{" in text:
+            text = _OBJECT.sub(lambda found: f" {self._ranks[found[1]]} ", text)
+            return "".join(map(self.word, text.split())), ""
+        cards, total = split_total(plain(text))
+        try:
+            return self._values(cards + " "), total
+        except DuelError as error:
+            raise DuelError(f"{error}{_DATE_HINT * like_a_date(cards)}") from None
+
+    def _word(self, word: str) -> str:
+        if _NOT_A_CARD.search(word) or "{" in word:
+            raise DuelError(f"Cannot read {quoted(word)} as a card.")
+        return self._values(without_decimals(word) + " ")
+
+    def _values(self, text: str) -> str:
+        try:
+            found = ranks(text)
+        except DuelError:
+            found = ranks(text.rstrip())  # for a message without the added space
+        self.has_face_letters |= not {"j", "q", "k"}.isdisjoint(found)
+        return "".join(f"{self._value(rank)} " for rank in found)
+
+    def _value(self, rank: str) -> int:
+        if self.may_be_numbered and rank.isdigit() and int(rank) in NUMBERED:
+            return int(rank)
+        return card_value(rank, self.deck)
+
+
+def _rank_in_object(inside: str) -> str:
+    pairs = (pair.partition(":") for pair in inside.split(","))
+    fields = {plain(key): value for key, _, value in pairs}
+    for key in _RANK_KEYS:
+        if fields.get(key, "").strip():
+            return fields[key]
+    raise DuelError(f"The card {quoted('{' + inside + '}')} has no rank.")
+
+
+def tidied(text: str) -> str:
+    """Evenly spaced, and without a terminal's colours."""
+    return " ".join(_COLOUR.sub("", text).split())
+
+
+def split_total(text: str) -> tuple[str, str]:
+    """The cards and the total in "9 3 K, totaling 22 - BUST" or "10 7 (17)"."""
+    found = _TOTAL_AFTER_CARDS.search(text)
+    if found is None:
+        return text, ""
+    return text[: found.start()].rstrip(" ,;-–—(["), text[found.end() :]
+
+
+def is_total(cell: str) -> bool:
+    """Whether a cell is a lone number or a word such as "bust"."""
+    text = plain(cell)
+    return bool(re.search(r"\w", text) and (found := _TOTAL.fullmatch(text)) and not found["low"])
+
+
+def stated_total(rules: Rules, cell: str) -> int | None:
+    """The score that a cell gives, or ANY_BUST, or None if it gives none."""
+    text = without_decimals(plain(cell))
+    if text in BLANKS:
+        return None
+    if text in (f">{rules.target}", f"> {rules.target}", f"{rules.target + 1}+", "b", "over"):
+        return ANY_BUST
+    found = _TOTAL.fullmatch(text)
+    if found is None or (
+        found["low"] and int(found["low"]) + rules.ace_bonus != int(found["score"])
+    ):
+        raise DuelError(f'Cannot read {quoted(cell.strip())} as a total. Write a number or "bust".')
+    bust, natural = re.search(_BUST, text), re.search(_NATURAL, text)
+    if found["score"] is None:
+        return ANY_BUST if bust else rules.target if natural else None
+    score = int(found["score"])
+    if (bust and score <= rules.target) or (natural and score != rules.target):
+        raise DuelError(
+            f"The total {quoted(cell.strip())} contradicts itself: the target is {rules.target}."
+        )
+    return score

@@ -1,0 +1,176 @@
+"""Reads a log of finished hands."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache, partial
+from typing import NamedTuple
+
+from duel.basics.checks import one_of
+from duel.errors import DuelError
+from duel.game.rules import Rules
+from duel.game.seats import Seat
+from duel.game.seen import Seen, parse_seen
+from duel.opponents.logged import Logged
+from duel.reading.cells import parse_seat, plain
+from duel.reading.logs.cells import ANY_BUST, CardReader, Entry, Memo, stated_total, tidied
+from duel.reading.logs.checks import Referee
+from duel.reading.logs.doubts import (
+    READINGS,
+    Written,
+    check_not_sorted,
+    meaning_of_eleven,
+    order_doubt,
+    renumbered,
+)
+from duel.reading.logs.layouts import find_entries
+from duel.reading.text import FilePath, at_line, refusal
+
+ELEVENS = tuple(READINGS)
+ORDERS = ("drawn", "newest-first")
+
+_FAULTS_SHOWN = 5
+_SKIP_HINT = " Add --skip-bad to leave out such hands."
+_ORDER_HINT = (
+    "The cards may be listed newest first: if so, add --order newest-first; if not, --order drawn."
+)
+
+
+class Log(NamedTuple):
+    players: dict[str, Counter[Logged]]  # in order of appearance; "" where no name is given
+    skipped: int
+    notes: tuple[str, ...]
+
+
+class _Faults:
+    """Counts the bad hands, and keeps the first few."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.first: list[tuple[int, str]] = []
+
+    def add(self, line: int, cause: object, times: int = 1) -> None:
+        self.count += times
+        if len(self.first) < _FAULTS_SHOWN or line < self.first[-1][0]:
+            self.first = sorted([*self.first, (line, str(cause))])[:_FAULTS_SHOWN]
+
+
+def read_log(
+    path: FilePath,
+    rules: Rules,
+    *,
+    skip_bad: bool = False,
+    eleven: str | None = None,
+    order: str | None = None,
+) -> Log:
+    """Each player's hands, counted. `eleven` and `order` settle what the log leaves in doubt."""
+    eleven = None if eleven is None else one_of("--eleven", eleven, ELEVENS)
+    order = None if order is None else one_of("--order", order, ORDERS)
+    referee, reader = Referee(rules), CardReader(rules)
+    faults = _Faults()
+    notes: list[str] = []
+    source, entries = find_entries(path, rules, faults.add, notes)
+    hands, holders = _tally(entries, rules, reader, faults)
+
+    if reader.may_be_numbered:
+        if not eleven and (
+            meaning := meaning_of_eleven(source, hands, referee, reader.has_face_letters)
+        ):
+            eleven, evidence = meaning
+            notes.append(evidence)
+        if eleven:
+            reading = READINGS[eleven]
+            hands = [Written(renumbered(hand.cards, reading), *hand[1:]) for hand in hands]
+    doubt = None
+    if order == "newest-first":
+        hands = [Written(hand.cards[::-1], *hand[1:]) for hand in hands]
+    elif order is None:
+        check_not_sorted(source, hands, rules.start_cards)
+        doubt = order_doubt(hands, referee)
+
+    players = _by_player(hands, holders, referee, faults)
+    if doubt:
+        suspect, likely = doubt
+        if likely or (not skip_bad and faults.first[0][0] == suspect.line):
+            cause = f"{referee.late_draw(suspect.cards)} {_ORDER_HINT}"
+            raise at_line(source, suspect.line, cause + _SKIP_HINT * (not likely))
+    if faults.count and not (skip_bad and players):
+        line, cause = faults.first[0]
+        advice = _SKIP_HINT if players else ""
+        raise at_line(source, line, cause + (advice or " No hand here is usable." * skip_bad))
+    if not players:
+        raise refusal(source, "it holds no hands")
+    notes += [f"Skipped line {line}: {cause}" for line, cause in faults.first]
+    if doubt:
+        notes.append(f"Line {doubt[0].line} is possible in reverse. {_ORDER_HINT}")
+    if "" in players and len(players) > 1:
+        notes.append(f"Hands that name no player are kept apart: {players[''].total():,} of them.")
+    return Log(players, faults.count, tuple(notes))
+
+
+_Holder = tuple[str, Seat | None, Seen]  # who held a hand, where, and having seen what
+
+
+def _tally(
+    entries: Iterable[Entry], rules: Rules, reader: CardReader, faults: _Faults
+) -> tuple[list[Written], list[_Holder]]:
+    """The different hands in order of appearance, and beside each its holder."""
+    word, totals = reader.word, Memo(partial(stated_total, rules))
+    counts: dict[tuple[str, str, str, str, str], list[int]] = {}
+    for line, player, cards, total, seat, seen in entries:
+        try:
+            values = "".join(map(word, cards.replace(",", " ").split()))
+        except DuelError:
+            try:
+                values, after = reader.read(cards)
+                if totals[after] is not None and totals[total] is None:
+                    total = after
+                elif totals[after] not in (None, totals[total], ANY_BUST):
+                    raise DuelError("This hand has two different totals.") from None
+            except DuelError as error:
+                faults.add(line, error)
+                continue
+        key = player, values, total, seat, seen
+        if count := counts.get(key):
+            count[0] += 1
+        else:
+            counts[key] = [1, line]
+
+    spellings: dict[str, str] = {}
+    names, seat_of = Memo(partial(_name, spellings)), cache(parse_seat)
+    sights = Memo(lambda cell: parse_seen(plain(cell), rules))
+    numbers = Memo(lambda text: tuple(map(int, text.split())))
+    hands, holders = [], []
+    for (player, values, total, seat, seen), (times, line) in counts.items():
+        try:
+            holder = names[player], seat_of(seat, sights[seen]), sights[seen]
+            stated = totals[total]
+        except DuelError as error:
+            faults.add(line, error, times)
+            continue
+        hands.append(Written(numbers[values], stated, times, line))
+        holders.append(holder)
+    return hands, holders
+
+
+def _name(spellings: dict[str, str], cell: str) -> str:
+    """As first written, whatever its case here."""
+    name = tidied(unicodedata.normalize("NFC", cell))
+    name = "".join(letter for letter in name if unicodedata.category(letter) not in ("Cc", "Cs"))
+    return spellings.setdefault(plain(name).casefold(), name)
+
+
+def _by_player(
+    hands: list[Written], holders: list[_Holder], referee: Referee, faults: _Faults
+) -> dict[str, Counter[Logged]]:
+    players: dict[str, Counter[Logged]] = {}
+    for (cards, stated, times, line), (name, seat, seen) in zip(hands, holders, strict=True):
+        try:
+            total = referee.final_score(cards, stated)
+        except DuelError as error:
+            faults.add(line, error, times)
+            continue
+        if name not in players:
+            players[name] = Counter()
+        players[name][Logged(cards or None, total, seat, seen)] += times
+    return players

@@ -1,0 +1,1 @@
+"""Payoff tables: a zero-sum game that a user brings."""

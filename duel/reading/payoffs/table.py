@@ -1,0 +1,94 @@
+"""A user's own zero-sum table, from a file of any kind or from an array."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import Any
+
+import numpy as np
+
+from duel.basics.arrays import Grid
+from duel.errors import DuelError, quoted
+from duel.reading.payoffs.cells import PayoffTable, check_size, exact_number, in_range, named_grid
+from duel.reading.payoffs.layout import read_layout
+from duel.reading.payoffs.nfg import is_nfg, read_nfg
+from duel.reading.sheets import read_sheets
+from duel.reading.text import ZIP, FilePath, at_line, decoded, read_bytes, refusal, source_name
+
+MAX_TABLE_BYTES = 50_000_000
+
+
+def read_payoffs(given: Any) -> PayoffTable:
+    """The row player's gains, as fractions."""
+    if isinstance(given, str | os.PathLike):
+        return _from_file(given)
+    given = getattr(given, "edge", given)  # a Matrix or a Tournament
+    if isinstance(given, Grid):
+        return PayoffTable(_from_cells(given.array, given.rows, given.columns))
+    if hasattr(given, "index") and hasattr(given, "columns"):  # a data frame
+        return PayoffTable(_from_cells(given, given.index, given.columns))
+    return PayoffTable(_from_cells(given, None, None))
+
+
+def _from_file(path: FilePath) -> PayoffTable:
+    source = source_name(path)
+    # A pipe can be read only once, so it goes straight to the table reader.
+    if os.path.isfile(path) and not (data := read_bytes(path, MAX_TABLE_BYTES)).startswith(ZIP):
+        text = decoded(source, data).lines().read()
+        if is_nfg(text):
+            return read_nfg(source, text)
+        if re.match(r'\s*\{\s*"', text):
+            return PayoffTable(_from_document(source, text))
+    return read_layout(source, read_sheets(path, MAX_TABLE_BYTES))
+
+
+def _from_document(source: str, text: str) -> Grid:
+    """What `duel matrix --json` prints."""
+    try:
+        document = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        raise at_line(source, error.lineno, f"This is not valid JSON: {error.msg}.") from None
+    except RecursionError:
+        raise refusal(source, "its JSON is nested too deeply") from None
+    cells = document.get("edge_fractions", document.get("edge"))
+    names = [document.get(key) for key in ("rows", "columns")]
+    if cells is None or not all(isinstance(side, list | None) for side in names):
+        raise refusal(
+            source, 'its JSON needs the lists "edge" and, for names, "rows" and "columns"'
+        )
+    try:
+        return _from_cells(cells, *names)
+    except DuelError as error:
+        raise DuelError(f"{source}: {error}") from None
+
+
+def _from_cells(cells: Any, rows: Sequence[Any] | None, columns: Sequence[Any] | None) -> Grid:
+    if len(shape := getattr(cells, "shape", ())) == 2:
+        check_size(*shape)
+    try:
+        table = np.array(np.ma.filled(cells, np.nan) if np.ma.is_masked(cells) else cells, object)
+    except (ValueError, TypeError):
+        table = np.empty(0)
+    if table.ndim != 2 or not table.size:
+        raise DuelError("A table needs rows of numbers, all of one length, and one cell at least.")
+    check_size(*table.shape)
+    for (row, column), cell in np.ndenumerate(table):
+        try:
+            table[row, column] = in_range(_number(cell))
+        except DuelError as error:
+            raise DuelError(f"Row {row + 1}, column {column + 1}: {error}") from None
+    return named_grid(table, rows, columns)
+
+
+def _number(cell: Any) -> Fraction:
+    """A float counts as the decimal that it prints as: 0.1 is 1/10."""
+    if isinstance(cell, Rational):
+        return Fraction(int(cell.numerator), int(cell.denominator))
+    number = exact_number(str(cell)) if isinstance(cell, Real | Decimal | str) else None
+    if number is None:
+        raise DuelError(f"{quoted(cell)} is not a finite number.")
+    return number

@@ -1,0 +1,101 @@
+"""Rules from a TOML file or a preset. The casino's rules are read in the same way."""
+
+import os
+import re
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+from duel import casino
+from duel.errors import DuelError, quoted, suggestion
+from duel.game.rules import Rules
+
+AnyRules = TypeVar("AnyRules")
+Source = str | os.PathLike[str] | None
+
+_PRESETS = {"duel": "game/presets", "casino": "casino/presets"}
+_MOST_BYTES = 1_000_000
+_BLANK = re.compile(rb"(\xef\xbb\xbf)?\s*|\xff\xfe(\s\x00)*")  # in UTF-8 or UTF-16
+
+
+def load_rules(source: Source = None, /, **overrides: object) -> Rules:
+    """The rules in a TOML file or a preset, with some keys overridden."""
+    return read_rules(Rules, "duel", source, overrides)
+
+
+def load_casino_rules(source: Source = None, /, **overrides: object) -> "casino.Rules":
+    """The casino rules in a TOML file or a preset, with some keys overridden."""
+    return read_rules(casino.Rules, "casino", source, overrides)
+
+
+def presets(game: str) -> dict[str, Path]:
+    folder = Path(__file__).parents[1] / _PRESETS[game]
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def preset_named(source: Source, game: str) -> Path | None:
+    """The preset that is meant, unless there is a file of that very name."""
+    if not isinstance(source, str) or os.path.isfile(source):
+        return None
+    return presets(game).get(source.strip().lower().replace("_", "-"))
+
+
+def read_rules(
+    kind: type[AnyRules], game: str, source: Source, overrides: dict[str, object]
+) -> AnyRules:
+    keys = [field.name for field in fields(kind)]  # type: ignore[arg-type]
+    for key in overrides.keys() - keys:
+        raise DuelError(f"Unknown rule {quoted(key)}. {suggestion(key, keys)}")
+    if source is None:
+        return kind(**overrides)
+    if not isinstance(source, str | os.PathLike) or source == "":
+        raise DuelError(f"Name a rules file or a preset, not {quoted(source)}.")
+    name = os.fspath(source)
+    path = preset_named(source, game) or Path(source)
+    if not os.path.exists(path) and not path.suffix:
+        raise DuelError(
+            f"{quoted(name)} is no file and no preset. {suggestion(name, presets(game))}"
+        )
+    text = _text_of(path)
+    values, lines = {}, {}
+    for written, value in _parsed(text, name).items():
+        key = re.sub(r"[-\s]", "_", written.lower())
+        lines[key] = _line_of(written, text)
+        if key not in keys or key in values:
+            cause = f"unknown key {quoted(written)}. {suggestion(key, keys)}"
+            raise DuelError(
+                f"{name}{lines[key]}: {f'{key} is given twice.' if key in values else cause}"
+            )
+        values[key] = value
+    try:
+        return kind(**values | overrides)
+    except DuelError as error:
+        # The first key that a message names is the one at fault.
+        blamed = next((word for word in re.findall(r"\w+", str(error)) if word in keys), None)
+        if blamed in overrides:
+            raise
+        raise DuelError(f"{name}{lines.get(blamed or '', '')}: {error}") from None
+
+
+def _text_of(path: Path) -> str:
+    from duel.reading.text import decoded, read_bytes, source_name
+
+    data = read_bytes(path, _MOST_BYTES)
+    # Every key is optional, so a blank file holds the default rules.
+    return "" if _BLANK.fullmatch(data) else decoded(source_name(path), data).lines().read()
+
+
+def _parsed(text: str, name: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text.translate(str.maketrans("“”‘’\xa0", "\"\"'' ")))
+    except (ValueError, RecursionError) as error:
+        raise DuelError(
+            f'{name} is not valid TOML: {error}. Its lines look like target = 21 or tie = "second".'
+        ) from None
+
+
+def _line_of(key: str, text: str) -> str:
+    found = re.search(rf"^[ \t\[\"']*{re.escape(key)}[\"']?[ \t]*[=.\]]", text, re.MULTILINE)
+    return f", line {text.count(chr(10), 0, found.start()) + 1}" if found else ""

@@ -1,0 +1,1 @@
+"""Long runs: seeded batches, checkpoints and clusters. It knows nothing of cards."""

@@ -1,0 +1,164 @@
+"""Keeps a run's tallies in a file, from which it can go on.
+
+Every later release must read format 1 and deal the same batches for it. The files in
+tests/checkpoints hold it to that.
+"""
+
+import hashlib
+import json
+import math
+import os
+import sys
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from duel import __version__
+from duel.basics.writing import cannot_write, write_file
+from duel.errors import DuelError, quoted
+from duel.runs.batches import NOTHING, Played, Tally
+from duel.runs.identity import Identity, difference
+
+KIND = "duel checkpoint"
+FORMAT = 1
+MAX_BYTES = 500_000_000
+SECONDS_APART = 1.0
+_SAVING_SHARE = 0.1  # of the time at most, however large the tallies or slow the disk
+
+
+class Checkpoint:
+    def __init__(self, path: Path, identity: Identity) -> None:
+        self._path, self._identity = path, identity
+        self._due = 0.0
+
+    def load(self, seed: int | None, most: int | None, unit: str) -> tuple[int | None, Tally]:
+        """The seed and the tallies to go on with. A file from any other run is refused."""
+        if not self._path.exists():
+            return seed, Tally()
+        saved = self._read()
+        try:
+            if different := difference(Identity.from_json(saved["run"]), self._identity):
+                raise self._refusal(different)
+            tally = Tally(self._unpacked(saved["whole"]), self._unpacked(saved["short"]))
+            saved_seed = int(saved["seed"])
+        except DuelError:
+            raise
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            raise self._refusal("it is damaged") from None
+        if seed not in (None, saved_seed):
+            raise self._refusal(f"its seed is {saved_seed}, not {seed}")
+        if most is not None and most < tally.plays:
+            raise self._refusal(
+                f"it already holds {tally.plays:,} {unit}, more than the {most:,} asked for",
+                "Ask for at least that many, or name another file.",
+            )
+        return saved_seed, tally
+
+    @property
+    def due(self) -> bool:
+        return time.monotonic() >= self._due
+
+    def save(self, seed: int, tally: Tally) -> None:
+        began = time.monotonic()
+        content = {
+            "kind": KIND,
+            "format": FORMAT,
+            "written_by": __version__,
+            "seed": seed,
+            "run": self._identity.as_json(),
+            "whole": _packed(tally.whole),
+            "short": _packed(tally.short),
+        }
+        try:
+            write_file(self._path, json.dumps(content | {"sha256": _digest(content)}) + "\n")
+        except DuelError as error:
+            raise DuelError(
+                f"{error} What was saved before is intact: put that right, and the same command "
+                "goes on."
+            ) from None
+        self._due = began + max(SECONDS_APART, (time.monotonic() - began) / _SAVING_SHARE)
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            if self._path.stat().st_size > MAX_BYTES:
+                raise self._refusal(f"it is over {MAX_BYTES:,} bytes, the most for a checkpoint")
+            text = self._path.read_bytes()
+        except OSError as error:
+            raise self._refusal(str(error.strerror)) from None
+        try:
+            saved = json.loads(text)
+        except (ValueError, RecursionError):
+            saved = None
+        if not isinstance(saved, dict) or saved.get("kind") != KIND:
+            cause = "damaged" if KIND.encode() in text else "not a duel checkpoint"
+            raise self._refusal(f"it is {cause if text else 'empty'}")
+        version = saved.get("format")
+        if isinstance(version, int) and version > FORMAT:
+            raise self._refusal(
+                f"it has the newer format {version}, and duel {__version__} reads up to {FORMAT}",
+                "Upgrade duel, or name another file.",
+            )
+        if saved.pop("sha256", None) != _digest(saved):
+            raise self._refusal("it is damaged, as its content does not match its checksum")
+        return saved
+
+    def _unpacked(self, saved: dict[str, Any]) -> Played:
+        if not saved["plays"]:
+            return NOTHING
+        tallies = np.zeros(math.prod(self._identity.shape), dtype=np.int64)
+        tallies[saved["at"]] = saved["tallies"]
+        return Played(int(saved["plays"]), tallies.reshape(self._identity.shape))
+
+    def _refusal(self, cause: str, advice: str = "Name another file to start afresh.") -> DuelError:
+        return DuelError(
+            f"Cannot go on from the checkpoint {quoted(self._path, 200)}: {cause}. "
+            f"It is left as it was. {advice}"
+        )
+
+
+def _packed(played: Played) -> dict[str, Any]:
+    at = np.flatnonzero(played.tallies)
+    return {"plays": played.plays, "at": at.tolist(), "tallies": played.tallies.flat[at].tolist()}
+
+
+def _digest(content: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keeps a second run off the file. The system frees the lock of a run that is killed.
+
+    Where there are no locks, each save is still whole, and the last one wins.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    real = Path(os.path.realpath(path))
+    lock = real.with_name(f".{real.name[:50]}.{zlib.crc32(os.fsencode(real.name)):08x}.lock")
+    try:
+        file = lock.open("ab")
+    except OSError as error:
+        raise cannot_write(path, error.strerror) from None
+    with file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            held = os.path.samestat(os.fstat(file.fileno()), lock.stat())
+        except (BlockingIOError, FileNotFoundError):
+            held = False
+        except OSError:  # a file system without locks
+            held = True
+        if not held:
+            raise DuelError(f"The checkpoint {quoted(path, 200)} is in use by another run.")
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock.unlink()

@@ -1,0 +1,187 @@
+"""The simulator's own account of hands: what each card leads to, and how each hand ranks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from duel.basics.arrays import Array
+from duel.game.rules import Rules
+from duel.game.seen import NOTHING, Seen, as_sight, shown, shows_size
+from duel.simulation.numbering import Numbering
+from duel.strategies.policy import Detail, Holdings
+
+Cards = tuple[int, ...]
+
+MAX_LOOSE_STEPS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Automaton:
+    """Every array but `child` has an entry for each hand. Hand 0 is empty."""
+
+    rules: Rules
+    detail: Detail
+    score: Array
+    high_aces: Array
+    size: Array
+    cards: list[Cards]  # empty for a bust, and below Detail.CARDS
+    draws: Array  # whether another card must or may be taken
+    child: Array  # [hand that draws, card value] → hand
+
+    def __len__(self) -> int:
+        return len(self.score)
+
+    @cached_property
+    def row(self) -> Array:
+        """Each hand's row in `child`; 0 if it has none."""
+        return np.where(self.draws, self.draws.cumsum() - 1, 0)
+
+    @cached_property
+    def dealt(self) -> Array:
+        return np.asarray(self.size >= self.rules.start_cards)
+
+    @cached_property
+    def chooses(self) -> Array:
+        return np.asarray(self.draws & self.dealt)
+
+    @cached_property
+    def rank(self) -> Array:
+        """The higher rank wins. Busts rank 0 or less, and a charlie just below a natural."""
+        rules = self.rules
+        rank = self.score.astype(np.int32)
+        if rules.charlie:
+            rank[self.size == rules.charlie] = natural_rank(rules) - 1
+        rank[_is_natural(rules, self.score, self.size)] = natural_rank(rules)
+        bust = self.score > rules.target
+        rank[bust] = -self.score[bust] if rules.both_bust == "closer" else 0
+        return rank
+
+    @cached_property
+    def choices(self) -> Holdings:
+        """The hands that leave a choice, as policies are asked about them."""
+        hands = np.flatnonzero(self.chooses)
+        counts = None
+        if self.detail == Detail.CARDS:
+            counts = np.zeros((len(hands), len(self.rules.cards)), dtype=np.int16)
+            held = [card for hand in hands.tolist() for card in self.cards[hand]]
+            holder = np.repeat(np.arange(len(hands)), self.size[hands])
+            np.add.at(counts, (holder, np.searchsorted(list(self.rules.cards), held)), 1)
+        return Holdings(
+            rules=self.rules,
+            detail=self.detail,
+            score=self.score[hands],
+            high_aces=self.high_aces[hands],
+            size=self.size[hands],
+            chooses=self.chooses[hands],
+            counts=counts,
+        )
+
+    @cached_property
+    def sights(self) -> tuple[list[Seen], Array]:
+        """All that the second player may see, and which of it each finished hand shows."""
+        sight = np.zeros(len(self), dtype=np.uint32)
+        if not self.rules.second_sees:
+            return [NOTHING], sight
+        numbers: dict[Seen, int] = {}
+        score, size = self.score.tolist(), self.size.tolist()
+        for hand in np.flatnonzero(self.dealt).tolist():
+            seen = shown(self.rules, score[hand], size[hand], self.cards[hand] or None)
+            sight[hand] = numbers.setdefault(as_sight(seen, self.rules), len(numbers))
+        return list(numbers), sight
+
+    @cached_property
+    def winning_ranks(self) -> Array:
+        """For each sight, the least rank of an unbusted hand that beats all that show it."""
+        sights, sight = self.sights
+        best = np.zeros(len(sights), dtype=np.int32)
+        np.maximum.at(best, sight[self.dealt], self.rank[self.dealt])
+        return best + (self.rules.tie != "second")
+
+
+def natural_rank(rules: Rules) -> int:
+    return rules.target + 2
+
+
+def build_automaton(rules: Rules, detail: Detail) -> Automaton:
+    """All hands, found by drawing every card on every hand, starting from the empty one."""
+    detail = _least_detail(rules, detail)
+    values = np.array(list(rules.cards))
+    bonus = rules.ace_bonus if 1 in rules.cards else 0
+    # One card past the deal is enough to tell a natural from a target that was drawn to.
+    sizes = rules.start_cards + bool(rules.natural) if detail == Detail.TOTAL else rules.most_cards
+    highest = rules.target + rules.start_cards * int(values[-1])
+    holdings = _Multisets(rules)
+    # A hand's key packs its multiset's number, its total with aces low, its high aces and size.
+    shape = (2**22, highest + 1, rules.target // (bonus + 1) + 1 if bonus else 1, sizes + 1)
+    numbering = Numbering()
+    _, fresh = numbering.add(np.zeros(1, dtype=np.int64))
+    found, children = [], []
+    while len(fresh):
+        held, hard, high, size = np.unravel_index(fresh, shape)
+        score = hard + bonus * high
+        may_draw = (hard <= rules.draws_up_to) & (size < rules.most_cards)
+        draws = (size < rules.start_cards) | (may_draw & ~_is_natural(rules, score, size))
+        found.append((held, score, high, size, draws))
+
+        held, hard, high, size = (part[draws, None] for part in (held, hard, high, size))
+        hard = hard + values
+        room = np.maximum(rules.target - hard, 0) // bonus if bonus else 0
+        high = np.minimum(high + (values == 1), room)
+        if detail == Detail.CARDS:
+            held = holdings.after_each_card(held[:, 0], hard <= rules.target)
+        keys = np.ravel_multi_index(
+            (np.maximum(held, 0), hard, high, np.minimum(size + 1, sizes)), shape
+        )
+        # A card of which no copy is left is never drawn. Let it lead back to the same hand.
+        child, fresh = numbering.add(np.where(held < 0, fresh[draws, None], keys))
+        children.append(child)
+    held, score, high, size, draws = map(np.concatenate, zip(*found, strict=True))
+    cards = [holdings.cards[number] for number in held.tolist()]
+    return Automaton(rules, detail, score, high, size, cards, draws, np.concatenate(children))
+
+
+def _least_detail(rules: Rules, detail: Detail) -> Detail:
+    if rules.charlie or rules.max_cards or shows_size(rules):
+        detail = max(detail, Detail.SIZE)
+    if rules.infinite:
+        return detail
+    # Totals alone let in hands that a deck cannot make, such as five aces. That is harmless,
+    # unless they would pass for something that can be seen, or are very many.
+    steps = rules.target * (rules.target // (rules.ace_bonus + 1) + 1) * len(rules.cards)
+    steps *= rules.most_cards if detail == Detail.SIZE else 1
+    return Detail.CARDS if rules.second_sees or steps > MAX_LOOSE_STEPS else detail
+
+
+def _is_natural(rules: Rules, score: Array, size: Array) -> Array:
+    return np.asarray(bool(rules.natural) & (size == rules.start_cards) & (score == rules.target))
+
+
+class _Multisets:
+    """Numbers the sets of cards that are held. Number 0 is no cards, and stands for any bust."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.cards: list[Cards] = [()]
+        self._values = list(rules.cards)
+        self._copies = [rules.most_cards if rules.infinite else n for n in rules.shoe.values()]
+        self._counts = np.zeros((1, len(self._values)), dtype=np.int16)
+
+    def after_each_card(self, held: Array, unbusted: Array) -> Array:
+        """[hand, card value] → the number of the cards then held; −1 if no such card is left.
+
+        Each call takes hands one card longer than the last, so all that it finds are new.
+        """
+        left = self._counts[held] < self._copies
+        column, hand = np.nonzero((left & unbusted).T)
+        counts = self._counts[held[hand]]
+        counts[np.arange(len(hand)), column] += 1
+        _, first, number = np.unique(
+            counts.view(f"V{2 * len(self._values)}").ravel(), return_index=True, return_inverse=True
+        )
+        first, number = np.sort(first), first.argsort().argsort()[number]  # in the order found
+        after = np.where(left, 0, -1)
+        after[hand, column] = len(self.cards) + number
+        made = zip(held[hand[first]].tolist(), column[first].tolist(), strict=True)
+        self.cards += [tuple(sorted((*self.cards[old], self._values[new]))) for old, new in made]
+        self._counts = np.vstack([self._counts, counts[first]])
+        return after

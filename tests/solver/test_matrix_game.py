@@ -1,0 +1,110 @@
+from fractions import Fraction
+
+import nashpy
+import numpy as np
+import pytest
+from hypothesis import given, settings, strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+import duel
+from duel.solver import matrix_game
+from duel.solver.matrix_game import solve_matrix
+from duel.solver.rational import to_fractions
+
+# Rock, paper, scissors with unequal stakes: the only equilibrium is (3, 2, 1) / 6.
+LOPSIDED = np.array([[0.0, -1, 2], [1, 0, -3], [-2, 3, 0]])
+
+
+@pytest.mark.parametrize("scale", [1e-300, 1e-12, 1e-6, 1, 1e9])
+def test_a_mixed_game_is_solved_at_any_scale(scale):
+    solution = solve_matrix(LOPSIDED * scale)
+    assert solution.first == pytest.approx([1 / 2, 1 / 3, 1 / 6], abs=1e-12)
+    assert solution.second == pytest.approx([1 / 2, 1 / 3, 1 / 6], abs=1e-12)
+
+
+def test_small_differences_on_a_large_offset():
+    solution = solve_matrix(1 + LOPSIDED * 2.0**-30)
+    assert solution.first == pytest.approx([1 / 2, 1 / 3, 1 / 6], abs=1e-12)
+
+
+def test_a_tiny_game_inside_a_large_one():
+    game = np.zeros((4, 4))
+    game[:3, :3] = LOPSIDED * 1e-10
+    game[3, :3] = [1, -5, -5]
+    game[:3, 3] = -game[3, :3]
+    assert solve_matrix(game).first == pytest.approx([1 / 2, 1 / 3, 1 / 6, 0], abs=1e-9)
+
+
+def test_a_rectangular_game():
+    solution = solve_matrix(np.array([[3.0, -1, 5], [-2, 1, 4]]))
+    assert solution.value == pytest.approx(1 / 7)
+    assert solution.first == pytest.approx([3 / 7, 4 / 7])
+    assert solution.second == pytest.approx([2 / 7, 5 / 7, 0])
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(arrays(int, array_shapes(min_dims=2, max_dims=2, max_side=6), elements=st.integers(-2, 2)))
+def test_degenerate_games_agree_in_floats_and_fractions(game):
+    exact = solve_matrix(to_fractions(game))
+    assert min(exact.first @ game) == exact.value == max(game @ exact.second)
+    rounded = solve_matrix(game * 1.0)
+    assert min(rounded.first @ game) == pytest.approx(float(exact.value), abs=1e-12)
+    assert max(game @ rounded.second) == pytest.approx(float(exact.value), abs=1e-12)
+
+
+def test_a_wrong_answer_is_an_error(monkeypatch):
+    pure = np.array([1.0, 0, 0])
+    monkeypatch.setattr(nashpy.Game, "linear_program", lambda _: (pure, pure))
+    monkeypatch.setattr(matrix_game, "solve_exactly", lambda *_: (pure, pure))
+    with pytest.raises(duel.ProofError, match="regrets are 1 and 1"):
+        solve_matrix(LOPSIDED)
+
+
+@pytest.mark.parametrize("game", [np.zeros((0, 2)), np.array([[np.nan]]), np.ones(3)])
+def test_a_table_that_is_no_game_is_refused(game):
+    with pytest.raises(duel.DuelError, match="finite numbers"):
+        solve_matrix(game)
+
+
+def test_the_standard_game_is_to_stop_at_17():
+    result = duel.equilibrium()
+    assert result.first == result.second == {"17": 1}
+    assert result.value == 0
+    # From a separate enumeration of every pair of finished hands.
+    assert result.exploitability == pytest.approx(0.003963645743, abs=1e-10)
+    assert result.margin.strategy == "18"
+    assert result.margin.cost == pytest.approx(0.006679336467, abs=1e-10)
+    variance = 1 - 0.196056591843 - 0.006679336467**2
+    assert result.margin.hands == pytest.approx(4 * variance / 0.006679336467**2, abs=1)
+
+
+def test_every_other_limit_falls_to_dominance():
+    fallen = {d.strategy: d.round for d in duel.equilibrium().dominated if d.seat == "first"}
+    assert set(fallen) == {str(limit) for limit in range(12, 22)} - {"17"}
+    assert fallen["21"] < fallen["12"] < fallen["15"] < fallen["16"]
+
+
+def test_naming_strategies_leaves_the_others_out():
+    assert duel.equilibrium("12..15").first == {"15": 1}
+
+
+def test_fractions_give_an_exact_mixed_equilibrium():
+    result = duel.equilibrium("16..19", rules=duel.Rules(tie="second"), fractions=True)
+    edge = result.matrix.edge
+    assert isinstance(result.value, Fraction)
+    for column in result.second:
+        assert (
+            sum(chance * edge[row, column] for row, chance in result.first.items()) == result.value
+        )
+    assert float(result.value) == pytest.approx(-0.095349019354, abs=1e-10)
+    assert float(result.first["17"]) == pytest.approx(0.037314590685, abs=1e-10)
+    assert float(result.second["17"]) == pytest.approx(0.663466398937, abs=1e-10)
+
+
+def test_outcomes_of_the_dealers_rule():
+    result = duel.outcomes("17")
+    assert list(result.totals) == ["17", "18", "19", "20", "21", "bust"]
+    expected = [0.145830, 0.138063, 0.134820, 0.175806, 0.121895, 0.283585]
+    assert list(result.totals.values()) == pytest.approx(expected, abs=1e-6)
+    assert result.win_floor.value == pytest.approx(0.405311372312, abs=1e-10)
+    assert (result.win_floor.against, result.edge_floor.value) == ("18", 0)
