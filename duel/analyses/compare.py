@@ -17,6 +17,7 @@ from duel.exact.replies import sight_chances, standing_values, values_of
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
 from duel.reading.rules import load_rules
+from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
 MAX_COMPARED = 20
@@ -103,7 +104,7 @@ def _seat_summary(
 
     def cheapest(players: list[Strategy]) -> tuple[str, float]:
         costs = (edge - values_of(make_plans(game, players, seat), standing)).round(14)
-        return players[costs.argmin()].name, max(0.0, float(costs.min()))
+        return players[costs.argmin()].name, never_negative("a cost", float(costs.min()))
 
     limit = cheapest(limits(rules.limits))
     simple = min(limit, cheapest(pairs(rules, lambda: int(limit[0]))), key=lambda rule: rule[1])

@@ -35,6 +35,7 @@ from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
 from duel.solver.charting import Playbook
 from duel.solver.double_oracle import solve_outright
 from duel.solver.matrix_game import Solution, solve_matrix
+from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy, detail_needed
 
 if TYPE_CHECKING:
@@ -165,7 +166,7 @@ def _among(sides: dict[Seat, list[Strategy]], rules: Rules, fractions: bool) -> 
         value=solution.value if fractions else float(solution.value),
         first=first,
         second=second,
-        exploitability=max(0.0, sum(replies) / 2),
+        exploitability=never_negative("the exploitability", sum(replies) / 2),
         notes=unused_sight(rules, columns),
         regrets=(float(solution.regrets[0]), float(solution.regrets[1])),
         matrix=table,

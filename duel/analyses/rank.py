@@ -18,7 +18,7 @@ from duel.analyses.lineup import (
     unused_sight,
 )
 from duel.analyses.matrix import game_for
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Floats
 from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted
 from duel.exact.game import Game
@@ -27,6 +27,7 @@ from duel.exact.plans import make_plans
 from duel.exact.replies import best_reply
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, Seat, other_seat, seat_named
+from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
 MAX_WEIGHT = 1e100
@@ -104,10 +105,10 @@ def _shares(field: list[Strategy], weights: Mapping[str, float], rules: Rules, s
             if name not in by_name:
                 raise DuelError(f"{quoted(name)} has a weight, but it is not in the field.")
             by_name[name] = float(weight)
-    shares = np.array(list(by_name.values()))
+    shares: Floats = np.array(list(by_name.values()))
     if not shares.any():
         raise DuelError("The weights of the field are all 0.")
-    return np.asarray(shares / shares.sum())
+    return shares / float(shares.sum())
 
 
 def exploitability(
@@ -121,5 +122,7 @@ def exploitability(
 
 def _exploitability(game: Game, player: Strategy, seat: Seat) -> float:
     reply = best_reply(game, other_seat(seat), make_plans(game, [player], seat))
+    # Where the seats are alike, neither can be ahead, so the game need not be solved.
     value = 0.0 if game.rules.symmetric else solved(game.rules).value
-    return max(0.0, reply.value + (value if seat == FIRST else -value))
+    gain = reply.value + (value if seat == FIRST else -value)
+    return never_negative(f"the exploitability of {player.name}", gain)

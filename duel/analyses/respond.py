@@ -13,6 +13,7 @@ from duel.exact.replies import reply_to, standing_values, surprise_values, value
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, SECOND, Seat, other_seat, seat_named
 from duel.solver.charting import Playbook, write_down
+from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
 
@@ -79,7 +80,7 @@ def respond(
         best_pair=pair,
         best_pair_edge=pair_edge,
         best_pair_win=pair_win,
-        edge_given_up=max(0.0, most_edge - edge),
+        edge_given_up=never_negative("the edge given up", most_edge - edge),
     )
 
 

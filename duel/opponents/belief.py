@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Ints
 from duel.opponents.evidence import Evidence
 from duel.opponents.models import FAMILY_PRIOR, Prior, candidates
 from duel.opponents.posterior import Fitted, fit_model, quantiles
@@ -107,4 +107,5 @@ def _at(fitted: Fitted, point: Array) -> dict[str, float]:
 
 def _shares(weights: Array, count: int) -> Array:
     """Whole numbers in proportion to the weights, which add up to `count`."""
-    return np.asarray(np.diff(np.round(np.cumsum([0, *weights]) * count).astype(int)))
+    ends: Ints = np.round(np.cumsum([0, *weights]) * count).astype(int)
+    return np.diff(ends)

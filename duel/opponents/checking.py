@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtr, betaincinv, chdtrc, xlogy
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Floats
 from duel.game.seen import NOTHING
 from duel.opponents.belief import LEVELS
 from duel.opponents.evidence import Evidence
@@ -61,7 +61,8 @@ def standing_curve(evidence: Evidence, players: Sequence[Strategy]) -> Array:
     reached, stood = (
         np.bincount(evidence.spot_of, x, len(stand) + 1)[:-1] for x in (arrives, stands)
     )
-    return np.asarray(np.divide(stood, reached, out=stand @ weights, where=reached > 0).clip(0, 1))
+    curve: Floats = np.divide(stood, reached, out=stand @ weights, where=reached > 0)
+    return curve.clip(0, 1)
 
 
 def points(evidence: Evidence, curve: Array) -> list[Point]:

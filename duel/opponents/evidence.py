@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Bools, Floats
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.listing import GONE
@@ -77,7 +77,8 @@ class Evidence:
         if not any(fits):
             raise DuelError(f"The log has something seen that no hand can show: {seen}.")
         sure, kind_of = self.game.sure_wins
-        return np.asarray(sure[kind_of[fits]].all(axis=0))
+        after_all_of_them: Bools = np.logical_and.reduce(sure[kind_of[fits]])
+        return after_all_of_them
 
     def _count_choices(self, walks: Mapping[tuple[int, tuple[int, ...]], int]) -> None:
         """Replay all hands in step, a card at a time."""
@@ -140,7 +141,7 @@ class Evidence:
         if self.finals.any():
             chances = self.final_chances(stand, self.finals)
             terms.append((self.finals.ravel(), chances.reshape(self.finals.size, -1)))
-        return np.asarray(sum(weighted_logs(n, np.maximum(chance, floor)) for n, chance in terms))
+        return reduce(np.add, (weighted_logs(n, np.maximum(p, floor)) for n, p in terms))
 
     def by_limit(self, limits: Array) -> tuple[Array, Array]:
         """For mixtures: how often each kind of hand occurs, and its chance under each limit."""
@@ -155,4 +156,5 @@ class Evidence:
 def weighted_logs(counts: Array, chances: Array) -> Array:
     """Σ count × log(chance) for [event, model]; events that never happened count for nothing."""
     with np.errstate(divide="ignore"):
-        return np.asarray((counts[counts > 0, None] * np.log(chances[counts > 0])).sum(axis=0))
+        logs: Floats = (counts[counts > 0, None] * np.log(chances[counts > 0])).sum(axis=0)
+    return logs

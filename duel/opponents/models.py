@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, gammaln, logit, softmax
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Floats
 from duel.game.seen import NOTHING
 from duel.opponents.evidence import Evidence, weighted_logs
 from duel.strategies.names import limit_strategy
@@ -62,7 +62,8 @@ class Prior:
     def log_chances(self, centre: int, width: float) -> Array:
         """Of each limit, indexed by its total."""
         weights = -0.5 * ((np.arange(self.target + 1) - centre) / width) ** 2
-        return np.asarray(weights - np.logaddexp.reduce(weights[1:]))
+        log_chances: Floats = weights - np.logaddexp.reduce(weights[1:])
+        return log_chances
 
     def of_limit(self, limit: Limit) -> float:
         hard = self.log_chances(self.centre, self.width)[limit.hard]

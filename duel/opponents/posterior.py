@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Floats
 from duel.opponents.evidence import Evidence
 from duel.opponents.models import FAMILY_PRIOR, Model
 
@@ -33,7 +33,8 @@ def fit_model(
 
     def log_density(points: Array) -> Array:
         prior = -0.5 * ((points**2).sum(axis=1) + model.size * math.log(2 * math.pi))
-        return np.asarray(model.log_likelihood(evidence, points) + prior)
+        log_density: Floats = model.log_likelihood(evidence, points) + prior
+        return log_density
 
     steps = _STEP * np.eye(model.size)
 
@@ -73,7 +74,7 @@ def _student(
 
     proposal = multivariate_t(centre, covariance, df=_TAILS)
     points = np.reshape(proposal.rvs(draws, random_state=random), (draws, -1))
-    return points, np.asarray(proposal.logpdf(points))
+    return points, np.atleast_1d(proposal.logpdf(points))
 
 
 def quantiles(values: Array, weights: Array, levels: tuple[float, ...]) -> list[float]:

@@ -4,11 +4,12 @@ Solve the game among the plans found so far, add each side's best reply, and sto
 gains. The proof does not trust that search: it is the best replies to the finished charts.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Floats
 from duel.basics.status import announce
 from duel.errors import ProofError
 from duel.exact.game import Game
@@ -27,14 +28,16 @@ from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
 from duel.solver.charting import Playbook, write_down
 from duel.solver.master import solve_master
+from duel.solver.proof import PROVED, never_negative
 from duel.strategies.policy import Detail
 
-PROVED = 1e-9  # the most exploitability that an answer may have
 _CONVERGED = 1e-13
 _MOST_ROUNDS = 2_000
 
 
 class Solved(NamedTuple):
+    """A game's value to the first player, and how each seat plays to secure it."""
+
     value: float
     exploitability: float
     playbooks: dict[Seat, Playbook]
@@ -74,8 +77,9 @@ class _Pool:
         stands, arrives = (
             _merged(self.hands, self.mix(x.T, chances)) for x in (flow.stands, flow.arrives)
         )
-        chance = np.divide(stands, arrives, out=reply.stand.astype(float), where=arrives > 0)
-        return np.asarray(chance.round(14))
+        chance = reply.stand.astype(float)
+        np.divide(stands, arrives, out=chance, where=arrives > 0)
+        return chance.round(14)
 
 
 def _merged(hands: Hands, flow: Array) -> Array:
@@ -85,12 +89,13 @@ def _merged(hands: Hands, flow: Array) -> Array:
     alike = np.where(
         hands.chooses, 1 + hands.score * (hands.high_aces.max() + 1) + hands.high_aces, 0
     )
-    sums = np.zeros((alike.max() + 1, flow.shape[1]))
+    sums: Floats = np.zeros((alike.max() + 1, flow.shape[1]))
     np.add.at(sums, alike, flow)
-    return np.asarray(sums[alike])
+    return sums[alike]
 
 
 def solve_outright(rules: Rules) -> Solved:
+    """The equilibrium over all strategies, as a playbook for each seat, with its proof."""
     game = Game(rules)
     try:
         stands, replies = _search(game)
@@ -102,20 +107,22 @@ def solve_outright(rules: Rules) -> Solved:
         seat: write_down("optimal", game, seat, stands[seat], replies[seat].margin)
         for seat in SEATS
     }
-    first, second = (
-        best_reply(
-            game, seat, make_plans(game, [playbooks[other_seat(seat)]], other_seat(seat))
-        ).value
+    return proved(game, playbooks)
+
+
+def proved(game: Game, playbooks: dict[Seat, Playbook]) -> Solved:
+    """The value that two playbooks secure, if neither can be exploited; or else `ProofError`."""
+    against_first, against_second = (
+        best_reply(game, other_seat(seat), make_plans(game, [playbooks[seat]], seat)).value
         for seat in SEATS
     )
-    exploitability = (first + second) / 2
-    if not abs(exploitability) < PROVED:
+    exploitability = never_negative("the exploitability", (against_first + against_second) / 2)
+    if exploitability >= PROVED:
         raise ProofError(
             f"The solution failed its check, so there is no answer: it can be exploited for "
             f"{exploitability:.3g}."
         )
-    value = 0.0 if rules.symmetric else (first - second) / 2
-    return Solved(value, max(0.0, exploitability), playbooks)
+    return Solved((against_second - against_first) / 2, exploitability, playbooks)
 
 
 def _search(game: Game) -> tuple[dict[Seat, Array], dict[Seat, Reply]]:
@@ -133,7 +140,7 @@ def _search(game: Game) -> tuple[dict[Seat, Array], dict[Seat, Reply]]:
         ]
         edge = _extended(edge, against, second)
         chances = solve_master(edge, second.sight_of)
-        standing = np.asarray(sum(c * v for c, v in zip(chances[0], against, strict=True) if c))
+        standing = reduce(np.add, (c * v for c, v in zip(chances[0], against, strict=True) if c))
         replies: dict[Seat, Reply] = {
             FIRST: best_reply(game, FIRST, plans_by_sight(second.mix(second.ends, chances[1]))),
             SECOND: reply_to(game, SECOND, with_surprises(standing, surprise)),

@@ -36,7 +36,7 @@ class Totals(NamedTuple):
             found &= hands.size == self.size
         if self.high_aces is not None:
             found &= hands.high_aces == self.high_aces
-        return np.asarray(found)
+        return found
 
 
 class Row(NamedTuple):

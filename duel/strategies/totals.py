@@ -18,7 +18,7 @@ class Limit(Policy):
     soft: int
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
-        return np.asarray(hands.score >= np.where(hands.high_aces > 0, self.soft, self.hard))
+        return hands.score >= np.where(hands.high_aces > 0, self.soft, self.hard)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,54 @@
+"""A wrong computation is withheld: none of these checks passes whatever it is given."""
+
+import pytest
+
+import duel
+from duel.analyses import equilibrium, rank
+from duel.exact import replies
+from duel.exact.game import Game
+from duel.game.seats import FIRST, SECOND
+from duel.solver import double_oracle
+from duel.solver.proof import never_negative
+
+RULES = duel.Rules(decks="inf")
+
+
+def off_by(*errors):
+    """A `best_reply` whose value is wrong by this much in each seat."""
+
+    def best_reply(game, seat, opponent):
+        reply = replies.best_reply(game, seat, opponent)
+        return reply._replace(value=reply.value + errors[seat])
+
+    return best_reply
+
+
+def test_only_rounding_is_taken_off():
+    assert [never_negative("it", figure) for figure in (-1e-15, 0.25)] == [0, 0.25]
+    for figure in (-1e-6, float("nan")):
+        with pytest.raises(duel.ProofError):
+            never_negative("it", figure)
+
+
+@pytest.mark.parametrize(
+    ("module", "question"),
+    [(equilibrium, duel.equilibrium), (rank, duel.rank), (rank, duel.exploitability)],
+)
+def test_a_negative_exploitability_is_a_failed_proof(monkeypatch, module, question):
+    monkeypatch.setattr(module, "best_reply", off_by(-0.01, -0.01))
+    with pytest.raises(duel.ProofError, match="never be below 0"):
+        question("17", rules=RULES)
+
+
+def test_the_value_of_a_symmetric_game_is_computed(monkeypatch):
+    playbooks = double_oracle.solve_outright(RULES).playbooks
+    assert double_oracle.proved(Game(RULES), playbooks).value == pytest.approx(0, abs=1e-14)
+    monkeypatch.setattr(double_oracle, "best_reply", off_by(0.25, -0.25))
+    assert double_oracle.proved(Game(RULES), playbooks).value == pytest.approx(0.25)
+
+
+def test_a_playbook_that_can_be_exploited_is_refused():
+    optimal = double_oracle.solve_outright(RULES).playbooks
+    greedy = duel.respond("12", rules=RULES).strategy
+    with pytest.raises(duel.ProofError, match="can be exploited"):
+        double_oracle.proved(Game(RULES), {FIRST: greedy, SECOND: optimal[SECOND]})
