@@ -7,8 +7,8 @@ import shlex
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from duel.basics.writing import write_file
 from duel.cli import make_app
-from duel.output.files import write_file
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
 

@@ -1,35 +1,38 @@
 """Thin commands: parse, call one library function, and hand the result to `output`.
 
-Each command imports what it needs when it runs, so that the others do not slow its start.
+Only the command that runs is loaded, so that the others do not slow its start.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from duel import __version__
-from duel.cli.options import Command, add_commands
+from duel.cli.options import DUEL_FLAGS
+from duel.cli.registering import with_rule_flags
+from duel.output.streams import write
+from duel.reading.rules import load_casino_rules, load_rules
 
 # Command → the module here that holds it, in the order of the help.
 _COMMANDS = {
     **dict.fromkeys(("matrix", "equilibrium", "outcomes", "tournament"), "tables"),
     **dict.fromkeys(("respond", "advise", "rank"), "replies"),
     **dict.fromkeys(("rules", "compare"), "design"),
-    **{name: name for name in ("values", "fit", "play", "report")},
+    **dict.fromkeys(("values", "fit"), "replies"),
+    "play": "play",
+    "report": "tables",
 }
 _CASINO_COMMANDS = {
     **dict.fromkeys(("dealer", "hand", "chart", "edge", "rules"), "casino"),
-    **dict.fromkeys(("count", "removal", "indices"), "casino_counting"),
-    "simulate": "casino_simulate",
-    "money": "casino_counting",
+    **dict.fromkeys(("count", "removal", "indices", "simulate", "money"), "casino_counting"),
 }
 
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"duel {__version__}")
+        write(f"duel {__version__}\n")
         raise typer.Exit
 
 
@@ -45,8 +48,12 @@ def _overview(
     """
 
 
-def _load(homes: Mapping[str, str]) -> list[Command]:
-    return [getattr(import_module(f"{__name__}.{home}"), name) for name, home in homes.items()]
+def _add(
+    app: typer.Typer, homes: Mapping[str, str], flags: dict[str, Any], load: Callable[..., object]
+) -> None:
+    for name, home in homes.items():
+        command = getattr(import_module(f"{__name__}.{home}"), name)
+        app.command()(with_rule_flags(command, flags, load))
 
 
 def make_app(first_word: str = "") -> typer.Typer:
@@ -56,17 +63,17 @@ def make_app(first_word: str = "") -> typer.Typer:
     )
     app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_overview)
     if first_word in _COMMANDS:
-        add_commands(app, *_load({first_word: _COMMANDS[first_word]}))
+        _add(app, {first_word: _COMMANDS[first_word]}, DUEL_FLAGS, load_rules)
         return app
-    from duel.cli.casino_options import add_casino_commands
+    from duel.cli.casino_options import CASINO_FLAGS
 
-    add_commands(app, *_load(_COMMANDS))
+    _add(app, _COMMANDS, DUEL_FLAGS, load_rules)
     casino = typer.Typer(
         name="casino",
         help="Blackjack against a dealer, for any table's rules.\n\nStart with: duel casino chart",
         no_args_is_help=True,
         rich_markup_mode=None,
     )
-    add_casino_commands(casino, *_load(_CASINO_COMMANDS))
+    _add(casino, _CASINO_COMMANDS, CASINO_FLAGS, load_casino_rules)
     app.add_typer(casino)
     return app

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import duel.casino
-from duel.cli.options import Json, Plot, RuleFlags, Save, present, show_rules
+from duel.cli.options import Cards, Json, Plot, Preset, Save
+from duel.cli.presenting import present, present_rules, write_files
+from duel.cli.registering import RuleFlags
 from duel.errors import DuelError
 from duel.reading.rules import load_casino_rules
 
@@ -28,14 +30,12 @@ def dealer(
 
     Example: duel casino dealer --decks inf --steps
     """
-    from duel.output.casino import dealer as view
-
-    present(view, duel.casino.dealer(rules=rules, no_blackjack=no_blackjack), as_json, steps)
+    present(duel.casino.dealer(rules=rules, no_blackjack=no_blackjack), as_json, steps)
 
 
 def hand(
     rules: "Rules",
-    cards: Annotated[str, typer.Argument(metavar="CARDS", help='Your hand, such as "10 6".')],
+    cards: Cards,
     upcard: Annotated[
         str,
         typer.Argument(metavar="UPCARD", help="The dealer's card; both, in Double Exposure."),
@@ -46,9 +46,7 @@ def hand(
 
     Example: duel casino hand "10 6" 10 --surrender late
     """
-    from duel.output.casino import hand as view
-
-    present(view, duel.casino.hand(cards, upcard, rules=rules), as_json)
+    present(duel.casino.hand(cards, upcard, rules=rules), as_json)
 
 
 def chart(
@@ -78,8 +76,6 @@ def chart(
 
     Example: duel casino chart --decks 2 --h17 --plot chart.pdf
     """
-    from duel.output.casino import chart as view, check as check_view
-
     if check and (hit_stand_only or maximize.strip().lower() != "edge"):
         raise DuelError(
             "--check compares with the full chart, so leave out --hit-stand-only and --maximize."
@@ -87,16 +83,11 @@ def chart(
     checked = duel.casino.check_chart(check, rules=rules) if check else None
     if checked is None or save or plot:
         result = duel.casino.chart(rules=rules, hit_stand_only=hit_stand_only, maximize=maximize)
-        if save:
-            view.save_chart(result, save)
-        if plot:
-            from duel.output.plots.casino_chart import plot_chart
-
-            plot_chart(result, plot, values)
+        write_files(result, values, save=save, plot=plot)
     if checked is None:
-        present(view, result, as_json, values)
+        present(result, as_json, values)
     else:
-        present(check_view, checked, as_json)
+        present(checked, as_json)
         raise typer.Exit(1 if checked.wrong else 0)
 
 
@@ -119,20 +110,16 @@ def edge(
 
     Example: duel casino edge --decks 1 --blackjack 6:5 --effects
     """
-    from duel.output.casino import edge as view
-
-    present(view, duel.casino.edge(rules=rules, play=play, effects=effects), as_json)
+    present(duel.casino.edge(rules=rules, play=play, effects=effects), as_json)
 
 
 def rules(
     flags: RuleFlags,
-    name: Annotated[
-        str | None, typer.Argument(metavar="PRESET", help="A preset, or a rules file to check.")
-    ] = None,
+    name: Preset = None,
     as_json: Json = False,
 ) -> None:
     """List the presets, or print rules as a file to edit.
 
     Example: duel casino rules textbook
     """
-    show_rules("casino", load_casino_rules, flags, name, as_json)
+    present_rules("casino", load_casino_rules, flags, name, as_json)

@@ -1,4 +1,4 @@
-"""Commands about counting cards, and about what play is worth in money."""
+"""Commands about counting cards, dealing shoes, and what play is worth in money."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -7,9 +7,10 @@ import typer
 import duel.casino
 from duel.basics.checks import parse_count
 from duel.cli.casino_options import ChartPlay, Indices, Penetration, Ramp, System, share
-from duel.cli.options import Json, Plot, present, text_flag
+from duel.cli.options import Checkpoint, Jobs, Json, Plot, Precision, Scheduler, Seed, text_flag
+from duel.cli.presenting import exit_after, present, present_long_run
 from duel.errors import DuelError
-from duel.output.terminal import progress_bar
+from duel.output.streams import progress_bar
 
 if TYPE_CHECKING:
     from duel.casino.rules import Rules
@@ -27,9 +28,7 @@ def count(
 
     Example: duel casino count "4 9 10 5 J A 8" --decks 2
     """
-    from duel.output.casino import count as view
-
-    present(view, duel.casino.count(cards, system=system, rules=rules), as_json)
+    present(duel.casino.count(cards, system=system, rules=rules), as_json)
 
 
 def removal(
@@ -42,14 +41,8 @@ def removal(
 
     Example: duel casino removal --decks 1 --plot removal.png
     """
-    from duel.output.casino import removal as view
-
     result = duel.casino.removal(rules=rules, system=system)
-    if plot:
-        from duel.output.plots.casino_removal import plot_removal
-
-        plot_removal(result, plot)
-    present(view, result, as_json)
+    present(result, as_json, plot=plot)
 
 
 def indices(
@@ -65,7 +58,6 @@ def indices(
     Example: duel casino indices --system hi-lo --ramp 1=1,2=2,3=4,4=8
     """
     from duel.casino.counting import checked_indices
-    from duel.output.casino import indices as view
 
     most = checked_indices("--top", top)
     if most == 0:
@@ -78,7 +70,7 @@ def indices(
             ramp=ramp,
             progress=progress,
         )
-    present(view, result, as_json, most or len(result.indices))
+    present(result, as_json, most or len(result.indices))
 
 
 def _amount(help: str) -> Any:
@@ -118,8 +110,6 @@ def money(
 
     Example: duel casino money --bet 25 --hours 4 --bankroll 1000 --comps 30%
     """
-    from duel.output.casino import money as view
-
     with progress_bar("Dealing") as progress:
         result = duel.casino.money(
             rules=rules,
@@ -144,4 +134,52 @@ def money(
             seed=seed,
             progress=progress,
         )
-    present(view, result, as_json)
+    present(result, as_json)
+
+
+def simulate(
+    rules: "Rules",
+    rounds: Annotated[
+        str | None, typer.Option(metavar="N", help="Rounds to deal (1e6); with --precision, a cap.")
+    ] = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    penetration: Penetration = "0.75",
+    players: Annotated[int, typer.Option(metavar="N", help="1 to 7, who all play alike.")] = 1,
+    play: ChartPlay = "chart",
+    system: System = "hi-lo",
+    indices: Indices = None,
+    ramp: Ramp = None,
+    checkpoint: Checkpoint = None,
+    precision: Precision = None,
+    scheduler: Scheduler = None,
+    plot: Plot = None,
+    as_json: Json = False,
+) -> None:
+    """Deal real shoes, with a cut card and a count.
+
+    --penetration 0 shuffles before every round. Ctrl-C stops it and prints what was played.
+
+    Example: duel casino simulate --rounds 1e7 --indices 18 --ramp 1=1,2=2,3=4,4=8
+    """
+    if plot and rules.infinite:
+        raise DuelError("--plot draws the edge at each count, and an infinite deck has no count.")
+    with progress_bar("Dealing") as progress:
+        result = duel.casino.simulate(
+            rules=rules,
+            rounds=None if rounds is None else parse_count("--rounds", rounds),
+            seed=seed,
+            jobs=jobs,
+            penetration=share("--penetration", penetration),
+            players=players,
+            play=play,
+            system=system,
+            indices=indices,
+            ramp=ramp,
+            progress=progress,
+            checkpoint=checkpoint,
+            precision=precision,
+            scheduler=scheduler,
+        )
+    present_long_run(result, as_json, plot)
+    exit_after(result.interrupted)

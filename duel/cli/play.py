@@ -12,13 +12,14 @@ from typing import Annotated
 import typer
 
 from duel.basics.checks import parse_count, whole
-from duel.cli.options import Json, Opponent, Seat, Seed, present, writable
+from duel.cli.options import Json, Opponent, Seat, Seed, writable
+from duel.cli.presenting import present
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES
 from duel.game.seen import Seen
-from duel.output.terminal import say, write
-from duel.output.words import printable
+from duel.output.streams import write
+from duel.output.words.common import printable
 
 _STANDS = {"h": False, "hit": False, "s": True, "stand": True}
 _QUITS = ("q", "quit", "exit")
@@ -46,8 +47,8 @@ def play(
     Example: duel play --against 17 --hands 10 --log me.csv
     """
     from duel.analyses.play import MAX_HANDS, FinishedHand, Match
-    from duel.output import play as view
     from duel.output.log_file import LogFile
+    from duel.output.text import play as dialogue
 
     wanted = None if hands is None else whole("hands", parse_count("--hands", hands), 1, MAX_HANDS)
     match = Match(against, rules, seat, seed)
@@ -59,26 +60,26 @@ def play(
     played: list[FinishedHand] = []
     try:
         with redirect_stdout(sys.stderr if as_json else sys.stdout), _until_quit():
-            view.show_opening(match)
+            dialogue.show_opening(match)
             for number in range(1, (wanted or MAX_HANDS) + 1):
-                view.show_heading(number, wanted)
+                dialogue.show_heading(number, wanted)
                 hand = match.play(number, partial(_ask, rules))
                 with _uninterrupted():
                     played.append(hand)
                     if log_file:
                         log_file.add(hand.cards, hand.seen)
-                    view.show_ending(hand, rules)
+                    dialogue.show_ending(hand, rules)
     finally:  # a log that fails does not take the review with it
-        present(view, match.review(played), as_json)
+        present(match.review(played), as_json)
 
 
 def _ask(rules: Rules, cards: tuple[int, ...], seen: Seen) -> bool:
     """Whether the person stands. Quitting is the end of their input."""
-    from duel.output import play as view
+    from duel.output.text import play as dialogue
 
-    view.show_choice(cards, seen, rules)
+    dialogue.show_choice(cards, seen, rules)
     while True:
-        write(view.PROMPT)
+        write(dialogue.PROMPT)
         line = sys.stdin.readline() if sys.stdin else ""
         answer = line.strip().lstrip("\ufeff").lower()
         if not line or not sys.stdin.isatty():  # a terminal has shown the answer already
@@ -87,7 +88,7 @@ def _ask(rules: Rules, cards: tuple[int, ...], seen: Seen) -> bool:
             raise EOFError
         if answer in _STANDS:
             return _STANDS[answer]
-        say(view.HELP)
+        dialogue.show_help()
 
 
 @contextmanager
@@ -97,7 +98,7 @@ def _until_quit() -> Iterator[None]:
     except EOFError:
         pass
     except KeyboardInterrupt:
-        say("")
+        write("\n")
 
 
 @contextmanager

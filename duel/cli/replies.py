@@ -1,5 +1,6 @@
 """Commands about playing against one opponent, or a field of them."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,6 +8,7 @@ import typer
 import duel
 from duel.cli.options import (
     Against,
+    Cards,
     Json,
     Opponent,
     Plot,
@@ -14,10 +16,13 @@ from duel.cli.options import (
     Seat,
     SeatBySight,
     Strategies,
-    present,
+    text_flag,
+    writable,
 )
+from duel.cli.presenting import present
 from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
+from duel.output.streams import remark, write
 
 
 def respond(
@@ -37,23 +42,13 @@ def respond(
 
     Example: duel respond feel:17,1 --save reply.csv
     """
-    from duel.output import respond as view
-
     result = duel.respond(opponent, rules=rules, seat=seat, maximize=maximize)
-    if save:
-        from duel.output.chart_file import save_charts
-
-        save_charts(save, [result.strategy], rules)
-    if plot:
-        from duel.output.plots.playbook import plot_playbooks
-
-        plot_playbooks([result.strategy], rules, plot, view.headline(result))
-    present(view, result, as_json)
+    present(result, as_json, save=save, plot=plot)
 
 
 def advise(
     rules: Rules,
-    cards: Annotated[str, typer.Argument(metavar="CARDS", help='Your hand, such as "10 6".')],
+    cards: Cards,
     against: Opponent = "optimal",
     seat: SeatBySight = None,
     seen: Annotated[
@@ -68,9 +63,7 @@ def advise(
 
     Example: duel advise "A 7" --against 17
     """
-    from duel.output import advise as view
-
-    present(view, duel.advise(cards, against, rules=rules, seat=seat, seen=seen), as_json)
+    present(duel.advise(cards, against, rules=rules, seat=seat, seen=seen), as_json)
 
 
 def rank(
@@ -89,7 +82,6 @@ def rank(
     Example: duel rank 15..18 17/19 --weight 15=3
     """
     from duel.analyses.rank import MAX_WEIGHT
-    from duel.output import rank as view
     from duel.strategies.names import parse_weight
 
     weights = {}
@@ -102,4 +94,63 @@ def rank(
                 f"not {quoted(given)}."
             )
         weights[name] = float(number)
-    present(view, duel.rank(strategies, against, weights=weights, rules=rules, seat=seat), as_json)
+    present(duel.rank(strategies, against, weights=weights, rules=rules, seat=seat), as_json)
+
+
+def values(
+    rules: Rules,
+    against: Opponent = "optimal",
+    seat: SeatBySight = None,
+    seen: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help='Only the rows that fit this, such as "total 18".'),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", callback=writable(".csv", ".json"), help="Save it: .csv or .json."
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """The edges of hit and stand for every hand, as CSV.
+
+    Example: duel values --against 17 --out values.csv
+    """
+    from duel.output.files.tables import values_csv
+
+    result = duel.values(against, rules=rules, seat=seat, seen=seen)
+    if out or as_json:
+        present(result, as_json, out, save=out)
+    else:
+        write(values_csv(result))
+        for note in result.notes:
+            remark(note)
+
+
+def fit(
+    rules: Rules,
+    log: Annotated[
+        Path, typer.Argument(metavar="LOG", help="Finished hands: CSV, .xlsx, JSON or chat lines.")
+    ],
+    player: Annotated[str | None, text_flag("NAME", "Fit this player only.")] = None,
+    seat: Annotated[str | None, text_flag("first|second", "Where the logged player sits.")] = None,
+    skip_bad: Annotated[
+        bool, typer.Option("--skip-bad", help="Pass over impossible hands, and count them.")
+    ] = False,
+    eleven: Annotated[str | None, text_flag("ace|jack", "What a card written as 11 is.")] = None,
+    order: Annotated[
+        str | None, text_flag("drawn|newest-first", "The order of the cards in a hand.")
+    ] = None,
+    save: Save = None,
+    plot: Plot = None,
+    as_json: Json = False,
+) -> None:
+    """Learn how someone plays from their hands, and beat them.
+
+    Example: duel fit hands.csv --player Sam --save reply.csv
+    """
+    result = duel.fit(
+        log, player, rules=rules, seat=seat, skip_bad=skip_bad, eleven=eleven, order=order
+    )
+    present(result, as_json, save=save, plot=plot)

@@ -7,24 +7,29 @@ import typer
 
 import duel
 from duel.basics.checks import one_of, parse_count
-from duel.cli.long_runs import Checkpoint, Precision, Scheduler, exit_after
 from duel.cli.options import (
     Against,
+    Checkpoint,
     Fractions,
     Jobs,
     Json,
     Plot,
-    RuleFlags,
+    Precision,
     Save,
+    Scheduler,
     Seat,
     Seed,
     Strategies,
-    present,
     writable,
 )
+from duel.cli.presenting import exit_after, present, present_long_run
+from duel.cli.registering import RuleFlags
 from duel.errors import DuelError
 from duel.game.rules import Rules
-from duel.output.terminal import progress_bar
+from duel.output import files
+from duel.output.files import PAGES
+from duel.output.streams import progress_bar
+from duel.output.words.common import FIGURES
 from duel.reading.rules import load_rules
 
 
@@ -54,9 +59,7 @@ def matrix(
 
     Example: duel matrix 15..19 --against 17 --show win
     """
-    from duel.output import matrix as view
-
-    figure = one_of("--show", show, tuple(view.FIGURES))
+    figure = one_of("--show", show, tuple(FIGURES))
     as_nfg = out is not None and out.suffix.lower() == ".nfg"
     if decimals and not as_nfg:
         raise DuelError("--decimals is for an .nfg file, so it needs --out FILE.nfg.")
@@ -64,22 +67,18 @@ def matrix(
         raise DuelError(f"An .nfg file holds the edges, so it cannot go with --show {figure}.")
     if out and as_nfg and not decimals:
         from duel.analyses.matrix import matrix_with_fractions
-        from duel.output.nfg import save_nfg
+        from duel.output.files.nfg import save_nfg
 
         table = save_nfg(out, *matrix_with_fractions(strategies, against, rules, fractions))
     else:
         table = duel.matrix(strategies, against, rules=rules, fractions=fractions)
         if out and as_nfg:
-            from duel.output.nfg import save_nfg_in_decimals
+            from duel.output.files.nfg import save_nfg_in_decimals
 
             save_nfg_in_decimals(out, table)
         elif out:
-            view.save(table, out, figure)
-    if plot:
-        from duel.output.plots.matrix import plot_matrix
-
-        plot_matrix(table, plot, figure)
-    present(view, table, as_json, figure)
+            files.save(table, out, figure)
+    present(table, as_json, figure, plot=plot)
 
 
 def equilibrium(
@@ -107,39 +106,18 @@ def equilibrium(
 
     Example: duel equilibrium --over all --plot answer.png
     """
-    from duel.output import equilibrium as view
-
     if table is not None:
         others = {"strategies": strategies, "--over": over, "--save": save, "--rules": flags.source}
         others |= {f"--{key.replace('_', '-')}": value for key, value in flags.overrides.items()}
         if given := [name for name, value in others.items() if value not in (None, [])]:
             raise DuelError(f"--matrix gives the whole game, so leave out {', '.join(given)}.")
-        _solve_own_table(table, fractions, plot, as_json)
+        present(duel.equilibrium(matrix=table, fractions=fractions), as_json, plot=plot)
         return
     rules, over = load_rules(flags.source, **flags.overrides), "limits" if over is None else over
     if save and over.lower() != "all":
         raise DuelError("--save writes the chart of the whole solution, so it needs --over all.")
     result = duel.equilibrium(strategies, rules=rules, over=over, fractions=fractions)
-    if save and result.playbooks:
-        from duel.output.chart_file import save_charts
-
-        save_charts(save, result.playbooks.values(), rules)
-    if plot:
-        from duel.output.plots.equilibrium import plot_equilibrium
-
-        plot_equilibrium(result, plot)
-    present(view, result, as_json)
-
-
-def _solve_own_table(path: Path, fractions: bool, plot: Path | None, as_json: bool) -> None:
-    from duel.output import own_table as view
-
-    result = duel.equilibrium(matrix=path, fractions=fractions)
-    if plot:
-        from duel.output.plots.own_table import plot_own_table
-
-        plot_own_table(result, plot)
-    present(view, result, as_json)
+    present(result, as_json, save=save, plot=plot)
 
 
 def outcomes(
@@ -156,9 +134,7 @@ def outcomes(
 
     Example: duel outcomes 17
     """
-    from duel.output import outcomes as view
-
-    present(view, duel.outcomes(strategy, rules=rules, seat=seat, against=against), as_json)
+    present(duel.outcomes(strategy, rules=rules, seat=seat, against=against), as_json)
 
 
 def tournament(
@@ -183,8 +159,6 @@ def tournament(
 
     Example: duel tournament 16..18 --hands 1e7 --seed 1
     """
-    from duel.output import tournament as view
-
     with progress_bar("Dealing") as progress:
         result = duel.tournament(
             strategies,
@@ -198,9 +172,45 @@ def tournament(
             precision=precision,
             scheduler=scheduler,
         )
-    present(view, result, as_json)
-    if plot:
-        from duel.output.plots.tournament import plot_tournament
+    present_long_run(result, as_json, plot)
+    exit_after(result.interrupted, result.agrees)
 
-        plot_tournament(result, plot)
-    exit_after(result)
+
+def report(
+    rules: Rules,
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE.html", callback=writable(*PAGES), help="The page to write."),
+    ],
+    strategies: Strategies = None,
+    against: Against = None,
+    hands: Annotated[
+        str, typer.Option(metavar="N", help="Hands for each pairing, in the check by dealing.")
+    ] = "1e6",
+    seed: Seed = None,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """One web page to share, with the answer and an adviser.
+
+    It works offline and on a phone. Exits with 1 if the cards dealt disagree with the exact
+    answers; the page is still written, and says so.
+
+    Example: duel report duel.html --rules chat-bot
+    """
+    from duel.output.web.page import write_page
+
+    with progress_bar("Dealing") as progress:
+        result = write_page(
+            file,
+            strategies,
+            against,
+            rules=rules,
+            hands=parse_count("--hands", hands),
+            seed=seed,
+            jobs=jobs,
+            progress=progress,
+        )
+    present(result, as_json, file)
+    if result.tournament:
+        exit_after(result.tournament.interrupted, result.tournament.agrees)

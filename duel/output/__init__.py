@@ -1,1 +1,21 @@
-"""Results for people and for programs: terminal text, JSON, files and pictures."""
+"""Results for people and for programs.
+
+`documents` makes JSON, `text` prints on the terminal, `plots` draws, `files` saves, and `web`
+writes the report. They share the sentences in `words`. The first four each have one function that
+takes any result, and a table of which function serves which kind of result.
+"""
+
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import Any
+
+
+def view_for(result: object, package: str, views: Mapping[str, str]) -> Callable[..., Any]:
+    """The function of a package that serves this result.
+
+    `views` maps the name of a result's class to "module.function". It goes by names so that a
+    command loads only its own analysis and its own view.
+    """
+    module, function = views[type(result).__name__].split(".")
+    view: Callable[..., Any] = getattr(import_module(f"{package}.{module}"), function)
+    return view

@@ -11,7 +11,7 @@ import pytest
 import duel
 from duel import DuelError, Rules
 from duel.output.plots.equilibrium import closest_part
-from duel.output.words import points
+from duel.output.words.common import points
 
 
 def prose(run):

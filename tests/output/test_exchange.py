@@ -14,9 +14,9 @@ import pytest
 
 import duel
 from duel.game.cards import parse_cards
-from duel.output.files import csv_text
-from duel.output.matrix import save
-from duel.output.nfg import nfg_text
+from duel.output.files import save
+from duel.output.files.nfg import nfg_text
+from duel.output.files.spreadsheet import csv_text
 from duel.reading.payoffs.table import read_payoffs
 
 TOY = {"cards": {1: 3, 2: 2, 4: 3}, "target": 7, "ace_bonus": 3}

@@ -19,9 +19,8 @@ from duel.basics.arrays import Grid
 from duel.errors import DuelError
 from duel.output.plots.canvas import labels
 from duel.output.plots.equilibrium import plot_equilibrium
-from duel.output.plots.matrix import plot_matrix
+from duel.output.plots.matrix import plot_matrix, plot_tournament
 from duel.output.plots.playbook import plot_playbooks
-from duel.output.plots.tournament import plot_tournament
 
 pytestmark = pytest.mark.filterwarnings("error")
 

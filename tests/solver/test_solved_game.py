@@ -10,7 +10,7 @@ import pytest
 
 import duel
 from duel.basics.status import listening
-from duel.output.playbook import rule_words
+from duel.output.words.playbook import rule_words
 
 
 def close(expected, within=1e-10):

@@ -1,1 +1,1 @@
-"""Casino results as text and JSON: one module for each command."""
+"""An earlier home of names that some tests still import."""

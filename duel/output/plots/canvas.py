@@ -19,9 +19,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from duel.output.files import PICTURES, check_output, write_file
-from duel.output.plots.palette import INK, MUTED
-from duel.output.words import printable
+from duel.basics.writing import write_file
+from duel.output.files import PICTURES, check_output
+from duel.output.plots.palette import FAINT, INK, MUTED
+from duel.output.words.common import printable
 
 _FONT = "DejaVu Sans"  # it comes with matplotlib, so pictures look the same everywhere
 _STYLE: dict[str, Any] = {
@@ -66,6 +67,13 @@ def picture(path: Path, title: str, lead: str, notes: Sequence[str] = ()) -> Ite
 def panel(figure: Figure, left: float, width: float, height: float) -> Axes:
     """Axes that hang from the top of the drawing. Lengths are in inches."""
     return figure.add_axes((left, -height, width, height))
+
+
+def rule_lightly(axes: Axes) -> None:
+    """Give a graph faint level lines behind its marks, and no frame on top or to the right."""
+    axes.grid(axis="y", color=FAINT)
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
 
 
 def extent(figure: Figure) -> Bbox:

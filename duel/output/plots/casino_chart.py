@@ -9,10 +9,10 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Rectangle
 
 from duel.analyses.casino.chart import BasicStrategy
-from duel.output.casino import layout
-from duel.output.casino.words import table_words
 from duel.output.plots.canvas import panel, picture
 from duel.output.plots.palette import GAIN, INK, MUTED, ink_on
+from duel.output.words import chart_layout as layout
+from duel.output.words.casino import table_words
 
 # By a code's first letter. Each is darker than the last, so they differ in greyscale too.
 _FILLS = {"H": "#ffffff", "S": "#fbdc8e", "D": "#7db2dd", "P": GAIN, "R": "#33234d"}

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from duel.analyses.compare import Comparison, GameSummary
-from duel.output.compare import verdict
 from duel.output.plots.canvas import labels, panel, picture, typeset
 from duel.output.plots.palette import GAIN, LOSS, MUTED
-from duel.output.words import points
+from duel.output.words.answers import comparison_verdict
+from duel.output.words.common import points
 
 _WIDTH, _GAP = 1.5, 0.3  # inches
 # Title → the figure for the game, or for each seat.
@@ -25,7 +25,7 @@ _PANELS: dict[str, Callable[[GameSummary], list[float]]] = {
 def plot_comparison(result: Comparison, path: Path) -> None:
     games = result.games
     notes = ["Both players play as well as they can, apart from the careless one."]
-    with picture(path, "The games side by side", verdict(result), notes) as canvas:
+    with picture(path, "The games side by side", comparison_verdict(result), notes) as canvas:
         for place, (title, figures) in enumerate(_PANELS.items()):
             axes = panel(canvas, place * (_WIDTH + _GAP), _WIDTH, 0.6 * len(games))
             values = np.array([figures(game) for game in games])

@@ -1,4 +1,6 @@
-"""The matrix, and beside it what the equilibrium earns against each strategy; or its chart."""
+"""An equilibrium: its matrix beside what it earns, its chart, or a user's own table."""
+
+from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,18 +10,26 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from duel.analyses.equilibrium import Equilibrium
 from duel.basics.arrays import Array, Grid
 from duel.game.seats import SEAT_NAMES
-from duel.output.equilibrium import distinct_playbooks, value_words
 from duel.output.plots.canvas import extent, labels, panel, picture, typeset
-from duel.output.plots.heatmap import MOST_WRITTEN, inches, name_ticks
-from duel.output.plots.matrix import COLOUR_NOTE, advice, draw_matrix, tick_words, verb
-from duel.output.plots.palette import FAINT, GAIN, LOSS, MUTED, ZERO
+from duel.output.plots.heatmap import MOST_WRITTEN, colour_key, heatmap, inches, name_ticks
+from duel.output.plots.matrix import (
+    COLOUR_NOTE,
+    advice,
+    draw_matrix,
+    mark_equilibrium,
+    tick_words,
+    verb,
+)
+from duel.output.plots.palette import FAINT, GAIN, LOSS, MUTED, ZERO, sign_scale
 from duel.output.plots.playbook import plot_playbooks
-from duel.output.words import points, rules_words
+from duel.output.words.answers import table_value_words, value_words
+from duel.output.words.common import points, rules_words
+from duel.output.words.playbook import distinct_playbooks
 
 if TYPE_CHECKING:
+    from duel.analyses.equilibrium import Equilibrium
     from duel.analyses.own_table import TableEquilibrium
 
 _BARS_WIDTH = 3.0  # inches
@@ -32,7 +42,8 @@ _OTHER = dict(zip(SEAT_NAMES, reversed(SEAT_NAMES), strict=True))
 def plot_equilibrium(result: Equilibrium, path: Path) -> None:
     table = result.matrix
     if table is None:
-        title, books = "The equilibrium over all strategies", distinct_playbooks(result)
+        title = "The equilibrium over all strategies"
+        books = distinct_playbooks(result.playbooks, result.rules)
         plot_playbooks(books, result.rules, path, title, value_words(result.value))
         return
     lead = f"{advice(result.first, result.second)} {value_words(result.value)}"
@@ -65,7 +76,7 @@ def plot_equilibrium(result: Equilibrium, path: Path) -> None:
             axes.set_ylabel(f"{opponent}{joint}{verb(names)}")
 
 
-def closest_part(result: "Equilibrium | TableEquilibrium", grid: Grid) -> Grid:
+def closest_part(result: Equilibrium | TableEquilibrium, grid: Grid) -> Grid:
     """Where the table is too large to read: what each seat plays, and what does nearly as well."""
     if max(grid.array.shape) <= MOST_WRITTEN:
         return grid
@@ -85,7 +96,7 @@ def closest_part(result: "Equilibrium | TableEquilibrium", grid: Grid) -> Grid:
 
 
 def earnings(
-    result: "Equilibrium | TableEquilibrium", grid: Grid, seat: str
+    result: Equilibrium | TableEquilibrium, grid: Grid, seat: str
 ) -> tuple[tuple[str, ...], Array]:
     """The opponent's strategies, and the edge of this seat's equilibrium against each."""
     edge = grid.array.astype(float)
@@ -121,3 +132,34 @@ def _bars(axes: Axes, edges: Array) -> None:
     axes.set_axisbelow(True)
     axes.tick_params(length=0, pad=5)
     axes.spines[:].set_visible(False)
+
+
+def plot_own_table(result: TableEquilibrium, path: Path) -> None:
+    whole, first, second = result.matrix, result.first, result.second
+    # The drawing code takes tiny figures for rounding, so it gets them in a unit near the largest.
+    cells = whole.array.astype(float)
+    unit = 10.0 ** np.floor(np.log10(max(np.abs(cells).max(), 1e-300))) if cells.any() else 1.0
+    grid = closest_part(result, Grid(whole.rows, whole.columns, cells / unit))
+    notes = [
+        "Framed: the equilibrium, with each chance beside its name. Blue payoffs are above zero "
+        "and orange ones below, on a square-root scale."
+    ]
+    if grid.array.shape != whole.array.shape:
+        size = f"{len(whole.rows)} rows and {len(whole.columns)} columns"
+        notes.append(f"Of {size}, these do best against the equilibrium.")
+
+    def words(scaled: float) -> str:
+        text = f"{scaled * unit:.4g}" if abs(scaled) > 1e-13 else "0"
+        return (
+            (text if len(text) <= 6 else f"{scaled * unit:.2g}")
+            .replace("e+0", "e")
+            .replace("e-0", "e-")
+        )
+
+    with picture(path, "The equilibrium of the table", table_value_words(result), notes) as canvas:
+        scale = sign_scale(grid.array)
+        axes = heatmap(canvas, grid, scale, words)
+        mark_equilibrium(axes, grid, first, second)
+        axes.xaxis.label.set_text("Second player")
+        axes.yaxis.label.set_text("First player")
+        colour_key(canvas, axes, scale, "First player's payoff", words)

@@ -11,9 +11,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from duel.analyses.fit import Fit, PlayerFit
 from duel.game.rules import Rules
 from duel.opponents.checking import Observed
-from duel.output.plots.canvas import labels, picture
-from duel.output.plots.palette import FAINT, GAIN, LOSS
-from duel.output.words import plural, rules_words
+from duel.output.plots.canvas import labels, picture, rule_lightly
+from duel.output.plots.palette import GAIN, LOSS
+from duel.output.words.common import plural, rules_words
 
 _MOST_PLAYERS = 6
 _WIDTH, _HEIGHT, _GAP = 3.4, 2.2, 1.0  # inches
@@ -79,6 +79,4 @@ def _draw(axes: Axes, panel: _Panel, target: int) -> None:
     named |= {} if safe.all() else {bust: "bust"}
     axes.set_xticks(list(named), list(named.values()))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.grid(axis="y", color=FAINT)
-    axes.set_axisbelow(True)
-    axes.spines[["top", "right"]].set_visible(False)
+    rule_lightly(axes)

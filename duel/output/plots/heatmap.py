@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import PolyCollection, QuadMesh
 from matplotlib.figure import Figure
 
 from duel.basics.arrays import Array, Grid
@@ -35,16 +35,7 @@ def heatmap(figure: Figure, grid: Grid, scale: Scale, words: Callable[[float], s
     )
     axes = panel(figure, 0, width, height)
     shown = np.ma.masked_inside(values, -ZERO, ZERO)
-    mesh = axes.pcolormesh(
-        np.arange(columns + 1) - 0.5,
-        np.arange(rows + 1) - 0.5,
-        shown,
-        cmap=scale.colours,
-        norm=scale.norm,
-        edgecolors="white" if roomy else "none",
-        linewidth=0.8,
-        rasterized=not roomy,
-    )
+    mesh = colour_cells(axes, shown, roomy, cmap=scale.colours, norm=scale.norm)
     if roomy:
         colours = mesh.to_rgba(shown)
         for (row, column), value in np.ndenumerate(values):
@@ -52,12 +43,27 @@ def heatmap(figure: Figure, grid: Grid, scale: Scale, words: Callable[[float], s
             axes.text(
                 column, row, text, color=ink, size=9, ha="center", va="center", in_layout=False
             )
+    return axes
+
+
+def colour_cells(axes: Axes, values: Array, roomy: bool, **colours: Any) -> QuadMesh:
+    """Fill a panel with a cell for each value, the first row on top. Roomy cells have borders."""
+    rows, columns = values.shape
+    mesh = axes.pcolormesh(
+        np.arange(columns + 1) - 0.5,
+        np.arange(rows + 1) - 0.5,
+        values,
+        edgecolors="white" if roomy else "none",
+        linewidth=0.8,
+        rasterized=not roomy,
+        **colours,
+    )
     axes.invert_yaxis()
     axes.xaxis.tick_top()
     axes.xaxis.set_label_position("top")
     axes.tick_params(length=0 if roomy else 3)
     axes.spines[:].set_visible(False)
-    return axes
+    return mesh
 
 
 def inches(axes: Axes) -> tuple[float, float]:

@@ -1,31 +1,35 @@
-"""The matrix as a heatmap, with its equilibrium marked."""
+"""Heatmaps of one strategy against another: the matrix, and a tournament's errors."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from duel.analyses.matrix import Matrix
 from duel.analyses.named_solution import mixtures_in
 from duel.basics.arrays import Grid
 from duel.basics.checks import one_of
-from duel.output.equilibrium import mixture_words
-from duel.output.matrix import FIGURES
 from duel.output.plots.canvas import picture
 from duel.output.plots.heatmap import colour_key, heatmap, name_ticks, outline
-from duel.output.plots.palette import amount_scale, sign_scale
-from duel.output.words import percent, points, rules_words
+from duel.output.plots.palette import amount_scale, noise_scale, sign_scale
+from duel.output.words.answers import hands_dealt, mixture_words, tournament_verdict
+from duel.output.words.common import FIGURES, points, rules_words, share_words
 from duel.solver.matrix_game import solve_matrix
 
-Mixture = Mapping[str, Any]  # name → chance, for those above zero
+if TYPE_CHECKING:
+    from duel.analyses.matrix import Matrix
+    from duel.analyses.tournament import Tournament
 
+Mixture = Mapping[str, Any]  # name → chance, for those above zero
 COLOUR_NOTE = (
     "Blue: the first player gains. Orange: the second does. Colours follow a square-root scale."
 )
 _MOST_SPELLED_OUT = 3
+_BEYOND_LUCK = 5  # standard errors; the scale reaches this far, so that luck looks pale
 
 
 def plot_matrix(table: Matrix, path: Path, figure: str = "edge") -> None:
@@ -48,15 +52,20 @@ def draw_matrix(
     signed = figure == "edge"
     scale = (sign_scale if signed else amount_scale)(grid.array.astype(float))
     axes = heatmap(canvas, grid, scale, lambda share: points(share, signed))
-    name_seats(axes, grid, remarks(first), remarks(second))
-    played = np.outer([name in first for name in grid.rows], [n in second for n in grid.columns])
-    outline(axes, np.argwhere(played))
+    mark_equilibrium(axes, grid, first, second)
     title = f"First player's {FIGURES[figure]}"
     colour_key(canvas, axes, scale, title, lambda share: tick_words(share, signed))
     return axes
 
 
-def name_seats(
+def mark_equilibrium(axes: Axes, grid: Grid, first: Mixture, second: Mixture) -> None:
+    """Name the rows and columns with their chances, and frame the cells that are played."""
+    _name_seats(axes, grid, _remarks(first), _remarks(second))
+    played = np.outer([name in first for name in grid.rows], [n in second for n in grid.columns])
+    outline(axes, np.argwhere(played))
+
+
+def _name_seats(
     axes: Axes,
     grid: Grid,
     first: Mapping[str, str] | None = None,
@@ -77,14 +86,10 @@ def verb(names: tuple[str, ...]) -> str:
     return "stops at" if all(name.isdigit() for name in names) else "plays"
 
 
-def remarks(mixture: Mixture) -> dict[str, str]:
+def _remarks(mixture: Mixture) -> dict[str, str]:
     """What to write beside each name that is played: how often, unless always."""
     mixed = len(mixture) > 1
-    return {name: f"({_how_often(chance)})" if mixed else "" for name, chance in mixture.items()}
-
-
-def _how_often(chance: Any) -> str:
-    return f"{float(chance):.0%}" if 0.01 <= chance <= 0.99 else percent(chance)
+    return {name: f"({share_words(chance)})" if mixed else "" for name, chance in mixture.items()}
 
 
 def tick_words(share: float, signed: bool = True) -> str:
@@ -102,3 +107,27 @@ def advice(first: Mixture, second: Mixture) -> str:
     if one == other and first.keys() == second.keys():
         return f"Both players {one}."
     return f"First player: {one}. Second player: {other}."
+
+
+def plot_tournament(result: Tournament, path: Path) -> None:
+    errors = result.errors.array
+    lead = f"The first player's edge as dealt, less the exact one. {tournament_verdict(result)}"
+    notes = [
+        "Framed: the largest error. By luck alone, about 19 errors in 20 are within ±2. "
+        "Pairings share their shuffles, so neighbours tend to err alike.",
+        f"{hands_dealt(result)} {rules_words(result.rules)}",
+        *result.notes,
+    ]
+    with picture(path, "The tournament's errors, in standard errors", lead, notes) as canvas:
+        scale = noise_scale(errors, _BEYOND_LUCK)
+        axes = heatmap(canvas, result.errors, scale, _error_words)
+        _name_seats(axes, result.errors)
+        outline(axes, np.array([np.unravel_index(np.abs(errors).argmax(), errors.shape)]))
+        title = "Dealt − exact, in standard errors"
+        colour_key(canvas, axes, scale, title, lambda tick: f"{tick:+g}" if tick else "0")
+
+
+def _error_words(error: float) -> str:
+    if abs(error) < 0.05:
+        return "0.0"
+    return f"{error:+.1f}" if abs(error) < 100 else f"{error:+.0f}"

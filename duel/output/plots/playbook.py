@@ -11,14 +11,23 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgba_array
 from matplotlib.figure import Figure
 
+from duel.analyses.respond import Response
 from duel.basics.arrays import Array
 from duel.game.rules import Rules
 from duel.game.seen import NOTHING, Seen
-from duel.output.playbook import action_words, by_sight, by_total, rule_words, sight_rules
 from duel.output.plots.canvas import extent, legible, picture
-from duel.output.plots.heatmap import inches, name_ticks
+from duel.output.plots.heatmap import colour_cells, inches, name_ticks
 from duel.output.plots.palette import HIT, INK, MIXED, MUTED, STAND, ink_on
-from duel.output.words import plural, rules_words
+from duel.output.words.answers import reply_headline
+from duel.output.words.common import plural, rules_words, sentence
+from duel.output.words.playbook import (
+    by_sight,
+    by_total,
+    exception_lines,
+    is_blind,
+    rule_words,
+    sight_rules,
+)
 from duel.solver.charting import Playbook
 
 _LETTERS = "HMS"  # by a cell's action: 0, 1 or 2
@@ -31,6 +40,10 @@ _SENTENCE = 85  # letters on a line
 _MOST_SIGHTS = 120
 _SAMPLE = 25
 _MOST_LISTED = 12
+
+
+def plot_response(result: Response, path: Path) -> None:
+    plot_playbooks([result.strategy], result.rules, path, reply_headline(result))
 
 
 def plot_playbooks(
@@ -52,13 +65,12 @@ def plot_playbooks(
 
 def _draw(canvas: Figure, top: float, book: Playbook, rules: Rules, whose: str) -> None:
     rule = by_sight(book)
-    sees = any(seen != NOTHING for seen in rule)
+    sees = not is_blind(book)
     sights = _sample(list(rule))
-    sentence = "play by what was seen" if sees else rule_words(book.rule)
+    heading = "play by what was seen" if sees else rule_words(book.rule)
     if len(sights) < len(rule):
-        sentence += f" (a sample: {len(sights)} of {len(rule):,} sights)"
-    sentence = f"{whose}{sentence}."
-    _write(canvas, top, sentence[0].upper() + sentence[1:], size=11, weight="bold")
+        heading += f" (a sample: {len(sights)} of {len(rule):,} sights)"
+    _write(canvas, top, sentence(whose + heading), size=11, weight="bold")
     charts = {seen: by_total(rule[seen]) for seen in sights}
     kinds = sorted({soft for chart in charts.values() for soft in chart})
     names = {soft: ("soft" if soft else "hard") * rules.soft_cards for soft in kinds}
@@ -113,22 +125,8 @@ def _chart(
     height, width = (min(count * _CELL, _LARGEST_SIDE) for count in actions.shape)
     axes = canvas.add_axes((left, top - height, width, height))
     roomy = width / len(totals) >= _SMALLEST_LETTERED
-    axes.pcolormesh(
-        np.arange(len(totals) + 1) - 0.5,
-        np.arange(len(rows) + 1) - 0.5,
-        np.ma.masked_less(actions, 0),
-        cmap=ListedColormap(_COLOURS),
-        vmin=0,
-        vmax=2,
-        edgecolors="white" if roomy else "none",
-        linewidth=0.8,
-        rasterized=not roomy,
-    )
-    axes.invert_yaxis()
-    axes.xaxis.tick_top()
-    axes.xaxis.set_label_position("top")
-    axes.tick_params(length=0 if roomy else 3)
-    axes.spines[:].set_visible(False)
+    cells = np.ma.masked_less(actions, 0)
+    colour_cells(axes, cells, roomy, cmap=ListedColormap(_COLOURS), vmin=0, vmax=2)
     name_ticks(axes.xaxis, list(map(str, totals)))
     name_ticks(axes.yaxis, [name for name, _, _ in lines])
     _letter(axes, actions, roomy)
@@ -166,19 +164,9 @@ def _list_exceptions(canvas: Figure, book: Playbook, rules: Rules) -> None:
     if not book.exceptions:
         _write(canvas, _below(canvas, 0.25), "There are no exceptions by exact cards.")
         return
-    # Mixing is worth nothing against the equilibrium itself, yet it is what keeps it safe.
-    listed = sorted(book.exceptions, key=lambda each: each.row.stand in (0, 1))[:_MOST_LISTED]
-    skipped = all(each.row.seen == NOTHING for each in listed)
-    rows = [
-        [
-            each.row.seen.text(rules.soft_cards),
-            each.row.hand_text(rules.soft_cards),
-            str(each.total),
-            action_words(each.row.stand),
-            f"{each.worth * 1e6:,.3f}" if each.row.stand in (0, 1) else "–",
-        ][skipped:]
-        for each in listed
-    ]
+    listed = exception_lines(book, rules, _MOST_LISTED)
+    skipped = not any(line.seen for line in listed)
+    rows = [[e.seen, e.cards, e.total, e.action, e.worth_words("–")][skipped:] for e in listed]
     count = plural(len(book.exceptions), "exception")
     if len(listed) < len(book.exceptions):
         count = f"The {len(listed)} that matter most of {count}"

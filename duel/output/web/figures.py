@@ -10,10 +10,9 @@ from duel.analyses.matrix import Matrix
 from duel.analyses.tournament import Tournament
 from duel.basics.arrays import Grid
 from duel.game.rules import Rules
-from duel.output.playbook import action_words, by_total, sight_rules
 from duel.output.plots import palette
-from duel.output.web.prose import is_blind
-from duel.output.words import percent, points
+from duel.output.words.common import percent, points
+from duel.output.words.playbook import by_total, exception_lines, is_blind, sight_rules
 from duel.solver.charting import Playbook
 
 _MOST_TILES = 45  # totals; past that, a tile is a run of them
@@ -98,21 +97,16 @@ class ChartFigure(NamedTuple):
 
 
 def chart(book: Playbook, rules: Rules) -> ChartFigure:
-    aces = rules.soft_cards
     cases = [] if is_blind(book) else sight_rules(book, rules)
     step = len(cases) // (_MOST_SIGHTS + 1) + 1
-    # Mixing is worth nothing against the equilibrium itself, yet it is what keeps it safe.
-    exceptions = sorted(book.exceptions, key=lambda each: each.row.stand in (0, 1))
+    listed = exception_lines(book, rules, _MOST_EXCEPTIONS)
     return ChartFigure(
         book.seat,
         {} if cases else _tiles(book),
         cases[::step],
         step > 1 or any(row.seen.cards for row in book.rule),
-        [
-            (e.row.seen.text(aces), e.row.hand_text(aces), str(e.total), action_words(e.row.stand))
-            for e in exceptions[:_MOST_EXCEPTIONS]
-        ],
-        len(exceptions),
+        [(line.seen, line.cards, line.total, line.action) for line in listed],
+        len(book.exceptions),
     )
 
 

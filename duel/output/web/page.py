@@ -12,12 +12,15 @@ from duel import __version__
 from duel.analyses import report as analysis
 from duel.analyses.lineup import Strategies
 from duel.analyses.report import Report
-from duel.basics.writing import checked_path
+from duel.basics.writing import checked_path, write_file
 from duel.game.cards import card_names, spans
 from duel.game.rules import Rules
-from duel.output import equilibrium, tournament, words
-from duel.output.files import PAGES, check_output, write_file
-from duel.output.web import advice, figures, prose
+from duel.output.files import PAGES, check_output
+from duel.output.web import advice, figures
+from duel.output.words import common as words
+from duel.output.words.answers import equilibrium_answer, tournament_verdict
+from duel.output.words.playbook import distinct_playbooks
+from duel.output.words.report import game_words, report_answer
 from duel.runs.runner import DEFAULT_COUNT
 
 _MOST_BUTTONS = 24  # with more card values than this, one types the number
@@ -68,6 +71,7 @@ def html(result: Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    playbooks = distinct_playbooks(result.solved.playbooks, rules) if result.solved else []
     cards = {card: card_names([card], rules.soft_cards) for card in rules.cards}
     return environment.get_template("page.html.jinja").render(
         report=result,
@@ -75,13 +79,13 @@ def html(result: Report) -> str:
         words=words,
         asset=_asset,
         version=__version__,
-        answer=prose.answer(result),
-        game=prose.game_words(rules),
+        answer=report_answer(result),
+        game=game_words(rules),
         edges=figures.edge_map(result.matrix),
-        balance=balance and equilibrium.answer(balance),
-        charts=[figures.chart(book, rules) for book in prose.playbooks(result)],
+        balance=balance and equilibrium_answer(balance),
+        charts=[figures.chart(book, rules) for book in playbooks],
         errors=dealt and figures.error_map(dealt),
-        verdict=dealt and tournament.verdict(dealt),
+        verdict=dealt and tournament_verdict(dealt),
         buttons=cards if len(cards) <= _MOST_BUTTONS else {},
         card_values=spans(cards),
         advice=result.advice and Markup(advice.packed(result)),

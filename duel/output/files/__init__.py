@@ -1,0 +1,34 @@
+"""Results as files for other tools, and the check on any output file's name."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from duel.basics.writing import cannot_write, check_writable
+from duel.errors import quoted
+from duel.output import view_for
+
+PAGES = (".html", ".htm")
+PICTURES = (".png", ".svg", ".pdf")
+VIEWS = {
+    "Matrix": "tables.save_matrix",
+    "Values": "tables.save_values",
+    "Equilibrium": "charts.save_solution",
+    "Response": "charts.save_response",
+    "Fit": "charts.save_fitted_reply",
+    "BasicStrategy": "charts.save_casino_chart",
+}
+
+
+def save(result: object, path: Path, *details: object) -> None:
+    """Write a result's table or chart. `details` are the further arguments of its view."""
+    view_for(result, __name__, VIEWS)(result, path, *details)
+
+
+def check_output(path: Path | None, extensions: Iterable[str]) -> None:
+    """Refuse a file that could not be written, before any time is spent on its content."""
+    if path is None:
+        return
+    if path.suffix.lower() not in extensions:
+        kind = f"the extension {quoted(path.suffix)} is unknown" if path.suffix else "no extension"
+        raise cannot_write(path, f"{kind}. Use {', '.join(extensions)}")
+    check_writable(path)

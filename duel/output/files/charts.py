@@ -1,0 +1,73 @@
+"""Charts as files that read back and play exactly the same."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from duel.basics.writing import write_file
+from duel.game.rules import Rules
+from duel.game.seats import SEAT_NAMES
+from duel.game.seen import NOTHING
+from duel.output.files.spreadsheet import csv_text
+from duel.strategies.chart import Chart, Row, Totals
+
+if TYPE_CHECKING:
+    from duel.analyses.casino.chart import BasicStrategy
+    from duel.analyses.equilibrium import Equilibrium
+    from duel.analyses.fit import Fit
+    from duel.analyses.respond import Response
+    from duel.solver.charting import Playbook
+
+
+def save_solution(result: Equilibrium, path: Path) -> None:
+    _save_playbooks((result.playbooks or {}).values(), result.rules, path)
+
+
+def save_response(result: Response, path: Path) -> None:
+    _save_playbooks([result.strategy], result.rules, path)
+
+
+def save_fitted_reply(result: Fit, path: Path) -> None:
+    _save_playbooks([result.reply.strategy], result.rules, path)
+
+
+def save_casino_chart(chart: BasicStrategy, path: Path) -> None:
+    from duel.casino.charts import ROWS
+
+    rows = ([row, *codes] for row, codes in zip(ROWS, chart.codes.tolist(), strict=True))
+    write_file(path, csv_text([["hand", *chart.columns], *rows]))
+
+
+def _save_playbooks(playbooks: Iterable[Playbook], rules: Rules, path: Path) -> None:
+    write_file(path, chart_text({book.seat: book.chart for book in playbooks}, rules))
+
+
+def chart_text(charts: Mapping[str, Chart], rules: Rules) -> str:
+    """CSV for one seat's chart or both. It names the seats only if they play differently."""
+    seats = [seat for seat in SEAT_NAMES if seat in charts]
+    has_seen = charts[seats[-1]].uses_seen  # the column means nothing to the first seat
+    lines = {seat: list(_lines(charts[seat], rules, has_seen)) for seat in seats}
+    header = ("seen", "hand", "stand") if has_seen else ("hand", "stand")
+    if lines[seats[0]] == lines[seats[-1]]:
+        return csv_text([header, *lines[seats[0]]])
+    return csv_text([("seat", *header), *((seat, *line) for seat in seats for line in lines[seat])])
+
+
+def _lines(chart: Chart, rules: Rules, has_seen: bool) -> Iterator[tuple[str, ...]]:
+    aces = rules.ace_bonus > 0
+    # Where the rules leave no choice a chart has no rows, but a file needs one.
+    for row in chart.rows or [Row(Totals(None, 0, rules.target), 1.0)]:
+        stand = {0.0: "hit", 1.0: "stand"}.get(row.stand, repr(float(row.stand)))
+        if has_seen:
+            yield row.seen.text(aces), row.hand_text(aces), stand
+        elif row.seen == NOTHING:
+            yield from ((hand, stand) for hand in _each_total(row, aces))
+
+
+def _each_total(row: Row, aces: bool) -> list[str]:
+    hand = row.hand
+    if not isinstance(hand, Totals) or hand.soft is None:
+        return [row.hand_text(aces)]
+    return [str(hand._replace(low=total, high=total)) for total in range(hand.low, hand.high + 1)]

@@ -1,0 +1,34 @@
+"""Results on the terminal, as sentences and tables."""
+
+from duel.output import view_for
+
+VIEWS = {
+    "Matrix": "matrix.show_matrix",
+    "Equilibrium": "equilibrium.show_equilibrium",
+    "TableEquilibrium": "equilibrium.show_own_table",
+    "Tournament": "tournament.show_tournament",
+    "Report": "tournament.show_report",
+    "Advice": "replies.show_advice",
+    "Response": "replies.show_response",
+    "Ranking": "replies.show_ranking",
+    "Outcomes": "replies.show_outcomes",
+    "Values": "replies.show_saved_values",
+    "Comparison": "design.show_comparison",
+    "Fit": "fit.show_fit",
+    "Review": "play.show_review",
+    "Dealer": "casino_odds.show_dealer",
+    "HandValues": "casino_odds.show_hand",
+    "HouseEdge": "casino_odds.show_edge",
+    "BasicStrategy": "casino_chart.show_chart",
+    "ChartCheck": "casino_chart.show_check",
+    "Count": "casino_counting.show_count",
+    "Removal": "casino_counting.show_removal",
+    "Indices": "casino_counting.show_indices",
+    "Simulation": "casino_money.show_simulation",
+    "Money": "casino_money.show_money",
+}
+
+
+def show(result: object, *details: object) -> None:
+    """Print a result. `details` are the further arguments of its view."""
+    view_for(result, __name__, VIEWS)(result, *details)

@@ -1,0 +1,123 @@
+"""On the terminal: the count, effects of removal, and indices."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from duel.casino.actions import ACTIONS
+from duel.casino.charts import CODES
+from duel.game.cards import card_names
+from duel.output.text.terminal import say, show_grid, show_table
+from duel.output.words.casino import table_words, turning_words
+from duel.output.words.common import plural
+
+if TYPE_CHECKING:
+    from duel.analyses.casino.count import Count
+    from duel.analyses.casino.indices import Index, Indices
+    from duel.analyses.casino.removal import Removal
+
+
+def show_count(result: Count) -> None:
+    say(table_words(result.rules), f"Counting {result.system}, from 0:", "")
+    if result.cards:
+        running = [f"{count:+g}" if count else "0" for count in result.running]
+        show_grid("card", ["count"], card_names(result.cards).split(), [running])
+        say("")
+    if result.true_count is None or result.adjusted_true_count is None:
+        say("No cards are left, so there is no true count.")
+        return
+    say(
+        f"The true count is {result.true_count:+z.2f}, with {plural(result.unseen, 'card')} unseen."
+    )
+    if round(result.adjusted_true_count, 2) != round(result.true_count, 2):
+        say(
+            f"For indices and ramps use {result.adjusted_true_count:+z.2f}, which allows for an "
+            "unbalanced system and for removed cards."
+        )
+    tens = f"Tens are {result.tens:.1%} of the unseen cards"
+    if result.insurance is None:
+        say(f"{tens}. This game has no insurance.")
+    else:
+        pays = "pays" if result.insurance_pays else "does not pay"
+        say(f"{tens}, so insurance {pays}: {result.insurance:+z.1%} of its bet.")
+    if result.player_edge is not None:
+        ahead = "you are" if result.player_edge > 0 else "the house is"
+        say(
+            f"With perfect play, your edge on the next round is {result.player_edge:+.3%}: "
+            f"{ahead} ahead.",
+            style="bold",
+        )
+    say(*result.notes)
+
+
+def show_removal(result: Removal) -> None:
+    say(table_words(result.rules), "")
+    say(
+        f"Your edge is {result.player_edge:+.4%}. With one card gone, and the same play, it "
+        "changes by:"
+    )
+    largest = max(map(abs, result.effects.values()))
+    digits = 3 + (largest < 1e-3) + (largest < 1e-4) + (largest < 1e-5)  # they shrink with decks
+    effects = [f"{100 * effect:+z.{digits}f}" for effect in result.effects.values()]
+    show_grid("card", ["%"], list(result.effects), [effects])
+    _show_correlations(result)
+    say("", "With tens added or taken out, and perfect play:")
+    rows = [[f"{p.tens:,}", f"{p.share:.1%}", f"{p.player_edge:+.3%}"] for p in result.tens]
+    show_table(["tens", "share", "your edge"], rows, left=0)
+    say("")
+    say(turning_words(result), style="bold")
+
+
+def _show_correlations(result: Removal) -> None:
+    insured = not result.rules.exposed
+    kinds = ("betting", "insurance") if insured else ("betting",)
+    also = ", and those on insurance" * insured
+    say("", f"How well each system's tags follow those effects{also}:")
+    rows = [
+        [name, *(f"{getattr(found, kind):.4f}" for kind in kinds)]
+        for name, found in result.correlations.items()
+    ]
+    show_table(["system", *(f"{kind} correlation" for kind in kinds)], rows)
+
+
+def _change(index: Index) -> list[str]:
+    if index.hand == "insurance":
+        return [index.play, index.instead_of]
+    (new, new_else), (old, old_else) = CODES[index.play], CODES[index.instead_of]
+    if new == old:
+        return [f"{ACTIONS[new_else]} (*)", ACTIONS[old_else]]
+    return [ACTIONS[new], ACTIONS[old]]
+
+
+def show_indices(result: Indices, most: int) -> None:
+    bets = "flat bets" if "," not in result.ramp else f"the ramp {result.ramp}"
+    say(
+        table_words(result.rules),
+        f"Indices for {result.system}. Worth is in units for each 10,000 rounds, with {bets} and "
+        f"{100 * result.penetration:.4g}% of the shoe dealt.",
+        "",
+    )
+    rows = [
+        [
+            f"{index.hand} v {index.dealer}" if index.hand != "insurance" else index.hand,
+            *_change(index),
+            f"{'from' if index.above else 'below'} {index.true_count:+z.1f}",
+            f"{1e4 * index.worth:.2f}",
+        ]
+        for index in result.indices[:most]
+    ]
+    show_table(["decision", "play", "instead of", "true count", "worth"], rows, left=3)
+    if any("(*)" in row[1] for row in rows):
+        say("(*) Only where you may not double or surrender; that still comes first.")
+    worth = [index.worth for index in result.indices]
+    if len(worth) > most and any(worth):
+        say(
+            "",
+            f"These {most} of {len(worth)} hold {sum(worth[:most]) / sum(worth):.0%} of the worth.",
+        )
+    say(
+        "",
+        f"Method: each action is valued exactly on the typical shoe of {result.unseen:,} cards at "
+        "each true count. An index is where two actions cross, with your cards and the dealer's "
+        "upcard already counted.",
+    )

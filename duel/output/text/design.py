@@ -1,0 +1,47 @@
+"""On the terminal: the presets, and sets of rules side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from duel.game.seats import SEAT_NAMES
+from duel.output.text.terminal import say, show_grid, show_table
+from duel.output.words.answers import comparison_verdict
+from duel.output.words.common import rules_words
+
+if TYPE_CHECKING:
+    from duel.analyses.compare import Comparison, SeatSummary
+
+_BY_SEAT: dict[str, Callable[[SeatSummary], str]] = {
+    "edge": lambda seat: f"{seat.edge:+z.2%}",
+    "busts": lambda seat: f"{seat.bust:.1%}",
+    "cards a hand": lambda seat: f"{seat.cards:.2f}",
+    "simple rule": lambda seat: seat.simple,
+    "which loses": lambda seat: f"{seat.simple_cost:.3%}",
+    "careless loses": lambda seat: f"{seat.careless_cost:.2%}",
+}
+
+
+def show_presets(summaries: Mapping[str, str], game: str) -> None:
+    show_table(["preset", "what it is"], list(summaries.items()), left=2)
+    command = "duel rules" if game == "duel" else f"duel {game} rules"
+    say("", f"Use one with --rules NAME. Print it with: {command} NAME")
+
+
+def show_comparison(result: Comparison) -> None:
+    games = result.games
+    rows = [("draws", [f"{game.draw:.1%}" for game in games])]
+    for seat in SEAT_NAMES:
+        rows.append((f"{seat} seat", [""] * len(games)))
+        for label, figure in _BY_SEAT.items():
+            rows.append((f"  {label}", [figure(getattr(game, seat)) for game in games]))
+    labels, cells = zip(*rows, strict=True)
+    say("Each game when both players play as well as they can.", "")
+    show_grid("", labels, [game.name for game in games], cells, gap=2)
+    say("")
+    for game in games:
+        careless = " and ".join(dict.fromkeys([game.first.careless, game.second.careless]))
+        say(f"{game.name}. {rules_words(game.rules)} Careless: {careless}.")
+    say("", "Losses are edge given up beside optimal play, when the opponent plays optimal.")
+    say(comparison_verdict(result), style="bold")

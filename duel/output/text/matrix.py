@@ -1,0 +1,44 @@
+"""The matrix on the terminal."""
+
+from typing import Any
+
+from rich.text import Text
+
+from duel.analyses.matrix import Matrix
+from duel.output.streams import write
+from duel.output.text.terminal import say, show_grid
+from duel.output.words.common import (
+    FIGURES,
+    listing,
+    percent,
+    points,
+    printable,
+    ratio,
+    rules_words,
+)
+
+
+def _tinted(edge: Any) -> Text:
+    return Text(points(edge), style="blue" if edge > 1e-13 else "red" if edge < -1e-13 else "")
+
+
+def show_matrix(table: Matrix, figure: str = "edge") -> None:
+    cells = getattr(table, figure).array
+    say(rules_words(table.rules), *table.notes)
+    say(f"The row's {FIGURES[figure]} in per cent. The row sits first, the column second.", "")
+    # A draw is neither good nor bad, so its last column is just the lowest.
+    worst = cells.max(axis=1) if figure == "loss" else cells.min(axis=1)
+    summary = ["mean", "least" if figure == "draw" else "worst"]
+    body = [
+        [_tinted(x) if figure == "edge" else points(x, False) for x in (*row, row.mean(), last)]
+        for row, last in zip(cells, worst, strict=True)
+    ]
+    show_grid("", table.rows, [*table.columns, *summary], body)
+    if cells.dtype == object:
+        say("", f"The {FIGURES[figure]}, exactly:")
+        for name, row in zip(table.rows, cells, strict=True):
+            for column, cell in zip(table.columns, row, strict=True):
+                write(printable(f"{name} v {column}: {ratio(cell)}") + "\n")
+    floors = table.edge.array.min(axis=1).astype(float)
+    safest = [name for name, f in zip(table.rows, floors, strict=True) if f > floors.max() - 1e-13]
+    say("", f"Safest: {listing(safest)}, whose worst edge here is {percent(floors.max(), True)}.")

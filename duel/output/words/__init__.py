@@ -1,0 +1,1 @@
+"""Sentences and figures as plain strings, shared by the terminal, pictures, files and pages."""

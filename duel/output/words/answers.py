@@ -1,0 +1,97 @@
+"""What the two-player analyses found, in sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from duel.output.words.common import how_often, percent, plural, seat_words, sentence
+
+if TYPE_CHECKING:
+    from duel.analyses.compare import Comparison
+    from duel.analyses.equilibrium import Equilibrium
+    from duel.analyses.own_table import TableEquilibrium
+    from duel.analyses.respond import Response
+    from duel.analyses.tournament import Tournament
+
+_ROUNDING = 1e-14  # of the largest payoff
+
+
+def mixture_words(chances: Mapping[str, Any]) -> str:
+    """A mixture as a person would use it: "stop at 18, but in 4 hands of 100 at 17"."""
+    (usual, _), *others = sorted(chances.items(), key=lambda item: -item[1])
+    by_limits = all(name.isdigit() for name in chances)
+    rare = [
+        f"in {how_often(chance)} {'at' if by_limits else 'play'} {name}" for name, chance in others
+    ]
+    rare_words = f", but {' and '.join(rare)}" if rare else ""
+    return f"{'stop at' if by_limits else 'play'} {usual}{rare_words}"
+
+
+def equilibrium_answer(result: Equilibrium) -> list[str]:
+    """What to play and what it earns, as sentences."""
+    first, second = mixture_words(result.first), mixture_words(result.second)
+    if first == second:
+        advice = [sentence(first)]
+    else:
+        advice = [f"First player: {first}.", f"Second player: {second}."]
+    return [*advice, value_words(result.value)]
+
+
+def value_words(value: Any) -> str:
+    if abs(value) < 1e-12:
+        return "If both play so, the game is even."
+    winner = "first" if value > 0 else "second"
+    return f"If both play so, the {winner} player gains {percent(abs(value))} of the stake a hand."
+
+
+def payoff_words(result: TableEquilibrium, payoff: Any, digits: int = 6) -> str:
+    noise = 0 if isinstance(payoff, Fraction) else _ROUNDING * np.abs(result.matrix.array).max()
+    return f"{float(payoff):.{digits}g}" if abs(payoff) > noise else "0"
+
+
+def table_value_words(result: TableEquilibrium) -> str:
+    value = payoff_words(result, result.value)
+    return f"The value of the game is {value}: the first player's mean payoff if both play so."
+
+
+def tournament_verdict(result: Tournament) -> str:
+    errors = np.abs(result.errors.array)
+    row, column = np.unravel_index(errors.argmax(), errors.shape)
+    largest = (
+        f"The largest error is {errors.max():.1f} standard errors "
+        f"({result.rows[row]} v {result.columns[column]})."
+    )
+    pairings = plural(errors.size, "pairing")
+    if result.agrees:
+        return f"The cards agree with the exact answers, in {pairings}. {largest}"
+    return (
+        f"The cards DISAGREE with the exact answers: luck does this in under 1 run of 1,000 with "
+        f"{pairings}. {largest}"
+    )
+
+
+def hands_dealt(result: Tournament) -> str:
+    """A sentence on how many hands were dealt, and from which seed."""
+    stopped = "Interrupted after " if result.interrupted else ""
+    return f"{stopped}{plural(result.hands, 'hand')} for each pairing, with seed {result.seed}."
+
+
+def comparison_verdict(result: Comparison) -> str:
+    fairest = min(result.games, key=lambda game: round(abs(game.value), 12))
+    if abs(fairest.value) < 1e-12:
+        even = [game.name for game in result.games if abs(game.value) < 1e-12]
+        return f"Even between the seats: {', '.join(even)}."
+    ahead = "first" if fairest.value > 0 else "second"
+    return (
+        f"Closest to even: {fairest.name}, where the {ahead} seat gains "
+        f"{percent(abs(fairest.value))} a hand."
+    )
+
+
+def reply_headline(result: Response) -> str:
+    goal = "The best reply to" if result.maximize == "edge" else "To win most often against"
+    return f"{goal} {result.opponent}{seat_words(result.rules, result.seat)}"

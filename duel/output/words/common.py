@@ -1,0 +1,129 @@
+"""Numbers, names and rules as people read them."""
+
+import math
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from duel.game.cards import spans
+from duel.game.rules import Rules, differences
+
+FIGURES = {
+    "edge": "edge",
+    "win": "chance of winning",
+    "draw": "chance of a draw",
+    "loss": "chance of losing",
+}
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that a name cannot drive a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def points(share: Any, signed: bool = True) -> str:
+    """Per cent in five characters, without the % sign: +65.4, -0.67, +.004, -4e-5."""
+    number = float(share) * 100
+    if abs(number) < 1e-11:
+        return "0"
+    if abs(number) < 0.00095:
+        return f"{number:{'+' * signed}.0e}".replace("e-0", "e-")
+    if abs(number) < 0.0095:
+        return f"{number:{'+' * signed}.3f}".replace("0.", ".")
+    decimals = 2 if abs(number) < 9.995 else 1 if abs(number) < 99.95 else 0
+    return f"{number:{'+' * signed}.{decimals}f}"
+
+
+def percent(share: Any, signed: bool = False) -> str:
+    """Per cent for a sentence, with two digits that are not zero at least."""
+    number = float(share) * 100
+    if abs(number) < 1e-11:
+        return "0%"
+    decimals = max(2, 1 - math.floor(math.log10(abs(number))))
+    return f"{number:{'+' * signed}.{decimals}f}%"
+
+
+def about(count: float) -> str:
+    """A count to two digits: 72,000."""
+    return f"{float(f'{count:.2g}'):,.0f}"
+
+
+def how_often(chance: Any) -> str:
+    """A chance as "4 hands of 100"."""
+    hands = 100
+    while chance * hands < 1:
+        hands *= 10
+    return f"{plural(round(chance * hands), 'hand')} of {hands:,}"
+
+
+def seat_words(rules: Rules, seat: str) -> str:
+    """The clause " in the first seat"; empty where the seats are alike."""
+    return "" if rules.symmetric else f" in the {seat} seat"
+
+
+def sentence(clause: str) -> str:
+    """A clause with a capital letter and a full stop."""
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listing(names: Iterable[str], most: int = 12) -> str:
+    """Names in a sentence; limits are shortened to runs."""
+    names = list(names)
+    if all(name.isascii() and name.isdigit() for name in names):
+        return spans(map(int, names))
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def toml_value(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(toml_value, value))}]"
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(f"{key} = {item}" for key, item in value.items()) + " }"
+    return str(value) if isinstance(value, int | float) else f'"{value}"'
+
+
+def deck_words(cards: Mapping[int, int]) -> str:
+    by_copies: dict[int, list[int]] = {}
+    for value, copies in cards.items():
+        by_copies.setdefault(copies, []).append(value)
+    return " and ".join(f"{copies} each of {spans(values)}" for copies, values in by_copies.items())
+
+
+def rules_words(rules: Rules) -> str:
+    """The rules, as their differences from the standard ones."""
+    changes = [
+        f"{key} = {deck_words(value) if key == 'cards' else toml_value(value)}"
+        for key, value in differences(rules).items()
+    ]
+    return (
+        f"Rules: {'; '.join(changes)}." if changes else "Standard rules: one shared 52-card deck."
+    )
+
+
+def ratio(number: Fraction) -> str:
+    """A fraction as "p/q"."""
+    from decimal import Decimal  # unlike int, it prints any number of digits
+
+    return f"{Decimal(number.numerator)}/{Decimal(number.denominator)}"
+
+
+def share_words(share: Any) -> str:
+    """A share in whole per cent, or with more digits where it is close to 0% or 100%."""
+    return f"{float(share):.0%}" if 0.01 <= share <= 0.99 else percent(share)
+
+
+def precision_words(precision: float | None, precise: bool | None, interrupted: bool) -> list[str]:
+    """A sentence on whether a long run reached its precision; none, if none was asked for."""
+    if precision is None:
+        return []
+    goal = f"The precision of {precision:g} ({100 * precision:g}%)"
+    if precise:
+        return [f"{goal} was reached."]
+    return [f"{goal} was not reached{'' if interrupted else ': the cap was hit first'}."]

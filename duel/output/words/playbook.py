@@ -1,0 +1,126 @@
+"""A computed strategy in words: its rule and its exceptions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from duel.game.cards import spans
+from duel.game.rules import Rules
+from duel.game.seen import NOTHING, Seen
+from duel.output.words.common import how_often
+from duel.strategies.chart import Row, Totals
+
+if TYPE_CHECKING:
+    from duel.solver.charting import Playbook
+
+
+def by_total(rule: Sequence[Row]) -> dict[bool, dict[int, float]]:
+    """The rule for one sight, as soft or not → total → chance of standing."""
+    chances: dict[bool, dict[int, float]] = {}
+    for row in rule:
+        assert isinstance(row.hand, Totals)
+        totals = range(row.hand.low, row.hand.high + 1)
+        chances.setdefault(bool(row.hand.soft), {}).update(dict.fromkeys(totals, row.stand))
+    return chances
+
+
+def by_sight(playbook: Playbook) -> dict[Seen, list[Row]]:
+    """The rows of the rule, for each thing that can be seen."""
+    return {seen: list(rows) for seen, rows in groupby(playbook.rule, lambda row: row.seen)}
+
+
+def is_blind(book: Playbook) -> bool:
+    """Whether the rule makes no use of anything seen."""
+    return all(row.seen == NOTHING for row in book.rule)
+
+
+def rule_words(rule: Sequence[Row], shown_total: int | None = None) -> str:
+    """The rule for one sight: "stand on hard 17 or more and on soft 19 or more"."""
+    kinds = by_total(rule)
+    if all(row.stand == 1 for row in rule):
+        return "stand at once"
+    for lead, goal in ((1, "beat"), (0, "match")) if shown_total else ():
+        if all(c == (t >= (shown_total or 0) + lead) for k in kinds.values() for t, c in k.items()):
+            return f"draw until you {goal} that total"
+    sure, mixed = [], []
+    for soft, chances in kinds.items():
+        kind = ("soft " if soft else "hard ") if len(kinds) > 1 else ""
+        standing = [total for total, chance in chances.items() if chance == 1]
+        if standing:
+            onwards = len(standing) > 1 and standing == list(chances)[-len(standing) :]
+            sure.append(f"on {kind}{f'{standing[0]} or more' if onwards else spans(standing)}")
+        mixed += [f"; on {kind}{t}, {action_words(c)}" for t, c in chances.items() if 0 < c < 1]
+    return (f"stand {' and '.join(sure)}" if sure else "keep drawing") + "".join(mixed)
+
+
+def action_words(stand: float) -> str:
+    if stand in (0, 1):
+        return "stand" if stand else "hit"
+    return f"stand in {how_often(stand)}" if stand <= 0.5 else f"hit in {how_often(1 - stand)}"
+
+
+def sight_rules(playbook: Playbook, rules: Rules) -> list[tuple[str, str]]:
+    """What was seen and what to do then, with sights that differ only in the total put together."""
+    sights = by_sight(playbook)
+    if any(seen.cards for seen in sights):
+        # One hand stands for each total; the others differ only in the cards that they remove.
+        shortest = {seen.total: seen for seen in sorted(sights, key=lambda seen: -(seen.size or 0))}
+        sights = {seen: rule for seen, rule in sights.items() if shortest[seen.total] == seen}
+    totals: dict[tuple[Seen, str], list[int]] = {}
+    for seen, rule in sights.items():
+        key = (seen._replace(total=None), rule_words(rule, seen.total))
+        totals.setdefault(key, []).extend([seen.total] if seen.total else [])
+    return [
+        (
+            seen._replace(total=0)
+            .text(rules.soft_cards)
+            .replace("total 0", f"total {spans(shown)}")
+            if shown
+            else seen.text(),
+            words,
+        )
+        for (seen, words), shown in totals.items()
+    ]
+
+
+def distinct_playbooks(playbooks: Mapping[Any, Playbook] | None, rules: Rules) -> list[Playbook]:
+    """The playbook of each seat, or one for both where the seats are alike."""
+    return list((playbooks or {}).values())[: 1 if rules.symmetric else 2]
+
+
+class ExceptionLine(NamedTuple):
+    """An exact hand that is played otherwise than its total, as the cells of a table."""
+
+    seen: str  # empty if nothing was seen
+    cards: str
+    total: str
+    action: str
+    worth: float
+    mixed: bool
+
+    def worth_words(self, dash: str) -> str:
+        """The worth over a million hands, or `dash` for a mixed choice."""
+        return dash if self.mixed else f"{self.worth * 1e6:,.3f}"
+
+
+def exception_lines(
+    playbook: Playbook, rules: Rules, most: int, least_worth: float = -math.inf
+) -> list[ExceptionLine]:
+    """The exceptions that matter most: mixed ones, then those worth `least_worth` or more."""
+    # Mixing is worth nothing against the equilibrium itself, yet it is what keeps it safe.
+    mixed = [each for each in playbook.exceptions if 0 < each.row.stand < 1]
+    pure = [e for e in playbook.exceptions if e.row.stand in (0, 1) and e.worth >= least_worth]
+    return [
+        ExceptionLine(
+            seen=each.row.seen.text(rules.soft_cards),
+            cards=each.row.hand_text(rules.soft_cards),
+            total=str(each.total),
+            action=action_words(each.row.stand),
+            worth=each.worth,
+            mixed=0 < each.row.stand < 1,
+        )
+        for each in (mixed + pure)[:most]
+    ]
