@@ -6,11 +6,17 @@ import os
 import shlex
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from matplotlib.collections import QuadMesh
+from matplotlib.figure import Figure
 
 from duel.basics.writing import write_file
 from duel.cli import make_app
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
+_SAVE = Figure.savefig
 
 # A command writes its file in place of FILE; without that word, the file holds what it prints.
 COMMANDS = {
@@ -30,10 +36,33 @@ COMMANDS = {
 }
 
 
+def content(figure: Figure) -> str:
+    """What a picture shows, whatever the fonts: its words, and the figure behind each cell."""
+    texts = list(figure.texts)
+    for axes in figure.axes:
+        texts += [axes.title, axes.xaxis.label, axes.yaxis.label, *axes.texts]
+        texts += [*axes.get_xticklabels(), *axes.get_yticklabels()]
+    lines = [text.get_text() for text in texts]
+    # A colour key is a mesh too, but its steps are matplotlib's choice.
+    for axes in (each for each in figure.axes if each.get_navigate()):
+        meshes = (each.get_array() for each in axes.collections if isinstance(each, QuadMesh))
+        lines += [str(cells.tolist()) for cells in meshes if cells is not None]
+    return "\n".join(filter(None, lines))
+
+
+def _save_described(figure: Figure, file: io.BytesIO, **options: Any) -> None:
+    """Save a picture with its content as its description, so that a test can tell a stale one."""
+    options["metadata"] = {"Description": content(figure)}
+    _SAVE(figure, file, **options)
+
+
 def make(name: str, folder: Path) -> None:
     words = shlex.split(COMMANDS[name])
     arguments = [str(folder / name) if word == "FILE" else word for word in words]
-    with redirect_stdout(io.StringIO()) as printed:
+    with (
+        redirect_stdout(io.StringIO()) as printed,
+        patch.object(Figure, "savefig", _save_described),
+    ):
         status = make_app()(arguments, prog_name="duel", standalone_mode=False)
     if status:
         raise SystemExit(f"duel {COMMANDS[name]} ended with status {status}.")

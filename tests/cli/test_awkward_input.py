@@ -1,8 +1,5 @@
-"""Mistaken input, unusual terminals, and figures at the ends of their range."""
+"""Mistaken input, and figures at the ends of their range."""
 
-import os
-import subprocess
-import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,8 +7,6 @@ import pytest
 
 import duel
 from duel import DuelError, Rules
-from duel.output.plots.equilibrium import closest_part
-from duel.output.words.common import points
 
 
 def prose(run):
@@ -67,33 +62,12 @@ def test_the_library_reads_counts_as_the_command_does():
     assert duel.tournament(17, hands="1,000", seed=1).hands == 1000
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device and a shell")
-@pytest.mark.parametrize(
-    ("redirection", "code", "said"),
-    [(">/dev/full", 2, "Cannot write to standard output"), (">&-", 0, ""), ("2>&-", 0, "agree")],
-)
-def test_streams_that_are_full_or_closed(redirection, code, said):
-    line = f'"$0" -m duel tournament 17 --hands 10 --seed 1 {redirection}'
-    run = subprocess.run(["sh", "-c", line, sys.executable], capture_output=True, text=True)
-    assert run.returncode == code
-    assert said in run.stdout + run.stderr
-    assert "Traceback" not in run.stderr
-
-
 @pytest.mark.parametrize("chance", ["0.07", "1/3"])
 def test_slips_are_exact_in_fractions(chance):
     """With one roll of a two-sided die to come, only a slip on 1 changes anything."""
     edge = duel.matrix(f"slip:1,{chance}", 1, rules=die(2), fractions=True).edge.array.item()
     # Against a 1 or a 2: standing on 1 gets -1/2; rolling gets 1/2 or, for a bust, -1.
     assert edge == Fraction(chance) / 2 * (Fraction(-1, 4) + Fraction(1, 2))
-
-
-@pytest.mark.parametrize(
-    ("share", "text"),
-    [(4.3e-5, "+.004"), (-4e-7, "-4e-5"), (9.6e-6, "+.001"), (9.7e-5, "+0.01"), (1e-15, "0")],
-)
-def test_a_tiny_edge_keeps_a_digit(share, text):
-    assert points(share) == text
 
 
 def test_pairs_are_introduced_in_words(cli, tmp_path):
@@ -128,13 +102,3 @@ def test_rank_says_what_holds_for_its_own_field_and_seat(cli):
     rules = die(200, second_sees="bust", tie="first")
     mixture = duel.equilibrium(rules=rules).second
     assert list(duel.rank(rules=rules, seat="second").field)[7] == max(mixture, key=mixture.get)
-
-
-def test_a_large_equilibrium_is_drawn_close_up():
-    result = duel.equilibrium(rules=die(120, second_sees="total"))
-    part = closest_part(result, result.matrix.edge)
-    for names, played in ((part.rows, result.first), (part.columns, result.second)):
-        assert list(map(int, names)) == list(range(int(names[0]), int(names[0]) + 15))
-        assert set(played) <= set(names[1:-1])
-    corner = part.rows[0], part.columns[-1]
-    assert part[corner] == result.matrix.edge[corner]

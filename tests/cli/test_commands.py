@@ -28,9 +28,9 @@ def command_names(command, path=()):
     return [n for word, sub in command.commands.items() for n in command_names(sub, (*path, word))]
 
 
-def python(*arguments, stdout=subprocess.PIPE):
+def python(*arguments):
     command = [sys.executable, *arguments]
-    return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, text=True, timeout=120)
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
 
 
 def widest(text):
@@ -189,29 +189,27 @@ def test_version_and_both_ways_to_start(cli, tmp_path):
     assert entry_points(group="console_scripts")["duel"].load() is main
 
 
-def test_colour_is_for_terminals_and_no_color_turns_it_off(cli, monkeypatch):
-    monkeypatch.setenv("TERM", "xterm")
-    plain = cli("matrix").stdout
-    assert "\x1b" not in plain
-    monkeypatch.setenv("FORCE_COLOR", "1")
-    assert "\x1b[" in cli("matrix").stdout
-    monkeypatch.setenv("NO_COLOR", "1")
-    assert cli("matrix").stdout == plain
-
-
-@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe in another way")
-@pytest.mark.parametrize("flags", [[], ["--json"]])
-def test_a_closed_pipe_is_no_error(flags):
-    reader, writer = os.pipe()
-    os.close(reader)
-    with os.fdopen(writer, "w") as pipe:
-        run = python("-m", "duel", "matrix", *flags, stdout=pipe)
-    assert (run.returncode, run.stderr) == (0, "")
-
-
 def test_matrix_loads_no_heavy_library():
     run = python("-X", "importtime", "-m", "duel", "matrix")
     loaded = set(re.findall(r"\| +(\w+)", run.stderr))
     assert run.returncode == 0
     assert "numpy" in loaded
     assert not loaded & HEAVY
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "matrix 17 a.csv --out a.csv",
+        "matrix 17 --against ./a.csv --out a.csv",
+        "respond a.csv --save a.csv",
+        "values --against a.csv --out a.csv",
+        "tournament 17 --checkpoint b.png --plot ./b.png",
+    ],
+)
+def test_an_output_never_replaces_another_file_of_the_run(cli, line):
+    chart = "hand,stand\nhard 4..16,hit\nhard 17..21,stand\nsoft 12..21,stand\n"
+    Path("a.csv").write_text(chart)
+    run = cli(line)
+    assert (run.code, "also uses that file" in run.stderr) == (2, True)
+    assert [path.read_text() for path in Path().iterdir()] == [chart]

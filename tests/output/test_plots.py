@@ -18,7 +18,7 @@ from duel.analyses.tournament import Tournament
 from duel.basics.arrays import Grid
 from duel.errors import DuelError
 from duel.output.plots.canvas import labels
-from duel.output.plots.equilibrium import plot_equilibrium
+from duel.output.plots.equilibrium import closest_part, plot_equilibrium
 from duel.output.plots.matrix import plot_matrix, plot_tournament
 from duel.output.plots.playbook import plot_playbooks
 
@@ -227,3 +227,14 @@ def test_an_unwritable_home_makes_no_noise(tmp_path):
     )
     assert (done.returncode, done.stderr) == (0, b"")
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_large_equilibrium_is_drawn_close_up():
+    die = duel.Rules(cards={"1..120": 1}, decks="inf", target=120, start_cards=1, ace_bonus=0)
+    result = duel.equilibrium(rules=replace(die, second_sees="total"))
+    part = closest_part(result, result.matrix.edge)
+    for names, played in ((part.rows, result.first), (part.columns, result.second)):
+        assert list(map(int, names)) == list(range(int(names[0]), int(names[0]) + 15))
+        assert set(played) <= set(names[1:-1])
+    corner = part.rows[0], part.columns[-1]
+    assert part[corner] == result.matrix.edge[corner]
