@@ -9,7 +9,7 @@ STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(ACTIONS))
 
 
 class Play(NamedTuple):
-    """It holds only actions that the rules allow."""
+    """What to do with every hand at a table. It holds only actions that the rules allow."""
 
     first: Array  # [two-card hand, start] → action
     after_split: Array  # [two-card hand, start] → stand, hit or double

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Floats
 from duel.casino.actions import ACTIONS, HIT, SPLIT, STAND, Play
 from duel.casino.charts import (
     CODES,
@@ -29,34 +29,37 @@ _FAINT = 1e-7  # the weight of hands that never come up, so that their cells sti
 
 
 class Charted(NamedTuple):
+    """The best chart, with its figures."""
+
     chart: CasinoChart
     values: Gains  # of playing by it
     margins: Array  # [row, column]: the lead over the next best action, for a bet of 1; or NaN
 
 
-def by_cell(table: CasinoTable, rows: Array, amounts: Array) -> Array:
-    """Sums [hand, start] into [row of the chart, column]."""
+def by_cell(table: CasinoTable, rows: Array, amounts: Array) -> Floats:
+    """Return amounts, [hand, start], summed into the chart's cells: [row, column]."""
     names, column_of = table.columns
     hands = np.arange(len(rows))
     by_row = Sparse(rows, hands, np.ones(len(rows)), (len(ROWS), len(rows))) @ amounts
-    return np.asarray(by_row @ (column_of[:, None] == np.arange(len(names))))
+    cells: Floats = by_row @ (column_of[:, None] == np.arange(len(names)))
+    return cells
 
 
 def _divisor(played: Array, dealt: Array) -> Array:
-    """What makes a cell's sum a mean: how often it is played, unless that is only rounding.
+    """Return what to divide a cell's sum by for its mean: how often the cell is played.
 
-    It is so where the dealer is sure of a blackjack.
+    Where the dealer is sure of a blackjack that is only rounding, so it is how often it is dealt.
     """
     return np.where(played > 1e-12 * dealt, played, np.where(dealt > 0, dealt, np.inf))
 
 
 def _where_dealt(figures: Array, divisor: Array) -> Array:
-    """NaN in the cells that the shoe cannot deal."""
+    """Return the figures, with NaN in the cells that the shoe cannot deal."""
     return np.where(np.isfinite(divisor), figures, np.nan)
 
 
-def drawn_to(table: CasinoTable, hitting: Array, stand: Array) -> Array:
-    """How often each hand of three or more cards comes up, from the two-card hands that hit."""
+def drawn_to(table: CasinoTable, hitting: Array, stand: Array) -> Floats:
+    """Return how often each hand of three or more cards comes up, from how often two cards hit."""
     start = np.zeros((table.two.stop, hitting.shape[1]))
     start[table.two] = hitting
     stand = stand.copy()
@@ -64,11 +67,11 @@ def drawn_to(table: CasinoTable, hitting: Array, stand: Array) -> Array:
     hands = table.hands
     arrives = hands.forward(stand, start=start).arrives
     anyhow = hands.forward(np.zeros((len(hands), 1))).arrives
-    return np.asarray((arrives + _FAINT * anyhow) * (hands.size > 2)[:, None])
+    return np.where(hands.size[:, None] > 2, arrives + _FAINT * anyhow, 0.0)
 
 
 def best_chart(table: CasinoTable) -> Charted:
-    """Start from perfect play, and choose each cell again until none changes."""
+    """Return the best chart: from perfect play, each cell is chosen again until none changes."""
     values, tried = evaluate(table), list[Charted]()
     for _ in range(_MOST_ROUNDS):
         chart, margins = _improved(table, values)
@@ -81,7 +84,7 @@ def best_chart(table: CasinoTable) -> Charted:
 
 
 def _after_splits(table: CasinoTable, play: Play) -> Array:
-    """How often each two-card hand comes of a split and plays by its total, [hand, start]."""
+    """Return how often each two-card hand comes of a split and may play on, as [hand, start]."""
     often = np.zeros(play.first.shape)
     copies = table.hands.copies
     for card, pair in zip(CARDS, table.pairs, strict=True):
@@ -120,7 +123,7 @@ class Cells:
         self.divisor = _divisor(self.weight, self.total(table.chance))
 
     def total(self, amounts: Array) -> Array:
-        """Sums [hand, start] over the hands that reach each cell, weighted by how often."""
+        """Return amounts, [hand, start], summed into cells by how often each hand comes up."""
         table = self.table
         total = by_cell(table, self.rows, self.later * amounts)
         for rows, often, _ in self.two_cards:
@@ -128,7 +131,7 @@ class Cells:
         return total
 
     def worth(self) -> dict[str, Array]:
-        """Each code's mean over each cell's hands; −inf where none of them may take its action."""
+        """Return each code's mean gain in each cell; −inf where no hand may take its action."""
         worth = {code: self._worth(code) for code in CODES}
         for code in CODES.keys() - {"S"}:
             worth[code][[ROWS.index("hard 21"), ROWS.index("soft 21")]] = -np.inf
@@ -152,11 +155,12 @@ class Cells:
         takes[[STAND, HIT]] = by_cell(table, self.rows, self.later)
         for rows, often, first in self.two_cards:
             takes += [by_cell(table, rows, often * may) for may in np.isfinite(first)]
-        return np.asarray(takes / np.maximum(takes[STAND], 1e-300))
+        takes /= np.maximum(takes[STAND], 1e-300)
+        return takes
 
 
 def ranked_codes(worth: Mapping[str, Array]) -> Array:
-    """Each code's worth, [code, ...], or −inf if its second choice is not the best.
+    """Return each code's worth, [code, ...], or −inf if its second choice is not the best.
 
     That is the one that does best over all of a cell's hands, like its first choice.
     """
@@ -173,16 +177,16 @@ def ranked_codes(worth: Mapping[str, Array]) -> Array:
 
 
 def _improved(table: CasinoTable, values: Gains) -> tuple[CasinoChart, Array]:
+    """Return the chart that does best on the hands that some play brings up, and its margins."""
     cells = Cells(table, values)
     by_code = ranked_codes(cells.worth())
     best = best_of(by_code)
-    return CasinoChart(table.columns[0], np.array(list(CODES))[best]), _margins(
-        cells, by_code, best
-    )
+    chart = CasinoChart(table.columns[0], np.array(list(CODES))[best])
+    return chart, _margins(cells, by_code, best)
 
 
 def _margins(cells: Cells, by_code: Array, best: Array) -> Array:
-    """The lead over the nearest code, on the hands that the two play differently."""
+    """Return each cell's lead over the nearest code, on the hands that the two play differently."""
     wanted, otherwise = np.array(list(CODES.values())).T
     special = cells.shares[wanted] * (wanted != otherwise)[:, None, None]
     differ = np.maximum(special, np.take_along_axis(special, best[None], axis=0))
@@ -203,7 +207,7 @@ class HitOrStand(NamedTuple):
 
 
 def hit_or_stand(table: CasinoTable, standing: Array) -> HitOrStand:
-    """The chart that gets most from `standing`, [hand, start], where a bust gets nothing."""
+    """Return the chart that gets most from `standing`, [hand, start], where a bust gets nothing."""
     hands, rows, column_of = table.hands, total_rows(table), table.columns[1]
     stand = standing >= hands.backward(standing, wild=table.wild)[1]
     dealt = (table.dealt[table.two, None] + _FAINT**2) * ~table.natural[table.two, None]

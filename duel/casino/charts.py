@@ -59,20 +59,23 @@ class CasinoChart:
 
 
 def total_rows(table: CasinoTable) -> Array:
-    """Each hand's row by its total. Hands of fewer than two cards get one that is never used."""
+    """Return each hand's row by its total. That of a hand under two cards is never used."""
     score, soft = table.hands.score, table.hands.high_aces > 0
-    return np.asarray(np.where(soft, ROWS.index("soft 12") - 12 + score, score - 4).clip(0))
+    return np.where(soft, ROWS.index("soft 12") - 12 + score, (score - 4).clip(0))
 
 
 def own_rows(table: CasinoTable) -> Array:
-    """Each two-card hand's row as it is dealt: a pair has its own."""
+    """Return each two-card hand's row as it is dealt: a pair has its own."""
     rows = total_rows(table)[table.two]
     rows[table.pairs] = np.arange(len(TOTAL_ROWS), len(ROWS))
     return rows
 
 
 def chart_play(table: CasinoTable, chart: CasinoChart) -> Play:
-    """A pair plays by its own row; by its total after a split, or if it cannot be split."""
+    """Return what a chart does with every hand.
+
+    A pair plays by its own row; by its total after a split, or if it cannot be split.
+    """
     actions = np.array([[CODES[code] for code in row] for row in chart.codes.tolist()])
     wanted, otherwise = np.moveaxis(actions[:, table.columns[1]], -1, 0)  # each [row, start]
     rows = total_rows(table)
@@ -86,18 +89,19 @@ def chart_play(table: CasinoTable, chart: CasinoChart) -> Play:
 
 
 def _first_allowed(wishes: list[Array], may: Array) -> Array:
+    """Return the first of the wished actions that each hand may take, or else standing."""
     hand = np.arange(may.shape[1])[:, None]
     return np.select([may[wish, hand] for wish in wishes], wishes, default=STAND)
 
 
 def with_plain_pairs(cells: Array) -> Array:
-    """Cells for all rows from those for the totals: a pair plays as its total does."""
+    """Return cells for all rows from those for the totals: a pair plays as its total does."""
     totals = ("soft 12" if card == 1 else f"hard {2 * card}" for card in CARDS)
     return cells[[ROWS.index(row) for row in (*TOTAL_ROWS, *totals)]]
 
 
 def dealer_chart(rules: Rules) -> CasinoChart:
-    """Mimic the dealer: draw to 17, and never double, split or surrender."""
+    """Return the chart that mimics the dealer: draw to 17; never double, split or surrender."""
     columns = column_names(rules)
     hits = [
         int(total) < 17 + (rules.h17 and kind == "soft")

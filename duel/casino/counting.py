@@ -7,7 +7,7 @@ from numbers import Real
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Floats
 from duel.casino.rules import Rules, checked_rules
 from duel.errors import DuelError, quoted, suggestion
 from duel.game.cards import parse_cards
@@ -34,6 +34,8 @@ MAX_STEPS = 50
 
 @dataclass(frozen=True)
 class System:
+    """A way to count cards: each card that is seen adds its tag to the count."""
+
     name: str
     tags: tuple[float, ...]  # for A, 2, … 10
 
@@ -42,31 +44,30 @@ class System:
         """The mean tag of a deck: 0 if the system is balanced."""
         return round(float(ONE_DECK @ self.tags) / 52, 14)
 
-    @property
-    def centred(self) -> Array:
-        return np.asarray(np.array(self.tags) - self.mean)
-
     def variance(self, shoe: Array = ONE_DECK) -> float:
-        """Of the tag of one card from that shoe."""
+        """Return the variance of the tag of one card from that shoe."""
         return float(np.cov(self.tags, fweights=shoe, ddof=0))
 
-    def true_count(self, unseen: Array) -> Array:
-        """The count per 52 of these unseen cards, [..., card], had it been kept since a full shoe.
+    def true_count(self, unseen: Array) -> Floats:
+        """Return the count per 52 of these unseen cards, [..., card], kept since a full shoe.
 
         An unbalanced system's drift is taken out, so that 0 is always a neutral shoe. Indices and
         ramps go by this.
         """
-        return np.asarray(-52 * (unseen @ self.centred) / unseen.sum(axis=-1))
+        centred = np.array(self.tags) - self.mean
+        count: Floats = -52 * (unseen @ centred) / unseen.sum(axis=-1)
+        return count
 
-    def typical_shoe(self, true_count: float, cards: float, shoe: Array = ONE_DECK) -> Array:
-        """The mean copies of each card among so many left of `shoe` at that count; not whole."""
+    def typical_shoe(self, true_count: float, cards: float, shoe: Array = ONE_DECK) -> Floats:
+        """Return the mean copies of each card among so many left of `shoe` at that count."""
         shares = shoe / shoe.sum()
         slopes = (np.array(self.tags) - shares @ self.tags) / (52 * self.variance(shoe))
-        return np.asarray(cards * shares * (1 - (true_count - self.true_count(shoe)) * slopes))
+        copies: Floats = cards * shares * (1 - (true_count - self.true_count(shoe)) * slopes)
+        return copies
 
 
 def countable(rules: Rules | None) -> Rules:
-    """The rules, if exact figures can follow the cards that leave their shoe."""
+    """Return the rules, if exact figures can follow the cards that leave their shoe."""
     rules = checked_rules(rules)
     if rules.infinite:
         raise DuelError("An infinite deck never changes, so there is nothing to count. Set decks.")
@@ -85,7 +86,7 @@ def checked_penetration(share: object) -> float:
 
 
 def checked_indices(key: str, how_many: object) -> int | None:
-    """A number of indices; None for all."""
+    """Return how many indices to use, or None for all."""
     text = "0" if how_many is None else str(how_many).strip().lower()
     if text in ("all", "inf"):
         return None
@@ -95,7 +96,7 @@ def checked_indices(key: str, how_many: object) -> int | None:
 
 
 def parse_system(given: SystemLike) -> System:
-    """A system by name, or the user's tags: "2..6=1,10=-1,A=-1", or ten numbers from A to 10."""
+    """Return a system by its name, by tags such as "2..6=1,10=-1,A=-1", or by ten numbers."""
     if isinstance(given, Mapping):
         given = ",".join(f"{card}={tag}" for card, tag in given.items())
     text = str(given).strip().lower().replace("−", "-")
@@ -154,15 +155,16 @@ class Ramp:
     bets: tuple[float, ...] = (1,)
 
     def bet(self, true_count: Array) -> Array:
+        """Return the units bet at each true count."""
         step = np.searchsorted(self.counts, true_count, side="right") - 1
-        return np.asarray(np.array(self.bets)[step.clip(0)])
+        return np.take(self.bets, step.clip(0))
 
     def __str__(self) -> str:
         return ",".join(f"{c:g}={bet:g}" for c, bet in zip(self.counts, self.bets, strict=True))
 
 
 def parse_ramp(given: RampLike | None) -> Ramp:
-    """A ramp such as "1=1,2=2,3=4,4=8": true count = units. A bet of 0 sits the round out."""
+    """Return a ramp from true count = units, such as "1=1,2=2,3=4". A bet of 0 sits out."""
     if given is None:
         return Ramp()
     if isinstance(given, Mapping):

@@ -18,14 +18,14 @@ _COMMON = 0.45
 
 
 def shoe_hands(rules: Rules) -> Hands:
-    """Every unbusted hand. All cards and pairs are listed, even those that the shoe has lost."""
+    """Return every unbusted hand, with all cards and pairs, even those that the shoe has lost."""
     listed = {value: max(copies, 2) for value, copies in rules.shoe.items()}
     graph = build_hands(DuelRules(cards=listed, decks="inf" if rules.infinite else 1))
     return dealt_from(graph, np.array(list(rules.shoe.values())))
 
 
 def dealt_from(hands: Hands, copies: Array) -> Hands:
-    """The same hands from another shoe, whose copies of 1 to 10 need not be whole."""
+    """Return the same hands from another shoe, whose copies of 1 to 10 need not be whole."""
     return replace(hands, copies=copies)
 
 

@@ -1,44 +1,56 @@
 """A table: the dealer as a limit-17 plan, and what each of the player's hands is worth against it.
 
 Arrays are [hand, start], where a start is what the dealer shows: an upcard, or both cards in
-Double Exposure. As with the sights of a duel, every figure is a mean given the hand, multiplied by
-the chance of that start; so the passes of the engine need no conditioning.
+Double Exposure. Every figure is a mean given the hand, multiplied by the chance of that start, so
+no step needs to condition on it. See docs/background/casino-method.md.
 """
 
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Floats, Ints
 from duel.casino.rules import JOKERS, Rules
 from duel.casino.shoe import CARDS, check_finishes, shoe_hands
 from duel.errors import DuelError
-from duel.exact.coupling import overlap, size_ratios
 from duel.exact.hands import Hands
+from duel.exact.shared_deck import Factor, size_ratios, sum_over_pairs, tabulate, value_factors
+from duel.exact.showdown import over_bust
 from duel.game.cards import card_names
 from duel.game.seen import NOTHING
 from duel.strategies.totals import Limit
 
 DEALER_ENDS = ("17", "18", "19", "20", "21", "blackjack", "bust")
 BLACKJACK, BUST = 5, 6
+_UNFINISHED = len(DEALER_ENDS)  # the row that `over_bust` adds
 
 # Payoffs are [the player's total: 16 or less, then 17 to 21; how the dealer ends].
 _MINE, _THEIRS = np.ogrid[16:22, 17:24]
-WINS = ((_THEIRS < _MINE) | (_THEIRS == 17 + BUST)) * 1.0
-TIES = (_THEIRS == _MINE) * 1.0
+WINS: Floats = ((_THEIRS < _MINE) | (_THEIRS == 17 + BUST)) * 1.0
+TIES: Floats = (_THEIRS == _MINE) * 1.0
 ANY = np.ones((1, len(DEALER_ENDS)))
-NO_BLACKJACK = ANY * (np.arange(len(DEALER_ENDS)) != BLACKJACK)
+NO_BLACKJACK: Floats = ANY * (np.arange(len(DEALER_ENDS)) != BLACKJACK)
 
-_RANK_GROUPS = (slice(0, 3), slice(3, 10))  # each has only a few hundred different holdings
-_CELLS_AT_ONCE = 32_000  # small enough to stay in the cache, and for BLAS to use one thread
 
-# A card, and a factor for each pairing of hands: [copies of that card in both, cards in both].
-Weight = tuple[int, Array]
+class DealerPlan(NamedTuple):
+    """The dealer's unbusted final hands, and then the starts, which carry the busts."""
+
+    hands: Ints
+    ends: Ints  # for each of those hands: its place in DEALER_ENDS, or _UNFINISHED
+    chances: Floats  # [one of those hands, start]: yᵤ(b), alone with the shoe
+
+
+class Weight(NamedTuple):
+    """A further factor for each pair of the player's hand and the dealer's."""
+
+    card: int
+    table: Floats  # [copies of that card in the two hands, cards in the two hands]
 
 
 def exact_rules(rules: Rules) -> tuple[Rules, tuple[str, ...]]:
-    """The rules that exact figures are given for, and a note if they are not those asked for."""
+    """Return the rules that exact figures are for, and a note if they are not those asked for."""
     if not rules.jokers or rules.infinite:
         return rules, ()
     if rules.removed:
@@ -50,143 +62,114 @@ def exact_rules(rules: Rules) -> tuple[Rules, tuple[str, ...]]:
 
 
 class CasinoTable:
+    """The player's hands and the dealer's plan. `hands` may be `dealt_from` another shoe."""
+
     def __init__(self, rules: Rules, hands: Hands | None = None) -> None:
-        """`hands` may be `dealt_from` another shoe than that of the rules."""
         self.rules = rules
         self.hands = hands = hands or shoe_hands(rules)
         check_finishes(rules, hands.copies)
-        self.wild = JOKERS / (52 + JOKERS) * rules.jokers
+        self.wild = JOKERS / (52 + JOKERS) * rules.jokers  # the chance that a card is a joker
         self.two = hands.levels[2]  # the two-card hands
-        self.dealt = hands.forward(np.ones((len(hands), 1))).arrives[: self.two.stop, 0]
+        # The chance of being dealt each hand of up to two cards.
+        self.dealt: Floats = hands.forward(np.ones((len(hands), 1))).arrives[: self.two.stop, 0]
         self.natural = (hands.size == 2) & (hands.score == 21)
-        self.upcards = hands.child[0, np.array(CARDS) - 1]
+        values = np.array(CARDS) - 1
+        self.upcards = hands.child[0, values]  # the one-card hands, in a chart's order
+        self.pairs = hands.child[self.upcards, values] - self.two.start  # among the two-card hands
         self.starts = np.arange(len(hands))[self.two] if rules.exposed else self.upcards
         self.dealer_stands = Limit(17, 17 + rules.h17).stand(hands, NOTHING)
-        self.pairs = hands.child[self.upcards, np.array(CARDS) - 1] - self.two.start
-        self._lay_out_dealer()
-
-    def dealer_plan(self, starts: Array) -> Array:
-        """The dealer's chance of a start and a final hand, [hand, start], alone with the shoe."""
-        start = (np.arange(len(self.dealt))[:, None] == starts) * self.dealt[:, None]
-        stand = np.broadcast_to(self.dealer_stands[:, None], (len(self.hands), len(starts)))
-        return self.hands.forward(stand, start=start).stands
+        self.end_of = np.where(self.natural, BLACKJACK, hands.score - 17)  # if the dealer stands
 
     @cached_property
-    def end_of(self) -> Array:
-        """How a dealer who stands on each hand ends."""
-        return np.where(self.natural, BLACKJACK, self.hands.score - 17)
-
-    def _lay_out_dealer(self) -> None:
-        # Each start is listed too, and paid as a bust; a final hand is paid what it adds to that.
-        plan = self.dealer_plan(self.starts)
+    def dealer(self) -> DealerPlan:
+        """yᵤ(b): the chance that the dealer shows the start u and ends on the hand b."""
+        shows = (np.arange(len(self.dealt))[:, None] == self.starts) * self.dealt[:, None]
+        stand = np.broadcast_to(self.dealer_stands[:, None], (len(self.hands), len(self.starts)))
+        plan = self.hands.forward(stand, start=shows).stands
         finals = np.flatnonzero(plan.any(axis=1))
-        finals = finals[np.argsort(self.end_of[finals] == BLACKJACK, kind="stable")]
-        self._dealer = np.concatenate([finals, self.starts])
-        self._ends = np.concatenate([self.end_of[finals], np.full(len(self.starts), BUST)])
-        self._plan = np.vstack([plan[finals], np.diag(self.dealt[self.starts])])
+        return DealerPlan(
+            hands=np.concatenate([finals, self.starts]),
+            ends=np.concatenate([self.end_of[finals], np.full(len(self.starts), _UNFINISHED)]),
+            chances=np.vstack([plan[finals], shows[self.starts]]),
+        )
 
-    @cached_property
-    def _overlaps(self) -> list[tuple[Array, Array]]:
-        """For each group of ranks, its factor of the shared-shoe ratio.
+    def mean(
+        self, payoff: Floats, hands: Ints | None = None, weight: Weight | None = None
+    ) -> Floats:
+        """Return Σ_b yᵤ(b) · R(a, b) · payoff(a, b) for all hands a, or for some: [hand, start].
 
-        That is a table [holding, dealer's hand], and the holding of each hand.
+        A `weight` multiplies each term; it is for a finite shoe.
         """
-        assert self.hands.counts is not None
-        factors = []
-        for group in _RANK_GROUPS:
-            counts = self.hands.counts[:, group]
-            keys = np.ravel_multi_index(tuple(counts.T), tuple(counts.max(axis=0) + 1))
-            _, mine, holding = np.unique(keys, return_index=True, return_inverse=True)
-            theirs, column = np.unique(holding[self._dealer], return_inverse=True)
-            table = np.ones((len(mine), len(theirs)))
-            for copies, held in zip(self.hands.copies[group], counts[mine].T, strict=True):
-                table *= overlap(copies, held.max())[:, held[theirs]][held]
-            factors.append((table.take(column, axis=1), holding))
-        return factors
+        hands = np.arange(len(self.hands)) if hands is None else hands
+        total = (self.hands.score[hands] - 16).clip(0, len(payoff) - 1)
+        by_end = over_bust(payoff.T, payoff[:, BUST]).T
+        paid = by_end.take(self.dealer.ends, axis=1)  # [total, dealer's hand]
+        if self.rules.infinite:
+            by_total: Floats = paid @ self.dealer.chances
+            return by_total.take(total, axis=0)
+        paying = np.flatnonzero(paid.any(axis=0))  # few, if only a blackjack matters
+        factors = [factor.among(hands, paying) for factor in self._value_factors]
+        factors.append(self._size_factor(hands, self.dealer.hands[paying], weight))
+        plans = self.dealer.chances.take(paying, axis=0)
+        return sum_over_pairs(factors, total, paid.take(paying, axis=1), plans)
 
     @cached_property
-    def _size_ratios(self) -> Array:
-        return size_ratios(self.hands.copies.sum(), self.hands.size.max())
+    def _value_factors(self) -> list[Factor]:
+        """The part of R that depends on the cards held, for every hand and the dealer's."""
+        held = self.hands.held
+        return value_factors(self.hands.copies, held, held[self.dealer.hands])
 
-    def mean(self, payoff: Array, rows: Array | None = None, weight: Weight | None = None) -> Array:
-        """The mean of a payoff when the player ends on each hand, or on those in `rows`."""
-        hands = self.hands
-        rows = np.arange(len(hands)) if rows is None else rows
-        paid = (payoff - payoff[:, BUST:] * (np.arange(BUST + 1) < BUST))[:, self._ends]
-        outcome = (hands.score[rows] - 16).clip(0, len(payoff) - 1)
-        if self.rules.infinite:
-            return np.asarray((paid @ self._plan)[outcome])
-        # Blackjacks and starts come last, so a payoff that needs only those skips all the rest.
-        used = slice(int(paid.any(axis=0).argmax()), None)
-        factors = [
-            (np.ascontiguousarray(table[:, used]), holding[rows])
-            for table, holding in self._overlaps
-        ]
-        factors.append(self._size_factor(rows, self._dealer[used], weight))
-        values = np.empty((len(rows), len(self.starts)))
-        at_once = 1 + _CELLS_AT_ONCE // len(self._dealer[used])
-        for total, pays in enumerate(paid[:, used]):
-            alike = np.flatnonzero(outcome == total)
-            plan = self._plan[used] * pays[:, None]
-            for first in range(0, len(alike), at_once):
-                some = alike[first : first + at_once]
-                ratio = factors[0][0].take(factors[0][1][some], axis=0)
-                for table, index in factors[1:]:
-                    ratio *= table.take(index[some], axis=0)
-                values[some] = ratio @ plan
-        return values
+    @cached_property
+    def _size_ratios(self) -> Floats:
+        return size_ratios(self.hands.copies.sum(), self.hands.longest)
 
-    def _size_factor(
-        self, rows: Array, dealer: Array, weight: Weight | None
-    ) -> tuple[Array, Array]:
+    def _size_factor(self, mine: Ints, dealers: Ints, weight: Weight | None) -> Factor:
+        """Return the part of R that depends on the numbers of cards, times the weight."""
         size = self.hands.size
         if weight is None:
-            return self._size_ratios.take(size[dealer], axis=1), size[rows]
-        assert self.hands.counts is not None
-        card, scale = weight
-        width = len(self._size_ratios)
-        kind = self.hands.counts[:, card - 1] * width + size
-        (mine, row), (theirs, column) = (
-            np.unique(kind[h], return_inverse=True) for h in (rows, dealer)
-        )
-        (my_held, my_size), (held, their_size) = (
-            np.divmod(mine[:, None], width),
-            np.divmod(theirs, width),
-        )
-        table = self._size_ratios[my_size, their_size] * scale[my_held + held, my_size + their_size]
-        return table.take(column, axis=1), row
+            return Factor(self._size_ratios.take(size[dealers], axis=1), size[mine])
+
+        def weighted(a: Ints, b: Ints) -> Floats:
+            (my_held, my_size), (held, their_size) = a[..., None], b
+            table: Floats = weight.table[my_held + held, my_size + their_size]
+            table *= self._size_ratios[my_size, their_size]
+            return table
+
+        facts = np.stack([self.hands.held[:, weight.card - 1], size])
+        return tabulate(weighted, facts.take(mine, axis=1), facts.take(dealers, axis=1))
 
     @cached_property
-    def chance(self) -> Array:
-        """Of each start."""
+    def chance(self) -> Floats:
+        """The chance of each start, given each hand."""
         return self.mean(ANY)
 
     @cached_property
-    def no_blackjack(self) -> Array:
+    def no_blackjack(self) -> Floats:
+        """The chance of each start with no dealer's blackjack, given each hand."""
         return self.mean(NO_BLACKJACK)
 
     @property
-    def at_stake(self) -> Array:
-        """The payoff that says when a bet is played out; a peek ends the round before that."""
+    def at_stake(self) -> Floats:
+        """The payoff that is 1 when a bet is played out; a peek may end the round before that."""
         return NO_BLACKJACK if self.rules.peek else ANY
 
     @property
-    def played(self) -> Array:
+    def played(self) -> Floats:
         """The chance of each start and of playing on: what to divide by for a figure to show."""
         return self.no_blackjack if self.rules.peek else self.chance
 
     @property
-    def returned(self) -> Array:
+    def returned(self) -> Floats:
         """The payoff of what a bet of 1 brings back: 2 for a win and 1 for a push."""
-        return np.asarray(2 * WINS + TIES * (not self.rules.exposed))
+        return 2 * WINS if self.rules.exposed else 2 * WINS + TIES
 
     @cached_property
-    def standing(self) -> Array:
+    def standing(self) -> Floats:
         """What a bet of 1 brings back on standing."""
         return self.mean(self.returned)
 
     @cached_property
-    def columns(self) -> tuple[tuple[str, ...], Array]:
+    def columns(self) -> tuple[tuple[str, ...], Ints]:
         """The columns of a chart, and the one that each start belongs to."""
         names = column_names(self.rules)
         if not self.rules.exposed:
@@ -200,6 +183,7 @@ class CasinoTable:
 
 
 def column_names(rules: Rules) -> tuple[str, ...]:
+    """Return a chart's column headings: the upcards, or the dealer's totals if both cards show."""
     if rules.exposed:
         return (*(f"hard {t}" for t in range(4, 21)), *(f"soft {t}" for t in range(12, 21)))
     return tuple(card_names(CARDS).split())

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Floats, Ints
 from duel.casino.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER, Play
 from duel.casino.shoe import CARDS
 from duel.casino.splits import split_values
@@ -28,7 +28,7 @@ class Gains(NamedTuple):
 
 
 def allowed(table: CasinoTable, after_split: bool = False) -> Array:
-    """[action, two-card hand]. A hand of 21 always stands."""
+    """Return what the rules allow, as [action, two-card hand]. A hand of 21 always stands."""
     rules, hard = table.rules, table.hands.hard[table.two]
     may = np.zeros((len(ACTIONS), len(hard)), dtype=bool)
     may[HIT] = True
@@ -41,14 +41,17 @@ def allowed(table: CasinoTable, after_split: bool = False) -> Array:
     return may
 
 
-def best_of(values: Array) -> Array:
-    """The best along the first axis; the earliest, where only rounding tells them apart."""
-    return np.asarray((values >= values.max(axis=0) - _TIE).argmax(axis=0))
+def best_of(values: Array) -> Ints:
+    """Return the place of the best along the first axis; the first, if only rounding differs."""
+    best: Ints = (values >= values.max(axis=0) - _TIE).argmax(axis=0)
+    return best
 
 
 def evaluate(table: CasinoTable, play: Play | None = None, every_split: bool = False) -> Gains:
-    """Value a play, or find the perfect one. A given play's splits are valued only where it makes
-    them, unless `every_split`."""
+    """Return the gain of every action under a play; by default, under the perfect one.
+
+    A given play's splits are valued only where it makes them, unless `every_split`.
+    """
     hands, two, standing = table.hands, table.two, table.standing
     _, drawing = hands.backward(standing, None if play is None else play.stand, table.wild)
     _, one_card = hands.backward(standing, np.ones(standing.shape, dtype=bool), table.wild)
@@ -75,24 +78,23 @@ def evaluate(table: CasinoTable, play: Play | None = None, every_split: bool = F
 
 
 def _with_the_deal(table: CasinoTable, first: Array) -> Array:
-    """Fill in what is settled on the deal: a surrender, and the player's blackjack."""
+    """Return the gains with what the deal settles filled in: a surrender, and a blackjack."""
     rules, natural = table.rules, table.natural[table.two]
     safe = table.no_blackjack[table.two]
     blackjack = table.chance[table.two] - safe
     first[SURRENDER] = -safe / 2 - blackjack / (2 if rules.surrender == "early" else 1)
-    first[STAND, natural] = (float(rules.payout) * safe + float(rules.tied_payout) * blackjack)[
-        natural
-    ]
+    paid = float(rules.payout) * safe + float(rules.tied_payout) * blackjack
+    first[STAND, natural] = paid[natural]
     return first
 
 
-def _over_deals(table: CasinoTable, values: Array) -> Array:
-    """The mean over the player's two cards. Jokers are named for the best value."""
-    mean = table.dealt[table.two] @ values
+def _over_deals(table: CasinoTable, values: Floats) -> Floats:
+    """Return the mean over the player's two cards for each start. Jokers take the best value."""
+    no_joker: Floats = table.dealt[table.two] @ values
     if not table.wild:
-        return np.asarray(mean)
-    one_joker = table.dealt[table.upcards] @ values[
-        table.hands.child[table.upcards] - table.two.start
-    ].max(axis=1)
+        return no_joker
+    with_a_second_card = values[table.hands.child[table.upcards] - table.two.start]
+    one_joker: Floats = table.dealt[table.upcards] @ with_a_second_card.max(axis=1)
+    two_jokers: Floats = values.max(axis=0)
     wild, plain = table.wild, 1 - table.wild
-    return np.asarray(plain**2 * mean + 2 * plain * wild * one_joker + wild**2 * values.max(axis=0))
+    return plain**2 * no_joker + 2 * plain * wild * one_joker + wild**2 * two_jokers

@@ -1,71 +1,102 @@
-"""Counts a game's hands before they are built, and refuses a game that is too large."""
+"""Counts a game's hands before they are built, and refuses a game that is too large.
+
+See "Hands are multisets" in docs/background/mathematics.md.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from duel.basics.arrays import Floats
 from duel.errors import DuelError
 from duel.game.rules import Rules
 
 MAX_HANDS = 500_000
 MAX_STEPS = 20_000_000  # hands × card values
-MAX_SUB_HANDS = 50_000_000  # pairs of a hand and a part of it
-MAX_TABLE = 40_000_000  # hands × things seen, or hands × strategies
+MAX_SUB_HANDS = 50_000_000  # pairs of a hand and a sub-hand of it
+MAX_TABLE = 40_000_000  # hands × sights, or hands × strategies
 MAX_FRACTION_WORK = 2 * 10**11  # pairings × hands × the cost of one product of long integers
 
+_SMALLER_GAME = 'Lower the target, use fewer card values, set max_cards, or try decks = "inf".'
 
-def too_large(what: str, limit: int, advice: str = "") -> DuelError:
-    advice = (
-        advice or 'Lower the target, use fewer card values, set max_cards, or try decks = "inf".'
-    )
-    return DuelError(f"This game is too large: it has over {limit:,} {what}. {advice}")
+
+class Census(NamedTuple):
+    """How many hands a game has, and how many pairs of a hand and a sub-hand of it."""
+
+    hands: float
+    sub_hands: float
+
+
+def count_multisets(rules: Rules, with_busts: bool) -> Census:
+    """Return the number of hands that differ in their cards, and of their sub-hands.
+
+    Counting stops once there are more than `most_hands`, so a larger figure means only "too many".
+    """
+    sizes = rules.most_cards + 1 if rules.most_cards <= rules.target else 1
+    unbusted = np.zeros((2, sizes, rules.target + 1))  # [hands or sub-hands, size, hard total]
+    unbusted[:, 0, 0] = 1
+    busts = np.zeros(2)
+    for value in rules.shoe:
+        grown = _with_value(rules, unbusted, value)
+        unbusted = grown[..., : rules.target + 1]
+        if with_busts:
+            busts += grown[..., rules.target + 1 :].sum(axis=(1, 2))
+        if unbusted[0].sum() + busts[0] > most_hands(rules):
+            break
+    if with_busts:
+        busts += _busts_in_the_deal(rules)
+    return Census(*(unbusted.sum(axis=(1, 2)) + busts).tolist())
+
+
+def _with_value(rules: Rules, before: Floats, value: int) -> Floats:
+    """Return the counts once hands may hold the next larger value r: H′(t) = Σⱼ H(t − j·r).
+
+    For sub-hands, each term is multiplied by j + 1. Totals run up to the target plus r, as far as
+    a last card can bust a hand. Sizes are told apart only where the rules cap them.
+    """
+    _, sizes, totals = before.shape
+    copies = rules.most_cards if rules.infinite else rules.shoe[value]
+    most = min(copies, rules.most_cards, rules.target // value + 1)
+    after = np.zeros((2, sizes, totals + max(most, 1) * value))
+    for taken in range(most + 1):
+        cards, points = taken if sizes > 1 else 0, taken * value
+        each = np.array([1, taken + 1])[:, None, None]
+        after[:, cards:, points : points + totals] += each * before[:, : sizes - cards]
+    return after[..., : totals + value]
+
+
+def _busts_in_the_deal(rules: Rules) -> Census:
+    """Return an upper bound for the hands that bust before the deal is over, and are dealt on."""
+    values, start = len(rules.cards), rules.start_cards
+    if (start - 1) * max(rules.cards) <= rules.target:
+        return Census(0, 0)
+    hands, sub_hands = math.comb(values + start, start), math.comb(2 * values + start, start)
+    return Census(float(hands), float(sub_hands))
 
 
 def most_hands(rules: Rules) -> int:
+    """Return the largest number of hands that will be built under these rules."""
     return min(MAX_HANDS, MAX_STEPS // len(rules.cards))
 
 
-def count_multisets(rules: Rules, with_busts: bool) -> tuple[float, float]:
-    """The number of hands told apart by their cards, and of their parts.
-
-    Counting stops early, with a number that is still too high, once past the limit.
-    """
-    target, start = rules.target, rules.start_cards
-    capped = rules.most_cards <= target
-    sizes = rules.most_cards + 1 if capped else 1
-    # Axes: (hands, their parts), number of cards where that is capped, hard total.
-    found = np.zeros((2, sizes, target + 1))
-    found[:, 0, 0] = 1
-    busts = np.zeros(2)
-    for value, copies in rules.shoe.items():
-        before = found.copy()
-        most = min(target // value + 1, rules.most_cards)
-        for taken in range(1, (most if rules.infinite else min(most, copies)) + 1):
-            grown = before[:, : sizes - taken * capped] * np.array([1, taken + 1])[:, None, None]
-            room = max(0, target + 1 - taken * value)
-            found[:, taken * capped :, target + 1 - room :] += grown[:, :, :room]
-            if with_busts:
-                busts += grown[:, :, room : target + 1 - (taken - 1) * value].sum(axis=(1, 2))
-        if found[0].sum() + busts[0] > most_hands(rules):
-            break
-    hands, parts = found.sum(axis=(1, 2)) + busts
-    if with_busts and (start - 1) * max(rules.cards) > target:
-        # The deal goes on after a bust. As a bound, add every hand of up to `start` cards.
-        hands += float(math.comb(len(rules.cards) + start, start))
-        parts += float(math.comb(2 * len(rules.cards) + start, start))
-    return float(hands), float(parts)
+def too_large(what: str, limit: int, advice: str = _SMALLER_GAME) -> DuelError:
+    """Return the error for a game that has more than `limit` of something."""
+    return DuelError(f"This game is too large: it has over {limit:,} {what}. {advice}")
 
 
 def check_multisets(rules: Rules, with_busts: bool) -> None:
-    hands, parts = count_multisets(rules, with_busts)
-    if hands > most_hands(rules):
-        advice = "Use strategies that look only at totals." if rules.infinite else ""
+    """Refuse a game with too many hands, or with too many sub-hands for a shared deck."""
+    census = count_multisets(rules, with_busts)
+    if census.hands > most_hands(rules):
+        advice = "Use strategies that look only at totals." if rules.infinite else _SMALLER_GAME
         raise too_large("different hands", most_hands(rules), advice)
-    if rules.shared and parts > MAX_SUB_HANDS:
+    if rules.shared and census.sub_hands > MAX_SUB_HANDS:
         raise too_large("ways to take part of a hand", MAX_SUB_HANDS)
 
 
 def check_fractions(rules: Rules, hands: int, draws: int, pairings: int) -> None:
+    """Refuse a table of pairings that would take too long in exact fractions."""
     words = draws * math.log2(rules.shoe.size) / 30  # of a denominator, as Python stores it
     most = max(1, int(MAX_FRACTION_WORK / (hands * (100 + words**2))))
     if pairings > most:
@@ -76,5 +107,6 @@ def check_fractions(rules: Rules, hands: int, draws: int, pairings: int) -> None
 
 
 def check_table(hands: int, others: int, what: str, advice: str) -> None:
+    """Refuse an array of hands by `others` that would take too much memory."""
     if hands * others > MAX_TABLE:
         raise too_large(f"pairs of a hand and {what} ({hands:,} × {others:,})", MAX_TABLE, advice)

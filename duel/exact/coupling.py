@@ -6,14 +6,14 @@ when no deck is shared. A coupling sums payoffs times that ratio over the oppone
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Ints
 from duel.exact.census import too_large
 from duel.exact.hands import Hands
+from duel.exact.shared_deck import all_factors, sum_over_pairs
 from duel.exact.sparse import Sparse
 from duel.game.rules import Rules
 
@@ -25,7 +25,7 @@ class Side(NamedTuple):
     """One player's hands, with the outcome of each."""
 
     hands: Hands
-    outcome: Array
+    outcome: Ints
 
 
 class Coupling(Protocol):
@@ -38,9 +38,9 @@ class Coupling(Protocol):
     def values(
         self, theirs: Side, plans: Array, mine: Side, tables: Sequence[Array]
     ) -> list[Array]:
-        """For each table [their outcome, mine]: its mean given each of my hands, as [hand, plan].
+        """Return each table's mean given each of my hands, as [my hand, their plan].
 
-        `plans` is [their hand, plan]: the chance of their ending on it, alone with the deck.
+        A table is [their outcome, my outcome], and `plans` is [their hand, their plan].
         """
 
 
@@ -52,6 +52,7 @@ class Independent:
     def values(
         self, theirs: Side, plans: Array, mine: Side, tables: Sequence[Array]
     ) -> list[Array]:
+        """See `Coupling.values`. The ratio is 1, so only the chance of each outcome matters."""
         hands = np.arange(len(plans))
         shape = (len(tables[0]), len(plans))
         outcomes = Sparse(theirs.outcome, hands, np.ones_like(hands), shape) @ plans
@@ -63,52 +64,18 @@ class PairByPair:
 
     unit = 1
 
-    def __init__(self, rules: Rules, longest: int) -> None:
-        self.rules = rules
-        self.longest = longest
-
-    @cached_property
-    def _overlaps(self) -> list[Array]:
-        return [overlap(copies, self.longest) for copies in self.rules.shoe.values()]
-
-    def ratios(self, theirs: Hands, chosen: Array, mine: Hands) -> Array:
-        """The ratio for [their chosen hand, my hand]."""
-        if not self.rules.shared:
-            return np.ones((len(chosen), len(mine)))
-        assert theirs.counts is not None
-        assert mine.counts is not None
-        crowding = size_ratios(self.rules.shoe.size, self.longest)
-        ratio = crowding[:, mine.size][theirs.size[chosen]]
-        for rank, table in enumerate(self._overlaps):
-            holding = np.flatnonzero(theirs.counts[chosen, rank])
-            ratio[holding] *= table[:, mine.counts[:, rank]][theirs.counts[chosen[holding], rank]]
-        return np.asarray(ratio)
-
     def values(
         self, theirs: Side, plans: Array, mine: Side, tables: Sequence[Array]
     ) -> list[Array]:
+        """See `Coupling.values`."""
         if len(theirs.hands) * len(mine.hands) > MAX_PAIRS:
             raise too_large("pairs of hands that nearly use up the deck", MAX_PAIRS)
-        values = [np.zeros((len(mine.hands), plans.shape[1])) for _ in tables]
-        held = np.flatnonzero(plans.any(axis=1))
-        for chosen in np.array_split(held, 1 + len(held) * len(mine.hands) // 2_000_000):
-            ratio = self.ratios(theirs.hands, chosen, mine.hands)
-            for value, table in zip(values, tables, strict=True):
-                value += (ratio * table[:, mine.outcome][theirs.outcome[chosen]]).T @ plans[chosen]
-        return values
-
-
-def overlap(copies: float, longest: int) -> Array:
-    """[a, b]: (n)ₐ₊ᵦ / ((n)ₐ (n)ᵦ) for n copies, which is 0 where a + b > n."""
-    a, taken = np.ogrid[: longest + 1, :longest]
-    steps = np.maximum(copies - a - taken, 0) / np.maximum(copies - taken, 1)
-    return np.cumprod(np.hstack([a < copies + 1, steps]), axis=1)
-
-
-def size_ratios(cards: float, longest: int) -> Array:
-    """[a, b]: (N)ₐ (N)ᵦ / (N)ₐ₊ᵦ for a deck of N cards, and 0 where they cannot all be dealt."""
-    together = overlap(cards, longest)
-    return np.divide(1, together, out=np.zeros_like(together), where=together > 0)
+        reached = np.flatnonzero(plans.any(axis=1))
+        factors = all_factors(mine.hands, np.arange(len(mine.hands)), theirs.hands, reached)
+        return [
+            sum_over_pairs(factors, mine.outcome, table[theirs.outcome[reached]].T, plans[reached])
+            for table in tables
+        ]
 
 
 def cancels_badly(rules: Rules) -> bool:
@@ -131,4 +98,5 @@ def cancels_badly(rules: Rules) -> bool:
 
 
 def _log_orders(cards: int, held: int) -> float:
+    """Return the logarithm of (cards)_held, the ways to draw so many cards in order."""
     return math.lgamma(cards + 1) - math.lgamma(cards - held + 1)

@@ -5,62 +5,55 @@ from functools import cached_property
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Bools, Floats, Ints
 from duel.exact.census import check_multisets, check_table
 from duel.exact.coupling import Coupling, Independent, PairByPair, Side, cancels_badly
 from duel.exact.hands import Hands, build_hands
 from duel.exact.showdown import Showdown
+from duel.exact.sights import FaceUp, list_sights
 from duel.exact.sub_hands import SubHands
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEATS, SECOND, Seat
-from duel.game.seen import NOTHING, Seen, as_sight, shown, shows_size
+from duel.game.seats import FIRST, SECOND, Seat
+from duel.game.seen import NOTHING, Seen, shows_size
 from duel.strategies.policy import Detail
 
 
 class Game:
-    """A "sight" is one thing that the second player may see; a hidden game has just one."""
+    """All that depends on the rules alone. `hands` and `sides` have an entry for each seat.
+
+    A hidden game has one sight. With `exact`, values are Python integers, for fractions.
+    """
 
     def __init__(self, rules: Rules, detail: Detail = Detail.TOTAL, exact: bool = False) -> None:
         self.rules = rules
         self.exact = exact
-        if shows_size(rules):
-            detail = max(detail, Detail.SIZE)
-        compared = rules.both_bust == "closer"
-        shown_too = bool(rules.second_sees) and not compared
-        if shown_too and not rules.infinite:
-            check_multisets(rules, with_busts=True)
-        second = build_hands(rules, detail, with_busts=compared)
-        first = build_hands(rules, detail, with_busts=True) if shown_too else second
-        self.hands: dict[Seat, Hands] = {FIRST: first, SECOND: second}
+        self.hands = _hands_by_seat(rules, detail)
         self.showdown = Showdown(rules, self.hands)
-        self.sides = {seat: Side(self.hands[seat], self.showdown.outcome[seat]) for seat in SEATS}
-        self.sights, self.sight_of = _sights(first)
-        check_table(
-            len(second), len(self.sights), "a thing seen", "Show less, or lower the target."
-        )
+        self.sides = tuple(map(Side, self.hands, self.showdown.outcome))
+        self.sights, self.sight_of = list_sights(self.hands[FIRST])
+        advice = "Show less, or lower the target."
+        check_table(len(self.hands[SECOND]), len(self.sights), "a thing seen", advice)
 
     @cached_property
     def coupling(self) -> Coupling:
+        """The quickest way to sum over the opponent's hands that keeps its digits."""
         if not self.rules.shared:
             return Independent()
         if not self.exact and cancels_badly(self.rules):
-            return self._pair_by_pair
-        return SubHands(self.hands[SECOND], self._pair_by_pair.longest, self.exact)
-
-    @cached_property
-    def _pair_by_pair(self) -> PairByPair:
-        return PairByPair(self.rules, int(self.hands[FIRST].size.max()))
+            return PairByPair()
+        return SubHands(self.hands[SECOND], self.hands[FIRST].longest, self.exact)
 
     def sights_of(self, seat: Seat) -> Sequence[Seen]:
+        """Return all that a seat may have seen when it plays."""
         return self.sights if seat == SECOND else (NOTHING,)
 
     @cached_property
-    def sure_wins(self) -> tuple[Array, Array]:
-        """Where standing beats every hand that shows a sight.
+    def sure_wins(self) -> tuple[Bools, Ints]:
+        """Where the second player, by standing, beats every hand that shows a sight.
 
         Sights fall into a few kinds: this is [kind, second player's hand], and each sight's kind.
         """
-        first, second = self.sides[FIRST], self.sides[SECOND]
+        first, second = self.sides
         best_shown = np.zeros(len(self.sights), dtype=np.intp)
         possible = first.hands.possible
         np.maximum.at(best_shown, self.sight_of[possible], first.outcome[possible])
@@ -69,91 +62,72 @@ class Game:
         return wins[kinds][:, second.outcome], kind_of
 
     @cached_property
-    def _face_up(self) -> tuple[Array, Array]:
-        """The first player's hands that are shown card by card, and their ratios to each hand.
-
-        Each is a sight of its own, and thousands of them are quicker taken pair by pair.
-        """
-        first, second = self.hands[FIRST], self.hands[SECOND]
-        open_sight = np.array([seen.cards is not None and not self.exact for seen in self.sights])
-        hands = np.flatnonzero(open_sight[self.sight_of] & first.possible)
-        if not len(hands):
-            return hands, np.zeros((0, len(second)))
-        return hands, self._pair_by_pair.ratios(first, hands, second)
+    def _is_face_up(self) -> Bools:
+        """Whether each sight is summed by `_face_up`. The coupling sums the others."""
+        return np.array([seen.cards is not None and not self.exact for seen in self.sights])
 
     @cached_property
-    def _other_sights(self) -> Array:
-        other = np.ones(len(self.sights), dtype=bool)
-        if self.rules.second_sees:
-            other[self.sight_of[self._face_up[0]]] = False
-        return np.flatnonzero(other)
+    def _face_up(self) -> FaceUp:
+        first, second = self.sides
+        hands = np.flatnonzero(self._is_face_up[self.sight_of] & first.hands.possible)
+        return FaceUp(first, hands, second)
 
-    def _face_up_payoffs(self, table: Array) -> Array:
-        hands, ratios = self._face_up
-        outcome = self.showdown.outcome
-        return np.asarray(ratios * table[:, outcome[SECOND]][outcome[FIRST][hands]])
-
-    def values_for_first(self, ends: Array, used: Array, tables: Sequence[Array]) -> list[Array]:
-        """Each table's mean given the first player's hand, as [hand, policy of the second].
+    def values_for_first(self, ends: Array, used: Ints, tables: Sequence[Array]) -> list[Array]:
+        """Return each table's mean given the first player's hand, as [hand, second's policy].
 
         `ends` is [second player's hand, plan], and `used` is [sight, policy] → plan. The first
-        player's side of each table must be ready: `over_bust` or `in_full`.
+        player's side of each table must have been through `over_bust` or `in_full`.
         """
         tables = [self.showdown.over_bust(table, SECOND) for table in tables]
-        sights = self._other_sights
-        needed = np.zeros(ends.shape[1], dtype=bool)
-        needed[used[sights]] = True
-        by_plan = self.coupling.values(
-            self.sides[SECOND], ends[:, needed], self.sides[FIRST], [t.T for t in tables]
-        )
-        column = np.maximum(needed.cumsum() - 1, 0)[used]
-        if len(self.sights) == 1 and len(sights):
-            return [value[:, column[0]] for value in by_plan]
-        values = []
-        for value, table in zip(by_plan, tables, strict=True):
-            values.append(np.zeros((len(value), used.shape[1]), dtype=value.dtype))
-            if len(sights):
-                values[-1] = np.take_along_axis(value, column[self.sight_of], axis=1)
-            if len(hands := self._face_up[0]):
-                payoffs = self._face_up_payoffs(table)
+        values = self._coupled_for_first(ends, used, tables)
+        if self._is_face_up.any():
+            hands = self._face_up.hands
+            for value, table in zip(values, tables, strict=True):
+                payoffs = self._face_up.payoffs(table)
                 for policy, plans in enumerate(used[self.sight_of[hands]].T):
-                    values[-1][hands, policy] = np.einsum("fs,sf->f", payoffs, ends[:, plans])
+                    value[hands, policy] = np.einsum("fs,sf->f", payoffs, ends[:, plans])
         return values
 
-    def values_for_second(self, ends: Array, table: Array) -> Array:
-        """A table's mean given the second player's hand, split by sight: [hand, sight].
+    def _coupled_for_first(self, ends: Array, used: Ints, tables: Sequence[Array]) -> list[Array]:
+        """Return `values_for_first`, except that face-up hands are yet to be filled in."""
+        first, second = self.sides
+        needed = np.zeros(ends.shape[1], dtype=bool)
+        needed[used[~self._is_face_up]] = True
+        if not needed.any():
+            return [np.zeros((len(first.hands), used.shape[1])) for _ in tables]
+        by_plan = self.coupling.values(second, ends[:, needed], first, [t.T for t in tables])
+        column = np.maximum(needed.cumsum() - 1, 0)[used]  # [sight, policy] → column of by_plan
+        if len(self.sights) == 1:
+            return [value[:, column[0]] for value in by_plan]
+        return [np.take_along_axis(value, column[self.sight_of], axis=1) for value in by_plan]
 
-        `ends` is one plan of the first player. The second player's side of the table must be ready.
+    def values_for_second(self, ends: Floats, table: Array) -> Floats:
+        """Return a table's mean given the second player's hand, split by sight: [hand, sight].
+
+        `ends` is one plan of the first player. The second player's side of the table must have
+        been through `over_bust` or `in_full`.
         """
+        first, second = self.sides
         table = self.showdown.over_bust(table, FIRST)
-        sights = self._other_sights
-        values = np.empty((len(self.hands[SECOND]), len(self.sights)))
-        by_sight = ends[:, None] * (self.sight_of[:, None] == sights)
-        (values[:, sights],) = self.coupling.values(
-            self.sides[FIRST], by_sight, self.sides[SECOND], [table]
-        )
-        if len(sights) < len(self.sights):
-            hands = self._face_up[0]
-            values[:, self.sight_of[hands]] = self._face_up_payoffs(table).T * ends[hands]
+        values = np.empty((len(second.hands), len(self.sights)))
+        coupled = np.flatnonzero(~self._is_face_up)
+        by_sight = ends[:, None] * (self.sight_of[:, None] == coupled)
+        (values[:, coupled],) = self.coupling.values(first, by_sight, second, [table])
+        if self._is_face_up.any():
+            hands = self._face_up.hands
+            values[:, self.sight_of[hands]] = self._face_up.payoffs(table).T * ends[hands]
         return values
 
 
-def _sights(first: Hands) -> tuple[list[Seen], Array]:
-    """Everything that the second player may see, in order, and which each hand shows."""
-    rules = first.rules
-    sight_of = np.zeros(len(first), dtype=np.intp)
-    if not rules.second_sees:
-        return [NOTHING], sight_of
-    hands = np.flatnonzero(first.possible)
-    open_cards = "cards" in rules.second_sees and first.counts is not None
-    facts = [
-        (score, size, first.cards[hand] if open_cards and score <= rules.target else None)
-        for hand, score, size in zip(
-            hands.tolist(), first.score[hands].tolist(), first.size[hands].tolist(), strict=True
-        )
-    ]
-    seen = {fact: as_sight(shown(rules, *fact), rules) for fact in set(facts)}
-    sights = sorted(set(seen.values()), key=lambda s: (bool(s.bust), s.total, s.size, s.cards))
-    number = {sight: index for index, sight in enumerate(sights)}
-    sight_of[hands] = [number[seen[fact]] for fact in facts]
-    return sights, sight_of
+def _hands_by_seat(rules: Rules, detail: Detail) -> tuple[Hands, ...]:
+    """Return each seat's hands. Busts are listed only where they are compared, or may be seen."""
+    if shows_size(rules):
+        detail = max(detail, Detail.SIZE)
+    compared = rules.both_bust == "closer"
+    if compared or not rules.second_sees:
+        hands = build_hands(rules, detail, with_busts=compared)
+        return hands, hands
+    if not rules.infinite:
+        check_multisets(rules, with_busts=True)  # refuse before any hand is built
+    second = build_hands(rules, detail, with_busts=False)
+    return build_hands(rules, detail, with_busts=True), second

@@ -1,7 +1,7 @@
 """One player's hands as a graph: a forward pass makes a plan, a backward pass values it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Bools, Ints
 from duel.exact.listing import GONE, high_aces, multisets, totals
 from duel.exact.sparse import Sparse
 from duel.game.rules import Rules
@@ -38,43 +38,59 @@ class Hands(Holdings):
     """Every hand under some rules. Unless `with_busts`, a bust is whatever chance is left over."""
 
     with_busts: bool
-    hard: Array
-    child: Array  # [hand, card value]
-    levels: list[slice]
+    hard: Ints  # the total with every ace low
+    child: Ints  # [hand, card value]: the hand that the card leads to, or GONE
+    levels: list[slice]  # runs of hands; every draw leads to a later one
     copies: Array  # of each card value in the shoe; the casino also deals from other shoes
+
+    @property
+    def held(self) -> Ints:
+        """The copies in each hand, [hand, card value]. Hands merged by total do not have this."""
+        assert self.counts is not None
+        return self.counts
+
+    @cached_property
+    def longest(self) -> int:
+        """The most cards in any hand."""
+        return int(self.size.max())
 
     @cached_property
     def copies_left(self) -> Array:
-        """[hand, card value]"""
+        """The copies that each hand leaves in the deck, [hand, card value]."""
         if self.counts is None or self.rules.infinite:
             return np.broadcast_to(self.copies, self.child.shape)
-        return np.asarray(np.maximum(self.copies - self.counts, 0))
+        left: Array = np.maximum(self.copies - self.counts, 0)
+        return left
 
     @cached_property
     def cards_left(self) -> Array:
-        return np.asarray(np.maximum(self.copies.sum() - self.size * (not self.rules.infinite), 1))
+        """The cards that each hand leaves in the deck; at least 1, so that it can be divided by."""
+        left: Array = np.maximum(self.copies.sum() - self.size * (not self.rules.infinite), 1)
+        return left
 
     @cached_property
-    def dealt(self) -> Array:
+    def dealt(self) -> Bools:
         """Whether the hand has its starting cards."""
-        return np.asarray(self.size >= self.rules.start_cards)
+        return self.size >= self.rules.start_cards
 
     @cached_property
-    def possible(self) -> Array:
+    def possible(self) -> Bools:
         """Whether some way of playing ends on the hand."""
         reached = np.zeros(len(self) + 1, dtype=bool)
         reached[0] = True
         for level in self.levels:
             draws = reached[level] & (self.chooses[level] | ~self.dealt[level])
             reached[self.child[level][draws]] = True
-        return np.asarray(reached[:-1] & self.dealt)
+        return reached[:-1] & self.dealt
 
     @cached_property
     def _edges(self) -> tuple[Array, Array, Array]:
+        """For each possible draw: the hand before, the hand after, and the copies of its card."""
         parent, rank = np.nonzero(self.child != GONE)
         return parent, self.child[parent, rank], self.copies_left[parent, rank]
 
     def _by_level(self, rows: Array, columns: Array, copies: Array) -> list[Step]:
+        """Return the sparse matrix of draws, cut into one step for each level of its rows."""
         order = np.argsort(rows.astype(np.min_scalar_type(len(self))), kind="stable")
         rows, columns, copies = rows[order], columns[order], copies[order]
         cuts = np.searchsorted(rows, [level.start for level in self.levels] + [len(self)])
@@ -96,24 +112,24 @@ class Hands(Holdings):
         return self._by_level(*self._edges)
 
     def find(self, cards: Iterable[int]) -> int:
-        """The hand that holds these cards, which must be listed."""
+        """Return the hand that holds these cards, which must be listed."""
         values, hand = list(self.rules.cards), 0
         for card in sorted(cards):
             hand = int(self.child[hand, values.index(card)])
         return hand
 
     def within_rules(self, stand: Array) -> Array:
-        """Chances of standing, [hand, plan], overruled where the player has no choice."""
+        """Return the chances of standing, [hand, plan], overruled where there is no choice."""
         return np.where(self.chooses[:, None], stand, self.dealt[:, None])
 
     def forward(self, stand: Array, exact: bool = False, start: Array | None = None) -> Flow:
-        """Follow the chances of standing, [hand, plan], from the empty hand or from `start`.
+        """Return the chance of arriving at each hand and of ending there, as [hand, plan].
 
+        Play follows the chances in `stand`, from the empty hand or from the chances in `start`.
         If `exact`, the arrays hold integers, and the unit is so large that nothing is rounded.
         """
-        stand, parts = (
-            _as_integers(self.within_rules(stand)) if exact else (self.within_rules(stand), 1)
-        )
+        stand = self.within_rules(stand)
+        stand, parts = _as_integers(stand) if exact else (stand, 1)
         unit = self._exact_unit(parts) if exact else 1
         divide = np.floor_divide if exact else np.true_divide
         arrives, stands, per_card = np.zeros((3, *stand.shape), dtype=object if exact else float)
@@ -132,6 +148,7 @@ class Hands(Holdings):
         return Flow(arrives, stands, unit)
 
     def _exact_unit(self, parts: int) -> int:
+        """Return a denominator for every hand's chance, if choices go in so many parts."""
         cards, draws = self.rules.shoe.size, min(len(self.levels), self.rules.most_cards) + 1
         orders = cards**draws if self.rules.infinite else math.perm(cards, min(draws, cards))
         return int(orders * parts**draws)
@@ -143,7 +160,7 @@ class Hands(Holdings):
         wild: float = 0,
         named_by: Array | None = None,
     ) -> tuple[Array, Array]:
-        """The worth of each hand, and of drawing on it, from the worth of `standing` on it.
+        """Return the worth of each hand, and of drawing on it, from that of `standing` on it.
 
         All are [hand, plan], and an unlisted bust is worth 0. Play follows the chances in
         `stand`, or else is the best. With the chance `wild`, a card is whichever value leads to
@@ -161,6 +178,7 @@ class Hands(Holdings):
         return worth, drawing
 
     def _best_child(self, level: slice, worth: Array, named_by: Array | None) -> Array:
+        """Return the worth of each hand of a level after the card that its player would name."""
         child = self.child[level]
         listed = (child != GONE)[..., None]
         aim = np.where(listed, (worth if named_by is None else named_by)[child], -1)
@@ -168,7 +186,7 @@ class Hands(Holdings):
 
 
 def build_hands(rules: Rules, detail: Detail = Detail.CARDS, with_busts: bool = False) -> Hands:
-    """The smallest graph that tells hands apart in this detail, and in any that the rules need."""
+    """Return the smallest graph that tells hands apart in this detail, and as the rules need."""
     if not rules.infinite:
         detail = Detail.CARDS
     elif rules.charlie or rules.max_cards:
@@ -197,20 +215,26 @@ def build_hands(rules: Rules, detail: Detail = Detail.CARDS, with_busts: bool = 
     )
 
 
-def is_natural(rules: Rules, score: Array, size: Array) -> Array:
-    return np.asarray((score == rules.target) & (size == rules.start_cards) & bool(rules.natural))
+def is_natural(rules: Rules, score: Ints, size: Ints) -> Bools:
+    """Return whether each hand was dealt the target, under rules that pay for that."""
+    dealt_target: Bools = (score == rules.target) & (size == rules.start_cards)
+    return dealt_target & bool(rules.natural)
 
 
 def as_fraction(number: float) -> Fraction:
-    """The fraction that a person means by a float: 0.3 is 3/10, and 1/3 is 1/3."""
+    """Return the fraction that a person means by a float: 0.3 is 3/10, and 1/3 is 1/3."""
     simple = Fraction(number).limit_denominator(10**6)
     return simple if float(simple) == number else Fraction(repr(float(number)))
 
 
+def whole_numbers(fractions: Sequence[Fraction]) -> tuple[Array, int]:
+    """Return the numerators over the least common denominator, and that denominator."""
+    unit = math.lcm(*(fraction.denominator for fraction in fractions))
+    return np.array([int(fraction * unit) for fraction in fractions], dtype=object), unit
+
+
 def _as_integers(chances: Array) -> tuple[Array, int]:
-    """Chances as whole numbers of equal parts, and the number of parts in 1."""
+    """Return chances as whole numbers of equal parts, and the number of parts in 1."""
     distinct, index = np.unique(chances, return_inverse=True)
-    fractions = [as_fraction(float(chance)) for chance in distinct]
-    parts = math.lcm(*(fraction.denominator for fraction in fractions))
-    whole = np.array([int(fraction * parts) for fraction in fractions], dtype=object)
+    whole, parts = whole_numbers([as_fraction(float(chance)) for chance in distinct])
     return whole[index.reshape(chances.shape)], parts

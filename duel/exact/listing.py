@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Bools, Ints
 from duel.exact.census import MAX_TABLE, check_multisets, most_hands, too_large
 from duel.game.rules import Rules
 
 GONE = -1  # in `child`: no such card is left, or it makes a bust that is not listed
+
+_FEWER_SIZES = "Lower the target, set max_cards, or do not show the number of cards."
 
 
 class Listing(NamedTuple):
@@ -22,25 +24,27 @@ class Listing(NamedTuple):
     level_starts: list[int]
 
 
-def high_aces(hard: Array, aces: Array, target: int, bonus: int) -> Array:
-    """How many aces count high in each hand: as many as fit."""
+def high_aces(hard: Ints, aces: Ints, target: int, bonus: int) -> Ints:
+    """Return how many aces count high in each hand: as many as fit."""
     if bonus == 0:
         return np.zeros_like(hard)
-    return np.asarray(np.minimum(aces, np.maximum(target - hard, 0) // bonus))
+    high: Ints = np.minimum(aces, np.maximum(target - hard, 0) // bonus)
+    return high
 
 
-def _may_add(rules: Rules, hard: Array, size: Array | int, with_busts: bool) -> Array:
-    """[hand, card value]: whether the hand with that card added is listed."""
+def _may_add(rules: Rules, hard: Ints, size: Ints, with_busts: bool) -> Bools:
+    """Return whether each hand with a card added is listed, as [hand, card value]."""
     values = np.array(list(rules.cards))
-    room = np.asarray(size < rules.most_cards)[..., None]
+    room = (size < rules.most_cards)[:, None]
     if with_busts:
-        alive = (hard <= rules.target) | (size < rules.start_cards)
-        return np.asarray(room & alive[:, None] & (values > 0))
-    return np.asarray(room & (hard[:, None] + values <= rules.target))
+        draws = (hard <= rules.target) | (size < rules.start_cards)
+        return np.repeat(room & draws[:, None], len(values), axis=1)
+    fits: Bools = hard[:, None] + values <= rules.target
+    return room & fits
 
 
 def multisets(rules: Rules, with_busts: bool) -> Listing:
-    """Hands told apart by their cards, a level for each size. Every part of a hand is listed."""
+    """Return the hands told apart by their cards, with a level for each size."""
     check_multisets(rules, with_busts)
     values = np.array(list(rules.shoe))
     copies = np.array([rules.most_cards if rules.infinite else n for n in rules.shoe.values()])
@@ -52,7 +56,8 @@ def multisets(rules: Rules, with_busts: bool) -> Listing:
     # A hand is made once: from its `stem`, by adding its `largest` card.
     stem = largest = np.zeros(1, dtype=np.intp)
     while len(stem):
-        allowed = _may_add(rules, hard[-1], len(child), with_busts) & (counts[-1] < copies)
+        size = np.full(len(stem), len(child))
+        allowed = _may_add(rules, hard[-1], size, with_busts) & (counts[-1] < copies)
         in_order = ranks >= largest[:, None]
         next_stem, next_largest = np.nonzero(allowed & in_order)
         leads_to = np.full(allowed.shape, GONE)
@@ -74,7 +79,7 @@ def multisets(rules: Rules, with_busts: bool) -> Listing:
 
 
 def totals(rules: Rules, with_busts: bool, with_size: bool) -> Listing:
-    """Hands of cards that are put back, merged by total; a level for each hard total."""
+    """Return the hands merged by total, for cards that are put back; a level is one hard total."""
     values = np.array(list(rules.cards))
     target, bonus = rules.target, rules.ace_bonus * (1 in rules.cards)
     sizes = rules.most_cards if with_size else rules.start_cards + (rules.natural is not None)
@@ -104,6 +109,3 @@ def totals(rules: Rules, with_busts: bool, with_size: bool) -> Listing:
     index[cells] = np.arange(len(cells))
     hard, aces, size = np.unravel_index(cells, shape)
     return Listing(hard, aces, size, None, index[np.concatenate(steps)], starts)
-
-
-_FEWER_SIZES = "Lower the target, set max_cards, or do not show the number of cards."

@@ -16,7 +16,7 @@ from duel.strategies.policy import Strategy
 
 
 class Payoffs(NamedTuple):
-    """[row, column], for the first player: floats, or Fractions if the game is exact."""
+    """The first player's figures, [row, column]: floats, or Fractions if the game is exact."""
 
     edge: Array
     win: Array
@@ -26,6 +26,7 @@ class Payoffs(NamedTuple):
 
 
 def payoffs(game: Game, rows: Sequence[Strategy], columns: Sequence[Strategy]) -> Payoffs:
+    """Return the figures of each row, in the first seat, against each column, in the second."""
     rules, showdown = game.rules, game.showdown
     if game.exact:
         hands = game.hands[FIRST]
@@ -59,7 +60,7 @@ def payoffs(game: Game, rows: Sequence[Strategy], columns: Sequence[Strategy]) -
 def seat_payoffs(
     game: Game, seat: Seat, players: Sequence[Strategy], opponents: Sequence[Strategy]
 ) -> Payoffs:
-    """[player, opponent], from the side of the players, who take this seat."""
+    """Return the figures of some players who take this seat, as [player, opponent]."""
     if seat == FIRST:
         return payoffs(game, players, opponents)
     edge, win, draw, loss, mean_square = (table.T for table in payoffs(game, opponents, players))
@@ -67,5 +68,5 @@ def seat_payoffs(
 
 
 def _chance(sums: Array) -> Array:
-    """Rounding must not make a chance negative, nor give an impossible event a chance."""
+    """Return the sums as chances: from 0 to 1, and exactly 0 where only rounding is left."""
     return sums if sums.dtype == object else np.where(sums < 2e-15, 0, np.minimum(sums, 1))

@@ -26,16 +26,16 @@ class Plans(NamedTuple):
     unit: int = 1  # what stands for 1 in ends × weights
 
     def mixed(self, by_policy: Array) -> Array:
-        """An array whose last axis is the policy, with the strategy as its last axis."""
+        """Return figures for [..., strategy], given those for [..., policy]."""
         return by_policy if self.weights is None else by_policy @ self.weights
 
     def of_first_seat(self) -> Array:
-        """[hand, strategy], for the seat that has a single sight."""
+        """Return the plans as [hand, strategy], for the seat that has a single sight."""
         return self.mixed(self.ends[:, self.used[0]])
 
 
 def _ways_to_play(game: Game, policy: Policy, seat: Seat) -> tuple[Iterable[Array], Array]:
-    """A policy's chances of standing on each hand, in each way it plays; and each sight's way."""
+    """Return each way that a policy plays, as chances of standing, and each sight's way."""
     hands, sights = game.hands[seat], game.sights_of(seat)
     if policy.uses_seen or seat == FIRST or not game.rules.second_sees:
         return (policy.stand(hands, seen) for seen in sights), np.arange(len(sights))
@@ -44,30 +44,31 @@ def _ways_to_play(game: Game, policy: Policy, seat: Seat) -> tuple[Iterable[Arra
 
 
 def stand_chances(game: Game, policy: Policy, seat: Seat) -> list[Array]:
-    """A policy's chance of standing on each hand, for each of the seat's sights."""
+    """Return a policy's chance of standing on each hand, for each of the seat's sights."""
     ways, way_of = _ways_to_play(game, policy, seat)
     listed = list(ways)
     return [listed[way] for way in way_of]
 
 
 def ends_of(hands: Hands, stand: Array) -> Array:
-    """The plans, [hand, plan], for chances of standing that have no gaps."""
+    """Return the plans, [hand, plan], for chances of standing that have no gaps."""
     ends = hands.forward(stand).stands
     ends[0] = 1
     return ends
 
 
 def plans_by_sight(ends: Array) -> Plans:
-    """One strategy, from its plan for each sight: [hand, sight]."""
+    """Return one strategy, from its plan for each sight: [hand, sight]."""
     return Plans(ends, np.arange(ends.shape[1])[:, None], None)
 
 
 def anything_goes(hands: Hands) -> Plans:
-    """A first player who tosses a coin at every choice: what to believe after a surprise."""
+    """Return a first player who tosses a coin at every choice, and so may show anything."""
     return plans_by_sight(ends_of(hands, np.full((len(hands), 1), 0.5)))
 
 
 def make_plans(game: Game, strategies: Sequence[Strategy], seat: Seat) -> Plans:
+    """Return the strategies' plans for a seat. One that reaches a gap in its chart is refused."""
     hands, sights = game.hands[seat], game.sights_of(seat)
     policies = list(dict.fromkeys(policy for s in strategies for _, policy in s.parts))
     used = np.empty((len(sights), len(policies)), dtype=np.intp)
@@ -96,6 +97,7 @@ def make_plans(game: Game, strategies: Sequence[Strategy], seat: Seat) -> Plans:
 def _weights(
     strategies: Sequence[Strategy], policies: list[Policy], exact: bool
 ) -> tuple[Array | None, int]:
+    """Return `Plans.weights`, and the number that stands for 1 in them."""
     if [strategy.parts for strategy in strategies] == [
         ((Fraction(1), policy),) for policy in policies
     ]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Bools, Floats
 from duel.exact.game import Game
 from duel.exact.plans import Plans, anything_goes
 from duel.game.seats import FIRST, SECOND, Seat
@@ -16,24 +16,25 @@ class Reply(NamedTuple):
     """Arrays are [hand, sight]: the mean gain over busting, times the chance of that sight."""
 
     value: float
-    standing: Array
-    drawing: Array
+    standing: Floats
+    drawing: Floats
 
     @property
-    def margin(self) -> Array:
+    def margin(self) -> Floats:
         """What standing gains over drawing."""
-        return np.asarray(self.standing - self.drawing)
+        return self.standing - self.drawing
 
     @property
-    def stand(self) -> Array:
-        """The better action; standing, where only rounding tells them apart."""
-        return np.asarray(self.margin >= -ROUNDING * np.abs(self.standing).max(axis=0))
+    def stand(self) -> Bools:
+        """Whether to stand: it is better, or only rounding tells it from drawing."""
+        scale: Floats = np.abs(self.standing).max(axis=0)
+        return self.margin >= -ROUNDING * scale
 
 
 def means(game: Game, seat: Seat, opponent: Plans, table: Array) -> Array:
-    """A table's mean against one strategy, given each hand of this seat: [hand, sight].
+    """Return a table's mean against one strategy, given each hand of this seat: [hand, sight].
 
-    This seat's side of the table must be ready: `over_bust` or `in_full`.
+    This seat's side of the table must have been through `over_bust` or `in_full`.
     """
     if seat == FIRST:
         (by_policy,) = game.values_for_first(opponent.ends, opponent.used, [table])
@@ -42,46 +43,48 @@ def means(game: Game, seat: Seat, opponent: Plans, table: Array) -> Array:
 
 
 def standing_values(game: Game, seat: Seat, opponent: Plans, table: Array | None = None) -> Array:
-    """What ending on each hand is worth, [hand, sight]: a plan's value is its product with this."""
+    """Return v, what ending on each hand is worth, as [hand, sight]. A plan x gets Σ x · v."""
     table = game.showdown.gain(seat) if table is None else table
     return means(game, seat, opponent, game.showdown.over_bust(table, seat))
 
 
 def surprise_values(game: Game) -> Array:
-    """The second player's `standing_values` against a first who may show anything."""
+    """Return the second player's `standing_values` against a first who may show anything."""
     return standing_values(game, SECOND, anything_goes(game.hands[FIRST]))
 
 
-def with_surprises(standing: Array, surprise: Array) -> Array:
-    """What never comes up still needs a sensible answer; its weight counts for next to nothing."""
+def with_surprises(standing: Floats, surprise: Floats) -> Floats:
+    """Return `standing` with a trace of `surprise`, so that what never comes up has an answer."""
     scale, usual = np.abs(standing).max(axis=0), np.abs(surprise).max(axis=0)
     weight = np.divide(1e-11 * scale, usual, out=np.zeros_like(scale), where=usual > 0)
-    return np.asarray(standing + np.maximum(weight, 1e-30) * surprise)
+    trace: Floats = np.maximum(weight, 1e-30) * surprise
+    return standing + trace
 
 
 def reply_to(game: Game, seat: Seat, standing: Array, stand: Array | None = None) -> Reply:
-    """The backward pass over `standing_values`, with best play or with the chances in `stand`."""
+    """Return what best play gets from `standing_values`, or what the chances in `stand` get."""
     worth, drawing = game.hands[seat].backward(standing, stand)
     return Reply(float(standing[0].sum() + worth[0].sum()), standing, drawing)
 
 
 def best_reply(game: Game, seat: Seat, opponent: Plans, table: Array | None = None) -> Reply:
-    """The way of playing this seat that gets the most from the table; by default, the most edge."""
+    """Return the play of this seat that gets the most from the table; by default, the most edge."""
     return reply_to(game, seat, standing_values(game, seat, opponent, table))
 
 
 def sight_chances(game: Game, seat: Seat, opponent: Plans) -> Array:
-    """The chance of each sight, given each hand of this seat: [hand, sight]."""
+    """Return the chance of each sight, given each hand of this seat: [hand, sight]."""
     anything = game.showdown.in_full(np.ones_like(game.showdown.result), seat)
     return means(game, seat, opponent, anything)
 
 
-def can_meet(game: Game) -> Array:
-    """[second player's hand, sight]: whether the deck holds the cards for both."""
+def can_meet(game: Game) -> Bools:
+    """Return whether the deck holds the cards for both of [second player's hand, sight]."""
     if not (game.rules.shared and game.rules.second_sees):
         return np.ones((len(game.hands[SECOND]), 1), dtype=bool)
     chances = sight_chances(game, SECOND, anything_goes(game.hands[FIRST]))
-    return np.asarray(chances > ROUNDING * chances.max(axis=0))
+    possible: Bools = chances > ROUNDING * chances.max(axis=0)
+    return possible
 
 
 class ActionValues(NamedTuple):
@@ -94,6 +97,7 @@ class ActionValues(NamedTuple):
 
 
 def action_values(game: Game, seat: Seat, opponent: Plans) -> ActionValues:
+    """Return what standing and hitting are worth on each of a seat's hands."""
     hands, showdown = game.hands[seat], game.showdown
     chance = sight_chances(game, seat, opponent)
     stand = means(game, seat, opponent, showdown.in_full(showdown.gain(seat), seat))
@@ -104,13 +108,13 @@ def action_values(game: Game, seat: Seat, opponent: Plans) -> ActionValues:
 
 
 def values_of(players: Plans, standing: Array) -> Array:
-    """What each of some strategies gets from `standing_values`."""
+    """Return what each of some strategies gets from `standing_values`."""
     by_sight = standing.T @ players.ends
     return players.mixed(np.take_along_axis(by_sight, players.used, axis=1).sum(axis=0))
 
 
 def final_chances(game: Game, seat: Seat, player: Plans, opponent: Plans | None) -> Array:
-    """The chance of ending on each listed hand. The opponent matters only if they are seen."""
+    """Return the chance of ending on each listed hand. The opponent matters only if seen."""
     if opponent is None:
         ends = player.of_first_seat()[:, 0].copy()
     else:

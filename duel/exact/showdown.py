@@ -1,10 +1,11 @@
 """Who wins: each finished hand has an outcome, and a payoff is a table of outcome by outcome."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Bools, Ints
 from duel.exact.hands import Hands, is_natural
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat
@@ -12,8 +13,17 @@ from duel.game.seats import FIRST, SECOND, Seat
 BUSTED = 0  # the outcome of a bust that is not listed
 
 
-def _strength(hands: Hands) -> Array:
-    """A number for each hand that is higher for a better one, and not above 0 for a bust."""
+def over_bust(paid: Array, bust: Array) -> Array:
+    """Return payoffs, [one player's outcome, ...], in a form that needs no list of their busts.
+
+    Each row becomes what it gains over `bust`, and a last row is `bust` itself. Pay that row to
+    what the player holds before drawing, which is certain, and the mean is the same.
+    """
+    return np.vstack([paid - bust, bust])
+
+
+def _strength(hands: Hands) -> Ints:
+    """Return a number for each hand that is higher for a better one, and at most 0 for a bust."""
     rules = hands.rules
     strength = np.where(hands.size == rules.charlie, rules.target + 1, hands.score)
     strength[is_natural(rules, hands.score, hands.size)] = rules.target + 2
@@ -28,21 +38,21 @@ class Showdown:
     which carries the busts that are not listed: see `over_bust`.
     """
 
-    def __init__(self, rules: Rules, hands: dict[Seat, Hands]) -> None:
+    def __init__(self, rules: Rules, hands: Sequence[Hands]) -> None:
         self.rules = rules
         self.hands = hands
-        strengths = {seat: _strength(held) for seat, held in hands.items()}
-        finished = [strengths[seat][held.dealt] for seat, held in hands.items()]
+        strengths = [_strength(held) for held in hands]
+        finished = [strength[held.dealt] for strength, held in zip(strengths, hands, strict=True)]
         # np.unique would import numpy.ma, which costs more than the whole matrix.
         self.strength = np.array(sorted({0}.union(*(each.tolist() for each in finished))))
         self.anything = len(self.strength)
-        self.outcome = {
-            seat: np.where(held.dealt, self.strength.searchsorted(strengths[seat]), self.anything)
-            for seat, held in hands.items()
-        }
+        self.outcome = tuple(  # for each seat, the outcome of each hand
+            np.where(held.dealt, self.strength.searchsorted(strength), self.anything)
+            for strength, held in zip(strengths, hands, strict=True)
+        )
 
     @cached_property
-    def result(self) -> Array:
+    def result(self) -> Ints:
         """1 for a win, 0 for a draw, −1 for a loss."""
         first, second = self.strength[:, None], self.strength[None, :]
         winner = {"first": 1, "second": -1}
@@ -52,31 +62,26 @@ class Showdown:
         return np.where(first == second, level, np.sign(first - second))
 
     @cached_property
-    def natural(self) -> Array:
+    def natural(self) -> Bools:
         """Whether just one of the two has a natural."""
-        has = self.strength == self.rules.target + 2
-        return np.asarray(has[:, None] != has[None, :])
+        has: Bools = self.strength == self.rules.target + 2
+        return has[:, None] ^ has[None, :]
 
     def gain(self, seat: Seat) -> Array:
-        """What this seat is paid."""
-        to_first = self.result * np.where(self.natural, self.rules.natural or 1, 1)
-        return np.asarray(to_first if seat == FIRST else -to_first)
+        """Return the table of what this seat is paid."""
+        to_first: Array = self.result * np.where(self.natural, self.rules.natural or 1, 1)
+        return to_first if seat == FIRST else -to_first
 
-    def wins(self, seat: Seat) -> Array:
-        """1 where this seat wins."""
-        return np.asarray(self.result == (1 if seat == FIRST else -1)).astype(int)
+    def wins(self, seat: Seat) -> Ints:
+        """Return the table that is 1 where this seat wins, and 0 elsewhere."""
+        return np.where(self.result == (1 if seat == FIRST else -1), 1, 0)
 
     def over_bust(self, table: Array, seat: Seat) -> Array:
-        """A table with this seat's outcomes restated, so that its busts need not be listed.
-
-        The empty hand, which every player holds with chance 1, is paid as a bust. A finished
-        hand is paid what it gains over a bust. The sum is the same.
-        """
-        own = table if seat == FIRST else table.T
-        bust = own[BUSTED] * (not self.hands[seat].with_busts)
-        restated = np.vstack([own - bust, bust])
-        return restated if seat == FIRST else restated.T
+        """Return the table with this seat's unlisted busts carried by its empty hand."""
+        own = table.swapaxes(0, seat)
+        unlisted = own[BUSTED] * (not self.hands[seat].with_busts)
+        return over_bust(own, unlisted).swapaxes(0, seat)
 
     def in_full(self, table: Array, seat: Seat) -> Array:
-        """A table with this seat's outcomes as they are, and nothing paid to its empty hand."""
+        """Return the table as it is, with nothing paid to this seat's empty hand."""
         return np.pad(table, [(0, seat == FIRST), (0, seat == SECOND)])

@@ -35,7 +35,8 @@ class Sparse:
         # Both ways add the same terms in the same order.
         heavy = _HEAVY_ONCE_IMPORTED if "scipy.sparse" in sys.modules else _HEAVY
         if width > _MANY_COLUMNS or len(self.rows) * width > heavy:
-            return np.asarray(self._compiled @ dense)
+            by_scipy: Array = self._compiled @ dense
+            return by_scipy
         product = np.empty((width, height))
         for index, column in enumerate(np.ascontiguousarray(dense.T)):
             terms = column.take(self.columns)

@@ -1,175 +1,207 @@
 """The shared deck by way of sub-hands: push plans down to them, combine, and push back up.
 
-For each rank, (n)ₐ₊ᵦ / ((n)ₐ (n)ᵦ) = Σₖ C(a,k) C(b,k) (−1)ᵏ k! / (n)ₖ. So a sum over all pairs of
-hands becomes a sum over the sub-hands k that both contain. See docs/background/mathematics.md.
+With C(a, k) = ∏ᵣ C(aᵣ, kᵣ), the ways to pick the sub-hand k out of the hand a,
+
+    R(a, b) = size_ratio(|a|, |b|) · Σₖ C(a, k) · C(b, k) · w(k)
+
+So a sum over all pairs of hands becomes a sum over the sub-hands that both contain. See
+"Sub-hands" in docs/background/mathematics.md.
 """
 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
-from duel.exact.coupling import Side, size_ratios
-from duel.exact.hands import Hands
+from duel.basics.arrays import Array, Ints
+from duel.exact.coupling import Side
+from duel.exact.hands import Hands, whole_numbers
 from duel.exact.listing import GONE
+from duel.exact.shared_deck import size_ratios
 from duel.exact.sparse import Sparse
 
-# Plans go through in groups that fill about this many cells, to bound memory.
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE = 2_000_000  # plans go through in batches of about this size, to bound memory
+_EXACT_IN_FLOATS = 2.0**40  # a smaller count survives the rounding on the way to it
 
 
-def sub_hand_pairs(hands: Hands, parts: Hands) -> tuple[Array, Array, Array]:
-    """Each hand, each part of it that `parts` lists, and the ways to pick that part out."""
-    assert hands.counts is not None
-    hand = np.flatnonzero(hands.dealt | (hands.size == 0))
-    part = np.zeros(len(hand), dtype=np.intp)
-    ways = np.ones(len(hand))
-    # Small cards multiply the pairs most, so they come last; but a bust is reached only by
-    # adding its largest card last.
-    for rank in range(hands.counts.shape[1])[:: 1 if parts.with_busts else -1]:
-        held = hands.counts[:, rank].take(hand)
-        one_more = parts.child[:, rank].copy()
-        found = [(hand, part, ways)]
-        for taken in range(held.max()):
-            part = one_more.take(part)
-            keep = np.flatnonzero((held > taken) & (part != GONE))
-            hand, part, held = hand.take(keep), part.take(keep), held.take(keep)
-            ways = ways.take(keep) * (held - taken) / (taken + 1)
-            found.append((hand, part, ways))
-        hand, part, ways = (np.concatenate(column) for column in zip(*found, strict=True))
-    return hand, part, ways
+class Picks(NamedTuple):
+    """An entry for each hand a and each sub-hand k of it."""
+
+    hand: Ints
+    sub_hand: Ints
+    ways: Array  # C(a, k)
 
 
 class Block(NamedTuple):
-    """One side's cells for the sub-hands of one hard total: [sub-hand, cards beyond it, outcome].
+    """One side's hands, filed under the sub-hands of one hard total.
 
-    It has room only for the sizes and the outcomes that those sub-hands can grow into.
+    Its cells are [sub-hand, cards beyond it, outcome], with room only for those that can occur.
     """
 
-    depth: int
-    outcomes: Array
-    down: Sparse  # [cell, hand]: the ways to pick the cell's sub-hand out of the hand
+    depth: int  # the length of the axis of cards beyond
+    outcomes: Ints
+    ways: Sparse  # [cell, hand]: C(a, k)
 
 
-def lay_out(side: Side, parts: Hands, groups: list[Array], exact: bool) -> list[Block]:
-    """A block for each group of sub-hands."""
-    hand, part, ways = sub_hand_pairs(side.hands, parts)
-    if exact:
-        ways = _exact_ways(side.hands, hand, parts, part, ways)
-    group_of, place = np.empty(len(parts), dtype=np.uint16), np.empty(len(parts), dtype=np.intp)
-    for number, members in enumerate(groups):
-        group_of[members], place[members] = number, np.arange(len(members))
-    group = group_of.take(part)
-    cuts = np.bincount(group, minlength=len(groups)).cumsum()[:-1]
-    blocks = []
-    for members, pairs in zip(groups, np.split(group.argsort(kind="stable"), cuts), strict=True):
-        hands, subs = hand.take(pairs), part.take(pairs)
-        beyond = side.hands.size.take(hands) - parts.size.take(subs)
-        outcome = side.outcome.take(hands)
-        occurs = np.bincount(outcome) > 0
-        depth, outcomes = int(beyond.max(initial=-1)) + 1, np.flatnonzero(occurs)
-        slot = (occurs.cumsum() - 1).take(outcome)
-        cell = (place.take(subs) * depth + beyond) * len(outcomes) + slot
-        shape = (len(members) * depth * len(outcomes), len(side.hands))
-        blocks.append(Block(depth, outcomes, Sparse(cell, hands, ways.take(pairs), shape)))
-    return blocks
+def list_picks(hands: Hands, sub_hands: Hands) -> Picks:
+    """Return every way to take a sub-hand from a hand, built up one card value at a time."""
+    hand = np.flatnonzero(hands.dealt | (hands.size == 0))
+    picks = Picks(hand, np.zeros_like(hand), np.ones(len(hand)))
+    # Small cards multiply the picks most, so they come last; but a bust is reached only by
+    # adding its largest card last.
+    values = range(len(hands.copies))
+    for value in values if sub_hands.with_busts else reversed(values):
+        picks = _with_value(picks, hands.held[:, value], sub_hands.child[:, value].copy())
+    return picks
 
 
-def _exact_ways(hands: Hands, hand: Array, parts: Hands, part: Array, ways: Array) -> Array:
-    whole = np.minimum(ways, 2.0**40).round().astype(np.int64).astype(object)
-    assert hands.counts is not None
-    assert parts.counts is not None
-    for pair in np.flatnonzero(ways >= 2.0**40):  # floats may have rounded these
-        whole[pair] = math.prod(map(math.comb, hands.counts[hand[pair]], parts.counts[part[pair]]))
-    return whole
+def _with_value(picks: Picks, copies: Ints, one_more: Ints) -> Picks:
+    """Return the picks, each also with 1, 2, … cards of a value: C(a, k+1) = C(a, k) (a−k) / (k+1).
+
+    `copies` is how many each hand holds, and `one_more` is where one leads from each sub-hand.
+    """
+    found = [picks]
+    hand, sub_hand, ways = picks
+    held = copies.take(hand)
+    for taken in range(held.max()):
+        sub_hand = one_more.take(sub_hand)
+        keep = np.flatnonzero((held > taken) & (sub_hand != GONE))
+        hand, sub_hand, held = hand.take(keep), sub_hand.take(keep), held.take(keep)
+        ways = ways.take(keep) * (held - taken) / (taken + 1)
+        found.append(Picks(hand, sub_hand, ways))
+    return Picks(*(np.concatenate(column) for column in zip(*found, strict=True)))
+
+
+def _in_integers(picks: Picks, hands: Hands, sub_hands: Hands) -> Picks:
+    """Return the picks with C(a, k) as Python integers."""
+    ways = np.minimum(picks.ways, _EXACT_IN_FLOATS).round().astype(np.int64).astype(object)
+    for pick in np.flatnonzero(picks.ways >= _EXACT_IN_FLOATS):
+        a, k = hands.held[picks.hand[pick]], sub_hands.held[picks.sub_hand[pick]]
+        ways[pick] = math.prod(map(math.comb, a, k))
+    return picks._replace(ways=ways)
+
+
+def signed_weights(sub_hands: Hands, exact: bool) -> tuple[Array, int]:
+    """Return w(k) = ∏ᵣ (−1)^kᵣ / C(nᵣ, kᵣ) for each sub-hand, and the number that stands for 1."""
+    weights, unit = np.ones(len(sub_hands), dtype=object if exact else float), 1
+    for copies, held in zip(sub_hands.copies.tolist(), sub_hands.held.T, strict=True):
+        terms = [Fraction((-1) ** k, math.comb(copies, k)) for k in range(held.max() + 1)]
+        by_count, parts = whole_numbers(terms) if exact else (np.array(terms, float), 1)
+        weights, unit = weights * by_count[held], unit * parts
+    return weights, unit
+
+
+def exact_size_ratios(cards: int, longest: int) -> tuple[Array, int]:
+    """Return `size_ratios` as Python integers, and the number that stands for 1."""
+    sizes = range(longest + 1)
+    ratios = [
+        Fraction(math.perm(cards, b), math.perm(cards - a, b)) if a + b <= cards else Fraction(0)
+        for a in sizes
+        for b in sizes
+    ]
+    whole, unit = whole_numbers(ratios)
+    return whole.reshape(len(sizes), len(sizes)), unit
+
+
+def push_down(theirs: Block, plans: Array) -> Array:
+    """Return Σ_b y(b) · C(b, k), as [sub-hand, their cards beyond it, their outcome, plan]."""
+    cells = np.ascontiguousarray(theirs.ways @ plans)
+    return cells.reshape(-1, theirs.depth, len(theirs.outcomes), plans.shape[1])
+
+
+def weigh(kernel: Array, pushed: Array) -> Array:
+    """Return the sum over their sizes, as [sub-hand, my cards beyond it, their outcome, plan]."""
+    sub_hands, depth, outcomes, plans = pushed.shape
+    summed: Array = kernel @ pushed.reshape(sub_hands, depth, outcomes * plans)
+    return summed.reshape(sub_hands, -1, outcomes, plans)
+
+
+def push_up(mine: Block, paid: Array) -> Array:
+    """Return Σₖ C(a, k) · paid(k, my cards beyond it, my outcome), as [my hand, plan]."""
+    return mine.ways.transposed @ paid.reshape(-1, paid.shape[-1])
 
 
 class SubHands:
-    """A coupling for a shared deck. With `exact`, plans and values are Python integers."""
+    """The coupling for a shared deck. With `exact`, plans and values are Python integers."""
 
-    def __init__(self, parts: Hands, longest: int, exact: bool) -> None:
-        self.parts = parts
-        self.longest = longest
+    def __init__(self, sub_hands: Hands, longest: int, exact: bool) -> None:
+        self.sub_hands = sub_hands
         self.exact = exact
-        order = np.argsort(parts.hard, kind="stable")
-        self.groups = np.split(order, np.flatnonzero(np.diff(parts.hard[order])) + 1)
-        self._layouts: dict[Hands, list[Block]] = {}
+        self.groups = _grouped(sub_hands.hard)  # the sub-hands of each hard total
+        self.weights, weight_unit = signed_weights(sub_hands, exact)
+        cards = sub_hands.rules.shoe.size
+        self.size_ratios: Array
+        self.size_ratios, size_unit = (
+            exact_size_ratios(cards, longest) if exact else (size_ratios(cards, longest), 1)
+        )
+        self.unit = weight_unit * size_unit
+        self._blocks: dict[Hands, list[Block]] = {}
         self._kernels: dict[tuple[int, int, int], Array] = {}
-
-    @property
-    def unit(self) -> int:
-        return self._weights[1] * self._size_ratios[1]
-
-    @cached_property
-    def _weights(self) -> tuple[Array, int]:
-        """∏ (−1)ᵏ k! / (n)ₖ for each sub-hand, and its unit."""
-        assert self.parts.counts is not None
-        weights, unit = np.ones(len(self.parts), dtype=object if self.exact else float), 1
-        for copies, held in zip(self.parts.rules.shoe.values(), self.parts.counts.T, strict=True):
-            terms = [Fraction((-1) ** k, math.comb(copies, k)) for k in range(held.max() + 1)]
-            table, parts = _whole_numbers(terms) if self.exact else (np.array(terms, float), 1)
-            weights, unit = weights * table[held], unit * parts
-        return weights, unit
-
-    @cached_property
-    def _size_ratios(self) -> tuple[Array, int]:
-        """The ratio for [their size, my size], padded for cells that stay empty, and its unit."""
-        cards, sizes = self.parts.rules.shoe.size, range(self.longest + 1)
-        if self.exact:
-            table, unit = _whole_numbers(
-                [
-                    Fraction(math.perm(cards, b), math.perm(cards - a, b)) if a + b <= cards else 0
-                    for a in sizes
-                    for b in sizes
-                ]
-            )
-        else:
-            table, unit = size_ratios(cards, self.longest), 1
-        padded = np.zeros((2 * len(sizes), 2 * len(sizes)), dtype=table.dtype)
-        padded[: len(sizes), : len(sizes)] = table.reshape(len(sizes), -1)
-        return padded, unit
-
-    def _blocks(self, side: Side) -> list[Block]:
-        if side.hands not in self._layouts:
-            self._layouts[side.hands] = lay_out(side, self.parts, self.groups, self.exact)
-        return self._layouts[side.hands]
 
     def values(
         self, theirs: Side, plans: Array, mine: Side, tables: Sequence[Array]
     ) -> list[Array]:
+        """See `Coupling.values`."""
         values = [np.zeros((len(mine.hands), plans.shape[1]), plans.dtype) for _ in tables]
         tables = [table.astype(plans.dtype) for table in tables]
-        blocks = zip(self.groups, self._blocks(theirs), self._blocks(mine), strict=True)
-        for members, source, goal in blocks:
-            if not source.depth or not goal.depth:
+        blocks = zip(self.blocks(theirs), self.blocks(mine), strict=True)
+        for total, (their_block, my_block) in enumerate(blocks):
+            if not their_block.depth or not my_block.depth:
                 continue
-            key = int(members[0]), source.depth, goal.depth
-            if (kernel := self._kernels.get(key)) is None:
-                kernel = self._kernels[key] = self._kernel(members, source.depth, goal.depth)
-            at_once = max(1, _CELLS_AT_ONCE // max(source.down.shape[0], goal.down.shape[0]))
+            kernel = self.kernel(total, my_block.depth, their_block.depth)
+            cells = max(their_block.ways.shape[0], my_block.ways.shape[0])
+            at_once = max(1, _CELLS_AT_ONCE // cells)
             for start in range(0, plans.shape[1], at_once):
-                some = slice(start, start + at_once)
-                pushed = np.ascontiguousarray(source.down @ plans[:, some])
-                by_my_size = kernel @ pushed.reshape(len(members), source.depth, -1)
-                by_my_size = by_my_size.reshape(-1, len(source.outcomes), pushed.shape[1])
+                batch = slice(start, start + at_once)
+                weighed = weigh(kernel, push_down(their_block, plans[:, batch]))
                 for value, table in zip(values, tables, strict=True):
-                    paid = table[source.outcomes][:, goal.outcomes].T @ by_my_size
-                    value[:, some] += goal.down.transposed @ paid.reshape(-1, pushed.shape[1])
+                    payoff = table[their_block.outcomes][:, my_block.outcomes]
+                    value[:, batch] += push_up(my_block, payoff.T @ weighed)
         return values
 
-    def _kernel(self, members: Array, their_depth: int, my_depth: int) -> Array:
-        """[sub-hand, my cards beyond it, theirs]: its weight times the ratio for those sizes."""
-        size = self.parts.size[members, None, None]
-        ratio = self._size_ratios[0][
-            size + np.arange(their_depth), size + np.arange(my_depth)[:, None]
-        ]
-        return np.asarray(ratio * self._weights[0][members, None, None])
+    def kernel(self, total: int, my_depth: int, their_depth: int) -> Array:
+        """Return w(k) · size_ratio(|a|, |b|), as [sub-hand, my cards beyond it, theirs]."""
+        key = total, my_depth, their_depth
+        if key not in self._kernels:
+            group = self.groups[total][:, None, None]
+            size, longest = self.sub_hands.size[group], len(self.size_ratios) - 1
+            # No hand is filed in a cell past the longest size, so any ratio will do there.
+            my_size = np.minimum(size + np.arange(my_depth)[:, None], longest)
+            their_size = np.minimum(size + np.arange(their_depth), longest)
+            self._kernels[key] = self.size_ratios[their_size, my_size] * self.weights[group]
+        return self._kernels[key]
+
+    def blocks(self, side: Side) -> list[Block]:
+        """Return a side's block for each hard total of the sub-hands."""
+        if side.hands not in self._blocks:
+            picks = list_picks(side.hands, self.sub_hands)
+            if self.exact:
+                picks = _in_integers(picks, side.hands, self.sub_hands)
+            by_total = _grouped(self.sub_hands.hard.take(picks.sub_hand), len(self.groups))
+            self._blocks[side.hands] = [
+                self._block(side, group, Picks(*(column.take(chosen) for column in picks)))
+                for group, chosen in zip(self.groups, by_total, strict=True)
+            ]
+        return self._blocks[side.hands]
+
+    def _block(self, side: Side, group: Ints, picks: Picks) -> Block:
+        """Return the block that files these picks, whose sub-hands are all in the group."""
+        place = np.empty(len(self.sub_hands), dtype=np.intp)
+        place[group] = np.arange(len(group))
+        beyond = side.hands.size.take(picks.hand) - self.sub_hands.size.take(picks.sub_hand)
+        depth = int(beyond.max(initial=-1)) + 1
+        outcome = side.outcome.take(picks.hand)
+        occurs = np.bincount(outcome) > 0
+        outcomes, slot = np.flatnonzero(occurs), (occurs.cumsum() - 1).take(outcome)
+        cell = (place.take(picks.sub_hand) * depth + beyond) * len(outcomes) + slot
+        shape = (len(group) * depth * len(outcomes), len(side.hands))
+        return Block(depth, outcomes, Sparse(cell, picks.hand, picks.ways, shape))
 
 
-def _whole_numbers(fractions: Sequence[Fraction | int]) -> tuple[Array, int]:
-    unit = math.lcm(*(fraction.denominator for fraction in fractions))
-    return np.array([int(fraction * unit) for fraction in fractions], dtype=object), unit
+def _grouped(totals: Ints, at_least: int = 0) -> list[Ints]:
+    """Return the positions that hold 0, those that hold 1, and so on."""
+    counts = np.bincount(totals, minlength=at_least)
+    order = totals.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")  # a radix sort
+    return np.split(order, counts.cumsum()[:-1])

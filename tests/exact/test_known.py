@@ -199,7 +199,7 @@ def test_showdowns(natural, first, second, gain):
     game = Game(Rules(natural=natural, second_sees="bust"))
     # The second player's busts are not listed: they are all the worst outcome, 0.
     mine, theirs = (
-        side.outcome[side.hands.index_of(cards)] if seat == "first" or sum(cards) <= 21 else 0
-        for (seat, side), cards in zip(game.sides.items(), (first, second), strict=True)
+        side.outcome[side.hands.index_of(cards)] if side.hands.with_busts or sum(cards) <= 21 else 0
+        for side, cards in zip(game.sides, (first, second), strict=True)
     )
     assert game.showdown.gain(FIRST)[mine, theirs] == gain

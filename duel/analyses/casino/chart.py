@@ -40,7 +40,7 @@ class BasicStrategy(CasinoChart):
 def chart(
     *, rules: Rules | None = None, hit_stand_only: bool = False, maximize: str = "edge"
 ) -> BasicStrategy:
-    """The chart with the most "edge", or the hit-or-stand chart with the most "wins"."""
+    """Return the chart with the most "edge", or the hit-or-stand chart with the most "wins"."""
     rules, notes = exact_rules(checked_rules(rules))
     maximize = one_of("maximize", maximize, ("edge", "wins"))
     table = CasinoTable(rules)
@@ -59,13 +59,14 @@ def chart(
 
 
 def _undealt_note(margins: Array) -> tuple[str, ...]:
-    """Only 21 has no next best action, so any other cell without a margin never comes up."""
+    """Return a note if some cell never comes up: it has no margin, though it is not a 21."""
     choices = [not row.endswith(" 21") for row in ROWS]
     note = "This shoe cannot deal some cells. They hold S, which is no advice, and have no figures."
     return (note,) if np.isnan(margins[choices]).any() else ()
 
 
 def _beginners(table: CasinoTable, maximize: str, notes: tuple[str, ...]) -> BasicStrategy:
+    """Return the best chart that only hits and stands."""
     for_wins = maximize == "wins"
     best, stand, hit = hit_or_stand(table, table.mean(WINS) if for_wins else table.standing)
     stand, hit = (figure - (not for_wins) for figure in (stand, hit))
@@ -85,7 +86,7 @@ def _beginners(table: CasinoTable, maximize: str, notes: tuple[str, ...]) -> Bas
 
 
 def _after_one_hit(table: CasinoTable) -> dict[str, dict[str, float]]:
-    """Total → the next total, "bust" or "joker" → chance, for a player who always draws."""
+    """Return total → the next total, "bust" or "joker" → chance, for one who always draws."""
     hands, rows = table.hands, total_rows(table)
     often = hands.forward(np.zeros((len(hands), 1))).arrives * hands.dealt[:, None]
     lands = np.where(hands.child == GONE, len(TOTAL_ROWS), rows[hands.child])
@@ -107,6 +108,7 @@ def _after_one_hit(table: CasinoTable) -> dict[str, dict[str, float]]:
 
 
 def given_chart(given: ChartLike, rules: Rules) -> CasinoChart:
+    """Return the user's chart, read from its file if need be, if it suits these rules."""
     if isinstance(given, CasinoChart):
         if given.columns != (names := column_names(rules)):
             raise DuelError(
@@ -142,7 +144,7 @@ class ChartCheck(Shown):
 
 
 def check_chart(given: ChartLike, *, rules: Rules | None = None) -> ChartCheck:
-    """The cells in which a chart is wrong for these rules, and what each costs."""
+    """Return the cells in which a chart is wrong for these rules, and what each costs."""
     rules, notes = exact_rules(checked_rules(rules))
     theirs, table = given_chart(given, rules), CasinoTable(rules)
     their_edge = evaluate(table, chart_play(table, theirs)).edge
@@ -170,7 +172,10 @@ def check_chart(given: ChartLike, *, rules: Rules | None = None) -> ChartCheck:
 def _costs(
     table: CasinoTable, best: CasinoChart, by_start: Array, codes: Array
 ) -> dict[tuple[int, int], float]:
-    """Columns do not affect each other, so each pass tries one differing cell in every column."""
+    """Return what each cell that differs from the best chart costs, by (row, column).
+
+    Columns do not affect each other, so each pass tries one such cell in every column.
+    """
     costs: dict[tuple[int, int], float] = {}
     waiting = codes != best.codes
     while waiting.any():
@@ -178,10 +183,8 @@ def _costs(
         cells = waiting.argmax(axis=0)[columns], columns
         changed = best.codes.copy()
         changed[cells], waiting[cells] = codes[cells], False
-        lost = (
-            by_start
-            - evaluate(table, chart_play(table, CasinoChart(best.columns, changed))).by_start
-        )
+        play = chart_play(table, CasinoChart(best.columns, changed))
+        lost = by_start - evaluate(table, play).by_start
         by_column = np.bincount(table.columns[1], lost)
         costs |= {(int(r), int(c)): float(by_column[c]) for r, c in zip(*cells, strict=True)}
     return costs

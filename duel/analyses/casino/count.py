@@ -18,7 +18,7 @@ from duel.game.deck import STANDARD_DECK
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Count(Shown):
-    """Figures about the unseen cards are None when there are none."""
+    """The count after some cards. Figures about the unseen cards are None if none is left."""
 
     rules: Rules
     system: str
@@ -38,7 +38,7 @@ class Count(Shown):
 def count(
     cards: str | Iterable[int | str], *, system: SystemLike = "hi-lo", rules: Rules | None = None
 ) -> Count:
-    """Count the cards seen since the shuffle."""
+    """Return the count of the cards seen since the shuffle, and what the rest are worth."""
     rules, tagged = countable(rules), parse_system(system)
     seen = parse_cards(cards, STANDARD_DECK)
     check_held(seen, rules.shoe)

@@ -19,7 +19,7 @@ Chances = Mapping[str, Mapping[str, float]]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dealer(Shown):
-    """Before any card of the player's is known. Totals are named "hard 16" or "soft 17"."""
+    """The dealer's chances, with no card of the player's known. Totals read like "hard 16"."""
 
     rules: Rules
     no_blackjack: bool  # whether the chances are given that the dealer has no blackjack
@@ -29,7 +29,7 @@ class Dealer(Shown):
 
 
 def dealer(*, rules: Rules | None = None, no_blackjack: bool = False) -> Dealer:
-    """The chance of each of the dealer's final totals. Upcards that the shoe lacks are left out."""
+    """Return the chance of each of the dealer's final totals, for each upcard in the shoe."""
     rules, no_blackjack = checked_rules(rules), flag("no_blackjack", no_blackjack)
     table = CasinoTable(rules)  # a dealer discards jokers, so they change nothing here
     hands, stands = table.hands, table.dealer_stands

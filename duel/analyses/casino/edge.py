@@ -56,7 +56,7 @@ class HouseEdge(Shown):
 def edge(
     *, rules: Rules | None = None, play: ChartLike = "perfect", effects: bool = False
 ) -> HouseEdge:
-    """The house edge for "perfect" play, the best "chart", mimicking the "dealer", or a chart file.
+    """Return the house edge of "perfect" play, the best "chart", the "dealer"'s, or a chart file.
 
     Splits are read as CDZ−: a split hand plays as the same cards would unsplit, and a pair that
     was split is split again when it may be.
@@ -77,7 +77,7 @@ def edge(
 
 
 def way_to_play(play: ChartLike, rules: Rules) -> tuple[str, str | CasinoChart]:
-    """Its name, and one of PLAYS or the user's chart."""
+    """Return the play's name, and one of PLAYS or the user's chart."""
     if isinstance(play, str) and (word := play.strip().lower()) in PLAYS:
         return word, word
     if isinstance(play, str) and play.isalpha() and not os.path.exists(play):
@@ -93,12 +93,12 @@ def _house_edge(rules: Rules, way: str | CasinoChart) -> float:
         return -evaluate(table).edge
     if way == "chart":
         return -best_chart(table).values.edge
-    return -evaluate(
-        table, chart_play(table, dealer_chart(rules) if isinstance(way, str) else way)
-    ).edge
+    chart = dealer_chart(rules) if isinstance(way, str) else way
+    return -evaluate(table, chart_play(table, chart)).edge
 
 
 def _single_changes(rules: Rules) -> Iterator[tuple[str, Any, Rules]]:
+    """Yield each usual change of one rule: its key, its value, and the rules that result."""
     for rule, values in _CHOICES.items():
         for value in values:
             try:

@@ -33,7 +33,7 @@ class Chances:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class HandValues(Shown):
-    """For a bet of 1, after the peek where there is one."""
+    """What each action gains on one hand, for a bet of 1, after the peek where there is one."""
 
     rules: Rules
     cards: tuple[int, ...]  # with any joker as it is best named
@@ -48,7 +48,7 @@ class HandValues(Shown):
 
 
 def hand(cards: Cards, upcard: Cards | int, *, rules: Rules | None = None) -> HandValues:
-    """Value a hand against an upcard; in Double Exposure, against both of the dealer's cards."""
+    """Return a hand's values against an upcard, or against both cards in Double Exposure."""
     rules, notes = exact_rules(checked_rules(rules))
     shown = _dealer_shows(cards_text(upcard), rules)
     namings = _namings(cards_text(cards), rules)
@@ -70,14 +70,10 @@ def hand(cards: Cards, upcard: Cards | int, *, rules: Rules | None = None) -> Ha
     blackjack = 1 - table.no_blackjack[index, start] / chance
     if table.natural[index] and rules.peek:
         ev[STAND] = float(rules.payout)
-    if np.isfinite(ev[SURRENDER]) and (rules.peek or rules.surrender == "early"):
+    may_surrender, early = np.isfinite(ev[SURRENDER]), rules.surrender == "early"
+    if may_surrender and (rules.peek or early):
         ev[SURRENDER] = -0.5
-    if (
-        np.isfinite(ev[SURRENDER])
-        and rules.peek
-        and rules.surrender == "early"
-        and blackjack > 1e-12
-    ):
+    if may_surrender and rules.peek and early and blackjack > 1e-12:
         ahead = gains[:SURRENDER].max() / chance
         notes += (
             f"Early surrender is chosen before the peek, when playing on is worth {ahead:+.4f}.",
@@ -104,7 +100,7 @@ def hand(cards: Cards, upcard: Cards | int, *, rules: Rules | None = None) -> Ha
 
 @lru_cache(1)
 def _valued(rules: Rules) -> tuple[CasinoTable, Gains]:
-    """One pass values every hand, so a loop over hands pays for it once."""
+    """Return the table and its perfect play. They are kept, so a loop over hands pays once."""
     table = CasinoTable(rules)
     return table, evaluate(table)
 
@@ -118,7 +114,7 @@ def _dealer_shows(cards: str, rules: Rules) -> tuple[int, ...]:
 
 
 def _namings(cards: str, rules: Rules) -> list[tuple[int, ...]]:
-    """The hands that these cards can be: several, if there are jokers to name."""
+    """Return the hands that these cards can be: several, if there are jokers to name."""
     text, jokers = _JOKER.subn(" ", cards)
     plain = parse_cards(text, STANDARD_DECK)
     if jokers and not rules.jokers:
@@ -136,7 +132,7 @@ def _namings(cards: str, rules: Rules) -> list[tuple[int, ...]]:
 
 
 def _gains(table: CasinoTable, values: Gains, hand: int, start: int) -> Array:
-    """For each action, from before the peek."""
+    """Return the gain of each action on one hand, from before the peek."""
     if table.hands.size[hand] == 2:
         return values.first[:, hand - table.two.start, start]
     gains = np.full(len(ACTIONS), -np.inf)
@@ -147,6 +143,7 @@ def _gains(table: CasinoTable, values: Gains, hand: int, start: int) -> Array:
 
 
 def _chances(table: CasinoTable, values: Gains, hand: int, start: int) -> dict[str, Chances]:
+    """Return the chances to win, push and lose on standing, and on hitting where it may."""
     rules, played = table.rules, table.played[hand, start]
     if table.natural[hand]:
         tied = 0.0 if rules.peek else round(float(1 - table.no_blackjack[hand, start] / played), 15)
@@ -165,6 +162,7 @@ def _chances(table: CasinoTable, values: Gains, hand: int, start: int) -> dict[s
 
 
 def _after_hitting(table: CasinoTable, values: Gains, standing: Array) -> Array:
+    """Return the mean of a figure after hitting each hand and playing on for the most gain."""
     aim = values.stand + table.chance, values.hit + table.chance
     named_by = np.where(values.play.stand, *aim) if table.wild else None
     return table.hands.backward(standing, values.play.stand, table.wild, named_by)[1]

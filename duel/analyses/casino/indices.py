@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Floats
 from duel.basics.notebook import Shown
 from duel.casino.charting import Cells, best_chart, ranked_codes
 from duel.casino.charts import CODES, ROWS
@@ -54,7 +54,7 @@ class Index:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Indices(Shown):
-    """The most valuable first."""
+    """The counts at which to leave the chart, the most valuable first."""
 
     rules: Rules
     system: str
@@ -65,7 +65,7 @@ class Indices(Shown):
 
 
 class _Curves(NamedTuple):
-    """Arrays whose first axis is the typical shoe."""
+    """How some decisions go as the count moves. The first axis is the typical shoe."""
 
     seen: Array  # the true count once the cell's own cards are on the table
     often: Array
@@ -80,7 +80,7 @@ def indices(
     ramp: RampLike | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Indices:
-    """Every index for these rules and this system, ranked by its worth under the bet `ramp`."""
+    """Return every index for these rules and this system, by its worth under the bet `ramp`."""
     rules, tagged, bets = countable(rules), parse_system(system), parse_ramp(ramp)
     penetration = checked_penetration(penetration)
     if not penetration:
@@ -125,10 +125,9 @@ def indices(
 
 
 def _value(rules: Rules, hands: Hands, system: System) -> tuple[_Curves, _Curves]:
-    """The chart's cells, and insurance, at one typical shoe."""
+    """Return the figures of the chart's cells, and those of insurance, at one typical shoe."""
     table = CasinoTable(rules, hands)
-    assert hands.counts is not None
-    unseen = hands.copies - hands.counts[:, None] - hands.counts[table.starts]
+    unseen = hands.copies - hands.held[:, None] - hands.held[table.starts]
     seen = system.true_count(unseen)  # [hand, start]
     cells = Cells(table, evaluate(table))
     mean_seen = cells.total(seen * table.played) / np.maximum(cells.weight, 1e-300)
@@ -144,39 +143,41 @@ def _value(rules: Rules, hands: Hands, system: System) -> tuple[_Curves, _Curves
 
 
 def _stacked(curves: tuple[_Curves, ...]) -> _Curves:
+    """Return the figures of several typical shoes as one set of curves."""
     seen, often, worth = zip(*curves, strict=True)
     by_code = {code: np.array([each[code] for each in worth]) for code in worth[0]}
     return _Curves(np.array(seen), np.array(often), by_code)
 
 
 def _finer(curves: _Curves, cell: tuple[int, ...], counts: Array, fine: Array) -> _Curves:
-    def between(values: Array) -> Array:
-        known: Array = np.moveaxis(values, 0, -1)[cell]
-        return np.asarray(
-            np.interp(fine, counts, known)
-            if np.isfinite(known).all()
-            else np.full_like(fine, -np.inf)
-        )
+    """Return one cell's curves at the `fine` counts, by straight lines between the `counts`."""
+
+    def between(values: Array) -> Floats:
+        known: Floats = np.moveaxis(values, 0, -1)[cell]
+        if not np.isfinite(known).all():
+            return np.full(len(fine), -np.inf)
+        return np.interp(fine, counts, known)
 
     worth = {code: between(values) for code, values in curves.worth.items()}
     return _Curves(between(curves.seen), between(curves.often), worth)
 
 
-def _stakes(counts: Array, system: System, shoe: Array, penetration: float, ramp: Ramp) -> Array:
-    """The chance of a round at each true count, times its bet; the count at a depth is normal."""
+def _stakes(counts: Array, system: System, shoe: Array, penetration: float, ramp: Ramp) -> Floats:
+    """Return the chance of a round at each true count, times its bet. Counts are normal."""
     size, start = shoe.sum(), system.true_count(shoe)
     dealt = size * min(penetration, 0.95) * (np.arange(40)[:, None] + 0.5) / 40
     spread = 52 * np.sqrt(system.variance(shoe) * dealt / ((size - 1) * (size - dealt)))
     step = counts[1] - counts[0]
     spread = np.maximum(spread, step)  # a narrower bell would not add up to 1 on these steps
     density = np.exp(-0.5 * ((counts - start) / spread) ** 2) / (spread * math.sqrt(2 * math.pi))
-    return np.asarray(density.mean(axis=0) * step * ramp.bet(counts))
+    staked: Floats = density.mean(axis=0) * step * ramp.bet(counts)
+    return staked
 
 
 def _changes(
     hand: str, dealer: str, usual: str, curve: _Curves, stakes: Array, start: int
 ) -> Iterator[Index]:
-    """Each change of the best code, read outwards from where the usual one is best."""
+    """Yield each change of the best code, read outwards from where the usual one is best."""
     codes = list(curve.worth)
     worth = np.array(list(curve.worth.values()))
     best = best_of(ranked_codes(curve.worth) if curve.worth.keys() == CODES.keys() else worth)

@@ -113,7 +113,7 @@ def money(
     seed: int = 0,
     progress: Callable[[int, int], object] | None = None,
 ) -> Money:
-    """Turn a table's edge and variance into money.
+    """Return what play at a table costs or earns in money.
 
     Flat bets use the exact edge; a `ramp` or `indices` are simulated; `house_edge` and `sd`
     override both. `comps` is the share of a flat bettor's expected loss that the casino gives back.

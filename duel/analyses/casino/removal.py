@@ -41,6 +41,8 @@ class TensPoint:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Removal(Shown):
+    """What taking one card out of the shoe does to the player's edge."""
+
     rules: Rules
     player_edge: float  # of the full shoe
     effects: Mapping[str, float]  # card → change in that with one gone, keeping the same play
@@ -50,7 +52,7 @@ class Removal(Shown):
 
 
 def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> Removal:
-    """Exact effects of removal. The named systems are rated, and `system` too if it is given."""
+    """Return the exact effects of removal, and ratings of the named systems and of `system`."""
     rules = countable(rules)
     systems = [parse_system(each) for each in (*SYSTEMS, *([] if system is None else [system]))]
     table = CasinoTable(rules)
@@ -78,17 +80,18 @@ def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> 
 
 
 def _edge(table: CasinoTable, copies: Array, play: Play | None = None) -> float:
+    """Return the player's edge on a shoe with these copies; by default, with perfect play."""
     return evaluate(CasinoTable(table.rules, dealt_from(table.hands, copies)), play).edge
 
 
 def _correlation(system: System, effects: Array, copies: Array) -> float:
-    """Over the cards in the shoe; 0 if the tags, or the effects, are alike for all of them."""
+    """Return the correlation of tags and effects over the shoe's cards; 0 if either is constant."""
     cards = np.repeat([system.tags, effects.tolist()], copies.astype(int), axis=1)
     return float(np.corrcoef(cards)[0, 1]) if np.ptp(cards, axis=1).all() else 0.0
 
 
 def _by_tens(table: CasinoTable, full_edge: float) -> tuple[tuple[TensPoint, ...], float | None]:
-    """Real shoes that differ only in their tens; the turn lies between two that differ by one."""
+    """Return the edges of shoes that differ only in tens, and the share at which the edge is 0."""
     copies = table.hands.copies
     others, edges = int(copies[:_TEN].sum()), {int(copies[_TEN]): full_edge}
 

@@ -33,7 +33,7 @@ class AtCount:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Simulation(Shown):
-    """Units are those of the ramp. A standard error is NaN if it would rest on a single shoe."""
+    """What dealt shoes gave, in the ramp's units. A standard error from one shoe is NaN."""
 
     rules: Rules
     rounds: int  # fewer than were asked for, if interrupted
@@ -60,7 +60,7 @@ class Simulation(Shown):
 
 
 def _ratio(sums: Array) -> tuple[float, float]:
-    """Σy / Σx and its standard error. Shoes are independent, though their rounds are not."""
+    """Return Σy / Σx and its standard error. Shoes are independent; their rounds are not."""
     shoes, x, y, xx, xy, yy = sums.tolist()
     ratio = y / x if x else math.nan
     if shoes < 2:
@@ -70,7 +70,10 @@ def _ratio(sums: Array) -> tuple[float, float]:
 
 
 def largest_stderr(played: Played) -> float:
-    """Of the edge, and of the gain in smallest bets. Rare counts would never get there."""
+    """Return the larger standard error: that of the edge, or of the gain in smallest bets.
+
+    Those of single counts are left out, as rare counts would never get precise.
+    """
     from duel.casino.simulation.job import Tallies
 
     sums = Tallies.unpacked(played.tallies).sums

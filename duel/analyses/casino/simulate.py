@@ -124,7 +124,7 @@ def _departures(
     ramp: RampLike | None,
     progress: runner.Progress | None,
 ) -> tuple["Departure", ...]:
-    """Kept by hand, as `progress` must be no part of the key."""
+    """Return the indices, best first. They are kept by hand, as `progress` is no part of a key."""
     from duel.analyses.casino.indices import indices
     from duel.casino.simulation.job import Departure
 
