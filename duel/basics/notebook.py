@@ -21,7 +21,10 @@ class Shown:
 def html_table(
     columns: Sequence[str], rows: Iterable[Sequence[Any]], height: int | None = None
 ) -> str:
-    """Each row starts with its name. `height` is the number of rows, if they may be too many."""
+    """An HTML table of the first rows and columns. Each row starts with its name.
+
+    Give `height`, the full number of rows, to have a caption say when some are left out.
+    """
     lines = [_line("th", columns)] if columns else []
     lines += [_line("td", row) for row in islice(rows, MOST_SHOWN)]
     cut = [
@@ -44,7 +47,7 @@ def _empty(value: Any) -> bool:
 
 
 def _fields(record: Any) -> dict[str, Any]:
-    """Empty, for what is not a record."""
+    """The items of a mapping, dataclass or named tuple; none, for anything else."""
     if isinstance(record, Mapping):
         return dict(record)
     if is_dataclass(record):
@@ -71,7 +74,7 @@ def _html(value: Any) -> str:
 
 
 def _records(names: Sequence[Any], values: Sequence[Any]) -> str:
-    """Records of one kind share their columns; anything else gets a row of its own."""
+    """A table with a row for each value. Records of one kind get a column for each field."""
     records = [_fields(value) for value in values[:MOST_SHOWN]]
     alike = len(set(map(type, values))) == 1 and not hasattr(values[0], "parts")
     if not (alike and all(records)):

@@ -27,7 +27,6 @@ from duel.cli.registering import RuleFlags
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.output import files
-from duel.output.files import PAGES
 from duel.output.streams import progress_bar
 from duel.output.words.common import FIGURES
 from duel.reading.rules import load_rules
@@ -72,11 +71,7 @@ def matrix(
         table = save_nfg(out, *matrix_with_fractions(strategies, against, rules, fractions))
     else:
         table = duel.matrix(strategies, against, rules=rules, fractions=fractions)
-        if out and as_nfg:
-            from duel.output.files.nfg import save_nfg_in_decimals
-
-            save_nfg_in_decimals(out, table)
-        elif out:
+        if out:
             files.save(table, out, figure)
     present(table, as_json, figure, plot=plot)
 
@@ -180,7 +175,9 @@ def report(
     rules: Rules,
     file: Annotated[
         Path,
-        typer.Argument(metavar="FILE.html", callback=writable(*PAGES), help="The page to write."),
+        typer.Argument(
+            metavar="FILE.html", callback=writable(*files.PAGES), help="The page to write."
+        ),
     ],
     strategies: Strategies = None,
     against: Against = None,

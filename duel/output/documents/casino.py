@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from duel import casino
 from duel.basics.arrays import Grid
 from duel.output.documents import Document, fields_of, finite_or_none, precision_keys
 
-if TYPE_CHECKING:
-    from duel.analyses.casino.chart import BasicStrategy
-    from duel.analyses.casino.shoe_figures import Simulation
 
-
-def chart(result: BasicStrategy) -> Document:
+def chart(result: casino.BasicStrategy) -> Document:
     rest = {
         name: _by_name(value) if isinstance(value, Grid) else value
         for name, value in fields_of(result, "codes").items()
@@ -29,7 +24,7 @@ def _by_name(grid: Grid) -> Document:
     }
 
 
-def simulation(result: Simulation) -> Document:
+def simulation(result: casino.Simulation) -> Document:
     return _with_nulls(fields_of(result, "precision", "precise")) | {
         "ramp": str(result.ramp),
         "results": {f"{net:.12g}": often for net, often in result.results.items()},

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+import duel
 from duel.basics.arrays import Grid
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES
@@ -14,15 +15,8 @@ from duel.output.words.report import report_answer
 from duel.strategies.chart import Row
 
 if TYPE_CHECKING:
-    from duel.analyses.equilibrium import Equilibrium
-    from duel.analyses.fit import Fit
-    from duel.analyses.matrix import Matrix
-    from duel.analyses.own_table import TableEquilibrium
     from duel.analyses.play import Review
     from duel.analyses.report import Report
-    from duel.analyses.respond import Response
-    from duel.analyses.tournament import Tournament
-    from duel.analyses.values import Values
     from duel.solver.charting import Playbook
 
 
@@ -37,7 +31,7 @@ def _chart(playbook: Playbook, rules: Rules) -> Document:
     }
 
 
-def matrix(table: Matrix) -> Document:
+def matrix(table: duel.Matrix) -> Document:
     grids: dict[str, Grid] = {figure: getattr(table, figure) for figure in FIGURES}
     exact = {
         f"{figure}_fractions": [list(map(ratio, row)) for row in grid.array]
@@ -48,7 +42,7 @@ def matrix(table: Matrix) -> Document:
     return {**names, **grids, **exact, "rules": table.rules, "notes": table.notes}
 
 
-def equilibrium(result: Equilibrium | TableEquilibrium) -> Document:
+def equilibrium(result: duel.Equilibrium | duel.TableEquilibrium) -> Document:
     keys = "value first second exploitability regrets margin dominated rules notes"
     found: Document = {key: getattr(result, key, None) for key in keys.split()}
     for seat, book in (getattr(result, "playbooks", None) or {}).items():
@@ -60,7 +54,7 @@ def equilibrium(result: Equilibrium | TableEquilibrium) -> Document:
     return found
 
 
-def tournament(result: Tournament) -> Document:
+def tournament(result: duel.Tournament) -> Document:
     keys = "rows columns hands seed edge stderr exact errors agrees interrupted rules notes"
     figures = {key: getattr(result, key) for key in keys.split()}
     return figures | precision_keys(result.precision, result.precise)
@@ -71,11 +65,11 @@ def _with_chart(reply: Any, rules: Rules) -> Document:
     return fields_of(reply, "strategy") | {"chart": _chart(reply.strategy, rules)}
 
 
-def response(result: Response) -> Document:
+def response(result: duel.Response) -> Document:
     return _with_chart(result, result.rules)
 
 
-def fit(result: Fit) -> Document:
+def fit(result: duel.Fit) -> Document:
     """One player's figures at the top level, or those of several under "players"."""
     players: dict[str, Document] = {
         name: fields_of(fitted) | {"reply": _with_chart(fitted.reply, result.rules)}
@@ -88,7 +82,7 @@ def fit(result: Fit) -> Document:
     return {**only, "notes": result.notes + only["notes"], **shared}
 
 
-def values(result: Values) -> Document:
+def values(result: duel.Values) -> Document:
     """A list for each column, with null where a hand may take no card."""
     from duel.analyses.values import COLUMNS
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import duel
+from duel import casino
 from duel.basics.writing import write_file
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES
@@ -14,26 +16,22 @@ from duel.output.files.spreadsheet import csv_text
 from duel.strategies.chart import Chart, Row, Totals
 
 if TYPE_CHECKING:
-    from duel.analyses.casino.chart import BasicStrategy
-    from duel.analyses.equilibrium import Equilibrium
-    from duel.analyses.fit import Fit
-    from duel.analyses.respond import Response
     from duel.solver.charting import Playbook
 
 
-def save_solution(result: Equilibrium, path: Path) -> None:
+def save_solution(result: duel.Equilibrium, path: Path) -> None:
     _save_playbooks((result.playbooks or {}).values(), result.rules, path)
 
 
-def save_response(result: Response, path: Path) -> None:
+def save_response(result: duel.Response, path: Path) -> None:
     _save_playbooks([result.strategy], result.rules, path)
 
 
-def save_fitted_reply(result: Fit, path: Path) -> None:
+def save_fitted_reply(result: duel.Fit, path: Path) -> None:
     _save_playbooks([result.reply.strategy], result.rules, path)
 
 
-def save_casino_chart(chart: BasicStrategy, path: Path) -> None:
+def save_casino_chart(chart: casino.BasicStrategy, path: Path) -> None:
     from duel.casino.charts import ROWS
 
     rows = ([row, *codes] for row, codes in zip(ROWS, chart.codes.tolist(), strict=True))

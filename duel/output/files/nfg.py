@@ -31,9 +31,10 @@ def save_nfg(path: Path, table: Matrix, edge: Grid, rounded: list[str]) -> Matri
     return replace(table, notes=tuple(notes))
 
 
-def save_nfg_in_decimals(path: Path, table: Matrix) -> None:
-    edge = Grid(table.rows, table.columns, table.edge.array.astype(float))
-    write_file(path, nfg_text(edge, "duel, rounded"))
+def nfg_in_decimals(table: Matrix, figure: str) -> str:
+    """The text of an .nfg file without fractions, which OpenSpiel reads correctly."""
+    cells = getattr(table, figure).array.astype(float)
+    return nfg_text(Grid(table.rows, table.columns, cells), "duel, rounded")
 
 
 def nfg_text(edge: Grid, title: str) -> str:

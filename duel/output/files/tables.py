@@ -10,13 +10,14 @@ from duel.analyses.values import COLUMNS, Values
 from duel.basics.writing import write_file
 from duel.game.cards import card_names
 from duel.output.documents import document, json_text
+from duel.output.files.nfg import nfg_in_decimals
 from duel.output.files.spreadsheet import csv_text
 from duel.output.words.common import FIGURES, printable, ratio, rules_words
 
 
 def save_matrix(table: Matrix, path: Path, figure: str = "edge") -> None:
-    """Write one figure of the matrix as .csv or .md, or all of them as .json."""
-    writer = {".csv": _csv, ".md": _markdown}.get(path.suffix.lower())
+    """Write one figure of the matrix as .csv, .md or .nfg, or all of them as .json."""
+    writer = {".csv": _csv, ".md": _markdown, ".nfg": nfg_in_decimals}.get(path.suffix.lower())
     write_file(path, writer(table, figure) if writer else json_text(document(table)))
 
 

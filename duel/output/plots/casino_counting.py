@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
+from duel import casino
 from duel.output.plots.canvas import panel, picture, rule_lightly, typeset
 from duel.output.plots.palette import GAIN, LOSS, MUTED
 from duel.output.words.casino import (
@@ -19,15 +19,11 @@ from duel.output.words.casino import (
     turning_words,
 )
 
-if TYPE_CHECKING:
-    from duel.analyses.casino.removal import Removal
-    from duel.analyses.casino.shoe_figures import Simulation
-
 _WIDTH, _HEIGHT, _GAP = 3.6, 2.8, 1.1  # inches
 _COUNTS_WIDTH, _SHARES_GAP, _SHARES_HEIGHT = 6.5, 0.3, 1.4
 
 
-def plot_removal(result: Removal, path: Path) -> None:
+def plot_removal(result: casino.Removal, path: Path) -> None:
     title = "What the cards are worth to the player"
     with picture(path, title, turning_words(result), [table_words(result.rules)]) as canvas:
         cards, tens = (panel(canvas, left, _WIDTH, _HEIGHT) for left in (0, _WIDTH + _GAP))
@@ -50,7 +46,7 @@ def plot_removal(result: Removal, path: Path) -> None:
             rule_lightly(axes)
 
 
-def plot_simulation(result: Simulation, path: Path) -> None:
+def plot_simulation(result: casino.Simulation, path: Path) -> None:
     shown = common_counts(result)
     counts = np.array(list(shown))
     often, edge, stderr = np.array([(a.frequency, a.edge, a.stderr) for a in shown.values()]).T

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+import duel
 from duel.basics.arrays import Array, Grid
 from duel.game.seats import SEAT_NAMES
 from duel.output.plots.canvas import extent, labels, panel, picture, typeset
@@ -28,10 +28,6 @@ from duel.output.words.answers import table_value_words, value_words
 from duel.output.words.common import points, rules_words
 from duel.output.words.playbook import distinct_playbooks
 
-if TYPE_CHECKING:
-    from duel.analyses.equilibrium import Equilibrium
-    from duel.analyses.own_table import TableEquilibrium
-
 _BARS_WIDTH = 3.0  # inches
 _GAP = 0.9
 _LETTER = 0.085
@@ -39,7 +35,7 @@ _CLOSEST = 15
 _OTHER = dict(zip(SEAT_NAMES, reversed(SEAT_NAMES), strict=True))
 
 
-def plot_equilibrium(result: Equilibrium, path: Path) -> None:
+def plot_equilibrium(result: duel.Equilibrium, path: Path) -> None:
     table = result.matrix
     if table is None:
         title = "The equilibrium over all strategies"
@@ -76,7 +72,7 @@ def plot_equilibrium(result: Equilibrium, path: Path) -> None:
             axes.set_ylabel(f"{opponent}{joint}{verb(names)}")
 
 
-def closest_part(result: Equilibrium | TableEquilibrium, grid: Grid) -> Grid:
+def closest_part(result: duel.Equilibrium | duel.TableEquilibrium, grid: Grid) -> Grid:
     """Where the table is too large to read: what each seat plays, and what does nearly as well."""
     if max(grid.array.shape) <= MOST_WRITTEN:
         return grid
@@ -96,7 +92,7 @@ def closest_part(result: Equilibrium | TableEquilibrium, grid: Grid) -> Grid:
 
 
 def earnings(
-    result: Equilibrium | TableEquilibrium, grid: Grid, seat: str
+    result: duel.Equilibrium | duel.TableEquilibrium, grid: Grid, seat: str
 ) -> tuple[tuple[str, ...], Array]:
     """The opponent's strategies, and the edge of this seat's equilibrium against each."""
     edge = grid.array.astype(float)
@@ -134,7 +130,7 @@ def _bars(axes: Axes, edges: Array) -> None:
     axes.spines[:].set_visible(False)
 
 
-def plot_own_table(result: TableEquilibrium, path: Path) -> None:
+def plot_own_table(result: duel.TableEquilibrium, path: Path) -> None:
     whole, first, second = result.matrix, result.first, result.second
     # The drawing code takes tiny figures for rounding, so it gets them in a unit near the largest.
     cells = whole.array.astype(float)

@@ -4,25 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+import duel
 from duel.analyses.named_solution import mixtures_in
 from duel.basics.arrays import Grid
-from duel.basics.checks import one_of
 from duel.output.plots.canvas import picture
 from duel.output.plots.heatmap import colour_key, heatmap, name_ticks, outline
 from duel.output.plots.palette import amount_scale, noise_scale, sign_scale
 from duel.output.words.answers import hands_dealt, mixture_words, tournament_verdict
 from duel.output.words.common import FIGURES, points, rules_words, share_words
 from duel.solver.matrix_game import solve_matrix
-
-if TYPE_CHECKING:
-    from duel.analyses.matrix import Matrix
-    from duel.analyses.tournament import Tournament
 
 Mixture = Mapping[str, Any]  # name → chance, for those above zero
 COLOUR_NOTE = (
@@ -32,8 +28,7 @@ _MOST_SPELLED_OUT = 3
 _BEYOND_LUCK = 5  # standard errors; the scale reaches this far, so that luck looks pale
 
 
-def plot_matrix(table: Matrix, path: Path, figure: str = "edge") -> None:
-    figure = one_of("figure", figure, tuple(FIGURES))
+def plot_matrix(table: duel.Matrix, path: Path, figure: str = "edge") -> None:
     first, second = mixtures_in(table.edge, solve_matrix(table.edge.array))
     unit = "of the stake" if figure == "edge" else "of hands"
     lead = f"In per cent {unit}, for each row against each column. {rules_words(table.rules)}"
@@ -45,7 +40,7 @@ def plot_matrix(table: Matrix, path: Path, figure: str = "edge") -> None:
 
 
 def draw_matrix(
-    canvas: Figure, table: Matrix, first: Mixture, second: Mixture, figure: str = "edge"
+    canvas: Figure, table: duel.Matrix, first: Mixture, second: Mixture, figure: str = "edge"
 ) -> Axes:
     """The heatmap and its key, with frames where the two mixtures meet."""
     grid: Grid = getattr(table, figure)
@@ -109,7 +104,7 @@ def advice(first: Mixture, second: Mixture) -> str:
     return f"First player: {one}. Second player: {other}."
 
 
-def plot_tournament(result: Tournament, path: Path) -> None:
+def plot_tournament(result: duel.Tournament, path: Path) -> None:
     errors = result.errors.array
     lead = f"The first player's edge as dealt, less the exact one. {tournament_verdict(result)}"
     notes = [

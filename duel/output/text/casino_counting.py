@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from duel import casino
 from duel.casino.actions import ACTIONS
 from duel.casino.charts import CODES
 from duel.game.cards import card_names
@@ -12,12 +13,10 @@ from duel.output.words.casino import table_words, turning_words
 from duel.output.words.common import plural
 
 if TYPE_CHECKING:
-    from duel.analyses.casino.count import Count
-    from duel.analyses.casino.indices import Index, Indices
-    from duel.analyses.casino.removal import Removal
+    from duel.analyses.casino.indices import Index
 
 
-def show_count(result: Count) -> None:
+def show_count(result: casino.Count) -> None:
     say(table_words(result.rules), f"Counting {result.system}, from 0:", "")
     if result.cards:
         running = [f"{count:+g}" if count else "0" for count in result.running]
@@ -50,7 +49,7 @@ def show_count(result: Count) -> None:
     say(*result.notes)
 
 
-def show_removal(result: Removal) -> None:
+def show_removal(result: casino.Removal) -> None:
     say(table_words(result.rules), "")
     say(
         f"Your edge is {result.player_edge:+.4%}. With one card gone, and the same play, it "
@@ -68,7 +67,7 @@ def show_removal(result: Removal) -> None:
     say(turning_words(result), style="bold")
 
 
-def _show_correlations(result: Removal) -> None:
+def _show_correlations(result: casino.Removal) -> None:
     insured = not result.rules.exposed
     kinds = ("betting", "insurance") if insured else ("betting",)
     also = ", and those on insurance" * insured
@@ -89,7 +88,7 @@ def _change(index: Index) -> list[str]:
     return [ACTIONS[new], ACTIONS[old]]
 
 
-def show_indices(result: Indices, most: int) -> None:
+def show_indices(result: casino.Indices, most: int) -> None:
     bets = "flat bets" if "," not in result.ramp else f"the ramp {result.ramp}"
     say(
         table_words(result.rules),

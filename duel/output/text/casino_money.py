@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from duel import casino
 from duel.output.text.terminal import say, show_table
 from duel.output.words.casino import (
     common_counts,
@@ -16,8 +17,7 @@ from duel.output.words.casino import (
 from duel.output.words.common import precision_words
 
 if TYPE_CHECKING:
-    from duel.analyses.casino.money import Bankroll, Money
-    from duel.analyses.casino.shoe_figures import Simulation
+    from duel.analyses.casino.money import Bankroll
 
 _MOST_COUNTS = 25
 _SOURCES = {
@@ -31,7 +31,7 @@ def _figure(number: float, style: str) -> str:
     return "-" if math.isnan(number) else format(number, style)
 
 
-def show_simulation(result: Simulation) -> None:
+def show_simulation(result: casino.Simulation) -> None:
     say(table_words(result.rules), simulation_setting(result), *result.notes, "")
     if len(result.by_count) > 1:
         _show_counts(result)
@@ -50,7 +50,7 @@ def show_simulation(result: Simulation) -> None:
     say(simulation_verdict(result), style="bold")
 
 
-def _show_counts(result: Simulation) -> None:
+def _show_counts(result: casino.Simulation) -> None:
     shown = common_counts(result, _MOST_COUNTS)
     say(f"By the true count before the deal ({result.system}), rounded down:", "")
     rows = [
@@ -73,11 +73,11 @@ def _chance(chance: float) -> str:
     return "under 0.1%" if chance < 0.001 else "over 99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
-def _hours(result: Money) -> str:
+def _hours(result: casino.Money) -> str:
     return f"{result.hours:,.12g} hour{'s' * (result.hours != 1)}"
 
 
-def _money_verdict(result: Money) -> str:
+def _money_verdict(result: casino.Money) -> str:
     hourly, comps = result.hourly, result.hourly_comps
     if abs(hourly) < 2 * result.hourly_stderr:
         return (
@@ -90,7 +90,7 @@ def _money_verdict(result: Money) -> str:
     return f"The expectation is a loss: {-hourly:,.2f} an hour.{after}"
 
 
-def show_money(result: Money) -> None:
+def show_money(result: casino.Money) -> None:
     bets = (
         f"of {result.bet:,.12g}"
         if result.mean_bet == result.bet
@@ -144,7 +144,7 @@ def show_money(result: Money) -> None:
         say("", *result.notes)
 
 
-def _bankroll_words(result: Money, bankroll: Bankroll) -> list[str]:
+def _bankroll_words(result: casino.Money, bankroll: Bankroll) -> list[str]:
     ruin = (
         f"With a bankroll of {bankroll.amount:,.12g}, the risk of ruin within {_hours(result)} is "
         f"{_chance(bankroll.ruin_in_time)}."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from duel.analyses.casino.edge import PLAYS, HouseEdge
+from duel import casino
 from duel.casino.charts import TOTAL_ROWS
 from duel.game.cards import card_names
 from duel.output.text.terminal import say, show_grid, show_table
@@ -19,8 +19,7 @@ from duel.output.words.casino import (
 from duel.output.words.common import percent
 
 if TYPE_CHECKING:
-    from duel.analyses.casino.dealer import Chances, Dealer
-    from duel.analyses.casino.hand import HandValues
+    from duel.analyses.casino.dealer import Chances
 
 _ENDS = (*TOTAL_ROWS, "blackjack", "bust", "joker")
 _WAYS = {
@@ -30,7 +29,7 @@ _WAYS = {
 }
 
 
-def show_dealer(result: Dealer, steps: bool) -> None:
+def show_dealer(result: casino.Dealer, steps: bool) -> None:
     say(dealer_words(result.rules))
     given = ", given no blackjack" * result.no_blackjack
     if steps:
@@ -68,7 +67,7 @@ def show_step(corner: str, chances: Mapping[str, Mapping[str, float]]) -> None:
     show_grid(corner, ends, list(chances), cells)
 
 
-def show_hand(result: HandValues) -> None:
+def show_hand(result: casino.HandValues) -> None:
     rules = result.rules
     total = f"{'soft' if result.soft else 'hard'} {result.total}"
     if result.total == 21 and len(result.cards) == 2:
@@ -97,7 +96,7 @@ def show_hand(result: HandValues) -> None:
     say(*result.notes)
 
 
-def _reason(result: HandValues) -> str:
+def _reason(result: casino.HandValues) -> str:
     others = {action: gain for action, gain in result.ev.items() if action != result.best}
     if not others:
         return "there is no other choice"
@@ -110,7 +109,7 @@ def _reason(result: HandValues) -> str:
     return f"it beats the next best, {second}, by {percent(lead)} of the bet"
 
 
-def show_edge(result: HouseEdge) -> None:
+def show_edge(result: casino.HouseEdge) -> None:
     say(table_words(result.rules), *result.notes, "")
     way = _WAYS.get(result.play, f"By the chart in {result.play}")
     say(f"{way}, {edge_words(result.house_edge)}.", style="bold")
@@ -121,7 +120,7 @@ def show_edge(result: HouseEdge) -> None:
             "pair that was split is split again whenever it may be."
         )
     if result.effects:
-        adapted = "play adapted to it" if result.play in PLAYS else "the same chart"
+        adapted = "play adapted to it" if result.play in _WAYS else "the same chart"
         say("", f"One rule changed at a time, with {adapted}. Minus is good for you.", "")
         rows = [
             [

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+import duel
 from duel.game.seats import SEAT_NAMES
 from duel.output.text.terminal import say, show_grid, show_table
 from duel.output.words.answers import comparison_verdict
 from duel.output.words.common import rules_words
 
 if TYPE_CHECKING:
-    from duel.analyses.compare import Comparison, SeatSummary
+    from duel.analyses.compare import SeatSummary
 
 _BY_SEAT: dict[str, Callable[[SeatSummary], str]] = {
     "edge": lambda seat: f"{seat.edge:+z.2%}",
@@ -29,7 +30,7 @@ def show_presets(summaries: Mapping[str, str], game: str) -> None:
     say("", f"Use one with --rules NAME. Print it with: {command} NAME")
 
 
-def show_comparison(result: Comparison) -> None:
+def show_comparison(result: duel.Comparison) -> None:
     games = result.games
     rows = [("draws", [f"{game.draw:.1%}" for game in games])]
     for seat in SEAT_NAMES:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+import duel
 from duel.game.seats import SEAT_NAMES
 from duel.output.streams import write
 from duel.output.text.playbook import show_playbook
@@ -30,14 +31,12 @@ from duel.output.words.common import (
 from duel.output.words.playbook import distinct_playbooks
 
 if TYPE_CHECKING:
-    from duel.analyses.equilibrium import Equilibrium
     from duel.analyses.named_solution import Dominated
-    from duel.analyses.own_table import TableEquilibrium
 
 _MOST_ROUNDS = 12
 
 
-def show_equilibrium(result: Equilibrium) -> None:
+def show_equilibrium(result: duel.Equilibrium) -> None:
     if result.matrix is None or result.regrets is None:
         _show_over_all(result)
         return
@@ -75,11 +74,11 @@ def _field_words(names: tuple[str, ...]) -> str:
     return listing(names)
 
 
-def _above_value(result: Equilibrium) -> str:
+def _above_value(result: duel.Equilibrium) -> str:
     return "" if result.rules.symmetric else " beyond the game's value, averaged over the seats"
 
 
-def _show_over_all(result: Equilibrium) -> None:
+def _show_over_all(result: duel.Equilibrium) -> None:
     say(rules_words(result.rules), "The equilibrium over all strategies:")
     for book in distinct_playbooks(result.playbooks, result.rules):
         say("")
@@ -93,7 +92,7 @@ def _show_over_all(result: Equilibrium) -> None:
     )
 
 
-def _show_fractions(result: Equilibrium | TableEquilibrium) -> None:
+def _show_fractions(result: duel.Equilibrium | duel.TableEquilibrium) -> None:
     say("", "Exactly, and verified in fractions:")
     write(f"value: {ratio(result.value)}\n")
     for seat, chances in zip(SEAT_NAMES, (result.first, result.second), strict=True):
@@ -119,7 +118,7 @@ def _show_dominance(dominated: tuple[Dominated, ...], symmetric: bool, side: str
     say("You may ignore those: leaving them out does not change the equilibrium.")
 
 
-def show_own_table(result: TableEquilibrium) -> None:
+def show_own_table(result: duel.TableEquilibrium) -> None:
     grid = result.matrix
     say(
         f"The equilibrium of a table of {plural(len(grid.rows), 'row')} and "

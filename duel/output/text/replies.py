@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import duel
 from duel.game.cards import card_names
 from duel.output.text.playbook import show_playbook
 from duel.output.text.terminal import say, show_table
 from duel.output.words.answers import reply_headline
 from duel.output.words.common import listing, percent, plural, rules_words, seat_words, share_words
 
-if TYPE_CHECKING:
-    from duel.analyses.advise import Advice
-    from duel.analyses.outcomes import Outcomes
-    from duel.analyses.rank import Ranking
-    from duel.analyses.respond import Response
-    from duel.analyses.values import Values
-
 _BAR_WIDTH = 40
 
 
-def show_advice(result: Advice) -> None:
+def show_advice(result: duel.Advice) -> None:
     rules = result.rules
     kind = ("soft " if result.soft else "hard ") if rules.soft_cards else ""
     seen = f", having seen {result.seen}" if result.seen else ""
@@ -43,7 +36,7 @@ def show_advice(result: Advice) -> None:
     say(f"The chance that the next card busts is {percent(result.bust)}.")
 
 
-def show_response(result: Response) -> None:
+def show_response(result: duel.Response) -> None:
     say(rules_words(result.rules), f"{reply_headline(result)}:", "")
     show_playbook(result.strategy, result.rules)
     replies = [(f"best limit, {result.best_limit}", result.best_limit_edge, result.best_limit_win)]
@@ -69,7 +62,7 @@ def show_response(result: Response) -> None:
         )
 
 
-def show_ranking(result: Ranking) -> None:
+def show_ranking(result: duel.Ranking) -> None:
     if len(set(result.field.values())) == 1:
         field = f"{listing(result.field)}, in equal shares"
     else:
@@ -103,7 +96,7 @@ def show_ranking(result: Ranking) -> None:
         )
 
 
-def show_outcomes(result: Outcomes) -> None:
+def show_outcomes(result: duel.Outcomes) -> None:
     seat = seat_words(result.rules, result.seat)
     against = f", against {result.against}" if result.against else ""
     say(rules_words(result.rules), f"Where {result.strategy} ends{seat}{against}:", "")
@@ -123,7 +116,7 @@ def show_outcomes(result: Outcomes) -> None:
     )
 
 
-def show_saved_values(result: Values, path: Path) -> None:
+def show_saved_values(result: duel.Values, path: Path) -> None:
     say(
         rules_words(result.rules),
         f"Wrote {plural(len(result), 'row')} to {path}: the edges of standing and of hitting"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import duel
 from duel.output.text.terminal import say, show_table
 from duel.output.words.answers import hands_dealt, tournament_verdict
 from duel.output.words.common import precision_words, rules_words
@@ -12,10 +13,9 @@ from duel.output.words.report import report_answer
 
 if TYPE_CHECKING:
     from duel.analyses.report import Report
-    from duel.analyses.tournament import Tournament
 
 
-def show_tournament(result: Tournament) -> None:
+def show_tournament(result: duel.Tournament) -> None:
     say(rules_words(result.rules), *result.notes)
     say("The first player's edge in per cent; the error is in standard errors.", "")
     rows = [

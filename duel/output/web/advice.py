@@ -15,7 +15,7 @@ _STAND, _HIT, _NO_CHOICE, _IMPOSSIBLE = range(4)
 
 
 def packed(result: Report) -> str:
-    """JSON, gzipped and in base 64: a million figures for dice then take a few hundred kB."""
+    """The tables as gzipped JSON in base 64, in which a million figures take a few hundred kB."""
     rules = result.rules
     document = {
         "target": rules.target,
@@ -57,5 +57,5 @@ def _seat(table: AdviceTable) -> dict[str, Any]:
 
 
 def _steps(figures: Array) -> Any:
-    """[sight, hand], rounded, each as its step from the one before: steps compress well."""
+    """For each sight, how much each hand's rounded figure adds to the last. Steps pack well."""
     return np.diff(np.rint(figures.T.astype(float)).astype(int), axis=1, prepend=0).tolist()

@@ -4,18 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+import duel
 from duel.output.words.common import how_often, percent, plural, seat_words, sentence
-
-if TYPE_CHECKING:
-    from duel.analyses.compare import Comparison
-    from duel.analyses.equilibrium import Equilibrium
-    from duel.analyses.own_table import TableEquilibrium
-    from duel.analyses.respond import Response
-    from duel.analyses.tournament import Tournament
 
 _ROUNDING = 1e-14  # of the largest payoff
 
@@ -31,8 +25,8 @@ def mixture_words(chances: Mapping[str, Any]) -> str:
     return f"{'stop at' if by_limits else 'play'} {usual}{rare_words}"
 
 
-def equilibrium_answer(result: Equilibrium) -> list[str]:
-    """What to play and what it earns, as sentences."""
+def equilibrium_answer(result: duel.Equilibrium) -> list[str]:
+    """Sentences on what to play, and a last one on what it earns."""
     first, second = mixture_words(result.first), mixture_words(result.second)
     if first == second:
         advice = [sentence(first)]
@@ -48,17 +42,17 @@ def value_words(value: Any) -> str:
     return f"If both play so, the {winner} player gains {percent(abs(value))} of the stake a hand."
 
 
-def payoff_words(result: TableEquilibrium, payoff: Any, digits: int = 6) -> str:
+def payoff_words(result: duel.TableEquilibrium, payoff: Any, digits: int = 6) -> str:
     noise = 0 if isinstance(payoff, Fraction) else _ROUNDING * np.abs(result.matrix.array).max()
     return f"{float(payoff):.{digits}g}" if abs(payoff) > noise else "0"
 
 
-def table_value_words(result: TableEquilibrium) -> str:
+def table_value_words(result: duel.TableEquilibrium) -> str:
     value = payoff_words(result, result.value)
     return f"The value of the game is {value}: the first player's mean payoff if both play so."
 
 
-def tournament_verdict(result: Tournament) -> str:
+def tournament_verdict(result: duel.Tournament) -> str:
     errors = np.abs(result.errors.array)
     row, column = np.unravel_index(errors.argmax(), errors.shape)
     largest = (
@@ -74,13 +68,13 @@ def tournament_verdict(result: Tournament) -> str:
     )
 
 
-def hands_dealt(result: Tournament) -> str:
+def hands_dealt(result: duel.Tournament) -> str:
     """A sentence on how many hands were dealt, and from which seed."""
     stopped = "Interrupted after " if result.interrupted else ""
     return f"{stopped}{plural(result.hands, 'hand')} for each pairing, with seed {result.seed}."
 
 
-def comparison_verdict(result: Comparison) -> str:
+def comparison_verdict(result: duel.Comparison) -> str:
     fairest = min(result.games, key=lambda game: round(abs(game.value), 12))
     if abs(fairest.value) < 1e-12:
         even = [game.name for game in result.games if abs(game.value) < 1e-12]
@@ -92,6 +86,6 @@ def comparison_verdict(result: Comparison) -> str:
     )
 
 
-def reply_headline(result: Response) -> str:
+def reply_headline(result: duel.Response) -> str:
     goal = "The best reply to" if result.maximize == "edge" else "To win most often against"
     return f"{goal} {result.opponent}{seat_words(result.rules, result.seat)}"

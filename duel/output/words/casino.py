@@ -6,12 +6,12 @@ import math
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
+from duel import casino
 from duel.casino.rules import JOKERS, Rules
 from duel.output.words.common import plural
 
 if TYPE_CHECKING:
-    from duel.analyses.casino.removal import Removal
-    from duel.analyses.casino.shoe_figures import AtCount, Simulation
+    from duel.analyses.casino.shoe_figures import AtCount
 
 _PHRASES: dict[str, dict[Any, str]] = {
     "h17": {False: "dealer stands on soft 17", True: "dealer hits soft 17"},
@@ -54,7 +54,7 @@ def table_rule_words(rule: str, value: Any) -> str:
 
 
 def table_words(rules: Rules) -> str:
-    """Every rule that bears on the game."""
+    """A sentence with every rule that bears on the game."""
     splits = rules.most_hands(2)
     bears = {
         "decks": True,
@@ -75,7 +75,7 @@ def table_words(rules: Rules) -> str:
 
 
 def dealer_words(rules: Rules) -> str:
-    """The rules that bear on the dealer's hand."""
+    """A sentence with the rules that bear on the dealer's hand."""
     phrases = f"{table_rule_words('decks', rules.decks)}, {table_rule_words('h17', rules.h17)}"
     return f"Rules: {phrases}{' and discards jokers' * rules.jokers}.{_removed_words(rules)}"
 
@@ -97,7 +97,7 @@ def chance_cell(chance: float) -> str:
     return f"{chance * 100:.2f}" if chance > 1e-14 else "-"
 
 
-def turning_words(result: Removal) -> str:
+def turning_words(result: casino.Removal) -> str:
     if result.turning_share is None:
         ahead = "player" if result.tens[-1].player_edge > 0 else "house"
         return f"The edge does not turn in this range: with the most tens, the {ahead} is ahead."
@@ -108,14 +108,14 @@ def turning_words(result: Removal) -> str:
     )
 
 
-def common_counts(result: Simulation, most: int | None = None) -> dict[int, AtCount]:
+def common_counts(result: casino.Simulation, most: int | None = None) -> dict[int, AtCount]:
     """The counts that are not rare, in order; the commonest, if there are too many."""
     ranked = sorted(result.by_count.items(), key=lambda item: -item[1].frequency)[:most]
     return {count: at for count, at in sorted(ranked) if at.frequency >= _RARE}
 
 
-def simulation_setting(result: Simulation) -> str:
-    """Who played, how, and from what shoe."""
+def simulation_setting(result: casino.Simulation) -> str:
+    """Sentences on who played, how, and from what shoe."""
     way = _WAYS.get(result.play, f"the chart in {result.play}")
     if result.indices:
         way += f" with {result.indices} {'index' if result.indices == 1 else 'indices'}"
@@ -130,13 +130,13 @@ def simulation_setting(result: Simulation) -> str:
     return f"{plural(result.players, 'player')}, by {way}, with {stake}.{shuffle}"
 
 
-def rounds_dealt(result: Simulation) -> str:
+def rounds_dealt(result: casino.Simulation) -> str:
     stopped = "Interrupted after " if result.interrupted else ""
     shoes = "" if result.rules.infinite else f" from {plural(result.shoes, 'shoe')}"
     return f"{stopped}{plural(result.rounds, 'round')}{shoes}, with seed {result.seed}."
 
 
-def simulation_verdict(result: Simulation) -> str:
+def simulation_verdict(result: casino.Simulation) -> str:
     edge, stderr = result.player_edge, result.stderr
     if math.isnan(edge):
         return "The count never called for a bet, so there is no edge."

@@ -63,7 +63,10 @@ def action_words(stand: float) -> str:
 
 
 def sight_rules(playbook: Playbook, rules: Rules) -> list[tuple[str, str]]:
-    """What was seen and what to do then, with sights that differ only in the total put together."""
+    """Pairs of what was seen and what to do then, in words.
+
+    Sights that differ only in the total, and are played alike, share a pair.
+    """
     sights = by_sight(playbook)
     if any(seen.cards for seen in sights):
         # One hand stands for each total; the others differ only in the cards that they remove.

@@ -30,7 +30,7 @@ _WINNERS = {
 
 
 def report_answer(result: Report) -> list[str]:
-    """How to play each seat, and last, what that earns."""
+    """A sentence on how to play each seat, and a last one on what that earns."""
     if not result.solved:
         return equilibrium_answer(result.equilibrium) if result.equilibrium else []
     lines = []
