@@ -14,7 +14,7 @@ import numpy as np
 from duel.basics.arrays import Array, Floats, Ints
 from duel.exact.hands import Hands
 
-_MOST_KINDS = 500  # card values share a factor while it has no more rows than this
+_MOST_KINDS = 300  # card values share a factor while it has no more rows than this
 _CELLS_AT_ONCE = 32_000  # small enough to stay in the cache, and for BLAS to use one thread
 
 
@@ -127,6 +127,10 @@ def _kinds(facts: Ints) -> tuple[Ints, Ints]:
 
 def _told_apart(kind_of: Ints, fact: Ints) -> Ints:
     """Return each hand's kind, numbered from 0, once one more fact tells hands apart."""
-    pair = kind_of * (int(fact.max(initial=0)) + 1) + fact
-    number: Ints = (np.bincount(pair) > 0).cumsum() - 1
-    return number.take(pair)
+    return renumbered(kind_of * (int(fact.max(initial=0)) + 1) + fact)
+
+
+def renumbered(numbers: Ints) -> Ints:
+    """Return each small number's place among those that occur: 5 2 5 9 gives 1 0 1 2."""
+    place: Ints = (np.bincount(numbers) > 0).cumsum() - 1
+    return place.take(numbers)

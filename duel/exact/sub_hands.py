@@ -19,7 +19,7 @@ from duel.basics.arrays import Array, Ints
 from duel.exact.coupling import Side
 from duel.exact.hands import Hands, whole_numbers
 from duel.exact.listing import GONE
-from duel.exact.shared_deck import size_ratios
+from duel.exact.shared_deck import renumbered, size_ratios
 from duel.exact.sparse import Sparse
 
 _CELLS_AT_ONCE = 2_000_000  # plans go through in batches of about this size, to bound memory
@@ -129,7 +129,8 @@ class SubHands:
     def __init__(self, sub_hands: Hands, longest: int, exact: bool) -> None:
         self.sub_hands = sub_hands
         self.exact = exact
-        self.groups = _grouped(sub_hands.hard)  # the sub-hands of each hard total
+        self.group_of = renumbered(sub_hands.hard)  # a group for each hard total that occurs
+        self.groups = _grouped(self.group_of)
         self.weights, weight_unit = signed_weights(sub_hands, exact)
         cards = sub_hands.rules.shoe.size
         self.size_ratios: Array
@@ -147,10 +148,10 @@ class SubHands:
         values = [np.zeros((len(mine.hands), plans.shape[1]), plans.dtype) for _ in tables]
         tables = [table.astype(plans.dtype) for table in tables]
         blocks = zip(self.blocks(theirs), self.blocks(mine), strict=True)
-        for total, (their_block, my_block) in enumerate(blocks):
+        for number, (their_block, my_block) in enumerate(blocks):
             if not their_block.depth or not my_block.depth:
                 continue
-            kernel = self.kernel(total, my_block.depth, their_block.depth)
+            kernel = self.kernel(number, my_block.depth, their_block.depth)
             cells = max(their_block.ways.shape[0], my_block.ways.shape[0])
             at_once = max(1, _CELLS_AT_ONCE // cells)
             for start in range(0, plans.shape[1], at_once):
@@ -161,11 +162,11 @@ class SubHands:
                     value[:, batch] += push_up(my_block, payoff.T @ weighed)
         return values
 
-    def kernel(self, total: int, my_depth: int, their_depth: int) -> Array:
-        """Return w(k) · size_ratio(|a|, |b|), as [sub-hand, my cards beyond it, theirs]."""
-        key = total, my_depth, their_depth
+    def kernel(self, number: int, my_depth: int, their_depth: int) -> Array:
+        """Return w(k) · size_ratio(|a|, |b|) for a group: [sub-hand, my cards beyond, theirs]."""
+        key = number, my_depth, their_depth
         if key not in self._kernels:
-            group = self.groups[total][:, None, None]
+            group = self.groups[number][:, None, None]
             size, longest = self.sub_hands.size[group], len(self.size_ratios) - 1
             # No hand is filed in a cell past the longest size, so any ratio will do there.
             my_size = np.minimum(size + np.arange(my_depth)[:, None], longest)
@@ -174,15 +175,15 @@ class SubHands:
         return self._kernels[key]
 
     def blocks(self, side: Side) -> list[Block]:
-        """Return a side's block for each hard total of the sub-hands."""
+        """Return a side's block for each group of sub-hands."""
         if side.hands not in self._blocks:
             picks = list_picks(side.hands, self.sub_hands)
             if self.exact:
                 picks = _in_integers(picks, side.hands, self.sub_hands)
-            by_total = _grouped(self.sub_hands.hard.take(picks.sub_hand), len(self.groups))
+            by_group = _grouped(self.group_of.take(picks.sub_hand), len(self.groups))
             self._blocks[side.hands] = [
                 self._block(side, group, Picks(*(column.take(chosen) for column in picks)))
-                for group, chosen in zip(self.groups, by_total, strict=True)
+                for group, chosen in zip(self.groups, by_group, strict=True)
             ]
         return self._blocks[side.hands]
 
@@ -193,15 +194,14 @@ class SubHands:
         beyond = side.hands.size.take(picks.hand) - self.sub_hands.size.take(picks.sub_hand)
         depth = int(beyond.max(initial=-1)) + 1
         outcome = side.outcome.take(picks.hand)
-        occurs = np.bincount(outcome) > 0
-        outcomes, slot = np.flatnonzero(occurs), (occurs.cumsum() - 1).take(outcome)
+        outcomes, slot = np.flatnonzero(np.bincount(outcome)), renumbered(outcome)
         cell = (place.take(picks.sub_hand) * depth + beyond) * len(outcomes) + slot
         shape = (len(group) * depth * len(outcomes), len(side.hands))
         return Block(depth, outcomes, Sparse(cell, picks.hand, picks.ways, shape))
 
 
-def _grouped(totals: Ints, at_least: int = 0) -> list[Ints]:
+def _grouped(numbers: Ints, at_least: int = 0) -> list[Ints]:
     """Return the positions that hold 0, those that hold 1, and so on."""
-    counts = np.bincount(totals, minlength=at_least)
-    order = totals.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")  # a radix sort
+    counts = np.bincount(numbers, minlength=at_least)
+    order = numbers.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")  # a radix sort
     return np.split(order, counts.cumsum()[:-1])
