@@ -57,7 +57,7 @@ def _add(
 
 
 def make_app(first_word: str = "") -> typer.Typer:
-    """The command line. If its first word is a duel command, the others are not even loaded."""
+    """The command line, without the commands that its first word rules out: they load slowly."""
     app = typer.Typer(
         name="duel", no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
     )
@@ -67,7 +67,8 @@ def make_app(first_word: str = "") -> typer.Typer:
         return app
     from duel.cli.casino_options import CASINO_FLAGS
 
-    _add(app, _COMMANDS, DUEL_FLAGS, load_rules)
+    if first_word != "casino":
+        _add(app, _COMMANDS, DUEL_FLAGS, load_rules)
     casino = typer.Typer(
         name="casino",
         help="Blackjack against a dealer, for any table's rules.\n\nStart with: duel casino chart",
