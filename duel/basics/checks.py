@@ -21,16 +21,15 @@ def whole(key: str, value: object, least: int, most: int) -> int:
 
 
 def parse_count(key: str, text: str) -> int:
-    """A whole number written as 1000000, 1_000_000, 1,000,000 or 1e6."""
-    from decimal import Decimal
+    """Return the whole number written like 1000000, 1_000_000, 1,000,000 or 1e6."""
+    from duel.basics.numbers import exact_number  # here, as fractions are slow to import
 
-    plain = text.strip()
-    if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", plain):
-        plain = plain.replace(",", "")
-    if re.fullmatch(r"-?[0-9][0-9_]{0,30}(\.[0-9]*)?([eE]\+?[0-9]{1,2})?", plain):
-        number = Decimal(plain)
-        if number == int(number):
-            return int(number)
+    digits = text.strip().replace("_", "")
+    if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", digits):
+        digits = digits.replace(",", "")
+    number = exact_number(digits) if len(digits) < 100 and "%" not in digits else None
+    if number is not None and number.denominator == 1:
+        return int(number)
     raise DuelError(f"{key} must be a whole number, such as 50000 or 1e9; not {quoted(text)}.")
 
 

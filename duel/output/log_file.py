@@ -13,8 +13,8 @@ from duel.game.cards import card_names
 from duel.game.rules import Rules
 from duel.game.scoring import score_of
 from duel.game.seen import Seen
-from duel.reading.table import NoHeader, read_table
-from duel.reading.text import Text, decoded, read_bytes, source_name
+from duel.reading.tables.headed import NoHeader, find_table
+from duel.reading.tables.text import Text, decoded, read_bytes, source_name
 
 COLUMNS = ("player", "cards", "total", "seat", "seen")
 MAX_NAME = 100
@@ -94,7 +94,7 @@ def _form_of(path: Path) -> _Form:
         path, f"it is not CSV with just the columns {', '.join(COLUMNS)}. Name a new file"
     )
     try:
-        table = read_table(path, dict.fromkeys(COLUMNS, ()), [COLUMNS])
+        table = find_table(text, dict.fromkeys(COLUMNS, ()), [COLUMNS])
     except NoHeader:
         raise other from None
     named = [cell for cell in table.header if cell.strip()]

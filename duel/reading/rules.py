@@ -13,6 +13,7 @@ from duel.game.rules import Rules
 AnyRules = TypeVar("AnyRules")
 Source = str | os.PathLike[str] | None
 
+_PACKAGE = Path(__file__).parents[1]
 _PRESETS = {"duel": "game/presets", "casino": "casino/presets"}
 _MOST_BYTES = 1_000_000
 _BLANK = re.compile(rb"(\xef\xbb\xbf)?\s*|\xff\xfe(\s\x00)*")  # in UTF-8 or UTF-16
@@ -29,7 +30,8 @@ def load_casino_rules(source: Source = None, /, **overrides: object) -> "casino.
 
 
 def presets(game: str) -> dict[str, Path]:
-    folder = Path(__file__).parents[1] / _PRESETS[game]
+    """Return the file of each preset of "duel" or "casino", by its name."""
+    folder = _PACKAGE / _PRESETS[game]
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
@@ -43,6 +45,7 @@ def preset_named(source: Source, game: str) -> Path | None:
 def read_rules(
     kind: type[AnyRules], game: str, source: Source, overrides: dict[str, object]
 ) -> AnyRules:
+    """Return rules of this class from a file or a preset. A fault is named with its line."""
     keys = [field.name for field in fields(kind)]  # type: ignore[arg-type]
     for key in overrides.keys() - keys:
         raise DuelError(f"Unknown rule {quoted(key)}. {suggestion(key, keys)}")
@@ -78,7 +81,9 @@ def read_rules(
 
 
 def _text_of(path: Path) -> str:
-    from duel.reading.text import decoded, read_bytes, source_name
+    if path.parent.name == "presets" and _PACKAGE in path.parents:
+        return path.read_text("utf-8")  # our own files, whose encoding is known
+    from duel.reading.tables.text import decoded, read_bytes, source_name
 
     data = read_bytes(path, _MOST_BYTES)
     # Every key is optional, so a blank file holds the default rules.

@@ -4,6 +4,7 @@ import math
 import re
 from fractions import Fraction
 
+from duel.basics.numbers import exact_number
 from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
 from duel.strategies.policy import Strategy
@@ -13,9 +14,6 @@ FORMS = "17, 15..19, 17/19, mix:16=0.3,17=0.7, feel:17,1, slip:17,0.05, optimal,
 
 _LIMIT = re.compile(r"(-?[0-9]{1,9})(?:/(-?[0-9]{1,9}))?")
 _RANGE = re.compile(r"(-?[0-9]{1,9})\.\.(-?[0-9]{1,9})")
-_WEIGHT = re.compile(
-    r"([0-9]{1,20}/[0-9]{1,20}|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e-?[0-9]{1,3})?)(%?)"
-)
 
 
 def parse_name(text: str, rules: Rules) -> list[Strategy] | None:
@@ -43,11 +41,9 @@ def limit_strategy(limit: Limit, paired: bool = False) -> Strategy:
 
 
 def parse_weight(text: str) -> Fraction | None:
-    """A number from 0 up, written like 0.3, 30% or 1/3; None if it is not one."""
-    written = _WEIGHT.fullmatch(text.lower()) if len(text) < 100 else None
-    if written is None or re.search("/0+$", written[1]):
-        return None
-    return Fraction(written[1]) / (100 if written[2] else 1)
+    """Return a number from 0 up, written like 0.3, 30% or 1/3; or None if it is not one."""
+    number = exact_number(text)
+    return None if number is None or number < 0 else number
 
 
 def _limit(name: str, rules: Rules) -> Limit:

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, strategies as st
 from openpyxl import Workbook
 
+from duel.basics.numbers import local_number
 from duel.errors import DuelError
-from duel.reading import workbook
-from duel.reading.cells import parse_number
-from duel.reading.sheets import read_sheets
-from duel.reading.table import NoHeader, read_table
-from duel.reading.text import read_text
+from duel.reading.cells import plain
+from duel.reading.tables import workbook
+from duel.reading.tables.files import read_file, sheets_of
+from duel.reading.tables.headed import NoHeader, find_table
 
 COLUMNS = {"player": ["name"], "cards": ["cards held"], "total": []}
 CLEAN = "player,cards\nZoë,10 7\nBob,A 5\n"
@@ -35,13 +35,17 @@ def saved(tmp_path_factory):
 
 
 def numbered(path, *names):
-    table = read_table(path, COLUMNS, [("cards",), ("total",)])
+    table = find_table(read_file(path), COLUMNS, [("cards",), ("total",)])
     places = [table.columns[name] for name in names or ("player", "cards")]
     return [(line, tuple(cells[at].strip() for at in places)) for line, cells in table.rows()]
 
 
 def hands(path, *names):
     return [cells for _, cells in numbered(path, *names)]
+
+
+def parse_number(cell, **limit):
+    return local_number(plain(cell), **limit)
 
 
 def xlsx(*sheets):
@@ -126,9 +130,9 @@ def test_a_key_may_first_appear_late(saved):
 
 def test_raw_rows_and_lines(saved):
     path = saved("x;2;3\r\né;H;S\r\n".encode("utf-16"))
-    assert list(read_text(path).lines()) == ["x;2;3\n", "é;H;S\n"]
-    grids = {sheet.separator: list(sheet.rows()) for sheet in read_sheets(path)}
-    assert grids[";"] == [(1, ["x", "2", "3"]), (2, ["é", "H", "S"])]
+    assert list(read_file(path).lines()) == ["x;2;3\n", "é;H;S\n"]
+    (sheet,) = sheets_of(read_file(path))
+    assert list(sheet.rows()) == [(1, ["x", "2", "3"]), (2, ["é", "H", "S"])]
 
 
 @pytest.mark.parametrize(
@@ -176,7 +180,7 @@ def test_missing_files_folders_and_size_limits(saved, tmp_path, monkeypatch):
     with pytest.raises(DuelError, match="it is a folder"):
         hands(tmp_path)
     with pytest.raises(DuelError, match=r"over 0\.001 MB"):
-        read_sheets(saved(CLEAN * 100), most_bytes=1000)
+        read_file(saved(CLEAN * 100), most_bytes=1000)
     monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(DuelError, match="unpacks to over"):
         hands(saved(xlsx([["cards"]])))
@@ -221,5 +225,4 @@ def test_thousands():
 
 @pytest.mark.parametrize("cell", ["", "nan", "inf", "1/0", "1,2,3", "1_0", "1e99999", "2-Jan"])
 def test_not_numbers(cell):
-    with pytest.raises(DuelError, match="as a number"):
-        parse_number(cell)
+    assert parse_number(cell) is None

@@ -7,10 +7,10 @@ from duel.casino.rules import Rules
 from duel.casino.table import column_names
 from duel.errors import DuelError, quoted
 from duel.reading.charts.casino_cells import AS_TOTAL, SPLITS, code_of
-from duel.reading.charts.casino_layout import Written, written_rows
-from duel.reading.text import FilePath, at_line, refusal, source_name
+from duel.reading.charts.casino_layout import ChartLine, written_rows
+from duel.reading.tables.text import FilePath, at_line, refusal, source_name
 
-_Cells = dict[tuple[str, str], tuple[str, Written]]  # row and column → the code and its place
+_Cells = dict[tuple[str, str], tuple[str, ChartLine]]  # row and column → the code and its place
 
 _HARD_ROWS = [row for row in TOTAL_ROWS if row.startswith("hard")]
 _OBVIOUS = {"soft 12": "H", "soft 21": "S", "pair 5": AS_TOTAL, "pair 10": AS_TOTAL}
@@ -49,7 +49,7 @@ def read_chart(path: FilePath, rules: Rules) -> CasinoChart:
     return CasinoChart(columns, np.where(codes == AS_TOTAL, with_plain_pairs(codes), codes))
 
 
-def _enter(cells: _Cells, written: Written, rules: Rules) -> None:
+def _enter(cells: _Cells, written: ChartLine, rules: Rules) -> None:
     rows = written.rows
     splits = any(code_of(text, rules) in SPLITS for _, text in written.cells)
     if rows == ["pair A"] and written.section == "soft" and not splits:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -20,10 +19,11 @@ from duel.reading.charts.casino_cells import (
     tidy,
     unreadable_hand,
 )
-from duel.reading.records import nested_objects
-from duel.reading.sheets import WHOLE_LINES, Rows, Sheet, column_key, read_sheets
-from duel.reading.table import HEADER_WITHIN
-from duel.reading.text import FilePath, at_line, read_text, refusal, source_name
+from duel.reading.tables.files import read_file, sheets_of
+from duel.reading.tables.records import is_json, nested_objects
+from duel.reading.tables.separated import ANY_SEPARATOR, WHOLE_LINES, stretch
+from duel.reading.tables.sheet import HEADER_WITHIN, Rows, Sheet, column_key
+from duel.reading.tables.text import FilePath, Text, at_line, refusal
 
 MAX_CHART_BYTES = 2_000_000
 MAX_CHART_ROWS = 2_000
@@ -34,7 +34,9 @@ _WORD = re.compile(r"[^\s│┃║]+")
 _EXPOSED_WORD = re.compile(r"(?:(?:hard|soft) (?=[0-9]))?[^\s│┃║]+", re.IGNORECASE)
 
 
-class Written(NamedTuple):
+class ChartLine(NamedTuple):
+    """One line of a chart as it is written, with the rows that its label stands for."""
+
     source: str  # the file, and perhaps its sheet
     line: int
     rows: list[str]  # of ROWS
@@ -42,22 +44,22 @@ class Written(NamedTuple):
     cells: list[tuple[str, str]]  # each column's name, and the text under it
 
 
-def written_rows(path: FilePath, rules: Rules) -> Iterator[Written]:
-    """From every sheet that has a header, since hard, soft and pairs may each have their own."""
-    source = source_name(path)
-    sheets = read_sheets(path, MAX_CHART_BYTES)
+def written_rows(path: FilePath, rules: Rules) -> Iterator[ChartLine]:
+    """Yield the lines of every sheet with a header: hard, soft and pairs may each have a sheet."""
+    file = read_file(path, MAX_CHART_BYTES)
+    sheets = sheets_of(file, partial(_sample, rules))
     charts = [sheet for sheet in sheets if _has_header(sheet, rules)]
-    if sheets and sheets[0].start is not None:
-        charts = _nested(path) or charts
+    if isinstance(file, Text) and is_json(file):
+        charts = _nested(file) or charts
     if not charts:
         names = column_names(rules)
         raise refusal(
-            source,
+            file.source,
             f"it has no header row that names the dealer's {'hands' if rules.exposed else 'cards'}"
             f', like "hand,{names[0]},{names[1]},...,{names[-1]}"',
         )
-    for sheet in charts[:1] if charts[0].separator else charts:
-        layout = _Layout(rules, sheet.source or source, sheet.separator)
+    for sheet in charts:
+        layout = _Layout(rules, sheet.source, sheet.separator)
         for count, (line, cells) in enumerate(_filled_rows(sheet, rules)):
             try:
                 if count >= MAX_CHART_ROWS:
@@ -69,14 +71,14 @@ def written_rows(path: FilePath, rules: Rules) -> Iterator[Written]:
                 yield written
 
 
-def _nested(path: FilePath) -> list[Sheet]:
+def _nested(text: Text) -> list[Sheet]:
     """JSON that goes from section to hand to column, as `duel casino chart --json` prints it."""
     rows: list[tuple[int, list[str]]] = []
-    for line, (section, hand), members in nested_objects(read_text(path, MAX_CHART_BYTES), 2):
+    for line, (section, hand), members in nested_objects(text, 2):
         if section_name(tidy(section)):
             rows.append((line, [section, *(column for column, _ in members)]))
             rows.append((line, [hand, *(code for _, code in members)]))
-    return [Sheet(rows.__iter__)] if rows else []
+    return [Sheet(text.source, rows.__iter__)] if rows else []
 
 
 def _filled_rows(sheet: Sheet, rules: Rules) -> Rows:
@@ -88,12 +90,18 @@ def _filled_rows(sheet: Sheet, rules: Rules) -> Rows:
             yield line, cells
 
 
+def _sample(rules: Rules, lines: list[str]) -> str:
+    """Return the dealer's cards as they stand in the first header among these lines of text."""
+    for line in lines:
+        cells = ANY_SEPARATOR.split(line.replace('"', ""))
+        if _header_columns([tidy(cell) for cell in cells], rules):
+            return stretch(line, lambda cell: column_name(tidy(cell), rules))
+    return ""
+
+
 def _has_header(sheet: Sheet, rules: Rules) -> bool:
-    # Text may be broken only by being cut at the wrong separator.
-    with suppress(*[DuelError] * bool(sheet.separator)):
-        rows = islice(_filled_rows(sheet, rules), HEADER_WITHIN)
-        return any(_header_columns(cells, rules) for _, cells in rows)
-    return False
+    rows = islice(_filled_rows(sheet, rules), HEADER_WITHIN)
+    return any(_header_columns(cells, rules) for _, cells in rows)
 
 
 def _header_columns(cells: list[str], rules: Rules, fewest: int = _MOST) -> dict[int, str]:
@@ -112,7 +120,7 @@ class _Layout:
         self.columns: dict[int, str] = {}
         self.section = "hard"
 
-    def read(self, line: int, cells: list[str]) -> Written | None:
+    def read(self, line: int, cells: list[str]) -> ChartLine | None:
         """None for a header, a heading, a title or a key to the codes."""
         if re.match(r"#|//", cells[0]) and not _header_columns(cells, self.rules):
             self._take_heading(cells)
@@ -148,7 +156,7 @@ class _Layout:
             self._check_complete()
             self.section = stated_kind(label) or self.section
         under = list(zip(self.columns.values(), texts, strict=True))
-        return Written(self.source, line, rows, self.section, under)
+        return ChartLine(self.source, line, rows, self.section, under)
 
     def _take_heading(self, cells: list[str]) -> bool:
         """A merged heading comes in every cell that it covers."""

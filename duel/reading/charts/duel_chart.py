@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterable
 from functools import cache, partial
 
+from duel.basics.numbers import local_number
 from duel.errors import DuelError, quoted
 from duel.game.cards import card_value, check_held, ranks
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, SEATS, Seat
 from duel.game.seen import BUST, Seen, parse_seen
-from duel.reading.cells import parse_number, parse_seat, plain
-from duel.reading.table import Table, read_table
-from duel.reading.text import FilePath, at_line, refusal
+from duel.reading.cells import parse_seat, plain
+from duel.reading.tables.files import read_file
+from duel.reading.tables.headed import HeadedTable, find_table
+from duel.reading.tables.text import FilePath, at_line, refusal
 from duel.strategies.chart import Chart, Row, Totals
 
 MAX_CHART_BYTES = 50_000_000
@@ -35,7 +37,7 @@ _HAND_FORMS = '"hard 16", "soft 13..17", "hard 17+", "any" or cards such as "A 2
 
 def read_chart(path: FilePath, rules: Rules, seat: Seat) -> Chart:
     """The chart for one seat. The rows for the other seat are checked too."""
-    table = read_table(path, _COLUMNS, [("hand", "stand")], MAX_CHART_BYTES)
+    table = find_table(read_file(path, MAX_CHART_BYTES), _COLUMNS, [("hand", "stand")])
     _check_decimal_commas(table)
     hand_of, seen_of = cache(partial(_hand, rules)), cache(partial(_seen, rules))
     chance_of = cache(
@@ -122,13 +124,10 @@ def _check_unbusted(text: str, total: int, rules: Rules) -> None:
 
 def _chance(cell: str) -> float:
     text = plain(cell)
-    try:
-        chance = _WORDS[text] if text in _WORDS else parse_number(text, most=1)
-    except DuelError:
+    chance = _WORDS[text] if text in _WORDS else local_number(text, most=1)
+    if chance is None:
         cause = f"Cannot read {quoted(cell.strip())} as" if text else "The row does not give"
-        raise DuelError(
-            f"{cause} a chance of standing. Write hit, stand or a number from 0 to 1."
-        ) from None
+        raise DuelError(f"{cause} a chance of standing. Write hit, stand or a number from 0 to 1.")
     if not 0 <= chance <= 1:
         hint = f" For per cent, write {text}%." if 1 < chance <= 100 and "%" not in text else ""
         raise DuelError(f"The chance {quoted(text)} is outside 0 to 1.{hint}")
@@ -150,7 +149,7 @@ def _seen(rules: Rules, cell: str) -> Seen:
     return BUST if seen.bust else seen
 
 
-def _check_decimal_commas(table: Table) -> None:
+def _check_decimal_commas(table: HeadedTable) -> None:
     """In a row that leaves out its notes, the 5 of an unquoted 0,5 would pass for one."""
     stand = table.columns["stand"]
     if table.separator != "," or stand + 1 in (len(table.header), *table.columns.values()):

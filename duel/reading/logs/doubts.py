@@ -6,7 +6,7 @@ from typing import NamedTuple
 from duel.errors import DuelError
 from duel.reading.logs.cells import NUMBERED, Entry
 from duel.reading.logs.checks import Referee
-from duel.reading.text import at_line
+from duel.reading.tables.text import at_line
 
 READINGS = {"ace": {11: 1}, "jack": NUMBERED}
 
@@ -17,7 +17,7 @@ _FEWEST_REPRINTS = 3
 _REPRINTS_BY_CHANCE = 0.05  # of the hands with a draw; a standard deck gives under 0.01
 
 
-class Written(NamedTuple):
+class Tally(NamedTuple):
     """All the hands of a log that have these cards and this stated total."""
 
     cards: tuple[int, ...]
@@ -31,7 +31,7 @@ def renumbered(cards: tuple[int, ...], reading: dict[int, int]) -> tuple[int, ..
 
 
 def meaning_of_eleven(
-    source: str, hands: Sequence[Written], referee: Referee, has_face_letters: bool
+    source: str, hands: Sequence[Tally], referee: Referee, has_face_letters: bool
 ) -> tuple[str, str] | None:
     """A key of READINGS and the evidence for it, or None if the log numbers no cards past ten."""
     high = [hand for hand in hands if max(hand.cards, default=0) > 10]
@@ -64,11 +64,11 @@ def meaning_of_eleven(
     return None
 
 
-def _copies(hands: Iterable[Written], card: int) -> int:
+def _copies(hands: Iterable[Tally], card: int) -> int:
     return sum(hand.times * hand.cards.count(card) for hand in hands)
 
 
-def check_not_sorted(source: str, hands: Sequence[Written], start_cards: int) -> None:
+def check_not_sorted(source: str, hands: Sequence[Tally], start_cards: int) -> None:
     """Sorted cards would pass for decisions that the player never made."""
     telling = [hand for hand in hands if len(hand.cards) > start_cards and len({*hand.cards}) > 1]
     if len({hand.cards for hand in telling}) < _FEWEST_SORTED:
@@ -90,7 +90,7 @@ def check_not_sorted(source: str, hands: Sequence[Written], start_cards: int) ->
                 )
 
 
-def order_doubt(hands: Sequence[Written], referee: Referee) -> tuple[Written, bool] | None:
+def order_doubt(hands: Sequence[Tally], referee: Referee) -> tuple[Tally, bool] | None:
     """The first hand that suggests that cards are listed newest first, and whether many do."""
     late = referee.late_draw
     mended = [hand for hand in hands if late(hand.cards) and not late(hand.cards[::-1])]

@@ -21,9 +21,12 @@ from duel.reading.logs.cells import (
 )
 from duel.reading.logs.chat import chat_entries
 from duel.reading.logs.doubts import checked_for_reprints
-from duel.reading.sheets import COMMENT_LINE, Rows, read_sheets
-from duel.reading.table import HEADER_WITHIN, NoHeader, Table, read_table
-from duel.reading.text import FilePath, Text, at_line, read_text, refusal, source_name
+from duel.reading.tables.files import File, read_file, sheets_of
+from duel.reading.tables.headed import HeadedTable, NoHeader, find_table
+from duel.reading.tables.records import is_json
+from duel.reading.tables.separated import ANY_SEPARATOR
+from duel.reading.tables.sheet import COMMENT_LINE, HEADER_WITHIN, Rows
+from duel.reading.tables.text import FilePath, Text, at_line, refusal
 
 MAX_CARD_COLUMNS = 200
 
@@ -60,7 +63,6 @@ _TOTALS = {
 }
 _COLUMNS = {**_PLAYERS, **_HANDS, **_TOTALS, **_ONE_CARD, "seat": (), "seen": ("sees", "sight")}
 _NEEDS = [(name,) for name in ("cards", "card1", "total", "hand", "score", "sum", "points")]
-_CELL_ENDS = re.compile(r"[,;\t|]")
 _LIST_MARK = re.compile(r"^\s*(?:[0-9]+[.)]|[-*•])\s+")
 _PADDING = re.compile(r"(?:[\s,;|]+0)+[\s,;|]*$")
 
@@ -71,37 +73,38 @@ class Found(NamedTuple):
 
 
 def find_entries(path: FilePath, rules: Rules, reject: Reject, notes: list[str]) -> Found:
-    """The hands as written. Lines that hold a hand in no readable form go to `reject`."""
+    """Return the hands as written. Lines that hold a hand in no readable form go to `reject`."""
+    file = read_file(path)
+    text = file if isinstance(file, Text) and not is_json(file) else None
     try:
-        table = read_table(path, _COLUMNS, _NEEDS)
+        table = find_table(file, _COLUMNS, _NEEDS)
     except DuelError as error:
-        source, sheets = source_name(path), read_sheets(path)
-        text = read_text(path) if sheets and sheets[0].separator else None
-        if text and _is_chat(text):
+        if text and _is_chat(text.lines()):
             return _chat(text, rules, reject, notes)
         if not isinstance(error, NoHeader):
             raise
-        if text:
-            rows: Callable[[], Rows] = partial(_lines, text)
-        else:
-            filled = [sheet for sheet in sheets if any(any(cells) for _, cells in sheet.rows())]
-            if len(filled) > 1:
-                raise _no_header(source) from None
-            if not filled:
-                return Found(source, iter(()))
-            source, rows = filled[0].source or source, filled[0].rows
+        source, rows = (text.source, partial(_lines, text)) if text else _only_sheet(file)
         return Found(source, _listed(source, rows, rules, notes))
     # Someone in a chat may have said no more than "cards" or "score".
-    if table.separator and len(table.columns) == 1 and len(table.header) < 3:
-        text = read_text(path)
-        if _is_chat(text, named=True):
-            return _chat(text, rules, reject, notes)
+    doubtful = len(table.columns) == 1 and len(table.header) < 3
+    if text and doubtful and _is_chat(islice(text.lines(), HEADER_WITHIN)):
+        return _chat(text, rules, reject, notes)
     if unread := table.unread():
         notes.append(
             f"Only the first table of hands was read; the file has {unread:,} more. Put them all "
             "in one table to count them."
         )
     return Found(table.source, _tabled(table, rules, reject))
+
+
+def _only_sheet(file: File) -> tuple[str, Callable[[], Rows]]:
+    """Return the name and the rows of the one sheet with anything in it, in a workbook or JSON."""
+    filled = [each for each in sheets_of(file) if any(any(row) for _, row in each.rows())]
+    if len(filled) > 1:
+        raise _no_header(file.source) from None
+    if not filled:
+        raise refusal(file.source, "it holds no hands") from None
+    return filled[0].source, filled[0].rows
 
 
 def _chat(text: Text, rules: Rules, reject: Reject, notes: list[str]) -> Found:
@@ -117,8 +120,7 @@ def _no_header(source: str) -> DuelError:
     )
 
 
-def _is_chat(text: Text, named: bool = False) -> bool:
-    lines = islice(text.lines(), HEADER_WITHIN) if named else text.lines()
+def _is_chat(lines: Iterable[str]) -> bool:
     spoken = (line for line in lines if (":" in line or "hand" in line) and line[0] != "#")
     return any(cards or total for _, _, cards, total, _, _ in chat_entries(spoken, _ignore))
 
@@ -127,7 +129,8 @@ def _ignore(line: int, cause: object) -> None:
     pass
 
 
-def _tabled(table: Table, rules: Rules, reject: Reject) -> Iterator[Entry]:
+def _tabled(table: HeadedTable, rules: Rules, reject: Reject) -> Iterator[Entry]:
+    """Yield the hand in each row of a table, from one column of cards or a column for each."""
     columns, blank = table.columns, len(table.header)
 
     def first(names: Iterable[str]) -> int:
@@ -164,18 +167,18 @@ def _tabled(table: Table, rules: Rules, reject: Reject) -> Iterator[Entry]:
             yield line, player, held, stated, seat, seen
 
 
-def _sample(table: Table, place: int) -> list[str]:
+def _sample(table: HeadedTable, place: int) -> list[str]:
     return [cells[place] for _, cells in islice(table.rows(), 50) if cells[place].strip()]
 
 
-def _holds_totals(table: Table, place: int, rules: Rules) -> bool:
+def _holds_totals(table: HeadedTable, place: int, rules: Rules) -> bool:
     sample = _sample(table, place)
     if rules.start_cards == 1 and not (len(sample) > 2 and _in_sequence(sample)):
         return False
     return bool(sample) and all(map(is_total, sample))
 
 
-def _counts_up(table: Table) -> bool:
+def _counts_up(table: HeadedTable) -> bool:
     return "hand" in table.columns and _in_sequence(_sample(table, table.columns["hand"]))
 
 
@@ -191,7 +194,7 @@ def _unpadded(cell: str) -> str:
 def _lines(text: Text) -> Rows:
     for number, line in enumerate(text.lines(), start=1):
         if not COMMENT_LINE.match(line):
-            yield number, _CELL_ENDS.split(_LIST_MARK.sub("", line))
+            yield number, ANY_SEPARATOR.split(_LIST_MARK.sub("", line))
 
 
 def _listed(

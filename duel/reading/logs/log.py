@@ -17,14 +17,14 @@ from duel.reading.logs.cells import ANY_BUST, CardReader, Entry, Memo, stated_to
 from duel.reading.logs.checks import Referee
 from duel.reading.logs.doubts import (
     READINGS,
-    Written,
+    Tally,
     check_not_sorted,
     meaning_of_eleven,
     order_doubt,
     renumbered,
 )
 from duel.reading.logs.layouts import find_entries
-from duel.reading.text import FilePath, at_line, refusal
+from duel.reading.tables.text import FilePath, at_line, refusal
 
 ELEVENS = tuple(READINGS)
 ORDERS = ("drawn", "newest-first")
@@ -80,10 +80,10 @@ def read_log(
             notes.append(evidence)
         if eleven:
             reading = READINGS[eleven]
-            hands = [Written(renumbered(hand.cards, reading), *hand[1:]) for hand in hands]
+            hands = [Tally(renumbered(hand.cards, reading), *hand[1:]) for hand in hands]
     doubt = None
     if order == "newest-first":
-        hands = [Written(hand.cards[::-1], *hand[1:]) for hand in hands]
+        hands = [Tally(hand.cards[::-1], *hand[1:]) for hand in hands]
     elif order is None:
         check_not_sorted(source, hands, rules.start_cards)
         doubt = order_doubt(hands, referee)
@@ -113,7 +113,7 @@ _Holder = tuple[str, Seat | None, Seen]  # who held a hand, where, and having se
 
 def _tally(
     entries: Iterable[Entry], rules: Rules, reader: CardReader, faults: _Faults
-) -> tuple[list[Written], list[_Holder]]:
+) -> tuple[list[Tally], list[_Holder]]:
     """The different hands in order of appearance, and beside each its holder."""
     word, totals = reader.word, Memo(partial(stated_total, rules))
     counts: dict[tuple[str, str, str, str, str], list[int]] = {}
@@ -148,7 +148,7 @@ def _tally(
         except DuelError as error:
             faults.add(line, error, times)
             continue
-        hands.append(Written(numbers[values], stated, times, line))
+        hands.append(Tally(numbers[values], stated, times, line))
         holders.append(holder)
     return hands, holders
 
@@ -161,7 +161,7 @@ def _name(spellings: dict[str, str], cell: str) -> str:
 
 
 def _by_player(
-    hands: list[Written], holders: list[_Holder], referee: Referee, faults: _Faults
+    hands: list[Tally], holders: list[_Holder], referee: Referee, faults: _Faults
 ) -> dict[str, Counter[Logged]]:
     players: dict[str, Counter[Logged]] = {}
     for (cards, stated, times, line), (name, seat, seen) in zip(hands, holders, strict=True):

@@ -1,9 +1,7 @@
 """What every source of a payoff table shares: its numbers, its names and its limits."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -12,24 +10,11 @@ from duel.errors import DuelError, quoted
 
 MAX_SIDE = 500
 _LARGEST = 10**100
-_MOST_DIGITS = 20_000
-_DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
-_RATIO = re.compile(r"([-+]?[0-9]+)/(0*[1-9][0-9]*)")
 
 
 class PayoffTable(NamedTuple):
     grid: Grid  # of Fractions
     notes: tuple[str, ...] = ()
-
-
-def exact_number(text: str) -> Fraction | None:
-    """A number as programs write it, or None. Exact fractions can be too long for `int`."""
-    if len(text) > _MOST_DIGITS:
-        return None
-    if _DECIMAL.fullmatch(text):
-        return Fraction(Decimal(text))
-    ratio = _RATIO.fullmatch(text)
-    return Fraction(int(Decimal(ratio[1])), int(Decimal(ratio[2]))) if ratio else None
 
 
 def in_range(number: Fraction) -> Fraction:

@@ -5,29 +5,29 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from duel.basics.arrays import Array
+from duel.basics.numbers import exact_number, local_number
 from duel.errors import DuelError, quoted
-from duel.reading.cells import parse_number, plain
+from duel.reading.cells import plain
 from duel.reading.payoffs.cells import (
     MAX_SIDE,
     PayoffTable,
     check_size,
-    exact_number,
     in_range,
     named_grid,
     side_names,
 )
-from duel.reading.sheets import WHOLE_LINES, Rows, Sheet
-from duel.reading.table import HEADER_WITHIN
-from duel.reading.text import at_line, refusal
+from duel.reading.tables.files import File, sheets_of
+from duel.reading.tables.separated import SEPARATORS, WHOLE_LINES, stretch
+from duel.reading.tables.sheet import HEADER_WITHIN, Rows, Sheet
+from duel.reading.tables.text import at_line, refusal
 
-# A comma may be a decimal mark, so any other separator that fits as well comes first.
-_PREFERRED = (";", "\t", "|", ",", WHOLE_LINES)
+_WORD = re.compile(rf'[^{SEPARATORS}\s"%]+')
 _COMMENT = re.compile(r"#[#\s]|#$|//|sep=")
 _CORNER = re.compile(
     r"|edge|win|draw|loss|names?|strateg(y|ies)|rows?|payoffs?|player|limit|index|unnamed: 0"
@@ -45,20 +45,15 @@ class _Row(NamedTuple):
     cells: list[str]
 
 
-def read_layout(source: str, sheets: list[Sheet]) -> PayoffTable:
-    notes = []
-    if sheets and sheets[0].separator is not None:
-        order = {separator: -place for place, separator in enumerate(_PREFERRED)}
-        sheet = max(sheets, key=lambda each: (_fit(each), order.get(each.separator or "")))
-        sheet = sheet if _fit(sheet) else sheets[-1]
-    else:
-        filled = [each for each in sheets if _fit(each)] or sheets[:1]
-        if not filled or (len(filled) > 1 and filled[0].start is not None):
-            raise refusal(source, "it does not hold just one table")
-        sheet = filled[0]
-        if len(filled) > 1:
-            notes.append(f"Only the first of {len(filled)} sheets with numbers was read.")
-    source = sheet.source or source
+def read_layout(file: File) -> PayoffTable:
+    """Return the table of numbers in the first sheet that has one, with notes on what was left."""
+    sheets = sheets_of(file, _sample)
+    filled = [each for each in sheets if _holds_numbers(each)] or sheets[:1]
+    if not filled or (len(filled) > 1 and filled[0].start is not None):
+        raise refusal(file.source, "it does not hold just one table")
+    sheet, source, notes = filled[0], filled[0].source, []
+    if len(filled) > 1:
+        notes.append(f"Only the first of {len(filled)} sheets with numbers was read.")
     header, body = _split(source, _filled_rows(source, sheet), notes)
     header, named_rows = _find_names(source, header, body)
     cells = _numbers(source, body, named_rows, sheet.separator)
@@ -77,20 +72,20 @@ def read_layout(source: str, sheets: list[Sheet]) -> PayoffTable:
 @lru_cache(maxsize=4096)
 def _value(cell: str) -> Fraction | None:
     """The number in a cell, taking 1,250 for a decimal; or None."""
-    if (number := exact_number(cell)) is not None:
-        return number
-    try:
-        return parse_number(cell, most=0)
-    except DuelError:
-        return None
+    number = exact_number(cell)
+    return local_number(plain(cell), most=0) if number is None else number
+
+
+def _is_number(cell: str) -> bool:
+    return _value(cell) is not None
 
 
 def _has_numbers(cells: Sequence[str]) -> bool:
-    return any(_value(cell) is not None for cell in cells)
+    return any(map(_is_number, cells))
 
 
 def _all_numbers(cells: Sequence[str]) -> bool:
-    return all(_value(cell) is not None for cell in cells)
+    return all(map(_is_number, cells))
 
 
 def _cut(sheet: Sheet) -> Rows:
@@ -102,14 +97,32 @@ def _cut(sheet: Sheet) -> Rows:
         )
 
 
-def _fit(sheet: Sheet) -> int:
-    """How many of the top rows look like rows of a table."""
-    count = 0
-    with suppress(DuelError):  # it may come of cutting at the wrong separator
-        for _, cells in islice(_cut(sheet), HEADER_WITHIN):
-            words = sheet.separator == WHOLE_LINES and not _all_numbers(cells[1:4])
-            count += not words and _has_numbers(cells[1:50]) and not _COMMENT.match(cells[0])
-    return count
+def _sample(lines: list[str]) -> str:
+    """Return the numbers of a typical row of the table, or "" if only spaces stand between them."""
+
+    rows = [(size, line) for line in lines if (size := _numbers_at_end(line))]
+    if not rows:
+        return ""
+    typical = sorted(rows)[len(rows) * 2 // 3][0]  # a title or a note ends in fewer numbers
+    alike = [line for size, line in rows if size == typical]
+    line = alike[len(alike) // 2]
+    words = line.split()[1:]
+    spaced = _all_numbers(words) and all(word == word.strip(",") for word in words)
+    if spaced and "\t" not in line and (len(words) > 1 or (words and "," not in words[0])):
+        return ""
+    return stretch(line, _is_number)
+
+
+def _numbers_at_end(line: str) -> int:
+    words = [] if _COMMENT.match(line) else _WORD.findall(line)[-50:]
+    return len(list(takewhile(_is_number, reversed(words))))
+
+
+def _holds_numbers(sheet: Sheet) -> bool:
+    with suppress(DuelError):  # a damaged sheet need not be the one with the table
+        rows = islice(_cut(sheet), HEADER_WITHIN)
+        return any(_has_numbers(row[1:50]) and not _COMMENT.match(row[0]) for _, row in rows)
+    return False
 
 
 def _filled_rows(source: str, sheet: Sheet) -> list[_Row]:
@@ -239,8 +252,11 @@ def _numbers(source: str, body: list[_Row], skip: int, separator: str | None) ->
             try:
                 if not cell:
                     raise DuelError("It is empty. Every pairing needs a number.")
-                number = None if cell in doubtful and marks != {doubtful[cell]} else _value(cell)
-                table[row, column] = in_range(parse_number(cell) if number is None else number)
+                unsettled = cell in doubtful and marks != {doubtful[cell]}
+                number = local_number(written[cell]) if unsettled else _value(cell)
+                if number is None:
+                    raise DuelError(f"Cannot read {quoted(cell)} as a number.")
+                table[row, column] = in_range(number)
             except DuelError as error:
                 hint = f" {_HOW_TO_NAME}" * (_value(cell) is None and not row * column)
                 message = f"Cell {column + skip + 1}: {error}{hint}"

@@ -8,9 +8,10 @@ from urllib.parse import unquote
 import numpy as np
 
 from duel.basics.arrays import Array, Grid
+from duel.basics.numbers import exact_number
 from duel.errors import DuelError, quoted
-from duel.reading.payoffs.cells import PayoffTable, check_size, exact_number, in_range, named_grid
-from duel.reading.text import at_line
+from duel.reading.payoffs.cells import PayoffTable, check_size, in_range, named_grid
+from duel.reading.tables.text import at_line
 
 _TOKEN = re.compile(r'"(?:\\.|[^"\\])*+"|[{}"]|[^\s,{}"]+', re.DOTALL)
 _NAMES_IN_TITLE = re.compile(r"; rows: ([^ ]+(?: [^ ]+)*?); columns: (.+)")

@@ -12,18 +12,20 @@ from typing import Any
 import numpy as np
 
 from duel.basics.arrays import Grid
+from duel.basics.numbers import exact_number
 from duel.errors import DuelError, quoted
-from duel.reading.payoffs.cells import PayoffTable, check_size, exact_number, in_range, named_grid
+from duel.reading.payoffs.cells import PayoffTable, check_size, in_range, named_grid
 from duel.reading.payoffs.layout import read_layout
 from duel.reading.payoffs.nfg import is_nfg, read_nfg
-from duel.reading.sheets import read_sheets
-from duel.reading.text import ZIP, FilePath, at_line, decoded, read_bytes, refusal, source_name
+from duel.reading.tables.files import read_file
+from duel.reading.tables.records import json_errors
+from duel.reading.tables.text import FilePath, Text, refusal
 
 MAX_TABLE_BYTES = 50_000_000
 
 
 def read_payoffs(given: Any) -> PayoffTable:
-    """The row player's gains, as fractions."""
+    """Return the row player's gains as fractions, from a file, a result, a frame or an array."""
     if isinstance(given, str | os.PathLike):
         return _from_file(given)
     given = getattr(given, "edge", given)  # a Matrix or a Tournament
@@ -35,25 +37,20 @@ def read_payoffs(given: Any) -> PayoffTable:
 
 
 def _from_file(path: FilePath) -> PayoffTable:
-    source = source_name(path)
-    # A pipe can be read only once, so it goes straight to the table reader.
-    if os.path.isfile(path) and not (data := read_bytes(path, MAX_TABLE_BYTES)).startswith(ZIP):
-        text = decoded(source, data).lines().read()
+    file = read_file(path, MAX_TABLE_BYTES)
+    if isinstance(file, Text):
+        text = file.lines().read()
         if is_nfg(text):
-            return read_nfg(source, text)
+            return read_nfg(file.source, text)
         if re.match(r'\s*\{\s*"', text):
-            return PayoffTable(_from_document(source, text))
-    return read_layout(source, read_sheets(path, MAX_TABLE_BYTES))
+            return PayoffTable(_from_document(file.source, text))
+    return read_layout(file)
 
 
 def _from_document(source: str, text: str) -> Grid:
-    """What `duel matrix --json` prints."""
-    try:
+    """Return the table in what `duel matrix --json` prints."""
+    with json_errors(source):
         document = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
-    except json.JSONDecodeError as error:
-        raise at_line(source, error.lineno, f"This is not valid JSON: {error.msg}.") from None
-    except RecursionError:
-        raise refusal(source, "its JSON is nested too deeply") from None
     cells = document.get("edge_fractions", document.get("edge"))
     names = [document.get(key) for key in ("rows", "columns")]
     if cells is None or not all(isinstance(side, list | None) for side in names):

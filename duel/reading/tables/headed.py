@@ -9,11 +9,12 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from duel.errors import DuelError, quoted
-from duel.reading.sheets import WHOLE_LINES, Rows, Sheet, column_key, read_sheets
-from duel.reading.text import MAX_BYTES, FilePath, at_line, refusal, source_name
+from duel.reading.tables.files import File, sheets_of
+from duel.reading.tables.separated import ANY_SEPARATOR, stretch
+from duel.reading.tables.sheet import HEADER_WITHIN, Rows, Sheet, column_key
+from duel.reading.tables.text import at_line, refusal
 
-HEADER_WITHIN = 200  # rows from the top
-
+_COMPLETE, _SEVERAL = 20_000, 10_000  # in the merit of a header; each outweighs all that follows
 _COMMENT = re.compile(r"\s*(#[#\s]|#$|//)")
 _FRAGMENT = re.compile(r"\s*([0-9]+%?|[ajqkt])\W*[shdc]?\s*", re.IGNORECASE)
 
@@ -27,11 +28,15 @@ class _Header(NamedTuple):
     rows_above: int
     line: int
     cells: list[str]
-    names: list[str | None]  # the caller's name for each cell
+
+    def below(self) -> Rows:
+        return islice(self.sheet.rows(), self.rows_above + 1, None)
 
 
 @dataclass(frozen=True)
-class Table:
+class HeadedTable:
+    """Rows under a header whose columns are known by name."""
+
     source: str  # the name of its file, and perhaps of its sheet, in messages
     header: list[str]  # as written
     columns: Mapping[str, int]  # the caller's name → its place in a row, for those present
@@ -40,112 +45,109 @@ class Table:
     unread: Callable[[], int]  # how many more tables of a workbook or JSON have a usable header
 
 
-def read_table(
-    path: FilePath,
-    columns: Mapping[str, Iterable[str]],
-    needs: Sequence[Sequence[str]],
-    most_bytes: int = MAX_BYTES,
-) -> Table:
-    """The table in a file of any kind.
+class _Wanted:
+    """The columns that a reader looks for."""
 
-    `columns` gives other names for each column. The header is the first row that has all the
-    columns of any one entry in `needs`. Empty rows, comments and repeated headers are left out.
+    def __init__(self, columns: Mapping[str, Iterable[str]], needs: Sequence[Sequence[str]]):
+        self.names = {
+            column_key(alias): name for name in columns for alias in (name, *columns[name])
+        }
+        self.needs = needs
+
+    def named(self, cells: list[str]) -> list[str | None]:
+        """Return the reader's name for each cell. A unit counts: "stand (%)" is not "stand"."""
+        return [None if "%" in cell else self.names.get(column_key(cell)) for cell in cells]
+
+    def need_met(self, cells: list[str]) -> Sequence[str]:
+        """Return the first of the needs that these cells meet, or nothing."""
+        named = set(self.named(cells))
+        return next((need for need in self.needs if named.issuperset(need)), ())
+
+    def merit(self, cells: list[str]) -> int:
+        """Return how good a header this row is: 0 if it names no column.
+
+        A title may be a column's name too, and a comment may list the columns; both rank lower.
+        """
+        known = len(set(self.named(cells)) - {None})
+        if not known:
+            return 0
+        plain = not cells[0].startswith("#")
+        return _COMPLETE * bool(self.need_met(cells)) + _SEVERAL * (known > 1) + known + plain
+
+    def sample(self, lines: list[str]) -> str:
+        """Return the needed names as they stand in the best header among these lines of text."""
+        line = max(lines, key=lambda line: self.merit(ANY_SEPARATOR.split(line)))
+        need = self.need_met(ANY_SEPARATOR.split(line)) or self.names.values()
+        return stretch(line, lambda cell: self.named([cell])[0] in need)
+
+
+def find_table(
+    file: File, columns: Mapping[str, Iterable[str]], needs: Sequence[Sequence[str]]
+) -> HeadedTable:
+    """Return the first table in the file that has the columns of any one entry in `needs`.
+
+    `columns` gives other names for each column. Empty rows, comments and repeated headers are
+    left out. Raises `NoHeader` if there is no such table.
     """
-    source = source_name(path)
-    names = {column_key(alias): name for name in columns for alias in (name, *columns[name])}
-    sheets = read_sheets(path, most_bytes)
-    header = _find_header(source, sheets, names, needs)
-    source = header.sheet.source or source
-    body = _Body(source, header, names, needs)
-    unread = partial(_unread, source, sheets, header.sheet, names, needs)
-    return Table(source, header.cells, body.places, header.sheet.separator, body.rows, unread)
+    wanted = _Wanted(columns, needs)
+    sheets = sheets_of(file, wanted.sample)
+    header = _find_header(file.source, sheets, wanted)
+    sheet, body = header.sheet, _Body(header, wanted)
+    unread = partial(_count_unread, sheets, sheet, wanted)
+    return HeadedTable(sheet.source, header.cells, body.places, sheet.separator, body.rows, unread)
 
 
-def _unread(
-    source: str,
-    sheets: list[Sheet],
-    read: Sheet,
-    names: Mapping[str, str],
-    needs: Sequence[Sequence[str]],
-) -> int:
-    if read.separator is not None:
-        return 0
+def _count_unread(sheets: list[Sheet], read: Sheet, wanted: _Wanted) -> int:
     found = set()
     for sheet in sheets:
         if sheet is read or (sheet.start is not None and sheet.start == read.start):
             continue
         with suppress(DuelError):
-            header = _find_header(source, [sheet], names, needs)
-            below = islice(sheet.rows(), header.rows_above + 1, None)
-            if any(any(cells) for _, cells in below):
+            if any(any(cells) for _, cells in _find_header(sheet.source, [sheet], wanted).below()):
                 found.add(sheet if sheet.start is None else sheet.start)
     return len(found)
 
 
-def _named(cells: list[str], names: Mapping[str, str]) -> list[str | None]:
-    """A unit in brackets is part of the name: "stand (%)" is not "stand"."""
-    return [None if "%" in cell else names.get(column_key(cell)) for cell in cells]
-
-
-def _find_header(
-    source: str, sheets: list[Sheet], names: Mapping[str, str], needs: Sequence[Sequence[str]]
-) -> _Header:
-    def known(header: _Header) -> int:
-        return len(set(header.names) - {None})
-
-    def complete(header: _Header) -> bool:
-        return any(set(need).issubset(header.names) for need in needs)
-
-    def merit(header: _Header) -> tuple[bool, bool, int, bool]:
-        # A title may be a column's name too, and a comment may list the columns.
-        plain, separator = not header.cells[0].startswith("#"), header.sheet.separator
-        whole = separator == WHOLE_LINES
-        return complete(header), known(header) > 1, known(header) + plain, whole
-
-    found: list[_Header] = []
-    damage = None
+def _find_header(source: str, sheets: list[Sheet], wanted: _Wanted) -> _Header:
+    """Return the best header of the first sheet that has a complete one."""
+    best, most, damage = None, 0, None
     for sheet in sheets:
         try:
             for index, (line, cells) in enumerate(islice(sheet.rows(), HEADER_WITHIN)):
-                if any(named := _named(cells, names)):
-                    found.append(_Header(sheet, index, line, cells, named))
-                    if complete(found[-1]) and known(found[-1]) > 1 and cells[0][:1] != "#":
-                        break
-        except DuelError as error:  # it may come of cutting at the wrong separator
+                if (merit := wanted.merit(cells)) > most:
+                    best, most = _Header(sheet, index, line, cells), merit
+                if merit > _COMPLETE + _SEVERAL and not cells[0].startswith("#"):
+                    break
+        except DuelError as error:  # a later sheet may still hold the table
             damage = damage or error
-        if sheet.separator is None and any(map(complete, found)):
-            break
-    best = max(found, key=merit, default=None)
-    if best and complete(best):
-        return best
+        if best and most > _COMPLETE:
+            return best
     if damage:
         raise damage
-    wanted = ", or ".join(" and ".join(need) for need in needs)
+    needs = ", or ".join(" and ".join(need) for need in wanted.needs)
     if best is None:
-        raise NoHeader(*refusal(source, f"it has no header row that names {wanted}").args)
+        raise NoHeader(*refusal(source, f"it has no header row that names {needs}").args)
     written = quoted(", ".join(cell.strip() for cell in best.cells if cell.strip()))
-    message = f"The header needs the columns {wanted}; it has {written}."
-    raise NoHeader(*at_line(best.sheet.source or source, best.line, message).args)
+    message = f"The header needs the columns {needs}; it has {written}."
+    raise NoHeader(*at_line(best.sheet.source, best.line, message).args)
 
 
 class _Body:
     """The rows under a header."""
 
-    def __init__(
-        self, source: str, header: _Header, names: Mapping[str, str], needs: Sequence[Sequence[str]]
-    ) -> None:
-        self.source, self.header, self.names = source, header, names
+    def __init__(self, header: _Header, wanted: _Wanted) -> None:
+        self.source, self.header, self.wanted = header.sheet.source, header, wanted
+        self.named = wanted.named(header.cells)
         self.places = self._places()
-        need = next(need for need in needs if set(need).issubset(self.places))
-        self.needed = [self.places[name] for name in need]
-        sample = islice(self._raw(), 50)
+        self.needed = [self.places[name] for name in wanted.need_met(header.cells)]
+        sample = islice(self.header.below(), 50)
         self.even = len({len(cells) for _, cells in sample if len(cells) > 1}) == 1
 
     def _places(self) -> dict[str, int]:
         """A column under its own name wins over one under another name."""
         places = {}
-        for name in dict.fromkeys(filter(None, self.header.names)):
-            every = [at for at, named in enumerate(self.header.names) if named == name]
+        for name in dict.fromkeys(filter(None, self.named)):
+            every = [at for at, named in enumerate(self.named) if named == name]
             own = [at for at in every if column_key(self.header.cells[at]) == column_key(name)]
             places[name], *others = own or every
             if others:
@@ -153,16 +155,14 @@ class _Body:
                 raise at_line(self.source, self.header.line, f"{message} Remove or rename one.")
         return places
 
-    def _raw(self) -> Rows:
-        return islice(self.header.sheet.rows(), self.header.rows_above + 1, None)
-
     def rows(self) -> Rows:
+        """Yield the rows of data. Most pass a quick test; only the others go to `_mend`."""
         written = [cell.strip().lower() for cell in self.header.cells]
         width, probe = len(written), self.needed[0]
-        unusual = {"", *written, *self.names}
+        unusual = {"", *written, *self.wanted.names}
         unusual |= {f"\ufeff{cell}" for cell in unusual}  # where files were joined end to end
         unnamed = self.header.sheet.separator == "," and "" in written[probe:]
-        for row in self._raw():
+        for row in self.header.below():
             cells = row[1]
             if (
                 len(cells) == width
@@ -180,10 +180,10 @@ class _Body:
         cells += [""] * (width - size)
         if cells[0].lstrip().startswith(("#", "//")) and self._is_comment(cells):
             return False
-        if all(column_key(cells[at]) in self.names for at in self.needed):
-            if _named(cells[:width], self.names) == self.header.names:
+        if all(column_key(cells[at]) in self.wanted.names for at in self.needed):
+            if self.wanted.named(cells[:width]) == self.named:
                 return False
-            if sum(column_key(cell) in self.names for cell in cells) > 1:
+            if sum(column_key(cell) in self.wanted.names for cell in cells) > 1:
                 raise at_line(self.source, line, "This header differs from the first one.")
         if self.header.sheet.separator is not None and self._spills(cells):
             raise at_line(

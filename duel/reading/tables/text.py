@@ -1,6 +1,5 @@
 """Loads a file, and decodes it whatever its encoding and line ends."""
 
-import codecs
 import io
 import os
 import re
@@ -23,13 +22,10 @@ _NOT_TEXT = {
     b"\x89PNG": "it is a picture",
     b"\xff\xd8\xff": "it is a picture",
 }
-_MARKS = {  # the mark of UTF-32 starts like that of UTF-16, so it comes first
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# A terminal's colours and the like are part of a pasted log, but chardet takes them for binary.
+_CONTROLS = bytes([*range(1, 9), *range(14, 32)])
+_WITHOUT_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _FENCE = re.compile(rb"(?:\xef\xbb\xbf)?```\w*")
 _CHUNK = 1 << 20
 
@@ -42,15 +38,12 @@ class Text(NamedTuple):
     encoding: str
 
     def lines(self) -> io.TextIOWrapper:
-        """From the top, each time. Every kind of line end comes as a newline."""
+        """Return the lines from the top. Every kind of line end comes as a newline."""
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
 
 
-def read_text(path: FilePath, most_bytes: int = MAX_BYTES) -> Text:
-    return decoded(source_name(path), read_bytes(path, most_bytes))
-
-
 def source_name(path: FilePath) -> str:
+    """Return the file's name as messages show it."""
     if not isinstance(path, str | os.PathLike):
         raise DuelError(f"Name a file to read, not {quoted(path)}.")
     name = os.fspath(path)
@@ -58,14 +51,17 @@ def source_name(path: FilePath) -> str:
 
 
 def refusal(source: str, cause: str) -> DuelError:
+    """Return the error for a file that cannot be read at all."""
     return DuelError(f"Cannot read {source}: {cause}.")
 
 
 def at_line(source: str, line: int, message: object) -> DuelError:
+    """Return the error for a fault on one line of a file."""
     return DuelError(f"{source}, line {line}: {message}")
 
 
 def read_bytes(path: FilePath, most_bytes: int = MAX_BYTES) -> bytes:
+    """Return all of a file, or refuse it if it is missing, unreadable or too large."""
     source = source_name(path)
     if os.path.isdir(path):
         raise refusal(source, "it is a folder")
@@ -86,37 +82,39 @@ def read_bytes(path: FilePath, most_bytes: int = MAX_BYTES) -> bytes:
 
 
 def decoded(source: str, data: bytes) -> Text:
+    """Return these bytes as text, or refuse them if they are empty or some other kind of file."""
+    import chardet
+
     for start, cause in _NOT_TEXT.items():
         if data.startswith(start):
             raise refusal(source, cause)
     if fence := _FENCE.match(data):  # copied from a chat or a Markdown page
         data = data[fence.end() :].rstrip().removesuffix(b"```")
-    for encoding in _encodings(data):
-        # Programs for DOS end a file with Ctrl-Z.
-        text = Text(source, data if "-16" in encoding else data.removesuffix(b"\x1a"), encoding)
-        try:
-            _check(text)
-        except UnicodeError:
-            continue
-        return text
-    raise refusal(source, "it is not text in UTF-8, UTF-16 or Windows-1252")
-
-
-def _encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return (encoding,)
-    even, odd = data[0:4000:2], data[1:4000:2]
-    if max(even.count(0), odd.count(0)) > len(even) / 2:
-        return ("utf-16-le" if odd.count(0) > even.count(0) else "utf-16-be",)
-    return "utf-8", "cp1252"
+    encoding = chardet.detect(
+        data.translate(_WITHOUT_CONTROLS),
+        max_bytes=len(data) + 1,  # the only accent may be on the last line
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
+        raise refusal(source, "it is not text")
+    # Programs for DOS end a file with Ctrl-Z.
+    text = Text(source, data if "-16" in encoding else data.removesuffix(b"\x1a"), encoding)
+    _check(text)
+    return text
 
 
 def _check(text: Text) -> None:
+    """Refuse text that is blank, or that would fail or be garbled when it is read."""
     lines, blank = text.lines(), True
-    while chunk := lines.read(_CHUNK):
-        if "\0" in chunk:
-            raise refusal(text.source, "it is not text")
-        blank = blank and chunk.isspace()
+    try:
+        while chunk := lines.read(_CHUNK):
+            if "\0" in chunk:
+                raise refusal(text.source, "it is not text")
+            if chunk.startswith("ï»¿"):  # the mark of UTF-8, on a file that is not all UTF-8
+                raise refusal(text.source, "it mixes UTF-8 with another encoding")
+            blank = blank and chunk.isspace()
+    except UnicodeError:
+        raise refusal(text.source, "it is not text in UTF-8, UTF-16 or Windows-1252") from None
     if blank:
         raise refusal(text.source, "it is empty")

@@ -1,23 +1,33 @@
 """The worksheets of an .xlsx file."""
 
 import io
+import posixpath
 import re
 import warnings
-import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from duel.errors import DuelError, quoted
-from duel.reading.sheets import Rows, Sheet
-from duel.reading.text import at_line, refusal
+from duel.reading.tables.sheet import Rows, Sheet
+from duel.reading.tables.text import at_line, refusal
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 MAX_UNPACKED_BYTES = 500_000_000
 _MAX_ROWS = 1_048_576  # of the format itself
 _MAX_COLUMNS = 16_384
 _FORMULA_OR_MERGE = re.compile(rb"[<:](?:f[\s/>]|mergeCell)|\0")  # a zero byte: it is UTF-16
+
+
+class Workbook(NamedTuple):
+    """A zip archive, which should be an .xlsx file."""
+
+    source: str  # its name in messages
+    data: bytes
 
 
 class _Blanks(NamedTuple):
@@ -27,27 +37,27 @@ class _Blanks(NamedTuple):
     unsaved: set[int]  # the lines with a formula that was never computed
 
 
-def worksheets(source: str, data: bytes) -> list[Sheet]:
-    """In their order, but hidden ones last."""
+def worksheets(workbook: Workbook) -> list[Sheet]:
+    """Return the sheets in their order, but hidden ones last."""
+    from zipfile import ZipFile
+
+    from openpyxl import load_workbook
+
+    source, data = workbook
     with _guarded(source):
-        _check_archive(source, data)
-        from openpyxl import load_workbook
-
+        archive = ZipFile(io.BytesIO(data))
+        _check_archive(source, archive)
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-    sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-    return [
-        _sheet(f"{source}, sheet {quoted(sheet.title)}" if len(sheets) > 1 else source, sheet)
-        for sheet in sheets
-    ]
+    sheets = []
+    for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
+        name = f"{source}, sheet {quoted(sheet.title)}" if len(book.worksheets) > 1 else source
+        blanks = cache(partial(_find_blanks, archive, sheet.title))
+        sheets.append(Sheet(name, partial(_rows, name, sheet, blanks)))
+    return sheets
 
 
-def _sheet(source: str, sheet: Any) -> Sheet:
-    return Sheet(partial(_rows, source, sheet, cache(partial(_find_blanks, sheet))), source=source)
-
-
-def _check_archive(source: str, data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        names, size = archive.namelist(), sum(part.file_size for part in archive.infolist())
+def _check_archive(source: str, archive: "ZipFile") -> None:
+    names, size = archive.namelist(), sum(part.file_size for part in archive.infolist())
     if "mimetype" in names:
         raise refusal(source, "it is an OpenDocument file (.ods). Save it as CSV or .xlsx")
     if "xl/workbook.xml" not in names:
@@ -91,13 +101,25 @@ def _rows(source: str, sheet: Any, blanks: Callable[[], _Blanks]) -> Rows:
         yield line, cells
 
 
-def _find_blanks(sheet: Any) -> _Blanks:
-    """openpyxl reports neither kind when it streams values, so they come from the sheet's XML."""
-    from openpyxl.utils import range_boundaries
-    from openpyxl.xml.functions import iterparse
+def _sheet_xml(archive: "ZipFile", title: str) -> bytes:
+    """Return the part of the archive that the workbook's index links to this sheet."""
+    from xml.etree.ElementTree import fromstring
 
-    with sheet._get_source() as part:
-        content = part.read()
+    sheets = fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
+    sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
+    link_id = next(value for key, value in sheet.items() if key.endswith("}id"))
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(link.attrib["Target"] for link in links if link.get("Id") == link_id)
+    return archive.read(posixpath.normpath(posixpath.join("/xl", target)).lstrip("/"))
+
+
+def _find_blanks(archive: "ZipFile", title: str) -> _Blanks:
+    """Return the merged cells and unsaved formulas, which openpyxl omits when it streams values."""
+    from xml.etree.ElementTree import iterparse
+
+    from openpyxl.utils import range_boundaries
+
+    content = _sheet_xml(archive, title)
     found, line = _Blanks({}, set()), 0
     if not _FORMULA_OR_MERGE.search(content):
         return found
@@ -111,7 +133,7 @@ def _find_blanks(sheet: Any) -> _Blanks:
                 found.unsaved.add(line)
             element.clear()
         elif tag == "mergeCell":
-            left, top, right, bottom = range_boundaries(element.get("ref"))
+            left, top, right, bottom = range_boundaries(element.attrib["ref"])
             area = ((left or 1) - 1, right or _MAX_COLUMNS, bottom or _MAX_ROWS)
             found.merged.setdefault(top or 1, []).append(area)
     return found

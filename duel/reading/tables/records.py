@@ -1,0 +1,179 @@
+"""JSON and JSON Lines as sheets.
+
+The json module decodes every value. It tells no positions, so a list is decoded an item at a time:
+that gives each row its line for messages, and keeps a million rows small in memory.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from operator import itemgetter
+from sys import intern
+from typing import Any
+
+from duel.errors import quoted
+from duel.reading.tables.sheet import COMMENT_LINE, Sheet, column_key
+from duel.reading.tables.text import Text, at_line, refusal
+
+MAX_KEYS = 1_000
+
+# Objects come as tuples of pairs, so that a repeated key shows; numbers stay as they were written.
+_decode = json.JSONDecoder(
+    object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
+).raw_decode
+_skip = json.JSONDecoder(object_pairs_hook=len, parse_int=len, strict=False).raw_decode
+_OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*[{\[\]])')
+_NEXT = re.compile(r"[^\s,:]")
+_KEY = itemgetter(0)
+
+
+def is_json(text: Text) -> bool:
+    """Return whether the text starts as an object or a list of rows does."""
+    return bool(_OPENING.match(COMMENT_LINE.sub("", text.lines().read(4000))))
+
+
+@contextmanager
+def json_errors(source: str) -> Iterator[None]:
+    """Turn the json module's errors into messages that name the file and the line."""
+    try:
+        yield
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+        raise at_line(source, error.lineno, f"This is not valid JSON: {cause}.") from None
+    except RecursionError:
+        raise refusal(source, "its JSON is nested too deeply") from None
+
+
+def json_sheets(text: Text) -> list[Sheet]:
+    """Return a sheet for each table in the document. Values one after another are one table."""
+    document = _document(text)
+    start = _next(document, 0)
+    with json_errors(text.source):
+        if _next(document, _skip(document, start)[1]) < len(document):
+            return [_sheet(text.source, start, _values(document, start, ""))]
+        return list(_sheets_in(text.source, document, start))
+
+
+def nested_objects(
+    text: Text, depth: int
+) -> Iterator[tuple[int, list[str], list[tuple[str, str]]]]:
+    """Yield the line, the keys above and the members of each object that is `depth` keys deep."""
+    document = _document(text)
+    level: list[tuple[list[str], int]] = [([], _next(document, 0))]
+    for _ in range(depth):
+        level = [
+            ([*keys, key], at) for keys, start in level for key, at in _members(document, start)
+        ]
+    for keys, at in level:
+        if document[at] == "{":
+            line, members = next(_values(document, at, ""))
+            yield line, keys, [(name, _cell(value)) for name, value in members]
+
+
+def _document(text: Text) -> str:
+    document = text.lines().read()
+    return COMMENT_LINE.sub("", document) if "//" in document or "#" in document else document
+
+
+def _next(document: str, at: int) -> int:
+    """Return where the next value or closing bracket starts, or else the document's length."""
+    found = _NEXT.search(document, at)
+    return found.start() if found else len(document)
+
+
+def _members(document: str, at: int) -> Iterator[tuple[str, int]]:
+    """If an object starts here, yield each key and where its value starts."""
+    if document[at] != "{":
+        return
+    at += 1
+    while document[at := _next(document, at)] != "}":
+        name, at = _decode(document, at)
+        yield name, (at := _next(document, at))
+        at = _skip(document, at)[1]
+
+
+def _values(document: str, at: int, closer: str) -> Iterator[tuple[int, Any]]:
+    """Yield each line and value from here to the closing bracket, or to the end if that is ""."""
+    line, counted = 1, 0
+    while document[(at := _next(document, at)) : at + 1] != closer:
+        line, counted = line + document.count("\n", counted, at), at
+        value, at = _decode(document, at)
+        yield line, value
+
+
+def _sheets_in(source: str, document: str, start: int) -> Iterator[Sheet]:
+    """A list is a table. An object may hold tables, or be a single row, or be columns."""
+    if document[start] == "[":
+        yield _sheet(source, start, _values(document, start + 1, "]"))
+        return
+    columns: list[tuple[str, list[tuple[int, Any]]]] = []
+    holds_tables = False
+    for name, at in _members(document, start):
+        opening = document[at] + document[_next(document, at + 1)]
+        if opening in ("[{", "[[", '{"'):
+            holds_tables |= opening == "[{"
+            yield from _sheets_in(source, document, at)
+        if opening[0] == "[" and opening != "[{":
+            columns.append((name, list(_values(document, at + 1, "]"))))
+    if holds_tables:
+        return
+    line, members = next(_values(document, start, ""))
+    if len(columns) < len(members):
+        yield _sheet(source, start, [(line, members)])
+    if len({len(values) for _, values in columns}) == 1:
+        names, lists = zip(*columns, strict=True)
+        rows = [(row[0][0], [cell for _, cell in row]) for row in zip(*lists, strict=True)]
+        yield _sheet(source, start, [(line, list(names)), *rows])
+
+
+def _sheet(source: str, start: int, values: Iterable[tuple[int, Any]]) -> Sheet:
+    """Lists are rows as they stand. Objects go under a header of all the keys that they have."""
+    places: dict[tuple[str, int], int] = {}
+    header: list[str] = []
+
+    @lru_cache(MAX_KEYS)
+    def columns_of(names: tuple[str, ...]) -> list[int] | None:
+        """Return each key's column, or None if they are in order. A repeated key gets another."""
+        keys, columns = list(map(column_key, names)), []
+        for index, key in enumerate(keys):
+            columns.append(places.setdefault((key, keys[:index].count(key)), len(header)))
+            if len(places) > len(header):
+                header.append(names[index])
+            if len(header) > MAX_KEYS:
+                raise refusal(source, f"its objects have over {MAX_KEYS:,} keys, the most allowed")
+        return None if columns == list(range(len(columns))) else columns
+
+    rows = []
+    for line, value in values:
+        if isinstance(value, tuple):
+            cells = [item if type(item) is str else _cell(item) for _, item in value]
+            if columns := columns_of(tuple(map(_KEY, value))):
+                placed = dict(zip(columns, cells, strict=True))
+                cells = [placed.get(column, "") for column in range(len(header))]
+        elif isinstance(value, list):
+            cells = list(map(_cell, value))
+        elif value is None:
+            continue
+        else:
+            message = f"Each row must be an object or a list, not {quoted(value)}."
+            raise at_line(source, line, message)
+        rows.append((line, tuple(map(intern, cells))))  # equal cells share their memory
+    if header:
+        rows.insert(0, (rows[0][0], tuple(header)))
+    return Sheet(source, lambda: ((line, list(cells)) for line, cells in rows), start=start)
+
+
+def _cell(value: Any) -> str:
+    """Return a value as the text of one cell. A list becomes its items with spaces between."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        try:
+            return " ".join(value)
+        except TypeError:  # not all of the items are text
+            return " ".join(map(_cell, value))
+    if isinstance(value, tuple):
+        return "{" + ", ".join(f"{name}: {_cell(item)}" for name, item in value) + "}"
+    return "" if value is None else str(value).lower()

@@ -1,0 +1,26 @@
+"""The grid of cells that every kind of file becomes."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
+
+Rows: TypeAlias = Iterator[tuple[int, list[str]]]  # each row's line number, and its cells
+
+HEADER_WITHIN = 200  # rows from the top
+COMMENT_LINE = re.compile(r"^[ \t]*(?://|#).*", re.MULTILINE)
+
+_NOT_IN_KEY = re.compile(r"[\W_]+")
+
+
+class Sheet(NamedTuple):
+    """Rows of cells: a worksheet, a list in JSON, or text cut at its separator."""
+
+    source: str  # the name of its file, and perhaps its own, for messages
+    rows: Callable[[], Rows]  # from the top, each time
+    separator: str | None = None  # None in a workbook or JSON
+    start: int | None = None  # its place in JSON; sheets that share it show the same data
+
+
+def column_key(name: str) -> str:
+    """Return a column's name without its case, spacing and punctuation."""
+    return _NOT_IN_KEY.sub("", name.casefold())
