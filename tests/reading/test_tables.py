@@ -119,6 +119,22 @@ def test_line_numbers(saved, content, lines):
     assert numbered(saved(content)) == list(zip(lines, HANDS, strict=True))
 
 
+@pytest.mark.parametrize("name", ["José", "Müller", "Søren", "Núñez", "O’Neil", "Þór", "€5"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+@pytest.mark.parametrize("above", [0, 30_000])
+def test_the_only_accent_may_end_the_file(saved, name, encoding, above):
+    content = "cards,player\n" + "A 5,Bob\n" * above + f"10 7,{name}"
+    assert hands(saved(content.encode(encoding)))[-1] == (name, "10 7")
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("note", ["a, b, c, d", "note; if any", "p(cards|seen)"])
+def test_marks_in_a_title_or_another_column_do_not_mislead(saved, separator, note):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([("player", "cards", note), *HANDS])
+    assert hands(saved("Friday; late, 2 players\n" + text.getvalue())) == HANDS
+
+
 def test_a_lone_column_keeps_its_commas(saved):
     assert hands(saved('cards\n10,7\n"A,5"\n'), "cards") == [("10,7",), ("A,5",)]
 
@@ -155,6 +171,7 @@ def test_raw_rows_and_lines(saved):
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         ("", "it is empty"),
         ("\ufeff \r\n", "it is empty"),
+        (b"\xef\xbb\xbfplayer,cards\nZo\xeb,10 7\n", "it mixes UTF-8"),
         (b"%PDF-1.7", "it is a PDF"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", r"\.xls"),
         (bytes(range(256)), "it is not text"),
@@ -213,6 +230,10 @@ def test_nonsense_is_read_or_refused(saved, start, rest):
 )
 def test_a_half(cell):
     assert parse_number(cell) == Fraction(1, 2)
+
+
+def test_a_fraction_may_have_more_digits_than_int_reads():
+    assert local_number("1" + "0" * 5000 + "/4" + "0" * 5000) == Fraction(1, 4)
 
 
 def test_thousands():

@@ -71,3 +71,14 @@ def test_a_fault_names_its_sheet(cli, command, rows):
         sheet.append(row)
     book.save("a.xlsx")
     assert "a.xlsx, sheet 'May', line 3: " in cli(command, "a.xlsx").stderr
+
+
+def test_merged_cells_belong_to_their_own_sheet(tmp_path):
+    book = Workbook()
+    book.active.merge_cells("C3:C4")
+    sheet = book.create_sheet("Q&A")
+    for row in (["hand", "stand", "seen"], ["hard 4", 0, "bust"], ["hard 5", 0], ["any", 1]):
+        sheet.append(row)
+    sheet.merge_cells("C2:C3")
+    book.save(tmp_path / "a.xlsx")
+    assert sights(tmp_path / "a.xlsx") == ["bust", "bust", ""]

@@ -105,7 +105,7 @@ def _has_header(sheet: Sheet, rules: Rules) -> bool:
 
 
 def _header_columns(cells: list[str], rules: Rules, fewest: int = _MOST) -> dict[int, str]:
-    """Place → column, or nothing if this row is no header."""
+    """Return the dealer's card at each place, or nothing if this row is no header."""
     named = enumerate(map(partial(column_name, rules=rules), cells))
     columns = {place: name for place, name in named if name}
     return columns if len(set(columns.values())) >= fewest else {}
@@ -121,7 +121,7 @@ class _Layout:
         self.section = "hard"
 
     def read(self, line: int, cells: list[str]) -> ChartLine | None:
-        """None for a header, a heading, a title or a key to the codes."""
+        """Return a line of actions; or None for a header, a heading, a title or a key."""
         if re.match(r"#|//", cells[0]) and not _header_columns(cells, self.rules):
             self._take_heading(cells)
             return None
@@ -159,7 +159,7 @@ class _Layout:
         return ChartLine(self.source, line, rows, self.section, under)
 
     def _take_heading(self, cells: list[str]) -> bool:
-        """A merged heading comes in every cell that it covers."""
+        """Enter the section that this row is a heading of, and return whether it is one."""
         filled = list(dict.fromkeys(filter(None, cells)))
         section = section_name(" ".join(filled))
         if not section and len(filled) == 2 and filled[1].startswith("dealer"):

@@ -36,7 +36,7 @@ _HAND_FORMS = '"hard 16", "soft 13..17", "hard 17+", "any" or cards such as "A 2
 
 
 def read_chart(path: FilePath, rules: Rules, seat: Seat) -> Chart:
-    """The chart for one seat. The rows for the other seat are checked too."""
+    """Return the chart for one seat. The rows for the other seat are checked too."""
     table = find_table(read_file(path, MAX_CHART_BYTES), _COLUMNS, [("hand", "stand")])
     _check_decimal_commas(table)
     hand_of, seen_of = cache(partial(_hand, rules)), cache(partial(_seen, rules))
@@ -135,7 +135,7 @@ def _chance(cell: str) -> float:
 
 
 def _action(cell: str) -> float:
-    """Under the heading "action", a 1 or a "yes" could mean either."""
+    """Return 1 for stand and 0 for hit. Under "action", a 1 or a "yes" could mean either."""
     if plain(cell) not in _ACTIONS:
         raise DuelError(
             f"The action {quoted(cell.strip())} is not hit or stand. For chances of standing, name "

@@ -68,7 +68,7 @@ class CardReader:
         self._ranks = Memo(_rank_in_object)
 
     def read(self, text: str) -> tuple[str, str]:
-        """The values, and any total written after them. The slow way, for unusual cells."""
+        """Return the values and any total after them. This is the slow way, for unusual cells."""
         if plain(text) in BLANKS:
             return "", ""
         if "{" in text:
@@ -109,12 +109,12 @@ def _rank_in_object(inside: str) -> str:
 
 
 def tidied(text: str) -> str:
-    """Evenly spaced, and without a terminal's colours."""
+    """Return the text evenly spaced, and without a terminal's colours."""
     return " ".join(_COLOUR.sub("", text).split())
 
 
 def split_total(text: str) -> tuple[str, str]:
-    """The cards and the total in "9 3 K, totaling 22 - BUST" or "10 7 (17)"."""
+    """Return the cards and the total in "9 3 K, totaling 22 - BUST" or "10 7 (17)"."""
     found = _TOTAL_AFTER_CARDS.search(text)
     if found is None:
         return text, ""
@@ -128,7 +128,7 @@ def is_total(cell: str) -> bool:
 
 
 def stated_total(rules: Rules, cell: str) -> int | None:
-    """The score that a cell gives, or ANY_BUST, or None if it gives none."""
+    """Return the score that a cell gives, or ANY_BUST, or None if it gives none."""
     text = without_decimals(plain(cell))
     if text in BLANKS:
         return None

@@ -35,7 +35,7 @@ _LONGEST_LINE = 5_000
 
 
 def chat_entries(lines: Iterable[str], reject: Reject) -> Iterator[Entry]:
-    """Chatter is passed over, but not a line that looks like a hand."""
+    """Yield each hand. Chatter is passed over; a hand that cannot be read goes to `reject`."""
     names, endings = Memo(_last_name), Memo(lambda text: split_total(_unmarked(text)))
     formal = False
     for number, line in enumerate(lines, start=1):
@@ -56,7 +56,7 @@ def chat_entries(lines: Iterable[str], reject: Reject) -> Iterator[Entry]:
 
 
 def _hand_in(line: str, formal: bool) -> tuple[str, str, str] | None:
-    """The text up to the end of the player's name, the cards and the total.
+    """Return the text up to the end of the player's name, the cards and the total.
 
     Once a chat has `formal` lines, "Ann's hand: 10 7", a bare "Ann: 3-2" may be only talk.
     """
@@ -97,7 +97,7 @@ def _cards_and_total(text: str) -> tuple[str, str]:
 
 
 def _are_cards(text: str) -> bool:
-    """Two or more, and not a word such as "at" that happens to spell them."""
+    """Return whether this is two or more cards, and no word such as "at" that spells them."""
     try:
         return len(ranks(text)) > 1 and not text.strip().isalpha()
     except DuelError:
@@ -105,6 +105,6 @@ def _are_cards(text: str) -> bool:
 
 
 def _last_name(before: str) -> str:
-    """Without the time and the speaker, who may be a bot."""
+    """Return the player's name, without the time and the speaker, who may be a bot."""
     text = _STAMP.sub(" ", _unmarked(before)).strip()
     return _LEAD.sub("", _SPEAKER_ENDS.split(text)[-1]).strip("<> ")

@@ -26,7 +26,7 @@ class Referee:
         return score > self.rules.target if stated == ANY_BUST else score == stated
 
     def final_score(self, cards: tuple[int, ...], stated: int | None) -> int:
-        """The score of a finished hand, from its cards, its stated total or both."""
+        """Return the score of a finished hand, from its cards, its stated total or both."""
         if not cards:
             return self._total_alone(stated)
         self._check_cards(cards)
@@ -53,7 +53,7 @@ class Referee:
             check_held(cards, rules.shoe)
 
     def late_draw(self, cards: tuple[int, ...]) -> str:
-        """What is wrong, if a card was drawn after the hand had ended."""
+        """Return what is wrong if a card was drawn after the hand had ended, and else ""."""
         rules, start = self.rules, self.rules.start_cards
         if len(cards) <= start:
             return ""

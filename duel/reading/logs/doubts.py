@@ -33,7 +33,7 @@ def renumbered(cards: tuple[int, ...], reading: dict[int, int]) -> tuple[int, ..
 def meaning_of_eleven(
     source: str, hands: Sequence[Tally], referee: Referee, has_face_letters: bool
 ) -> tuple[str, str] | None:
-    """A key of READINGS and the evidence for it, or None if the log numbers no cards past ten."""
+    """Return a key of READINGS and the evidence for it, or None if no card is past ten."""
     high = [hand for hand in hands if max(hand.cards, default=0) > 10]
     elevens = [hand for hand in high if 11 in hand.cards]
     ace, jack = (
@@ -69,7 +69,7 @@ def _copies(hands: Iterable[Tally], card: int) -> int:
 
 
 def check_not_sorted(source: str, hands: Sequence[Tally], start_cards: int) -> None:
-    """Sorted cards would pass for decisions that the player never made."""
+    """Refuse sorted cards, which would pass for decisions that the player never made."""
     telling = [hand for hand in hands if len(hand.cards) > start_cards and len({*hand.cards}) > 1]
     if len({hand.cards for hand in telling}) < _FEWEST_SORTED:
         return
@@ -91,7 +91,7 @@ def check_not_sorted(source: str, hands: Sequence[Tally], start_cards: int) -> N
 
 
 def order_doubt(hands: Sequence[Tally], referee: Referee) -> tuple[Tally, bool] | None:
-    """The first hand that suggests that cards are listed newest first, and whether many do."""
+    """Return the first hand that seems to be listed newest first, and whether many do."""
     late = referee.late_draw
     mended = [hand for hand in hands if late(hand.cards) and not late(hand.cards[::-1])]
     if not mended:
@@ -107,7 +107,7 @@ def order_doubt(hands: Sequence[Tally], referee: Referee) -> tuple[Tally, bool] 
 def checked_for_reprints(
     source: str, entries: Iterable[Entry], start_cards: int, notes: list[str]
 ) -> Iterator[Entry]:
-    """A bot that shows a hand again after each draw would seem to stand on every step of it."""
+    """Yield the entries, then refuse or note a chat that shows a hand again after each draw."""
     latest: dict[str, tuple[int, list[str]]] = {}
     drawn, grown, first = 0, 0, (0, 0)
     for entry in entries:

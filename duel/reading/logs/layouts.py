@@ -200,7 +200,7 @@ def _lines(text: Text) -> Rows:
 def _listed(
     source: str, rows: Callable[[], Rows], rules: Rules, notes: list[str]
 ) -> Iterator[Entry]:
-    """One hand or total on each line, perhaps under a title."""
+    """Yield the hand or total on each line, perhaps under a title."""
     sizes, lone = Memo(_size), Memo(is_total)
     # Where a hand starts with one card, a lone number among hands is a card too.
     one_card = rules.start_cards == 1 and any(

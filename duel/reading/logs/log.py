@@ -63,7 +63,7 @@ def read_log(
     eleven: str | None = None,
     order: str | None = None,
 ) -> Log:
-    """Each player's hands, counted. `eleven` and `order` settle what the log leaves in doubt."""
+    """Return each player's hands, counted. `eleven` and `order` settle what is left in doubt."""
     eleven = None if eleven is None else one_of("--eleven", eleven, ELEVENS)
     order = None if order is None else one_of("--order", order, ORDERS)
     referee, reader = Referee(rules), CardReader(rules)
@@ -114,7 +114,7 @@ _Holder = tuple[str, Seat | None, Seen]  # who held a hand, where, and having se
 def _tally(
     entries: Iterable[Entry], rules: Rules, reader: CardReader, faults: _Faults
 ) -> tuple[list[Tally], list[_Holder]]:
-    """The different hands in order of appearance, and beside each its holder."""
+    """Return the different hands in order of appearance, and beside each its holder."""
     word, totals = reader.word, Memo(partial(stated_total, rules))
     counts: dict[tuple[str, str, str, str, str], list[int]] = {}
     for line, player, cards, total, seat, seen in entries:
@@ -154,7 +154,7 @@ def _tally(
 
 
 def _name(spellings: dict[str, str], cell: str) -> str:
-    """As first written, whatever its case here."""
+    """Return the player's name as it was first written, whatever its case here."""
     name = tidied(unicodedata.normalize("NFC", cell))
     name = "".join(letter for letter in name if unicodedata.category(letter) not in ("Cc", "Cs"))
     return spellings.setdefault(plain(name).casefold(), name)

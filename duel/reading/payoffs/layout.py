@@ -71,7 +71,7 @@ def read_layout(file: File) -> PayoffTable:
 
 @lru_cache(maxsize=4096)
 def _value(cell: str) -> Fraction | None:
-    """The number in a cell, taking 1,250 for a decimal; or None."""
+    """Return the number in a cell, taking 1,250 for a decimal; or None."""
     number = exact_number(cell)
     return local_number(plain(cell), most=0) if number is None else number
 
@@ -239,7 +239,7 @@ def _like_names(cells: Sequence[str], rest: list[list[str]]) -> bool:
 
 
 def _numbers(source: str, body: list[_Row], skip: int, separator: str | None) -> Array:
-    """1.250 is a decimal where programs write it so, or where other cells show the mark."""
+    """Return the payoffs. 1.250 is a decimal where programs write it so, or other cells agree."""
     written = {cell: plain(cell) for row in body for cell in row.cells[skip:]}
     doubtful = {cell: m[1] for cell, text in written.items() if (m := _THOUSANDS.fullmatch(text))}
     clear = (text for cell, text in written.items() if doubtful and cell not in doubtful)

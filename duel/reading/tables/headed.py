@@ -75,9 +75,9 @@ class _Wanted:
         return _COMPLETE * bool(self.need_met(cells)) + _SEVERAL * (known > 1) + known + plain
 
     def sample(self, lines: list[str]) -> str:
-        """Return the needed names as they stand in the best header among these lines of text."""
+        """Return a needed name and the marks beside it, from the best header among these lines."""
         line = max(lines, key=lambda line: self.merit(ANY_SEPARATOR.split(line)))
-        need = self.need_met(ANY_SEPARATOR.split(line)) or self.names.values()
+        need = self.need_met(ANY_SEPARATOR.split(line))[:1] or self.names.values()
         return stretch(line, lambda cell: self.named([cell])[0] in need)
 
 
