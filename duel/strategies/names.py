@@ -76,7 +76,7 @@ def _mixture(name: str, rules: Rules) -> Strategy:
     if total == 0:
         raise DuelError(f"The weights of the mixture {quoted(name)} are all 0.")
     # Whole numbers are odds, as in 16=1,17=3. Chances that miss 1 by more than rounding are a slip.
-    if abs(total - 1) > Fraction(1, 100) and re.search(r"=[0-9]*[./%e]", name):
+    if abs(total - 1) > Fraction(1, 100) and re.search(r"=[-+]?[0-9]*[./%e]", name):
         raise DuelError(
             f"The weights of the mixture {quoted(name)} sum to {float(total):g}, not 1."
         )

@@ -80,3 +80,8 @@ def test_a_table_keeps_the_order_given_and_names_each_strategy_once():
 def test_bad_names_are_refused_with_the_cause(name, cause):
     with pytest.raises(DuelError, match=cause):
         matrix(name)
+
+
+def test_signed_chances_must_sum_to_one_too():
+    with pytest.raises(DuelError, match=r"sum to 0\.6"):
+        parse_name("mix:16=+0.3,17=+0.3", Rules())
