@@ -1,18 +1,30 @@
 """Writes files whole or not at all."""
 
+import errno
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from duel.errors import DuelError, quoted
 
+# Seconds between tries at replacing a file. A virus scanner or a backup soon lets go of it.
+PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)
+
+
+class FileHeldError(DuelError):
+    """A file cannot be replaced for now. Windows forbids it while another program has it open."""
+
 
 def checked_path(key: str, name: object) -> Path:
+    """Return the name as a path. `key` is what to call the argument if it is no file's name."""
     if not isinstance(name, str | os.PathLike) or "\0" in str(name):
         raise DuelError(f"{key} must be the name of a file, not {quoted(name)}.")
     return Path(name)
 
 
 def check_writable(path: Path) -> None:
+    """Refuse a file that could not be written, before any work is spent on its content."""
     try:
         real = Path(os.path.realpath(path))
         if real.is_dir():
@@ -38,16 +50,34 @@ def write_file(path: Path, content: str | bytes) -> None:
             os.fsync(file.fileno())
         if real.exists():
             draft.chmod(real.stat().st_mode)
-        draft.replace(real)
+        if not _replace(draft, real):
+            raise FileHeldError(
+                f"Cannot write {quoted(path, 200)}: access is denied, as when another program "
+                "has it open."
+            )
     except OSError as error:
         raise cannot_write(path, error.strerror) from None
     finally:
-        if os.path.lexists(draft):
+        with suppress(OSError):
             draft.unlink()
 
 
+def _replace(draft: Path, path: Path) -> bool:
+    """Move the draft over the file. Return False if another program will not let go of it."""
+    for pause in (0, *PAUSES):
+        time.sleep(pause)
+        try:
+            os.replace(draft, path)
+        except PermissionError as error:
+            if error.errno == errno.EPERM:  # another user's file, which no waiting will change
+                raise
+        else:
+            return True
+    return False
+
+
 def same_file(one: str | Path, other: Path) -> bool:
-    """Whether two names lead to one file, which need not exist yet."""
+    """Return whether two names lead to one file, which need not exist yet."""
     try:
         return os.path.samefile(one, other)
     except OSError:

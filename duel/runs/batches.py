@@ -1,14 +1,18 @@
 """Batches of plays. Each has a seed of its own, so it gives the same tallies wherever it runs."""
 
 import warnings
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from duel.basics.arrays import Array
 from duel.runs.identity import Identity
+
+# The most batches that may be played ahead of the run that adds them up, for each thread. Threads
+# wait for each other after that many, so far fewer would leave cores idle.
+AHEAD_PER_THREAD = 128
 
 
 class Job(Protocol):
@@ -19,13 +23,15 @@ class Job(Protocol):
         """How many plays make a batch: few enough to take well under a second."""
 
     def play(self, count: int, seed: np.random.SeedSequence) -> Array:
-        """The integer tallies of this many plays."""
+        """Return the integer tallies of this many plays."""
 
     def identity(self) -> Identity:
-        """All that the tallies depend on, apart from the seed."""
+        """Return all that the tallies depend on, apart from the seed."""
 
 
 class Played(NamedTuple):
+    """A number of plays, and the sum of their tallies."""
+
     plays: int
     tallies: Array
 
@@ -37,7 +43,7 @@ NOTHING = Played(0, np.zeros((), dtype=np.int64))
 
 
 class Tally(NamedTuple):
-    """A run so far. A longer run deals a short last batch afresh, so that is kept apart."""
+    """A run so far. A longer run plays a short last batch afresh, so that is kept apart."""
 
     whole: Played = NOTHING
     short: Played = NOTHING
@@ -51,11 +57,12 @@ class Tally(NamedTuple):
         return self.whole.plus(self.short)
 
     def after(self, batch: Played, size: int) -> "Tally":
+        """Return the run with one more batch, where a whole batch has `size` plays."""
         return Tally(self.whole.plus(batch)) if batch.plays == size else Tally(self.whole, batch)
 
 
-def play_batch(job: Job, start: int, end: int, seed: int) -> Played:
-    """The batch that begins at play number `start`, in a run of `end` plays."""
+def play_batch(job: Job, seed: int, end: int, start: int) -> Played:
+    """Return the batch that begins at play number `start`, in a run of `end` plays."""
     count, index = min(job.batch_size, end - start), start // job.batch_size
     return Played(count, job.play(count, np.random.SeedSequence(seed, spawn_key=(index,))))
 
@@ -63,24 +70,34 @@ def play_batch(job: Job, start: int, end: int, seed: int) -> Played:
 def on_threads(
     job: Job, starts: range, seed: int, jobs: int | None
 ) -> Generator[Played, None, None]:
-    """The batches in order. The kernels release the GIL, so threads fill the cores."""
+    """Yield the batches in order. The kernels release the GIL, so threads fill the cores."""
+    play = partial(play_batch, job, seed, starts.stop)
     if jobs == 1 or len(starts) == 1:  # spare the import
-        yield from (play_batch(job, start, starts.stop, seed) for start in starts)
+        yield from map(play, starts)
         return
-    from joblib import Parallel, cpu_count, delayed
+    from joblib import Parallel, cpu_count
 
     threads = min(jobs or cpu_count(), len(starts))
-    parallel = Parallel(threads, "threading", return_as="generator", batch_size=1)
-    batches = parallel(delayed(play_batch)(job, start, starts.stop, seed) for start in starts)
-    with closing_quietly(batches):
-        for batch in batches:  # noqa: UP028  # `yield from` would close it before we can
-            yield batch
+    ahead = AHEAD_PER_THREAD * threads
+    with Parallel(threads, "threading", return_as="generator", batch_size=1) as parallel:
+        for first in range(0, len(starts), ahead):
+            yield from in_order(parallel, play, starts[first : first + ahead])
 
 
-@contextmanager
-def closing_quietly(batches: Generator[Any, None, None]) -> Iterator[None]:
+def in_order(
+    parallel: Any, play: Callable[[int], Any], starts: range
+) -> Generator[Any, None, None]:
+    """Yield `play(start)` for each start, as played by a `joblib.Parallel`.
+
+    joblib plays all that it is given, however slowly the results are taken. So that they cannot
+    pile up, give it a limited number at a time.
+    """
+    from joblib import delayed
+
+    results = parallel(map(delayed(play), starts))
     try:
-        yield
+        for result in results:  # noqa: UP028  # `yield from` would close it before we can
+            yield result
     finally:
         with warnings.catch_warnings(action="ignore"):  # joblib warns of batches that are dropped
-            batches.close()
+            results.close()

@@ -1,14 +1,14 @@
 """Keeps a run's tallies in a file, from which it can go on.
 
-Every later release must read format 1 and deal the same batches for it. The files in
-tests/checkpoints hold it to that.
+Every later release must read format 1 and play the same batches for it. The files in
+tests/runs/checkpoints hold it to that.
 """
 
 import hashlib
 import json
+import logging
 import math
 import os
-import sys
 import time
 import zlib
 from collections.abc import Iterator
@@ -17,9 +17,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from filelock import FileLock, Timeout
 
 from duel import __version__
-from duel.basics.writing import cannot_write, write_file
+from duel.basics.writing import FileHeldError, write_file
 from duel.errors import DuelError, quoted
 from duel.runs.batches import NOTHING, Played, Tally
 from duel.runs.identity import Identity, difference
@@ -32,12 +33,15 @@ _SAVING_SHARE = 0.1  # of the time at most, however large the tallies or slow th
 
 
 class Checkpoint:
+    """The file in which one run is saved."""
+
     def __init__(self, path: Path, identity: Identity) -> None:
         self._path, self._identity = path, identity
         self._due = 0.0
+        self._held = False  # whether another program kept the last save from being made
 
     def load(self, seed: int | None, most: int | None, unit: str) -> tuple[int | None, Tally]:
-        """The seed and the tallies to go on with. A file from any other run is refused."""
+        """Return the seed and the tallies to go on with. A file of any other run is refused."""
         if not self._path.exists():
             return seed, Tally()
         saved = self._read()
@@ -61,9 +65,11 @@ class Checkpoint:
 
     @property
     def due(self) -> bool:
+        """Whether it is time for the next save."""
         return time.monotonic() >= self._due
 
     def save(self, seed: int, tally: Tally) -> None:
+        """Save the run. While another program holds the file, warn once and leave it as it is."""
         began = time.monotonic()
         content = {
             "kind": KIND,
@@ -76,6 +82,13 @@ class Checkpoint:
         }
         try:
             write_file(self._path, json.dumps(content | {"sha256": _digest(content)}) + "\n")
+            self._held = False
+        except FileHeldError as error:
+            if not self._held:
+                logging.getLogger("duel").warning(
+                    "%s It keeps its last save until it is free, and the run goes on.", error
+                )
+            self._held = True
         except DuelError as error:
             raise DuelError(
                 f"{error} What was saved before is intact: put that right, and the same command "
@@ -84,6 +97,7 @@ class Checkpoint:
         self._due = began + max(SECONDS_APART, (time.monotonic() - began) / _SAVING_SHARE)
 
     def _read(self) -> dict[str, Any]:
+        """Return the file's content, once its kind, format and checksum are found right."""
         try:
             if self._path.stat().st_size > MAX_BYTES:
                 raise self._refusal(f"it is over {MAX_BYTES:,} bytes, the most for a checkpoint")
@@ -122,6 +136,7 @@ class Checkpoint:
 
 
 def _packed(played: Played) -> dict[str, Any]:
+    """Return the plays as JSON, listing only the tallies that are not 0."""
     at = np.flatnonzero(played.tallies)
     return {"plays": played.plays, "at": at.tolist(), "tallies": played.tallies.flat[at].tolist()}
 
@@ -132,33 +147,19 @@ def _digest(content: dict[str, Any]) -> str:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Keeps a second run off the file. The system frees the lock of a run that is killed.
-
-    Where there are no locks, each save is still whole, and the last one wins.
-    """
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
+    """Keep a second run off the file. The system frees the lock of a run that is killed."""
     real = Path(os.path.realpath(path))
-    lock = real.with_name(f".{real.name[:50]}.{zlib.crc32(os.fsencode(real.name)):08x}.lock")
+    marker = real.with_name(f".{real.name[:50]}.{zlib.crc32(os.fsencode(real.name)):08x}.lock")
+    lock = FileLock(marker, blocking=False)
     try:
-        file = lock.open("ab")
-    except OSError as error:
-        raise cannot_write(path, error.strerror) from None
-    with file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            held = os.path.samestat(os.fstat(file.fileno()), lock.stat())
-        except (BlockingIOError, FileNotFoundError):
-            held = False
-        except OSError:  # a file system without locks
-            held = True
-        if not held:
-            raise DuelError(f"The checkpoint {quoted(path, 200)} is in use by another run.")
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                lock.unlink()
+        lock.acquire()
+    except Timeout:
+        raise DuelError(f"The checkpoint {quoted(path, 200)} is in use by another run.") from None
+    except (OSError, NotImplementedError):
+        pass  # a file system without locks: each save is still whole, and the last one wins
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # on Unix, filelock would leave it in the user's folder
+            marker.unlink()
+        lock.release()

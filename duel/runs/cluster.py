@@ -7,8 +7,8 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
-from functools import lru_cache
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache, partial
 from multiprocessing import TimeoutError as BatchTimeout
 from typing import Any
 
@@ -17,12 +17,17 @@ import numpy as np
 from duel import __version__
 from duel.basics.arrays import Array
 from duel.errors import DuelError, quoted
-from duel.runs.batches import Job, Played, closing_quietly, play_batch
+from duel.runs.batches import Job, Played, in_order, play_batch
 
 SECONDS_TO_ANSWER = 4
 # How long to wait for a batch before checking the cluster and sending it again. A new worker
 # must first compile the kernels and build its tables.
 PATIENCE = (5, 10, 20, 40, 80, 160)
+# As in `batches`, but more, since each pause also waits for the network.
+AHEAD_PER_THREAD = 1_024
+
+# A batch as it travels: its plays, its tallies' shape, and where and what they are if not 0.
+Packed = tuple[int, tuple[int, ...], Array, Array]
 
 _ADDRESS = re.compile(r"([a-z]+://)?[\w.:\[\]-]+:(?P<port>[0-9]{1,5})/?")
 _LOGGERS = (
@@ -36,7 +41,7 @@ _building = threading.Lock()
 
 
 def check_cluster(address: object) -> str:
-    """Refuse a cluster that cannot play, before any time is spent on setting up."""
+    """Return the address, tidied. A cluster that cannot play is refused before any setting up."""
     found = _ADDRESS.fullmatch(address.strip()) if isinstance(address, str) else None
     if not found or not 0 < int(found["port"]) < 2**16:  # a larger one wraps round to another
         raise DuelError(
@@ -49,28 +54,21 @@ def check_cluster(address: object) -> str:
 
 
 def on_cluster(job: Job, starts: range, seed: int, address: str) -> Generator[Played, None, None]:
-    """The batches in order. dask replays those of a worker that dies."""
-    from joblib import Parallel, delayed
-
-    # As bytes, it travels with the batches. joblib would leave a large object on one worker.
-    recipe, timeouts = pickle.dumps(job), 0
+    """Yield the batches in order. dask replays those of a worker that dies."""
+    # As bytes, the job travels with the batches. joblib would leave a large object on one worker.
+    play = partial(_play, __version__, pickle.dumps(job), seed, starts.stop)
+    timeouts = 0
     with _connected(address) as client:
         while starts:
-            backend = _backend(client, _count_threads(client, address))
+            threads = _count_threads(client, address)
             if timeouts == len(PATIENCE):
                 raise _failure(address, f"finished no batch in {sum(PATIENCE)} seconds")
-            parallel = Parallel(-1, backend, return_as="generator", timeout=PATIENCE[timeouts])
-            end = starts.stop
+            sent = starts[: AHEAD_PER_THREAD * threads]
             try:
-                batches = parallel(
-                    delayed(_play)(__version__, recipe, start, end, seed) for start in starts
-                )
-                with closing_quietly(batches):
-                    for plays, shape, at, counts in batches:
-                        tallies = np.zeros(shape, dtype=np.int64)
-                        tallies.flat[at] = counts
+                with closing(_send(client, threads, play, sent, PATIENCE[timeouts])) as batches:
+                    for batch in batches:
                         starts, timeouts = starts[1:], 0
-                        yield Played(plays, tallies)
+                        yield _unpacked(batch)
             except (BatchTimeout, TimeoutError):
                 timeouts += 1
             except Exception as error:
@@ -78,17 +76,30 @@ def on_cluster(job: Job, starts: range, seed: int, address: str) -> Generator[Pl
                 raise _failure(address, f"failed a batch: {quoted(error, 200)}") from error
 
 
-def _backend(client: Any, threads: int) -> Any:
-    from joblib._dask import DaskDistributedBackend
+def _send(
+    client: Any, threads: int, play: Callable[[int], Packed], starts: range, seconds: float
+) -> Generator[Packed, None, None]:
+    """Yield `play(start)` for each start, from the workers, waiting `seconds` at most for each."""
+    from joblib import Parallel, parallel_config
 
-    backend = DaskDistributedBackend(client=client)
-    # Told of a single thread, joblib would play everything on this machine.
-    backend.effective_n_jobs = lambda n_jobs: max(threads, 2)
-    return backend
+    if threads == 1:  # joblib would then play everything on this machine
+        futures = client.map(play, starts, pure=False)
+        return (future.result(seconds) for future in futures)
+    with parallel_config("dask", client=client):
+        parallel = Parallel(-1, return_as="generator", timeout=seconds)
+    return in_order(parallel, play, starts)
+
+
+def _unpacked(batch: Packed) -> Played:
+    plays, shape, at, counts = batch
+    tallies = np.zeros(shape, dtype=np.int64)
+    tallies.flat[at] = counts
+    return Played(plays, tallies)
 
 
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
+    """Give a dask client of the cluster, and close it afterwards."""
     try:
         from distributed import Client
     except ImportError:
@@ -121,7 +132,7 @@ def _connected(address: str) -> Iterator[Any]:
 
 @contextmanager
 def _without_logs() -> Iterator[None]:
-    """dask logs tracebacks for failures that reach the user as one message."""
+    """Silence dask, which logs tracebacks for failures that reach the user as one message."""
     levels = {logger: logger.level for logger in map(logging.getLogger, _LOGGERS)}
     for logger in levels:
         logger.setLevel(logging.CRITICAL + 1)
@@ -133,7 +144,7 @@ def _without_logs() -> Iterator[None]:
 
 
 def _count_threads(client: Any, address: str) -> int:
-    """The workers' threads, once every machine is known to have this version of duel."""
+    """Return the number of the workers' threads, if every machine has this version of duel."""
 
     def installed() -> str | None:  # nested, so that it is sent whole to a machine without duel
         try:
@@ -171,22 +182,21 @@ def _failure(address: str, cause: str) -> DuelError:
     return DuelError(f"The cluster at {quoted(address, 200)} {cause}.")
 
 
-def _play(
-    version: str, recipe: bytes, start: int, end: int, seed: int
-) -> tuple[int, tuple[int, ...], Array, Array]:
-    """Runs on a worker, which may have joined since the cluster was checked."""
+def _play(version: str, recipe: bytes, seed: int, end: int, start: int) -> Packed:
+    """Return a batch. This runs on a worker, which may have joined since the cluster's check."""
     import duel
 
     if version != duel.__version__:
         raise DuelError(f"A worker has duel {duel.__version__}, not {version}.")
     with _building:
         job = _built(recipe)
-    plays, tallies = play_batch(job, start, end, seed)
+    plays, tallies = play_batch(job, seed, end, start)
     at = np.flatnonzero(tallies)
     return plays, tallies.shape, at, tallies.flat[at]
 
 
 @lru_cache(maxsize=4)
 def _built(recipe: bytes) -> Job:
+    """Return the job that was pickled. A worker builds its tables once, not for each batch."""
     job: Job = pickle.loads(recipe)
     return job

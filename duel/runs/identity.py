@@ -23,7 +23,10 @@ class Way(NamedTuple):
 
     @classmethod
     def of(cls, name: str, exact: bytes, figures: Any = ()) -> "Way":
-        """Many figures are folded into a few means, weighted unevenly so that a swap shows."""
+        """Return the way whose `exact` part must match exactly, and whose figures closely.
+
+        Many figures are folded into a few means, weighted unevenly so that a swap shows.
+        """
         place = np.arange(len(figures))
         weights, fold = 1 + place // _MOST_FIGURES * _GOLDEN % 1, place % _MOST_FIGURES
         means = np.bincount(fold, weights * figures) / np.bincount(fold, weights)
@@ -36,6 +39,8 @@ class Way(NamedTuple):
 
 
 class Identity(NamedTuple):
+    """All that a run's tallies depend on, apart from the seed and the number of plays."""
+
     command: str
     settings: Mapping[str, Any]  # rules at their defaults are left out, so new ones can be added
     ways: Mapping[str, Sequence[Way]]  # by their part in the run, such as "rows"
@@ -52,7 +57,7 @@ class Identity(NamedTuple):
 
 
 def difference(saved: Identity, wanted: Identity) -> str | None:
-    """How a saved run differs from the one wanted, in words; None if it does not."""
+    """Return how a saved run differs from the one wanted, in words; None if it does not."""
     if saved.command != wanted.command:
         return f"it is from {quoted(saved.command)}, not {quoted(wanted.command)}"
     then, now = saved.settings, wanted.as_json()["settings"]

@@ -48,6 +48,8 @@ class RunSettings:
 
 
 class Outcome(NamedTuple):
+    """What a run played, and how it ended."""
+
     plays: int
     tallies: Array
     seed: int
@@ -65,6 +67,7 @@ def checked_settings(
     precision: object,
     scheduler: object,
 ) -> RunSettings:
+    """Return a user's options as settings. `unit` is the word for plays, such as "hands"."""
     if count is None and precision is None:
         count = DEFAULT_COUNT
     settings = RunSettings(
@@ -84,7 +87,7 @@ def checked_settings(
 
 
 def checked_count(key: str, count: object) -> int:
-    """A number of plays, which may be written like 1e9 or 1_000_000."""
+    """Return a number of plays, which may be written like 1e9 or 1_000_000."""
     if isinstance(count, str):
         count = parse_count(key, count)
     elif isinstance(count, float) and count.is_integer() and abs(count) <= MAX_COUNT:
@@ -93,7 +96,7 @@ def checked_count(key: str, count: object) -> int:
 
 
 def checked_seed(seed: object) -> int:
-    """The seed given, or a fresh one that is short enough to retype."""
+    """Return the seed given, or a fresh one that is short enough to retype."""
     return secrets.randbelow(10**9) if seed is None else whole("seed", seed, 0, MAX_SEED)
 
 
@@ -123,7 +126,7 @@ def _checked_precision(precision: object) -> float:
 
 
 def follow(settings: RunSettings, job: Job, stderr: Stderr = lambda played: math.inf) -> Outcome:
-    """Play the job as planned.
+    """Play the job as the settings say, and return the outcome.
 
     After Ctrl-C, the outcome holds the batches up to the first unfinished one. If there are none,
     the interrupt goes on to the caller.
@@ -156,6 +159,8 @@ def follow(settings: RunSettings, job: Job, stderr: Stderr = lambda played: math
 
 @dataclass
 class _Run:
+    """A run in progress. `tally` holds what has been played so far."""
+
     settings: RunSettings
     job: Job
     stderr: Stderr
@@ -201,7 +206,7 @@ class _Run:
         return on_cluster(self.job, starts, self.seed, self.settings.scheduler)
 
     def _goal(self) -> int:
-        """How many plays the run will have; an estimate, until a precision is reached."""
+        """Return how many plays the run will have; an estimate, until a precision is reached."""
         settings, plays = self.settings, self.tally.plays
         if settings.precision is None:
             return self.end
@@ -218,7 +223,7 @@ class _Run:
         return max(plays, math.ceil(min(needed, self.end)))
 
     def _needed(self) -> float:
-        """The plays that the precision takes, going by those so far."""
+        """Return the plays that the precision takes, going by those so far."""
         plays, precision = self.tally.plays, self.settings.precision
         assert precision is not None
         if plays < _FEWEST_TO_JUDGE:

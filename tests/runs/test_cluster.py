@@ -6,7 +6,8 @@ import pickle
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 import pytest
@@ -99,6 +100,25 @@ def test_ctrl_c_a_checkpoint_and_a_precision(client, tmp_path):
     assert duel.tournament(17, progress=ctrl_c, **run, **far).interrupted
     resumed, unbroken = duel.tournament(17, **run, **far), duel.tournament(17, **run)
     assert (resumed.hands, resumed.edge["17", "17"]) == (unbroken.hands, unbroken.edge["17", "17"])
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_workers_wait_for_a_run_that_is_slow_to_take_their_batches(client, monkeypatch, workers):
+    def played():
+        return sum(batches for _, batches in builds(client))
+
+    def slowly(done, total):
+        time.sleep(0.05)
+        ahead.append(played() - before - done // MAX_BATCH)
+
+    monkeypatch.setattr(cluster, "AHEAD_PER_THREAD", 2)
+    ahead, before, run = [], played(), {"hands": 12 * MAX_BATCH, "seed": 1}
+    with worker(client) if workers == 2 else nullcontext():
+        far = duel.tournament(17, 18, scheduler=client.scheduler.address, progress=slowly, **run)
+    while len(client.nthreads()) > 1:
+        time.sleep(0.01)
+    assert 0 <= min(ahead) <= max(ahead) <= 2 * workers
+    assert np.array_equal(far.edge, duel.tournament(17, 18, **run).edge)
 
 
 def test_a_worker_is_killed_in_mid_run(client):

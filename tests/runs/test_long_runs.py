@@ -18,6 +18,7 @@ import duel
 import duel.casino
 from duel import DuelError, Rules
 from duel.analyses.lineup import resolve_one
+from duel.basics import writing
 from duel.game.seats import FIRST
 from duel.runs import checkpoint, runner
 from duel.runs.identity import Identity, Way
@@ -145,6 +146,55 @@ def test_a_full_disk_leaves_the_last_save(cli, monkeypatch, command, count):
     assert os.listdir() == ["run.json"]
     assert 0 < saved_plays("run.json") < 10**6
     assert cli(f"{line} --checkpoint run.json").json == cli(line).json
+
+
+def hold_files(monkeypatch, held):
+    """As on Windows, `os.replace` fails whenever `held()` says that a program has the file open."""
+    replace = os.replace
+
+    def unless_held(draft, path):
+        if held():
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(draft, path)
+
+    monkeypatch.setattr(os, "replace", unless_held)
+    monkeypatch.setattr(writing, "PAUSES", (0, 0))
+
+
+def test_a_file_that_is_held_for_a_moment_is_written(monkeypatch, tmp_path):
+    hold_files(monkeypatch, iter([True, True, False]).__next__)
+    writing.write_file(tmp_path / "file", "new")
+    assert (tmp_path / "file").read_text() == "new"
+
+
+def test_a_file_that_stays_held_is_left_as_it_was(monkeypatch, tmp_path):
+    (tmp_path / "file").write_text("old")
+    hold_files(monkeypatch, lambda: True)
+    with pytest.raises(DuelError, match="another program has it open"):
+        writing.write_file(tmp_path / "file", "new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(("freed_at", "saved"), [(600, 1_000), (math.inf, 300)])
+def test_a_held_checkpoint_does_not_end_the_run(monkeypatch, tmp_path, caplog, freed_at, saved):
+    file, done = tmp_path / "run.json", [0]
+    unbroken = roll(1_000, None).tallies.tolist()
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint.Checkpoint, "due", True)
+        hold_files(patch, lambda: 300 <= done[-1] < freed_at)
+        outcome = roll(1_000, file, progress=lambda plays, _: done.append(plays))
+    assert outcome.tallies.tolist() == unbroken
+    assert caplog.text.count("another program has it open") == 1
+    assert (os.listdir(tmp_path), saved_plays(file)) == (["run.json"], saved)
+    assert roll(1_000, file).tallies.tolist() == unbroken
+
+
+def test_a_checkpoint_is_locked_while_a_run_uses_it(tmp_path):
+    with checkpoint.locked(tmp_path / "run.json"):
+        for _ in range(2):  # a refused run must not undo the lock
+            with pytest.raises(DuelError, match="in use by another run"):
+                roll(100, tmp_path / "run.json")
+    assert roll(100, tmp_path / "run.json").plays == 100
 
 
 @pytest.mark.parametrize(
