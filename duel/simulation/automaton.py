@@ -39,11 +39,13 @@ class Automaton:
 
     @cached_property
     def dealt(self) -> Array:
-        return np.asarray(self.size >= self.rules.start_cards)
+        """Whether each hand has all its starting cards."""
+        return self.size >= self.rules.start_cards
 
     @cached_property
     def chooses(self) -> Array:
-        return np.asarray(self.draws & self.dealt)
+        """Whether each hand leaves its player the choice to draw or stand."""
+        return np.logical_and(self.draws, self.dealt)
 
     @cached_property
     def rank(self) -> Array:
@@ -100,11 +102,12 @@ class Automaton:
 
 
 def natural_rank(rules: Rules) -> int:
+    """Return the rank of a natural, which is above that of any total and of a charlie."""
     return rules.target + 2
 
 
 def build_automaton(rules: Rules, detail: Detail) -> Automaton:
-    """All hands, found by drawing every card on every hand, starting from the empty one."""
+    """Return all hands, found by drawing every card on every hand, from the empty one on."""
     detail = _least_detail(rules, detail)
     values = np.array(list(rules.cards))
     bonus = rules.ace_bonus if 1 in rules.cards else 0
@@ -142,6 +145,7 @@ def build_automaton(rules: Rules, detail: Detail) -> Automaton:
 
 
 def _least_detail(rules: Rules, detail: Detail) -> Detail:
+    """Return how finely hands must be told apart, for the rules and the strategies' `detail`."""
     if rules.charlie or rules.max_cards or shows_size(rules):
         detail = max(detail, Detail.SIZE)
     if rules.infinite:
@@ -154,7 +158,8 @@ def _least_detail(rules: Rules, detail: Detail) -> Detail:
 
 
 def _is_natural(rules: Rules, score: Array, size: Array) -> Array:
-    return np.asarray(bool(rules.natural) & (size == rules.start_cards) & (score == rules.target))
+    dealt_the_target: Array = (size == rules.start_cards) & (score == rules.target)
+    return dealt_the_target & bool(rules.natural)
 
 
 class _Multisets:
@@ -167,7 +172,7 @@ class _Multisets:
         self._counts = np.zeros((1, len(self._values)), dtype=np.int16)
 
     def after_each_card(self, held: Array, unbusted: Array) -> Array:
-        """[hand, card value] → the number of the cards then held; −1 if no such card is left.
+        """Return [hand, card value] → the number of the set then held; −1 if no such card is left.
 
         Each call takes hands one card longer than the last, so all that it finds are new.
         """

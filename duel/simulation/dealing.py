@@ -15,7 +15,7 @@ from duel.runs.identity import Identity, Way
 from duel.simulation.automaton import Automaton, build_automaton, natural_rank
 from duel.simulation.kernel import DRAW, LOSS, RESULTS, WIN, DealRules, empty_room, play_teams
 from duel.simulation.randomness import generator
-from duel.simulation.teams import CERTAIN, Team, alone, form_teams
+from duel.simulation.teams import CERTAIN, Team, form_teams, team_of_one
 from duel.strategies.policy import Strategy, detail_needed
 
 MAX_DEALT_DECK = 1_000_000
@@ -27,6 +27,7 @@ _NEARLY = 8  # parts of CERTAIN: a chance this near 0 or 1 may be a solver's rou
 
 
 def check_dealable(rules: Rules) -> None:
+    """Refuse a deck that is too large to lay out card by card."""
     if rules.shoe.size > MAX_DEALT_DECK:
         advice = "Use fewer copies of each card." if rules.infinite else 'Try decks = "inf".'
         raise DuelError(
@@ -92,8 +93,8 @@ class Dealing:
 
 
 def _way(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
-    """Where the strategy stands, draws or tosses a coin, and the chances of its coins."""
-    team = alone(hands, strategy, 0, seat)
+    """Return where the strategy stands, draws or tosses a coin, and the chances of its coins."""
+    team = team_of_one(hands, strategy, 0, seat)
     chances = team.chance.reshape(-1, len(hands))
     kinds = (chances > _NEARLY).astype(np.uint8) + (chances >= CERTAIN - _NEARLY)
     digests = [hashlib.sha256(kind.tobytes()).digest() for kind in kinds]
@@ -104,7 +105,7 @@ def _way(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
 
 
 def _batch_size(rules: Rules, first: list[Team], second: list[Team]) -> int:
-    """A size that keeps a batch short, from a rough count of the cards that one hand takes."""
+    """Return a size that keeps a batch short, by a rough count of the cards that a hand takes."""
     cards = rules.start_cards + rules.target * rules.shoe.size // rules.shoe.points
     cards = min(cards, rules.most_cards)
     replies = sum(min(len(team.strategies), cards) for team in first)

@@ -1,13 +1,7 @@
 """Deals cards, and plays one team against another.
 
-Many hands are played side by side, each in a "lane" with a deck of its own. Every lane that is
-still drawing takes one card, and then every lane takes the next. The processor so never has to
-guess when a hand will end, which is most of the cost of playing one hand at a time.
-
-Each card is one step of a Fisher-Yates shuffle: it is picked from the part of the deck not yet
-dealt, and moved to the front of that part. The step is fair whatever order that part is in. So a
-deck is never put back in order, and once the second player has played against those who stood,
-the rest of the first team can draw on from where it left off.
+Many hands are played side by side, each in a "lane" with a deck of its own. The method is in
+docs/background/simulator.md.
 """
 
 from typing import NamedTuple
@@ -62,7 +56,7 @@ class Room(NamedTuple):
 
 
 def empty_room(table: DealRules, deck: Array) -> Room:
-    """`deck` holds each card's place among the card values."""
+    """Return a fresh room. `deck` holds each card's place among the card values."""
     decks = deck if table.put_back else np.tile(deck, table.lanes)
     other_decks = decks if table.shared or table.put_back else decks.copy()
 
@@ -81,11 +75,13 @@ def empty_room(table: DealRules, deck: Array) -> Room:
 
 @inner
 def _lane(hand: np.uint64) -> np.uint64:
+    """Return the lane of a hand in play."""
     return hand >> HALF
 
 
 @inner
 def _moved(hand: np.uint64, number: int) -> np.uint64:
+    """Return the hand in the same lane, with another place or arrival."""
     return hand & ~LOW_HALF | _index(number)
 
 
@@ -128,7 +124,7 @@ def _pick_plans(team: Team, seat: _Seat, count: int, sights: Array, random: Arra
 def _deal(
     table: DealRules, team: Team, seat: _Seat, position: int, count: int, random: Array
 ) -> int:
-    """Deal all starting cards but the last, as no one can stand on them. Returns the position."""
+    """Deal all starting cards but the last, as no one can stand on them. Return the position."""
     for dealt in range(table.start_cards - 1):
         _draw(table, seat, position + dealt, count, random)
         for i in range(count):
@@ -140,7 +136,7 @@ def _deal(
 
 @inner
 def _decide(team: Team, seat: _Seat, count: int, random: Array) -> tuple[int, int]:
-    """Take the cards just drawn. Returns the number of lanes that draw on, and that stand."""
+    """Take the cards just drawn. Return how many lanes draw on, and how many stand."""
     if team.tosses:
         fill_below(random, CERTAIN, seat.coins, count)
     alone = len(team.chance) > 0
@@ -163,7 +159,7 @@ def _decide(team: Team, seat: _Seat, count: int, random: Array) -> tuple[int, in
 
 @inner
 def _settle(table: DealRules, first: int, second: int) -> int:
-    """The result of two ranks."""
+    """Return the result for the first player, given the ranks of both hands."""
     level = table.both_bust + (first > 0) * (table.tie - table.both_bust)
     ahead = (first > second) - (first < second)
     natural = (first == table.natural) - (second == table.natural)

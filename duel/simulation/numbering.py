@@ -11,8 +11,15 @@ class Numbering:
     def __init__(self) -> None:
         self._numbers: dict[int, int] = {}
 
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def keys(self) -> Array:
+        """Return all the keys so far, in the order of their numbers."""
+        return np.array(list(self._numbers))
+
     def add(self, keys: Array) -> tuple[Array, Array]:
-        """The number of each key, and the keys that are new, in the order of their numbers."""
+        """Return the number of each key, and the new keys in the order of their numbers."""
         distinct, where = np.unique(keys.ravel(), return_inverse=True)
         known = len(self._numbers)
         numbers = np.array(

@@ -1,54 +1,81 @@
 """Random numbers for kernels: NumPy's SFC64 generator, written out so that it can be inlined.
 
-A generator is an array of four words. Kernels take many numbers at a time, which lets the words
-stay in registers.
+A generator is an array of four words. A kernel reads them once, takes many numbers, and writes
+them back, which lets the words stay in registers.
 """
 
 import numpy as np
 
 from duel.basics.arrays import Array
-from duel.simulation.compiling import compiled
+from duel.simulation.compiling import inner
 
-State = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
+Words = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
 
 HALF = np.uint64(32)
 LOW_HALF = np.uint64(2**32 - 1)
 
 
 def generator(seed: np.random.SeedSequence) -> Array:
+    """Return the four words with which NumPy's SFC64 starts from this seed."""
     return np.array(np.random.SFC64(seed).state["state"]["state"], dtype=np.uint64)
 
 
-@compiled
-def next_word(state: State) -> tuple[np.uint64, State]:
-    """64 random bits, and the state after them."""
-    a, b, c, counter = state
-    word = a + b + counter
+@inner
+def _next_bits(words: Words) -> tuple[np.uint64, Words]:
+    """Return 64 random bits, and the generator's words after them."""
+    a, b, c, counter = words
+    bits = a + b + counter
     rotated = (c << np.uint64(24)) | (c >> np.uint64(40))
-    return word, (
+    return bits, (
         b ^ (b >> np.uint64(11)),
         c + (c << np.uint64(3)),
-        rotated + word,
+        rotated + bits,
         counter + np.uint64(1),
     )
 
 
-@compiled
-def fill_below(random: Array, bound: int, out: Array, count: int) -> None:
-    """Put `count` numbers from 0 to `bound` − 1 in `out`, each exactly as likely as any other.
+@inner
+def _scaled(bits: np.uint64, bound: int) -> tuple[np.uint64, np.uint64]:
+    """Return 32 random bits scaled to a number below `bound`, and the fraction that is cut off."""
+    product = bits * np.uint64(bound)
+    return product >> HALF, product & LOW_HALF
 
-    The bound is at most 2³². Numbers come in twos, so `out` needs room for an even count. This is
-    Lemire's method: scale 32 bits to the bound, and reject the few that would bias the result.
+
+@inner
+def _least_fair(bound: int) -> np.uint64:
+    """Return 2³² mod `bound`, for a bound of at most 2³².
+
+    Rejecting the fractions below it makes all scaled numbers equally likely (Lemire's method).
     """
-    state = (random[0], random[1], random[2], random[3])
-    scale = np.uint64(bound)
-    surplus = (np.uint64(1) << HALF) % scale
+    return (np.uint64(1) << HALF) % np.uint64(bound)
+
+
+@inner
+def one_below(words: Words, bound: int) -> tuple[np.uint32, Words]:
+    """Return a random number from 0 to `bound` − 1, and the generator's words after it."""
+    while True:
+        bits, words = _next_bits(words)
+        number, fraction = _scaled(bits >> HALF, bound)
+        # The first test nearly always spares a division.
+        if fraction >= np.uint64(bound) or fraction >= _least_fair(bound):
+            return np.uint32(number), words
+
+
+@inner
+def fill_below(random: Array, bound: int, out: Array, count: int) -> None:
+    """Put `count` random numbers from 0 to `bound` − 1 in `out`.
+
+    Each 64 bits give two numbers, so `out` needs room for an even count.
+    """
+    words = (random[0], random[1], random[2], random[3])
+    least = _least_fair(bound)
     for index in range(0, count, 2):
         while True:
-            word, state = next_word(state)
-            one, other = (word & LOW_HALF) * scale, (word >> HALF) * scale
-            if (one & LOW_HALF) >= surplus and (other & LOW_HALF) >= surplus:
+            bits, words = _next_bits(words)
+            one, one_fraction = _scaled(bits & LOW_HALF, bound)
+            other, other_fraction = _scaled(bits >> HALF, bound)
+            if one_fraction >= least and other_fraction >= least:
                 break
-        out[np.uint64(index)] = one >> HALF
-        out[np.uint64(index + 1)] = other >> HALF
-    random[0], random[1], random[2], random[3] = state
+        out[np.uint64(index)] = one
+        out[np.uint64(index + 1)] = other
+    random[0], random[1], random[2], random[3] = words

@@ -1,8 +1,6 @@
 """Turns one seat's strategies into the tables that the kernel plays from.
 
-Strategies that leave nothing to chance hold the same cards for as long as they draw, so a team of
-them is played in one pass: its automaton follows the hand and the members who are still drawing.
-Any other strategy is a team of one, which looks up its chance of standing after each card.
+docs/background/simulator.md explains teams, and the words place, arrival, group and plan.
 """
 
 from collections.abc import Sequence
@@ -25,7 +23,7 @@ MAX_STEPS = 16_000_000  # entries in `arrive`, over all the teams of a seat
 
 
 class Team(NamedTuple):
-    """An "arrival" is a hand with the members who reach it; a "group" is those who stand there."""
+    """Strategies that are played in one pass over the same cards."""
 
     arrive: Array  # a place + the card drawn there → arrival; play starts at place 0
     onward: Array  # arrival → the place to draw from next; 0 if no one draws
@@ -33,76 +31,47 @@ class Team(NamedTuple):
     rank: Array  # arrival → the hand's rank
     sight: Array  # arrival → what the hand shows
     members: Array  # [group, member] → whether the member is in it
-    strategies: Array  # member → its place among the seat's strategies
-    # The rest is empty unless the team is of one, which then either stands or goes onward.
-    chance: Array  # a plan + arrival → the chance of standing
-    plans: Array  # [sight, part of the mixture] → plan
-    shares: Array  # part of the mixture → the chance of picking it or an earlier one
-    tosses: bool  # whether any chance of standing is neither 0 nor 1
+    strategies: Array  # member → its index among the seat's strategies
+    # Only a team of one has the rest.
+    chance: Array = np.zeros(0, dtype=np.uint32)  # a plan + arrival → the chance of standing
+    plans: Array = np.zeros((0, 0), dtype=np.uint32)  # [sight, part of the mixture] → plan
+    shares: Array = np.zeros(0, dtype=np.uint32)  # part → the chance of it or an earlier one
+    tosses: bool = False  # whether any chance of standing is neither 0 nor 1
 
 
 def form_teams(hands: Automaton, strategies: Sequence[Strategy], seat: Seat) -> list[Team]:
+    """Return teams that between them play each strategy once."""
     teams = []
-    stands: dict[int, Array] = {}
+    stands: dict[int, Array] = {}  # for each fixed strategy, whether it stands on each hand
     for index, strategy in enumerate(strategies):
-        team = alone(hands, strategy, index, seat)
-        if team.tosses or len(team.chance) > len(hands):
+        team = team_of_one(hands, strategy, index, seat)
+        if team.tosses or len(team.chance) > len(hands):  # a coin, or more than one plan
             teams.append(team)
         else:
             stands[index] = team.chance > 0
 
-    def gather(members: list[int]) -> None:
+    def halved_to_fit(members: list[int]) -> list[Team]:
         most_steps = MAX_STEPS * len(members) // len(stands)
-        if len(members) <= MAX_MEMBERS and (team := _together(hands, members, stands, most_steps)):
-            teams.append(team)
-        elif len(members) == 1:
-            teams.append(alone(hands, strategies[members[0]], members[0], seat))
-        else:
-            gather(members[: len(members) // 2])
-            gather(members[len(members) // 2 :])
+        if team := _joint_team(hands, {index: stands[index] for index in members}, most_steps):
+            return [team]
+        if len(members) == 1:
+            return [team_of_one(hands, strategies[members[0]], members[0], seat)]
+        half = len(members) // 2
+        return halved_to_fit(members[:half]) + halved_to_fit(members[half:])
 
-    if stands:
-        gather(list(stands))
-    return teams
+    return teams + halved_to_fit(list(stands)) if stands else teams
 
 
-def _chances(hands: Automaton, policy: Policy, seen: Seen) -> Array:
-    """The chance of standing on every hand, whether the rules or the policy decide it."""
-    chance = hands.dealt * np.uint32(CERTAIN)
-    if len(hands.choices):
-        asked = np.asarray(policy.stand(hands.choices, seen), dtype=float)
-        chance[hands.chooses] = np.rint(np.where(np.isnan(asked), 1, asked) * CERTAIN)
-    return np.asarray(chance)
-
-
-def alone(hands: Automaton, strategy: Strategy, index: int, seat: Seat) -> Team:
-    sights, sight = hands.sights
-    looks = seat == SECOND and bool(hands.rules.second_sees)
-    plans = np.zeros((len(sights) if looks else 1, len(strategy.parts)), dtype=np.uint32)
-    numbers: dict[bytes, int] = {}
-
-    def plan(chance: Array) -> int:
-        return numbers.setdefault(chance.tobytes(), len(numbers)) * len(hands)
-
-    for part, (_, policy) in enumerate(strategy.parts):
-        if not looks:
-            plans[0, part] = plan(_chances(hands, policy, NOTHING))
-        elif policy.uses_seen:
-            plans[:, part] = [plan(_chances(hands, policy, seen)) for seen in sights]
-        else:
-            blind = _chances(hands, policy, NOTHING)
-            for enough in set(hands.winning_ranks.tolist()):
-                wins = hands.chooses & (hands.rank >= enough)
-                stands = np.where(wins, np.uint32(CERTAIN), blind)
-                plans[hands.winning_ranks == enough, part] = plan(stands)
-    chance = np.frombuffer(bytearray().join(numbers), dtype=np.uint32)
+def team_of_one(hands: Automaton, strategy: Strategy, index: int, seat: Seat) -> Team:
+    """Return the team that plays this strategy alone. Its arrivals are the hands themselves."""
+    chance, plans = _plans(hands, strategy, looks=seat == SECOND and bool(hands.rules.second_sees))
     shares = accumulate(weight for weight, _ in strategy.parts)
     return Team(
         arrive=hands.child.ravel(),
         onward=(hands.row * hands.child.shape[1]).astype(np.uint32),
         group=np.ones(len(hands), dtype=np.uint32),
         rank=hands.rank,
-        sight=sight,
+        sight=hands.sights[1],
         members=np.array([[False], [True]]),
         strategies=np.array([index]),
         chance=chance,
@@ -112,48 +81,88 @@ def alone(hands: Automaton, strategy: Strategy, index: int, seat: Seat) -> Team:
     )
 
 
-def _together(
-    hands: Automaton, strategies: list[int], stands: dict[int, Array], most_steps: int
-) -> Team | None:
-    """The team of these strategies, or None if its tables would be too large."""
-    # A set of members is a bit mask. A key packs a hand above such a set.
-    width, everyone = len(strategies), 2 ** len(strategies) - 1
-    standing = np.zeros(len(hands), dtype=np.int64)
-    for member, strategy in enumerate(strategies):
-        standing |= stands[strategy].astype(np.int64) << member
-    values = hands.child.shape[1]
+def _plans(hands: Automaton, strategy: Strategy, looks: bool) -> tuple[Array, Array]:
+    """Return the strategy's distinct plans end to end, and where each [sight, part]'s begins."""
+    sights = hands.sights[0] if looks else [NOTHING]
+    begins = np.zeros((len(sights), len(strategy.parts)), dtype=np.uint32)
+    distinct: dict[bytes, int] = {}
+
+    def keep(plan: Array) -> int:
+        return distinct.setdefault(plan.tobytes(), len(distinct) * len(hands))
+
+    for part, (_, policy) in enumerate(strategy.parts):
+        if not looks or policy.uses_seen:
+            begins[:, part] = [keep(_plan(hands, policy, seen)) for seen in sights]
+        else:
+            blind = _plan(hands, policy, NOTHING)
+            for rank in set(hands.winning_ranks.tolist()):
+                begins[hands.winning_ranks == rank, part] = keep(_stop_at(hands, blind, rank))
+    return np.frombuffer(bytearray().join(distinct), dtype=np.uint32), begins
+
+
+def _plan(hands: Automaton, policy: Policy, seen: Seen) -> Array:
+    """Return the chance of standing on every hand, whether the rules or the policy decide it."""
+    plan: Array = hands.dealt * np.uint32(CERTAIN)
+    if len(hands.choices):
+        asked = np.array(policy.stand(hands.choices, seen), dtype=float)  # perhaps from fractions
+        plan[hands.chooses] = np.rint(np.where(np.isnan(asked), 1, asked) * CERTAIN)
+    return plan
+
+
+def _stop_at(hands: Automaton, plan: Array, winning_rank: int) -> Array:
+    """Return the plan, changed to stand on every hand that is sure to win."""
+    return np.where(hands.chooses & (hands.rank >= winning_rank), np.uint32(CERTAIN), plan)
+
+
+def _joint_team(hands: Automaton, stands: dict[int, Array], most_steps: int) -> Team | None:
+    """Return the team of these fixed strategies, or None if its tables would be too large.
+
+    A set of members is a bit mask. Places and arrivals are keyed by a hand above such a mask, and
+    are found one card at a time, starting from the empty hand with every member.
+    """
+    if len(stands) > MAX_MEMBERS:
+        return None
+    width, everyone, values = len(stands), 2 ** len(stands) - 1, hands.child.shape[1]
+    standing = _who_stands(list(stands.values()))
     places, arrivals, groups = Numbering(), Numbering(), Numbering()
-    _, fresh = places.add(np.array([everyone]))
-    masks = [groups.add(np.array([0]))[1]]
-    found, steps = [], 0
-    while len(fresh):
-        steps += len(fresh) * values
-        if steps > most_steps:
+    _, new_places = places.add(np.array([everyone]))
+    groups.add(np.array([0]))  # group 0 is no one
+    found = []
+    while len(new_places):
+        if len(places) * values > most_steps:
             return None
-        child = hands.child[hands.row[fresh >> width]].astype(np.int64)
-        arrive, reached = arrivals.add(child << width | (fresh & everyone)[:, None])
-        hand = reached >> width
-        group, new_masks = groups.add(reached & standing[hand])
-        masks.append(new_masks)
-        if sum(map(len, masks)) > MAX_GROUPS:
+        arrive, new_arrivals = arrivals.add(_after_each_card(hands, new_places, width))
+        hand = new_arrivals >> width
+        group, _ = groups.add(new_arrivals & standing[hand])
+        if len(groups) > MAX_GROUPS:
             return None
-        drawing = reached & ~standing[hand]
-        goes_on = (drawing & everyone) > 0
-        onward = np.zeros(len(reached), dtype=np.uint32)
-        onward[goes_on], fresh = places.add(drawing[goes_on])
+        drawing = new_arrivals & ~standing[hand]
+        anyone_draws = (drawing & everyone) > 0
+        onward = np.zeros(len(new_arrivals), dtype=np.uint32)
+        onward[anyone_draws], new_places = places.add(drawing[anyone_draws])
         found.append((arrive.ravel(), onward * values, group, hand))
     arrive, onward, group, hand = map(np.concatenate, zip(*found, strict=True))
-    nothing = np.zeros(0, dtype=np.uint32)
     return Team(
         arrive=arrive,
         onward=onward,
         group=group,
         rank=hands.rank[hand],
         sight=hands.sights[1][hand],
-        members=(np.concatenate(masks)[:, None] >> np.arange(width) & 1).astype(bool),
-        strategies=np.array(strategies),
-        chance=nothing,
-        plans=nothing.reshape(0, 0),
-        shares=nothing,
-        tosses=False,
+        members=(groups.keys()[:, None] >> np.arange(width) & 1).astype(bool),
+        strategies=np.array(list(stands)),
     )
+
+
+def _who_stands(stands: list[Array]) -> Array:
+    """Return S(h) for every hand h: the members who stand on it, as a bit mask."""
+    standing = np.zeros(len(stands[0]), dtype=np.int64)
+    for member, stands_on in enumerate(stands):
+        standing |= stands_on.astype(np.int64) << member
+    return standing
+
+
+def _after_each_card(hands: Automaton, places: Array, width: int) -> Array:
+    """Return the arrival (h + c, M) for each place (h, M) and card value c, as [place, value]."""
+    hand, members = places >> width, places & (2**width - 1)
+    arrivals: Array = hands.child[hands.row[hand]].astype(np.int64) << width | members[:, None]
+    return arrivals

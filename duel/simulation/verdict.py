@@ -12,7 +12,7 @@ ROUNDING = 1e-14  # an exact chance may be this far out, so none is taken for 0 
 
 
 def consistent(plays: int, means: Sequence[tuple[Array, Array]]) -> bool:
-    """Whether each observed mean is near its expected one. All are of values from 0 to 1.
+    """Return whether each observed mean, of values from 0 to 1, is near its expected one.
 
     A mean of n such values strays from p as far as q with a chance of at most exp(−n KL(q, p))
     (Hoeffding 1963, theorem 1), however small n or p is. Each direction of each mean gets an equal
@@ -24,5 +24,7 @@ def consistent(plays: int, means: Sequence[tuple[Array, Array]]) -> bool:
 
 
 def _divergence(observed: Array, expected: Array) -> Array:
+    """Return KL(q, p) for coins that fall heads with the chances q, observed, and p, expected."""
     q, p = (np.clip(mean, ROUNDING, 1 - ROUNDING) for mean in (observed, expected))
-    return np.asarray(q * np.log(q / p) + (1 - q) * (np.log1p(-q) - np.log1p(-p)))
+    divergence: Array = q * np.log(q / p) + (1 - q) * (np.log1p(-q) - np.log1p(-p))
+    return divergence

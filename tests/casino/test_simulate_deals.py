@@ -3,16 +3,21 @@
 import math
 from collections import Counter
 
+import numba
 import numpy as np
 import pytest
 
 from duel.casino import Rules
 from duel.casino.charts import ROWS, CasinoChart, dealer_chart
 from duel.casino.counting import parse_system
-from duel.casino.simulation import kernel, shoe
+from duel.casino.simulation import kernel, round as one_round, shoe
 from duel.casino.simulation.job import Departure, Shoes
 from duel.casino.simulation.naming import joker_names
-from duel.casino.simulation.round import play_round
+
+# These are parts of kernels, which Python cannot otherwise call as machine code.
+play_round, true_count, draw, needs_shuffle, shuffle = map(
+    numba.njit, (one_round.play_round, shoe.true_count, shoe.draw, shoe.needs_shuffle, shoe.shuffle)
+)
 
 VALUES = {"*": 0, "A": 1, "T": 10} | {str(card): card for card in range(2, 10)}
 INSURE = Departure("insurance", "A", -50, True, "insure")
@@ -143,9 +148,9 @@ def test_the_true_count_is_right_down_to_the_last_card(name):
     game, system = stacked("", system=name, removed="5 5 K"), parse_system(name)
     for dealt in range(49):
         unseen = np.bincount(game["cards"][dealt:49], minlength=11)[1:]
-        assert shoe.true_count(game, False) == pytest.approx(system.true_count(unseen), abs=1e-9)
-        shoe.draw(game)
-    assert shoe.true_count(game, False) == 0
+        assert true_count(game, False) == pytest.approx(system.true_count(unseen), abs=1e-9)
+        draw(game)
+    assert true_count(game, False) == 0
 
 
 def test_a_shoe_that_runs_out_goes_on_with_the_discards_alone():
@@ -154,8 +159,8 @@ def test_a_shoe_that_runs_out_goes_on_with_the_discards_alone():
     game["dealt"] = 48
     play_round(game)
     assert (game["halves"][0], game["dealt"], game["end"], game["run_outs"]) == (-2, 2, 48, 1)
-    assert shoe.true_count(game, False) == 52
-    assert shoe.needs_shuffle(game)
+    assert true_count(game, False) == 52
+    assert needs_shuffle(game)
 
 
 def test_a_batch_starts_at_a_round_picked_evenly_from_all_shoes():
@@ -166,8 +171,8 @@ def test_a_batch_starts_at_a_round_picked_evenly_from_all_shoes():
         joined.append(int(game["dealt"]))
     for _ in range(20_000):
         play_round(game)
-        if shoe.needs_shuffle(game):
-            shoe.shuffle(game)
+        if needs_shuffle(game):
+            shuffle(game)
         running.append(int(game["dealt"]))
     assert np.mean(joined) == pytest.approx(np.mean(running), abs=0.35)
     assert joined.count(0) == pytest.approx(running.count(0), abs=190)

@@ -2,6 +2,7 @@
 
 import _thread
 import dataclasses
+import pickle
 import signal
 import sys
 import threading
@@ -218,6 +219,11 @@ def test_every_pairing_plays_every_hand():
     job = Dealing(Rules(), limits(range(1, 22)), limits([16, 21]))
     tallies = runner.follow(runner.RunSettings(count=1_003, seed=1), job).tallies
     assert (tallies.sum(axis=-1) == 1_003).all()
+
+
+def test_a_dealing_survives_pickling():
+    job, seed = Dealing(Rules(), limits([16, 17]), limits([18])), np.random.SeedSequence(1)
+    assert np.array_equal(job.play(999, seed), pickle.loads(pickle.dumps(job)).play(999, seed))
 
 
 def test_the_same_seed_gives_the_same_numbers_for_any_jobs():

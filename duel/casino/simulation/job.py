@@ -13,7 +13,7 @@ from duel.casino.charts import CODES, ROWS, CasinoChart
 from duel.casino.counting import ONE_DECK, Ramp, System
 from duel.casino.rules import JOKERS, MAX_SPLIT_HANDS, Rules
 from duel.casino.simulation import kernel, layout
-from duel.casino.simulation.layout import DOUBLE, HIT, SOFT, SPLIT, STAND, SURRENDER, Game
+from duel.casino.simulation.layout import DOUBLE, HIT, SOFT, SPLIT, STAND, SURRENDER, GameRecord
 from duel.game.rules import differences
 from duel.runs.identity import Identity, Way
 from duel.simulation.randomness import generator
@@ -39,6 +39,8 @@ class Departure(NamedTuple):
 
 
 class Tallies(NamedTuple):
+    """What the kernels counted. Packed as integers, batches add up without rounding."""
+
     sums: Array  # [ratio, sum]
     results: Array  # [paid, EVEN + halves]
     run_outs: int
@@ -106,7 +108,8 @@ class Shoes:
         shape = (len(_LIMBS) * layout.RATIOS * 6 + math.prod(layout.GAME["results"].shape) + 1,)
         return Identity("casino simulate", settings, {"play": ways}, shape, self.batch_size)
 
-    def new_game(self, seed: np.random.SeedSequence) -> Game:
+    def new_game(self, seed: np.random.SeedSequence) -> GameRecord:
+        """Return the record for one batch, with the rules, the play and the shoe filled in."""
         game = np.zeros(1, layout.GAME)[0]
         game["random"], game["players"] = generator(seed), self.players
         _set_scoring(game, self.rules)
@@ -122,7 +125,7 @@ class Shoes:
         return game
 
 
-def _set_scoring(game: Game, rules: Rules) -> None:
+def _set_scoring(game: GameRecord, rules: Rules) -> None:
     cards = np.arange(layout.CARDS)
     hard = np.minimum(_HARD[:, None] + cards, layout.BUST)
     soft = (_IS_SOFT[:, None] | (cards == layout.ACE)) & (hard <= 11)
@@ -136,7 +139,7 @@ def _set_scoring(game: Game, rules: Rules) -> None:
     game["tied_halves"] = -2 * (rules.tied_blackjack == "loses")
 
 
-def _set_options(game: Game, rules: Rules) -> None:
+def _set_options(game: GameRecord, rules: Rules) -> None:
     doubles = DOUBLE * np.isin(_HARD, rules.double_totals)
     game["may_first"] = STAND | HIT | doubles | SURRENDER * (rules.surrender != "none")
     game["may_after_split"] = STAND | HIT | doubles * rules.das
@@ -146,7 +149,7 @@ def _set_options(game: Game, rules: Rules) -> None:
     game["most_hands"] = [min(rules.most_hands(c), MAX_SPLIT_HANDS) for c in range(layout.CARDS)]
 
 
-def _set_shoe(game: Game, rules: Rules, system: System, penetration: float) -> None:
+def _set_shoe(game: GameRecord, rules: Rules, system: System, penetration: float) -> None:
     jokers = JOKERS * rules.jokers * (1 if rules.infinite else int(rules.decks))
     cards = np.repeat(np.arange(layout.CARDS), [jokers, *rules.shoe.values()])
     game["pack" if rules.infinite else "cards"][: len(cards)] = cards
@@ -159,7 +162,7 @@ def _set_shoe(game: Game, rules: Rules, system: System, penetration: float) -> N
 
 
 def _place(name: str) -> int:
-    """The hand or row of "hard 16", "soft 18" or "pair A"; or the hand of an upcard."""
+    """Return the hand or row of "hard 16", "soft 18" or "pair A"; or the hand of an upcard."""
     kind, _, label = name.rpartition(" ")
     number = layout.ACE if label == "A" else int(label)
     if kind == "pair":
@@ -167,7 +170,7 @@ def _place(name: str) -> int:
     return number + (SOFT - 10 if kind == "soft" else SOFT * (label == "A"))
 
 
-def _set_chart(game: Game, chart: CasinoChart) -> None:
+def _set_chart(game: GameRecord, chart: CasinoChart) -> None:
     game["column"][[_place(name) for name in chart.columns]] = range(len(chart.columns))
     wishes, rows = game["wishes"][0], np.array([_place(name) for name in ROWS])
     for code, actions in _WISHES.items():
@@ -176,7 +179,9 @@ def _set_chart(game: Game, chart: CasinoChart) -> None:
     wishes[: layout.HANDS][_SCORES >= 21] = STAND
 
 
-def _set_departures(game: Game, chart: CasinoChart, departures: tuple[Departure, ...]) -> None:
+def _set_departures(
+    game: GameRecord, chart: CasinoChart, departures: tuple[Departure, ...]
+) -> None:
     game["insure_from"], game["insure_below"] = math.inf, -math.inf
     cells = defaultdict(list)
     for each in departures:

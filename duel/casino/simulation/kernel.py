@@ -13,17 +13,17 @@ from duel.casino.simulation.layout import (
     XX,
     XY,
     YY,
-    Game,
+    GameRecord,
     X,
     Y,
 )
 from duel.casino.simulation.round import play_round
 from duel.casino.simulation.shoe import needs_shuffle, random_below, shuffle, true_count
-from duel.simulation.compiling import compiled
+from duel.simulation.compiling import compiled, inner
 
 
 @compiled
-def join_table(game: Game) -> None:
+def join_table(game: GameRecord) -> None:
     """Go to a round picked evenly from an endless run of shoes.
 
     A batch ends in mid-shoe, so one that began with a shuffle would hold too many early rounds.
@@ -42,8 +42,9 @@ def join_table(game: Game) -> None:
     game.run_outs = 0
 
 
-@compiled
-def _sample(game: Game, ratio: int, x: float, y: float) -> None:
+@inner
+def _sample(game: GameRecord, ratio: int, x: float, y: float) -> None:
+    """Add one shoe's x and y to the sums from which the ratio y / x is estimated."""
     sums = game.sums
     sums[ratio, SAMPLES] += x > 0
     sums[ratio, X] += x
@@ -53,17 +54,18 @@ def _sample(game: Game, ratio: int, x: float, y: float) -> None:
     sums[ratio, YY] += y * y
 
 
-@compiled
-def _bet(game: Game, count: float) -> float:
+@inner
+def _bet(game: GameRecord, count: float) -> float:
+    """Return the ramp's bet at this true count."""
     step = 0
     for higher in range(1, game.steps):
         step += count >= game.step_counts[higher]
     return float(game.step_bets[step])
 
 
-@compiled
-def _play_shoe(game: Game, most: int) -> int:
-    """Play to the cut card, or this many rounds if that comes first. Returns the rounds played."""
+@inner
+def _play_shoe(game: GameRecord, most: int) -> int:
+    """Play to the cut card, or this many rounds if that comes first. Return the rounds played."""
     rounds, lowest, highest = 0, COUNTS, 0
     staked = gained = squares = 0.0
     while True:
@@ -96,7 +98,8 @@ def _play_shoe(game: Game, most: int) -> int:
 
 
 @compiled
-def play_rounds(game: Game, rounds: int) -> None:
+def play_rounds(game: GameRecord, rounds: int) -> None:
+    """Play this many rounds, shoe after shoe, and add them to the record's tallies."""
     while rounds:
         rounds -= _play_shoe(game, rounds)
         shuffle(game)

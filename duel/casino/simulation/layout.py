@@ -7,7 +7,7 @@ import numpy as np
 from duel.casino.counting import MAX_STEPS
 from duel.casino.rules import JOKERS, MAX_DECKS, MAX_SPLIT_HANDS
 
-Game = Any  # a record of GAME
+GameRecord = Any  # a record of GAME
 
 ACE, JOKER = 1, 0
 MAX_PLAYERS = 7

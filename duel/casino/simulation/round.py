@@ -10,15 +10,15 @@ from duel.casino.simulation.layout import (
     SPLIT,
     STAND,
     SURRENDER,
-    Game,
+    GameRecord,
 )
 from duel.casino.simulation.shoe import draw, draw_for_dealer, true_count
-from duel.simulation.compiling import compiled
+from duel.simulation.compiling import inner
 
 
-@compiled
-def _wishes(game: Game, row: int, column: int) -> tuple[int, int]:
-    """A cell's action at the present count, and what to do where that is not allowed."""
+@inner
+def _wishes(game: GameRecord, row: int, column: int) -> tuple[int, int]:
+    """Return a cell's action at the present count, and what to do where that is not allowed."""
     code = 0
     if game.indexed[row, column]:
         count = true_count(game, not game.exposed)
@@ -27,9 +27,9 @@ def _wishes(game: Game, row: int, column: int) -> tuple[int, int]:
     return game.wishes[code, row, column, 0], game.wishes[code, row, column, 1]
 
 
-@compiled
-def _choose(game: Game, row: int, hand: int, column: int, may: int) -> int:
-    """The action on two cards. A pair whose own row allows nothing plays by its total."""
+@inner
+def _choose(game: GameRecord, row: int, hand: int, column: int, may: int) -> int:
+    """Return the action on two cards. A pair whose own row allows nothing plays by its total."""
     while True:
         wanted, otherwise = _wishes(game, row, column)
         if (wanted | otherwise) & may:
@@ -39,8 +39,8 @@ def _choose(game: Game, row: int, hand: int, column: int, may: int) -> int:
         row = hand
 
 
-@compiled
-def _finish(game: Game, seat: int, hand: int, column: int, action: int) -> None:
+@inner
+def _finish(game: GameRecord, seat: int, hand: int, column: int, action: int) -> None:
     """Stand, hit or double, and play the hand out."""
     stake = 4 if action == DOUBLE else 2
     while action != STAND:
@@ -55,8 +55,9 @@ def _finish(game: Game, seat: int, hand: int, column: int, action: int) -> None:
     game.halves[seat] -= stake * (score == BUST)
 
 
-@compiled
-def _split(game: Game, seat: int, card: int, column: int) -> None:
+@inner
+def _split(game: GameRecord, seat: int, card: int, column: int) -> None:
+    """Split a pair of `card`, and play out every hand that comes of it."""
     hands = waiting = 2
     while waiting:
         second = draw(game)
@@ -73,9 +74,9 @@ def _split(game: Game, seat: int, card: int, column: int) -> None:
             waiting -= 1
 
 
-@compiled
-def _play_seat(game: Game, seat: int, column: int, blackjack: bool) -> None:
-    """`blackjack` is the dealer's. It settles bets here, and never changes a choice."""
+@inner
+def _play_seat(game: GameRecord, seat: int, column: int, blackjack: bool) -> None:
+    """Play one seat's cards. `blackjack` is the dealer's: it settles bets, but no choice."""
     first, second = game.first[seat], game.second[seat]
     if first == JOKER and second == JOKER:
         first, second = game.name_both[column, 0], game.name_both[column, 1]
@@ -100,8 +101,8 @@ def _play_seat(game: Game, seat: int, column: int, blackjack: bool) -> None:
         _finish(game, seat, hand, column, action)
 
 
-@compiled
-def play_round(game: Game) -> None:
+@inner
+def play_round(game: GameRecord) -> None:
     """Deal as at a table: a card to each seat, the upcard, a second card each, the hole card."""
     game.discards, game.standing = game.dealt, 0
     for seat in range(game.players):

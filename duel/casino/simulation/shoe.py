@@ -2,48 +2,38 @@
 
 import numpy as np
 
-from duel.casino.simulation.layout import JOKER, TAG_UNIT, Game
-from duel.simulation.compiling import compiled
-from duel.simulation.randomness import HALF, LOW_HALF, State, next_word
+from duel.casino.simulation.layout import JOKER, TAG_UNIT, GameRecord
+from duel.simulation.compiling import inner
+from duel.simulation.randomness import one_below
 
 _FEW = 6  # cards shuffled at a time past the cut card
 _MANY = 512  # cards drawn at a time from an infinite deck
 
 
-@compiled
-def _below(state: State, bound: int) -> tuple[np.uint32, State]:
-    """Lemire's method, which needs a division only in the rare case that might be rejected."""
-    scale = np.uint64(bound)
-    while True:
-        word, state = next_word(state)
-        scaled = (word >> HALF) * scale
-        low = scaled & LOW_HALF
-        if low >= scale or low >= (np.uint64(1) << HALF) % scale:
-            return np.uint32(scaled >> HALF), state
-
-
-@compiled
-def random_below(game: Game, bound: int) -> int:
+@inner
+def random_below(game: GameRecord, bound: int) -> int:
+    """Return a random number from 0 to `bound` − 1."""
     random = game.random
-    number, state = _below((random[0], random[1], random[2], random[3]), bound)
-    random[0], random[1], random[2], random[3] = state
+    number, words = one_below((random[0], random[1], random[2], random[3]), bound)
+    random[0], random[1], random[2], random[3] = words
     return int(number)
 
 
-@compiled
-def shuffle(game: Game) -> None:
+@inner
+def shuffle(game: GameRecord) -> None:
+    """Start a new shoe. Its cards are put in random order later, as they are needed."""
     if not game.infinite:
         game.dealt = game.shuffled = 0
         game.end, game.count, game.ran_out = game.size, game.fresh_count, False
 
 
-@compiled
-def needs_shuffle(game: Game) -> bool:
+@inner
+def needs_shuffle(game: GameRecord) -> bool:
     return bool(game.dealt >= game.cut or game.ran_out)
 
 
-@compiled
-def _run_out(game: Game) -> None:
+@inner
+def _run_out(game: GameRecord) -> None:
     """Go on with the discards; or, if there are none, with another shoe like the first."""
     game.run_outs += not game.ran_out
     game.end = game.discards if game.discards else game.size
@@ -53,14 +43,14 @@ def _run_out(game: Game) -> None:
         game.count -= game.weight[game.cards[place]]
 
 
-@compiled
-def _shuffle_on(game: Game) -> None:
+@inner
+def _shuffle_on(game: GameRecord) -> None:
     """Settle the next cards, by Fisher and Yates's method."""
     random, cards = game.random, game.cards
-    state = (random[0], random[1], random[2], random[3])
+    words = (random[0], random[1], random[2], random[3])
     if game.infinite:
         for place in range(_MANY):
-            other, state = _below(state, game.size)
+            other, words = one_below(words, game.size)
             cards[place] = game.pack[other]
         game.dealt, game.shuffled = 0, _MANY
     else:
@@ -69,14 +59,15 @@ def _shuffle_on(game: Game) -> None:
         end = game.end
         game.shuffled = min(max(game.cut, game.dealt) + _FEW, end)
         for place in range(game.dealt, game.shuffled):
-            other, state = _below(state, end - place)
+            other, words = one_below(words, end - place)
             other += np.uint32(place)
             cards[place], cards[other] = cards[other], cards[place]
-    random[0], random[1], random[2], random[3] = state
+    random[0], random[1], random[2], random[3] = words
 
 
-@compiled
-def draw(game: Game) -> int:
+@inner
+def draw(game: GameRecord) -> int:
+    """Return the next card, and count it."""
     if game.dealt == game.shuffled:
         _shuffle_on(game)
     card: int = game.cards[game.dealt]
@@ -85,17 +76,18 @@ def draw(game: Game) -> int:
     return card
 
 
-@compiled
-def draw_for_dealer(game: Game) -> int:
+@inner
+def draw_for_dealer(game: GameRecord) -> int:
+    """Return the next card that is not a joker."""
     while True:
         card = draw(game)
         if card != JOKER:
             return card
 
 
-@compiled
-def true_count(game: Game, hole_unseen: bool) -> float:
-    """Per 52 unseen cards; 0 if there are none."""
+@inner
+def true_count(game: GameRecord, hole_unseen: bool) -> float:
+    """Return the count per 52 unseen cards; 0 if there are none."""
     unseen = np.int64(game.end) - np.int64(game.dealt) + hole_unseen
     count = game.count - hole_unseen * game.weight[game.hole]
     return float(count / (max(unseen, np.int64(1)) * TAG_UNIT))

@@ -1,0 +1,137 @@
+"""Kept machine code: it is used when it is right, and is never in the way."""
+
+import importlib
+import os
+import subprocess
+import sys
+
+import numba
+import numpy as np
+import pytest
+
+from duel.simulation.compiling import compiled
+
+HEADER = "from duel.simulation.compiling import compiled, inner\n"
+POINT = "from typing import NamedTuple\nclass Point(NamedTuple):\n    x: int\n    y: int\n"
+FILES = {
+    "kernel": f"{HEADER}from toy.part import part\nfrom toy.point import Point\n"
+    "@compiled\ndef whole(point): return part(point.x)\n"
+    "answer = whole(Point(x=2, y=5))\n",
+    "part": f"{HEADER}from toy.sizes import SIZE\n@inner\ndef part(x): return SIZE * x\n",
+    "point": POINT,
+    "sizes": "SIZE = 21\n",
+}
+
+
+class Toy:
+    """A small package with a kernel."""
+
+    def __init__(self, folder, capsys):
+        self.folder, self._capsys = folder, capsys
+        folder.mkdir()
+        for name, text in FILES.items():
+            (folder / f"{name}.py").write_text(text)
+
+    def edit(self, old, new):
+        for file in self.folder.glob("*.py"):
+            file.write_text(file.read_text().replace(old, new))
+
+    def kept(self, pattern="*.nb[ic]"):
+        return list(self.folder.rglob(pattern))
+
+    def run(self):
+        """Import it afresh. Return the kernel's answer, and whether that came from kept code."""
+        importlib.invalidate_caches()
+        try:
+            answer = importlib.import_module("toy.kernel").answer
+        finally:
+            for name in [name for name in sys.modules if name.partition(".")[0] == "toy"]:
+                del sys.modules[name]
+        log = self._capsys.readouterr().out
+        return answer, "data loaded" in log and "data saved" not in log
+
+
+@pytest.fixture
+def toy(tmp_path, monkeypatch, capsys):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr(numba.config, "DEBUG_CACHE", 1)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    return Toy(tmp_path / "toy", capsys)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "answer"),
+    [
+        pytest.param("SIZE * x", "SIZE + x", 23, id="a part"),
+        pytest.param("SIZE = 21", "SIZE = 22", 44, id="a number"),
+        pytest.param("x: int\n    y: int", "y: int\n    x: int", 42, id="the order of fields"),
+        pytest.param("Point", "Spot", 42, id="a class's name"),
+    ],
+)
+def test_a_change_in_another_file_is_compiled_and_kept_in_place_of_the_old(toy, old, new, answer):
+    assert toy.run() == (42, False)
+    toy.edit(old, new)
+    assert [toy.run(), toy.run()] == [(answer, False), (answer, True)]
+    assert len(toy.kept()) == 2
+
+
+def test_code_that_numba_kept_by_itself_for_a_name_that_is_gone_is_not_in_the_way(toy):
+    toy.edit("@compiled", "@__import__('numba').njit(cache=True)")
+    assert [toy.run(), toy.run()] == [(42, False), (42, True)]
+    toy.edit("@__import__('numba').njit(cache=True)", "@compiled")
+    toy.edit("Point", "Spot")
+    assert [toy.run(), toy.run()] == [(42, False), (42, True)]
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda kept: b"", lambda kept: kept[: len(kept) // 2], lambda kept: b"cgone\nName\n."],
+    ids=["empty", "cut short", "an unknown name"],
+)
+def test_a_damaged_file_is_made_again(toy, pattern, spoil):
+    toy.run()
+    (file,) = toy.kept(pattern)
+    file.write_bytes(spoil(file.read_bytes()))
+    assert toy.run()[0] == 42
+    assert toy.run() == (42, True)
+
+
+def test_a_file_that_can_be_neither_read_nor_deleted_is_passed_over(toy):
+    toy.run()
+    (index,) = toy.kept("*.nbi")
+    index.unlink()
+    index.mkdir()
+    assert toy.run() == (42, False)
+
+
+def answer_of_a_new_process(toy, first="pass", **variables):
+    script = f"import numba; {first}; from toy.kernel import answer; print(answer)"
+    command, env = [sys.executable, "-B", "-c", script], os.environ | variables
+    return int(subprocess.check_output(command, cwd=toy.folder.parent, env=env))
+
+
+def test_kernels_run_where_no_folder_can_be_written(toy):
+    (toy.folder / "__pycache__").write_text("a file, so that no folder can be made here")
+    nowhere = str(toy.folder / "__pycache__" / "home")
+    folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], nowhere)
+    assert (answer_of_a_new_process(toy, **folders), toy.kept()) == (42, [])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_kernels_run_where_the_disk_is_full(toy):
+    room_for_the_index = "from resource import *; setrlimit(RLIMIT_FSIZE, (3_000, 3_000))"
+    answer = answer_of_a_new_process(toy, room_for_the_index, NUMBA_CACHE_DIR=str(toy.folder))
+    assert (answer, toy.kept()) == (42, [])
+
+
+def test_numba_still_lets_its_reference_counting_be_turned_off():
+    """The option is private. It is in force if a kernel cannot make an array."""
+
+    def make():
+        return np.empty(3).size
+
+    assert numba.njit(make)() == 3
+    with pytest.raises(numba.TypingError, match="empty"):
+        compiled(make)()
