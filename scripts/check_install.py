@@ -2,7 +2,8 @@
 
 It builds the wheel and installs it outside the checkout, with the oldest version that
 pyproject.toml allows of each dependency. Then it runs the main job, also with read-only package
-and home folders, and a part of the tests.
+and home folders, and a part of the tests. Where git has the history, it also
+upgrades the first release in place.
 """
 
 import json
@@ -33,6 +34,8 @@ COMMANDS = (
     "fit hands.csv --plot fit.png",
     "report page.html --hands 1e4",
 )
+FIRST_RELEASE = "9f86bba"
+DEALT = ("tournament 16 17 --hands 1e4", "casino simulate --play dealer --rounds 1e4")
 
 
 def run(*command: object, folder: Path, **variables: object) -> str:
@@ -90,6 +93,31 @@ def main_job(venv: Path, home: Path, work: Path, where: str) -> None:
     expect(dealt["agrees"], f"tournament, {where}")
 
 
+def upgrade(python: Path, scratch: Path) -> None:
+    """Deal with the first release, then again with this code laid over what that left behind."""
+    archive, folder = scratch / "release.tar", scratch / "upgraded"
+    export = ("git", "archive", "--output", str(archive), FIRST_RELEASE, "duel")
+    if not shutil.which("git") or subprocess.run(export, cwd=ROOT, capture_output=True).returncode:
+        print("skipped: an upgrade in place, which needs git and the history")
+        return
+    folder.mkdir()
+    run("tar", "-xf", archive, folder=folder)
+
+    def deal() -> list[object]:
+        lines = (f"{line} --seed 1 --json".split() for line in DEALT)
+        return [
+            json.loads(run(python, "-m", "duel", *line, folder=folder))["edge"] for line in lines
+        ]
+
+    before = deal()
+    expect(any(folder.rglob("*.nbi")), "the first release kept its compiled code")
+    for source in list(folder.rglob("*.py")):
+        source.unlink()
+    sources = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "duel", folder / "duel", ignore=sources, dirs_exist_ok=True)
+    expect(deal() == before, "the same numbers after an upgrade in place")
+
+
 def check(scratch: Path) -> None:
     venv, home, work = install(scratch), scratch / "home", scratch / "work"
     home.mkdir()
@@ -115,6 +143,7 @@ def check(scratch: Path) -> None:
     (work / "hands.csv").write_text("cards\n10 7\n9 3 K\nA 5 Q 4\n")
     for line in COMMANDS:
         expect(bool(run(duel, *line.split(), folder=work, HOME=home)), f"duel {line}")
+    upgrade(python, scratch)
     tests = shutil.copytree(ROOT / "tests", work / "tests")
     files = (tests / name for name in TESTS)
     summary = run(python, "-m", "pytest", "-q", *files, folder=work, HOME=home).splitlines()[-1]
