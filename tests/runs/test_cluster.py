@@ -70,7 +70,8 @@ def builds(client):
         "casino simulate --play dealer --ramp 1=1,2=4 --rounds 1000001",
     ],
 )
-def test_the_numbers_are_those_of_one_machine(cli, client, line):
+def test_the_numbers_are_those_of_one_machine(cli, client, monkeypatch, line):
+    monkeypatch.setattr(cluster, "PATIENCE", (120,))  # or a slow compilation has batches resent
     ((built, played),) = builds(client)
     line += " --seed 1 --json"
     assert cli(line, "--scheduler", client.scheduler.address).json == cli(line).json
@@ -112,6 +113,7 @@ def test_workers_wait_for_a_run_that_is_slow_to_take_their_batches(client, monke
         ahead.append(played() - before - done // MAX_BATCH)
 
     monkeypatch.setattr(cluster, "AHEAD_PER_THREAD", 2)
+    monkeypatch.setattr(cluster, "PATIENCE", (120,))
     ahead, before, run = [], played(), {"hands": 12 * MAX_BATCH, "seed": 1}
     with worker(client) if workers == 2 else nullcontext():
         far = duel.tournament(17, 18, scheduler=client.scheduler.address, progress=slowly, **run)
