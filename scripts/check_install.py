@@ -35,7 +35,10 @@ COMMANDS = (
     "report page.html --hands 1e4",
 )
 FIRST_RELEASE = "9f86bba"
-DEALT = ("tournament 16 17 --hands 1e4", "casino simulate --play dealer --rounds 1e4")
+DEALT = {  # each command, and the key of a figure that its seed decides
+    "tournament 16 17 --hands 1e4 --seed 1 --json": "edge",
+    "casino simulate --play dealer --rounds 1e4 --seed 1 --json": "gain",
+}
 
 
 def run(*command: object, folder: Path, **variables: object) -> str:
@@ -104,9 +107,9 @@ def upgrade(python: Path, scratch: Path) -> None:
     run("tar", "-xf", archive, folder=folder)
 
     def deal() -> list[object]:
-        lines = (f"{line} --seed 1 --json".split() for line in DEALT)
         return [
-            json.loads(run(python, "-m", "duel", *line, folder=folder))["edge"] for line in lines
+            json.loads(run(python, "-m", "duel", *line.split(), folder=folder))[key]
+            for line, key in DEALT.items()
         ]
 
     before = deal()
