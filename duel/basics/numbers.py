@@ -32,6 +32,12 @@ def exact_number(text: str) -> Fraction | None:
     return number / 100 if written["percent"] else number
 
 
+def plain_number(text: str) -> float | None:
+    """Return the number as `exact_number` does, as a float; None too if no float can hold it."""
+    number = exact_number(text)
+    return float(number) if number is not None and abs(number) < 1e300 else None
+
+
 def local_number(text: str, most: float = math.inf) -> Fraction | None:
     """Return the number as `exact_number` does, but allow a decimal comma and thousands marks.
 

@@ -8,6 +8,7 @@ from numbers import Real
 import numpy as np
 
 from duel.basics.arrays import Array, Floats
+from duel.basics.numbers import plain_number
 from duel.casino.rules import Rules, checked_rules
 from duel.errors import DuelError, quoted, suggestion
 from duel.game.cards import parse_cards
@@ -26,7 +27,6 @@ SYSTEMS = {
     "hi-opt-ii": (0, 1, 1, 2, 2, 1, 1, 0, 0, -2),
 }
 _ALIASES = {"highlow": "hilo", "thorp": "tencount", "knockout": "ko", "hiopt2": "hioptii"}
-_NUMBER = r"[-+]?(?:[0-9]{1,6}\.?[0-9]{0,6}|\.[0-9]{1,6})"
 MAX_TAG = 100
 MAX_BET = 10_000
 MAX_STEPS = 50
@@ -105,10 +105,11 @@ def parse_system(given: SystemLike) -> System:
         if _ALIASES.get(squeezed, squeezed) == name.replace("-", ""):
             return System(name, tags)
     parts = re.split(r"[\s,;]+", re.sub(r"\s*([=:])\s*", "=", text))
-    if all(re.fullmatch(_NUMBER, part) for part in parts):
+    numbers = [tag for tag in map(plain_number, parts) if tag is not None]
+    if len(numbers) == len(parts):
         if len(parts) != 10:
             raise DuelError(f"Give ten tags, for A, 2, … 10; {quoted(given)} has {len(parts)}.")
-        return _own_system([float(part) for part in parts])
+        return _own_system(numbers)
     if "=" not in text and ":" not in text:
         raise DuelError(
             f"Unknown system {quoted(given)}. {suggestion(text, SYSTEMS)} Or give tags, such as "
@@ -120,15 +121,16 @@ def parse_system(given: SystemLike) -> System:
 def _tags_by_card(parts: list[str]) -> list[float]:
     tags: dict[int, float] = {}
     for part in parts:
-        cards, _, tag = part.partition("=")
+        cards, _, written = part.partition("=")
+        tag = plain_number(written)
         ends = parse_cards(re.sub(r"\.\.|-", " ", cards), STANDARD_DECK)
         is_range = len(ends) == 2 and ends[0] < ends[1] and re.search(r"\.\.|-", cards)
-        if not re.fullmatch(_NUMBER, tag) or not (len(ends) == 1 or is_range):
+        if tag is None or not (len(ends) == 1 or is_range):
             raise DuelError(
                 f"Cannot read the tag {quoted(part)}. Write tags like 2..6=1,10=-1,A=-1."
             )
         for card in range(ends[0], ends[-1] + 1):
-            if tags.setdefault(card, float(tag)) != float(tag):
+            if tags.setdefault(card, tag) != tag:
                 raise DuelError(f"{quoted(part)} gives a card a second, different tag.")
     return [tags.get(card, 0) for card in range(1, 11)]
 
@@ -171,13 +173,13 @@ def parse_ramp(given: RampLike | None) -> Ramp:
         given = ",".join(f"{count}={bet}" for count, bet in given.items())
     steps: dict[float, float] = {}
     for part in re.split(r"[\s,;]+", re.sub(r"\s*[=:]\s*", "=", str(given).strip())):
-        written = re.fullmatch(f"({_NUMBER})=({_NUMBER})", part.replace("−", "-"))
-        if written is None or not 0 <= float(written[2]) <= MAX_BET or float(written[1]) in steps:
+        count, bet = map(plain_number, part.replace("−", "-").partition("=")[::2])
+        if count is None or bet is None or not 0 <= bet <= MAX_BET or count in steps:
             raise DuelError(
                 f"Cannot read {quoted(part)} in the ramp. Give each true count once, with a bet "
                 f"from 0 to {MAX_BET:,} units, such as 1=1,2=2,3=4,4=8."
             )
-        steps[float(written[1])] = float(written[2])
+        steps[count] = bet
     if not any(steps.values()) or len(steps) > MAX_STEPS:
         raise DuelError(f"A ramp needs a bet above 0, and has {MAX_STEPS} steps at most.")
     return Ramp(*zip(*sorted(steps.items()), strict=True))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from duel.basics.checks import count_or_inf, flag, one_of
+from duel.basics.numbers import exact_number
 from duel.errors import DuelError, quoted
 from duel.game.cards import card_names, check_held, parse_cards
 from duel.game.deck import STANDARD_DECK
@@ -150,10 +151,9 @@ def _removed(cards: object) -> str:
 
 
 def _odds(value: object) -> Fraction:
-    number = r"([0-9]{1,6}(?:\.[0-9]{1,17})?)"
-    written = re.fullmatch(rf"{number}(?:\s*(?::|/|to)\s*{number})?", str(value).strip().lower())
-    if written and Fraction(written[2] or 1):
-        odds = (Fraction(written[1]) / Fraction(written[2] or 1)).limit_denominator(10**4)
+    won, *staked = map(exact_number, re.split(r":|/|to", str(value).lower(), maxsplit=1))
+    if won and (stake := staked[0] if staked else 1) and stake > 0:
+        odds = (won / stake).limit_denominator(10**4)
         if 0 < odds <= 100:
             return odds
     raise DuelError(

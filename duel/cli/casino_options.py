@@ -1,10 +1,10 @@
 """The options that casino commands share, and the flags for a table's rules."""
 
-import re
 from typing import Annotated, Any
 
 import typer
 
+from duel.basics.numbers import plain_number
 from duel.cli.options import rule_flag, text_flag
 from duel.errors import DuelError, quoted
 
@@ -28,10 +28,9 @@ ChartPlay = Annotated[
 
 def share(flag: str, text: str) -> float:
     """The number that was typed as "0.5%" or as "0.005"."""
-    written = re.fullmatch(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e-?[0-9]+)?) ?(%?)", text.strip())
-    if written is None:
+    if (number := plain_number(text)) is None:
         raise DuelError(f"{flag} must be a share, such as 0.5% or 0.005; not {quoted(text)}.")
-    return float(written[1]) / (100 if written[2] else 1)
+    return number
 
 
 def _switch(name: str, help: str, opposite: str = "") -> Any:

@@ -47,7 +47,7 @@ def play(
     Example: duel play --against 17 --hands 10 --log me.csv
     """
     from duel.analyses.play import MAX_HANDS, FinishedHand, Match
-    from duel.output.log_file import LogFile
+    from duel.output.files.log import LogFile
     from duel.output.text import play as dialogue
 
     wanted = None if hands is None else whole("hands", parse_count("--hands", hands), 1, MAX_HANDS)

@@ -9,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 from duel import DuelError, casino
 from duel.casino import Rules
 from duel.casino.counting import ONE_DECK, SYSTEMS, parse_ramp, parse_system
-from duel.output.casino.removal import show as show_removal
+from duel.output.text.casino_counting import show_removal
 
 DECK = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"] * 4
 SINGLE = Rules(decks=1)

@@ -10,7 +10,7 @@ from duel import Rules, matrix
 from duel.errors import DuelError
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND
 from duel.game.seen import BUST, NOTHING, Seen
-from duel.output.chart_file import chart_text
+from duel.output.files.charts import chart_text
 from duel.reading.charts.duel_chart import read_chart
 from duel.solver.double_oracle import solve_outright
 from duel.strategies.chart import Chart, Row, Totals
