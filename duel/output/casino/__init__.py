@@ -1,1 +1,0 @@
-"""An earlier home of names that some tests still import."""
