@@ -11,7 +11,7 @@ from duel.casino import Rules
 from duel.casino.charts import ROWS, CasinoChart, dealer_chart
 from duel.casino.counting import parse_system
 from duel.casino.simulation import kernel, round as one_round, shoe
-from duel.casino.simulation.job import Departure, Shoes
+from duel.casino.simulation.job import IndexPlay, Shoes
 from duel.casino.simulation.naming import joker_names
 
 # These are parts of kernels, which Python cannot otherwise call as machine code.
@@ -20,7 +20,7 @@ play_round, true_count, draw, needs_shuffle, shuffle = map(
 )
 
 VALUES = {"*": 0, "A": 1, "T": 10} | {str(card): card for card in range(2, 10)}
-INSURE = Departure("insurance", "A", -50, True, "insure")
+INSURE = IndexPlay("insurance", "A", -50, True, "insure")
 
 
 def stacked(cards, cells=None, departures=(), players=1, system="hi-lo", **keys):
@@ -118,7 +118,7 @@ def test_insurance_is_taken_on_soft_hands_and_blackjacks_against_an_ace(cards, e
 
 
 def test_an_index_does_not_override_surrender():
-    stand = (Departure("hard 16", "10", -50, True, "RS"),)
+    stand = (IndexPlay("hard 16", "10", -50, True, "RS"),)
     assert result("TT 67", GIVE_UP, stand, surrender="late") == -0.5
     assert result("TT 27 4", GIVE_UP, stand, surrender="late") == -1
 
@@ -127,19 +127,19 @@ def test_an_index_does_not_override_surrender():
 def test_an_index_goes_by_the_unseen_cards_and_the_hole_card_is_one(above):
     seen = -52 / 49  # 10, 10 and 6; the hole card is a ten too
     for threshold, passed in ((seen, above), (math.nextafter(seen, 0), not above)):
-        index = (Departure("hard 16", "10", threshold, above, "S"),)
+        index = (IndexPlay("hard 16", "10", threshold, above, "S"),)
         assert result("TT 6T" if passed else "TT 6T 5", {}, index) == (-1 if passed else 1)
 
 
 def test_the_farthest_index_passed_wins():
     steps = [(-9, True, "S"), (-5, True, "D"), (5, True, "H")]
-    assert result("TT 6T 5", {}, tuple(Departure("hard 16", "10", *s) for s in steps)) == 2
+    assert result("TT 6T 5", {}, tuple(IndexPlay("hard 16", "10", *s) for s in steps)) == 2
     steps = [(9, False, "S"), (5, False, "D"), (-5, False, "H")]
-    assert result("TT 6T 5", {}, tuple(Departure("hard 16", "10", *s) for s in steps)) == 2
+    assert result("TT 6T 5", {}, tuple(IndexPlay("hard 16", "10", *s) for s in steps)) == 2
 
 
 def test_other_players_cards_are_counted():
-    index = (Departure("hard 16", "10", -3, False, "S"),)
+    index = (IndexPlay("hard 16", "10", -3, False, "S"),)
     assert result("TTT 6TT", {}, index, players=2) == -1
 
 

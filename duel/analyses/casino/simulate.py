@@ -24,10 +24,10 @@ from duel.errors import DuelError
 from duel.runs import runner
 
 if TYPE_CHECKING:
-    from duel.casino.simulation.job import Departure
+    from duel.casino.simulation.job import IndexPlay
 
 _KEPT = 8  # charts, and sets of indices
-_known_indices: dict[object, tuple["Departure", ...]] = {}
+_known_indices: dict[object, tuple["IndexPlay", ...]] = {}
 
 
 def simulate(
@@ -67,7 +67,7 @@ def simulate(
         "rounds", rounds, seed, jobs, progress, checkpoint, precision, scheduler
     )
     name, way = _chart_to_play(play, rules)
-    departures: tuple[Departure, ...] = ()
+    departures: tuple[IndexPlay, ...] = ()
     if most != 0:
         departures = _departures(rules, tags.name, penetration, ramp, progress)[:most]
 
@@ -123,10 +123,10 @@ def _departures(
     penetration: float,
     ramp: RampLike | None,
     progress: runner.Progress | None,
-) -> tuple["Departure", ...]:
+) -> tuple["IndexPlay", ...]:
     """Return the indices, best first. They are kept by hand, as `progress` is no part of a key."""
     from duel.analyses.casino.indices import indices
-    from duel.casino.simulation.job import Departure
+    from duel.casino.simulation.job import IndexPlay
 
     key = rules, system, penetration, parse_ramp(ramp)
     found = _known_indices.get(key)
@@ -134,7 +134,7 @@ def _departures(
         ranked = indices(
             rules=rules, system=system, penetration=penetration, ramp=ramp, progress=progress
         ).indices
-        found = tuple(Departure(i.hand, i.dealer, i.true_count, i.above, i.play) for i in ranked)
+        found = tuple(IndexPlay(i.hand, i.dealer, i.true_count, i.above, i.play) for i in ranked)
         if len(_known_indices) >= _KEPT:
             _known_indices.clear()
         _known_indices[key] = found

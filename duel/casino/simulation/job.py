@@ -28,7 +28,7 @@ _HARD, _IS_SOFT = np.arange(layout.HANDS) % SOFT, np.arange(layout.HANDS) >= SOF
 _SCORES = np.minimum(_HARD + 10 * _IS_SOFT, layout.BUST)
 
 
-class Departure(NamedTuple):
+class IndexPlay(NamedTuple):
     """A cell's code becomes `play` from a true count up, or else below it."""
 
     hand: str  # a row of the chart, or "insurance"
@@ -70,7 +70,7 @@ class Shoes:
     ramp: Ramp = field(default_factory=Ramp)
     penetration: float = 0.75
     players: int = 1
-    departures: tuple[Departure, ...] = ()
+    departures: tuple[IndexPlay, ...] = ()
     names: Mapping[str, Array] = field(default_factory=dict)  # for jokers, by field of the record
 
     @property
@@ -180,7 +180,7 @@ def _set_chart(game: GameRecord, chart: CasinoChart) -> None:
 
 
 def _set_departures(
-    game: GameRecord, chart: CasinoChart, departures: tuple[Departure, ...]
+    game: GameRecord, chart: CasinoChart, departures: tuple[IndexPlay, ...]
 ) -> None:
     game["insure_from"], game["insure_below"] = math.inf, -math.inf
     cells = defaultdict(list)
@@ -201,5 +201,5 @@ def _set_departures(
             game["wishes"][code, row, column] = _WISHES[farthest.play] if farthest else usual
 
 
-def _how_far(departure: Departure) -> float:
+def _how_far(departure: IndexPlay) -> float:
     return departure.true_count if departure.above else -departure.true_count
