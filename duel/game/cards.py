@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 
 from duel.errors import DuelError, quoted
 
@@ -20,18 +21,48 @@ _SEPARATORS = re.compile(r"[\s,;+/|&_:\[\](){}'\"♠♥♦♣♤♡♢♧❤\ufe
 _RANK = r"[0-9]{1,9}(?![0-9])|[atjqk]"
 # Suits follow their ranks or lead them all; a looser rule would read "sad" and "cat" as cards.
 _RUN_OF_CARDS = re.compile(rf"(?:(?:{_RANK})[shdc]?)*|(?:[shdc](?:{_RANK}))+|[shdc]")
+_SUIT_MARKS = str.maketrans("♠♥♦♣♤♡♢♧❤", "shdcshdch")
+_SUIT_NAMES = {name[0]: name for name in ("spades", "hearts", "diamonds", "clubs")}
+_RANK_NAMES = {"a": "ace", "1": "ace", "t": "10", "j": "jack", "q": "queen", "k": "king"}
 
 
 def ranks(text: str) -> list[str]:
     """The ranks in some text, without their suits: "K♠ 10h, ace of clubs" → k, 10, a."""
     text = _as_typed(text)
-    plain = "".join(map(_spelled_out, unicodedata.normalize("NFKC", text))).casefold()
-    plain = _SUIT_WORDS.sub(" ", plain)
-    plain = _RANK_WORD.sub(lambda word: f" {_RANK_WORDS[word[0]]} ", plain)
-    words = _SEPARATORS.split(plain)
+    words = _SEPARATORS.split(_without_words(text, lambda suit: " "))
     if not all(map(_RUN_OF_CARDS.fullmatch, words)):
         raise DuelError(f'Cannot read {quoted(text)} as cards. Write them like "10 6" or "AS Th".')
     return re.findall(_RANK, " ".join(words))
+
+
+def suited_cards(text: str) -> list[str]:
+    """The cards that have a suit, each under one name: "K♠ 9 Th" → king of spades, 10 of hearts."""
+    plain = _without_words(_as_typed(text), lambda word: word[0][0].strip("oa") + " ")
+    marks = re.findall(rf"{_RANK}|[shdc]", plain.translate(_SUIT_MARKS))
+    if marks and marks[0] in _SUIT_NAMES:  # the suits lead their ranks
+        marks.reverse()
+    return [
+        f"{_RANK_NAMES.get(rank, rank)} of {_SUIT_NAMES[suit]}"
+        for rank, suit in pairwise(marks)
+        if suit in _SUIT_NAMES and rank not in _SUIT_NAMES
+    ]
+
+
+def check_suits(text: str, decks: int | str) -> None:
+    """Refuse a card, such as the ace of spades, that is named more often than there are decks."""
+    if isinstance(decks, str):  # an infinite deck
+        return
+    for card, copies in Counter(suited_cards(text)).items():
+        if copies > decks:
+            held = "one deck has only one" if decks == 1 else f"{decks} decks have only {decks}"
+            times = "twice" if copies == 2 else f"{copies} times"
+            raise DuelError(f"The {card} is there {times}, and {held}. For more, set --decks.")
+
+
+def _without_words(text: str, for_suit: Callable[[re.Match[str]], str]) -> str:
+    plain = "".join(map(_spelled_out, unicodedata.normalize("NFKC", text))).casefold()
+    plain = _SUIT_WORDS.sub(for_suit, plain)
+    return _RANK_WORD.sub(lambda word: f" {_RANK_WORDS[word[0]]} ", plain)
 
 
 def _as_typed(text: str) -> str:

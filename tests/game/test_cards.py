@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from duel.errors import DuelError
-from duel.game.cards import card_names, check_held, parse_cards, spans
+from duel.game.cards import card_names, check_held, check_suits, parse_cards, spans
 from duel.game.deck import STANDARD_DECK
 from tests.generators import examples
 
@@ -91,3 +91,18 @@ def test_suits_typed_under_an_ascii_locale():
     for broken in "K\udce2 6", "K\ud800 6":
         with pytest.raises(DuelError, match="Cannot read"):
             parse_cards(broken, STANDARD_DECK)
+
+
+@pytest.mark.parametrize(
+    "text", ["AS AS", "asas", "♠A ♠A", "A♠️, 5h, 1s", "ace of spades and Ace of Spades", "🂡 AS"]
+)
+def test_the_same_card_twice_needs_two_decks(text):
+    with pytest.raises(DuelError, match="ace of spades is there twice"):
+        check_suits(text, 1)
+    check_suits(text, 2)
+    check_suits(text, "inf")
+
+
+@pytest.mark.parametrize("text", ["A A", "AS AH", "KS QS 10S", "SA HA S5", "AS A 5S", "10 10s"])
+def test_different_cards_pass_with_one_deck(text):
+    check_suits(text, 1)
