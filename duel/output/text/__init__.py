@@ -17,7 +17,7 @@ VIEWS = {
     "Fit": "fit.show_fit",
     "Review": "play.show_review",
     "Dealer": "casino_odds.show_dealer",
-    "HandValues": "casino_odds.show_hand",
+    "HandValues": "casino_hand.show_hand",
     "HouseEdge": "casino_odds.show_edge",
     "BasicStrategy": "casino_chart.show_chart",
     "ChartCheck": "casino_chart.show_check",
