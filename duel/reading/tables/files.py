@@ -1,5 +1,6 @@
 """Tells what kind of file this is by its content, and gives its sheets."""
 
+import sys
 from typing import TypeAlias
 
 from duel.reading.tables.records import is_json, json_sheets
@@ -12,16 +13,26 @@ from duel.reading.tables.text import (
     Text,
     decoded,
     read_bytes,
+    refusal,
     source_name,
 )
 from duel.reading.tables.workbook import Workbook, worksheets
 
 File: TypeAlias = Text | Workbook
 
+_STANDARD_INPUT = "standard input"
+
 
 def read_file(path: FilePath, most_bytes: int = MAX_BYTES) -> File:
-    """Return the file's content. Readers call this once, since a pipe cannot be read twice."""
-    source, data = source_name(path), read_bytes(path, most_bytes)
+    """Return the content of a file, or of standard input if the path is "-".
+
+    Readers call this once, since a pipe cannot be read twice.
+    """
+    source = source_name(path)
+    if source == "-":
+        source, data = _STANDARD_INPUT, _piped(most_bytes)
+    else:
+        data = read_bytes(path, most_bytes)
     return Workbook(source, data) if data.startswith(ZIP) else decoded(source, data)
 
 
@@ -30,3 +41,12 @@ def sheets_of(file: File, sampler: Sampler = "".join) -> list[Sheet]:
     if isinstance(file, Workbook):
         return worksheets(file)
     return json_sheets(file) if is_json(file) else [separated_sheet(file, sampler)]
+
+
+def _piped(most_bytes: int) -> bytes:
+    stream = getattr(sys.stdin, "buffer", None)  # a notebook has none
+    data: bytes = stream.read(most_bytes + 1) if stream else b""
+    if len(data) > most_bytes:
+        limit = f"{most_bytes / 1e6:g} MB"
+        raise refusal(_STANDARD_INPUT, f"it is over {limit}, the most for such a file")
+    return data

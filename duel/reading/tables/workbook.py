@@ -15,11 +15,14 @@ from duel.reading.tables.sheet import Rows, Sheet
 from duel.reading.tables.text import at_line, refusal
 
 if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
     from zipfile import ZipFile
 
 MAX_UNPACKED_BYTES = 500_000_000
 _MAX_ROWS = 1_048_576  # of the format itself
 _MAX_COLUMNS = 16_384
+_STRICT = b"purl.oclc.org/ooxml/spreadsheetml/main"
+_TO_BE_COMPUTED = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _FORMULA_OR_MERGE = re.compile(rb"[<:](?:f[\s/>]|mergeCell)|\0")  # a zero byte: it is UTF-16
 
 
@@ -31,10 +34,10 @@ class Workbook(NamedTuple):
 
 
 class _Blanks(NamedTuple):
-    """Cells that are stored as blank, but are not meant so."""
+    """Cells that are stored as blank or 0, but are not meant so."""
 
     merged: dict[int, list[tuple[int, int, int]]]  # top line → columns as a slice, and last line
-    unsaved: set[int]  # the lines with a formula that was never computed
+    unsaved: dict[int, str]  # line → what is wrong with its first formula that was never computed
 
 
 def worksheets(workbook: Workbook) -> list[Sheet]:
@@ -56,6 +59,13 @@ def worksheets(workbook: Workbook) -> list[Sheet]:
     return sheets
 
 
+def cell_name(line: int, column: int) -> str:
+    """Return a cell's name in a spreadsheet, such as B2. Columns count from 0."""
+    from openpyxl.utils import get_column_letter
+
+    return f"{get_column_letter(column + 1)}{line}"
+
+
 def _check_archive(source: str, archive: "ZipFile") -> None:
     names, size = archive.namelist(), sum(part.file_size for part in archive.infolist())
     if "mimetype" in names:
@@ -65,6 +75,12 @@ def _check_archive(source: str, archive: "ZipFile") -> None:
     if size > MAX_UNPACKED_BYTES:
         most = f"{MAX_UNPACKED_BYTES / 1e6:g} MB"
         raise refusal(source, f"it unpacks to over {most}, the most for a workbook. Save it as CSV")
+    if _STRICT in archive.read("xl/workbook.xml"):
+        raise refusal(
+            source,
+            "it is a Strict Open XML workbook, a valid kind that duel does not read. Save it as an "
+            "ordinary Excel Workbook (.xlsx) or as CSV",
+        )
 
 
 @contextmanager
@@ -88,7 +104,7 @@ def _rows(source: str, sheet: Any, blanks: Callable[[], _Blanks]) -> Rows:
             raise at_line(
                 source,
                 line,
-                "A formula here has no saved value. Open the workbook in a spreadsheet program and "
+                f"{unsaved[line]} Open the workbook in a spreadsheet program, recalculate it and "
                 "save it again, or type the value in.",
             )
         width = max(width, len(cells))
@@ -120,23 +136,38 @@ def _find_blanks(archive: "ZipFile", title: str) -> _Blanks:
     from openpyxl.utils import range_boundaries
 
     content = _sheet_xml(archive, title)
-    found, line = _Blanks({}, set()), 0
+    found, line = _Blanks({}, {}), 0
     if not _FORMULA_OR_MERGE.search(content):
         return found
+    # A script that cannot compute its formulas stores 0, and asks for them to be computed later.
+    zero_is_unsaved = bool(_TO_BE_COMPUTED.search(archive.read("xl/workbook.xml")))
     for _, element in iterparse(io.BytesIO(content)):
         tag = element.tag.rpartition("}")[2]
         if tag == "row":
             line = int(float(element.get("r", line + 1)))
-            # Only a formula whose result is text can have been saved as empty.
-            formulas = (cell for cell in element.iterfind("*/{*}f/..") if cell.get("t") != "str")
-            if any(not cell.findtext("{*}v") and cell.find("{*}is") is None for cell in formulas):
-                found.unsaved.add(line)
+            for column, cell in enumerate(element):
+                if fault := _unsaved(cell, zero_is_unsaved):
+                    name = cell.get("r") or cell_name(line, column)
+                    found.unsaved.setdefault(line, f"The formula in cell {name} {fault}.")
             element.clear()
         elif tag == "mergeCell":
             left, top, right, bottom = range_boundaries(element.attrib["ref"])
             area = ((left or 1) - 1, right or _MAX_COLUMNS, bottom or _MAX_ROWS)
             found.merged.setdefault(top or 1, []).append(area)
     return found
+
+
+def _unsaved(cell: "Element", zero_is_unsaved: bool) -> str:
+    """Return what shows that the cell's formula was never computed, or else ""."""
+    if cell.find("{*}f") is None:
+        return ""
+    saved = cell.findtext("{*}v")
+    if zero_is_unsaved and saved == "0":
+        return "was never computed: the program that wrote it stored 0 in its place"
+    # Only a formula whose result is text can have been saved as empty.
+    if not saved and cell.get("t") != "str" and cell.find("{*}is") is None:
+        return "was never computed, and has no saved value"
+    return ""
 
 
 def _stored_rows(source: str, sheet: Any) -> Rows:

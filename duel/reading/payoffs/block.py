@@ -1,0 +1,206 @@
+"""Finds the block of a sheet that is the table, among titles, margins and notes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from duel.errors import DuelError, quoted
+from duel.reading.cells import plain
+from duel.reading.payoffs.rows import Row, filled_rows
+from duel.reading.payoffs.written import (
+    WORKBOOK_DATE,
+    all_numbers,
+    has_numbers,
+    is_date,
+    is_garbled,
+    is_number,
+    pieces,
+)
+from duel.reading.tables.separated import WHOLE_LINES
+from duel.reading.tables.sheet import Sheet
+from duel.reading.tables.text import at_line, refusal
+from duel.reading.tables.workbook import cell_name
+
+CORNER = re.compile(
+    r"|edge|win|draw|loss|names?|strateg(y|ies)|rows?|payoffs?|player|limit|index|unnamed: 0"
+    r"|.*(\\|[a-z0-9]{2} ?/ ?[a-z][a-z0-9]| vs?\.? ).*"
+)
+_NOTES_TITLE = re.compile(r"(note|comment|remark|description|source|date)s?")
+_STUCK_NUMBER = re.compile(r"[^0-9]*[^\W\d][,;|\t][-+]?[0-9.]+")  # a name and its first payoff
+_WORD = re.compile(r"[^\W\d_]{2,}")
+# What stands for a payoff that is unknown, or is a payoff in a form that cannot be read.
+_NO_NOTE = re.compile(r"[#=].*|\W*(nan?|null|none|inf|infinity|tb[ad]|true|false|[0-9]\S*( \S+)?)")
+_NOTE_MARK = re.compile(r"[^,;]*[^\W\d]:|[*(†]|(notes?|source)\b|.*[^\W\d]{2}\.$", re.IGNORECASE)
+
+
+@dataclass
+class Block:
+    """Rows of one length. The top one is the header only if it has no numbers."""
+
+    sheet: Sheet
+    header: Row | None
+    body: list[Row]
+    places: list[int]  # where each column is in the sheet, from 0
+
+    def fault(self, line: int, column: int, message: str) -> DuelError:
+        """Return the error for a cell, named as the program that made the file would name it."""
+        place = self.places[column]
+        in_workbook = self.sheet.separator is None and self.sheet.start is None
+        name = cell_name(line, place) if in_workbook else place + 1
+        return at_line(self.sheet.source, line, f"Cell {name}: {message}")
+
+
+def find_block(sheet: Sheet, notes: list[str]) -> Block:
+    """Return the table, and add to `notes` what was left out."""
+    rows = filled_rows(sheet)
+    start, end = _extent(sheet.source, rows)
+    margin = min(next(at for at, cell in enumerate(r.cells) if cell) for r in rows[start:end])
+    body = [Row(line, cells[margin:]) for line, cells in rows[start:end]]
+    header = None
+    if start:
+        header = _header(Row(rows[start - 1].line, rows[start - 1].cells[margin:]), body)
+    if not header and sheet.separator == WHOLE_LINES and _lacks_corner(body):
+        body[0].cells.insert(0, "name")
+    width = max(len(row.cells) for row in (header or body[0], *body))
+    block = Block(sheet, header, body, list(range(margin, margin + width)))
+    for row in (*rows[: start - bool(header)], *rows[end:]):
+        _check_not_a_row(sheet.source, row, bool(header) and row.line < body[0].line)
+        if sum(map(bool, row.cells)) > 1 or row.line > body[-1].line:
+            notes.append(f"Line {row.line} was taken for a title or a note, and left out.")
+    _drop_notes(block, notes)
+    _check(block)
+    return block
+
+
+def rising(cells: Sequence[str]) -> list[int]:
+    """Return whole numbers in rising order, as limits and row numbers are; or else nothing."""
+    numbers = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,9}", cell)]
+    in_order = len(numbers) == len(cells) > 1 and all(a < b for a, b in pairwise(numbers))
+    return numbers if in_order else []
+
+
+def _extent(source: str, rows: list[Row]) -> tuple[int, int]:
+    """Return the slice of rows that hold the numbers."""
+    numeric = [
+        at
+        for at, (_, cells) in enumerate(rows)
+        if has_numbers(cells[1:]) or sum(map(bool, map(WORKBOOK_DATE.fullmatch, cells))) > 1
+    ]
+    numeric = numeric or [at for at, row in enumerate(rows) if has_numbers(row.cells)]
+    if not numeric:
+        raise refusal(source, "it holds no table of numbers")
+    most = max(sum(map(is_number, rows[at].cells)) for at in numeric[:20])
+    numeric = [at for at in numeric if not _is_prose(rows[at].cells, most)] or numeric
+    start, end = numeric[0], numeric[-1] + 1
+    while start and all_numbers(rows[start - 1].cells):  # too short a row is not a title
+        start -= 1
+    for at in range(end, len(rows)):
+        line, cells = rows[at]
+        # Only a gap, or its wording, sets a note apart from a row that lacks its numbers.
+        if (line > rows[at - 1].line + 1 and not has_numbers(cells)) or _is_prose(cells, most):
+            break
+        end += 1
+    return start, end
+
+
+def _is_prose(cells: list[str], numbers_in_a_row: int) -> bool:
+    """Whether the line reads as a sentence or a remark, and has too few numbers for a row."""
+    if sum(map(is_number, cells)) >= numbers_in_a_row or is_number(cells[0]):
+        return False
+    text = " ".join(cells).strip()
+    words_after = sum(bool(_WORD.search(cell)) for cell in cells[2:])
+    if has_numbers(cells[1:2]) and len(cells) > numbers_in_a_row and words_after < 3:
+        return False  # a name, and then payoffs of which some are missing
+    return bool(_NOTE_MARK.match(text)) or (len(_WORD.findall(text)) > 3 and not has_numbers(cells))
+
+
+def _header(above: Row, body: list[Row]) -> Row | None:
+    """Return the line above the numbers as a header, with a corner, or None if it is a title."""
+    last = body[-1].cells
+    width = max((at + 1 for at, cell in enumerate(last) if is_number(cell)), default=len(last))
+    filled = sum(map(bool, above.cells))
+    own_corner = CORNER.fullmatch(plain(body[0].cells[0])) and len(body) > 1
+    if own_corner and (filled < width - 1 or not body[0].cells[0] or filled == 1):
+        return None  # a title, above names that are numbers
+    named = sum(not _NOTES_TITLE.fullmatch(plain(cell)) for cell in above.cells[-1:])
+    if filled == len(above.cells) and filled - 1 + named == width - 1 > 1 and filled <= len(last):
+        named_rows = not has_numbers([row.cells[0] for row in body])
+        if named_rows and (filled < len(last) or not named):  # as R writes it: no corner
+            return Row(above.line, ["", *above.cells])
+        if named:
+            return None
+    return above if filled > 1 or len(above.cells) == width else None
+
+
+def _lacks_corner(body: list[Row]) -> bool:
+    """Whether numbers name both sides with nothing at the top left, as pandas prints them."""
+    across, down = rising(body[0].cells), rising([row.cells[0] for row in body[1:]])
+    if not across or not down or any(len(row.cells) != len(across) + 1 for row in body[1:]):
+        return False
+    return across == down or all(side == list(range(len(side))) for side in (across, down))
+
+
+def _check_not_a_row(source: str, row: Row, above_header: bool) -> None:
+    """Refuse to leave out a line that is a row of the table, written in some other way."""
+    found = pieces(" ".join(row.cells).replace('"', ""))
+    named = len(found) > 2 and not above_header and not found[0].endswith(":")
+    if len(found) > 1 and all_numbers(found[named:]):
+        message = "This looks like a row of the table. Check its separators and quotation marks."
+        raise at_line(source, row.line, message)
+
+
+def _drop_notes(block: Block, notes: list[str]) -> None:
+    """Leave out the columns of words, other than the first, which may name the rows."""
+    top = (block.header or block.body[0]).cells
+    titled = block.header or (not is_number(top[0]) and len(block.body) > 1)
+    dropped: list[int] = []
+    for at in range(1, len(block.places)):
+        title = plain(top[at]) if titled and at < len(top) else ""
+        cells = [plain(row.cells[at]) for row in block.body if row.cells[at:] and row.cells[at]]
+        if has_numbers(cells):
+            continue
+        words = all(_WORD.search(cell) and not _NO_NOTE.fullmatch(cell) for cell in cells)
+        words = words and not any(map(is_date, cells))
+        if _NOTES_TITLE.fullmatch(title) or (cells and words and (title or at >= len(top) - 1)):
+            name = quoted(top[at]) if block.header and title else block.places[at] + 1
+            notes.append(f"Column {name} holds notes, not payoffs, and was left out.")
+            spills = at >= len(top) - 1 and (title or block.sheet.separator == WHOLE_LINES)
+            dropped += range(at, len(block.places)) if spills else [at]  # a note may have commas
+            if spills:
+                break
+    for cells in (block.places, *(row.cells for row in (block.header, *block.body) if row)):
+        for at in reversed(dropped):
+            del cells[at : at + 1]
+
+
+def _check(block: Block) -> None:
+    """Refuse dates, rows of unlike lengths, and names that are really payoffs."""
+    model = block.header or block.body[0]
+    has_corner = CORNER.fullmatch(plain(model.cells[0]))
+    for line, cells in (model, *block.body):
+        for at, cell in enumerate(cells):
+            is_name = has_corner and (line == model.line or not at)
+            if WORKBOOK_DATE.fullmatch(cell) or (is_date(cell) and not is_name):
+                raise block.fault(
+                    line,
+                    at,
+                    f"It holds a date, {cell.removesuffix(' 00:00:00')}. A spreadsheet turns a "
+                    "fraction such as 1/2 into a date: type =1/2 or 0.5, in a cell formatted as a "
+                    "number, or '1/2 for a name.",
+                )
+    for line, cells in block.body:
+        if len(cells) != len(model.cells):
+            hint = " Put quotation marks around a number with a decimal comma."
+            raise at_line(
+                block.sheet.source,
+                line,
+                f"This row ends at cell {len(cells)}, and line {model.line} at cell "
+                f"{len(model.cells)}.{hint * (len(cells) > len(model.cells))}",
+            )
+    names = [(model.line, at, cell) for at, cell in enumerate(model.cells)]
+    names += [] if block.header else [(line, 0, cells[0]) for line, cells in block.body]
+    for line, at, cell in () if has_corner else names:
+        if is_garbled(cell) or _STUCK_NUMBER.fullmatch(cell):
+            message = f"Cannot read {quoted(cell)}. Check the separators and quotation marks."
+            raise block.fault(line, at, message)
