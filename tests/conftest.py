@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import re
 import shlex
 from typing import NamedTuple
 
@@ -21,7 +22,13 @@ settings.load_profile("repeatable")
 class Run(NamedTuple):
     code: int
     stdout: str
-    stderr: str
+    wrapped_stderr: str
+
+    @property
+    def stderr(self):
+        """With an error's message on one line, so that a test can look for a phrase in it."""
+        before, error, message = self.wrapped_stderr.partition("Error: ")
+        return before + error + re.sub(r"\n(?=.)", " ", message)
 
     @property
     def json(self):

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
-from duel.analyses.lineup import StrategyLike, checked_rules, resolve_one
+from duel.analyses.lineup import StrategyLike, checked_rules, is_optimal, resolve_one
 from duel.analyses.matrix import game_for
+from duel.analyses.showing import showing_hands
+from duel.analyses.totals import OtherPlay, cards_matter, making, other_plays
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted
@@ -16,17 +19,20 @@ from duel.exact.game import Game
 from duel.exact.hands import Hands
 from duel.exact.plans import Plans, anything_goes, make_plans, plans_by_sight
 from duel.exact.replies import ROUNDING, ActionValues, action_values
-from duel.game.cards import Cards, card_names, check_held, parse_cards
+from duel.game.cards import Cards, card_names, cards_text
+from duel.game.holding import Total, parse_held, parse_total, too_few_cards
 from duel.game.rules import Rules
-from duel.game.scoring import score_of
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat, seat_named
-from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen, parse_seen, shows_size
+from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen, parse_seen
 from duel.strategies.policy import Strategy
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Advice(Shown):
-    """`stand` and `hit` are edges given the cards held and seen, with best play afterwards."""
+    """`stand` and `hit` are edges given the cards held and seen, with best play afterwards.
+
+    For a total, `cards` is empty, and figures are means over its hands by how often they come up.
+    """
 
     rules: Rules
     cards: tuple[int, ...]
@@ -40,21 +46,34 @@ class Advice(Shown):
     hit: float | None  # None where the rules allow no more cards
     bust: float | None  # the chance that the next card busts
     notes: tuple[str, ...]
+    exceptions: tuple[OtherPlay, ...] = ()  # the hands of a total that should do otherwise
 
 
 def advise(
-    cards: str | Iterable[int | str],
+    cards: str | int | Iterable[int | str],
     against: StrategyLike = "optimal",
     *,
     rules: Rules | None = None,
     seat: str | None = None,
     seen: str | None = None,
 ) -> Advice:
-    """Whether to draw on these cards. The seat is the first, unless something was `seen`."""
+    """Whether to draw on some cards, or on a total such as 16 or "soft 18".
+
+    The seat is the first, unless something was `seen`.
+    """
     rules = checked_rules(rules)
     held = _checked_hand(cards, rules)
     mine, sight = seat_and_sight(seat, seen, rules)
+    if is_optimal(against):
+        _check_question(Game(rules), mine, held, sight)
     return Adviser(resolve_one(against, rules, other_seat(mine)), rules, mine).advise(held, sight)
+
+
+def _check_question(game: Game, seat: Seat, held: Cards | Total, seen: Seen) -> None:
+    """Refuse what no opponent could make sense of, before one takes long to solve."""
+    meant = _meant(held, game.hands[seat])
+    if seat == SECOND and game.rules.second_sees:
+        _values_among(game, anything_goes(game.hands[FIRST]), seen, meant)
 
 
 def seat_and_sight(seat: str | None, seen: str | None, rules: Rules) -> tuple[Seat, Seen]:
@@ -88,34 +107,39 @@ class Adviser:
         self._sees = seat == SECOND and bool(rules.second_sees)
         self._values = lru_cache(maxsize=256)(self._values_given)
 
-    def advise(self, held: Cards, seen: Seen) -> Advice:
-        """`held` must be a hand that the rules allow, and not bust."""
+    def advise(self, held: Cards | Total, seen: Seen) -> Advice:
+        """Cards that are `held` must be a hand that the rules allow, and not bust."""
         rules, hands = self.game.rules, self.game.hands[self.seat]
-        hand, values, notes = hands.find(held), self._values(seen), []
-        if self._sees and not _happens(values.chance, hand):
-            values = self._values_among(anything_goes(self.game.hands[FIRST]), seen)
-            if not _happens(values.chance, hand):
-                raise DuelError("The deck does not hold both your cards and what was seen.")
+        meant, values, notes = _meant(held, hands), self._values(seen), []
+        if self._sees and not (meant & _happens(values.chance)).any():
+            values = _values_among(self.game, anything_goes(self.game.hands[FIRST]), seen, meant)
             notes.append(
                 f"{self.rival.name} never shows that, so this supposes a player who draws at "
                 "random."
             )
-        stand, hit, bust = (float(x[hand] / values.chance[hand]) for x in values[1:])
+        often = _how_often(hands, meant, values) if isinstance(held, Total) else meant * 1.0
+        stand, hit, bust = (float(often @ x / (often @ values.chance)) for x in values[1:])
+        hand = int(often.argmax())
         chooses = bool(hands.chooses[hand])
-        total, soft = score_of(held, rules)
+        draws = chooses and hit > stand + ROUNDING
+        exceptions: tuple[OtherPlay, ...] = ()
+        if isinstance(held, Total):
+            exceptions = _exceptions(hands, meant, often, values, draws)
+            notes.append(cards_matter(exceptions, rules.soft_cards))
         return Advice(
             rules=rules,
-            cards=held,
-            total=total,
-            soft=soft,
+            cards=() if isinstance(held, Total) else held,
+            total=int(hands.score[hand]),
+            soft=bool(hands.high_aces[hand]),
             seat=SEAT_NAMES[self.seat],
             opponent=self.rival.name,
             seen=seen.text(rules.soft_cards),
-            action="hit" if chooses and hit > stand + ROUNDING else "stand",
+            action="hit" if draws else "stand",
             stand=stand,
             hit=hit if chooses else None,
             bust=max(0.0, round(bust, 14)) if chooses else None,
             notes=tuple(notes),
+            exceptions=exceptions,
         )
 
     def figures(self, hands: Array, sights: Sequence[int]) -> Figures:
@@ -143,36 +167,70 @@ class Adviser:
 
     def _values_given(self, seen: Seen) -> ActionValues:
         """The figures for each hand, having seen this."""
-        sight = _showing(self.game, seen)[1] if self._sees else 0
+        sight = showing_hands(self.game, seen)[1] if self._sees else 0
         if self.game.sights_of(self.seat)[sight] == BUST:  # one sight, but more may have shown
-            return self._values_among(self.plans, seen)
+            return _values_among(self.game, self.plans, seen)
         return _column(self._every_sight, sight)
 
-    def _values_among(self, plans: Plans, seen: Seen) -> ActionValues:
-        showing, sight = _showing(self.game, seen)
-        return _column(action_values(self.game, self.seat, _only(showing, plans)), sight)
+
+def _values_among(game: Game, plans: Plans, seen: Seen, meant: Array | None = None) -> ActionValues:
+    """The second seat's figures, having seen this. One of the hands `meant` must be able to."""
+    showing, sight = showing_hands(game, seen)
+    values = _column(action_values(game, SECOND, _only(showing, plans)), sight)
+    if meant is not None and not (meant & _happens(values.chance)).any():
+        raise DuelError("The deck does not hold both your cards and what was seen.")
+    return values
+
+
+def _meant(held: Cards | Total, hands: Hands) -> Array:
+    """Which hands are asked about."""
+    if isinstance(held, Total):
+        return making(held, hands)
+    return np.asarray(np.arange(len(hands)) == hands.find(held))
+
+
+def _how_often(hands: Hands, meant: Array, values: ActionValues) -> Array:
+    """How often best play reaches each hand meant; or drawing on, if best play reaches none.
+
+    Hands that leave no choice count only if there are no others.
+    """
+    meant = meant & _happens(values.chance)
+    if (meant & hands.chooses).any():
+        meant &= hands.chooses
+    stands = values.hit <= values.stand + ROUNDING * values.chance
+    ways = np.stack([stands, np.zeros_like(stands)], axis=1)
+    best, anyhow = hands.forward(ways).arrives.T * meant
+    return np.asarray(best if best.any() else anyhow)
+
+
+def _exceptions(
+    hands: Hands, meant: Array, often: Array, values: ActionValues, draws: bool
+) -> tuple[OtherPlay, ...]:
+    choosing = meant & hands.chooses & _happens(values.chance)
+    lead = (values.hit - values.stand) / np.where(choosing, values.chance, np.inf)
+    other = np.full(len(hands), "stand" if draws else "hit")
+    shares = often * values.chance / (often @ values.chance)
+    return other_plays(hands, other, -lead if draws else lead, shares)
 
 
 def _column(values: ActionValues, sight: int) -> ActionValues:
     return ActionValues(*(figures[:, sight].copy() for figures in values))
 
 
-def _checked_hand(cards: str | Iterable[int | str], rules: Rules) -> Cards:
-    if not isinstance(cards, Iterable):
-        raise DuelError(f'Give the cards as text or a list, such as "10 6"; not {quoted(cards)}.')
-    held = parse_cards(cards, rules.cards)
-    if not rules.infinite:
-        check_held(held, rules.shoe)
+def _checked_hand(cards: object, rules: Rules) -> Cards | Total:
+    if isinstance(cards, bool) or not isinstance(cards, Iterable | Integral):
+        raise DuelError(f'Give cards or a total, such as "10 6" or 16; not {quoted(cards)}.')
+    text = cards_text(cards)
+    if total := parse_total(text, rules.cards, rules.target):
+        return total
+    held = parse_held(text, rules)
     if sum(held) > rules.target:
         name = quoted(card_names(held, rules.soft_cards))
         raise DuelError(
             f"{name} is bust: {sum(held)} is past {rules.target}. There is no choice left."
         )
     if len(held) < rules.start_cards:
-        raise DuelError(
-            f"A hand starts with {rules.start_cards} cards, and that is {len(held)}. Give all of "
-            'them in one argument, such as "10 6".'
-        )
+        raise too_few_cards(held, rules.start_cards)
     if len(held) > rules.most_cards:
         raise DuelError(
             f"These rules end a hand at {rules.most_cards} cards, and that is {len(held)}."
@@ -180,40 +238,9 @@ def _checked_hand(cards: str | Iterable[int | str], rules: Rules) -> Cards:
     return held
 
 
-def _showing(game: Game, seen: Seen) -> tuple[Array, int]:
-    """Which hands of the first player look like that, and the sight that they make."""
-    first: Hands = game.hands[FIRST]
-    shows = first.possible.copy()
-    if seen.bust is not None:
-        shows &= (first.score > game.rules.target) == seen.bust
-    if seen.total is not None:
-        shows &= first.score == seen.total
-    if seen.size is not None and shows_size(game.rules):
-        shows &= first.size == seen.size
-    if seen.cards is not None and first.counts is not None:
-        shows &= np.arange(len(first)) == first.index_of(seen.cards)
-    elif seen.cards is not None:
-        shows &= _can_be_dealt(seen.cards, game.rules)
-    sights = sorted(set(game.sight_of[shows].tolist()))
-    if not sights:
-        raise DuelError(f"No finished hand looks like that: {seen}.")
-    if len(sights) > 1:
-        raise DuelError(
-            f"The second seat sees {' and '.join(game.rules.second_sees)}: say all that was seen, "
-            f'such as "{game.sights[sights[0]]}". The forms are {SEEN_FORMS}.'
-        )
-    return shows, sights[0]
-
-
-def _can_be_dealt(cards: tuple[int, ...], rules: Rules) -> bool:
-    """Whether a hand can end on these cards: no card is drawn after a bust."""
-    drawn = rules.start_cards < len(cards) <= rules.most_cards
-    return len(cards) == rules.start_cards or (drawn and sum(cards) - max(cards) <= rules.target)
-
-
 def _only(hands: Array, plans: Plans) -> Plans:
     return plans_by_sight(plans.of_first_seat() * hands[:, None])
 
 
-def _happens(chances: Array, hand: int) -> bool:
-    return bool(chances[hand] > ROUNDING * chances.max())
+def _happens(chances: Array) -> Array:
+    return np.asarray(chances > ROUNDING * chances.max())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from duel.analyses.lineup import StrategyLike, limits, pairs, resolve_one, solved
+from duel.analyses.lineup import StrategyLike, checked_one, limits, pairs, resolve_one, solved
 from duel.analyses.matrix import game_for
 from duel.basics.notebook import Shown
 from duel.errors import DuelError
@@ -76,7 +76,10 @@ def compare(
         )
     loaded = [(name, game if isinstance(game, Rules) else load_rules(game)) for name, game in named]
     for _, rules in loaded:
-        Game(rules)  # one that is too large is refused before any is solved
+        Game(rules)  # one that is too large is refused before any is solved; so is a bad name
+        if careless is not None:
+            for seat in SEATS:
+                checked_one(careless, rules, seat)
     return Comparison(games=tuple(_summary(name, rules, careless) for name, rules in loaded))
 
 

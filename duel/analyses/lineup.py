@@ -7,7 +7,7 @@ from functools import lru_cache
 from numbers import Integral
 from typing import TYPE_CHECKING, TypeAlias
 
-from duel.errors import DuelError, quoted
+from duel.errors import DuelError, near_miss, quoted
 from duel.exact.census import count_multisets, most_hands
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat
@@ -44,9 +44,33 @@ def gathered(given: Strategies) -> list[StrategyLike] | Mapping[str, StrategyLik
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
+def is_optimal(item: object) -> bool:
+    return isinstance(item, str) and item.strip().lower() == "optimal"
+
+
+def checked(
+    given: Strategies, rules: Rules, seat: Seat
+) -> list[StrategyLike] | Mapping[str, StrategyLike]:
+    """The strategies with every name and file read, so that a mistake is refused at once.
+
+    Only `optimal` stays a name: solving for it is slow, and is left to `resolve`.
+    """
+    items = gathered(given)
+    if isinstance(items, Mapping):
+        return {name: checked_one(item, rules, seat) for name, item in items.items()}
+    read: list[StrategyLike] = []
+    for item in items:
+        read += [item] if is_optimal(item) else _expand(item, rules, seat)
+    return read
+
+
+def checked_one(given: StrategyLike, rules: Rules, seat: Seat) -> StrategyLike:
+    return given if is_optimal(given) else resolve_one(given, rules, seat)
+
+
 def resolve(given: Strategies, rules: Rules, seat: Seat) -> list[Strategy]:
     """The strategies named, in order and each once. A mapping gives them names of its own."""
-    items = gathered(given)
+    items = checked(given, rules, seat)
     if isinstance(items, Mapping):
         items = [
             Strategy(str(name), resolve_one(s, rules, seat).parts) for name, s in items.items()
@@ -62,6 +86,15 @@ def resolve(given: Strategies, rules: Rules, seat: Seat) -> list[Strategy]:
         if len(named) > MAX_STRATEGIES:
             raise DuelError(f"That is over {MAX_STRATEGIES:,} strategies, the most for one side.")
     return list(named.values())
+
+
+def names_of(given: Strategies, rules: Rules, seat: Seat) -> list[str]:
+    """The names that `resolve` gives, without solving for `optimal`."""
+    items = gathered(given)
+    if isinstance(items, Mapping):
+        return list(map(str, items))
+    unsolved = [Strategy("optimal", ()) if is_optimal(item) else item for item in items]
+    return [strategy.name for strategy in resolve(unsolved, rules, seat)]
 
 
 def resolve_one(given: StrategyLike, rules: Rules, seat: Seat) -> Strategy:
@@ -80,7 +113,7 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
         hands, _ = count_multisets(rules, with_busts=True)
         policy = FunctionPolicy(item, with_cards=not rules.infinite or hands <= most_hands(rules))
         return [Strategy.of(getattr(item, "__name__", type(item).__name__), policy)]
-    if isinstance(item, str) and item.strip().lower() == "optimal":
+    if is_optimal(item):
         return [solved(rules).playbooks[seat]]
     if isinstance(item, str | Integral) and (strategies := parse_name(str(item), rules)):
         return strategies
@@ -88,7 +121,8 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
         from duel.reading.charts.duel_chart import read_chart
 
         return [Strategy.of(os.fspath(item), read_chart(item, rules, seat))]
-    raise DuelError(f"Unknown strategy {quoted(item)}. Strategies look like {FORMS}.")
+    hint = near_miss(str(item), ["optimal"]) or f"Strategies look like {FORMS}."
+    raise DuelError(f"Unknown strategy {quoted(item)}. {hint}")
 
 
 def _names_a_file(name: str) -> bool:
@@ -137,10 +171,22 @@ def line_up(
     strategies: Strategies, against: Strategies, rules: Rules, centres: Centres = best_limits
 ) -> tuple[list[Strategy], list[Strategy], tuple[str, ...]]:
     """The rows and the columns of a table, and any notes on how they were chosen."""
-    given, notes = given_or_limits(strategies, rules, FIRST, centres)
-    rows = resolve(given, rules, FIRST)
-    columns = resolve(gathered(against) or given, rules, SECOND)
+    mine, theirs, notes = checked_sides(strategies, against, rules, FIRST, centres)
+    rows, columns = resolve(mine, rules, FIRST), resolve(theirs, rules, SECOND)
     return rows, columns, (*notes, *unused_sight(rules, columns))
+
+
+def checked_sides(
+    strategies: Strategies,
+    against: Strategies,
+    rules: Rules,
+    seat: Seat,
+    centres: Centres = best_limits,
+) -> tuple[Strategies, Strategies, tuple[str, ...]]:
+    """A seat's strategies and their opponents, both `checked`; and notes on the choice."""
+    opponents = checked(against, rules, other_seat(seat))
+    given, notes = given_or_limits(strategies, rules, seat, centres)
+    return checked(given, rules, seat), opponents or checked(given, rules, other_seat(seat)), notes
 
 
 def given_or_limits(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from duel.analyses.lineup import StrategyLike, checked_rules, limits, resolve_one
+from duel.analyses.lineup import StrategyLike, checked_one, checked_rules, limits, resolve_one
 from duel.analyses.matrix import game_for
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
@@ -50,10 +50,9 @@ def outcomes(
     The totals depend on `against` only in the second seat, and only if it sees something.
     """
     rules, mine = checked_rules(rules), seat_named(seat)
+    against = checked_one(against, rules, other_seat(mine))
     player = resolve_one(strategy, rules, mine)
     sees = mine == SECOND and bool(rules.second_sees)
-    if not sees and against != "optimal":
-        resolve_one(against, rules, other_seat(mine))  # it changes nothing, but it may be a mistake
     watched = [resolve_one(against, rules, FIRST)] if sees else []
     game = game_for(rules, [player, *watched])
     opponent = make_plans(game, watched, FIRST) if watched else None

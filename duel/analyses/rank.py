@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 
 import numpy as np
@@ -10,8 +11,8 @@ from duel.analyses.lineup import (
     Strategies,
     StrategyLike,
     checked_rules,
-    gathered,
-    given_or_limits,
+    checked_sides,
+    names_of,
     resolve,
     resolve_one,
     solved,
@@ -67,10 +68,11 @@ def rank(
     rules, mine = checked_rules(rules), seat_named(seat)
     if not isinstance(weights, Mapping | None):
         raise DuelError(f"weights must map strategies to numbers, not {quoted(weights)}.")
-    given, notes = given_or_limits(strategies, rules, mine)
-    players = resolve(given, rules, mine)
-    field = resolve(gathered(against) or given, rules, other_seat(mine))
-    shares = _shares(field, weights or {}, rules, other_seat(mine))
+    given, opponents, notes = checked_sides(strategies, against, rules, mine)
+    weighed = partial(_shares, weights=weights or {}, rules=rules, seat=other_seat(mine))
+    weighed(opponents)  # a bad weight is refused before any solving
+    players, field = resolve(given, rules, mine), resolve(opponents, rules, other_seat(mine))
+    shares = weighed(field)
     game = game_for(rules, players + field)
     edges = seat_payoffs(game, mine, players, field).edge
     worst = np.where(shares > 0, edges, np.inf).argmin(axis=1)
@@ -93,15 +95,15 @@ def rank(
     )
 
 
-def _shares(field: list[Strategy], weights: Mapping[str, float], rules: Rules, seat: Seat) -> Array:
-    by_name = dict.fromkeys((strategy.name for strategy in field), 1.0)
+def _shares(field: Strategies, weights: Mapping[str, float], rules: Rules, seat: Seat) -> Array:
+    by_name = dict.fromkeys(names_of(field, rules, seat), 1.0)
     for given, weight in weights.items():
         if not isinstance(weight, Real) or weight < 0 or not weight <= MAX_WEIGHT:
             raise DuelError(
                 f"The weight of {quoted(given)} must be 0 or more, up to {MAX_WEIGHT:g}; "
                 f"not {quoted(weight)}."
             )
-        for name in [given] if given in by_name else [s.name for s in resolve(given, rules, seat)]:
+        for name in [given] if given in by_name else names_of(given, rules, seat):
             if name not in by_name:
                 raise DuelError(f"{quoted(name)} has a weight, but it is not in the field.")
             by_name[name] = float(weight)

@@ -7,13 +7,13 @@ import numpy as np
 
 from duel.analyses.advise import Adviser, seat_and_sight
 from duel.analyses.lineup import StrategyLike, checked_rules, resolve_one
+from duel.analyses.totals import cards_of_each
 from duel.basics.arrays import Array
 from duel.basics.notebook import MOST_SHOWN, Shown, html_table
 from duel.errors import DuelError
 from duel.exact.census import count_multisets, most_hands
 from duel.exact.game import Game
 from duel.exact.hands import Hands, build_hands
-from duel.exact.listing import GONE
 from duel.game.cards import Cards, card_names
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, Seat, other_seat
@@ -133,22 +133,10 @@ def _listed(hands: Hands) -> tuple[list[Cards], tuple[str, ...]]:
     if hands.counts is None and count_multisets(rules, with_busts=False)[0] <= most:
         hands = build_hands(rules)
     live = np.flatnonzero(hands.dealt & (hands.hard <= rules.target)).tolist()
-    every = hands.cards if hands.counts is not None else _examples(hands)
+    every = cards_of_each(hands)
     held = sorted((every[hand] for hand in live), key=lambda cards: (len(cards), cards))
     note = (
         "There are too many hands to list. Cards are put back, so each row stands for all the "
         "hands that score and play as its cards do."
     )
     return held, (note,) * (hands.counts is None)
-
-
-def _examples(hands: Hands) -> list[Cards]:
-    """For a graph of totals, the fewest cards that make each hand."""
-    found: dict[int, Cards] = {0: ()}
-    queue = [0]
-    for hand in queue:
-        for card, child in zip(hands.rules.cards, hands.child[hand].tolist(), strict=True):
-            if child != GONE and child not in found:
-                found[child] = tuple(sorted((*found[hand], card)))
-                queue.append(child)
-    return [found.get(hand, ()) for hand in range(len(hands))]

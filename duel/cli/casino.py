@@ -10,10 +10,13 @@ from duel.cli.options import Cards, Json, Plot, Preset, Save
 from duel.cli.presenting import present, present_rules, write_files
 from duel.cli.registering import RuleFlags
 from duel.errors import DuelError
+from duel.game.cards import ranks
 from duel.reading.rules import load_casino_rules
 
 if TYPE_CHECKING:
     from duel.casino.rules import Rules
+
+_VERSUS = ("v", "vs", "vs.", "versus", "against")
 
 
 def dealer(
@@ -42,11 +45,16 @@ def hand(
     ],
     as_json: Json = False,
 ) -> None:
-    """What each action is worth, for the cards you hold.
+    """What each action is worth, for the cards or the total you hold.
 
-    Example: duel casino hand "10 6" 10 --surrender late
+    Example: duel casino hand 10 6 vs 10 --surrender late
     """
-    present(duel.casino.hand(cards, upcard, rules=rules), as_json)
+    mine, dealers = [*cards], [upcard]
+    if versus := [at for at, word in enumerate(cards) if word.lower() in _VERSUS]:
+        mine, dealers = cards[: versus[0]], [*cards[versus[0] + 1 :], upcard]
+    elif rules.exposed and len(cards) > 1 and len(ranks(upcard)) == 1:
+        dealers.insert(0, mine.pop())
+    present(duel.casino.hand(mine, dealers, rules=rules), as_json)
 
 
 def chart(

@@ -19,14 +19,15 @@ if TYPE_CHECKING:
 def count(
     rules: "Rules",
     cards: Annotated[
-        str, typer.Argument(metavar="CARDS", help='Those seen since the shuffle, such as "4 9 K".')
+        list[str],
+        typer.Argument(metavar="CARDS", help="Those seen since the shuffle, such as 4 9 K."),
     ],
     system: System = "hi-lo",
     as_json: Json = False,
 ) -> None:
     """The running and true count, and the edge of what is left.
 
-    Example: duel casino count "4 9 10 5 J A 8" --decks 2
+    Example: duel casino count 4 9 10 5 J A 8 --decks 2
     """
     present(duel.casino.count(cards, system=system, rules=rules), as_json)
 

@@ -19,7 +19,8 @@ Ramp = Annotated[
 ]
 Indices = Annotated[str | None, text_flag("N|all", "Play the N most valuable indices.")]
 Penetration = Annotated[
-    str, typer.Option(metavar="P", help="The share of the shoe that is dealt before a shuffle.")
+    str,
+    typer.Option(metavar="P", help="The share of the shoe dealt before a shuffle: 75% or 4.5/6."),
 ]
 ChartPlay = Annotated[
     str, typer.Option(metavar="HOW", help="chart, dealer (mimic the dealer), or a chart file.")
@@ -27,9 +28,12 @@ ChartPlay = Annotated[
 
 
 def share(flag: str, text: str) -> float:
-    """The number that was typed as "0.5%" or as "0.005"."""
-    if (number := plain_number(text)) is None:
-        raise DuelError(f"{flag} must be a share, such as 0.5% or 0.005; not {quoted(text)}.")
+    """The number that was typed as "75%", as "0.75" or as a part of a whole, "4.5/6"."""
+    above, _, below = text.partition("/")
+    part, whole = plain_number(above), plain_number(below) if below else None
+    number = part / whole if part is not None and whole and "%" not in text else plain_number(text)
+    if number is None:
+        raise DuelError(f"{flag} must be a share, such as 75%, 0.75 or 4.5/6; not {quoted(text)}.")
     return number
 
 

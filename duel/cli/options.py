@@ -73,7 +73,10 @@ Scheduler = Annotated[str | None, text_flag("ADDRESS", "Deal on this dask cluste
 Preset = Annotated[
     str | None, typer.Argument(metavar="PRESET", help="A preset, or a rules file to check.")
 ]
-Cards = Annotated[str, typer.Argument(metavar="CARDS", help='Your hand, such as "10 6".')]
+Cards = Annotated[
+    list[str],
+    typer.Argument(metavar="CARDS", help="Your cards, such as 10 6; or a total: 16, soft 18."),
+]
 
 DUEL_FLAGS = {
     "source": rule_flag("FILE|PRESET", "A rules file, or a preset: see duel rules.", "--rules"),

@@ -16,7 +16,7 @@ from duel.cli.options import Json, Opponent, Seat, Seed, writable
 from duel.cli.presenting import present
 from duel.errors import DuelError
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES
+from duel.game.seats import SEAT_NAMES, seat_named
 from duel.game.seen import Seen
 from duel.output.streams import write
 from duel.output.words.common import printable
@@ -51,10 +51,10 @@ def play(
     from duel.output.text import play as dialogue
 
     wanted = None if hands is None else whole("hands", parse_count("--hands", hands), 1, MAX_HANDS)
+    log_file = LogFile(log, name, rules, SEAT_NAMES[seat_named(seat)]) if log else None
     match = Match(against, rules, seat, seed)
     if wanted is None and not match.offers_choices:
         raise DuelError("These rules never give you a choice. Say how many hands with --hands.")
-    log_file = LogFile(log, name, rules, SEAT_NAMES[match.seat]) if log else None
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     played: list[FinishedHand] = []

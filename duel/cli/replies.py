@@ -59,9 +59,9 @@ def advise(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Hit or stand, for the cards you hold.
+    """Hit or stand, for the cards or the total you hold.
 
-    Example: duel advise "A 7" --against 17
+    Example: duel advise A 7 --against 17
     """
     present(duel.advise(cards, against, rules=rules, seat=seat, seen=seen), as_json)
 

@@ -28,9 +28,21 @@ def write(text: str) -> None:
 
 
 def remark(line: str) -> None:
-    """Print a line on standard error. If that fails, there is nowhere left to say so."""
+    """Print a message on standard error. If that fails, there is nowhere left to say so."""
     with suppress(OSError):
-        _send(sys.stderr, printable(line) + "\n", "backslashreplace")
+        _send(sys.stderr, _wrapped(printable(line)) + "\n", "backslashreplace")
+
+
+def _wrapped(line: str) -> str:
+    """Break a line between words, to fit the terminal or COLUMNS. For a log it stays whole."""
+    if not (_watched() or os.environ.get("COLUMNS")):
+        return line
+    import textwrap
+
+    from rich.console import Console
+
+    width = max(Console(stderr=True).width, 1)
+    return textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False)
 
 
 def _send(stream: TextIO | None, text: str, errors: str) -> None:

@@ -1,24 +1,51 @@
 """A plain Python function as a policy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from duel.basics.arrays import Array
 from duel.errors import DuelError, quoted
-from duel.game.seen import Seen
+from duel.game.holding import parse_held
+from duel.game.rules import Rules
+from duel.game.scoring import score_of
+from duel.game.seen import NOTHING, Seen, parse_seen
 from duel.strategies.policy import Detail, Holdings, Policy
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Hand:
-    """What a strategy written as a function is given."""
+    """What a strategy written as a function is given.
+
+    To try a function out, make one from cards: `Hand((10, 6))` or `Hand("A 7", rules=rules)`.
+    """
 
     total: int
     soft: bool
     seen: Seen  # its bust, size, total and cards are None where they were not shown
     _cards: tuple[int, ...] | None = field(repr=False)
+
+    def __init__(
+        self,
+        total: int | str | Iterable[int | str],
+        soft: bool | None = None,
+        seen: Seen | str = NOTHING,
+        _cards: tuple[int, ...] | None = None,
+        *,
+        rules: Rules | None = None,
+    ) -> None:
+        if isinstance(total, Iterable):
+            if soft is not None:
+                raise DuelError("The cards say whether a hand is soft, so leave that out.")
+            rules = rules or Rules()
+            _cards = tuple(sorted(parse_held(total, rules)))
+            total, soft = score_of(_cards, rules)
+        elif soft is None:
+            raise DuelError(f"Give a hand's cards, such as Hand((10, 6)); not {quoted(total)}.")
+        if isinstance(seen, str):
+            seen = parse_seen(seen, rules or Rules())
+        vars(self).update(total=total, soft=soft, seen=seen, _cards=_cards)  # it is frozen
 
     @property
     def cards(self) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ from duel.casino.rules import Rules
 from duel.casino.table import CasinoTable
 from duel.casino.values import evaluate
 from duel.errors import DuelError
-from duel.game.cards import check_held, parse_cards
+from duel.game.cards import cards_text, check_held, check_suits, parse_cards
 from duel.game.deck import STANDARD_DECK
 
 
@@ -40,8 +40,10 @@ def count(
 ) -> Count:
     """Return the count of the cards seen since the shuffle, and what the rest are worth."""
     rules, tagged = countable(rules), parse_system(system)
-    seen = parse_cards(cards, STANDARD_DECK)
+    text = cards_text(cards)
+    seen = parse_cards(text, STANDARD_DECK)
     check_held(seen, rules.shoe)
+    check_suits(text, rules.decks)
     left = replace(rules, removed=(*parse_cards(rules.removed, STANDARD_DECK), *seen))
     copies = np.array(list(left.shoe.values()))
     unseen, tens = int(copies.sum()), int(copies[-1])

@@ -1,4 +1,4 @@
-"""What each action is worth, for exact cards."""
+"""What each action is worth, for exact cards or for a total."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -8,16 +8,19 @@ from itertools import product
 
 import numpy as np
 
+from duel.analyses.casino.total import TotalPlay, play_total
+from duel.analyses.totals import OtherPlay, making
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
 from duel.casino.actions import ACTIONS, HIT, STAND, SURRENDER
 from duel.casino.rules import Rules, checked_rules
+from duel.casino.shoe import shoe_hands
 from duel.casino.table import TIES, WINS, CasinoTable, exact_rules
 from duel.casino.values import Gains, best_of, evaluate
 from duel.errors import DuelError, quoted
-from duel.game.cards import card_names, cards_text, check_held, parse_cards
+from duel.game.cards import card_names, cards_text, check_held, check_suits, parse_cards
 from duel.game.deck import STANDARD_DECK
-from duel.game.scoring import score_of
+from duel.game.holding import parse_total
 
 Cards = str | Iterable[int | str]
 
@@ -36,7 +39,7 @@ class HandValues(Shown):
     """What each action gains on one hand, for a bet of 1, after the peek where there is one."""
 
     rules: Rules
-    cards: tuple[int, ...]  # with any joker as it is best named
+    cards: tuple[int, ...]  # with any joker as it is best named; empty for a total
     dealer: tuple[int, ...]
     total: int
     soft: bool
@@ -45,56 +48,70 @@ class HandValues(Shown):
     chances: Mapping[str, Chances]  # "stand", and "hit" with best play afterwards
     insurance: float | None  # its gain for a side bet of 1, against an ace
     notes: tuple[str, ...]
+    exceptions: tuple[OtherPlay, ...] = ()  # the hands of a total that should do otherwise
 
 
-def hand(cards: Cards, upcard: Cards | int, *, rules: Rules | None = None) -> HandValues:
-    """Return a hand's values against an upcard, or against both cards in Double Exposure."""
+def hand(cards: Cards | int, upcard: Cards | int, *, rules: Rules | None = None) -> HandValues:
+    """Return the values of some cards, or of a total such as 16 or "soft 18", against an upcard.
+
+    In Double Exposure, give both of the dealer's cards.
+    """
     rules, notes = exact_rules(checked_rules(rules))
-    shown = _dealer_shows(cards_text(upcard), rules)
-    namings = _namings(cards_text(cards), rules)
+    mine, dealers = cards_text(cards), cards_text(upcard)
+    shown, total = _dealer_shows(dealers, rules), parse_total(mine, STANDARD_DECK, 21)
+    namings = [()] if total else _namings(mine, rules)
     if not rules.infinite:
         check_held([*namings[0], *shown], rules.shoe)
+    check_suits(dealers if total else f"{_JOKER.sub(' ', mine)}, {dealers}", rules.decks)
+    if total:
+        making(total, shoe_hands(rules))  # one that no hand makes is refused before the slow part
     table, values = _valued(rules)
     start = table.starts.tolist().index(table.hands.find(shown))
-    held = max(
-        namings, key=lambda named: _gains(table, values, table.hands.find(named), start).max()
-    )
-    index = table.hands.find(held)
+    gains = _gains(table, values, start)
+    held = max(namings, key=lambda named: gains[:, table.hands.find(named)].max())
     if len(namings) > 1:
         notes += (f"Name the joker so that the hand is {card_names(held)}.",)
-    chance, played = table.chance[index, start], table.played[index, start]
-    if played < 1e-12 * chance:
+    if total:
+        play = play_total(total, table, values, gains, start)
+    else:
+        index = table.hands.find(held)
+        alone = (np.arange(len(table.hands)) == index) * 1.0
+        play = TotalPlay(int(best_of(gains[:, index])), alone, np.isfinite(gains) * alone, (), ())
+    often, index = play.often, int(play.often.argmax())
+    chance, played = table.chance[:, start], table.played[:, start]
+    if often @ played < 1e-12 * (often @ chance):
         raise DuelError("The dealer has blackjack, so the round is over: there is no choice left.")
-    gains = _gains(table, values, index, start)
-    ev = (gains + chance - played) / played
-    blackjack = 1 - table.no_blackjack[index, start] / chance
+    gains = np.where(np.isfinite(gains), gains, 0)
+    ev = {
+        action: float(takes @ (gain + chance - played) / (takes @ played))
+        for action, takes, gain in zip(ACTIONS, play.takes, gains, strict=True)
+        if takes.any()
+    }
+    dealt = often * (table.hands.size == 2)
+    blackjack = 1 - dealt @ table.no_blackjack[:, start] / (dealt @ chance) if dealt.any() else 0
     if table.natural[index] and rules.peek:
-        ev[STAND] = float(rules.payout)
-    may_surrender, early = np.isfinite(ev[SURRENDER]), rules.surrender == "early"
+        ev["stand"] = float(rules.payout)
+    may_surrender, early = "surrender" in ev, rules.surrender == "early"
     if may_surrender and (rules.peek or early):
-        ev[SURRENDER] = -0.5
+        ev["surrender"] = -0.5
     if may_surrender and rules.peek and early and blackjack > 1e-12:
-        ahead = gains[:SURRENDER].max() / chance
+        ways = [a for a in range(SURRENDER) if ACTIONS[a] in ev]
+        ahead = (gains[ways] @ dealt).max() / (dealt @ chance)
         notes += (
             f"Early surrender is chosen before the peek, when playing on is worth {ahead:+.4f}.",
         )
-    total, soft = score_of(held, table.hands.rules)
-    insurable = shown == (1,) and len(held) == 2
     return HandValues(
         rules=rules,
         cards=held,
         dealer=shown,
-        total=total,
-        soft=soft,
-        best=ACTIONS[best_of(gains)],
-        ev={
-            action: gain
-            for action, gain in zip(ACTIONS, ev.tolist(), strict=True)
-            if gain > -np.inf
-        },
-        chances=_chances(table, values, index, start),
-        insurance=float(3 * blackjack - 1) if insurable else None,
-        notes=notes,
+        total=int(table.hands.score[index]),
+        soft=bool(table.hands.high_aces[index]),
+        best=ACTIONS[play.best],
+        ev=ev,
+        chances=_chances(table, values, often, start),
+        insurance=float(3 * blackjack - 1) if shown == (1,) and dealt.any() else None,
+        notes=(*notes, *play.notes),
+        exceptions=play.exceptions,
     )
 
 
@@ -122,7 +139,8 @@ def _namings(cards: str, rules: Rules) -> list[tuple[int, ...]]:
     if jokers > (2 if not plain else 1):
         raise DuelError("A joker is named as it comes, so write the earlier ones by their ranks.")
     if len(plain) + jokers < 2:
-        raise DuelError('A hand has two cards or more. Give them in one argument, such as "10 6".')
+        hint = f'For a total, write "hard {plain[0]}".' if plain and plain[0] > 3 else ""
+        raise DuelError(f"A hand has two cards or more, and the upcard comes last. {hint}".strip())
     named = [(*plain, *ranks) for ranks in product(range(1, 11), repeat=jokers)]
     if not (unbusted := [held for held in named if sum(held) <= 21]):
         raise DuelError(
@@ -131,20 +149,21 @@ def _namings(cards: str, rules: Rules) -> list[tuple[int, ...]]:
     return unbusted
 
 
-def _gains(table: CasinoTable, values: Gains, hand: int, start: int) -> Array:
-    """Return the gain of each action on one hand, from before the peek."""
-    if table.hands.size[hand] == 2:
-        return values.first[:, hand - table.two.start, start]
-    gains = np.full(len(ACTIONS), -np.inf)
-    gains[STAND] = values.stand[hand, start]
-    if table.hands.score[hand] < 21:
-        gains[HIT] = values.hit[hand, start]
+def _gains(table: CasinoTable, values: Gains, start: int) -> Array:
+    """Return gains from before the peek, as [action, hand]; −inf where it is not allowed."""
+    gains = np.full((len(ACTIONS), len(table.hands)), -np.inf)
+    gains[STAND] = values.stand[:, start]
+    gains[HIT] = np.where(table.hands.score < 21, values.hit[:, start], -np.inf)
+    gains[:, table.two] = values.first[..., start]
     return gains
 
 
-def _chances(table: CasinoTable, values: Gains, hand: int, start: int) -> dict[str, Chances]:
-    """Return the chances to win, push and lose on standing, and on hitting where it may."""
-    rules, played = table.rules, table.played[hand, start]
+def _chances(table: CasinoTable, values: Gains, often: Array, start: int) -> dict[str, Chances]:
+    """Return the chances to win, push and lose on standing, and on hitting where it may.
+
+    `often` weighs hands of one total, among which a blackjack is always alone.
+    """
+    rules, hand, played = table.rules, often.argmax(), often @ table.played[:, start]
     if table.natural[hand]:
         tied = 0.0 if rules.peek else round(float(1 - table.no_blackjack[hand, start] / played), 15)
         chances = {"win": 1 - tied, "push": 0.0, "lose": 0.0}
@@ -156,7 +175,7 @@ def _chances(table: CasinoTable, values: Gains, hand: int, start: int) -> dict[s
         ways["hit"] = [_after_hitting(table, values, figure) for figure in standing]
     found = {}
     for action, figures in ways.items():
-        win, push = (max(0.0, float(figure[hand, start] / played)) for figure in figures)
+        win, push = (max(0.0, float(often @ figure[:, start] / played)) for figure in figures)
         found[action] = Chances(win=win, push=push, lose=max(0.0, 1 - win - push))
     return found
 

@@ -14,11 +14,12 @@ def show_hand(result: casino.HandValues) -> None:
     total = f"{'soft' if result.soft else 'hard'} {result.total}"
     if result.total == 21 and len(result.cards) == 2:
         total = "blackjack"
+    held = f"{card_names(result.cards)} ({total})" if result.cards else total
     peeked = rules.peek and result.dealer in ((1,), (10,))
     say(
         table_words(rules),
         "",
-        f"Holding {card_names(result.cards)} ({total}) against {card_names(result.dealer)}"
+        f"Holding {held} against {card_names(result.dealer)}"
         f"{', once the peek has found no blackjack' * peeked}:",
         "",
     )
@@ -44,6 +45,8 @@ def _reason(result: casino.HandValues) -> str:
         return "there is no other choice"
     second = max(others, key=others.__getitem__)
     lead = result.ev[result.best] - others[second]
+    if lead < -1e-12 and result.best != "surrender" and not result.cards:
+        return f"it does best over all these hands, and only those of two cards may {second}"
     if lead < -1e-12:  # only early surrender is chosen on other figures than those shown
         return "it does best before the peek, while the dealer may still have blackjack"
     if lead < 1e-12:

@@ -18,22 +18,24 @@ def show_advice(result: duel.Advice) -> None:
     rules = result.rules
     kind = ("soft " if result.soft else "hard ") if rules.soft_cards else ""
     seen = f", having seen {result.seen}" if result.seen else ""
+    held = f"{kind or 'a total of '}{result.total}"
+    if result.cards:
+        held = f"{card_names(result.cards, rules.soft_cards)} ({kind}{result.total})"
     say(
         rules_words(rules),
-        f"Holding {card_names(result.cards, rules.soft_cards)} ({kind}{result.total})"
-        f"{seat_words(rules, result.seat)}, against {result.opponent}{seen}:",
-        *result.notes,
+        f"Holding {held}{seat_words(rules, result.seat)}, against {result.opponent}{seen}:",
         "",
     )
     if result.hit is None:
-        say(f"Stand: the rules allow no more cards. Your edge is {percent(result.stand, True)}.")
+        edge = percent(result.stand, True)
+        say(f"Stand: the rules allow no more cards. Your edge is {edge}.", *result.notes)
         return
     show_table(["", "edge"], [["stand", f"{result.stand:+.2%}"], ["hit", f"{result.hit:+.2%}"]])
     gain = abs(result.hit - result.stand)
     reason = f"it is better by {percent(gain)} of the stake" if gain > 1e-12 else "both are as good"
     say("")
     say(f"{result.action.capitalize()}: {reason}.", style="bold")
-    say(f"The chance that the next card busts is {percent(result.bust)}.")
+    say(f"The chance that the next card busts is {percent(result.bust)}.", *result.notes)
 
 
 def show_response(result: duel.Response) -> None:
