@@ -58,6 +58,18 @@ class CasinoChart:
         return Grid(ROWS, self.columns, self.codes.view())._repr_html_()
 
 
+@dataclass(frozen=True, eq=False)
+class WrittenChart(CasinoChart):
+    """A chart from a file."""
+
+    notes: tuple[str, ...]  # what the reader filled in, left out or assumed
+
+
+def reading_notes(chart: CasinoChart | str) -> tuple[str, ...]:
+    """Return what must be said of how a chart was read. A computed or named one has nothing."""
+    return chart.notes if isinstance(chart, WrittenChart) else ()
+
+
 def total_rows(table: CasinoTable) -> Array:
     """Return each hand's row by its total. That of a hand under two cards is never used."""
     score, soft = table.hands.score, table.hands.high_aces > 0

@@ -10,7 +10,7 @@ from duel.basics.arrays import Array, Grid
 from duel.basics.checks import flag, one_of
 from duel.basics.notebook import Shown
 from duel.casino.charting import best_chart, hit_or_stand
-from duel.casino.charts import ROWS, TOTAL_ROWS, CasinoChart, chart_play, total_rows
+from duel.casino.charts import ROWS, TOTAL_ROWS, CasinoChart, chart_play, reading_notes, total_rows
 from duel.casino.rules import Rules, checked_rules
 from duel.casino.table import WINS, CasinoTable, column_names, exact_rules
 from duel.casino.values import evaluate
@@ -165,7 +165,7 @@ def check_chart(given: ChartLike, *, rules: Rules | None = None) -> ChartCheck:
         house_edge=-their_edge,
         best_house_edge=-values.edge,
         wrong=tuple(sorted(wrong, key=lambda cell: -cell.cost)),
-        notes=notes,
+        notes=notes + reading_notes(theirs),
     )
 
 

@@ -9,7 +9,7 @@ from duel.analyses.casino.chart import ChartLike, given_chart
 from duel.basics.checks import flag
 from duel.basics.notebook import Shown
 from duel.casino.charting import best_chart
-from duel.casino.charts import CasinoChart, chart_play, dealer_chart
+from duel.casino.charts import CasinoChart, chart_play, dealer_chart, reading_notes
 from duel.casino.rules import Rules, checked_rules
 from duel.casino.table import CasinoTable, exact_rules
 from duel.casino.values import evaluate
@@ -63,6 +63,7 @@ def edge(
     """
     rules, notes = exact_rules(checked_rules(rules))
     name, way = way_to_play(play, rules)
+    notes += reading_notes(way)
     house_edge = _house_edge(rules, way)
     found = []
     for rule, value, changed in _single_changes(rules) if flag("effects", effects) else ():

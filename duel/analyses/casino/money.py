@@ -7,10 +7,11 @@ from numbers import Real
 from typing import NamedTuple
 
 from duel.analyses.casino.chart import ChartLike
-from duel.analyses.casino.edge import edge
+from duel.analyses.casino.edge import edge, way_to_play
 from duel.analyses.casino.simulate import simulate
 from duel.basics.notebook import Shown
 from duel.casino import ruin
+from duel.casino.charts import reading_notes
 from duel.casino.counting import RampLike, SystemLike, checked_penetration, parse_ramp, parse_system
 from duel.casino.rules import Rules, checked_rules
 from duel.errors import DuelError, quoted
@@ -142,9 +143,18 @@ def money(
     if house_edge is not None and sd is not None and play != "chart":
         raise DuelError("house_edge and sd leave nothing for play to change, so leave one out.")
 
+    _, play = way_to_play(play, rules)  # once, since a pipe cannot be read twice
     simulated = counting or (house_edge is None and rules.jokers and not rules.infinite)
     exact = edge(rules=rules, play=play).house_edge if house_edge is None else house_edge
-    one = _Round("exact" if house_edge is None else "given", -exact, 0, sd or 0, 1, exact)
+    one = _Round(
+        "exact" if house_edge is None else "given",
+        -exact,
+        0,
+        sd or 0,
+        1,
+        exact,
+        reading_notes(play),
+    )
     if simulated or sd is None:
         run = simulate(
             rules=rules,

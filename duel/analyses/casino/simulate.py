@@ -8,7 +8,7 @@ from duel.analyses.casino.chart import ChartLike, chart
 from duel.analyses.casino.edge import way_to_play
 from duel.analyses.casino.shoe_figures import Simulation, largest_stderr, summary
 from duel.basics.checks import whole
-from duel.casino.charts import CasinoChart, dealer_chart
+from duel.casino.charts import CasinoChart, dealer_chart, reading_notes
 from duel.casino.counting import (
     Ramp,
     RampLike,
@@ -85,7 +85,8 @@ def simulate(
         departures=departures,
         names=joker_names(_charted_for(rules), way) if rules.jokers else {},
     )
-    return summary(job, runner.follow(settings, job, largest_stderr), settings.precision)
+    result = summary(job, runner.follow(settings, job, largest_stderr), settings.precision)
+    return replace(result, notes=reading_notes(way) + result.notes)
 
 
 def _check_together(rules: Rules, ramp: Ramp, indices: int | None) -> None:

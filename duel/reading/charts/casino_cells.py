@@ -1,6 +1,8 @@
 """The cells of a strategy chart as people write them: columns, headings, hands and codes."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
 from duel.casino.charts import CODES, ROWS
 from duel.casino.rules import Rules
@@ -10,47 +12,80 @@ from duel.reading.cells import like_a_date, plain, without_decimals
 AS_TOTAL = "N"  # a pair that is not split plays as its total
 SPLITS = ("P", "RP")
 
+MANY = 5  # of a row's cells: with so many columns it is a header, and with so many codes a hand
+
+_NUMBER_WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _CARDS = {
+    **{word: value for value, word in enumerate(_NUMBER_WORDS, 2)},
+    "deuce": 2,
     **{str(value): value for value in range(2, 11)},
-    **dict.fromkeys(("t", "j", "q", "k", "ten", "jack", "queen", "king"), 10),
-    **dict.fromkeys(("a", "ace", "1", "11"), 11),
+    **dict.fromkeys(("t", "j", "q", "k", "face", "jack", "queen", "king"), 10),
+    **dict.fromkeys(("a", "ace", "1", "one", "11", "eleven"), 11),
 }
+_ACTION_WORDS = {
+    "h": "hit draw",
+    "s": "st stand stay stick",
+    "d": "dd db dbl double doubledown",
+    "p": "sp spl split",
+    "r": "su sr sur surr surrender",
+}
+_LETTERS = {word: key for key, words in _ACTION_WORDS.items() for word in (key, *words.split())}
 _ALIASES = {
-    "H": "hit",
-    "S": "st stand stay stick",
-    "D": "dh dd db dbl double doubledown doublehit",
-    "DS": "dbs dbls doublestand",
-    "P": "sp spl split y yes",
-    "R": "rh uh suh srh surh surrenderhit",
-    "RS": "us sus srs surs surrenderstand",
-    "RP": "rsp usp sup srp surp surrendersplit",
-    AS_TOTAL: "n no nosplit dontsplit donotsplit",
-    "surrender": "su sr sur surr surrender",
+    "D": "dh",
+    "DS": "dbs dbls dds",
+    "P": "y yes true",
+    "R": "rh uh suh srh surh",
+    "RS": "us sus srs surs",
+    "RP": "rsp usp sup srp surp",
+    AS_TOTAL: "n no false nosplit dontsplit donotsplit",
 }
 _CODES = {
     **{code.lower(): code for code in CODES},
     **{alias: code for code, aliases in _ALIASES.items() for alias in aliases.split()},
 }
 _WITHOUT_DAS = {"ph": "H", "pd": "D", "ps": "S", "yn": AS_TOTAL}  # with it, they split
-_CODE_FILLER = re.compile(r"\b(?:or|else|otherwise|if (?:allowed|possible))\b|[\s/,()'*.-]")
-_SECTIONS = {
-    **dict.fromkeys(("hard", "soft", "surrender")),
-    **dict.fromkeys(("pair", "pairs", "split", "splits", "splitting"), "pair"),
-}
-_HEADING_FILLER = re.compile(
-    r"\(.*\)|\b(?:totals?|hands?|players?|your|strategy|chart|table|late|early|s)\b|[\W_]"
+_WHOLE_ACTION = re.compile("(double ?down|double|hit|stand|split|surrender)")
+_IF_DAS = re.compile(r"(?:only ?)?if ?(?:das|doubl(?:e|ing) after (?:a )?split(?:ting)?)(?: is)?")
+_CODE_FILLER = re.compile(
+    r"\b(?:or|else|otherwise|then|if ?(?:not|you can|cant|cannot)?"
+    r"|(?:if)?(?:allowed|possible|permitted|offered|available)(?:else|otherwise)?)\b"
 )
-_KIND = re.compile(r"(hard|soft|pairs?|[hsp](?![a-z]))(?: totals?| of)?[ :_]*(.+)")
-_CARD = r"(10|[2-9atjqk]|ace)"
-_TWO_CARDS = re.compile(rf"{_CARD} ?[-,/+&.;]? ?{_CARD}")
-_THROUGH = re.compile(r" ?(?:-|\.\.+|to|through) ?")
+_SECTION_WORD = re.compile("hard|soft|surrender|pair|split")
+_HEADING = re.compile(
+    rf"(?:{_SECTION_WORD.pattern}|ting|total|hand|player|your|basic|strategy|chart|table|sheet"
+    r"|sum|value|action|decision|matrix|late|early|s|[\W_])*"
+)
+_KIND = re.compile(r"(hard|soft|pairs?|[hsp](?![a-z]))(?: totals?| of)?[ :_-]*(.+)")
+_KIND_LAST = re.compile(r"([^a-z]*[0-9+])[ _(-]*(hard|soft|pair|[hsp])\)?")
+_CARD = f"({'|'.join(card for card in _CARDS if not card.startswith('1'))}|10)"
+_TWO_CARDS = re.compile(rf"[(\[]?{_CARD} ?[-,/+&.;|_:]? ?{_CARD}[)\]]?")
+_THROUGH = re.compile(r" ?(?:-|~|\.\.+|to|through) ?")
 _OPEN_ENDS = {  # how far the range goes from the hand named, downwards and upwards
-    r"(?:≤|<=|=<|up to) ?(.+)|(.+?) ?(?:-|(?:or|and|&) (?:less|lower|under|below|fewer))": (-21, 0),
-    r"(?:≥|>=|=>) ?(.+)|(.+?) ?(?:\+|(?:or|and|&) (?:more|higher|over|above|up))": (0, 21),
+    r"(?:≤|<=|=<|~|up to) ?(.+)|(.+?) ?(?:-|(?:or|and|&) (?:less|lower|under|below|fewer))": (
+        -21,
+        0,
+    ),
+    r"(?:≥|>=|=>) ?(.+)|(.+?) ?(?:\+|~|(?:or|and|&) (?:more|higher|over|above|up))": (0, 21),
     r"(?:<|under|below|less than) ?(.+)": (-21, -1),
     r"(?:>|over|above|more than) ?(.+)": (1, 21),
 }
 _LONGEST = 60  # of a cell that means anything
+
+
+class Cell(NamedTuple):
+    line: int
+    column: str  # as `column_names` has it
+    text: str
+
+
+class ChartLine(NamedTuple):
+    """The actions for one hand, or one range of hands, as a file gives them."""
+
+    source: str  # the file, and perhaps its sheet
+    line: int
+    label: str
+    section: str
+    cells: list[Cell]
 
 
 def tidy(cell: str) -> str:
@@ -60,30 +95,49 @@ def tidy(cell: str) -> str:
 
 def column_name(text: str, rules: Rules) -> str | None:
     """What the dealer shows, as `column_names` has it."""
-    text = re.sub(r"^(?:dealer|upcard|vs?\.?)[ _]*", "", text)
-    if rules.exposed:
+    return _column_name(text, rules.exposed) if len(text) <= _LONGEST else None
+
+
+@lru_cache(1024)
+def _column_name(text: str, exposed: bool) -> str | None:
+    text = re.sub(r"^(?:(?:dealer(?:'?s)?|up|card|shows|vs?\.?|d(?=[0-9at_]))[ _:]*)+", "", text)
+    if exposed:
         hand = _hand(text, "hard")
         return "{} {}".format(*hand) if hand and hand[0] != "pair" else None
-    values = {_CARDS.get(card) for card in re.split(r" ?[-/,] ?", text)}
+    values = {_card(card) for card in re.split(r" ?[-/,(] ?", text.removesuffix(")"))}
     value = values.pop() if len(values) == 1 else None
     return None if value is None else _card_name(value)
 
 
 def section_name(text: str) -> str | None:
     """The section that this text is a heading of: hard, soft, pair or surrender."""
-    words = _HEADING_FILLER.sub(" ", text[: 2 * _LONGEST]).split()
-    if not set(words).issubset(_SECTIONS):
+    text = re.sub(r"\(.*\)", "", text[: 2 * _LONGEST])
+    if not _HEADING.fullmatch(text):
         return None
-    named = {_SECTIONS[word] or word for word in words}
+    named = {word.replace("split", "pair") for word in _SECTION_WORD.findall(text)}
     return named.pop() if len(named) == 1 else None
 
 
 def code_of(text: str, rules: Rules) -> str | None:
     """One of CODES, or AS_TOTAL, or "surrender" where the cell does not say what else to do."""
-    key = _CODE_FILLER.sub("", text)
+    key = _code_key(text) if len(text) <= 2 * _LONGEST else ""
     if key in _WITHOUT_DAS:
         return "P" if rules.das else _WITHOUT_DAS[key]
-    return None if key != text and key in ("sp", "sr") else _CODES.get(key)  # S/P is two actions
+    return "surrender" if key == "surrender" else _CODES.get(key)
+
+
+@lru_cache(1024)
+def _code_key(text: str) -> str:
+    """Shorten an action and its fallback to their letters: "double, or else stand" is "ds"."""
+    text, needs_das = _IF_DAS.subn(" ", re.sub(r"[_/,;()*.>|-]", " ", text.replace("'", "")))
+    text = _WHOLE_ACTION.sub(lambda word: f" {word[0].replace(' ', '')} ", text)
+    words = _CODE_FILLER.sub(" ", text).split()
+    if not all(word in _LETTERS for word in words):
+        return "".join(words)
+    letters = "".join(dict.fromkeys(_LETTERS[word] for word in words))
+    if needs_das and letters == "p":
+        return "yn"
+    return "surrender" if letters == "r" and words != ["r"] else letters
 
 
 def is_card(text: str) -> bool:
@@ -92,19 +146,19 @@ def is_card(text: str) -> bool:
 
 def stated_kind(label: str) -> str | None:
     """The section that a label such as "soft 13" opens, for the bare numbers under it."""
-    found = _KIND.fullmatch(label)
+    found = _KIND.fullmatch(_kind_first(label))
     return {"h": "hard", "s": "soft", "p": "pair"}[found[1][0]] if found else None
 
 
-def rows_named(label: str, section: str) -> list[str]:
-    """The rows of ROWS that a label stands for; none if it cannot be read."""
+def rows_named(label: str, section: str) -> list[str] | None:
+    """The rows of ROWS that a label stands for (none for hard 3), or None if it cannot be read."""
     if len(label) > _LONGEST:
-        return []
+        return None
     if kind := stated_kind(label):
-        section, label = kind, _KIND.sub(r"\2", label)
+        section, label = kind, _KIND.sub(r"\2", _kind_first(label))
     span = _span(label, section)
     if span is None or (kind and span[0] != kind):
-        return []
+        return None
     kind, low, high = span
     names = (f"{kind} {_card_name(n) if kind == 'pair' else n}" for n in range(low, high + 1))
     return [name for name in names if name in ROWS]
@@ -121,6 +175,17 @@ def unreadable_hand(label: str) -> DuelError:
     return DuelError(
         f'Cannot read {quoted(label)} as a hand. Write it like "hard 16", "soft 18" or "pair 8".'
     )
+
+
+def _kind_first(label: str) -> str:
+    found = _KIND_LAST.fullmatch(label)
+    plural = label.endswith("s") and _card(label)  # 8s is a pair, and 18s is soft
+    return f"{found[2]} {found[1]}" if found and not plural else label
+
+
+def _card(text: str) -> int | None:
+    """The value of a card, also in the plural: 8s, 8's, sixes."""
+    return _CARDS.get(text) or _CARDS.get(re.sub("(?:'|(?<=x)e)?s$", "", text))
 
 
 def _card_name(value: int) -> str:
@@ -145,15 +210,14 @@ def _span(label: str, section: str) -> tuple[str, int, int] | None:
 def _hand(text: str, section: str) -> tuple[str, int] | None:
     """The kind of one hand, and its total or its paired card."""
     if kind := stated_kind(text):
-        section, text = kind, _KIND.sub(r"\2", text)
+        section, text = kind, _KIND.sub(r"\2", _kind_first(text))
     if cards := _TWO_CARDS.fullmatch(text):
         low, high = sorted(_CARDS[card] for card in cards.groups())
         if low == high:
             return "pair", low
         return ("soft", 11 + low) if high == 11 else None
-    card = text.removesuffix("s").removesuffix("'")
-    if card in _CARDS and (section == "pair" or text.endswith("'s") or text == "aces"):
-        return "pair", _CARDS[card]
-    if section != "pair" and re.fullmatch("[0-9]|1[0-9]|2[01]", text):
+    if (card := _card(text)) and (section == "pair" or text not in _CARDS):
+        return "pair", card
+    if section != "pair" and re.fullmatch("[01]?[0-9]|2[01]", text):
         return section, int(text)
     return None

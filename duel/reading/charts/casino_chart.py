@@ -1,72 +1,158 @@
 """Reads a casino strategy chart from a file, and fills in the rows that charts leave out."""
 
+from collections.abc import Iterator
+from itertools import groupby
+
 import numpy as np
 
-from duel.casino.charts import CODES, PAIR_ROWS, ROWS, TOTAL_ROWS, CasinoChart, with_plain_pairs
+from duel.casino.charts import CODES, PAIR_ROWS, ROWS, TOTAL_ROWS, WrittenChart, with_plain_pairs
 from duel.casino.rules import Rules
 from duel.casino.table import column_names
 from duel.errors import DuelError, quoted
-from duel.reading.charts.casino_cells import AS_TOTAL, SPLITS, code_of
-from duel.reading.charts.casino_layout import ChartLine, written_rows
+from duel.reading.charts.casino_cells import (
+    AS_TOTAL,
+    SPLITS,
+    ChartLine,
+    code_of,
+    rows_named,
+    unreadable_hand,
+)
+from duel.reading.charts.casino_tables import written_lines
 from duel.reading.tables.text import FilePath, at_line, refusal, source_name
 
-_Cells = dict[tuple[str, str], tuple[str, ChartLine]]  # row and column → the code and its place
+_Cells = dict[tuple[str, str], tuple[str, str, int]]  # row and column → code, source and line
 
 _HARD_ROWS = [row for row in TOTAL_ROWS if row.startswith("hard")]
+_SOFT_ROWS = [row for row in TOTAL_ROWS if row.startswith("soft")]
+_ENDS = (  # the rows from one end inwards, their code, and the first at which it is not plain
+    (_HARD_ROWS, "H", "hard 9"),
+    (_HARD_ROWS[::-1], "S", "hard 16"),
+    (_SOFT_ROWS, "H", "soft 13"),
+    (_SOFT_ROWS[::-1], "S", "soft 18"),
+)
+_PLAYS_AS = {"H": {"H"}, "S": {"S", "DS", "RS"}}
+_FILLED_WORDS = {"H": "hit", "S": "stand", AS_TOTAL: "by the total"}
 _OBVIOUS = {"soft 12": "H", "soft 21": "S", "pair 5": AS_TOTAL, "pair 10": AS_TOTAL}
 _OR_SURRENDER = {"H": "R", "D": "R", "S": "RS", "DS": "RS", "P": "RP"}
 _WITH_DAS = Rules(das=True)
 
 
-def read_chart(path: FilePath, rules: Rules) -> CasinoChart:
+def read_chart(path: FilePath, rules: Rules) -> WrittenChart:
     """The chart in a file of any kind. The rules give its columns, and settle Ph and Y/N."""
     source, columns = source_name(path), column_names(rules)
+    lines, notes = written_lines(path, rules)
+    _check_letter_s(lines, rules)
     cells: _Cells = {}
     surrenders: _Cells = {}
-    for written in written_rows(path, rules):
-        try:
-            _enter(surrenders if written.section == "surrender" else cells, written, rules)
-        except DuelError as error:
-            raise at_line(written.source, written.line, error) from None
+    unused = []
+    for written, named in _with_rows(lines, rules):
+        _enter(surrenders if written.section == "surrender" else cells, written, named, rules)
+        unused += [written.label] * (not named)
     if not cells:
         raise refusal(source, "it has no hands under its header")
 
-    rows = {row: [cells[row, c][0] for c in columns] for row in ROWS if (row, columns[0]) in cells}
-    rows = {row: [code] * len(columns) for row, code in _omitted(rows).items()} | rows
+    rows = _whole_rows(cells, columns)
+    filled = {row: code for row, code in _omitted(rows, rules).items() if row not in rows}
+    rows |= {row: [code] * len(columns) for row, code in filled.items()}
     if missing := [row for row in ROWS if row not in rows]:
-        places = {ROWS.index(row): place for (row, _), (_, place) in cells.items()}
+        places = {ROWS.index(row): place[1:] for (row, _), place in cells.items()}
         nearest = places[min(places, key=lambda index: abs(index - ROWS.index(missing[0])))]
         listed = ", ".join(missing[:4]) + f" and {len(missing) - 4} more" * (len(missing) > 4)
-        raise at_line(nearest.source, nearest.line, f"The chart has no row for {listed}.")
+        raise at_line(*nearest, f"The chart has no row for {listed}.")
 
     codes = np.array([rows[row] for row in ROWS], dtype="U2")
-    for (row, column), (code, _) in surrenders.items():
+    for (row, column), (code, *_) in surrenders.items():
         if code != AS_TOTAL and column in columns:
             cell = ROWS.index(row), columns.index(column)
             codes[cell] = _OR_SURRENDER.get(
                 codes[cell], "R" if codes[cell] == AS_TOTAL else codes[cell]
             )
-    return CasinoChart(columns, np.where(codes == AS_TOTAL, with_plain_pairs(codes), codes))
+    if filled:
+        notes.append(f"Rows that the chart lacks were filled in: {_filled_words(filled)}.")
+    if unused:
+        labels = ", ".join(dict.fromkeys(unused))
+        notes.append(f"Rows for totals that no such hand can have were left out: {labels}.")
+    if "D" in rows["soft 18"] and "DS" not in codes:
+        notes.append("The chart's doubles on soft 18 hit where doubling is barred; DS would stand.")
+    codes = np.where(codes == AS_TOTAL, with_plain_pairs(codes), codes)
+    return WrittenChart(columns, codes, tuple(notes))
 
 
-def _enter(cells: _Cells, written: ChartLine, rules: Rules) -> None:
-    rows = written.rows
-    splits = any(code_of(text, rules) in SPLITS for _, text in written.cells)
-    if rows == ["pair A"] and written.section == "soft" and not splits:
-        rows = ["soft 12"]  # aces that cannot be split
+def _check_letter_s(lines: list[ChartLine], rules: Rules) -> None:
+    """Refuse a chart in which S may mean split: it stands by another word, and never splits."""
+    texts = {cell.text for written in lines for cell in written.cells}
+    codes = {code_of(text, rules) for text in texts - {"s"}}
+    if "s" in texts and "S" in codes and codes.isdisjoint(SPLITS):
+        raise refusal(
+            lines[0].source,
+            "it never splits, and has both S and another word for standing. If S means split, "
+            "write P instead",
+        )
+
+
+def _with_rows(lines: list[ChartLine], rules: Rules) -> Iterator[tuple[ChartLine, list[str]]]:
+    """Yield each line with the rows of ROWS that it stands for, given the labels around it."""
+    soft, pair = (
+        {int(each.label) for each in lines if each.section == kind and _is_number(each.label)}
+        for kind in ("soft", "pair")
+    )
+    by_other_card = max(soft, default=0) <= 10
+    by_total = pair.issuperset((14, 16, 18)) and not any(total % 2 for total in pair)
+    aces_split = any(
+        _splits(each, rules) and rows_named(each.label, each.section) == ["pair A"]
+        for each in lines
+    )
+    for written in lines:
+        label, section = written.label, written.section.replace("surrender", "hard")
+        if _is_number(label) and section == "soft" and by_other_card:
+            label = str(11 + int(label))
+        elif _is_number(label) and section == "pair" and by_total:
+            label = str(int(label) // 2)
+        if (rows := rows_named(label, section)) is None:
+            raise at_line(written.source, written.line, unreadable_hand(written.label))
+        # Two aces are both a pair and soft 12, and charts list them as either or both.
+        if rows == ["soft 12"] and _splits(written, rules):
+            rows = ["pair A"]
+        elif rows == ["pair A"] and not _splits(written, rules):
+            as_soft = section == "soft" or (aces_split and written.section == "hard")
+            rows = ["soft 12"] if as_soft else rows
+        yield written, rows
+
+
+def _is_number(label: str) -> bool:
+    return label.isdecimal() and len(label) <= 2
+
+
+def _splits(written: ChartLine, rules: Rules) -> bool:
+    return any(code_of(cell.text, rules) in SPLITS for cell in written.cells)
+
+
+def _enter(cells: _Cells, written: ChartLine, rows: list[str], rules: Rules) -> None:
     read = _surrender_code if written.section == "surrender" else _code
     for row in rows:
-        for column, text in written.cells:
-            code = read(row, column, text, rules)
-            earlier, place = cells.setdefault((row, column), (code, written))
+        for line, column, text in written.cells:
+            try:
+                code = read(row, column, text, rules)
+            except DuelError as error:
+                raise at_line(written.source, line, error) from None
+            earlier, source, at = cells.setdefault((row, column), (code, written.source, line))
             if earlier != code:
-                where = (
-                    f"{place.source}, " * (place.source != written.source) + f"line {place.line}"
-                )
-                raise DuelError(
+                where = f"{source}, " * (source != written.source) + f"line {at}"
+                raise at_line(
+                    written.source,
+                    line,
                     f"This gives {code} for {row} against {column}, but {where} gives "
-                    f"{earlier}. Keep one, or part them with a heading: Hard, Soft or Pairs."
+                    f"{earlier}. Keep one, or part them with a heading: Hard, Soft or Pairs.",
                 )
+
+
+def _whole_rows(cells: _Cells, columns: tuple[str, ...]) -> dict[str, list[str]]:
+    """Return the codes of each row that the chart has. Part of a row is refused."""
+    places = {row: place[1:] for (row, _), place in cells.items()}
+    for row, place in places.items():
+        if absent := [column for column in columns if (row, column) not in cells]:
+            raise at_line(*place, f"There is no action for {row} against {absent[0]}.")
+    return {row: [cells[row, column][0] for column in columns] for row in places}
 
 
 def _code(row: str, column: str, text: str, rules: Rules) -> str:
@@ -93,7 +179,7 @@ def _code(row: str, column: str, text: str, rules: Rules) -> str:
 def _surrender_code(row: str, column: str, text: str, rules: Rules) -> str:
     """A table of surrenders only marks the cells in which to give up."""
     code = code_of(text, rules)
-    if text in ("y", "yes") or code in ("surrender", "R", "RS", "RP"):
+    if text in ("y", "yes", "true") or code in ("surrender", "R", "RS", "RP"):
         return "R"
     if text in ("", "-") or code == AS_TOTAL:
         return AS_TOTAL
@@ -103,11 +189,25 @@ def _surrender_code(row: str, column: str, text: str, rules: Rules) -> str:
     )
 
 
-def _omitted(rows: dict[str, list[str]]) -> dict[str, str]:
+def _omitted(rows: dict[str, list[str]], rules: Rules) -> dict[str, str]:
     """The one code of each row that a chart may leave out."""
     omitted = dict(_OBVIOUS)
-    for outwards, code in ((_HARD_ROWS, "H"), (_HARD_ROWS[::-1], "S")):
-        end = next((at for at, row in enumerate(outwards) if row in rows), 0)
-        if set(rows.get(outwards[end], ())) == {code}:
-            omitted |= dict.fromkeys(outwards[:end], code)
+    for inwards, code, usual_end in _ENDS:
+        end = next((at for at, row in enumerate(inwards) if row in rows), 0)
+        last, usual = set(rows.get(inwards[end], ())), inwards.index(usual_end)
+        by_custom = end == usual or (end < usual and last <= _PLAYS_AS[code])
+        # With both of the dealer's cards in view, it can be right to hit any total.
+        if last == {code} or (by_custom and not rules.exposed):
+            omitted |= dict.fromkeys(inwards[:end], code)
     return omitted
+
+
+def _filled_words(filled: dict[str, str]) -> str:
+    """Return, for example, "hard 4 to 7 (hit), soft 21 (stand)"."""
+    parts = []
+    for (kind, code), run in groupby(ROWS, lambda row: (row.split()[0], filled.get(row))):
+        if code:
+            ends = [row.split()[1] for row in run]
+            span = f"{ends[0]} to {ends[-1]}" if ends[1:] else ends[0]
+            parts.append(f"{kind} {span} ({_FILLED_WORDS[code]})")
+    return ", ".join(parts)

@@ -1,15 +1,16 @@
-"""Finds the rows of a strategy chart in a file, under however many headers and headings."""
+"""Reads a strategy chart that is laid out as a grid, under however many headers and headings."""
 
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
-from typing import NamedTuple
 
 from duel.casino.rules import Rules
 from duel.casino.table import column_names
 from duel.errors import DuelError, quoted
 from duel.reading.charts.casino_cells import (
+    MANY,
+    Cell,
+    ChartLine,
     code_of,
     column_name,
     is_card,
@@ -19,92 +20,45 @@ from duel.reading.charts.casino_cells import (
     tidy,
     unreadable_hand,
 )
-from duel.reading.tables.files import read_file, sheets_of
-from duel.reading.tables.records import is_json, nested_objects
-from duel.reading.tables.separated import ANY_SEPARATOR, WHOLE_LINES, stretch
-from duel.reading.tables.sheet import HEADER_WITHIN, Rows, Sheet, column_key
-from duel.reading.tables.text import FilePath, Text, at_line, refusal
+from duel.reading.charts.casino_lists import role_of
+from duel.reading.tables.separated import WHOLE_LINES
+from duel.reading.tables.sheet import Rows, Sheet
+from duel.reading.tables.text import at_line
 
-MAX_CHART_BYTES = 2_000_000
 MAX_CHART_ROWS = 2_000
 
-_MOST = 5  # of a row's cells: with so many columns it is a header, and with so many codes a hand
-_HAND_COLUMNS = ("hand", "hands", "player", "playerhand", "yourhand", "total", "playertotal")
 _WORD = re.compile(r"[^\s│┃║]+")
 _EXPOSED_WORD = re.compile(r"(?:(?:hard|soft) (?=[0-9]))?[^\s│┃║]+", re.IGNORECASE)
 
 
-class ChartLine(NamedTuple):
-    """One line of a chart as it is written, with the rows that its label stands for."""
-
-    source: str  # the file, and perhaps its sheet
-    line: int
-    rows: list[str]  # of ROWS
-    section: str
-    cells: list[tuple[str, str]]  # each column's name, and the text under it
-
-
-def written_rows(path: FilePath, rules: Rules) -> Iterator[ChartLine]:
-    """Yield the lines of every sheet with a header: hard, soft and pairs may each have a sheet."""
-    file = read_file(path, MAX_CHART_BYTES)
-    sheets = sheets_of(file, partial(_sample, rules))
-    charts = [sheet for sheet in sheets if _has_header(sheet, rules)]
-    if isinstance(file, Text) and is_json(file):
-        charts = _nested(file) or charts
-    if not charts:
-        names = column_names(rules)
-        raise refusal(
-            file.source,
-            f"it has no header row that names the dealer's {'hands' if rules.exposed else 'cards'}"
-            f', like "hand,{names[0]},{names[1]},...,{names[-1]}"',
-        )
-    for sheet in charts:
-        layout = _Layout(rules, sheet.source, sheet.separator)
-        for count, (line, cells) in enumerate(_filled_rows(sheet, rules)):
-            try:
-                if count >= MAX_CHART_ROWS:
-                    raise DuelError(f"A chart may have {MAX_CHART_ROWS:,} rows at most.")
-                written = layout.read(line, cells)
-            except DuelError as error:
-                raise at_line(layout.source, line, error) from None
-            if written:
-                yield written
+def grid_lines(sheet: Sheet, section: str, rules: Rules) -> Iterator[ChartLine]:
+    """Yield the lines of actions in a sheet, which starts in this section."""
+    layout = _Layout(rules, sheet.source, sheet.separator, section)
+    for line, cells in filled_rows(sheet, rules):
+        try:
+            written = layout.read(line, cells)
+        except DuelError as error:
+            raise at_line(sheet.source, line, error) from None
+        if written:
+            yield written
 
 
-def _nested(text: Text) -> list[Sheet]:
-    """JSON that goes from section to hand to column, as `duel casino chart --json` prints it."""
-    rows: list[tuple[int, list[str]]] = []
-    for line, (section, hand), members in nested_objects(text, 2):
-        if section_name(tidy(section)):
-            rows.append((line, [section, *(column for column, _ in members)]))
-            rows.append((line, [hand, *(code for _, code in members)]))
-    return [Sheet(text.source, rows.__iter__)] if rows else []
-
-
-def _filled_rows(sheet: Sheet, rules: Rules) -> Rows:
+def filled_rows(sheet: Sheet, rules: Rules) -> Rows:
+    """Yield the rows that are not empty, with their cells tidied."""
+    count = 0
     word = _EXPOSED_WORD if rules.exposed else _WORD
     for line, cells in sheet.rows():
         if sheet.separator == WHOLE_LINES:
             cells = word.findall("".join(cells))
         if any(cells := [cell and tidy(cell) for cell in cells]):
+            if (count := count + 1) > MAX_CHART_ROWS:
+                raise at_line(
+                    sheet.source, line, f"A chart may have {MAX_CHART_ROWS:,} rows at most."
+                )
             yield line, cells
 
 
-def _sample(rules: Rules, lines: list[str]) -> str:
-    """Return the dealer's cards as they stand in the first header among these lines of text."""
-    for line in lines:
-        cells = ANY_SEPARATOR.split(line.replace('"', ""))
-        if _header_columns([tidy(cell) for cell in cells], rules):
-            return stretch(line, lambda cell: column_name(tidy(cell), rules))
-    return ""
-
-
-def _has_header(sheet: Sheet, rules: Rules) -> bool:
-    rows = islice(_filled_rows(sheet, rules), HEADER_WITHIN)
-    return any(_header_columns(cells, rules) for _, cells in rows)
-
-
-def _header_columns(cells: list[str], rules: Rules, fewest: int = _MOST) -> dict[int, str]:
+def header_columns(cells: list[str], rules: Rules, fewest: int = MANY) -> dict[int, str]:
     """Return the dealer's card at each place, or nothing if this row is no header."""
     named = enumerate(map(partial(column_name, rules=rules), cells))
     columns = {place: name for place, name in named if name}
@@ -114,21 +68,21 @@ def _header_columns(cells: list[str], rules: Rules, fewest: int = _MOST) -> dict
 class _Layout:
     """Reads a sheet from the top, remembering the header and the heading last seen."""
 
-    def __init__(self, rules: Rules, source: str, separator: str | None) -> None:
+    def __init__(self, rules: Rules, source: str, separator: str | None, section: str) -> None:
         self.rules, self.source, self.separator = rules, source, separator
         self.header: list[str] = []
         self.columns: dict[int, str] = {}
-        self.section = "hard"
+        self.section = section
 
     def read(self, line: int, cells: list[str]) -> ChartLine | None:
         """Return a line of actions; or None for a header, a heading, a title or a key."""
-        if re.match(r"#|//", cells[0]) and not _header_columns(cells, self.rules):
+        if re.match(r"#|//", cells[0]) and not header_columns(cells, self.rules):
             self._take_heading(cells)
             return None
         codes = sum(bool(code_of(cell, self.rules)) for cell in cells[1:])
         # A table of surrenders often has only the last few columns.
         few = not codes and "surrender" in (self.section, section_name(cells[0]))
-        if columns := _header_columns(cells, self.rules, 2 if few else _MOST):
+        if columns := header_columns(cells, self.rules, 2 if few else MANY):
             self._take_header(cells, columns)
             return None
         if self._take_heading(cells) or (
@@ -141,10 +95,9 @@ class _Layout:
             cells
         )
         surrenders = self.section == "surrender"
-        rows = rows_named(label, "hard" if surrenders else self.section)
-        if not rows:
+        if rows_named(label, "hard") is None and rows_named(label, self.section) is None:
             actions = [code_of(text, self.rules) for text in filter(None, texts)]
-            if sum(map(bool, actions)) > _MOST or (any(actions) and label[:1].isdigit()):
+            if sum(map(bool, actions)) > MANY or (any(actions) and label[:1].isdigit()):
                 raise unreadable_hand(label)
             return None
         if surplus or len(texts) != len(self.columns):
@@ -155,8 +108,8 @@ class _Layout:
         if not surrenders:
             self._check_complete()
             self.section = stated_kind(label) or self.section
-        under = list(zip(self.columns.values(), texts, strict=True))
-        return ChartLine(self.source, line, rows, self.section, under)
+        under = [Cell(line, *cell) for cell in zip(self.columns.values(), texts, strict=True)]
+        return ChartLine(self.source, line, label, self.section, under)
 
     def _take_heading(self, cells: list[str]) -> bool:
         """Enter the section that this row is a heading of, and return whether it is one."""
@@ -181,7 +134,7 @@ class _Layout:
                 f"The header has {quoted(twice[0])} twice. If charts stand side by side, put them "
                 "one under another."
             )
-        if min(columns) == 0 and not any(column_key(cell) in _HAND_COLUMNS for cell in cells):
+        if min(columns) == 0 and not any(role_of(cell) == "hand" for cell in cells):
             # The header has no cell for the corner.
             cells, columns = ["", *cells], {place + 1: name for place, name in columns.items()}
         self.header, self.columns = cells, columns
@@ -204,8 +157,9 @@ class _Layout:
         if self.separator == "," and first and is_card(cells[first].rstrip("+")):
             cells[first - 1 : first + 1] = [f"{cells[first - 1]},{cells[first]}"]  # A,7 unquoted
         others = [at for at in range(len(cells)) if at not in self.columns]
-        named = [at for at in others if at < width and column_key(self.header[at]) in _HAND_COLUMNS]
+        named = [at for at in others if at < width and role_of(self.header[at]) == "hand"]
         kinds = [at for at in others if at < first and section_name(cells[at])]
+        named = [at for at in named if at not in kinds and cells[at]]
         places = named[:1] or [at for at in range(first) if at not in kinds and cells[at]][-1:]
         for at in kinds:
             self._take_heading([cells[at]])

@@ -6,12 +6,13 @@ that gives each row its line for messages, and keeps a million rows small in mem
 
 import json
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from operator import itemgetter
 from sys import intern
-from typing import Any
+from typing import Any, NamedTuple
 
 from duel.errors import quoted
 from duel.reading.tables.sheet import COMMENT_LINE, Sheet, column_key
@@ -27,6 +28,15 @@ _skip = json.JSONDecoder(object_pairs_hook=len, parse_int=len, strict=False).raw
 _OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*[{\[\]])')
 _NEXT = re.compile(r"[^\s,:]")
 _KEY = itemgetter(0)
+
+
+class Node(NamedTuple):
+    """A value in a JSON document: the text of one cell, or what an object or a list holds."""
+
+    line: int
+    key: str  # empty in a list
+    text: str
+    children: "list[Node]"
 
 
 def is_json(text: Text) -> bool:
@@ -56,20 +66,29 @@ def json_sheets(text: Text) -> list[Sheet]:
         return list(_sheets_in(text.source, document, start))
 
 
-def nested_objects(
-    text: Text, depth: int
-) -> Iterator[tuple[int, list[str], list[tuple[str, str]]]]:
-    """Yield the line, the keys above and the members of each object that is `depth` keys deep."""
+def json_tree(text: Text) -> Node:
+    """Return the whole of a small document, as a list of the values at its top."""
     document = _document(text)
-    level: list[tuple[list[str], int]] = [([], _next(document, 0))]
-    for _ in range(depth):
-        level = [
-            ([*keys, key], at) for keys, start in level for key, at in _members(document, start)
-        ]
-    for keys, at in level:
-        if document[at] == "{":
-            line, members = next(_values(document, at, ""))
-            yield line, keys, [(name, _cell(value)) for name, value in members]
+    breaks = [found.start() for found in re.finditer("\n", document)]
+
+    def contents(at: int, closer: str) -> tuple[list[Node], int]:
+        nodes = []
+        while document[(at := _next(document, at)) : at + 1] != closer:
+            key, line = "", bisect(breaks, at) + 1
+            if closer == "}":
+                key, at = _decode(document, at)
+                at = _next(document, at)
+            if not closer:
+                _skip(document, at)  # checks the syntax of all that is inside
+            if document[at] in "{[":
+                value, (children, at) = "", contents(at + 1, "}" if document[at] == "{" else "]")
+            else:
+                children, (value, at) = [], _decode(document, at)
+            nodes.append(Node(line, key, _cell(value), children))
+        return nodes, at + 1
+
+    with json_errors(text.source):
+        return Node(1, "", "", contents(0, "")[0])
 
 
 def _document(text: Text) -> str:
