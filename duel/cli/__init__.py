@@ -12,6 +12,7 @@ import typer
 from duel import __version__
 from duel.cli.options import DUEL_FLAGS
 from duel.cli.registering import with_rule_flags
+from duel.cli.unknown import Command, Group
 from duel.output.streams import write
 from duel.reading.rules import load_casino_rules, load_rules
 
@@ -53,13 +54,17 @@ def _add(
 ) -> None:
     for name, home in homes.items():
         command = getattr(import_module(f"{__name__}.{home}"), name)
-        app.command()(with_rule_flags(command, flags, load))
+        app.command(cls=Command)(with_rule_flags(command, flags, load))
 
 
 def make_app(first_word: str = "") -> typer.Typer:
     """The command line, without the commands that its first word rules out: they load slowly."""
     app = typer.Typer(
-        name="duel", no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+        name="duel",
+        cls=Group,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
     )
     app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_overview)
     if first_word in _COMMANDS:
@@ -71,6 +76,7 @@ def make_app(first_word: str = "") -> typer.Typer:
         _add(app, _COMMANDS, DUEL_FLAGS, load_rules)
     casino = typer.Typer(
         name="casino",
+        cls=Group,
         help="Blackjack against a dealer, for any table's rules.\n\nStart with: duel casino chart",
         no_args_is_help=True,
         rich_markup_mode=None,

@@ -92,6 +92,22 @@ def test_only_a_close_word_is_suggested(typed, meant):
     assert question == (meant and f"Did you mean {meant}?")
 
 
+@pytest.mark.parametrize(
+    ("line", "ending"),
+    [
+        ("advice 16", "Did you mean advise?"),
+        ("casino card", "No such command 'card'."),
+        ("matrix --fraction", "Did you mean --fractions?"),
+        ("matrix --seat=first", "No such option '--seat'."),
+        ("advise 16 --against --help", "or a chart file."),
+    ],
+)
+def test_commands_and_options_are_suggested_in_the_same_way(cli, line, ending):
+    run = cli(line)
+    assert run.code == 2
+    assert run.stderr.strip().endswith(ending)
+
+
 def test_a_hand_is_made_from_its_cards():
     given = []
     duel.matrix(lambda hand: given.append(hand) or hand.total >= 17, 17)

@@ -1,0 +1,38 @@
+"""Refuses an unknown command or option, with a suggestion only if one is close."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from typer.core import TyperCommand, TyperGroup, TyperOption
+
+from duel.errors import near_miss, quoted
+
+
+def _refuse(context: Any, kind: str, word: str, known: Iterable[str]) -> None:
+    if not context.resilient_parsing:  # as it is while a shell completes a word
+        context.fail(f"No such {kind} {quoted(word)}. {near_miss(word, known)}".strip())
+
+
+class Group(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if args[0] not in self.commands and not args[0].startswith("-"):
+            _refuse(ctx, "command", args[0], self.commands)
+        return super().resolve_command(ctx, args)
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        takes_value = {
+            name: not option.is_flag
+            for option in self.get_params(ctx)
+            if isinstance(option, TyperOption)
+            for name in (*option.opts, *option.secondary_opts)
+        }
+        words = iter(args)
+        while (word := next(words, "--")) != "--":
+            name = word.partition("=")[0]
+            if takes_value.get(word):
+                next(words, None)
+            elif name.startswith("--") and name not in takes_value:
+                _refuse(ctx, "option", name, takes_value)
+        return super().parse_args(ctx, args)
