@@ -91,22 +91,25 @@ def _extent(source: str, rows: list[Row]) -> tuple[int, int]:
     if not numeric:
         raise refusal(source, "it holds no table of numbers")
     most = max(sum(map(is_number, rows[at].cells)) for at in numeric[:20])
-    numeric = [at for at in numeric if not _is_prose(rows[at].cells, most)] or numeric
+    # "down: 3" is a short row where it touches the table, and "Value: 3" a note further below.
+    apart = [at > 0 and rows[at].line > rows[at - 1].line + 1 for at in range(len(rows))]
+    prose = [
+        _is_prose(cells, most)
+        and not (cells[1:] and all_numbers(cells[1:]) and not (apart[at] and at >= numeric[-1]))
+        for at, (_, cells) in enumerate(rows)
+    ]
+    numeric = [at for at in numeric if not prose[at]] or numeric
     start, end = numeric[0], numeric[-1] + 1
     while start and all_numbers(rows[start - 1].cells):  # too short a row is not a title
         start -= 1
-    for at in range(end, len(rows)):
-        line, cells = rows[at]
-        # Only a gap, or its wording, sets a note apart from a row that lacks its numbers.
-        if (line > rows[at - 1].line + 1 and not has_numbers(cells)) or _is_prose(cells, most):
-            break
-        end += 1
+    while end < len(rows) and not prose[end] and (not apart[end] or has_numbers(rows[end].cells)):
+        end += 1  # only a gap, or its wording, sets a note apart from a row that lacks its numbers
     return start, end
 
 
 def _is_prose(cells: list[str], numbers_in_a_row: int) -> bool:
     """Whether the line reads as a sentence or a remark, and has too few numbers for a row."""
-    if sum(map(is_number, cells)) >= numbers_in_a_row or is_number(cells[0]):
+    if is_number(cells[0]) or sum(map(is_number, cells)) >= numbers_in_a_row:
         return False
     text = " ".join(cells).strip()
     words_after = sum(bool(_WORD.search(cell)) for cell in cells[2:])

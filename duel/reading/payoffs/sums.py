@@ -15,8 +15,8 @@ _Summary = Callable[[Sequence[Fraction]], Fraction]
 _KINDS: dict[str, tuple[str, _Summary]] = {
     "sums": ("totals?|sums?|net|all|σ", lambda cells: sum(cells, Fraction())),
     "means": ("means?|average|avg", lambda cells: sum(cells, Fraction()) / len(cells)),
-    "minima": ("min|minimum|worst", min),
-    "maxima": ("max|maximum|best", max),
+    "minima": ("min|minimum", min),
+    "maxima": ("max|maximum", max),
 }
 _NEVER_A_STRATEGY = ("total", "totals", "grand total", "sum", "mean", "average")
 _BEYOND_CHANCE = 4  # sums that must be right before a column with no name is left out
