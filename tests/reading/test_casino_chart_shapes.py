@@ -87,6 +87,7 @@ SHAPES = {
     "rows": {k: [{"total": n, **row} for n, row in rows.items()] for k, rows in SECTIONS.items()},
     "actions": [{"type": k, "total": n, "actions": list(row.values())} for k, n, row in HANDS],
     "lists": lists(),
+    "action first": table([["action", "dealer", "hand", "type"], *(c[::-1] for c in CELLS)]),
     "with rules": {"dealer": "stands on 17", "split": True, "strategy": "basic", **SECTIONS},
     "cells in words": table(
         [["hand", "upcard", "play"], *([cards(k, n), up, WORDS[c]] for k, n, up, c in CELLS)]

@@ -58,7 +58,7 @@ def written_lines(path: FilePath, rules: Rules) -> tuple[list[ChartLine], list[s
         with suppress(DuelError) if extra else nullcontext():
             found = (
                 listed_lines(sheet.source, filled_rows(sheet, rules), section, rules)
-                if layout == "list"
+                if layout.startswith("list")
                 else list(grid_lines(sheet, section, rules))
             )
             if not extra or all(written.section == "surrender" for written in found):
@@ -91,14 +91,14 @@ def _layouts(
 
 
 def _layout(sheet: Sheet, section: str | None, rules: Rules) -> str:
-    """Return "list", "grid", "header" for a grid without actions, or "" for any other sheet."""
+    """Return "grid" or "list"; without actions, "header" or "list header"; or else nothing."""
     found = ""
     for _, cells in islice(filled_rows(sheet, rules), HEADER_WITHIN):
         if header_columns(cells, rules, 2 if section == "surrender" else MANY):
             found = "header"
         elif is_list_header(cells):
             found = found or "list header"
-        elif found and any(code_of(cell, rules) for cell in cells[1:]):
+        elif found and any(code_of(cell, rules) for cell in cells):
             return "grid" if found == "header" else "list"
     return "grid" if section and found == "header" else found
 
