@@ -160,10 +160,10 @@ def _drop_notes(block: Block, notes: list[str]) -> None:
     dropped: list[int] = []
     for at in range(1, len(block.places)):
         title = plain(top[at]) if titled and at < len(top) else ""
-        cells = [plain(row.cells[at]) for row in block.body if row.cells[at:] and row.cells[at]]
+        cells = [row.cells[at] for row in block.body if at < len(row.cells) and row.cells[at]]
         if has_numbers(cells):
             continue
-        words = all(_WORD.search(cell) and not _NO_NOTE.fullmatch(cell) for cell in cells)
+        words = all(_WORD.search(cell) and not _NO_NOTE.fullmatch(plain(cell)) for cell in cells)
         words = words and not any(map(is_date, cells))
         if _NOTES_TITLE.fullmatch(title) or (cells and words and (title or at >= len(top) - 1)):
             name = quoted(top[at]) if block.header and title else block.places[at] + 1
@@ -172,9 +172,10 @@ def _drop_notes(block: Block, notes: list[str]) -> None:
             dropped += range(at, len(block.places)) if spills else [at]  # a note may have commas
             if spills:
                 break
-    for cells in (block.places, *(row.cells for row in (block.header, *block.body) if row)):
-        for at in reversed(dropped):
-            del cells[at : at + 1]
+    for at in reversed(dropped):
+        del block.places[at]
+        for row in filter(None, (block.header, *block.body)):
+            del row.cells[at : at + 1]
 
 
 def _check(block: Block) -> None:
