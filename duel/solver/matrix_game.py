@@ -1,4 +1,4 @@
-"""The equilibrium of a zero-sum table: found by nashpy's linear program, then checked."""
+"""The equilibrium of a zero-sum table: found by linear programming, then checked."""
 
 from typing import Any, NamedTuple
 
@@ -7,12 +7,14 @@ import numpy as np
 from duel.basics.arrays import Array
 from duel.errors import DuelError, ProofError
 from duel.solver.dominance import Round, iterated_dominance
+from duel.solver.linear_programs import Mixtures, attempts
 from duel.solver.rational import solve_exactly
 
-# Regrets are measured against the spread of the undominated payoffs.
-_SHARP = 1e-13
-_TOLERATED = 1e-9
-_MOST_TO_SHARPEN = 25  # strategies in use; exact arithmetic on more is slow
+_TOLERATED = 1e-9  # of the spread of the undominated payoffs; a larger regret is an error
+# As shares of the payoffs in play: a regret that is mere rounding, and one that could be seen.
+_SHARP, _COARSE = 1e-12, 1e-6
+# Exact arithmetic is slow, so it takes only so many strategies a side to remove each of the two.
+_MOST_TO_SHARPEN, _MOST_TO_RESCUE = 25, 50
 
 
 class Solution(NamedTuple):
@@ -32,30 +34,38 @@ def solve_matrix(edge: Array) -> Solution:
         raise DuelError("A game needs a table of finite numbers, with a row and a column at least.")
     rounds, rows, columns = iterated_dominance(edge)
     core = edge[np.ix_(rows, columns)]
-    # The linear program has absolute tolerances, so it is silently wrong on small entries.
-    lowest, spread = core.min(), (core.max() - core.min()) or 1
-    scaled = ((core - lowest) / spread).astype(float)
-    mixtures = _linear_program(scaled)
-    used = [np.flatnonzero(mixture) for mixture in mixtures]
-    blunt = max(regrets(scaled, *mixtures)) > _SHARP and len(used[0]) <= _MOST_TO_SHARPEN
-    if exact or blunt:
-        mixtures = solve_exactly(core, *used)
+    usual = np.sort(core, axis=None)[core.size // 2]  # taken off, so that no digits go on an offset
+    centred = (core - usual).astype(float)
+    mixtures, error = _in_floats(centred)
+    tolerance = 0 if exact else _TOLERATED * np.ptp(centred)
+    if exact or error > _SHARP:
+        rows_used, columns_used = map(np.flatnonzero, mixtures)
+        most = np.inf if exact else _MOST_TO_SHARPEN if error < _COARSE else _MOST_TO_RESCUE
+        if sharpened := solve_exactly(core, rows_used, columns_used, most):
+            mixtures = sharpened
+        elif error >= _COARSE:
+            tolerance = 0  # one huge payoff widens the spread enough to let a wrong answer pass
     first, second = np.zeros(edge.shape[0], edge.dtype), np.zeros(edge.shape[1], edge.dtype)
     first[rows], second[columns] = mixtures
-    found = regrets(edge - lowest, first, second)
-    check(found, first, second, 0 if exact else _TOLERATED * spread)
+    found = regrets(edge - usual, first, second)
+    check(found, first, second, tolerance)
     return Solution(first @ edge @ second, first, second, found, rounds)
 
 
-def _linear_program(scaled: Array) -> tuple[Array, Array]:
-    import nashpy
-
-    try:
-        first, second = nashpy.Game(scaled).linear_program()
-    except TypeError as error:  # how nashpy reports that its solver failed
-        raise ProofError("The linear program for the equilibrium found no solution.") from error
-    first, second = (np.where(mixture > 1e-14, mixture, 0) for mixture in (first, second))
-    return first / first.sum(), second / second.sum()
+def _in_floats(edge: Array) -> tuple[Mixtures, float]:
+    """The best mixtures found, and their larger regret as a share of the payoffs in play."""
+    best, least = None, np.inf
+    for first, second in attempts(edge):
+        regret = max(regrets(edge, first, second))
+        in_play = max(first @ np.abs(edge) @ second, np.median(np.abs(edge)), regret)
+        error = regret / in_play if regret else 0
+        if error <= _SHARP:
+            return (first, second), error
+        if regret < least:
+            best, least = ((first, second), error), regret
+    if best is None:
+        raise ProofError("The linear program for the equilibrium found no solution.")
+    return best
 
 
 def regrets(edge: Array, first: Array, second: Array) -> tuple[Any, Any]:

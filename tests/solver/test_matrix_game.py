@@ -7,7 +7,7 @@ from hypothesis import given, settings, strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 import duel
-from duel.solver import matrix_game
+from duel.solver import linear_programs, matrix_game
 from duel.solver.matrix_game import solve_matrix
 from duel.solver.rational import to_fractions
 
@@ -52,9 +52,80 @@ def test_degenerate_games_agree_in_floats_and_fractions(game):
     assert max(game @ rounded.second) == pytest.approx(float(exact.value), abs=1e-12)
 
 
+def gap(game, solution):
+    """How far apart the two players' guarantees are. Only an equilibrium brings it to 0."""
+    return max(game @ solution.second) - min(solution.first @ game)
+
+
+@pytest.mark.parametrize("points", [100, 115, 130])
+def test_the_silent_duel_is_fair(points):
+    x, y = np.meshgrid(*[np.linspace(0, 1, points)] * 2, indexing="ij")
+    game = x - y + np.sign(y - x) * x * y
+    solution = solve_matrix(game)
+    assert abs(solution.value) < 1e-12
+    assert gap(game, solution) < 1e-12
+    # In the continuous game nobody fires before 1/3.
+    assert solution.first[x[:, 0] < 0.32].sum() < 1e-9
+
+
+@pytest.mark.parametrize("penalty", [-1e6, 1e6, -1e12])
+@pytest.mark.parametrize("cells", [1, 40])
+@pytest.mark.parametrize("seed", range(3))
+def test_forbidden_pairings_cost_no_accuracy(penalty, cells, seed):
+    random = np.random.default_rng(seed)
+    game = random.uniform(-1, 1, (60, 60))
+    game.flat[random.choice(game.size, cells)] = penalty
+    assert gap(game, solve_matrix(game)) < 1e-11
+
+
+@st.composite
+def badly_scaled(draw):
+    """Tables full of ties and repeats, whose rows, columns or cells differ widely in size."""
+    height, width = shape = draw(array_shapes(min_dims=2, max_dims=2, min_side=2, max_side=9))
+    random = np.random.default_rng(draw(st.integers(0, 10**6)))
+    game = random.integers(-2, 3, shape) + draw(st.sampled_from([0, 1e-8, 1])) * random.random(
+        shape
+    )
+    scaled = draw(st.sampled_from([(height, 1), (1, width), shape]))
+    reach = draw(st.sampled_from([0, 3, 8, 20]))
+    game *= 10.0 ** random.integers(-reach, reach + 1, scaled)
+    return np.vstack([game, game[: draw(st.integers(0, 2))]])
+
+
+@pytest.mark.filterwarnings("error")
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(badly_scaled())
+def test_badly_scaled_games_agree_in_floats_and_fractions(game):
+    fractions = to_fractions(game)
+    exact, rounded = solve_matrix(fractions), solve_matrix(game)
+    assert min(exact.first @ fractions) == exact.value == max(fractions @ exact.second)
+    size = max(rounded.first @ abs(game) @ rounded.second, np.median(abs(game)))
+    assert abs(rounded.value - exact.value) <= 1e-10 * size
+    assert gap(game, rounded) <= 1e-11 * abs(game).max()
+
+
+def test_nothing_follows_nashpy_when_it_is_right(monkeypatch):
+    monkeypatch.delattr(linear_programs, "_by_highs")
+    assert solve_matrix(LOPSIDED).first == pytest.approx([1 / 2, 1 / 3, 1 / 6])
+
+
+def test_a_failure_of_nashpy_is_made_good(monkeypatch):
+    monkeypatch.setattr(nashpy.Game, "linear_program", lambda _: None[0])
+    assert solve_matrix(LOPSIDED).first == pytest.approx([1 / 2, 1 / 3, 1 / 6])
+
+
+def test_a_huge_payoff_does_not_excuse_a_wrong_answer(monkeypatch):
+    game = np.random.default_rng(0).uniform(-1, 1, (60, 60))
+    game[0, 0] = -1e12
+    even = np.append(0, np.full(59, 1 / 59))
+    monkeypatch.setattr(matrix_game, "attempts", lambda _: [(even, even)])
+    with pytest.raises(duel.ProofError, match="failed its check"):
+        solve_matrix(game)
+
+
 def test_a_wrong_answer_is_an_error(monkeypatch):
     pure = np.array([1.0, 0, 0])
-    monkeypatch.setattr(nashpy.Game, "linear_program", lambda _: (pure, pure))
+    monkeypatch.setattr(matrix_game, "attempts", lambda _: [(pure, pure)])
     monkeypatch.setattr(matrix_game, "solve_exactly", lambda *_: (pure, pure))
     with pytest.raises(duel.ProofError, match="regrets are 1 and 1"):
         solve_matrix(LOPSIDED)
