@@ -104,7 +104,7 @@ def test_names_stay_text(tmp_path):
     names = ["$\\frac{$", "友人", "a\x1b[0m\n\x00", "Привет <&>", "long/" * 200]
     plot_matrix(made_up(names, names, np.eye(5)), tmp_path / "names.svg")
     assert "$\\frac{$ (20%)" in (tmp_path / "names.svg").read_text(encoding="utf-8")
-    assert labels(names)[1:4] == ["\\u53cb\\u4eba", "a\\x1b[0m\\n\\x00", "Привет <&>"]
+    assert labels(names)[1:4] == ["友人", "a\\x1b[0m\\n\\x00", "Привет <&>"]
 
 
 def test_long_names_are_shortened_but_stay_distinct():

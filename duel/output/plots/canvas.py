@@ -5,28 +5,29 @@ Panels are placed in inches and the page is cut to fit them, so nothing is squee
 
 import io
 import textwrap
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import matplotlib.style
 import numpy as np
-from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from duel.basics.writing import write_file
 from duel.output.files import PICTURES, check_output
+from duel.output.plots.fonts import USUAL, families, family_with
 from duel.output.plots.palette import FAINT, INK, MUTED
+from duel.output.streams import remark
 from duel.output.words.common import printable
 
-_FONT = "DejaVu Sans"  # it comes with matplotlib, so pictures look the same everywhere
 _STYLE: dict[str, Any] = {
-    "font.family": _FONT,
+    "font.family": USUAL,
     "font.size": 9.5,
     "text.parse_math": False,
     "text.color": INK,
@@ -48,18 +49,30 @@ _TEXT_WIDTHS = (5.5, 11.0)  # inches, at least and at most
 _LETTERS_PER_INCH = 14  # of running text
 _LONGEST_PARAGRAPH = 600
 _LONGEST_NAME = 26
+_NO_FONT = (
+    "Some letters are drawn as boxes, as no installed font has them. Install one that does (for "
+    "Chinese, Noto Sans CJK), or save the picture as .svg, which leaves them to the viewer."
+)
 
 
 @contextmanager
 def picture(path: Path, title: str, lead: str, notes: Sequence[str] = ()) -> Iterator[Figure]:
     """A figure to draw on. It then gets its title and lead above, its notes below, and is saved."""
     check_output(path, PICTURES)
-    with matplotlib.style.context(["default", _STYLE]):
+    kind, content = path.suffix.lower()[1:], io.BytesIO()
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure(figsize=(1, 1), dpi=_DPI)  # so that figure coordinates are inches
         FigureCanvasAgg(figure)
         yield figure
+        words = [title, lead, *notes, *(text.get_text() for text in figure.findobj(Text))]
+        fontless = not all(map(family_with, legible("".join(words))))
+        if fontless and kind == "svg":
+            matplotlib.rcParams["svg.fonttype"] = "none"  # letters, in place of their outlines
+        elif fontless:
+            notes = [*notes, _NO_FONT]
+            remark(f"Warning: {_NO_FONT}")
         page = _caption(figure, title, lead, notes).padded(_MARGIN)
-        kind, content = path.suffix.lower()[1:], io.BytesIO()
         figure.savefig(content, format=kind, bbox_inches=page, metadata=_UNDATED.get(kind))
     write_file(path, content.getvalue())
 
@@ -77,7 +90,9 @@ def rule_lightly(axes: Axes) -> None:
 
 
 def extent(figure: Figure) -> Bbox:
-    """The inches taken by all that is drawn so far."""
+    """The inches taken by all that is drawn so far, once each text has the fonts that it needs."""
+    for text in figure.findobj(Text):
+        text.set_fontfamily(families(text.get_text()))
     return figure.get_tightbbox()
 
 
@@ -88,6 +103,7 @@ def _caption(figure: Figure, title: str, lead: str, notes: Sequence[str]) -> Bbo
     def put(paragraphs: Sequence[str], height: float, **style: Any) -> Bbox:
         lines = (textwrap.fill(_cut(legible(p), _LONGEST_PARAGRAPH), letters) for p in paragraphs)
         text = figure.text(drawing.x0, height, "\n".join(lines), linespacing=1.4, **style)
+        text.set_fontfamily(families(text.get_text()))
         return text.get_window_extent().transformed(figure.dpi_scale_trans.inverted())
 
     above = put([lead], drawing.y1 + 0.2, va="bottom", color=MUTED)
@@ -96,25 +112,18 @@ def _caption(figure: Figure, title: str, lead: str, notes: Sequence[str]) -> Bbo
     return Bbox.union([drawing, above, heading, below])
 
 
-@cache
-def _glyphs() -> frozenset[int]:
-    """The characters that the font has, both plain and bold."""
-    faces = (font_manager.FontProperties(family=[_FONT], weight=w) for w in ("normal", "bold"))
-    plain, bold = (font_manager.get_font(font_manager.findfont(f)).get_charmap() for f in faces)
-    return frozenset(plain.keys() & bold.keys())
-
-
 def legible(text: str) -> str:
-    """Text with what the font cannot draw spelled out, since empty boxes all look alike."""
-    return "".join(c if ord(c) in _glyphs() else ascii(c)[1:-1] for c in printable(text))
+    """Text with its control characters, which no font can draw, spelled out."""
+    return printable(text)
 
 
 def labels(names: Sequence[str]) -> list[str]:
     """Names short enough for an axis. Any that would then look alike get their place in line."""
     short = [_cut(legible(name), _LONGEST_NAME) for name in names]
+    looks = ["".join(c if family_with(c) else "□" for c in label) for label in short]
     return [
-        f"{label} [{place}]" if short.count(label) > 1 else label
-        for place, label in enumerate(short, start=1)
+        f"{label} [{place}]" if looks.count(look) > 1 else label
+        for place, (label, look) in enumerate(zip(short, looks, strict=True), start=1)
     ]
 
 
