@@ -137,6 +137,6 @@ def _check(text: Text) -> None:
                 raise refusal(text.source, "it mixes UTF-8 with another encoding")
             blank = blank and chunk.isspace()
     except UnicodeError:
-        raise refusal(text.source, "its encoding is unknown or mixed. Save it as UTF-8") from None
+        raise refusal(text.source, "it is not text in a known encoding. Save it as UTF-8") from None
     if blank:
         raise refusal(text.source, "it is empty")
