@@ -10,10 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from duel.basics.arrays import Array, Floats, Ints
-from duel.casino.actions import DOUBLE, HIT, STAND, Play
+from duel.casino.actions import STAND, Play
 from duel.casino.shoe import CARDS
-from duel.casino.table import CasinoTable, Weight
-from duel.exact.listing import GONE
+from duel.casino.table import CasinoTable
+from duel.casino.terms import Plan, Term, played_out, total, weight_grid
 
 _NEGLIGIBLE = 1e-19  # adds nothing to a float
 
@@ -95,71 +95,34 @@ def _on_an_infinite_deck(table: CasinoTable, play: Play, unsplit: Floats, card: 
 
 def _from_a_shoe(table: CasinoTable, play: Play, card: int) -> Floats:
     """Return a split's gain for each start: one weighted hand, over the chance of the pair."""
-    gain = np.zeros(len(table.starts))
-    pair = float(table.dealt[table.two][table.pairs[CARDS.index(card)]])
+    pair, copies = float(table.dealt[table.two][table.pairs[CARDS.index(card)]]), table.hands.copies
     if not pair:
-        return gain
-    _, second = split_starts(table, card)
-    dealt = table.dealt[table.upcards[CARDS.index(card)]] * second  # [second card]
-    matches = np.arange(1, 11) == card
-    for chances, weight in zip(
-        (dealt * ~matches, dealt * matches), _weights(table, card), strict=True
-    ):
-        if weight.table.any():
-            bets, ends = _one_hand(table, play, card, chances)
-            gain += _weighted_sum(table, ends, table.returned, weight)
-            gain -= _weighted_sum(table, bets, table.at_stake, weight)
-    return gain / pair
+        return np.zeros(len(table.starts))
+    weights = split_weights(table, card, copies[card - 1], copies.sum())
+    return total(table, split_terms(table, play, card, weights), card) / pair
 
 
-def _weights(table: CasinoTable, card: int) -> tuple[Weight, Weight]:
+def split_weights(table: CasinoTable, card: int, copies: float, cards: float) -> Floats:
     """Return W for a hand whose second card differs, m (E₋ + E₌), and for one that matches, m E₌.
 
-    m is the chance of the pair's other card. All are dealt from what the hand and dealer leave.
+    m is the chance of the pair's other card. All are dealt from what the hand and dealer leave of
+    a shoe with so many `cards`, and `copies` of this one.
     """
-    hands = table.hands
-    held, size = np.ogrid[: 2 * hands.held[:, card - 1].max() + 1, : 2 * hands.longest + 1]
-    matching, cards = hands.copies[card - 1] - held, hands.copies.sum() - size
-    other_card = _share(matching, cards)
-    below, at_limit = hands_made(matching - 1, cards - 1, table.rules.most_hands(card))
-    return Weight(card, other_card * (below + at_limit)), Weight(card, other_card * at_limit)
+    held, size = weight_grid(table.hands, card)
+    matching, left = copies - held, cards - size
+    below, at_limit = hands_made(matching - 1, left - 1, table.rules.most_hands(card))
+    return _share(matching, left) * np.array([below + at_limit, at_limit])
 
 
-def _one_hand(table: CasinoTable, play: Play, card: int, chances: Floats) -> tuple[Floats, Floats]:
-    """Return where a split hand bets and where it ends, each as chance × bet: [hand, start].
-
-    It holds `card` and each second card with these chances.
-    """
-    two_cards = split_starts(table, card)[0] + table.two.start
-    actions = _actions(table, play, card)
-    bets = np.zeros((table.two.stop, len(table.starts)))
-    bets[two_cards] = chances[:, None] * np.where(actions == DOUBLE, 2, 1)
-    hitting = np.zeros_like(bets)
-    hitting[two_cards] = bets[two_cards] * (actions == HIT)
-    ends = _after_hitting(table, play, hitting)
-    ends[two_cards] += bets[two_cards] * (actions == STAND)
-    hands = table.hands
-    for hand, doubled in zip(two_cards, bets[two_cards] * (actions == DOUBLE), strict=True):
-        if doubled.any():
-            safe = hands.child[hand] != GONE
-            third_card = hands.copies_left[hand, safe] / hands.cards_left[hand]
-            ends[hands.child[hand, safe]] += third_card[:, None] * doubled
-    return bets, ends
-
-
-def _after_hitting(table: CasinoTable, play: Play, hitting: Floats) -> Floats:
-    """Return the chance of ending on each hand, from that of hitting on each two-card hand."""
-    ends = np.zeros(play.stand.shape)
-    starts = np.flatnonzero(hitting.any(axis=0))  # against the others, it never hits
-    if len(starts):
-        stand = play.stand.take(starts, axis=1)
-        stand[table.two] = False
-        ends[:, starts] = table.hands.forward(stand, start=hitting[:, starts]).stands
-    return ends
-
-
-def _weighted_sum(table: CasinoTable, plan: Floats, payoff: Floats, weight: Weight) -> Floats:
-    """Return Σₐ x(a) Σ_b yᵤ(b) · R(a, b) · W(a, b) · payoff(a, b) for each start u."""
-    reached = np.flatnonzero(plan.any(axis=1))
-    total: Floats = (plan[reached] * table.mean(payoff, reached, weight)).sum(axis=0)
-    return total
+def split_terms(
+    table: CasinoTable, play: Play, card: int, weights: Floats, where: Floats | float = 1
+) -> list[Term]:
+    """Return the terms of one split hand with those two weights, times `where` for each start."""
+    two_cards, second = split_starts(table, card)
+    dealt = table.dealt[table.upcards[CARDS.index(card)]] * second  # [second card]
+    actions, matches = _actions(table, play, card), np.arange(1, 11) == card
+    terms = []
+    for chances, weight in zip((dealt * ~matches, dealt * matches), weights, strict=True):
+        plan = Plan(two_cards + table.two.start, chances[:, None] * where * weight.any())
+        terms += played_out(table, play, plan, actions, weight)
+    return terms

@@ -16,7 +16,7 @@ from duel.casino.rules import JOKERS, Rules
 from duel.casino.shoe import CARDS, check_finishes, shoe_hands
 from duel.errors import DuelError
 from duel.exact.hands import Hands
-from duel.exact.shared_deck import Factor, size_ratios, sum_over_pairs, tabulate, value_factors
+from duel.exact.shared_deck import Factor, size_ratios, sum_over_pairs, value_factors
 from duel.exact.showdown import over_bust
 from duel.game.cards import card_names
 from duel.game.seen import NOTHING
@@ -35,18 +35,11 @@ NO_BLACKJACK: Floats = ANY * (np.arange(len(DEALER_ENDS)) != BLACKJACK)
 
 
 class DealerPlan(NamedTuple):
-    """The dealer's unbusted final hands, and then the starts, which carry the busts."""
+    """The dealer's unbusted final hands from 17 up, and then the starts, which carry the busts."""
 
     hands: Ints
     ends: Ints  # for each of those hands: its place in DEALER_ENDS, or _UNFINISHED
     chances: Floats  # [one of those hands, start]: yᵤ(b), alone with the shoe
-
-
-class Weight(NamedTuple):
-    """A further factor for each pair of the player's hand and the dealer's."""
-
-    card: int
-    table: Floats  # [copies of that card in the two hands, cards in the two hands]
 
 
 def exact_rules(rules: Rules) -> tuple[Rules, tuple[str, ...]]:
@@ -87,56 +80,42 @@ class CasinoTable:
         stand = np.broadcast_to(self.dealer_stands[:, None], (len(self.hands), len(self.starts)))
         plan = self.hands.forward(stand, start=shows).stands
         finals = np.flatnonzero(plan.any(axis=1))
+        finals = finals[np.argsort(self.end_of[finals], kind="stable")]
         return DealerPlan(
             hands=np.concatenate([finals, self.starts]),
             ends=np.concatenate([self.end_of[finals], np.full(len(self.starts), _UNFINISHED)]),
-            chances=np.vstack([plan[finals], shows[self.starts]]),
+            chances=np.asfortranarray(np.vstack([plan[finals], shows[self.starts]])),
         )
 
-    def mean(
-        self, payoff: Floats, hands: Ints | None = None, weight: Weight | None = None
-    ) -> Floats:
-        """Return Σ_b yᵤ(b) · R(a, b) · payoff(a, b) for all hands a, or for some: [hand, start].
-
-        A `weight` multiplies each term; it is for a finite shoe.
-        """
-        hands = np.arange(len(self.hands)) if hands is None else hands
-        total = (self.hands.score[hands] - 16).clip(0, len(payoff) - 1)
-        by_end = over_bust(payoff.T, payoff[:, BUST]).T
-        paid = by_end.take(self.dealer.ends, axis=1)  # [total, dealer's hand]
+    def mean(self, payoff: Floats) -> Floats:
+        """Return Σ_b yᵤ(b) · R(a, b) · payoff(a, b) for all hands a: [hand, start]."""
+        total, paid = self.totals(payoff), self.paid(payoff)
         if self.rules.infinite:
             by_total: Floats = paid @ self.dealer.chances
             return by_total.take(total, axis=0)
-        paying = np.flatnonzero(paid.any(axis=0))  # few, if only a blackjack matters
-        factors = [factor.among(hands, paying) for factor in self._value_factors]
-        factors.append(self._size_factor(hands, self.dealer.hands[paying], weight))
-        plans = self.dealer.chances.take(paying, axis=0)
-        return sum_over_pairs(factors, total, paid.take(paying, axis=1), plans)
+        size = self.hands.size
+        by_size = Factor(self.size_ratios.take(size[self.dealer.hands], axis=1), size)
+        return sum_over_pairs([*self.value_factors, by_size], total, paid, self.dealer.chances)
+
+    def totals(self, payoff: Floats) -> Ints:
+        """Return each hand's row of a payoff."""
+        return (self.hands.score - 16).clip(0, len(payoff) - 1)
+
+    def paid(self, payoff: Floats) -> Floats:
+        """Return a payoff as [the player's total, dealer's hand], with the busts on the starts."""
+        by_end: Floats = over_bust(payoff.T, payoff[:, BUST]).T
+        return by_end.take(self.dealer.ends, axis=1)
 
     @cached_property
-    def _value_factors(self) -> list[Factor]:
+    def value_factors(self) -> list[Factor]:
         """The part of R that depends on the cards held, for every hand and the dealer's."""
         held = self.hands.held
         return value_factors(self.hands.copies, held, held[self.dealer.hands])
 
     @cached_property
-    def _size_ratios(self) -> Floats:
+    def size_ratios(self) -> Floats:
+        """The part of R that depends on the numbers of cards, as [the player's, the dealer's]."""
         return size_ratios(self.hands.copies.sum(), self.hands.longest)
-
-    def _size_factor(self, mine: Ints, dealers: Ints, weight: Weight | None) -> Factor:
-        """Return the part of R that depends on the numbers of cards, times the weight."""
-        size = self.hands.size
-        if weight is None:
-            return Factor(self._size_ratios.take(size[dealers], axis=1), size[mine])
-
-        def weighted(a: Ints, b: Ints) -> Floats:
-            (my_held, my_size), (held, their_size) = a[..., None], b
-            table: Floats = weight.table[my_held + held, my_size + their_size]
-            table *= self._size_ratios[my_size, their_size]
-            return table
-
-        facts = np.stack([self.hands.held[:, weight.card - 1], size])
-        return tabulate(weighted, facts.take(mine, axis=1), facts.take(dealers, axis=1))
 
     @cached_property
     def chance(self) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from duel.basics.arrays import Array, Floats, Ints
 from duel.casino.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER, Play
+from duel.casino.rules import Rules
 from duel.casino.shoe import CARDS
 from duel.casino.splits import split_values
 from duel.casino.table import CasinoTable
@@ -77,13 +78,19 @@ def evaluate(table: CasinoTable, play: Play | None = None, every_split: bool = F
     return Gains(play, first, stand - peeked, hit - peeked, _over_deals(table, chosen))
 
 
+def settled_by_the_deal(rules: Rules, safe: Floats, blackjack: Floats) -> tuple[Floats, Floats]:
+    """Return the gain of a surrender and of a blackjack.
+
+    `blackjack` is the chance that the dealer has one, and `safe` that the dealer does not.
+    """
+    surrender = -safe / 2 - blackjack / (2 if rules.surrender == "early" else 1)
+    return surrender, float(rules.payout) * safe + float(rules.tied_payout) * blackjack
+
+
 def _with_the_deal(table: CasinoTable, first: Array) -> Array:
     """Return the gains with what the deal settles filled in: a surrender, and a blackjack."""
-    rules, natural = table.rules, table.natural[table.two]
-    safe = table.no_blackjack[table.two]
-    blackjack = table.chance[table.two] - safe
-    first[SURRENDER] = -safe / 2 - blackjack / (2 if rules.surrender == "early" else 1)
-    paid = float(rules.payout) * safe + float(rules.tied_payout) * blackjack
+    natural, safe = table.natural[table.two], table.no_blackjack[table.two]
+    first[SURRENDER], paid = settled_by_the_deal(table.rules, safe, table.chance[table.two] - safe)
     first[STAND, natural] = paid[natural]
     return first
 

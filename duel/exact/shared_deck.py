@@ -5,7 +5,7 @@ that agree in those facts are of one kind, so each factor is a small table. See 
 in docs/background/mathematics.md.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from duel.exact.hands import Hands
 
 _MOST_KINDS = 300  # card values share a factor while it has no more rows than this
 _CELLS_AT_ONCE = 32_000  # small enough to stay in the cache, and for BLAS to use one thread
+_ALL = slice(None)
 
 
 class Factor(NamedTuple):
@@ -23,11 +24,6 @@ class Factor(NamedTuple):
 
     table: Floats  # [kind of my hand, their hand]
     kind_of: Ints  # [my hand]
-
-    def among(self, mine: Ints, theirs: Ints) -> "Factor":
-        """Return the factor for only some hands of each side. Theirs must be in rising order."""
-        whole = len(theirs) == self.table.shape[1]
-        return Factor(self.table if whole else self.table.take(theirs, axis=1), self.kind_of[mine])
 
 
 def overlap(copies: float, longest: int) -> Floats:
@@ -69,13 +65,27 @@ def all_factors(mine: Hands, my_hands: Ints, theirs: Hands, their_hands: Ints) -
     return [by_size, *value_factors(mine.copies, mine.held[my_hands], theirs.held[their_hands])]
 
 
-def ratios(factors: Sequence[Factor], hands: Ints) -> Floats:
+def ratios(factors: Sequence[Factor], hands: Ints, theirs: slice = _ALL) -> Floats:
     """Return R as [one of these hands of mine, their hand]: the product of the factors."""
     first, *others = factors
-    ratio = first.table.take(first.kind_of[hands], axis=0)
+    ratio = first.table[first.kind_of[hands], theirs]
     for table, kind_of in others:
-        ratio *= table.take(kind_of[hands], axis=0)
+        ratio *= table[kind_of[hands], theirs]
     return ratio
+
+
+def paying_blocks(outcome: Ints, paid: Array) -> Iterator[tuple[int, slice, list[Ints]]]:
+    """Yield each outcome that can pay, the run of their hands that pay it, and mine in batches.
+
+    The run is shortest, and so the sums are fastest, when their hands are in order of strength.
+    """
+    for ending in np.flatnonzero(np.bincount(outcome)).tolist():
+        paying = np.flatnonzero(paid[ending])
+        if len(paying):
+            theirs = slice(paying[0], paying[-1] + 1)
+            alike = np.flatnonzero(outcome == ending)
+            at_once = 1 + _CELLS_AT_ONCE // (theirs.stop - theirs.start)
+            yield ending, theirs, [alike[i : i + at_once] for i in range(0, len(alike), at_once)]
 
 
 def sum_over_pairs(factors: Sequence[Factor], outcome: Ints, paid: Array, plans: Floats) -> Floats:
@@ -84,15 +94,12 @@ def sum_over_pairs(factors: Sequence[Factor], outcome: Ints, paid: Array, plans:
     `outcome` is that of each of my hands, `paid` is [my outcome, their hand], and `plans` is y, as
     [their hand, plan].
     """
-    values = np.empty((len(outcome), plans.shape[1]))
+    values = np.zeros((len(outcome), plans.shape[1]))
     by_plan = np.ascontiguousarray(plans.T)  # long rows multiply faster
-    at_once = 1 + _CELLS_AT_ONCE // max(len(plans), 1)
-    for ending in np.flatnonzero(np.bincount(outcome)):
-        alike = np.flatnonzero(outcome == ending)
-        paid_plans = (by_plan * paid[ending]).T
-        for start in range(0, len(alike), at_once):
-            hands = alike[start : start + at_once]
-            values[hands] = ratios(factors, hands) @ paid_plans
+    for ending, theirs, batches in paying_blocks(outcome, paid):
+        paid_plans = (by_plan[:, theirs] * paid[ending, theirs]).T
+        for hands in batches:
+            values[hands] = ratios(factors, hands, theirs) @ paid_plans
     return values
 
 

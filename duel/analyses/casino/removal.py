@@ -9,10 +9,10 @@ import numpy as np
 
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
-from duel.casino.actions import Play
 from duel.casino.counting import SYSTEMS, System, SystemLike, countable, parse_system
+from duel.casino.effects import edges_less_one
 from duel.casino.rules import Rules
-from duel.casino.shoe import dealt_from
+from duel.casino.shoe import check_finishes, dealt_from
 from duel.casino.table import CasinoTable
 from duel.casino.values import evaluate
 from duel.errors import DuelError
@@ -58,9 +58,9 @@ def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> 
     table = CasinoTable(rules)
     full, copies = evaluate(table), table.hands.copies
     held = np.flatnonzero(copies)
-    effects = np.zeros(len(copies))
     for card in held:
-        effects[card] = _edge(table, copies - (np.arange(10) == card), full.play) - full.edge
+        check_finishes(rules, copies - (np.arange(10) == card))
+    effects = np.where(copies > 0, edges_less_one(table, full.play) - full.edge, 0)
     curve, turning = _by_tens(table, full.edge)
     insurance = 1.0 - (np.arange(10) == _TEN)
     return Removal(
@@ -79,9 +79,9 @@ def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> 
     )
 
 
-def _edge(table: CasinoTable, copies: Array, play: Play | None = None) -> float:
-    """Return the player's edge on a shoe with these copies; by default, with perfect play."""
-    return evaluate(CasinoTable(table.rules, dealt_from(table.hands, copies)), play).edge
+def _edge(table: CasinoTable, copies: Array) -> float:
+    """Return the player's edge with perfect play on a shoe with these copies."""
+    return evaluate(CasinoTable(table.rules, dealt_from(table.hands, copies))).edge
 
 
 def _correlation(system: System, effects: Array, copies: Array) -> float:
