@@ -1,7 +1,7 @@
 """Finds the best chart: each cell does best over the hands that reach it, weighted by how often."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +19,8 @@ from duel.casino.charts import (
 )
 from duel.casino.shoe import CARDS
 from duel.casino.splits import hands_made, split_starts
-from duel.casino.table import CasinoTable
-from duel.casino.values import Gains, allowed, best_of, evaluate
+from duel.casino.table import KEPT, CasinoTable
+from duel.casino.values import Gains, allowed, best_of, evaluate, perfect_play
 from duel.errors import ProofError
 from duel.exact.sparse import Sparse
 
@@ -71,8 +71,15 @@ def drawn_to(table: CasinoTable, hitting: Array, stand: Array) -> Floats:
 
 
 def best_chart(table: CasinoTable) -> Charted:
+    """Return the best chart. Its codes and margins are copies, which a user may change."""
+    chart, values, margins = _settled(table)
+    return Charted(CasinoChart(chart.columns, chart.codes.copy()), values, margins.copy())
+
+
+@lru_cache(KEPT)
+def _settled(table: CasinoTable) -> Charted:
     """Return the best chart: from perfect play, each cell is chosen again until none changes."""
-    values, tried = evaluate(table), list[Charted]()
+    values, tried = perfect_play(table), list[Charted]()
     for _ in range(_MOST_ROUNDS):
         chart, margins = _improved(table, values)
         if any((chart.codes == earlier.chart.codes).all() for earlier in tried):
@@ -139,13 +146,18 @@ class Cells:
 
     def _worth(self, code: str) -> Array:
         table, (wanted, otherwise) = self.table, CODES[code]
-        drawn = self.values.stand if otherwise == STAND else self.values.hit
-        total = by_cell(table, self.rows, self.later * drawn)
+        total = self._drawn[STAND if otherwise == STAND else HIT].copy()
         for rows, often, first in self.two_cards:
             fallback = np.where(np.isfinite(first[otherwise]), first[otherwise], first[STAND])
             chosen = np.where(np.isfinite(first[wanted]), first[wanted], fallback)
             total += by_cell(table, rows, often * chosen)
         return np.where(self.shares[wanted] > _FAINT, total / self.divisor, -np.inf)
+
+    @cached_property
+    def _drawn(self) -> dict[int, Floats]:
+        """What standing and hitting gain in each cell, on the hands of three or more cards."""
+        gains = {STAND: self.values.stand, HIT: self.values.hit}
+        return {a: by_cell(self.table, self.rows, self.later * gain) for a, gain in gains.items()}
 
     @cached_property
     def shares(self) -> Array:

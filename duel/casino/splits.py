@@ -63,8 +63,8 @@ def _after_a_card(reach: Floats, match: Floats) -> Floats:
 
 def _share(some: Array, among: Array) -> Floats:
     """Return the chance of drawing one of `some` cards from `among`; 0 if there are none."""
-    share: Floats = some / np.maximum(among, 1)
-    return share.clip(0, 1)
+    share: Floats = np.maximum(some, 0) / np.maximum(np.maximum(among, some), 1)
+    return share
 
 
 def split_starts(table: CasinoTable, card: int) -> tuple[Ints, Floats]:

@@ -6,7 +6,7 @@ no step needs to condition on it. See docs/background/casino-method.md.
 """
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,8 @@ from duel.exact.showdown import over_bust
 from duel.game.cards import card_names
 from duel.game.seen import NOTHING
 from duel.strategies.totals import Limit
+
+KEPT = 4  # tables, and what was found on them; each takes about 10 MB
 
 DEALER_ENDS = ("17", "18", "19", "20", "21", "blackjack", "bust")
 BLACKJACK, BUST = 5, 6
@@ -159,6 +161,12 @@ class CasinoTable:
             f"{'soft' if s else 'hard'} {min(t, 20)}" for s, t in zip(soft, score, strict=True)
         )
         return names, np.array([names.index(name) for name in shown])
+
+
+@lru_cache(KEPT)
+def table_of(rules: Rules) -> CasinoTable:
+    """Return the table for these rules. It is shared, so that later questions reuse its sums."""
+    return CasinoTable(rules)
 
 
 def column_names(rules: Rules) -> tuple[str, ...]:

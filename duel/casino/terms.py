@@ -73,9 +73,10 @@ def _one_more_card(hands: Hands, plan: Plan) -> Plan:
     """Return the unbusted hands that one more card makes."""
     parent, card = np.nonzero(hands.child[plan.hands] != GONE)
     held = plan.hands[parent]
-    made, place = np.unique(hands.child[held, card], return_inverse=True)
+    child = hands.child[held, card]
+    made = np.flatnonzero(np.bincount(child))
     draws = np.zeros((len(made), len(plan.hands)))
-    draws[place, parent] = hands.copies_left[held, card] / hands.cards_left[held]
+    draws[made.searchsorted(child), parent] = hands.copies_left[held, card] / hands.cards_left[held]
     return Plan(made, draws @ plan.chances)
 
 

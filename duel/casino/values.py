@@ -1,5 +1,6 @@
 """The value of every action on every hand, with perfect play or with a given one."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ from duel.casino.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER, P
 from duel.casino.rules import Rules
 from duel.casino.shoe import CARDS
 from duel.casino.splits import split_values
-from duel.casino.table import CasinoTable
+from duel.casino.table import KEPT, CasinoTable
+from duel.exact.listing import GONE
 
 _TIE = 1e-14
 
@@ -55,10 +57,9 @@ def evaluate(table: CasinoTable, play: Play | None = None, every_split: bool = F
     """
     hands, two, standing = table.hands, table.two, table.standing
     _, drawing = hands.backward(standing, None if play is None else play.stand, table.wild)
-    _, one_card = hands.backward(standing, np.ones(standing.shape, dtype=bool), table.wild)
     stand, hit = standing - table.played, drawing - table.played
     first = np.full((len(ACTIONS), *stand[two].shape), -np.inf)
-    first[[STAND, HIT, DOUBLE]] = stand[two], hit[two], 2 * (one_card[two] - table.played[two])
+    first[[STAND, HIT, DOUBLE]] = stand[two], hit[two], 2 * (_one_card(table) - table.played[two])
     perfect = play is None
     if play is None:
         after_split = best_of(np.where(allowed(table, after_split=True)[..., None], first, -np.inf))
@@ -76,6 +77,22 @@ def evaluate(table: CasinoTable, play: Play | None = None, every_split: bool = F
         play = play._replace(first=best_of(first))
     chosen = np.take_along_axis(first, play.first[None], axis=0)[0]
     return Gains(play, first, stand - peeked, hit - peeked, _over_deals(table, chosen))
+
+
+@lru_cache(KEPT)
+def perfect_play(table: CasinoTable) -> Gains:
+    """Return the gains under perfect play. They are shared, so their arrays must not be changed."""
+    return evaluate(table)
+
+
+def _one_card(table: CasinoTable) -> Floats:
+    """Return Σᵣ p(r) · stand(a + r) for the two-card hands. A joker is the best card."""
+    hands, two = table.hands, table.two
+    child = hands.child[two]
+    after = table.standing[child] * (child != GONE)[..., None]  # [hand, card, start]
+    plain = np.einsum("hc,hcs->hs", hands.copies_left[two], after) / hands.cards_left[two, None]
+    drawn: Floats = (1 - table.wild) * plain + table.wild * after.max(axis=1)
+    return drawn
 
 
 def settled_by_the_deal(rules: Rules, safe: Floats, blackjack: Floats) -> tuple[Floats, Floats]:

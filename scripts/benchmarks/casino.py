@@ -1,7 +1,8 @@
 """Casino blackjack, exactly."""
 
 import duel
-from benchmarks import Case, Work
+from benchmarks import Case, Work, command
+from benchmarks.shoe import RAMP
 
 
 def house_edge(decks: int) -> Work:
@@ -9,8 +10,9 @@ def house_edge(decks: int) -> Work:
 
 
 CASES = [
-    Case("house edge, six decks", house_edge(6), 6.5, megabytes=500),
+    Case("house edge, six decks", house_edge(6), 2, megabytes=500),
     Case("house edge, one deck", house_edge(1), 2.2, megabytes=500),
-    Case("effects of removal, six decks", lambda: duel.casino.removal(), 75),
+    Case("effects of removal, six decks", lambda: duel.casino.removal(), 8),
     Case("indices, six decks", lambda: duel.casino.indices(), 600),
+    Case("money, ramp and 18 indices", command(f"casino money --ramp {RAMP} --indices 18"), 100),
 ]

@@ -11,7 +11,7 @@ from duel.basics.notebook import Shown
 from duel.casino.charts import ROWS, total_rows
 from duel.casino.rules import Rules, checked_rules
 from duel.casino.shoe import CARDS
-from duel.casino.table import BLACKJACK, BUST, DEALER_ENDS, CasinoTable
+from duel.casino.table import BLACKJACK, BUST, DEALER_ENDS, table_of
 from duel.game.cards import card_names
 
 Chances = Mapping[str, Mapping[str, float]]
@@ -31,7 +31,7 @@ class Dealer(Shown):
 def dealer(*, rules: Rules | None = None, no_blackjack: bool = False) -> Dealer:
     """Return the chance of each of the dealer's final totals, for each upcard in the shoe."""
     rules, no_blackjack = checked_rules(rules), flag("no_blackjack", no_blackjack)
-    table = CasinoTable(rules)  # a dealer discards jokers, so they change nothing here
+    table = table_of(rules)  # a dealer discards jokers, so they change nothing here
     hands, stands = table.hands, table.dealer_stands
     ends = (table.end_of[:, None] == np.arange(BUST)) * stands[:, None] * 1.0
     ends, _ = hands.backward(ends, stands[:, None])

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -27,15 +28,15 @@ from duel.casino.counting import (
     parse_system,
 )
 from duel.casino.rules import MAX_DECKS, Rules
-from duel.casino.shoe import dealt_from, shoe_hands
-from duel.casino.table import CasinoTable
+from duel.casino.shoe import dealt_from
+from duel.casino.table import CasinoTable, table_of
 from duel.casino.values import best_of, evaluate
 from duel.errors import DuelError
-from duel.exact.hands import Hands
 
 _REACH = 11  # in Hi-Lo true counts; other systems are scaled to it
 _FINE_STEPS = 100  # to each true count that is valued
 _FEWEST_CARDS = 45  # a smaller typical shoe has too few copies of a card to be like a real one
+_SHOES_KEPT = 100  # valued typical shoes, which serve any ramp
 _NEVER = 1e-12  # a cell that is rarer than this never comes up
 
 
@@ -85,12 +86,10 @@ def indices(
     penetration = checked_penetration(penetration)
     if not penetration:
         raise DuelError("With penetration 0 the count never moves, so there are no indices.")
-    chart, shoe = best_chart(CasinoTable(rules)).chart, np.array(list(rules.shoe.values()))
+    chart, shoe = best_chart(table_of(rules)).chart, np.array(list(rules.shoe.values()))
     if not np.ptp(np.array(tagged.tags)[shoe > 0]):
         raise DuelError("The cards in this shoe all have the same tag, so the count never moves.")
     unseen = max(_FEWEST_CARDS, round(int(shoe.sum()) * (1 - penetration / 2)))
-    # A typical shoe may hold more of a card than a small real one.
-    hands = shoe_hands(replace(rules, decks=min(2 * int(rules.decks), MAX_DECKS), removed=""))
     step = math.sqrt(tagged.variance(shoe) / parse_system("hi-lo").variance())
     wanted = tagged.true_count(shoe) + step * np.arange(-_REACH, _REACH + 1)
     valued = {}
@@ -98,7 +97,7 @@ def indices(
         copies = tagged.typical_shoe(true_count, unseen, shoe)
         if (copies > np.minimum(1, shoe / 4))[shoe > 0].all():
             with suppress(DuelError):  # that shoe is too small
-                valued[true_count] = _value(rules, dealt_from(hands, copies), tagged)
+                valued[true_count] = _value(rules, tuple(copies), tagged)
         if progress:
             progress(done, len(wanted))
     if len(valued) < 2:
@@ -124,8 +123,12 @@ def indices(
     )
 
 
-def _value(rules: Rules, hands: Hands, system: System) -> tuple[_Curves, _Curves]:
+@lru_cache(_SHOES_KEPT)
+def _value(rules: Rules, copies: tuple[float, ...], system: System) -> tuple[_Curves, _Curves]:
     """Return the figures of the chart's cells, and those of insurance, at one typical shoe."""
+    # A typical shoe may hold more of a card than a small real one.
+    larger = replace(rules, decks=min(2 * int(rules.decks), MAX_DECKS), removed="")
+    hands = dealt_from(table_of(larger).hands, np.array(copies))
     table = CasinoTable(rules, hands)
     unseen = hands.copies - hands.held[:, None] - hands.held[table.starts]
     seen = system.true_count(unseen)  # [hand, start]
@@ -153,7 +156,7 @@ def _finer(curves: _Curves, cell: tuple[int, ...], counts: Array, fine: Array) -
     """Return one cell's curves at the `fine` counts, by straight lines between the `counts`."""
 
     def between(values: Array) -> Floats:
-        known: Floats = np.moveaxis(values, 0, -1)[cell]
+        known: Floats = values[:, *cell]
         if not np.isfinite(known).all():
             return np.full(len(fine), -np.inf)
         return np.interp(fine, counts, known)

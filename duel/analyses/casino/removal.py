@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -13,12 +14,13 @@ from duel.casino.counting import SYSTEMS, System, SystemLike, countable, parse_s
 from duel.casino.effects import edges_less_one
 from duel.casino.rules import Rules
 from duel.casino.shoe import check_finishes, dealt_from
-from duel.casino.table import CasinoTable
-from duel.casino.values import evaluate
+from duel.casino.table import CasinoTable, table_of
+from duel.casino.values import evaluate, perfect_play
 from duel.errors import DuelError
 from duel.game.cards import card_names
 
 _TEN = 9
+_EDGES_KEPT = 64
 _SHARES_OF_TENS = (0.15, 0.2, 0.25, 0.35, 0.4, 0.45, 0.5)
 
 
@@ -55,8 +57,8 @@ def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> 
     """Return the exact effects of removal, and ratings of the named systems and of `system`."""
     rules = countable(rules)
     systems = [parse_system(each) for each in (*SYSTEMS, *([] if system is None else [system]))]
-    table = CasinoTable(rules)
-    full, copies = evaluate(table), table.hands.copies
+    table = table_of(rules)
+    full, copies = perfect_play(table), table.hands.copies
     held = np.flatnonzero(copies)
     for card in held:
         check_finishes(rules, copies - (np.arange(10) == card))
@@ -79,9 +81,13 @@ def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> 
     )
 
 
-def _edge(table: CasinoTable, copies: Array) -> float:
-    """Return the player's edge with perfect play on a shoe with these copies."""
-    return evaluate(CasinoTable(table.rules, dealt_from(table.hands, copies))).edge
+@lru_cache(_EDGES_KEPT)
+def _edge_with_tens(rules: Rules, tens: int) -> float:
+    """Return the player's edge with perfect play, if the shoe held this many tens."""
+    hands = table_of(rules).hands
+    return evaluate(
+        CasinoTable(rules, dealt_from(hands, np.append(hands.copies[:_TEN], tens)))
+    ).edge
 
 
 def _correlation(system: System, effects: Array, copies: Array) -> float:
@@ -97,7 +103,7 @@ def _by_tens(table: CasinoTable, full_edge: float) -> tuple[tuple[TensPoint, ...
 
     def add(tens: int) -> None:
         if tens not in edges:
-            edges[tens] = _edge(table, np.append(copies[:_TEN], tens))
+            edges[tens] = _edge_with_tens(table.rules, tens)
 
     def share(tens: float) -> float:
         return tens / (tens + others)

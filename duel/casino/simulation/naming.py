@@ -8,14 +8,14 @@ from duel.casino.charts import CasinoChart, chart_play
 from duel.casino.rules import Rules
 from duel.casino.shoe import CARDS
 from duel.casino.simulation import layout
-from duel.casino.table import CasinoTable
+from duel.casino.table import table_of
 from duel.casino.values import evaluate
 from duel.exact.listing import GONE
 
 
 def joker_names(rules: Rules, chart: CasinoChart) -> dict[str, Array]:
     """The card with the best value in each case, by field of the record. The deck is infinite."""
-    table = CasinoTable(rules)
+    table = table_of(rules)
     values, hands = evaluate(table, chart_play(table, chart)), table.hands
     play, stand = values.play, values.stand
     two = hands.child[hands.child[0]] - table.two.start  # [card − 1, card − 1]
