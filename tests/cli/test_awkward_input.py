@@ -40,7 +40,7 @@ def test_commands_name_the_mistake(cli, line, cause):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: duel.advise(16), "text or a list"),
+        (lambda: duel.advise(None), "cards or a total"),
         (lambda: duel.advise("10 6", seen=18), "seen must be text"),
         (lambda: duel.rank([16, 17], weights=[1, 2]), "weights must map"),
         (lambda: duel.rank([16, 17], weights={16: 1e308, 17: 1e308}), "up to"),
