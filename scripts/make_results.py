@@ -26,7 +26,7 @@ COMMANDS = {
     "heatmap.png": "matrix --plot FILE",
     "equilibrium.txt": "equilibrium",
     "equilibrium.json": "equilibrium --json",
-    "solved.txt": "equilibrium --over all",
+    "solved.txt": "equilibrium --over all --all-exceptions",
     "solved.json": "equilibrium --over all --json",
     "solved.csv": "equilibrium --over all --save FILE",
     "solved.png": "equilibrium --over all --plot FILE",

@@ -39,7 +39,7 @@ class SeatSummary:
 
 
 @dataclass(frozen=True, kw_only=True)
-class GameSummary:
+class GameSummary(Shown):
     """One set of rules when both play `optimal`."""
 
     name: str

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
@@ -22,7 +22,6 @@ from duel.analyses.lineup import (
 )
 from duel.analyses.matrix import Matrix, game_for, named
 from duel.analyses.named_solution import Dominated, dominated_in, mixtures_in
-from duel.basics.arrays import Array
 from duel.basics.checks import one_of
 from duel.basics.notebook import Shown
 from duel.errors import DuelError
@@ -152,7 +151,7 @@ def _among(sides: dict[Seat, list[Strategy]], rules: Rules, fractions: bool) -> 
     cells = payoffs(game, rows, columns)
     solution = solve_matrix(cells.edge)
     chances = dict(zip(SEATS, (solution.first, solution.second), strict=True))
-    played = {seat: blend(sides[seat], chances[seat]) for seat in SEATS}
+    played = {seat: blend(sides[seat], chances[seat].tolist()) for seat in SEATS}
     if fractions:
         game = Game(rules, detail_needed(rows + columns))
     replies = [
@@ -175,11 +174,11 @@ def _among(sides: dict[Seat, list[Strategy]], rules: Rules, fractions: bool) -> 
     )
 
 
-def blend(strategies: list[Strategy], chances: Array) -> Strategy:
+def blend(strategies: list[Strategy], chances: Iterable[Any]) -> Strategy:
     """The strategy that picks one of these before each hand."""
     parts = tuple(
         (Fraction(chance) * weight, policy)
-        for strategy, chance in zip(strategies, chances.tolist(), strict=True)
+        for strategy, chance in zip(strategies, chances, strict=True)
         if chance > 0
         for weight, policy in strategy.parts
     )

@@ -25,7 +25,7 @@ _POSSIBLE_PLAYERS = 400
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class PlayerFit:
+class PlayerFit(Shown):
     """One player. Intervals are 95%."""
 
     player: str

@@ -13,6 +13,7 @@ from duel.analyses.lineup import Strategies, best_limits, checked_rules, gathere
 from duel.analyses.matrix import Matrix, game_for, tabulate
 from duel.analyses.tournament import Tournament, tournament
 from duel.basics.arrays import Array
+from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.exact.hands import Hands
 from duel.game.rules import Rules
@@ -46,7 +47,7 @@ class AdviceTable:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Report:
+class Report(Shown):
     """A part that is too large to compute is None or empty, and `gaps` says why."""
 
     rules: Rules

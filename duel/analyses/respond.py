@@ -9,9 +9,9 @@ from duel.basics.checks import one_of
 from duel.basics.notebook import Shown
 from duel.exact.game import Game
 from duel.exact.plans import make_plans
-from duel.exact.replies import reply_to, standing_values, surprise_values, values_of, with_surprises
+from duel.exact.replies import reply_to, standing_values, values_of, verdicts
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, SECOND, Seat, other_seat, seat_named
+from duel.game.seats import SEAT_NAMES, Seat, other_seat, seat_named
 from duel.solver.charting import Playbook, write_down
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
@@ -55,17 +55,15 @@ def respond(
         "wins": standing_values(game, mine, plans, game.showdown.wins(mine)),
     }
     # Among ways to win equally often, this takes the most edge; it moves no figure beyond rounding.
-    goal = standing["edge"] if maximize == "edge" else standing["wins"] + 1e-12 * standing["edge"]
-    if mine == SECOND and rules.second_sees:
-        goal = with_surprises(goal, surprise_values(game))
-    reply = reply_to(game, mine, goal)
+    gain, wins = game.showdown.gain(mine), game.showdown.wins(mine)
+    reply = verdicts(game, mine, plans, gain if maximize == "edge" else wins + 1e-12 * gain)
     edge, win = (reply_to(game, mine, values, reply.stand).value for values in standing.values())
     limit, limit_edge, limit_win = _best(game, mine, limits(rules.limits), standing, maximize)
     pair, pair_edge, pair_win = _best(
         game, mine, pairs(rules, lambda: int(limit)), standing, maximize
     )
     most_edge = edge if maximize == "edge" else reply_to(game, mine, standing["edge"]).value
-    book = write_down(f"reply to {rival.name}", game, mine, reply.stand, reply.margin)
+    book = write_down(f"reply to {rival.name}", game, mine, reply.stand, reply)
     return Response(
         rules=rules,
         opponent=rival.name,

@@ -7,15 +7,24 @@ from html import escape
 from itertools import islice
 from typing import Any
 
+from duel.basics.brief import brief, filled_fields
+
 MOST_SHOWN = 50  # rows, and columns
 
 
 class Shown:
-    """A dataclass that a notebook shows as a table of its fields."""
+    """A dataclass that prints within one screen, and that a notebook shows as a table."""
+
+    def __init_subclass__(cls) -> None:
+        # A dataclass writes a repr of all that it holds, unless the class itself has one.
+        if "__repr__" not in vars(cls):
+            cls.__repr__ = Shown.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        return brief(self)
 
     def _repr_html_(self) -> str:
-        filled = {name: value for name, value in _fields(self).items() if not _empty(value)}
-        return _html(filled)
+        return _html(filled_fields(self))
 
 
 def html_table(
@@ -40,10 +49,6 @@ def html_table(
 def _line(tag: str, cells: Sequence[Any]) -> str:
     name, *rest = map(_html, cells[: MOST_SHOWN + 1])
     return f"<tr><th>{name}</th>{''.join(f'<{tag}>{cell}</{tag}>' for cell in rest)}</tr>"
-
-
-def _empty(value: Any) -> bool:
-    return value is None or (isinstance(value, tuple | str) and not value)
 
 
 def _fields(record: Any) -> dict[str, Any]:

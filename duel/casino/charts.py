@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from duel.basics.arrays import Array, Grid
+from duel.basics.notebook import Shown
 from duel.casino.actions import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Play
 from duel.casino.rules import Rules
 from duel.casino.shoe import CARDS
@@ -29,7 +30,7 @@ ROWS = TOTAL_ROWS + PAIR_ROWS
 
 
 @dataclass(frozen=True, eq=False)
-class CasinoChart:
+class CasinoChart(Shown):
     """`chart.hard["16"]["10"]` is a code: H, S, D, DS, P, R, RS or RP."""
 
     columns: tuple[str, ...]

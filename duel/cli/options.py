@@ -52,6 +52,9 @@ Save = Annotated[
     Path | None,
     typer.Option(metavar="FILE", callback=writable(".csv"), help="Save it as a chart file: .csv."),
 ]
+AllExceptions = Annotated[
+    bool, typer.Option("--all-exceptions", help="List every exception, not just the top few.")
+]
 Seat = Annotated[str, typer.Option(metavar="first|second", help="Your seat.")]
 SeatBySight = Annotated[
     str | None, typer.Option(metavar="first|second", help="Your seat; second if you give --seen.")

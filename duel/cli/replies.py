@@ -8,6 +8,7 @@ import typer
 import duel
 from duel.cli.options import (
     Against,
+    AllExceptions,
     Cards,
     Json,
     Opponent,
@@ -19,7 +20,7 @@ from duel.cli.options import (
     text_flag,
     writable,
 )
-from duel.cli.presenting import present
+from duel.cli.presenting import present, write_files
 from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
 from duel.output.streams import remark, write
@@ -34,6 +35,7 @@ def respond(
         str, typer.Option(metavar="edge|wins", help="The expected gain, or the chance of winning.")
     ] = "edge",
     seat: Seat = "first",
+    all_exceptions: AllExceptions = False,
     save: Save = None,
     plot: Plot = None,
     as_json: Json = False,
@@ -43,7 +45,8 @@ def respond(
     Example: duel respond feel:17,1 --save reply.csv
     """
     result = duel.respond(opponent, rules=rules, seat=seat, maximize=maximize)
-    present(result, as_json, save=save, plot=plot)
+    write_files(result, save=save, plot=plot)
+    present(result, as_json, all_exceptions)
 
 
 def advise(

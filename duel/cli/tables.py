@@ -9,6 +9,7 @@ import duel
 from duel.basics.checks import one_of, parse_count
 from duel.cli.options import (
     Against,
+    AllExceptions,
     Checkpoint,
     Fractions,
     Jobs,
@@ -22,7 +23,7 @@ from duel.cli.options import (
     Strategies,
     writable,
 )
-from duel.cli.presenting import exit_after, present, present_long_run
+from duel.cli.presenting import exit_after, present, present_long_run, write_files
 from duel.cli.registering import RuleFlags
 from duel.errors import DuelError
 from duel.game.rules import Rules
@@ -93,6 +94,7 @@ def equilibrium(
         ),
     ] = None,
     fractions: Fractions = False,
+    all_exceptions: AllExceptions = False,
     save: Save = None,
     plot: Plot = None,
     as_json: Json = False,
@@ -104,6 +106,7 @@ def equilibrium(
     if table is not None:
         others = {"strategies": strategies, "--over": over, "--save": save, "--rules": flags.source}
         others |= {f"--{key.replace('_', '-')}": value for key, value in flags.overrides.items()}
+        others["--all-exceptions"] = all_exceptions or None
         if given := [name for name, value in others.items() if value not in (None, [])]:
             raise DuelError(f"--matrix gives the whole game, so leave out {', '.join(given)}.")
         present(duel.equilibrium(matrix=table, fractions=fractions), as_json, plot=plot)
@@ -111,8 +114,11 @@ def equilibrium(
     rules, over = load_rules(flags.source, **flags.overrides), "limits" if over is None else over
     if save and over.lower() != "all":
         raise DuelError("--save writes the chart of the whole solution, so it needs --over all.")
+    if all_exceptions and over.lower() != "all":
+        raise DuelError("--all-exceptions is for the whole solution, so it needs --over all.")
     result = duel.equilibrium(strategies, rules=rules, over=over, fractions=fractions)
-    present(result, as_json, save=save, plot=plot)
+    write_files(result, save=save, plot=plot)
+    present(result, as_json, all_exceptions)
 
 
 def outcomes(

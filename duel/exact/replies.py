@@ -78,15 +78,6 @@ def sight_chances(game: Game, seat: Seat, opponent: Plans) -> Array:
     return means(game, seat, opponent, anything)
 
 
-def can_meet(game: Game) -> Bools:
-    """Return whether the deck holds the cards for both of [second player's hand, sight]."""
-    if not (game.rules.shared and game.rules.second_sees):
-        return np.ones((len(game.hands[SECOND]), 1), dtype=bool)
-    chances = sight_chances(game, SECOND, anything_goes(game.hands[FIRST]))
-    possible: Bools = chances > ROUNDING * chances.max(axis=0)
-    return possible
-
-
 class ActionValues(NamedTuple):
     """[hand, sight]: the chance of the sight, and three figures that are multiplied by it."""
 
@@ -105,6 +96,39 @@ def action_values(game: Game, seat: Seat, opponent: Plans) -> ActionValues:
     safe = chance * (hands.hard <= game.rules.target)[:, None]
     _, next_is_safe = hands.backward(safe, np.ones_like(safe))
     return ActionValues(chance, stand, hit, chance - next_is_safe)
+
+
+class Verdicts(NamedTuple):
+    """[hand, sight]: the better action for a player who is there, however they got there."""
+
+    possible: Bools  # the deck holds the cards for both
+    expected: Bools  # the opponent can show that; otherwise they are taken to draw at random
+    lead: Floats  # what standing gains over drawing, given the hand and the sight; 0 for a tie
+    margin: Floats  # the same against the opponent alone, times the chance of the sight
+
+    @property
+    def stand(self) -> Bools:
+        """Whether to stand: it is better, or as good."""
+        return self.lead >= 0
+
+
+def verdicts(game: Game, seat: Seat, opponent: Plans, table: Array | None = None) -> Verdicts:
+    """Return the advice on every hand and sight, for the most from a table; by default, edge."""
+
+    def against(plans: Plans) -> tuple[Bools, Floats, Floats]:
+        margin = best_reply(game, seat, plans, table).margin
+        sees = seat == SECOND and game.rules.second_sees
+        chance = sight_chances(game, seat, plans) if sees else np.ones_like(margin)
+        likeliest = chance.max(axis=0)
+        happens = chance > ROUNDING * likeliest
+        clear = happens & (np.abs(margin) > ROUNDING * (chance + likeliest / 100))
+        return happens, np.divide(margin, chance, out=np.zeros_like(margin), where=clear), margin
+
+    expected, lead, margin = against(opponent)
+    if expected.all():
+        return Verdicts(expected, expected, lead, margin)
+    could_happen, otherwise, _ = against(anything_goes(game.hands[FIRST]))
+    return Verdicts(expected | could_happen, expected, np.where(expected, lead, otherwise), margin)
 
 
 def values_of(players: Plans, standing: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from duel.basics.arrays import Array
 from duel.exact.game import Game
 from duel.exact.hands import Hands
-from duel.exact.replies import can_meet
+from duel.exact.replies import Verdicts
 from duel.game.seats import SEAT_NAMES, SECOND, Seat
 from duel.game.seen import Seen
 from duel.strategies.chart import Chart, Row, Totals, exact_pattern
@@ -38,27 +38,27 @@ class Playbook(Strategy):
         return f"<{self.name} for the {self.seat} seat, with {len(self.exceptions)} exceptions>"
 
 
-def write_down(name: str, game: Game, seat: Seat, stand: Array, margin: Array) -> Playbook:
-    """A playbook that plays as `stand` does. Both arrays are [hand, sight]."""
+def write_down(name: str, game: Game, seat: Seat, stand: Array, advice: Verdicts) -> Playbook:
+    """A playbook that plays as `stand`, [hand, sight], does, even where it never goes."""
     hands = game.hands[seat]
     choices = np.flatnonzero(hands.chooses)
-    meets = can_meet(game)[choices] if seat == SECOND else np.ones((len(choices), 1), dtype=bool)
+    meets, margin = advice.possible[choices], advice.margin
     reach = hands.forward(stand).arrives[choices] * meets
-    meets = np.broadcast_to(meets, reach.shape)
     totals = (hands.high_aces[choices] > 0) * (game.rules.target + 1) + hands.score[choices]
     rule: list[Row] = []
     exceptions = []
     for sight, seen in enumerate(game.sights_of(seat)):
         chance, weight = stand[choices, sight].astype(float), reach[:, sight]
-        usual = _usual_chances(totals, chance, weight)
+        held = meets[:, sight] & hands.possible[choices]
+        usual = _usual_chances(totals, chance, weight, held)
         _fill_impossible(usual, totals, meets[:, sight], game.rules.target)
         rule += _runs(usual, game.rules.target, seen)
-        for index in np.flatnonzero((chance != usual[totals]) & (weight > 0)):
+        for index in np.flatnonzero((chance != usual[totals]) & held):
             hand = choices[index]
             worth = weight[index] * (chance[index] - usual[totals[index]]) * margin[hand, sight]
             row = Row(exact_pattern(hands, hand), float(chance[index]), seen)
             exceptions.append(Departure(row, _total_of(hands, hand), max(0.0, float(worth))))
-    exceptions.sort(key=lambda exception: -exception.worth)
+    exceptions.sort(key=lambda exception: (-exception.worth, exception.row.stand in (0, 1)))
     chart = Chart(
         [*rule, *(exception.row for exception in exceptions)],
         has_seen=seat == SECOND and bool(game.rules.second_sees),
@@ -80,9 +80,14 @@ def _total_of(hands: Hands, hand: int) -> Totals:
     return Totals(bool(hands.high_aces[hand]), int(hands.score[hand]), int(hands.score[hand]))
 
 
-def _usual_chances(totals: Array, chance: Array, weight: Array) -> Array:
-    """For each total, the chance that all its hands share, or else the commoner action."""
-    counted = (weight > 0) | (np.bincount(totals, weight) == 0)[totals]
+def _usual_chances(totals: Array, chance: Array, weight: Array, held: Array) -> Array:
+    """For each total, the chance that all its hands share, or else the commoner action.
+
+    The hands that are reached decide; failing those, the ones that can be `held`; or else all.
+    """
+    counted = weight > 0
+    for others in (held, True):
+        counted |= others & (np.bincount(totals, counted) == 0)[totals]
     totals, chance, weight = totals[counted], chance[counted], weight[counted] + 1e-300
     usual = np.where(np.bincount(totals, weight * (chance - 0.5)) >= 0, 1.0, 0.0)
     one_of_them = np.full(len(usual), np.nan)

@@ -17,10 +17,12 @@ from duel.exact.hands import Hands
 from duel.exact.plans import ends_of, make_plans, plans_by_sight
 from duel.exact.replies import (
     Reply,
+    Verdicts,
     best_reply,
     reply_to,
     standing_values,
     surprise_values,
+    verdicts,
     with_surprises,
 )
 from duel.exact.sparse import Sparse
@@ -33,6 +35,8 @@ from duel.strategies.policy import Detail
 
 _CONVERGED = 1e-13
 _MOST_ROUNDS = 2_000
+_MOST_PASSES = 3
+_CLEAR_LEAD = 1e-7  # a smaller one may be a tie that the linear program left uneven
 
 
 class Solved(NamedTuple):
@@ -98,16 +102,54 @@ def solve_outright(rules: Rules) -> Solved:
     """The equilibrium over all strategies, as a playbook for each seat, with its proof."""
     game = Game(rules)
     try:
-        stands, replies = _search(game)
+        stands = _search(game)
     finally:
         announce("")
-    if rules.symmetric:
-        stands[SECOND], replies[SECOND] = stands[FIRST], replies[FIRST]
-    playbooks = {
-        seat: write_down("optimal", game, seat, stands[seat], replies[seat].margin)
-        for seat in SEATS
+    try:
+        return proved(game, _written(game, *_put_right(game, stands)))
+    except ProofError:
+        # Play after a surprise may be what deters it, and then it must stay as it was found.
+        return proved(
+            game, _written(game, stands, {s: _advised(game, s, stands)[1] for s in SEATS})
+        )
+
+
+def _written(
+    game: Game, stands: dict[Seat, Array], advice: dict[Seat, Verdicts]
+) -> dict[Seat, Playbook]:
+    source = {seat: FIRST if game.rules.symmetric else seat for seat in SEATS}
+    return {
+        seat: write_down("optimal", game, seat, stands[like], advice[like])
+        for seat, like in source.items()
     }
-    return proved(game, playbooks)
+
+
+def _put_right(
+    game: Game, found: dict[Seat, Array]
+) -> tuple[dict[Seat, Array], dict[Seat, Verdicts]]:
+    """Both seats' play, once each agrees with the advice against the other; and that advice."""
+    stands, advice = dict(found), {}
+    for _ in range(_MOST_PASSES):
+        before = ends_of(game.hands[FIRST], stands[FIRST])
+        if game.rules.symmetric:
+            stands[SECOND] = stands[FIRST]
+        else:
+            stands[SECOND], advice[SECOND] = _advised(game, SECOND, stands)
+        stands[FIRST], advice[FIRST] = _advised(game, FIRST, stands)
+        if np.array_equal(before, ends_of(game.hands[FIRST], stands[FIRST])):
+            break
+    return stands, advice
+
+
+def _advised(game: Game, seat: Seat, stands: dict[Seat, Array]) -> tuple[Array, Verdicts]:
+    """A seat's play, put right where the search had no reason to care: what is rare, or never."""
+    other = other_seat(seat)
+    advice = verdicts(game, seat, plans_by_sight(ends_of(game.hands[other], stands[other])))
+    in_play = advice.expected & (game.hands[seat].forward(stands[seat]).arrives > 0)
+    # A mix keeps the opponent indifferent, so it stays, even if its own lead is not quite 0.
+    mixed = (stands[seat] > 0) & (stands[seat] < 1)
+    balanced = in_play & (mixed | (np.abs(advice.lead) < _CLEAR_LEAD))
+    return np.where(balanced, stands[seat], advice.stand), advice
 
 
 def proved(game: Game, playbooks: dict[Seat, Playbook]) -> Solved:
@@ -125,8 +167,8 @@ def proved(game: Game, playbooks: dict[Seat, Playbook]) -> Solved:
     return Solved((against_second - against_first) / 2, exploitability, playbooks)
 
 
-def _search(game: Game) -> tuple[dict[Seat, Array], dict[Seat, Reply]]:
-    """Each seat's chances of standing in equilibrium, and its best reply to the other's."""
+def _search(game: Game) -> dict[Seat, Array]:
+    """Each seat's chances of standing in equilibrium, as [hand, sight]."""
     first, second = (_Pool(game.hands[seat], len(game.sights_of(seat))) for seat in SEATS)
     surprise = surprise_values(game)
     second.add(reply_to(game, SECOND, surprise).stand)
@@ -151,11 +193,10 @@ def _search(game: Game) -> tuple[dict[Seat, Array], dict[Seat, Reply]]:
             break
         if not first.add(replies[FIRST].stand) + second.add(replies[SECOND].stand):
             break
-    stands = {
+    return {
         seat: pool.behaviour(np.pad(mixture, (0, len(pool.ends) - len(mixture))), replies[seat])
         for seat, pool, mixture in zip(SEATS, (first, second), chances, strict=True)
     }
-    return stands, replies
 
 
 def _extended(edge: Array, against: list[Array], second: _Pool) -> Array:

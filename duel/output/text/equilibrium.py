@@ -8,13 +8,14 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 import duel
+from duel.analyses.beyond_limits import beyond_limits, is_among_limits
+from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES
 from duel.output.streams import write
-from duel.output.text.playbook import show_playbook
+from duel.output.text.playbook import show_playbook, show_rule
 from duel.output.text.terminal import say, show_table
 from duel.output.words.answers import (
     equilibrium_answer,
-    payoff_words,
     table_value_words,
     value_words,
 )
@@ -28,41 +29,93 @@ from duel.output.words.common import (
     rules_words,
     seat_words,
 )
-from duel.output.words.playbook import distinct_playbooks
+from duel.output.words.playbook import distinct_playbooks, rule_words
+from duel.solver.proof import PROVED
 
 if TYPE_CHECKING:
     from duel.analyses.named_solution import Dominated
+    from duel.solver.charting import Playbook
 
 _MOST_ROUNDS = 12
 
 
-def show_equilibrium(result: duel.Equilibrium) -> None:
-    if result.matrix is None or result.regrets is None:
-        _show_over_all(result)
+def show_equilibrium(result: duel.Equilibrium, all_exceptions: bool = False) -> None:
+    """The answer first, and then why it holds."""
+    if result.matrix is None:
+        _show_over_all(result, all_exceptions)
         return
-    names = result.matrix.rows
-    say(rules_words(result.rules), f"The equilibrium among {_field_words(names)}:", "")
-    *advice, value = equilibrium_answer(result)
-    say(*advice, style="bold")
-    say(value)
+    say(rules_words(result.rules), "")
+    field = _field_words(result.matrix.rows)
+    if is_among_limits(result):
+        field = f"the limits {field}"
+        _show_limits_and_beyond(result)
+    else:
+        say(f"The equilibrium among {field}:")
+        _show_answer(result)
     if isinstance(result.value, Fraction):
         _show_fractions(result)
+    say("", f"Checked: among {field}, neither player gains by switching.")
     if margin := result.margin:
         seat = seat_words(result.rules, margin.seat)
         say(
-            "",
-            f"The thinnest margin: {margin.strategy}{seat} does worse by {percent(margin.cost)} a "
+            f"The closest rival, {margin.strategy}{seat}, does worse by {percent(margin.cost)} a "
             f"hand. That takes about {about(margin.hands)} hand{'s' * (margin.hands != 1)} to show "
-            "above luck (two standard errors).",
+            "above luck (two standard errors)."
         )
+    say(_exploitability_words(result))
     _show_dominance(result.dominated, result.rules.symmetric)
-    say(
-        "",
-        "Checked: neither player gains by switching to another of these (regrets "
-        f"{result.regrets[0]:.1g} and {result.regrets[1]:.1g}).",
-        f"Exploitability: a best reply over all strategies gains {percent(result.exploitability)} "
-        f"a hand{_above_value(result)}.",
-        *result.notes,
+    if result.notes:
+        say("", *result.notes)
+
+
+def _show_answer(result: duel.Equilibrium) -> None:
+    *advice, value = equilibrium_answer(result)
+    say(*advice, style="bold")
+    say(value)
+
+
+def _show_limits_and_beyond(result: duel.Equilibrium) -> None:
+    """The best limits, and the rule that betters them. A player who sees gets that rule first."""
+    rules, beyond = result.rules, beyond_limits(result)
+    books = distinct_playbooks(beyond.playbooks if beyond else None, rules)
+    gains = beyond.gains if beyond else {}
+    if rules.second_sees:
+        for book in books:
+            show_rule(book, rules, _whose(book, rules))
+        if beyond:
+            say(value_words(beyond.value))
+        else:
+            say("The second player should go by what they see, which no limit does.", style="bold")
+        say("", "With limits alone, which waste most of what is seen:")
+        say(*equilibrium_answer(result))
+    else:
+        _show_answer(result)
+    for book in books:
+        if (gain := gains[book.seat]) < PROVED:
+            continue
+        seat = seat_words(rules, book.seat)
+        if rules.second_sees:
+            say(f"Against best play, the rule above earns {percent(gain)} a hand more{seat}.")
+            continue
+        rival = "one who plays the limit" if rules.symmetric else "best play"
+        say("")
+        say(f"Better still{seat}: {rule_words(book.rule)}.", style="bold")
+        say(f"That earns {percent(gain)} a hand more, against {rival}.")
+    if not rules.second_sees and result.exploitability >= PROVED:  # or else a note says it
+        say("For the best play of every hand, run this again with --over all.")
+
+
+def _whose(book: Playbook, rules: Rules) -> str:
+    return "" if rules.symmetric else f"{book.seat.capitalize()} player:"
+
+
+def _exploitability_words(result: duel.Equilibrium) -> str:
+    if result.exploitability < PROVED:
+        return "No other way of playing gains against it either: its exploitability is zero."
+    above = "" if result.rules.symmetric else " beyond the game's value, averaged over the seats"
+    return (
+        f"A player free to use any strategy gains at most {percent(result.exploitability)} a "
+        f"hand{above} (the exploitability)."
     )
 
 
@@ -74,21 +127,16 @@ def _field_words(names: tuple[str, ...]) -> str:
     return listing(names)
 
 
-def _above_value(result: duel.Equilibrium) -> str:
-    return "" if result.rules.symmetric else " beyond the game's value, averaged over the seats"
-
-
-def _show_over_all(result: duel.Equilibrium) -> None:
+def _show_over_all(result: duel.Equilibrium, all_exceptions: bool) -> None:
     say(rules_words(result.rules), "The equilibrium over all strategies:")
     for book in distinct_playbooks(result.playbooks, result.rules):
         say("")
-        lead = "" if result.rules.symmetric else f"{book.seat.capitalize()} player:"
-        show_playbook(book, result.rules, lead)
+        show_playbook(book, result.rules, _whose(book, result.rules), all_exceptions)
     say(
         "",
         value_words(result.value),
-        f"Proof: a best reply to it gains {result.exploitability:.1g} a hand{_above_value(result)} "
-        "(its exploitability). Name it as optimal in any command.",
+        "Proof: the best reply to it was worked out for each seat, and gains nothing by playing "
+        "otherwise. Name it as optimal in any command.",
     )
 
 
@@ -110,12 +158,15 @@ def _show_dominance(dominated: tuple[Dominated, ...], symmetric: bool, side: str
         names, betters = zip(*((each.strategy, each.by) for each in group), strict=True)
         row = [str(number), seat, listing(names, 6), listing(dict.fromkeys(betters), 3)]
         rows.append(row[:1] + row[1 + symmetric :])
-    say("", "Iterated dominance: each does worse than another against all that are left.")
-    header = ["round", *[side] * (not symmetric), "falls", "to"]
+    say(
+        "",
+        "These can be ruled out in rounds, as each does worse than another whatever the opponent "
+        "picks from those still left (iterated dominance):",
+    )
+    header = ["round", *[side] * (not symmetric), "ruled out", "worse than"]
     if len(rows) > _MOST_ROUNDS:
         rows[_MOST_ROUNDS - 3 : -2] = [["..."]]
     show_table(header, rows, left=len(header))
-    say("You may ignore those: leaving them out does not change the equilibrium.")
 
 
 def show_own_table(result: duel.TableEquilibrium) -> None:
@@ -139,8 +190,4 @@ def show_own_table(result: duel.TableEquilibrium) -> None:
     if isinstance(result.value, Fraction):
         _show_fractions(result)
     _show_dominance(result.dominated, symmetric=False, side="player")
-    say(
-        "",
-        "Checked: neither player gains by switching. A best reply within the table gains "
-        f"{payoff_words(result, result.exploitability, 1)} (the exploitability).",
-    )
+    say("", "Checked: neither player gains by switching to any other row or column.")

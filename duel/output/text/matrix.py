@@ -5,6 +5,7 @@ from typing import Any
 from rich.text import Text
 
 from duel.analyses.matrix import Matrix
+from duel.basics.arrays import Array
 from duel.output.streams import write
 from duel.output.text.terminal import say, show_grid
 from duel.output.words.common import (
@@ -39,6 +40,19 @@ def show_matrix(table: Matrix, figure: str = "edge") -> None:
         for name, row in zip(table.rows, cells, strict=True):
             for column, cell in zip(table.columns, row, strict=True):
                 write(printable(f"{name} v {column}: {ratio(cell)}") + "\n")
-    floors = table.edge.array.min(axis=1).astype(float)
-    safest = [name for name, f in zip(table.rows, floors, strict=True) if f > floors.max() - 1e-13]
-    say("", f"Safest: {listing(safest)}, whose worst edge here is {percent(floors.max(), True)}.")
+    say("", _verdict(table.rows, figure, cells.astype(float)))
+
+
+def _verdict(names: tuple[str, ...], figure: str, cells: Array) -> str:
+    """The row whose last column is best, by the figure that the table shows."""
+    floors = (-cells if figure == "loss" else cells).min(axis=1)
+    best = floors.max()
+    leaders = listing(name for name, f in zip(names, floors, strict=True) if f > best - 1e-13)
+    if figure == "edge":
+        return f"Safest: {leaders}, whose worst edge here is {percent(best, True)}."
+    title = {"win": "Surest to win", "draw": "Surest to draw", "loss": "Least likely to lose"}
+    return (
+        f"{title[figure]}: {leaders}, whose {FIGURES[figure]} here is at "
+        f"{'most' if figure == 'loss' else 'least'} {percent(abs(best))}. To see what earns "
+        "most, counting both wins and losses, use --show edge."
+    )

@@ -8,24 +8,36 @@ from duel.output.words.common import percent, plural, sentence
 from duel.output.words.playbook import by_total, exception_lines, is_blind, rule_words, sight_rules
 from duel.solver.charting import Playbook
 
-_MOST_EXCEPTIONS = 15
+_FEW_EXCEPTIONS = 5
 _LEAST_WORTH = 5e-10  # less would show as 0.000
 _MOST_SIGHTS = 24
 _MOST_TOTALS = 24
 
 
-def show_playbook(playbook: Playbook, rules: Rules, lead: str = "") -> None:
+def show_playbook(
+    playbook: Playbook, rules: Rules, lead: str = "", in_full: bool | None = None
+) -> None:
+    """Print the rule, and the exceptions that are worth most.
+
+    `in_full` is the flag --all-exceptions, or None for a command that does not have it.
+    """
+    show_rule(playbook, rules, lead)
+    if is_blind(playbook):
+        _show_chart(playbook)
+    _show_exceptions(playbook, rules, in_full)
+
+
+def show_rule(playbook: Playbook, rules: Rules, lead: str = "") -> None:
+    """Print the rule by totals in words: a sentence, or a line for each thing seen."""
     if is_blind(playbook):
         say(sentence(f"{lead} {rule_words(playbook.rule)}".strip()), style="bold")
-        _show_chart(playbook)
-    else:
-        say(lead or "By what was seen:", style="bold")
-        rows = sight_rules(playbook, rules)
-        step = -(-len(rows) // _MOST_SIGHTS)
-        show_table(["seen", "rule"], rows[::step], left=2)
-        if step > 1 or any(row.seen.cards for row in playbook.rule):
-            say("Those are a sample. --save writes the rule for everything that can be seen.")
-    _show_exceptions(playbook, rules)
+        return
+    say(sentence(f"{lead} go by what you see".strip()), style="bold")
+    rows = sight_rules(playbook, rules)
+    step = -(-len(rows) // _MOST_SIGHTS)
+    show_table(["seen", "rule"], rows[::step], left=2)
+    if step > 1 or any(row.seen.cards for row in playbook.rule):
+        say("Those are a sample. A chart saved with --save has the rule for all that can be seen.")
 
 
 def _show_chart(playbook: Playbook) -> None:
@@ -51,28 +63,35 @@ def _show_chart(playbook: Playbook) -> None:
     say(f"H hit, S stand{', M mix' * mixed}{', * has exceptions' * bool(excepted)}.")
 
 
-def _show_exceptions(playbook: Playbook, rules: Rules) -> None:
+def _show_exceptions(playbook: Playbook, rules: Rules, in_full: bool | None) -> None:
     exceptions = playbook.exceptions
     if not exceptions:
         say("", "There are no exceptions by exact cards.")
         return
-    shown = exception_lines(playbook, rules, _MOST_EXCEPTIONS, _LEAST_WORTH)
-    if not shown:
-        count = plural(len(exceptions), "exception")
-        say("", f"By exact cards it has {count}, worth next to nothing. --save writes them all.")
-        return
-    seen_column = any(line.seen for line in shown)
-    rows = [
-        [*[line.seen] * seen_column, line.cards, line.total, line.action, line.worth_words("-")]
-        for line in shown
-    ]
-    say("", f"Exceptions, each with its worth in {playbook.worth_in} over a million hands:")
-    header = [*["seen"] * seen_column, "cards", "total", "instead", "worth"]
-    show_table(header, rows, left=len(header) - 1)
-    if len(exceptions) > len(shown):
-        rest = sum(each.worth for each in exceptions) - sum(each.worth for each in shown)
+    bounds = (None, 0.0) if in_full else (_FEW_EXCEPTIONS, _LEAST_WORTH)
+    shown = exception_lines(playbook, rules, *bounds)
+    say("")
+    if shown:
+        seen = any(line.seen for line in shown)
+        rows = [[*[e.seen] * seen, e.cards, e.total, e.action, e.worth_words("-")] for e in shown]
+        say(f"Exceptions, each with its worth in {playbook.worth_in} over a million hands:")
+        header = [*["seen"] * seen, "cards", "total", "instead", "worth"]
+        show_table(header, rows, left=len(header) - 1)
+    if rest := exceptions[len(shown) :]:
+        worth = sum(each.worth for each in rest)
         unit = "a hand" if playbook.worth_in == "stakes" else "of hands won"
+        count = (
+            f"And {plural(len(rest), 'other')}"
+            if shown
+            else f"By exact cards it has {plural(len(rest), 'exception')}"
+        )
+        amount = (
+            f"{percent(worth)} {unit} between them" if worth >= _LEAST_WORTH else "next to nothing"
+        )
+        flag = "" if in_full is None else ", and --all-exceptions lists them"
+        say(f"{count}, worth {amount}. --save writes them all{flag}.")
+    if mixed := sum(0 < each.row.stand < 1 for each in exceptions):
         say(
-            f"And {plural(len(exceptions) - len(shown), 'other')}, worth {percent(rest)} {unit} "
-            "between them. --save writes them all."
+            f"On {plural(mixed, 'exact hand')}, best play picks at random. That earns nothing "
+            "against best play, but leaves an opponent no habit to exploit."
         )

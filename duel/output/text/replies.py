@@ -38,9 +38,9 @@ def show_advice(result: duel.Advice) -> None:
     say(f"The chance that the next card busts is {percent(result.bust)}.", *result.notes)
 
 
-def show_response(result: duel.Response) -> None:
+def show_response(result: duel.Response, all_exceptions: bool = False) -> None:
     say(rules_words(result.rules), f"{reply_headline(result)}:", "")
-    show_playbook(result.strategy, result.rules)
+    show_playbook(result.strategy, result.rules, in_full=all_exceptions)
     replies = [(f"best limit, {result.best_limit}", result.best_limit_edge, result.best_limit_win)]
     if result.rules.soft_cards:
         replies.append(

@@ -28,7 +28,9 @@ def mixture_words(chances: Mapping[str, Any]) -> str:
 def equilibrium_answer(result: duel.Equilibrium) -> list[str]:
     """Sentences on what to play, and a last one on what it earns."""
     first, second = mixture_words(result.first), mixture_words(result.second)
-    if first == second:
+    if result.rules.second_sees:  # so that nobody takes it for the best use of what is seen
+        advice = [f"First player: {first}.", f"Second player, if held to these: {second}."]
+    elif first == second:
         advice = [sentence(first)]
     else:
         advice = [f"First player: {first}.", f"Second player: {second}."]
@@ -42,9 +44,9 @@ def value_words(value: Any) -> str:
     return f"If both play so, the {winner} player gains {percent(abs(value))} of the stake a hand."
 
 
-def payoff_words(result: duel.TableEquilibrium, payoff: Any, digits: int = 6) -> str:
+def payoff_words(result: duel.TableEquilibrium, payoff: Any) -> str:
     noise = 0 if isinstance(payoff, Fraction) else _ROUNDING * np.abs(result.matrix.array).max()
-    return f"{float(payoff):.{digits}g}" if abs(payoff) > noise else "0"
+    return f"{float(payoff):.6g}" if abs(payoff) > noise else "0"
 
 
 def table_value_words(result: duel.TableEquilibrium) -> str:

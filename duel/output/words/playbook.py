@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from duel.game.cards import spans
@@ -110,12 +110,10 @@ class ExceptionLine(NamedTuple):
 
 
 def exception_lines(
-    playbook: Playbook, rules: Rules, most: int, least_worth: float = -math.inf
+    playbook: Playbook, rules: Rules, most: int | None, least_worth: float = -math.inf
 ) -> list[ExceptionLine]:
-    """The exceptions that matter most: mixed ones, then those worth `least_worth` or more."""
-    # Mixing is worth nothing against the equilibrium itself, yet it is what keeps it safe.
-    mixed = [each for each in playbook.exceptions if 0 < each.row.stand < 1]
-    pure = [e for e in playbook.exceptions if e.row.stand in (0, 1) and e.worth >= least_worth]
+    """The first exceptions in order of worth, among those worth `least_worth` or more."""
+    kept = (each for each in playbook.exceptions if each.worth >= least_worth)
     return [
         ExceptionLine(
             seen=each.row.seen.text(rules.soft_cards),
@@ -125,5 +123,5 @@ def exception_lines(
             worth=each.worth,
             mixed=0 < each.row.stand < 1,
         )
-        for each in (mixed + pure)[:most]
+        for each in islice(kept, most)
     ]

@@ -1,0 +1,71 @@
+"""What the commands say first, and that it fits what they show."""
+
+import re
+
+import pytest
+
+import duel
+from duel.output.words.common import percent
+from duel.output.words.playbook import rule_words
+
+
+def words(run):
+    assert run.code == 0, run.stderr
+    return " ".join(run.stdout.split())
+
+
+def test_the_answer_comes_before_its_proof(cli):
+    said = words(cli("equilibrium"))
+    gain = percent(duel.matrix("17/19", 17).edge["17/19", "17"])
+    parts = [
+        "Stop at 17.",
+        "hard 17 or more and on soft 19",
+        f"earns {gain}",
+        "Checked",
+        "ruled out",
+    ]
+    places = [said.index(part) for part in parts]
+    assert places == sorted(places)
+
+
+def test_the_better_rule_follows_the_rules(cli):
+    rule = duel.equilibrium(rules=duel.Rules(target=23, decks="inf"), over="all").playbooks["first"]
+    said = words(cli("equilibrium --target 23 --decks inf"))
+    assert f"Better still: {rule_words(rule.rule)}." in said
+    assert "soft 19 or" not in said
+
+
+@pytest.mark.parametrize("options", ["", "--over all", "--over soft", "--tie second"])
+@pytest.mark.parametrize("rules", ["--decks inf", "--rules wheel"])
+def test_no_rounding_error_is_shown(cli, rules, options):
+    assert not re.search(r"\de-\d|regret|0\.0{8}", words(cli(f"equilibrium {rules} {options}")))
+
+
+def test_a_player_who_sees_is_told_to_use_it(cli, monkeypatch):
+    said = words(cli("equilibrium --rules wheel"))
+    assert said.index("draw until you match") < said.index("held to these: stop at 17")
+    monkeypatch.setattr("duel.analyses.beyond_limits._MOST_CELLS", 0)
+    said = words(cli("equilibrium --rules wheel"))
+    assert said.index("go by what they see") < said.index("stop at 17")
+
+
+@pytest.mark.parametrize("figure", ["win", "draw", "loss"])
+def test_the_matrix_ends_on_the_figure_that_it_shows(cli, figure):
+    table = duel.matrix()
+    cells = getattr(table, figure).array
+    best = cells.max(axis=1).argmin() if figure == "loss" else cells.min(axis=1).argmax()
+    said = words(cli(f"matrix --show {figure}"))
+    assert f": {table.rows[best]}, whose chance of" in said
+    assert "Safest" not in said
+
+
+@pytest.mark.parametrize("command", ["equilibrium --over all", "respond 17"])
+def test_the_top_exceptions_are_listed_or_else_all(cli, command):
+    def worths(options):
+        found = re.findall(r"(?:stand|hit) +([\d,.]+)$", cli(f"{command} {options}").stdout, re.M)
+        return [float(worth.replace(",", "")) for worth in found]
+
+    document = cli(f"{command} --json").json
+    every = worths("--all-exceptions")
+    assert len(every) == len((document.get("chart") or document["first_chart"])["exceptions"]) > 5
+    assert worths("") == sorted(every, reverse=True)[:5]
