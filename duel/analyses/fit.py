@@ -18,6 +18,7 @@ from duel.opponents.belief import Belief, Candidate, Estimate
 from duel.opponents.evidence import Evidence
 from duel.opponents.logged import Logged
 from duel.opponents.models import Prior
+from duel.reading.logs.doubts import unfinished
 from duel.reading.logs.log import read_log
 
 MAX_PLAYERS = 200
@@ -105,6 +106,8 @@ def _picked(players: Mapping[str, Counter[Logged]], wanted: str) -> dict[str, Co
     for name, hands in players.items():
         if name.casefold().split() == wanted.casefold().split():
             return {name: hands}
+    if list(players) == [""] and wanted.strip().casefold() == "player":
+        return dict(players)
     hint = suggestion(wanted, list(players)[:30]) if any(players) else "It names no players."
     raise DuelError(f"The log has no player {quoted(wanted)}. {hint}")
 
@@ -154,6 +157,9 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
             "The cards are unlike fair deals under these rules. If the log keeps only some hands, "
             "such as the busts, the model is misled."
         )
+    if doubt := unfinished(name, hands, rules):
+        trusted = False
+        notes.append(doubt)
     if left_out := logged.total() - evidence.size:
         notes.append(
             f"Left out, as played in the {SEAT_NAMES[other_seat(seat)]} seat: {left_out:,} hands."

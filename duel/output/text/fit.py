@@ -12,6 +12,7 @@ from duel.output.text.terminal import say, show_table
 from duel.output.words.common import about, plural, printable, rules_words, seat_words
 
 _MOST_ROWS = 40
+_FEWEST_FOR_TABLES = 10  # hands
 _LONGEST_NAME = 45
 
 
@@ -24,6 +25,9 @@ def show_fit(result: Fit) -> None:
             f"{fitted.player or 'The player'}{seat}, from {plural(fitted.hands, 'hand')}",
             style="bold",
         )
+        if fitted.hands < _FEWEST_FOR_TABLES:
+            _show_too_few(fitted)
+            continue
         write(printable(f"Best model: {fitted.strategy}") + "\n")
         say(*(f"  {name}: {_range(e)}" for name, e in fitted.parameters.items()))
         say(*(f"Warning: {note}" for note in fitted.notes), "")
@@ -31,6 +35,14 @@ def show_fit(result: Fit) -> None:
         _show_observed(fitted.choices, ["holding", "stood"])
         _show_observed(fitted.totals, ["ended on", "hands"])
         _show_reply(fitted, result.rules)
+
+
+def _show_too_few(fitted: PlayerFit) -> None:
+    more = fitted.reply.more_hands
+    advice = f", and log about {about(more)} more hands" if more else ""
+    say(f"That is too few to tell how they play. Play optimal for now{advice}.")
+    say(*(f"Warning: {note}" for note in fitted.notes))
+    write(printable(f"Best guess so far: {fitted.strategy}") + "\n")
 
 
 def _range(estimate: Estimate) -> str:

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
 from duel.errors import DuelError, quoted
-from duel.game.cards import card_value, ranks
+from duel.game.cards import Cards, card_value, ranks
 from duel.game.rules import Rules
 from duel.reading.cells import like_a_date, plain, without_decimals
 
 # A hand as written: its line, then player, cards, total, seat and seen, blank where not given.
 Entry: TypeAlias = tuple[int, str, str, str, str, str]
-Reject: TypeAlias = Callable[[int, object], None]  # takes a line and what is wrong with it
 
 ANY_BUST = -1  # a stated total that says no more than "bust"
 BLANKS = ("", "-", "--", "n/a", "na", "nan", "null", "none")
@@ -36,6 +35,7 @@ _TOTAL_AFTER_CARDS = re.compile(
 _OBJECT = re.compile(r"\{([^{}]*)\}")
 _RANK_KEYS = ("rank", "face", "card", "code", "name", "value")
 _NOT_A_CARD = re.compile(r"\([0-9]+\)|\[[0-9]+\]")
+_HIDDEN = re.compile(r"\?+|\bxx?\b|🂠|<?\b(?:hidden|face.down|hole)(?: card)?\b>?", re.IGNORECASE)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 T = TypeVar("T")
@@ -61,11 +61,19 @@ class CardReader:
     """
 
     def __init__(self, rules: Rules) -> None:
-        self.deck = rules.cards
+        self.rules, self.deck = rules, rules.cards
         self.may_be_numbered = max(self.deck) == 10 and 1 in self.deck
         self.has_face_letters = False
         self.word = Memo(self._word).__getitem__
         self._ranks = Memo(_rank_in_object)
+
+    def values(self, text: str) -> Cards:
+        """Return the values of the cards in a cell."""
+        try:
+            values = "".join(map(self.word, text.replace(",", " ").split()))
+        except DuelError:
+            values = self.read(text)[0]
+        return tuple(map(int, values.split()))
 
     def read(self, text: str) -> tuple[str, str]:
         """Return the values and any total after them. This is the slow way, for unusual cells."""
@@ -108,6 +116,11 @@ def _rank_in_object(inside: str) -> str:
     raise DuelError(f"The card {quoted('{' + inside + '}')} has no rank.")
 
 
+def without_hidden(text: str) -> str:
+    """Return a dealer's cards without the mark for one that is face down."""
+    return _HIDDEN.sub("", text)
+
+
 def tidied(text: str) -> str:
     """Return the text evenly spaced, and without a terminal's colours."""
     return " ".join(_COLOUR.sub("", text).split())
@@ -129,7 +142,7 @@ def is_total(cell: str) -> bool:
 
 def stated_total(rules: Rules, cell: str) -> int | None:
     """Return the score that a cell gives, or ANY_BUST, or None if it gives none."""
-    text = without_decimals(plain(cell))
+    text = without_decimals(plain(cell).strip("[]'"))
     if text in BLANKS:
         return None
     if text in (f">{rules.target}", f"> {rules.target}", f"{rules.target + 1}+", "b", "over"):

@@ -1,11 +1,16 @@
 """What a log leaves in doubt: the meaning of 11, the order of cards, and reprinted hands."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from duel.errors import DuelError
-from duel.reading.logs.cells import NUMBERED, Entry
+from duel.game.rules import Rules
+from duel.opponents.logged import Logged
+from duel.reading.logs.cells import NUMBERED, CardReader, Entry
 from duel.reading.logs.checks import Referee
+from duel.reading.logs.columns import HOUSE
 from duel.reading.tables.text import at_line
 
 READINGS = {"ace": {11: 1}, "jack": NUMBERED}
@@ -14,6 +19,8 @@ _CLEAR_MAJORITY = 4  # to one
 _FEWEST_REVERSED = 3  # different hands; fewer may be slips of the pen
 _FEWEST_SORTED = 12  # different hands, each sorted by chance less than half the time
 _FEWEST_REPRINTS = 3
+_FEWEST_IDLE = 3  # hands left where a draw is called for
+_CHECKED_FOR_REPRINTS = 5_000  # hands from the top
 _REPRINTS_BY_CHANCE = 0.05  # of the hands with a draw; a standard deck gives under 0.01
 
 
@@ -104,28 +111,62 @@ def order_doubt(hands: Sequence[Tally], referee: Referee) -> tuple[Tally, bool] 
     return mended[0], several and times > _CLEAR_MAJORITY * broken
 
 
+def unfinished(name: str, hands: Counter[Logged], rules: Rules) -> str:
+    """Return why a player's hands make no sense as finished ones, or else ""."""
+    highest, size = max(rules.cards), hands.total()
+    safe = rules.target - highest  # no card busts a total up to this
+
+    def as_dealt(up_to: int) -> int:
+        return sum(
+            times
+            for hand, times in hands.items()
+            if hand.total <= up_to and len(hand.cards or ()) <= rules.start_cards
+        )
+
+    if rules.most_cards <= rules.start_cards:
+        return ""
+    advice = "If the log has hands as dealt or in mid-play, give the finished hands instead."
+    low = as_dealt(safe + highest // 2)
+    if all(hand.cards for hand in hands) and as_dealt(rules.target) == size and low >= _FEWEST_IDLE:
+        return f"No hand has a draw, though {low:,} are on {safe + highest // 2} or less. {advice}"
+    if name.casefold() in HOUSE and low >= _FEWEST_IDLE and any(hand.cards for hand in hands):
+        return (
+            f"{low:,} hands are left as dealt on {safe + highest // 2} or less. If the {name} does "
+            "not play once the round is decided, those are no choices."
+        )
+    if (idle := as_dealt(safe)) >= max(_FEWEST_IDLE, size / 20):
+        return f"{idle:,} hands end on {safe} or less, where no card can bust. {advice}"
+    return ""
+
+
 def checked_for_reprints(
-    source: str, entries: Iterable[Entry], start_cards: int, notes: list[str]
+    source: str, entries: Iterable[Entry], reader: CardReader, notes: list[str]
 ) -> Iterator[Entry]:
-    """Yield the entries, then refuse or note a chat that shows a hand again after each draw."""
-    latest: dict[str, tuple[int, list[str]]] = {}
+    """Yield the entries, then refuse or note a log that shows a hand again after each draw."""
+    latest: dict[str, tuple[int, tuple[int, ...]]] = {}
     drawn, grown, first = 0, 0, (0, 0)
-    for entry in entries:
-        line, player, cards = entry[0], entry[1], entry[2].replace(",", " ").split()
-        if len(cards) > start_cards:
+    entries = iter(entries)
+    for entry in islice(entries, _CHECKED_FOR_REPRINTS):
+        line, player = entry[:2]
+        try:
+            cards = reader.values(entry[2])
+        except DuelError:  # it is refused later
+            cards = ()
+        if len(cards) > reader.rules.start_cards:
             drawn += 1
-            earlier, held = latest.get(player, (0, []))
+            earlier, held = latest.get(player, (0, ()))
             if held in (cards[:-1], cards[1:]):
                 first = first if grown else (line, earlier)
                 grown += 1
         latest[player] = line, cards
         yield entry
+    yield from entries
     if grown <= drawn * _REPRINTS_BY_CHANCE:
         return
     cause = (
         f"repeats the hand on line {first[1]} with one more card ({grown:,} of the {drawn:,} hands "
-        "with a draw do so). If the chat shows a hand again after each draw, keep only the last "
-        "line of each hand."
+        "with a draw do so). If the log shows a hand again after each draw, keep only the last "
+        "line of each hand, or number the rounds."
     )
     if grown >= _FEWEST_REPRINTS and 2 * grown > drawn:
         raise at_line(source, first[0], f"This {cause}")

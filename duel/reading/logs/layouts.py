@@ -4,97 +4,69 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
-from operator import itemgetter
 from typing import NamedTuple
 
 from duel.errors import DuelError, quoted
 from duel.game.cards import ranks
 from duel.game.rules import Rules
-from duel.reading.cells import plain, without_decimals
-from duel.reading.logs.cells import (
-    BLANKS,
-    Entry,
-    Memo,
-    Reject,
-    is_total,
-    split_total,
-)
-from duel.reading.logs.chat import chat_entries
-from duel.reading.logs.doubts import checked_for_reprints
+from duel.reading.logs.cells import Memo, is_total, split_total
+from duel.reading.logs.chat import chat_steps
+from duel.reading.logs.columns import column_named, role_named
+from duel.reading.logs.remarks import Remarks
+from duel.reading.logs.steps import Step
+from duel.reading.logs.tabled import table_steps
 from duel.reading.tables.files import File, read_file, sheets_of
-from duel.reading.tables.headed import HeadedTable, NoHeader, find_table
+from duel.reading.tables.headed import NoHeader, find_table
 from duel.reading.tables.records import is_json
 from duel.reading.tables.separated import ANY_SEPARATOR
 from duel.reading.tables.sheet import COMMENT_LINE, HEADER_WITHIN, Rows
 from duel.reading.tables.text import FilePath, Text, at_line, refusal
 
-MAX_CARD_COLUMNS = 200
-
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh".split()  # noqa: SIM905
-
-
-def _card_column(n: int) -> list[str]:
-    names = [f"{word} {n}" for word in ("c", "player card", "roll", "die")]
-    names += [f"{n}{ending} card" for ending in ("st", "nd", "rd", "th")]
-    return names + [f"{word} card" for word in _ORDINALS[n - 1 : n] if n]
-
-
-_ONE_CARD = {
-    **{f"card{n}": _card_column(n) for n in range(MAX_CARD_COLUMNS + 2)},
-    **{f"hit{n}": [f"draw {n}"] for n in range(MAX_CARD_COLUMNS + 2)},
-}
-# Of the columns for one purpose, the first that a log has is used.
-_PLAYERS = {
-    "player": ("players", "player name"),
-    "name": ("who", "person", "user", "user name", "nick", "nickname"),
-    "player id": ("player no", "player number", "user id"),
-    "opponent": (),
-}
-_HANDS = {
-    "cards": ("player cards", "cards drawn", "cards dealt", "cards in order", "rolls", "dice"),
-    "hand": ("hands", "player hand", "final hand"),
-}
-_TOTALS = {
-    "total": ("totals", "final total", "hand total", "player total", "sum of cards"),
-    "score": ("scores", "final score", "hand value"),
-    "sum": (),
-    "points": (),
-    "value": ("final",),
-}
-_COLUMNS = {**_PLAYERS, **_HANDS, **_TOTALS, **_ONE_CARD, "seat": (), "seen": ("sees", "sight")}
-_NEEDS = [(name,) for name in ("cards", "card1", "total", "hand", "score", "sum", "points")]
+_NEEDS = [("cards",), ("card",), ("total",), ("start",), ("drew",)]
+_SPOKEN = re.compile(r":|hand|\w (?:has|have|gets|dealt|draws|drew) ")
 _LIST_MARK = re.compile(r"^\s*(?:[0-9]+[.)]|[-*•])\s+")
 _PADDING = re.compile(r"(?:[\s,;|]+0)+[\s,;|]*$")
 
 
 class Found(NamedTuple):
     source: str  # the file, and perhaps its sheet, for messages
-    entries: Iterator[Entry]
+    steps: Iterator[Step]
 
 
-def find_entries(path: FilePath, rules: Rules, reject: Reject, notes: list[str]) -> Found:
-    """Return the hands as written. Lines that hold a hand in no readable form go to `reject`."""
+def find_steps(path: FilePath, rules: Rules, remarks: Remarks) -> Found:
+    """Return the hands, or the steps that make them, as written."""
     file = read_file(path)
     text = file if isinstance(file, Text) and not is_json(file) else None
     try:
-        table = find_table(file, _COLUMNS, _NEEDS)
+        table = find_table(file, {}, _NEEDS, role_named)
     except DuelError as error:
         if text and _is_chat(text.lines()):
-            return _chat(text, rules, reject, notes)
+            return Found(text.source, chat_steps(text.lines(), remarks))
         if not isinstance(error, NoHeader):
             raise
-        source, rows = (text.source, partial(_lines, text)) if text else _only_sheet(file)
-        return Found(source, _listed(source, rows, rules, notes))
+        return _list(file, text, rules, remarks)
     # Someone in a chat may have said no more than "cards" or "score".
-    doubtful = len(table.columns) == 1 and len(table.header) < 3
+    doubtful = len(table.header) < 3 and not (
+        len(table.header) == 2 and all(map(role_named, table.header))
+    )
     if text and doubtful and _is_chat(islice(text.lines(), HEADER_WITHIN)):
-        return _chat(text, rules, reject, notes)
+        return Found(text.source, chat_steps(text.lines(), remarks))
+    top = [column_named(cell) for cell in table.header if cell.strip()]
+    if (
+        len(top) == 1 and top[0] and top[0].owner and (text or top[0].guessed)
+    ):  # a title: "My hands"
+        return _list(file, text, rules, remarks)
     if unread := table.unread():
-        notes.append(
+        remarks.notes.append(
             f"Only the first table of hands was read; the file has {unread:,} more. Put them all "
             "in one table to count them."
         )
-    return Found(table.source, _tabled(table, rules, reject))
+    return Found(table.source, table_steps(table, rules, remarks))
+
+
+def _list(file: File, text: Text | None, rules: Rules, remarks: Remarks) -> Found:
+    source, rows = (text.source, partial(_lines, text)) if text else _only_sheet(file)
+    return Found(source, _listed(source, rows, rules, remarks.notes))
 
 
 def _only_sheet(file: File) -> tuple[str, Callable[[], Rows]]:
@@ -107,11 +79,6 @@ def _only_sheet(file: File) -> tuple[str, Callable[[], Rows]]:
     return filled[0].source, filled[0].rows
 
 
-def _chat(text: Text, rules: Rules, reject: Reject, notes: list[str]) -> Found:
-    entries = chat_entries(text.lines(), reject)
-    return Found(text.source, checked_for_reprints(text.source, entries, rules.start_cards, notes))
-
-
 def _no_header(source: str) -> DuelError:
     return refusal(
         source,
@@ -121,74 +88,8 @@ def _no_header(source: str) -> DuelError:
 
 
 def _is_chat(lines: Iterable[str]) -> bool:
-    spoken = (line for line in lines if (":" in line or "hand" in line) and line[0] != "#")
-    return any(cards or total for _, _, cards, total, _, _ in chat_entries(spoken, _ignore))
-
-
-def _ignore(line: int, cause: object) -> None:
-    pass
-
-
-def _tabled(table: HeadedTable, rules: Rules, reject: Reject) -> Iterator[Entry]:
-    """Yield the hand in each row of a table, from one column of cards or a column for each."""
-    columns, blank = table.columns, len(table.header)
-
-    def first(names: Iterable[str]) -> int:
-        return next((columns[name] for name in names if name in columns), blank)
-
-    spread = [columns[name] for name in _ONE_CARD if name in columns]
-    if len(spread) > MAX_CARD_COLUMNS:
-        raise refusal(table.source, f"it has over {MAX_CARD_COLUMNS} columns of cards, the most")
-    # A column of lone numbers counts the hands or their cards, or else gives their totals.
-    hands = [columns[name] for name in _HANDS if name in columns]
-    lone = [at for at in hands if _holds_totals(table, at, rules)]
-    cards, total = next((at for at in hands if at not in lone), blank), first(_TOTALS)
-    if "card1" in columns and (cards == blank or len(spread) > 1):
-        cards = blank + 1
-    elif cards == total == blank:
-        # Under "cards", a lone number is more likely a fault than a total.
-        total = columns.get("hand", blank) if not _counts_up(table) else blank
-        cards = hands[0] if total == blank else blank
-    elif spread and cards != blank:
-        spread, cards = [cards, *spread], blank + 1
-    pick = itemgetter(
-        first(_PLAYERS), cards, total, *(columns.get(n, blank) for n in ("seat", "seen"))
-    )
-    unpadded = Memo(_unpadded).__getitem__
-    for line, cells in table.rows():
-        cells.append("")
-        if cards > blank:
-            cells.append("\n".join([unpadded(cells[at]) for at in spread]).strip())
-            if "\n\n" in cells[-1]:
-                reject(line, "There is an empty place between two of these cards.")
-                continue
-        player, held, stated, seat, seen = pick(cells)
-        if held or stated or player.strip():  # else a remark in some other column
-            yield line, player, held, stated, seat, seen
-
-
-def _sample(table: HeadedTable, place: int) -> list[str]:
-    return [cells[place] for _, cells in islice(table.rows(), 50) if cells[place].strip()]
-
-
-def _holds_totals(table: HeadedTable, place: int, rules: Rules) -> bool:
-    sample = _sample(table, place)
-    if rules.start_cards == 1 and not (len(sample) > 2 and _in_sequence(sample)):
-        return False
-    return bool(sample) and all(map(is_total, sample))
-
-
-def _counts_up(table: HeadedTable) -> bool:
-    return "hand" in table.columns and _in_sequence(_sample(table, table.columns["hand"]))
-
-
-def _in_sequence(sample: list[str]) -> bool:
-    return [cell.strip() for cell in sample] == [str(n + 1) for n in range(len(sample))]
-
-
-def _unpadded(cell: str) -> str:
-    text = without_decimals(plain(cell))
-    return "" if text in BLANKS or text == "0" else text
+    spoken = (line for line in lines if _SPOKEN.search(line) and line[0] != "#")
+    return any(step.cards or step.drew or step.total for step in chat_steps(spoken, Remarks()))
 
 
 def _lines(text: Text) -> Rows:
@@ -199,7 +100,7 @@ def _lines(text: Text) -> Rows:
 
 def _listed(
     source: str, rows: Callable[[], Rows], rules: Rules, notes: list[str]
-) -> Iterator[Entry]:
+) -> Iterator[Step]:
     """Yield the hand or total on each line, perhaps under a title."""
     sizes, lone = Memo(_size), Memo(is_total)
     # Where a hand starts with one card, a lone number among hands is a card too.
@@ -224,9 +125,9 @@ def _listed(
         words = text.split()
         several = len(words) > 1 and sizes[words[0]] and sizes[words[1]]
         if not several and lone[text] and not (one_card and sizes[text] == 1):
-            yield line, "", "", text, "", ""
+            yield Step(line, "", total=text)
         else:
-            yield line, "", _PADDING.sub("", text) if " 0" in text else text, "", "", ""
+            yield Step(line, "", _PADDING.sub("", text) if " 0" in text else text)
     if notes and not started:
         raise _no_header(source)
 

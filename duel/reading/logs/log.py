@@ -2,34 +2,46 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
 from duel.basics.checks import one_of
 from duel.errors import DuelError
-from duel.game.rules import Rules
+from duel.game.cards import check_suits, suited_cards
+from duel.game.rules import STANDARD_DECK, Rules
 from duel.game.seats import Seat
 from duel.game.seen import Seen, parse_seen
 from duel.opponents.logged import Logged
 from duel.reading.cells import parse_seat, plain
-from duel.reading.logs.cells import ANY_BUST, CardReader, Entry, Memo, stated_total, tidied
+from duel.reading.logs.cells import (
+    ANY_BUST,
+    CardReader,
+    Entry,
+    Memo,
+    split_total,
+    stated_total,
+    tidied,
+)
 from duel.reading.logs.checks import Referee
+from duel.reading.logs.columns import HOUSE
 from duel.reading.logs.doubts import (
     READINGS,
     Tally,
     check_not_sorted,
+    checked_for_reprints,
     meaning_of_eleven,
     order_doubt,
     renumbered,
 )
-from duel.reading.logs.layouts import find_entries
+from duel.reading.logs.layouts import find_steps
+from duel.reading.logs.remarks import Remarks
+from duel.reading.logs.steps import finished_hands
 from duel.reading.tables.text import FilePath, at_line, refusal
 
 ELEVENS = tuple(READINGS)
 ORDERS = ("drawn", "newest-first")
 
-_FAULTS_SHOWN = 5
 _SKIP_HINT = " Add --skip-bad to leave out such hands."
 _ORDER_HINT = (
     "The cards may be listed newest first: if so, add --order newest-first; if not, --order drawn."
@@ -40,19 +52,6 @@ class Log(NamedTuple):
     players: dict[str, Counter[Logged]]  # in order of appearance; "" where no name is given
     skipped: int
     notes: tuple[str, ...]
-
-
-class _Faults:
-    """Counts the bad hands, and keeps the first few."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.first: list[tuple[int, str]] = []
-
-    def add(self, line: int, cause: object, times: int = 1) -> None:
-        self.count += times
-        if len(self.first) < _FAULTS_SHOWN or line < self.first[-1][0]:
-            self.first = sorted([*self.first, (line, str(cause))])[:_FAULTS_SHOWN]
 
 
 def read_log(
@@ -67,17 +66,18 @@ def read_log(
     eleven = None if eleven is None else one_of("--eleven", eleven, ELEVENS)
     order = None if order is None else one_of("--order", order, ORDERS)
     referee, reader = Referee(rules), CardReader(rules)
-    faults = _Faults()
-    notes: list[str] = []
-    source, entries = find_entries(path, rules, faults.add, notes)
-    hands, holders = _tally(entries, rules, reader, faults)
+    remarks = Remarks()
+    source, steps = find_steps(path, rules, remarks)
+    entries = finished_hands(steps, reader, remarks)
+    entries = checked_for_reprints(source, entries, reader, remarks.notes)
+    hands, holders = _tally(entries, rules, reader, remarks)
 
     if reader.may_be_numbered:
         if not eleven and (
             meaning := meaning_of_eleven(source, hands, referee, reader.has_face_letters)
         ):
             eleven, evidence = meaning
-            notes.append(evidence)
+            remarks.notes.append(evidence)
         if eleven:
             reading = READINGS[eleven]
             hands = [Tally(renumbered(hand.cards, reading), *hand[1:]) for hand in hands]
@@ -88,38 +88,44 @@ def read_log(
         check_not_sorted(source, hands, rules.start_cards)
         doubt = order_doubt(hands, referee)
 
-    players = _by_player(hands, holders, referee, faults)
+    players = _by_player(hands, holders, referee, remarks)
     if doubt:
         suspect, likely = doubt
-        if likely or (not skip_bad and faults.first[0][0] == suspect.line):
+        if likely or (not skip_bad and remarks.first_faults[0][0] == suspect.line):
             cause = f"{referee.late_draw(suspect.cards)} {_ORDER_HINT}"
             raise at_line(source, suspect.line, cause + _SKIP_HINT * (not likely))
-    if faults.count and not (skip_bad and players):
-        line, cause = faults.first[0]
+    if remarks.faults and not (skip_bad and players):
+        line, cause = remarks.first_faults[0]
         advice = _SKIP_HINT if players else ""
         raise at_line(source, line, cause + (advice or " No hand here is usable." * skip_bad))
     if not players:
         raise refusal(source, "it holds no hands")
-    notes += [f"Skipped line {line}: {cause}" for line, cause in faults.first]
+    notes = remarks.all_notes()
+    notes += [f"Skipped line {line}: {cause}" for line, cause in remarks.first_faults]
     if doubt:
         notes.append(f"Line {doubt[0].line} is possible in reverse. {_ORDER_HINT}")
     if "" in players and len(players) > 1:
         notes.append(f"Hands that name no player are kept apart: {players[''].total():,} of them.")
-    return Log(players, faults.count, tuple(notes))
+    return Log(players, remarks.faults, tuple(notes))
 
 
 _Holder = tuple[str, Seat | None, Seen]  # who held a hand, where, and having seen what
 
 
 def _tally(
-    entries: Iterable[Entry], rules: Rules, reader: CardReader, faults: _Faults
+    entries: Iterable[Entry], rules: Rules, reader: CardReader, remarks: Remarks
 ) -> tuple[list[Tally], list[_Holder]]:
     """Return the different hands in order of appearance, and beside each its holder."""
     word, totals = reader.word, Memo(partial(stated_total, rules))
+    one_of_each = not rules.infinite and all(
+        copies <= STANDARD_DECK.get(value, 0) for value, copies in rules.cards.items()
+    )
+    suits = Memo(lambda word: "".join(suited_cards(word))).__getitem__
     counts: dict[tuple[str, str, str, str, str], list[int]] = {}
     for line, player, cards, total, seat, seen in entries:
+        words = cards.replace(",", " ").split()
         try:
-            values = "".join(map(word, cards.replace(",", " ").split()))
+            values = "".join(map(word, words))
         except DuelError:
             try:
                 values, after = reader.read(cards)
@@ -128,8 +134,11 @@ def _tally(
                 elif totals[after] not in (None, totals[total], ANY_BUST):
                     raise DuelError("This hand has two different totals.") from None
             except DuelError as error:
-                faults.add(line, error)
+                remarks.reject(line, error)
                 continue
+        if one_of_each and (fault := _repeated_card(cards, words, suits, rules.decks)):
+            remarks.reject(line, fault)
+            continue
         key = player, values, total, seat, seen
         if count := counts.get(key):
             count[0] += 1
@@ -141,16 +150,34 @@ def _tally(
     sights = Memo(lambda cell: parse_seen(plain(cell), rules))
     numbers = Memo(lambda text: tuple(map(int, text.split())))
     hands, holders = [], []
-    for (player, values, total, seat, seen), (times, line) in counts.items():
+    for (player, values, total, seat, seen), (times, line) in sorted(
+        counts.items(), key=lambda item: item[1][1]
+    ):
         try:
             holder = names[player], seat_of(seat, sights[seen]), sights[seen]
             stated = totals[total]
         except DuelError as error:
-            faults.add(line, error, times)
+            remarks.reject(line, error, times)
             continue
         hands.append(Tally(numbers[values], stated, times, line))
         holders.append(holder)
     return hands, holders
+
+
+def _repeated_card(
+    cards: str, words: list[str], suits: Callable[[str], str], decks: int | str
+) -> DuelError | None:
+    """Return the fault if a hand holds one card too often. Most pass on a look at their words."""
+    named = set(map(suits, words))
+    if "{" in cards or (len(named) == len(words) > 1 and "" not in named):
+        return None
+    if "".join(words).isalnum() and named == {""} and len(max(words, key=len)) < 3:
+        return None
+    try:
+        check_suits(split_total(cards)[0], decks)
+    except DuelError as error:
+        return error
+    return None
 
 
 def _name(spellings: dict[str, str], cell: str) -> str:
@@ -161,14 +188,17 @@ def _name(spellings: dict[str, str], cell: str) -> str:
 
 
 def _by_player(
-    hands: list[Tally], holders: list[_Holder], referee: Referee, faults: _Faults
+    hands: list[Tally], holders: list[_Holder], referee: Referee, remarks: Remarks
 ) -> dict[str, Counter[Logged]]:
     players: dict[str, Counter[Logged]] = {}
     for (cards, stated, times, line), (name, seat, seen) in zip(hands, holders, strict=True):
+        if name.casefold() in HOUSE and (0 < len(cards) < referee.rules.start_cards or stated == 0):
+            remarks.count(f"Left out, as the {name} shows no whole hand", line, times)
+            continue
         try:
             total = referee.final_score(cards, stated)
         except DuelError as error:
-            faults.add(line, error, times)
+            remarks.reject(line, error, times)
             continue
         if name not in players:
             players[name] = Counter()

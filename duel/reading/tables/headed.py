@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from duel.errors import DuelError, quoted
 from duel.reading.tables.files import File, sheets_of
@@ -17,6 +17,10 @@ from duel.reading.tables.text import at_line, refusal
 _COMPLETE, _SEVERAL = 20_000, 10_000  # in the merit of a header; each outweighs all that follows
 _COMMENT = re.compile(r"\s*(#[#\s]|#$|//)")
 _FRAGMENT = re.compile(r"\s*([0-9]+%?|[ajqkt])\W*[shdc]?\s*", re.IGNORECASE)
+
+
+Needs: TypeAlias = Sequence[Sequence[str]]
+Namer: TypeAlias = Callable[[str], str | None]
 
 
 class NoHeader(DuelError):
@@ -48,14 +52,18 @@ class HeadedTable:
 class _Wanted:
     """The columns that a reader looks for."""
 
-    def __init__(self, columns: Mapping[str, Iterable[str]], needs: Sequence[Sequence[str]]):
+    def __init__(
+        self, columns: Mapping[str, Iterable[str]], needs: Needs, by_words: Namer | None
+    ) -> None:
         self.names = {
             column_key(alias): name for name in columns for alias in (name, *columns[name])
         }
-        self.needs = needs
+        self.needs, self.by_words = needs, by_words
 
     def named(self, cells: list[str]) -> list[str | None]:
         """Return the reader's name for each cell. A unit counts: "stand (%)" is not "stand"."""
+        if self.by_words:
+            return list(map(self.by_words, cells))
         return [None if "%" in cell else self.names.get(column_key(cell)) for cell in cells]
 
     def need_met(self, cells: list[str]) -> Sequence[str]:
@@ -71,25 +79,29 @@ class _Wanted:
         known = len(set(self.named(cells)) - {None})
         if not known:
             return 0
-        plain = not cells[0].startswith("#")
+        title = self.by_words and " " in cells[0].strip() and not "".join(cells[1:]).strip()
+        plain = not (title or cells[0].startswith("#"))
         return _COMPLETE * bool(self.need_met(cells)) + _SEVERAL * (known > 1) + known + plain
 
     def sample(self, lines: list[str]) -> str:
         """Return a needed name and the marks beside it, from the best header among these lines."""
         line = max(lines, key=lambda line: self.merit(ANY_SEPARATOR.split(line)))
-        need = self.need_met(ANY_SEPARATOR.split(line))[:1] or self.names.values()
+        need = self.need_met(ANY_SEPARATOR.split(line))[:1] or list(
+            filter(None, self.named(ANY_SEPARATOR.split(line)))
+        )
         return stretch(line, lambda cell: self.named([cell])[0] in need)
 
 
 def find_table(
-    file: File, columns: Mapping[str, Iterable[str]], needs: Sequence[Sequence[str]]
+    file: File, columns: Mapping[str, Iterable[str]], needs: Needs, by_words: Namer | None = None
 ) -> HeadedTable:
     """Return the first table in the file that has the columns of any one entry in `needs`.
 
-    `columns` gives other names for each column. Empty rows, comments and repeated headers are
-    left out. Raises `NoHeader` if there is no such table.
+    `columns` gives other names for each column. Or `by_words` names each header cell, and then
+    several columns may share a name. Empty rows, comments and repeated headers are left out.
+    Raises `NoHeader` if there is no such table.
     """
-    wanted = _Wanted(columns, needs)
+    wanted = _Wanted(columns, needs, by_words)
     sheets = sheets_of(file, wanted.sample)
     header = _find_header(file.source, sheets, wanted)
     sheet, body = header.sheet, _Body(header, wanted)
@@ -150,7 +162,7 @@ class _Body:
             every = [at for at, named in enumerate(self.named) if named == name]
             own = [at for at in every if column_key(self.header.cells[at]) == column_key(name)]
             places[name], *others = own or every
-            if others:
+            if others and not self.wanted.by_words:
                 message = f"Columns {places[name] + 1} and {others[0] + 1} both give {name}."
                 raise at_line(self.source, self.header.line, f"{message} Remove or rename one.")
         return places
@@ -180,10 +192,10 @@ class _Body:
         cells += [""] * (width - size)
         if cells[0].lstrip().startswith(("#", "//")) and self._is_comment(cells):
             return False
-        if all(column_key(cells[at]) in self.wanted.names for at in self.needed):
+        if all(self.wanted.named([cells[at] for at in self.needed])):
             if self.wanted.named(cells[:width]) == self.named:
                 return False
-            if sum(column_key(cell) in self.wanted.names for cell in cells) > 1:
+            if sum(map(bool, self.wanted.named(cells))) > 1:
                 raise at_line(self.source, line, "This header differs from the first one.")
         if self.header.sheet.separator is not None and self._spills(cells):
             raise at_line(

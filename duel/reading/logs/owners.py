@@ -1,0 +1,177 @@
+"""Whose hands a table holds, and in which columns, from its header and its first rows."""
+
+import re
+from itertools import islice
+
+from duel.errors import DuelError, quoted
+from duel.game.cards import ranks, suited_cards
+from duel.game.rules import Rules
+from duel.reading.cells import plain
+from duel.reading.logs.cells import BLANKS, is_total
+from duel.reading.logs.columns import HOUSE, Column, column_named
+from duel.reading.logs.steps import moves_in
+from duel.reading.tables.headed import HeadedTable
+from duel.reading.tables.text import refusal
+
+MAX_CARD_COLUMNS = 200
+
+_SAMPLE = 200  # rows
+_OF_A_HAND = ("cards", "start", "card", "total", "drew")
+_MAIN = ("player", "user", "human", "agent", "my", "you", "your")
+
+
+class Layout:
+    """Which columns give each owner's hand."""
+
+    def __init__(self, table: HeadedTable, rules: Rules) -> None:
+        self.table, self.rules, self.blank = table, rules, len(table.header)
+        rows = [cells for _, cells in islice(table.rows(), _SAMPLE)]
+        self.samples = [
+            [row[at].strip() for row in rows if plain(row[at]) not in BLANKS]
+            for at in range(self.blank)
+        ]
+        named = {at: self._by_values(at) for at in range(self.blank)}
+        self.columns = {at: column for at, column in named.items() if column}
+        self.used: set[int] = set()
+        self.owners = self._owners()
+
+    def _by_values(self, at: int) -> Column | None:
+        """Return what the header says, corrected by what stands under it."""
+        header, sample = self.table.header[at], self.samples[at]
+        column = column_named(header)
+        role = column.role if column else ""
+        if not sample:
+            return column
+        if not column:
+            moves = [moves_in(cell) for cell in sample]
+            worded = None not in moves and ["hit"] in moves and ["stand"] in moves
+            return Column("action", 100) if worded and max(map(len, sample)) > 1 else None
+        if role == "action" and not any(map(moves_in, sample)):
+            return column._replace(role="unread")
+        if role == "drew" and plain(header).endswith("s") and self._counts_cards(sample):
+            return None
+        headers = set(map(plain, self.table.header))
+        if plain(header) == "player" and headers & {*HOUSE} and self._only_names_owners():
+            column, role = Column("cards", 0, "player"), "cards"
+        if plain(header) in HOUSE and not all(map(_size, sample)) and not is_total(sample[0]):
+            return None  # the dealer's name
+        if plain(header) in HOUSE and all(cell.isdigit() and int(cell) < 12 for cell in sample):
+            return column._replace(role="upcard")
+        if role != "cards" or not all(map(is_total, sample)):
+            return column
+        # Lone numbers count the hands or their cards, or else give their totals.
+        numbers = list(dict.fromkeys(sample))
+        counts_up = any(numbers == [str(n + k) for n in range(len(numbers))] for k in (0, 1))
+        if self.rules.start_cards == 1 and not (counts_up and len(sample) > 2):
+            return column
+        if counts_up and not column.owner:
+            return Column("round", 0)
+        totals = "card" not in plain(header)
+        return column._replace(role="total" if totals else "count", rank=column.rank + 100)
+
+    def _only_names_owners(self) -> bool:
+        """Whether the header is like "player,dealer", with no word for cards or totals."""
+        others = [column_named(cell) for cell in self.table.header if plain(cell) not in HOUSE]
+        return not any(column and column.role in _OF_A_HAND for column in others)
+
+    def _counts_cards(self, sample: list[str]) -> bool:
+        """Whether a column such as "hits" gives the number of cards, or of draws."""
+        if "0" in sample:
+            return True
+        return any(
+            sample == [str(_size(cell) - dealt) for cell in other]
+            for other in self.samples
+            for dealt in (0, self.rules.start_cards)
+        )
+
+    def _owners(self) -> list[str]:
+        """Return whose hands a row holds. Columns that name no owner go with the first."""
+        holding = [column for column in self.columns.values() if column.role in _OF_A_HAND]
+        sure = [column for column in holding if not column.guessed]
+        if len({column.owner for column in holding}) < 2 and not sure:
+            return []
+        owners = list(dict.fromkeys(column.owner for column in sure or holding))
+        main = next((owner for owner in owners if owner in _MAIN), None)
+        if "" in owners and (main or any(c.role != "drew" for c in sure if not c.owner)):
+            others = [owner for owner in owners if owner not in ("", main)]
+            # Beside columns such as "cards", another's hand is only a circumstance.
+            numbered = [owner for owner in others if owner not in HOUSE]
+            whole = any(c.role in ("cards", "card") for c in sure if not c.owner)
+            return [main, *others] if main else [""] if whole or not numbered else others
+        return sorted(filter(None, owners), key=lambda owner: owner in HOUSE) or [""]
+
+    def places(self, owner: str, role: str) -> list[int]:
+        """Return an owner's columns in one role, the best first."""
+        shared = role == "round" or (owner == self.owners[0] and owner not in HOUSE)
+        mine = (owner, *(("",) if shared or len(self.owners) == 1 else ()))
+        mine += _MAIN if not owner else ()
+        found = [at for at, c in self.columns.items() if c.role == role and c.owner in mine]
+        return sorted(
+            found, key=lambda at: (self.columns[at].owner != owner, self.columns[at].rank)
+        )
+
+    def best(self, owner: str, role: str) -> list[int]:
+        """Return the one column to use, if there is any."""
+        found = self.places(owner, role)
+        if len(found) > 1:
+            one, other = (plain(self.table.header[at]) for at in found[:2])
+            if one == other:
+                cause = f"columns {found[0] + 1} and {found[1] + 1} both give {role}"
+                raise refusal(self.table.source, f"{cause}. Remove or rename one")
+        return found[:1]
+
+    def fields(self, owner: str) -> list[list[int]]:
+        """Return the columns for each field of a `Step`, from the player on."""
+        roles = ("name", "total", "seat", "seen", "drew", "action", "start", "cards")
+        name, total, seat, seen, drew, action, start, whole = (self.best(owner, r) for r in roles)
+        singles, hits = self.places(owner, "card"), self.places(owner, "hit")
+        if len(singles) + len(hits) > MAX_CARD_COLUMNS:
+            cause = f"it has over {MAX_CARD_COLUMNS} columns of cards, the most"
+            raise refusal(self.table.source, cause)
+        dealt = singles if len(singles) > 1 or not (whole or start) else (whole or start) + singles
+        if whole and len(singles) > 1 and self._most_cards(whole[0]) > len(singles) + len(hits):
+            dealt = whole
+        if not (whole or drew or hits or singles) and total:
+            dealt = []  # the deal alone says less than the final total
+        if drew and not dealt and not self.places(owner, "round"):
+            dealt, drew = drew, []
+        if drew and not dealt and self._most_cards(drew[0]) < 2 and (total or owner in HOUSE):
+            drew = []  # a face-up card, or draws without their deal
+        if not dealt and total and self.places(owner, "unread"):
+            header = quoted(self.table.header[self.places(owner, "unread")[0]])
+            cause = f"the column {header} has codes or numbers for moves. Write hit and stand"
+            raise refusal(self.table.source, cause)
+        rounds = self.places(owner, "round")
+        fields = [name, dealt + hits, total, seat, seen, drew, action, rounds]
+        self.used.update(*fields)
+        return fields
+
+    def _most_cards(self, at: int) -> int:
+        return max(map(_size, self.samples[at]), default=0)
+
+    def unused(self) -> list[str]:
+        """Return the headers of the columns that hold cards or moves, and were not read."""
+        return [
+            header
+            for at, header in enumerate(self.table.header)
+            if at not in self.used and self.samples[at] and self._holds_play(at)
+        ]
+
+    def _holds_play(self, at: int) -> bool:
+        column, sample = self.columns.get(at), self.samples[at]
+        if column and not column.guessed:
+            whose = column.role == "total" and column.owner not in self.owners
+            return whose or column.role not in ("total", "count", "name", "round")
+        if re.search(r"card\W?[0-9]", plain(self.table.header[at])):
+            return True
+        return all(
+            _size(cell) and not cell.isalpha() and (suited_cards(cell) or " " in cell)
+            for cell in sample[:20]
+        ) or all("hit" in (moves_in(cell) or ()) for cell in sample)
+
+
+def _size(cell: str) -> int:
+    try:
+        return len(ranks(cell))
+    except DuelError:
+        return 0
