@@ -9,7 +9,8 @@ from typing import NamedTuple
 from duel.basics.checks import one_of
 from duel.errors import DuelError
 from duel.game.cards import check_suits, suited_cards
-from duel.game.rules import STANDARD_DECK, Rules
+from duel.game.deck import STANDARD_DECK
+from duel.game.rules import Rules
 from duel.game.seats import Seat
 from duel.game.seen import Seen, parse_seen
 from duel.opponents.logged import Logged
