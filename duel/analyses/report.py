@@ -9,7 +9,16 @@ import numpy as np
 
 from duel.analyses.advise import Adviser
 from duel.analyses.equilibrium import Equilibrium, equilibrium
-from duel.analyses.lineup import Strategies, best_limits, checked_rules, gathered, line_up, solved
+from duel.analyses.lineup import (
+    Strategies,
+    best_limits,
+    checked_rules,
+    gathered,
+    given_or_limits,
+    line_up,
+    resolve,
+    solved,
+)
 from duel.analyses.matrix import Matrix, game_for, tabulate
 from duel.analyses.tournament import Tournament, tournament
 from duel.basics.arrays import Array
@@ -17,14 +26,16 @@ from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.exact.hands import Hands
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, SEATS, Seat, other_seat
+from duel.game.seats import SEAT_NAMES, SEATS, SECOND, Seat, other_seat
 from duel.game.seen import Seen
 from duel.runs import runner
+from duel.solver.charting import Playbook
 from duel.solver.double_oracle import Solved
 
 MOST_STRATEGIES = 40  # on one side of the table
 MOST_HANDS = 100_000  # in one seat's advice
 MOST_ADVICE = 1_200_000  # hands × things seen
+_LEVEL = 1e-4  # edges this close are alike, to the precision that advice is shown in
 
 Part = TypeVar("Part")
 
@@ -40,6 +51,7 @@ class AdviceTable:
     possible: Array  # whether the deck holds both the hand and what was seen
     surprising: Array  # optimal never shows that, so the opponent is taken to draw at random
     draws: Array  # whether to hit
+    mix: Array  # where the solution leaves the choice to chance, that of standing; elsewhere 0
     stand: Array
     hit: Array  # with `bust`, 0 where the rules allow no more cards
     bust: Array
@@ -90,6 +102,7 @@ def report(
     field = None if opponents else given
     balanced = cache(lambda: attempt("equilibrium", lambda: equilibrium(field, rules=rules)))
 
+    @cache
     def most_used(rules: Rules) -> tuple[int, int]:
         """Asked only if no strategy is named, so the equilibrium has solved the limits already."""
         if (found := balanced()) is None:
@@ -98,9 +111,18 @@ def report(
         return first, second
 
     rows, columns, notes = line_up(given, opponents, rules, most_used)
+    if not given and not opponents and len(columns) < len(rules.limits):
+        best = most_used(rules)
+        if str(best[SECOND]) not in [column.name for column in columns]:
+            columns = resolve(given_or_limits(None, rules, SECOND, most_used)[0], rules, SECOND)
+            notes = (
+                f"Of {len(rules.limits):,} limits, the rows are those around the first player's "
+                f"best, {best[0]}, and the columns those around the second player's, {best[1]}.",
+                *notes[1:],
+            )
     gaps += [
         f"The table shows the first {MOST_STRATEGIES} of its {len(side):,} {name}. For all of "
-        "them, run: duel matrix"
+        "them, name the same strategies and run: duel matrix"
         for name, side in (("rows", rows), ("columns", columns))
         if len(side) > MOST_STRATEGIES
     ]
@@ -131,12 +153,14 @@ def report(
 
 
 def advice_table(rules: Rules, seat: Seat) -> AdviceTable:
-    adviser = Adviser(solved(rules).playbooks[other_seat(seat)], rules, seat)
+    playbooks = solved(rules).playbooks
+    adviser = Adviser(playbooks[other_seat(seat)], rules, seat)
     game, hands = adviser.game, adviser.game.hands[seat]
     sights = tuple(game.sights_of(seat))
     listed, covered = _within(hands, min(MOST_HANDS, MOST_ADVICE // len(sights)))
     figures = adviser.figures(listed, range(len(sights)))
     chooses = hands.chooses[listed, None]
+    level = figures.possible & (np.abs(figures.hit - figures.stand) < _LEVEL)
     whose = "" if rules.symmetric else f" in the {SEAT_NAMES[seat]} seat"
     return AdviceTable(
         seat=SEAT_NAMES[seat],
@@ -146,13 +170,20 @@ def advice_table(rules: Rules, seat: Seat) -> AdviceTable:
         possible=figures.possible,
         surprising=figures.surprising,
         draws=figures.draws,
+        mix=np.where(chooses & level, _mixes(playbooks[seat], hands, sights)[listed], 0),
         stand=figures.stand,
         hit=figures.hit * chooses,
         bust=figures.bust * chooses,
         left_out=covered
         and f"To keep the page small, the adviser{whose} covers {covered}. For the others, run: "
-        "duel advise",
+        "duel advise CARDS",
     )
+
+
+def _mixes(book: Playbook, hands: Hands, sights: tuple[Seen, ...]) -> Array:
+    """The chance of standing as [hand, sight], or 0 where the choice is certain."""
+    chances = np.stack([book.chart.stand(hands, seen) for seen in sights], axis=1)
+    return np.where(chances < 1, chances, 0)
 
 
 def _within(hands: Hands, most: int) -> tuple[Array, str]:
@@ -165,6 +196,6 @@ def _within(hands: Hands, most: int) -> tuple[Array, str]:
     cut = int(np.sort(rank)[most])
     kept = live[rank < cut]
     if not len(kept):
-        raise DuelError(f"Even the shortest hands are over {most:,}. Run: duel advise")
+        raise DuelError(f"Even the shortest hands are over {most:,}. Run: duel advise CARDS")
     which = f"hands of up to {cut - 1} cards" if by_cards else f"totals of {1 - cut:,} or more"
     return kept, f"only {which} ({len(kept):,} of {len(live):,} hands)"

@@ -1,6 +1,7 @@
 """`duel report`: the command, its limits, and its advice beside `duel.advise`."""
 
 import re
+import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 import duel
 from duel.analyses import report as analysis
 from duel.game.seats import SECOND
+from duel.output.words.rules import RULES_FILE, rules_file, rules_options
 
 QUICK = "--hands 2000 --seed 1 --jobs 1"
 SMALL = {"cards": {1: 2, 2: 2, 3: 2, 4: 2, 5: 4}, "target": 8, "ace_bonus": 4}
@@ -45,11 +47,57 @@ def test_many_limits_are_solved_once_and_shown_as_matrix_shows_them(monkeypatch)
     assert (len(found.rows), found.rows, found.notes) == (15, expected.rows, expected.notes)
 
 
+def test_the_dice_table_holds_the_best_limit_of_each_player():
+    result = analysis.report(rules=duel.load_rules("dice"), hands=10, jobs=1)
+    assert set(result.equilibrium.first) <= set(result.matrix.rows)
+    assert (
+        max(result.equilibrium.second, key=result.equilibrium.second.get) in result.matrix.columns
+    )
+
+
+def test_the_headline_says_what_to_do_after_a_bust(cli):
+    found = cli(f"report page.html 9 --rules chat-bot --target 12 {QUICK} --json").json
+    assert found["answer"][1].startswith("Second player: if they bust, stand")
+
+
+@pytest.mark.parametrize(
+    ("rules", "options"),
+    [
+        (duel.Rules(), ""),
+        (duel.Rules(tie="second", decks="inf"), "--decks inf --tie second"),
+        (duel.Rules(second_sees=["bust", "total"]), "--second-sees bust,total"),
+        (duel.load_rules("dice", second_sees=[]), "--rules dice --second-sees none"),
+        (duel.Rules(**SMALL, separate_decks=True, natural=1.5), "--rules rules.toml"),
+    ],
+)
+def test_options_give_a_command_the_same_rules(cli, rules, options):
+    assert " ".join(rules_options(rules)) == options
+    Path(RULES_FILE).write_text(rules_file(rules))
+    assert duel.load_rules(RULES_FILE) == rules
+    asked = cli(f"matrix 7 {options} --json").json
+    assert asked == cli(f"matrix 7 --rules {RULES_FILE} --json").json
+
+
+def test_every_command_on_a_page_carries_its_rules(cli, monkeypatch):
+    monkeypatch.setattr(analysis, "MOST_HANDS", 30)
+    rules = duel.Rules(**SMALL, second_sees=["cards"])
+    duel.report("page.html", rules=rules, hands=10, jobs=1)
+    Path(RULES_FILE).write_text(
+        re.search(r"<pre>(.*)</pre>", page(), re.S)[1].replace("&#34;", '"')
+    )
+    assert duel.load_rules(RULES_FILE) == rules
+    commands = re.findall(r"<code>duel (.*?)</code>", page())
+    assert {command.split()[0] for command in commands} == {"advise", "equilibrium"}
+    for command in set(commands):
+        assert f"--rules {RULES_FILE}" in command
+        assert cli(command.replace("CARDS", shlex.quote("2 3"))).code == 0
+
+
 def test_the_standard_page_is_small_and_in_order():
     stored = Path(__file__).parents[2] / "results" / "report.html"
     assert stored.stat().st_size < 1_000_000
-    parts = re.findall(r'<(?:div|section) id="(\w+)"', stored.read_text(encoding="utf-8"))
-    assert parts == ["answer", "table", "equilibrium", "chart", "check", "adviser", "rules"]
+    parts = re.findall(r'<section id="(\w+)"', stored.read_text(encoding="utf-8"))
+    assert parts == ["adviser", "rules", "chart", "table", "equilibrium", "check"]
 
 
 @pytest.mark.parametrize(

@@ -1,96 +1,62 @@
-"""The report in headless Chromium. With DUEL_REQUIRE_BROWSER set, having none is a failure."""
+"""The report's journeys, each in Chromium and in Firefox."""
 
-import os
-import shutil
+from functools import cache
 
 import pytest
+from selenium.webdriver import Keys
 
 import duel
 from duel.analyses import report as analysis
 from duel.output.web.page import html
+from tests.browsers import DESKTOP, PHONE, browser, visit  # noqa: F401
 
-PHONE, DESKTOP = 360, 1280
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-
-
-def no_browser(reason):
-    (pytest.fail if "DUEL_REQUIRE_BROWSER" in os.environ else pytest.skip)(reason)
+DICE = duel.load_rules("dice")
+SMALL = {"cards": {1: 2, 2: 2, 3: 2, 4: 2, 5: 4}, "target": 10, "ace_bonus": 4}
+SEAT, SEEN, TYPED = "[name=seat]", "[name=seen]", "[name=cards]"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if program is None:
-        no_browser("there is no chromium on PATH")
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        no_browser("playwright is not installed")
-    root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root
-    with sync_playwright() as driver:
-        flags = ["--disable-gpu", "--disable-quic"]
-        yield driver.chromium.launch(executable_path=program, chromium_sandbox=not root, args=flags)
+@cache
+def page_for(rules=None):
+    return written(None, rules)
+
+
+def written(strategies, rules=None):
+    return html(analysis.report(strategies, rules=rules, hands=1000, seed=1, jobs=1))
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a report, and checks afterwards that it asked for nothing and raised nothing."""
-    pages, trouble = [], []
+def read(visit, tmp_path):  # noqa: F811
+    """Opens a report from a file, and checks that it fits and fetches nothing."""
 
-    def opened(rules=None, strategies=None, width=PHONE, scripts=True):
+    def opened(text, size=PHONE):
         path = tmp_path / "page.html"
-        result = analysis.report(strategies, rules=rules, hands=1000, seed=1, jobs=1)
-        path.write_text(html(result), encoding="utf-8")
-        page = browser.new_page(
-            viewport={"width": width, "height": 800},
-            has_touch=width == PHONE,
-            java_script_enabled=scripts,
-            offline=True,
-        )
-        pages.append(page)
-        page.set_default_timeout(10_000)
-        page.on("request", lambda asked: asked.url == path.as_uri() or trouble.append(asked.url))
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("console", lambda message: trouble.append(message.text))
-        page.goto(path.as_uri())
-        if scripts:
-            page.wait_for_selector("#controls")
+        path.write_text(text, encoding="utf-8")
+        page = visit(path.as_uri(), size)
+        page.find(".advice")
+        assert page.fits()
+        assert page.run("return performance.getEntriesByType('resource')") == []
         return page
 
-    yield opened
-    for page in pages:
-        page.close()
-    assert not trouble
-
-
-def text(page, selector):
-    return " ".join(page.text_content(selector).split())
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    return opened
 
 
 def hold(page, cards):
     """What the adviser says of these cards. Clicks from a script are quicker than the mouse."""
-    page.evaluate(
-        """(cards) => {
-          document.getElementById("clear").click();
-          for (const card of cards) {
-            const field = document.getElementById("card");
-            if (field) field.value = card;
-            document.querySelector(field ? "#typed button" : `[data-card="${card}"]`).click();
-          }
-        }""",
-        cards,
+    page.run(
+        """const press = (name) => document.querySelector(`button[name="${name}"]`).click();
+        while (document.querySelector(".card")) press("Undo");
+        if (!document.querySelector("form")) arguments[0].forEach(press);""",
+        ["A" if card == 1 else card for card in cards],
     )
-    return text(page, "#advice")
+    for field in page.all(TYPED):
+        field.send_keys(" ".join(map(str, cards)), Keys.ENTER)
+    return page.text(".advice")
 
 
 def check_advice(page, cards, **ask):
     told, said = duel.advise(cards, **ask), hold(page, cards)
     assert f" {told.total} {told.action.title()} Edge" in said
-    shown = [float(figure[:-1]) / 100 for figure in page.locator("#advice dd").all_text_contents()]
+    shown = [float(figure[:-1]) / 100 for figure in page.texts(".advice dd")]
     figures = [figure for figure in (told.stand, told.hit, told.bust) if figure is not None]
     assert shown == pytest.approx(figures, abs=0.500001e-4)
     assert ("at random" in said) == bool(told.notes)
@@ -103,97 +69,133 @@ def cell_words(row, column):
     return f"{row} against {column} Win {win:.2%} Draw {draw:.2%} Loss {loss:.2%}"
 
 
-def test_by_touch_on_a_phone(visit):
-    page = visit()
-    assert fits(page)
-    assert text(page, "#answer").startswith("Stand on hard 17 or more")
-    page.locator("#edges tbody td").nth(56).tap()
-    assert text(page, "#edges [role=status]").startswith(cell_words(17, 18))
-    for card in (10, 6, 9):
-        page.tap(f"[data-card='{card}']")
-    assert "hard 25 Bust" in text(page, "#advice")
-    page.tap("#undo")
-    assert "hard 16 Hit" in text(page, "#advice")
-    page.tap("#clear")
-    assert text(page, "#advice") == "No cards yet. Add 2 cards."
+def test_by_touch_on_a_phone(read):
+    page = read(page_for())
+    assert page.text("#answer").startswith("Stand on hard 17 or more")
+    for words in ("blackjack without a dealer", "soft while an ace in it counts 11"):
+        assert words in page.text("header")
+    assert page.in_sight("[name=A]")
+    for card in ("K", 6, 9):
+        page.tap(f"[name='{card}']")
+    assert page.text(".advice").startswith("K 6 9 hard 25 Bust")
+    page.tap("[name=Undo]")
+    assert "hard 16 Hit" in page.text(".advice")
+    page.run("document.getElementById('adviser').scrollIntoView()")
+    assert page.in_sight("#controls")
+    page.tap("[name=Clear]")
+    assert page.text(".advice") == "No cards yet. Add 2 cards."
     assert "The deck has no other A. Hit" in hold(page, [1] * 5)
-    assert "A bust hand takes no more cards." in hold(page, [10, 10, 10, 2])
-    for cards in ([10, 6], [7, 1], [10, 7], [1, 10], [5, 1, 2, 1, 3, 2, 4]):
+    assert "A bust hand takes no more cards." in hold(page, ["J", "Q", 10, 2])
+    for cards in ([10, 6], [7, 1], ["Q", 7], [1, "J"], [5, 1, 2, 1, 3, 2, 4]):
         check_advice(page, cards)
+    page.tap("#edges tbody tr:nth-child(6) td:nth-of-type(7)")
+    assert page.text("#edges [role=status]").startswith(cell_words(17, 18))
 
 
-def test_by_keyboard_on_a_desktop(visit):
-    page = visit(width=DESKTOP)
-    assert fits(page)
-
-    def press(*keys):
-        for key in keys:
-            page.keyboard.press(key)
-
-    press(*["Tab"] * (page.locator("nav a").count() + 1), "ArrowUp", "ArrowDown", "ArrowRight")
-    press("ArrowRight")
-    assert text(page, "#edges [role=status]").startswith(cell_words(13, 14))
-    assert page.evaluate("getComputedStyle(document.activeElement).outlineWidth") == "3px"
-    press("Control+End", "ArrowLeft")
-    assert text(page, "#edges [role=status]").startswith(cell_words(21, 20))
-    press("Tab", "Tab")  # the exceptions, then the tournament
-    assert "12 against 12 Dealt" in text(page, "#errors [role=status]")
-    press("Tab", "Enter", "Tab", "Space")
-    assert text(page, "#advice").startswith("A 2 soft 13 Hit")
+def test_by_keyboard_on_a_desktop(read):
+    page = read(page_for(), DESKTOP)
+    page.find("nav a:last-child").send_keys(Keys.TAB)
+    page.press(Keys.ENTER, Keys.TAB, Keys.SPACE)
+    assert page.text(".advice").startswith("A 2 soft 13 Hit")
+    page.find("#chart summary").send_keys(Keys.TAB)
+    page.press(Keys.UP, Keys.DOWN, Keys.RIGHT, Keys.RIGHT)
+    assert page.text("#edges [role=status]").startswith(cell_words(13, 14))
+    assert page.find(":focus").value_of_css_property("outline-width") == "3px"
+    page.find(":focus").send_keys(Keys.CONTROL, Keys.END, Keys.NULL, Keys.LEFT)
+    assert page.text("#edges [role=status]").startswith(cell_words(21, 20))
+    page.press(Keys.TAB)
+    assert "12 against 12 Dealt" in page.text("#errors [role=status]")
 
 
-def test_dice_are_typed_and_the_second_seat_says_what_it_saw(visit):
-    rules = duel.load_rules("dice")
-    page = visit(rules)
-    assert fits(page)
-    assert not page.is_visible("#seen")
-    check_advice(page, [30, 28], rules=rules)
-    page.check("[value=second]")
+def test_the_cell_in_focus_is_always_in_sight(read):
+    page = read(page_for(DICE))
+    page.find("#edges tbody td").click()
+    for key in (Keys.RIGHT, Keys.DOWN, Keys.LEFT, Keys.UP):
+        for _ in range(14):
+            page.press(key)
+            assert page.in_sight("td:focus"), page.text("#edges [role=status]")
+
+
+def test_dice_are_typed_several_at_once(read):
+    page = read(page_for(DICE))
+    assert not page.find(SEEN).is_displayed()
+    check_advice(page, [30, 28], rules=DICE)
+    page.choose(SEAT, "second")
     for seen in ("total 70", "total 3", "bust"):
-        page.select_option("#seen", seen)
-        check_advice(page, [30, 28], rules=rules, seen=seen)
-    assert "no such card" in hold(page, [101])
+        page.choose(SEEN, seen)
+        check_advice(page, [30, 28], rules=DICE, seen=seen)
+    assert hold(page, [30, 101]).startswith("No cards yet. There is no 101 in this game")
+    assert page.find(TYPED).get_property("value") == "30 101"
+
+
+def test_a_sight_is_chosen_for_each_hand_and_a_reload_keeps_both(read):
+    page = read(page_for(DICE))
+    page.choose(SEAT, "second")
+    unadvised = "2 3 total 5 Choose what you saw of the first player's hand."
+    assert hold(page, [2, 3]) == unadvised
+    page.choose(SEEN, "bust")
+    said = page.text(".advice")
+    assert "Stand Edge if you stand +100.00%" in said
+    page.driver.refresh()
+    page.find(".advice")
+    assert page.text(".advice") == said
+    page.tap("[name=Clear]")
+    assert hold(page, [2, 3]) == unadvised
+
+
+def test_a_mixed_choice_comes_with_its_chance_and_its_reason(read):
+    page = read(page_for(duel.Rules(tie="second")))
+    said = hold(page, [3, 5, 9])
+    assert "46% of the time" in said
+    assert "an opponent who noticed" in said
+    assert "of the time" not in hold(page, [10, 9])
 
 
 @pytest.mark.parametrize("decks", [1, "inf"])
-def test_naturals_charlies_and_cards_that_are_shown(visit, decks):
-    deck = {1: 2, 2: 2, 3: 2, 4: 2, 5: 4}
-    changes = {"natural": 1.5, "charlie": 4, "second_sees": ["cards"], "ace_bonus": 4}
-    rules = duel.Rules(cards=deck, decks=decks, target=10, **changes)
-    page = visit(rules)
-    page.check("[value=second]")
+def test_naturals_charlies_and_cards_that_are_shown(read, decks):
+    rules = duel.Rules(**SMALL, decks=decks, natural=1.5, charlie=4, second_sees=["cards"])
+    page = read(page_for(rules))
+    assert not page.all("[name=K]")
+    page.choose(SEAT, "second")
     seen = "total 8, 2 cards" if rules.infinite else "cards 4 4"
-    page.select_option("#seen", seen)
+    page.choose(SEEN, seen)
     for cards in ([1, 5], [5, 5], [2, 3, 5], [1, 1, 2, 2], [1, 2], [3, 2]):
         check_advice(page, cards, rules=rules, seen=seen)
     assert "end a hand at 4 cards" in hold(page, [1, 1, 2, 2, 3])
     assert ("Impossible" in hold(page, [4, 2])) == (not rules.infinite)
 
 
-def test_a_hand_past_the_limit_is_not_guessed(visit, monkeypatch):
+def test_a_hand_past_the_limit_is_not_guessed(read, monkeypatch):
     monkeypatch.setattr(analysis, "MOST_HANDS", 300)
-    page = visit(strategies="17")
-    assert "only hands of up to 3 cards" in text(page, "header")
+    page = read(written("17"))
+    assert "only hands of up to 3 cards" in page.text("main > .notice")
     check_advice(page, [2, 3, 10])
     assert "Not on this page" in hold(page, [2, 3, 4, 5])
 
 
-def test_names_stay_text(visit):
+def test_names_stay_text(read):
     names = ["</script><script>console.log(1)</script>", "\"'><img src=x>", "{{ 7 }}, " + "w" * 150]
-    page = visit(strategies=dict(zip(names, ["17", "16", "18"], strict=True)))
-    assert page.locator("#edges tbody th").all_text_contents() == names
-    assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
-    page.locator("#edges tbody td").nth(1).focus()
-    assert text(page, "#edges [role=status]").startswith(f"{names[0]} against {names[1]} Win")
-    assert fits(page)
+    page = read(written(dict(zip(names, ["17", "16", "18"], strict=True))))
+    assert page.texts("#edges tbody th") == names
+    assert (len(page.all("img")), len(page.all("script:not([type])"))) == (0, 1)
+    page.find("#edges tbody td").send_keys(Keys.RIGHT)
+    assert page.text("#edges [role=status]").startswith(f"{names[0]} against {names[1]} Win")
+    assert page.fits()
 
 
-def test_without_scripts_and_in_print(visit):
-    page = visit(scripts=False)
-    assert page.is_visible("#asleep")
-    assert not page.is_visible("#controls")
-    page.click("#table summary")
-    assert f"{duel.matrix().win[17, 18]:.2%}" in page.inner_text("#table details")
-    page.emulate_media(media="print")
-    assert page.is_visible("#chart")
-    assert not page.is_visible("#adviser")
+def test_without_scripts_and_in_print(read):
+    page = read(page_for())
+    if page.driver.name != "chrome":
+        pytest.skip("only Chromium lets a test switch scripts and media")
+    emulate = page.driver.execute_cdp_cmd
+    try:
+        emulate("Emulation.setScriptExecutionDisabled", {"value": True})
+        page.driver.refresh()
+        assert "needs JavaScript" in page.find("#controls").text
+        assert f"{duel.matrix().edge[17, 18]:+.2%}" in page.find("#table details[open]").text
+        emulate("Emulation.setEmulatedMedia", {"media": "print"})
+        assert page.find("#chart").is_displayed()
+        assert not page.find("#adviser").is_displayed()
+    finally:
+        emulate("Emulation.setEmulatedMedia", {"media": ""})
+        emulate("Emulation.setScriptExecutionDisabled", {"value": False})

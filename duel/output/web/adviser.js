@@ -1,122 +1,157 @@
-// The adviser adds up the cards and looks the hand up. It computes no odds.
+// Draws the adviser for a `document` of advice.py into `root`. It adds up the cards and looks the
+// hand up; it computes no odds. `onChange` is given each new hand, and `saved` takes one back.
 
-const byId = (id) => document.getElementById(id);
-
-async function unpack(text) {
-  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).json();
-}
-
-function startAdviser(game) {
+function mountAdviser(root, game, { saved, onChange } = {}) {
   const [STAND, HIT, NO_CHOICE, IMPOSSIBLE] = [0, 1, 2, 3];
-  const buttons = [...document.querySelectorAll("[data-card]")];
-  const held = [];
+  const WHOLE = 10000; // figures are hundredths of a per cent
+  const values = new Map(game.cards);
+  let held = []; // the names of the cards
 
   const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-  const nameOf = (card) => (card === 1 && game.aceBonus ? "A" : String(card));
-  const countOf = (card) => held.filter((each) => each === card).length;
-  const seat = () => document.querySelector("[name=seat]:checked")?.value ?? "first";
+  const cards = () => held.map((name) => values.get(name));
+  const countOf = (card) => cards().filter((each) => each === card).length;
   const percent = (figure) => `${(figure / 100).toFixed(2)}%`;
   const signed = (figure) => (figure > 0 ? "+" : "") + percent(figure);
-  const line = (text, className = "") => element("p", className, text);
+  const share = (figure) =>
+    Math.min(figure, WHOLE - figure) < 100 ? percent(figure) : `${Math.round(figure / 100)}%`;
+  const line = (text, kind = "") => element("p", { class: kind }, text);
+  const button = (name, onclick) =>
+    Object.assign(element("button", { type: "button", name }, name), { onclick });
+  const labelled = (text, control) =>
+    element("label", {}, element("span", { class: "label" }, text), control);
+  const choice = (name, options) => element("select", { name, autocomplete: "off" },
+    ...options.map(([value, text]) => element("option", { value }, text)));
+
+  const seat = choice("seat", [["first", "First"], ["second", "Second"]]);
+  const seen = choice("seen", [["", "Choose…"], ...game.sights.map((sight) => [sight, sight])]);
+  const seenField = labelled("What you saw", seen);
+  const typed = element("input", { name: "cards", inputmode: "numeric", autocomplete: "off", size: 8 });
+  const form = element("form", {},
+    labelled(`Cards or rolls, each ${game.cardValues}`, typed), " ", element("button", {}, "Add"));
+  const buttons = game.buttons.map((name) => button(name, () => add([name])));
+  const readout = element("div", { class: "readout advice", role: "status" });
+  const sees = () => seat.value === "second" && game.sights.length > 0;
 
   function highAces() {
-    const room = Math.max(game.target - sum(held), 0);
+    const room = Math.max(game.target - sum(cards()), 0);
     return game.aceBonus && Math.min(countOf(1), Math.floor(room / game.aceBonus));
   }
 
-  function refusal(card) {
-    const copies = game.copies[card];
-    if (copies === undefined) return "There is no such card in this game.";
-    if (sum(held) > game.target) return "A bust hand takes no more cards.";
+  function refusal(name) {
+    const card = values.get(name);
+    if (card === undefined) return `There is no ${name} in this game; it has ${game.cardValues}.`;
+    if (sum(cards()) > game.target) return "A bust hand takes no more cards.";
     if (held.length >= game.mostCards) return `These rules end a hand at ${held.length} cards.`;
-    if (copies !== null && countOf(card) >= copies) return `The deck has no other ${nameOf(card)}.`;
-    return "";
+    return countOf(card) >= (game.copies[card] ?? Infinity) ? `The deck has no other ${name}.` : "";
   }
 
   function lookUp(table) {
     const key = table.byCards
-      ? [...held].sort((a, b) => a - b)
-      : [sum(held), highAces(), Math.min(held.length, table.countsUpTo)];
+      ? cards().sort((a, b) => a - b)
+      : [sum(cards()), highAces(), Math.min(held.length, table.countsUpTo)];
     const hand = table.hands.indexOf(key.join(" "));
-    const sight = seat() === "second" ? (byId("seen")?.selectedIndex ?? 0) : 0;
+    const sight = sees() ? game.sights.indexOf(seen.value) : 0;
     // Each figure is stored as its step from the one before.
     return hand < 0 ? null : (name) => sum(table[name][sight].slice(0, hand + 1));
   }
 
   function advice() {
     const missing = game.startCards - held.length;
-    if (sum(held) > game.target) {
+    if (sum(cards()) > game.target) {
       return [line("Bust", "verdict"), line(`That is past ${game.target}. No choice is left.`)];
     }
     if (missing > 0) {
       return [line(`Add ${missing}${held.length ? " more" : ""} card${missing > 1 ? "s" : ""}.`)];
     }
-    const table = game.seats[seat()];
+    if (sees() && !seen.value) return [line("Choose what you saw of the first player's hand.")];
+    const table = game.seats[seat.value];
     const figure = lookUp(table);
     if (!figure) return [line("Not on this page", "verdict"), line(table.leftOut)];
-    const [action, stand, hit] = ["action", "stand", "hit"].map(figure);
+    const [action, stand, hit, mix] = ["action", "stand", "hit", "mix"].map(figure);
     if (action === IMPOSSIBLE) {
       return [
         line("Impossible", "verdict"),
         line("The deck does not hold both your cards and what was seen."),
       ];
     }
-    const facts = [["Edge if you stand", signed(stand), action !== HIT]];
-    const notes = [];
+    const facts = [["Edge if you stand", signed(stand), mix || action !== HIT]];
+    const notes = sees() ? [`You saw: ${seen.value}.`] : [];
     if (action === NO_CHOICE) {
       notes.push("The rules allow no more cards.");
     } else {
-      facts.push(["Edge if you hit", signed(hit), action !== STAND]);
+      facts.push(["Edge if you hit", signed(hit), mix || action !== STAND]);
       facts.push(["Next card busts", percent(figure("bust"))]);
-      if (hit === stand) notes.push("The two are as good, to the precision shown. The chart may mix them.");
+      if (mix) notes.push(game.whyMix);
+      else if (hit === stand) notes.push("The two are as good, to the precision shown.");
     }
     if (figure("surprising")) {
       notes.push("Optimal play never shows that, so this supposes a player who draws at random.");
     }
-    const verdict = line(action === HIT ? "Hit" : "Stand", "verdict");
+    const mixture = `Stand ${share(mix)} of the time, else hit`;
+    const verdict = mix ? line(mixture, "verdict long") : line(action === HIT ? "Hit" : "Stand", "verdict");
     return [verdict, factList(facts), ...notes.map((note) => line(note))];
   }
 
   function show(problem = "") {
     const kind = game.aceBonus ? (highAces() ? "soft" : "hard") : "total";
-    const cards = held.flatMap((card) => [element("span", "card", nameOf(card)), " "]);
-    const total = `${kind} ${sum(held) + highAces() * game.aceBonus}`;
-    const hand = element("p", "hand", ...cards, held.length ? total : "No cards yet.");
+    const faces = held.flatMap((name) => [element("span", { class: "card" }, name), " "]);
+    const total = `${kind} ${sum(cards()) + highAces() * game.aceBonus}`;
+    const hand = element("p", { class: "hand" }, ...faces, held.length ? total : "No cards yet.");
     const parts = [hand, ...(problem ? [line(problem, "notice bad")] : []), ...advice()];
-    byId("advice").replaceChildren(...parts.flatMap((part) => [part, " "]));
+    readout.replaceChildren(...parts.flatMap((part) => [part, " "]));
     // Unlike `disabled`, this leaves the keyboard's focus where it is.
-    for (const button of buttons) {
-      button.setAttribute("aria-disabled", Boolean(refusal(Number(button.dataset.card))));
+    for (const each of buttons) each.setAttribute("aria-disabled", Boolean(refusal(each.name)));
+    seenField.hidden = !sees();
+    onChange?.({ cards: [...held], seat: seat.value, seen: seen.value });
+  }
+
+  // Takes all the cards, or none of them if one is refused.
+  function add(names) {
+    const before = [...held];
+    for (const name of names) {
+      const problem = refusal(name);
+      if (problem) {
+        held = before;
+        show(problem);
+        return false;
+      }
+      held.push(name);
     }
-    if (byId("sight")) byId("sight").hidden = seat() === "first";
+    show();
+    return true;
   }
 
-  function add(card) {
-    const problem = refusal(card);
-    if (!problem) held.push(card);
-    show(problem);
-  }
-
-  function keep(count) {
-    held.splice(count);
+  function undo() {
+    held.pop();
     show();
   }
 
-  for (const button of buttons) button.onclick = () => add(Number(button.dataset.card));
-  byId("typed")?.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const text = byId("card").value.trim();
-    byId("card").value = "";
-    if (text) add(/^\d+$/.test(text) ? Number(text) : /^a$/i.test(text) ? 1 : NaN);
-  });
-  byId("undo").onclick = () => keep(-1);
-  byId("clear").onclick = () => keep(0);
-  for (const id of ["seats", "seen"]) byId(id)?.addEventListener("change", () => show());
-  show();
-  byId("asleep").hidden = true;
-  byId("controls").hidden = false;
-}
+  function clear() {
+    held = [];
+    seen.value = typed.value = "";
+    show();
+  }
 
-unpack(byId("tables").textContent).then(startAdviser);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const names = typed.value.toUpperCase().split(/[\s,;+]+/).filter(Boolean);
+    if (add(names.map((name) => name.replace(/^0+\B/, "")))) typed.value = "";
+  };
+  seen.onchange = () => show();
+  seat.onchange = () => {
+    seen.value = "";
+    show();
+  };
+
+  const edits = [button("Undo", undo), button("Clear", clear)];
+  const seats = game.seats.second ? [labelled("Your seat", seat), seenField] : [];
+  root.classList.add("adviser", "panel");
+  root.replaceChildren(
+    element("div", { class: "fields" }, ...seats),
+    ...(buttons.length ? [] : [form]),
+    element("div", { class: "cards", role: "group", "aria-label": "Your cards" }, ...buttons, ...edits),
+    readout);
+  if (game.seats[saved?.seat]) seat.value = saved.seat;
+  if (game.sights.includes(saved?.seen)) seen.value = saved.seen;
+  add(saved?.cards ?? []);
+}

@@ -1,7 +1,7 @@
-"""The page's heatmaps and charts, as plain values for its template."""
+"""Heatmaps and charts as plain values. `heatmap.js` draws a `Heatmap` from its JSON."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from matplotlib.colors import to_hex
@@ -11,7 +11,7 @@ from duel.analyses.tournament import Tournament
 from duel.basics.arrays import Grid
 from duel.game.rules import Rules
 from duel.output.plots import palette
-from duel.output.words.common import percent, points
+from duel.output.words.common import percent, points, printable
 from duel.output.words.playbook import by_total, exception_lines, is_blind, sight_rules
 from duel.solver.charting import Playbook
 
@@ -20,13 +20,16 @@ _MOST_SIGHTS = 120
 _MOST_EXCEPTIONS = 100
 
 
-class Cell(NamedTuple):
+class Cell(TypedDict):
     text: str
-    style: str
+    fill: str
+    ink: str
     facts: list[str]
 
 
-class Heatmap(NamedTuple):
+class Heatmap(TypedDict):
+    title: str
+    unit: str
     rows: tuple[str, ...]
     columns: tuple[str, ...]
     cells: list[list[Cell]]
@@ -35,6 +38,8 @@ class Heatmap(NamedTuple):
 
 
 def _heatmap(
+    title: str,
+    unit: str,
     grid: Grid,
     scale: palette.Scale,
     text: Callable[[float], str],
@@ -43,7 +48,7 @@ def _heatmap(
     def cell(value: float, found: list[str]) -> Cell:
         colour = np.array(scale.colours(scale.norm(value) if abs(value) > palette.ZERO else np.nan))
         ink = "#fff" if palette.ink_on(colour) == "white" else "#000"
-        return Cell(text(value), f"background:{to_hex(tuple(colour))};color:{ink}", found)
+        return Cell(text=text(value), fill=to_hex(tuple(colour)), ink=ink, facts=found)
 
     cells = [
         [
@@ -52,8 +57,15 @@ def _heatmap(
         ]
         for i, row in enumerate(grid.array.tolist())
     ]
-    key = [cell(tick, []) for tick in scale.ticks]
-    return Heatmap(grid.rows, grid.columns, cells, tuple(facts), key)
+    return Heatmap(
+        title=title,
+        unit=unit,
+        rows=tuple(map(printable, grid.rows)),
+        columns=tuple(map(printable, grid.columns)),
+        cells=cells,
+        labels=tuple(facts),
+        key=[cell(tick, []) for tick in scale.ticks],
+    )
 
 
 def _signed(edge: float) -> str:
@@ -63,11 +75,16 @@ def _signed(edge: float) -> str:
 def edge_map(table: Matrix) -> Heatmap:
     chances = {name.title(): (getattr(table, name), percent) for name in ("win", "draw", "loss")}
     scale = palette.sign_scale(table.edge.array)
-    return _heatmap(table.edge, scale, points, {**chances, "Edge": (table.edge, _signed)})
+    title = "The edge of each row against each column, in per cent"
+    return _heatmap(
+        title, "%", table.edge, scale, points, {**chances, "Edge": (table.edge, _signed)}
+    )
 
 
 def error_map(dealt: Tournament) -> Heatmap:
     return _heatmap(
+        "The dealt edge less the exact edge, in standard errors",
+        "standard errors",
         dealt.errors,
         palette.noise_scale(dealt.errors.array, 5),
         "{:+z.1f}".format,

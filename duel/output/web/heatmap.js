@@ -1,27 +1,42 @@
-// A heatmap is one tab stop. Arrow keys move in it, and the cell in focus is read out below.
+// Draws a `Heatmap` of figures.py into `root`. It is one tab stop: arrow keys move in it, and the
+// cell in focus is read out below.
 
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children); // strings go in as text, never as markup
-  return made;
-}
+function mountHeatmap(root, map) {
+  const heading = (scope, name) => element("th", { scope }, element("span", {}, name));
+  const painted = (tag, { text, fill, ink }) => {
+    const made = element(tag, {}, text);
+    Object.assign(made.style, { background: fill, color: ink });
+    return made;
+  };
+  const factsOf = (cell) => map.labels.map((label, index) => [label, cell.facts[index]]);
+  const cells = map.cells.map((row) => row.map((cell) => Object.assign(painted("td", cell), {
+    tabIndex: -1,
+    title: factsOf(cell).map((fact) => fact.join(" ")).join(", "),
+  })));
+  const columns = map.columns.map((name) => heading("col", name));
+  const rows = cells.map((row, index) => element("tr", {}, heading("row", map.rows[index]), ...row));
+  const table = element("table", { role: "grid", "aria-readonly": true, "aria-label": map.title },
+    element("thead", {}, element("tr", {}, element("td", {}), ...columns)),
+    element("tbody", {}, ...rows));
+  table.style.setProperty("--columns", columns.length);
+  const box = element("div", { class: "scroll" }, table);
+  const readout = element("div", { class: "readout", role: "status" },
+    "Tap a cell, or tab to the table and use the arrow keys.");
+  const key = element("p", { class: "key", "aria-hidden": true },
+    ...map.key.map((cell) => painted("span", cell)), map.unit);
+  root.classList.add("heatmap");
+  root.replaceChildren(box, readout, key);
 
-function factList(facts) {
-  const items = facts.map(([label, figure, chosen]) =>
-    element("div", chosen ? "chosen" : "", element("dt", "", label), " ", element("dd", "", figure), " "));
-  return element("dl", "", ...items);
-}
-
-for (const map of document.querySelectorAll(".heatmap")) {
-  const table = map.querySelector("table");
-  const readout = map.querySelector(".readout");
-  const cells = [...table.tBodies[0].rows].map((row) => [...row.cells].slice(1));
   const placeOf = (cell) => [cell.parentNode.sectionRowIndex, cell.cellIndex - 1];
   let current = cells[0][0];
+  current.tabIndex = 0;
 
-  for (const cell of cells.flat()) cell.tabIndex = cell === current ? 0 : -1;
-  readout.hidden = false;
+  // A browser takes a cell for visible even when the row's name or the readout lies over it.
+  function reveal(cell) {
+    box.style.scrollPaddingLeft = `${cell.parentNode.cells[0].offsetWidth + 2}px`;
+    cell.style.scrollMarginBottom = `${readout.offsetHeight + 8}px`;
+    cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
 
   function select({ target: cell }) {
     if (!cell.matches("tbody td")) return;
@@ -30,27 +45,25 @@ for (const map of document.querySelectorAll(".heatmap")) {
     current = cell;
     cell.tabIndex = 0;
     cell.setAttribute("aria-selected", "true");
-    const names = [cell.parentNode.cells[0], table.rows[0].cells[cell.cellIndex]];
-    const facts = cell.title.split(", ").map((fact) => fact.split(/ (?=\S+$)/));
-    const pairing = names.map((name) => name.textContent).join(" against ");
-    readout.replaceChildren(element("p", "strong", pairing), " ", factList(facts));
+    const [row, column] = placeOf(cell);
+    const pairing = element("p", { class: "strong" }, `${map.rows[row]} against ${map.columns[column]}`);
+    readout.replaceChildren(pairing, " ", factList(factsOf(map.cells[row][column])));
+    reveal(cell);
   }
 
   table.addEventListener("focusin", select);
-  table.addEventListener("click", select);
   table.addEventListener("keydown", (event) => {
     const [row, column] = placeOf(current);
-    const [lastRow, lastColumn] = placeOf(cells.at(-1).at(-1));
     const move = {
       ArrowUp: [row - 1, column],
       ArrowDown: [row + 1, column],
       ArrowLeft: [row, column - 1],
       ArrowRight: [row, column + 1],
       Home: [event.ctrlKey ? 0 : row, 0],
-      End: [event.ctrlKey ? lastRow : row, lastColumn],
+      End: [event.ctrlKey ? rows.length - 1 : row, columns.length - 1],
     }[event.key];
     if (!move || event.altKey || event.metaKey) return;
     event.preventDefault();
-    cells[move[0]]?.[move[1]]?.focus();
+    cells[move[0]]?.[move[1]]?.focus({ preventScroll: true });
   });
 }

@@ -13,17 +13,14 @@ from duel.analyses import report as analysis
 from duel.analyses.lineup import Strategies
 from duel.analyses.report import Report
 from duel.basics.writing import checked_path, write_file
-from duel.game.cards import card_names, spans
 from duel.game.rules import Rules
 from duel.output.files import PAGES, check_output
 from duel.output.web import advice, figures
-from duel.output.words import common as words
+from duel.output.words import common as words, rules as rule_words
 from duel.output.words.answers import equilibrium_answer, tournament_verdict
 from duel.output.words.playbook import distinct_playbooks
-from duel.output.words.report import game_words, report_answer
+from duel.output.words.report import report_answer
 from duel.runs.runner import DEFAULT_COUNT
-
-_MOST_BUTTONS = 24  # with more card values than this, one types the number
 
 
 def report(
@@ -72,7 +69,8 @@ def html(result: Report) -> str:
         keep_trailing_newline=True,
     )
     playbooks = distinct_playbooks(result.solved.playbooks, rules) if result.solved else []
-    cards = {card: card_names([card], rules.soft_cards) for card in rules.cards}
+    options = rule_words.rules_options(rules)
+    environment.filters["with_rules"] = lambda note: rule_words.with_rules(note, options)
     return environment.get_template("page.html.jinja").render(
         report=result,
         rules=rules,
@@ -80,13 +78,12 @@ def html(result: Report) -> str:
         asset=_asset,
         version=__version__,
         answer=report_answer(result),
-        game=game_words(rules),
+        game=rule_words,
+        options=" ".join(options),
         edges=figures.edge_map(result.matrix),
         balance=balance and equilibrium_answer(balance),
         charts=[figures.chart(book, rules) for book in playbooks],
         errors=dealt and figures.error_map(dealt),
         verdict=dealt and tournament_verdict(dealt),
-        buttons=cards if len(cards) <= _MOST_BUTTONS else {},
-        card_values=spans(cards),
-        advice=result.advice and Markup(advice.packed(result)),
+        advice=result.advice and Markup(advice.packed(advice.document(rules, result.advice))),
     )
