@@ -86,17 +86,18 @@ def test_every_command_on_a_page_carries_its_rules(cli, monkeypatch):
         re.search(r"<pre>(.*)</pre>", page(), re.S)[1].replace("&#34;", '"')
     )
     assert duel.load_rules(RULES_FILE) == rules
-    commands = re.findall(r"<code>duel (.*?)</code>", page())
+    commands = re.findall(r"<code>duel (.*?)</code>", re.sub("</?span>", "", page()))
     assert {command.split()[0] for command in commands} == {"advise", "equilibrium"}
     for command in set(commands):
         assert f"--rules {RULES_FILE}" in command
         assert cli(command.replace("CARDS", shlex.quote("2 3"))).code == 0
 
 
-def test_the_standard_page_is_small_and_in_order():
+def test_the_standard_page_is_small_and_in_order(cli):
     stored = Path(__file__).parents[2] / "results" / "report.html"
     assert stored.stat().st_size < 1_000_000
-    parts = re.findall(r'<section id="(\w+)"', stored.read_text(encoding="utf-8"))
+    assert cli(f"report page.html 9 --target 11 {QUICK}").code == 0
+    parts = re.findall(r'<section id="(\w+)"', page())
     assert parts == ["adviser", "rules", "chart", "table", "equilibrium", "check"]
 
 

@@ -27,7 +27,7 @@ function mountAdviser(root, game, { saved, onChange } = {}) {
   const seenField = labelled("What you saw", seen);
   const typed = element("input", { name: "cards", inputmode: "numeric", autocomplete: "off", size: 8 });
   const form = element("form", {},
-    labelled(`Cards or rolls, each ${game.cardValues}`, typed), " ", element("button", {}, "Add"));
+    labelled(`Cards or rolls (${game.cardValues})`, typed), " ", element("button", {}, "Add"));
   const buttons = game.buttons.map((name) => button(name, () => add([name])));
   const readout = element("div", { class: "readout advice", role: "status" });
   const sees = () => seat.value === "second" && game.sights.length > 0;

@@ -33,8 +33,8 @@ def has_face_cards(rules: Rules) -> bool:
 def game_in_brief(rules: Rules) -> str:
     """What kind of game this is, for a reader who might take it for the casino's."""
     return (
-        f"This is blackjack without a dealer: two players draw towards {rules.target:,}, and the "
-        "closer wins."
+        "This is blackjack without a dealer: of two players, the one closer to "
+        f"{rules.target:,} without going over wins."
     )
 
 
