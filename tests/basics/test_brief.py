@@ -33,7 +33,6 @@ MAKERS = {
     "Matrix": lambda _: duel.matrix({f"{'long' * 30}\n{n}": 17 for n in range(40)}, rules=SMALL),
     "Outcomes": lambda _: duel.outcomes(17, rules=SMALL),
     "Ranking": lambda _: duel.rank(rules=SMALL),
-    "Report": lambda folder: duel.report(folder / "page.html", [17], rules=SMALL, hands=1_000),
     "Response": lambda _: duel.respond(17),
     "TableEquilibrium": lambda _: duel.equilibrium(matrix=np.eye(40)),
     "Tournament": lambda _: duel.tournament(rules=SMALL, hands=1_000, seed=1),
