@@ -39,10 +39,11 @@ def show_fit(result: Fit) -> None:
 
 def _show_too_few(fitted: PlayerFit) -> None:
     more = fitted.reply.more_hands
-    advice = f", and log about {about(more)} more hands" if more else ""
-    say(f"That is too few to tell how they play. Play optimal for now{advice}.")
+    advice = f" About {about(more)} more hands should settle it." if more else ""
+    say(f"That is too few to tell how they play. Play optimal for now.{advice}")
     say(*(f"Warning: {note}" for note in fitted.notes))
     write(printable(f"Best guess so far: {fitted.strategy}") + "\n")
+    say(f"It leans on the prior: {fitted.prior}.")
 
 
 def _range(estimate: Estimate) -> str:
