@@ -12,7 +12,7 @@ from duel.basics.notebook import Shown
 from duel.casino.charting import best_chart, hit_or_stand
 from duel.casino.charts import ROWS, TOTAL_ROWS, CasinoChart, chart_play, reading_notes, total_rows
 from duel.casino.rules import Rules, checked_rules
-from duel.casino.table import WINS, CasinoTable, column_names, exact_rules
+from duel.casino.table import WINS, CasinoTable, column_names, exact_rules, table_of
 from duel.casino.values import evaluate
 from duel.errors import DuelError
 from duel.exact.listing import GONE
@@ -43,7 +43,7 @@ def chart(
     """Return the chart with the most "edge", or the hit-or-stand chart with the most "wins"."""
     rules, notes = exact_rules(checked_rules(rules))
     maximize = one_of("maximize", maximize, ("edge", "wins"))
-    table = CasinoTable(rules)
+    table = table_of(rules)
     if flag("hit_stand_only", hit_stand_only) or maximize == "wins":
         return _beginners(table, maximize, notes)
     best, values, margins = best_chart(table)
@@ -146,7 +146,7 @@ class ChartCheck(Shown):
 def check_chart(given: ChartLike, *, rules: Rules | None = None) -> ChartCheck:
     """Return the cells in which a chart is wrong for these rules, and what each costs."""
     rules, notes = exact_rules(checked_rules(rules))
-    theirs, table = given_chart(given, rules), CasinoTable(rules)
+    theirs, table = given_chart(given, rules), table_of(rules)
     their_edge = evaluate(table, chart_play(table, theirs)).edge
     best, values, _ = best_chart(table)
     wrong = [

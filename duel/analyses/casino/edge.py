@@ -11,8 +11,8 @@ from duel.basics.notebook import Shown
 from duel.casino.charting import best_chart
 from duel.casino.charts import CasinoChart, chart_play, dealer_chart, reading_notes
 from duel.casino.rules import Rules, checked_rules
-from duel.casino.table import CasinoTable, exact_rules
-from duel.casino.values import evaluate
+from duel.casino.table import exact_rules, table_of
+from duel.casino.values import evaluate, perfect_play
 from duel.errors import DuelError, quoted, suggestion
 
 PLAYS = ("perfect", "chart", "dealer")
@@ -89,9 +89,9 @@ def way_to_play(play: ChartLike, rules: Rules) -> tuple[str, str | CasinoChart]:
 
 
 def _house_edge(rules: Rules, way: str | CasinoChart) -> float:
-    table = CasinoTable(rules)
+    table = table_of(rules)
     if way == "perfect":
-        return -evaluate(table).edge
+        return -perfect_play(table).edge
     if way == "chart":
         return -best_chart(table).values.edge
     chart = dealer_chart(rules) if isinstance(way, str) else way

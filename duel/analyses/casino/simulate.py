@@ -1,7 +1,6 @@
 """Deals real shoes, with a cut card, a count and a ramp of bets."""
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from duel.analyses.casino.chart import ChartLike, chart
@@ -26,7 +25,7 @@ from duel.runs import runner
 if TYPE_CHECKING:
     from duel.casino.simulation.job import IndexPlay
 
-_KEPT = 8  # charts, and sets of indices
+_KEPT = 8  # sets of indices
 _known_indices: dict[object, tuple["IndexPlay", ...]] = {}
 
 
@@ -104,18 +103,13 @@ def _charted_for(rules: Rules) -> Rules:
     return replace(rules, decks="inf", removed="") if rules.jokers else rules
 
 
-@lru_cache(_KEPT)
-def _best_chart(rules: Rules) -> CasinoChart:
-    return chart(rules=rules)
-
-
 def _chart_to_play(play: ChartLike, rules: Rules) -> tuple[str, CasinoChart]:
     name, way = way_to_play(play, rules)
     if isinstance(way, CasinoChart):
         return name, way
     if way == "perfect":
         raise DuelError("A simulation plays by totals: play must be chart, dealer or a chart file.")
-    return way, _best_chart(_charted_for(rules)) if way == "chart" else dealer_chart(rules)
+    return way, chart(rules=_charted_for(rules)) if way == "chart" else dealer_chart(rules)
 
 
 def _departures(
