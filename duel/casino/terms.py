@@ -103,7 +103,8 @@ def as_pairs(table: CasinoTable, terms: Sequence[Term], card: int) -> Pairs:
     def weighted(a: Ints, b: Ints) -> Floats:
         (term, my_held, my_size), (held, size) = a[..., None], b
         product: Floats = weights[term, my_held + held, my_size + size]
-        return product * table.size_ratios[my_size, size]
+        product *= table.size_ratios[my_size, size]
+        return product
 
     term_of = np.repeat(np.arange(len(terms)), [len(each) for each in outcomes])
     facts = np.stack([hands.held[:, card - 1], hands.size])

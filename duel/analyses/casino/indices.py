@@ -156,7 +156,7 @@ def _finer(curves: _Curves, cell: tuple[int, ...], counts: Array, fine: Array) -
     """Return one cell's curves at the `fine` counts, by straight lines between the `counts`."""
 
     def between(values: Array) -> Floats:
-        known: Floats = values[:, *cell]
+        known: Floats = np.moveaxis(values, 0, -1)[cell]
         if not np.isfinite(known).all():
             return np.full(len(fine), -np.inf)
         return np.interp(fine, counts, known)
