@@ -9,7 +9,8 @@ import numpy as np
 from hypothesis import HealthCheck, settings, strategies as st
 
 from duel.errors import DuelError
-from duel.game.rules import SIGHTS, Rules
+from duel.game.rule_values import SIGHTS
+from duel.game.rules import Rules
 from duel.strategies.policy import Detail, Policy, Strategy
 from tests import literal
 

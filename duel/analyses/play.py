@@ -97,7 +97,7 @@ class Match:
                 left = state.cards_left()
                 state = state.apply(random.sample(list(left), 1, counts=left.values())[0])
                 continue
-            cards, seen = state.observation(mover)
+            cards, seen, *_ = state.observation(mover)
             if rival_policy is None and mover >= other_seat(self.seat):  # its turn has come
                 rival_policy = self._pick_policy(random)
             if rival_policy and mover != self.seat:
@@ -108,7 +108,7 @@ class Match:
                 stood = stands(cards, seen)
                 choices.append((self._adviser.advise(cards, seen), stood))
             state = state.apply(STAND if stood else HIT)
-        cards, seen = state.observation(self.seat)
+        cards, seen, *_ = state.observation(self.seat)
         mistakes = tuple(filter(None, (_mistake(number, *choice) for choice in choices)))
         theirs, result = state.hands[other_seat(self.seat)], state.returns()[self.seat]
         return FinishedHand(number, cards, theirs, seen, result, len(choices), mistakes)

@@ -33,15 +33,17 @@ def count_multisets(rules: Rules, with_busts: bool) -> Census:
 
     Counting stops once there are more than `most_hands`, so a larger figure means only "too many".
     """
-    sizes = rules.most_cards + 1 if rules.most_cards <= rules.target else 1
-    unbusted = np.zeros((2, sizes, rules.target + 1))  # [hands or sub-hands, size, hard total]
+    totals = rules.steps(rules.target) + 1
+    sizes = rules.most_cards + 1 if rules.most_cards < totals else 1
+    unbusted = np.zeros((2, sizes, totals))  # [hands or sub-hands, size, hard total]
     unbusted[:, 0, 0] = 1
     busts = np.zeros(2)
-    for value in rules.shoe:
-        grown = _with_value(rules, unbusted, value)
-        unbusted = grown[..., : rules.target + 1]
+    for value, copies in rules.shoe.items():
+        most = min(rules.most_cards if rules.infinite else copies, rules.most_cards)
+        grown = _with_value(unbusted, rules.steps(value), most)
+        unbusted = grown[..., :totals]
         if with_busts:
-            busts += grown[..., rules.target + 1 :].sum(axis=(1, 2))
+            busts += grown[..., totals:].sum(axis=(1, 2))
         if unbusted[0].sum() + busts[0] > most_hands(rules):
             break
     if with_busts:
@@ -49,15 +51,14 @@ def count_multisets(rules: Rules, with_busts: bool) -> Census:
     return Census(*(unbusted.sum(axis=(1, 2)) + busts).tolist())
 
 
-def _with_value(rules: Rules, before: Floats, value: int) -> Floats:
+def _with_value(before: Floats, value: int, copies: int) -> Floats:
     """Return the counts once hands may hold the next larger value r: H′(t) = Σⱼ H(t − j·r).
 
     For sub-hands, each term is multiplied by j + 1. Totals run up to the target plus r, as far as
     a last card can bust a hand. Sizes are told apart only where the rules cap them.
     """
     _, sizes, totals = before.shape
-    copies = rules.most_cards if rules.infinite else rules.shoe[value]
-    most = min(copies, rules.most_cards, rules.target // value + 1)
+    most = min(copies, (totals - 1) // value + 1)
     after = np.zeros((2, sizes, totals + max(most, 1) * value))
     for taken in range(most + 1):
         cards, points = taken if sizes > 1 else 0, taken * value

@@ -85,10 +85,10 @@ def cancels_badly(rules: Rules) -> bool:
     so it tries hands from the lowest value alone, then from the lowest two, and so on.
     """
     cards = rules.shoe.size
-    small = points = 0
+    small, points = 0, 0.0
     for value, copies in rules.shoe.items():
         small, points = small + copies, points + value * copies
-        typical = max(math.ceil(rules.target * small / points) + 1, rules.start_cards)
+        typical = max(math.ceil(rules.target * small / (points or 1)) + 1, rules.start_cards)
         for held in range(1, min(typical, rules.most_cards, small, cards // 2) + 1):
             log_chance = _log_orders(small, held) - _log_orders(cards, held)
             crowding = _log_orders(cards, held) - _log_orders(cards - held, held)

@@ -123,7 +123,7 @@ def _hands_by_seat(rules: Rules, detail: Detail) -> tuple[Hands, ...]:
     """Return each seat's hands. Busts are listed only where they are compared, or may be seen."""
     if shows_size(rules):
         detail = max(detail, Detail.SIZE)
-    compared = rules.both_bust == "closer"
+    compared = rules.both_bust == "closer" or rules.bust_ends
     if compared or not rules.second_sees:
         hands = build_hands(rules, detail, with_busts=compared)
         return hands, hands

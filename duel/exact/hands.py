@@ -13,6 +13,7 @@ import numpy as np
 from duel.basics.arrays import Array, Bools, Ints
 from duel.exact.listing import GONE, high_aces, multisets, totals
 from duel.exact.sparse import Sparse
+from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.strategies.policy import Detail, Holdings
 
@@ -38,7 +39,7 @@ class Hands(Holdings):
     """Every hand under some rules. Unless `with_busts`, a bust is whatever chance is left over."""
 
     with_busts: bool
-    hard: Ints  # the total with every ace low
+    hard: Array  # the total with every ace low
     child: Ints  # [hand, card value]: the hand that the card leads to, or GONE
     levels: list[slice]  # runs of hands; every draw leads to a later one
     copies: Array  # of each card value in the shoe; the casino also deals from other shoes
@@ -111,7 +112,7 @@ class Hands(Holdings):
     def _from_children(self) -> list[Step]:
         return self._by_level(*self._edges)
 
-    def find(self, cards: Iterable[int]) -> int:
+    def find(self, cards: Iterable[Points]) -> int:
         """Return the hand that holds these cards, which must be listed."""
         values, hand = list(self.rules.cards), 0
         for card in sorted(cards):
@@ -189,7 +190,7 @@ def build_hands(rules: Rules, detail: Detail = Detail.CARDS, with_busts: bool = 
     """Return the smallest graph that tells hands apart in this detail, and as the rules need."""
     if not rules.infinite:
         detail = Detail.CARDS
-    elif rules.charlie or rules.max_cards:
+    elif rules.charlie or rules.max_cards or rules.bust_ends:
         detail = max(detail, Detail.SIZE)
     if detail == Detail.CARDS:
         states = multisets(rules, with_busts)
@@ -199,6 +200,8 @@ def build_hands(rules: Rules, detail: Detail = Detail.CARDS, with_busts: bool = 
     high = high_aces(hard, states.aces, rules.target, rules.ace_bonus)
     score = hard + rules.ace_bonus * high
     chooses = (size >= rules.start_cards) & (hard <= rules.draws_up_to) & (size < rules.most_cards)
+    if rules.in_turns:
+        chooses &= score < rules.target
     return Hands(
         rules=rules,
         detail=detail,
@@ -215,7 +218,7 @@ def build_hands(rules: Rules, detail: Detail = Detail.CARDS, with_busts: bool = 
     )
 
 
-def is_natural(rules: Rules, score: Ints, size: Ints) -> Bools:
+def is_natural(rules: Rules, score: Array, size: Ints) -> Bools:
     """Return whether each hand was dealt the target, under rules that pay for that."""
     dealt_target: Bools = (score == rules.target) & (size == rules.start_cards)
     return dealt_target & bool(rules.natural)

@@ -6,6 +6,7 @@ import numpy as np
 
 from duel.basics.arrays import Array, Bools, Ints
 from duel.exact.census import MAX_TABLE, check_multisets, most_hands, too_large
+from duel.game.deck import Points
 from duel.game.rules import Rules
 
 GONE = -1  # in `child`: no such card is left, or it makes a bust that is not listed
@@ -24,15 +25,15 @@ class Listing(NamedTuple):
     level_starts: list[int]
 
 
-def high_aces(hard: Ints, aces: Ints, target: int, bonus: int) -> Ints:
+def high_aces(hard: Array, aces: Ints, target: Points, bonus: int) -> Ints:
     """Return how many aces count high in each hand: as many as fit."""
     if bonus == 0:
-        return np.zeros_like(hard)
-    high: Ints = np.minimum(aces, np.maximum(target - hard, 0) // bonus)
+        return np.zeros(hard.shape, dtype=np.intp)
+    high: Ints = np.minimum(aces, (np.maximum(target - hard, 0) // bonus).astype(np.intp))
     return high
 
 
-def _may_add(rules: Rules, hard: Ints, size: Ints, with_busts: bool) -> Bools:
+def _may_add(rules: Rules, hard: Array, size: Ints, with_busts: bool) -> Bools:
     """Return whether each hand with a card added is listed, as [hand, card value]."""
     values = np.array(list(rules.cards))
     room = (size < rules.most_cards)[:, None]
@@ -73,18 +74,18 @@ def multisets(rules: Rules, with_busts: bool) -> Listing:
         hard.append(hard[-1][stem] + values[largest])
         starts.append(starts[-1] + len(stem))
     held = np.concatenate(counts)
-    aces = held[:, 0].astype(np.intp) * (values[0] == 1)
+    aces = held[:, values == 1].sum(axis=1, dtype=np.intp)
     size = np.repeat(np.arange(len(child)), np.diff(starts[:-1]))
     return Listing(np.concatenate(hard), aces, size, held, np.concatenate(child), starts[:-1])
 
 
 def totals(rules: Rules, with_busts: bool, with_size: bool) -> Listing:
     """Return the hands merged by total, for cards that are put back; a level is one hard total."""
-    values = np.array(list(rules.cards))
-    target, bonus = rules.target, rules.ace_bonus * (1 in rules.cards)
+    values, ace = np.array([rules.steps(value) for value in rules.cards]), rules.steps(1)
+    target, bonus = rules.steps(rules.target), rules.steps(rules.ace_bonus) * (1 in rules.cards)
     sizes = rules.most_cards if with_size else rules.start_cards + (rules.natural is not None)
     highest = max(target + values[-1], rules.start_cards * values[-1]) if with_busts else target
-    shape = (highest + 1, target // (bonus + 1) + 1 if bonus else 1, sizes + 1)
+    shape = (highest + 1, target // (bonus + ace) + 1 if bonus else 1, sizes + 1)
     if np.prod(shape) > MAX_TABLE:
         raise too_large("combinations of a total and a number of cards", MAX_TABLE, _FEWER_SIZES)
     reached = np.zeros(shape, dtype=bool)
@@ -98,9 +99,9 @@ def totals(rules: Rules, with_busts: bool, with_size: bool) -> Listing:
         starts.append(starts[-1] + len(size))
         if starts[-1] > most_hands(rules):
             raise too_large("different hands", most_hands(rules), _FEWER_SIZES)
-        allowed = _may_add(rules, np.full(len(size), total), size, with_busts)
+        allowed = _may_add(rules, np.full(len(size), total * rules.step), size, with_busts)
         next_hard = total + values
-        next_aces = high_aces(next_hard, aces[:, None] + (values == 1), target, bonus)
+        next_aces = high_aces(next_hard, aces[:, None] + (values == ace), target, bonus)
         step = (next_hard * shape[1] + next_aces) * shape[2] + np.minimum(size + 1, sizes)[:, None]
         reached.flat[step[allowed]] = True
         steps.append(np.where(allowed, step, GONE))
@@ -108,4 +109,4 @@ def totals(rules: Rules, with_busts: bool, with_size: bool) -> Listing:
     index = np.full(reached.size + 1, GONE)
     index[cells] = np.arange(len(cells))
     hard, aces, size = np.unravel_index(cells, shape)
-    return Listing(hard, aces, size, None, index[np.concatenate(steps)], starts)
+    return Listing(hard * rules.step, aces, size, None, index[np.concatenate(steps)], starts)

@@ -22,12 +22,15 @@ def over_bust(paid: Array, bust: Array) -> Array:
     return np.vstack([paid - bust, bust])
 
 
-def _strength(hands: Hands) -> Ints:
+def _strength(hands: Hands) -> Array:
     """Return a number for each hand that is higher for a better one, and at most 0 for a bust."""
     rules = hands.rules
     strength = np.where(hands.size == rules.charlie, rules.target + 1, hands.score)
     strength[is_natural(rules, hands.score, hands.size)] = rules.target + 2
     bust = (rules.target - hands.hard) * (rules.both_bust == "closer")
+    if rules.bust_ends:  # the later a bust comes, the better; those in the deal come together
+        drawn = hands.size - rules.most_cards if rules.turns == "alternate" else 0
+        bust = np.where(hands.size > rules.start_cards, drawn, bust - rules.most_cards)
     return np.where(hands.hard > rules.target, bust, strength)
 
 
@@ -59,7 +62,9 @@ class Showdown:
         level = np.where(
             first > 0, winner.get(self.rules.tie, 0), winner.get(self.rules.both_bust, 0)
         )
-        return np.where(first == second, level, np.sign(first - second))
+        if self.rules.bust_ends:  # of two busts on the same turn, the first player's comes first
+            level = np.where((first <= 0) & (first > -self.rules.most_cards), -1, level)
+        return np.where(first == second, level, np.where(first > second, 1, -1))
 
     @cached_property
     def natural(self) -> Bools:

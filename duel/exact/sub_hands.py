@@ -129,7 +129,7 @@ class SubHands:
     def __init__(self, sub_hands: Hands, longest: int, exact: bool) -> None:
         self.sub_hands = sub_hands
         self.exact = exact
-        self.group_of = renumbered(sub_hands.hard)  # a group for each hard total that occurs
+        self.group_of = renumbered(sub_hands.in_steps(sub_hands.hard))  # one for each hard total
         self.groups = _grouped(self.group_of)
         self.weights, weight_unit = signed_weights(sub_hands, exact)
         cards = sub_hands.rules.shoe.size

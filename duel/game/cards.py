@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
 from duel.errors import DuelError, quoted
+from duel.game.deck import Points, as_points
 
-Cards = tuple[int, ...]
+Cards = tuple[Points, ...]
 
 _NUMBER_WORDS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
 _RANK_WORDS = {
@@ -18,7 +19,7 @@ _RANK_WORDS = {
 _SUIT_WORDS = re.compile(r"of(?=[\s_]|[shdc])|spades?|hearts?|diamonds?|clubs?|\band\b")
 _RANK_WORD = re.compile("|".join(_RANK_WORDS))
 _SEPARATORS = re.compile(r"[\s,;+/|&_:\[\](){}'\"♠♥♦♣♤♡♢♧❤\ufe0e\ufe0f\u200b]+|(?<=\S)-|-\s")
-_RANK = r"[0-9]{1,9}(?![0-9])|[atjqk]"
+_RANK = r"[0-9]{0,9}\.5(?![0-9])|[0-9]{1,9}(?![0-9])|[atjqk]"
 # Suits follow their ranks or lead them all; a looser rule would read "sad" and "cat" as cards.
 _RUN_OF_CARDS = re.compile(rf"(?:(?:{_RANK})[shdc]?)*|(?:[shdc](?:{_RANK}))+|[shdc]")
 _SUIT_MARKS = str.maketrans("♠♥♦♣♤♡♢♧❤", "shdcshdch")
@@ -60,7 +61,8 @@ def check_suits(text: str, decks: int | str) -> None:
 
 
 def _without_words(text: str, for_suit: Callable[[re.Match[str]], str]) -> str:
-    plain = "".join(map(_spelled_out, unicodedata.normalize("NFKC", text))).casefold()
+    text = unicodedata.normalize("NFKC", text.replace("½", ".5"))
+    plain = "".join(map(_spelled_out, text)).casefold()
     plain = _SUIT_WORDS.sub(for_suit, plain)
     return _RANK_WORD.sub(lambda word: f" {_RANK_WORDS[word[0]]} ", plain)
 
@@ -79,18 +81,20 @@ def _spelled_out(character: str) -> str:
     return character
 
 
-def card_value(rank: str, deck: Mapping[int, int]) -> int:
+def card_value(rank: str, deck: Mapping[Points, int]) -> Points:
     """What one rank is worth in this deck."""
+    if rank in "jqk" and 0.5 in deck and 10 not in deck:  # as in Sette e mezzo
+        return 0.5
     if rank in "jqk" and max(deck) != 10:
         raise DuelError(f"This deck gives {rank.upper()} no fixed value: write it as a number.")
-    value = int(rank) if rank.isdigit() else 1 if rank == "a" else 10
+    value = as_points(rank) or (1 if rank == "a" else 10 if rank.isalpha() else 0)
     if value not in deck:
         hint = " Write an ace as A and a jack as J." if value == 11 and 1 in deck else ""
         raise DuelError(f"The deck has no {rank.upper()}; its cards are {spans(deck)}.{hint}")
     return value
 
 
-def parse_cards(cards: str | Iterable[int | str], deck: Mapping[int, int]) -> tuple[int, ...]:
+def parse_cards(cards: str | Iterable[Points | str], deck: Mapping[Points, int]) -> Cards:
     """Card values, in the order given."""
     return tuple(card_value(rank, deck) for rank in ranks(cards_text(cards)))
 
@@ -102,7 +106,7 @@ def cards_text(cards: object) -> str:
     return " ".join(map(str, cards))
 
 
-def check_held(cards: Iterable[int], shoe: Mapping[int, int]) -> None:
+def check_held(cards: Iterable[Points], shoe: Mapping[Points, int]) -> None:
     """Refuse more copies of a card than a finite shoe holds."""
     for value, copies in Counter(cards).items():
         if copies > shoe.get(value, 0):
@@ -114,14 +118,14 @@ def check_held(cards: Iterable[int], shoe: Mapping[int, int]) -> None:
             raise DuelError(f"That takes {copies} {name}, and the deck has {shoe.get(value, 0)}.")
 
 
-def card_names(cards: Iterable[int], aces: bool = True) -> str:
+def card_names(cards: Iterable[Points], aces: bool = True) -> str:
     """Cards as text that `parse_cards` reads back."""
-    return " ".join("A" if card == 1 and aces else str(card) for card in cards)
+    return " ".join("A" if card == 1 and aces else f"{card:g}" for card in cards)
 
 
-def spans(numbers: Iterable[int]) -> str:
-    """Whole numbers with their runs shortened: "2, 3, 6 to 11"."""
-    runs: list[list[int]] = []
+def spans(numbers: Iterable[Points]) -> str:
+    """Numbers with their runs shortened: "2, 3, 6 to 11"."""
+    runs: list[list[Points]] = []
     for number in sorted(numbers):
         if runs and number == runs[-1][-1] + 1:
             runs[-1].append(number)

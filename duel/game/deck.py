@@ -1,18 +1,32 @@
 """A deck as a multiset of card values, and whether two players can exhaust it."""
 
+import re
 from collections.abc import Iterator, Mapping
 
+Points = float  # a card's value or a total: an `int`, or a float that ends in .5
 
-class Deck(Mapping[int, int]):
+POINTS = r"(?:[0-9]{1,9}(?:\.[05]0*| ?½)?|\.5|½)"  # as people write them
+
+
+def as_points(value: object) -> Points | None:
+    """Return the points in a number, or in text like 7, 7.5 or 7½; None for anything else."""
+    text = str(value).strip()
+    if not re.fullmatch(POINTS, text):
+        return None
+    points = float(re.sub(" ?½", ".5", text))
+    return points if points % 1 else int(points)
+
+
+class Deck(Mapping[Points, int]):
     """Card value → copies, in order of value. Unlike a dict, it is frozen and hashable."""
 
-    def __init__(self, copies: Mapping[int, int]) -> None:
+    def __init__(self, copies: Mapping[Points, int]) -> None:
         self._copies = dict(sorted(copies.items()))
 
-    def __getitem__(self, value: int) -> int:
+    def __getitem__(self, value: Points) -> int:
         return self._copies[value]
 
-    def __iter__(self) -> Iterator[int]:
+    def __iter__(self) -> Iterator[Points]:
         return iter(self._copies)
 
     def __len__(self) -> int:
@@ -30,7 +44,7 @@ class Deck(Mapping[int, int]):
         return sum(self._copies.values())
 
     @property
-    def points(self) -> int:
+    def points(self) -> Points:
         """The sum of all cards, with aces low."""
         return sum(value * copies for value, copies in self._copies.items())
 
@@ -45,10 +59,10 @@ def can_run_out(deck: Deck, *, shared: bool, start: int, most: int, draws_up_to:
     """Whether some way of playing asks for a card when none is left.
 
     A player takes `start` cards, and may draw on a hard total up to `draws_up_to` while holding
-    fewer than `most`.
+    fewer than `most`. The deck's values must be whole numbers.
     """
 
-    def wants_more(cards: int, points: int) -> bool:
+    def wants_more(cards: int, points: Points) -> bool:
         return cards < start or (points <= draws_up_to and cards < most)
 
     size, points = deck.size, deck.points
@@ -71,5 +85,5 @@ def can_run_out(deck: Deck, *, shared: bool, start: int, most: int, draws_up_to:
                     taken = before.bit_length() - 1 + value
                     if wants_more(size - held - 1, points - taken):
                         return True
-                sums[held + 1] |= before << value
+                sums[held + 1] |= before << int(value)
     return False

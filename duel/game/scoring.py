@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from duel.game.deck import Points
 from duel.game.rules import Rules
 
 
 class Score(NamedTuple):
-    total: int
+    total: Points
     soft: bool  # whether an ace counts high
 
 
@@ -22,32 +23,35 @@ class Ending(Enum):
     BUST = auto()
     DECK_TOO_SMALL = auto()  # on the target, where a draw is a sure bust that could empty the deck
     MOST_CARDS = auto()
+    ON_TARGET = auto()  # in a game of turns
 
 
-def score_of(cards: Sequence[int], rules: Rules) -> Score:
+def score_of(cards: Sequence[Points], rules: Rules) -> Score:
     """The score of some cards. As many aces count high as fit within the target."""
     hard = sum(cards)
-    room = max(rules.target - hard, 0) // rules.ace_bonus if rules.ace_bonus else 0
+    room = int(max(rules.target - hard, 0) // rules.ace_bonus) if rules.ace_bonus else 0
     high_aces = min(cards.count(1), room)
-    return Score(hard + high_aces * rules.ace_bonus, high_aces > 0)
+    return Score(rules.points(rules.steps(hard + high_aces * rules.ace_bonus)), high_aces > 0)
 
 
-def is_natural(cards: Sequence[int], rules: Rules) -> bool:
+def is_natural(cards: Sequence[Points], rules: Rules) -> bool:
     """Whether the starting cards make the target, under rules that pay for that."""
     on_the_deal = rules.natural is not None and len(cards) == rules.start_cards
     return on_the_deal and score_of(cards, rules).total == rules.target
 
 
-def ending_of(cards: Sequence[int], rules: Rules) -> Ending | None:
+def ending_of(cards: Sequence[Points], rules: Rules) -> Ending | None:
     """Why a hand that has its starting cards may not draw, or None if it may."""
     if is_natural(cards, rules):
         return Ending.NATURAL
     if sum(cards) > rules.draws_up_to:
         return Ending.BUST if sum(cards) > rules.target else Ending.DECK_TOO_SMALL
+    if rules.in_turns and score_of(cards, rules).total == rules.target:
+        return Ending.ON_TARGET
     return Ending.MOST_CARDS if len(cards) >= rules.most_cards else None
 
 
-def strength_of(cards: Sequence[int], rules: Rules) -> int:
+def strength_of(cards: Sequence[Points], rules: Rules) -> Points:
     """A number that is higher for a better finished hand, and above 0 unless it is bust."""
     total = score_of(cards, rules).total
     if total > rules.target:

@@ -1,10 +1,15 @@
-"""What the second player is shown of the first player's finished hand."""
+"""What a player is shown of the other's hand.
+
+With `second_sees`, that is something of the first player's finished hand. In a game of turns, a
+strategy that goes by totals is told the total of the other's face-up cards.
+"""
 
 import re
 from typing import NamedTuple
 
 from duel.errors import DuelError, quoted
 from duel.game.cards import Cards, card_names, check_held, parse_cards
+from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.scoring import score_of
 
@@ -14,7 +19,7 @@ class Seen(NamedTuple):
 
     bust: bool | None = None
     size: int | None = None  # the number of cards
-    total: int | None = None
+    total: Points | None = None
     cards: Cards | None = None  # smallest first
 
     def __str__(self) -> str:
@@ -48,7 +53,7 @@ def shows_size(rules: Rules) -> bool:
     return "count" in rules.second_sees or ("cards" in rules.second_sees and telling)
 
 
-def shown(rules: Rules, score: int, size: int, cards: Cards | None) -> Seen:
+def shown(rules: Rules, score: Points, size: int, cards: Cards | None) -> Seen:
     """All that the second player is shown of a finished hand. Its `cards` are smallest first."""
     sees = set(rules.second_sees)
     return Seen(
@@ -57,6 +62,11 @@ def shown(rules: Rules, score: int, size: int, cards: Cards | None) -> Seen:
         total=score if sees & {"total", "cards"} else None,
         cards=cards if "cards" in sees else None,
     )
+
+
+def visible(rules: Rules, score: Points) -> Seen:
+    """The sight that face-up cards with this score make. All that are past the target are one."""
+    return BUST if score > rules.target else Seen(bust=False, total=score)
 
 
 def as_sight(seen: Seen, rules: Rules) -> Seen:

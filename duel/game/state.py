@@ -6,25 +6,37 @@ This is the slow and obvious definition of the game. The fast engines are tested
 from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import chain
+from functools import cached_property
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from duel.errors import DuelError
 from duel.game.cards import Cards
+from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.scoring import ending_of, is_natural, score_of, strength_of
-from duel.game.seats import FIRST, SEATS, Seat
-from duel.game.seen import NOTHING, Seen, shown
+from duel.game.seats import FIRST, SEATS, Seat, other_seat
+from duel.game.seen import NOTHING, Seen, shown, visible
 
 STAND, HIT = 0, 1
 CHANCE, NOBODY = -1, -2  # in place of a seat to move: a card is due, or the hand is over
 
 
+class Move(NamedTuple):
+    """A stand or a draw, as the other players would see it."""
+
+    seat: Seat
+    stands: bool
+    card: Points | None = None  # the card drawn, if it is face up
+
+
 class Observation(NamedTuple):
-    """All that one seat knows."""
+    """All that one seat knows. The last two fields are empty unless the game is one of turns."""
 
     cards: Cards  # its own, in the order drawn
     seen: Seen  # of the other player's hand
+    face_up: tuple[Cards, ...] = ()  # by seat, each in the order drawn
+    moves: tuple[Move, ...] = ()  # since the deal
 
 
 @dataclass(frozen=True)
@@ -33,77 +45,109 @@ class State:
 
     rules: Rules
     hands: tuple[Cards, ...] = ((),) * len(SEATS)  # by seat, each in the order drawn
-    stood: frozenset[Seat] = frozenset()  # the seats that chose to stand
+    moves: tuple[Move, ...] = ()  # since the deal, with the stands that the rules forced
     hitting: Seat | None = None  # the seat that has asked for a card and not yet got it
 
-    @property
+    @cached_property
     def to_move(self) -> int:
         """The seat that has a choice; CHANCE if a card is due; NOBODY once the hand is over."""
         if self._receiver is not None:
             return CHANCE
-        return next((seat for seat in SEATS if not self._finished(seat)), NOBODY)
+        in_play = [seat for seat in self._seats if not self._declared_bust(seat)]
+        waiting = [seat for seat in in_play if seat not in self.stood]
+        if len(in_play) < 2 or not waiting:
+            return NOBODY
+        last = self.moves[-1].seat if self.moves and self.rules.turns == "alternate" else -1
+        return next((seat for seat in waiting if seat > last), waiting[0])
 
-    def legal_actions(self) -> tuple[int, ...]:
+    @cached_property
+    def stood(self) -> frozenset[Seat]:
+        """The seats that have stood. Where a stand is only a pass, any draw clears them all."""
+        final = self.rules.stand_is_final
+        moves = takewhile(lambda move: final or move.stands, reversed(self.moves))
+        return frozenset(move.seat for move in moves if move.stands)
+
+    def legal_actions(self) -> tuple[Points, ...]:
         """What `apply` takes now: STAND and HIT for a seat, or the values of the cards left."""
         if self.to_move == CHANCE:
             return tuple(self.cards_left())
         return () if self.to_move == NOBODY else (STAND, HIT)
 
-    def cards_left(self) -> Counter[int]:
+    def cards_left(self) -> Counter[Points]:
         """Value → copies, in the deck that the next card comes from."""
-        left = Counter(self.rules.shoe)
-        if self.rules.infinite or self._receiver is None:
-            return left
-        return left - Counter(
-            chain(*self.hands) if self.rules.shared else self.hands[self._receiver]
-        )
+        gone: Cards = ()
+        if not self.rules.infinite and self._receiver is not None:
+            gone = tuple(chain(*self.hands)) if self.rules.shared else self.hands[self._receiver]
+        return Counter(self.rules.shoe) - Counter(gone)
 
-    def chance_outcomes(self) -> dict[int, Fraction]:
+    def chance_outcomes(self) -> dict[Points, Fraction]:
         """Value → the chance that it is the card now due. It is empty when no card is due."""
         left = self.cards_left() if self.to_move == CHANCE else Counter()
         return {card: Fraction(copies, left.total()) for card, copies in left.items()}
 
-    def apply(self, action: int) -> "State":
-        """The state after a seat's choice, or after the card of this value is dealt."""
+    def apply(self, action: Points) -> "State":
+        """The state after a seat's choice, or after the card of this value is dealt.
+
+        Any stand that the rules then force is made too.
+        """
         if action not in self.legal_actions():
             raise DuelError(f"The action {action} is not one of {self.legal_actions()}.")
-        if (seat := self._receiver) is not None:
-            hands = (*self.hands[:seat], (*self.hands[seat], action), *self.hands[seat + 1 :])
-            return replace(self, hands=hands, hitting=None)
-        if action == HIT:
-            return replace(self, hitting=self.to_move)
-        return replace(self, stood=self.stood | {self.to_move})
+        if self._receiver is not None:
+            state = self._after_card(self._receiver, action)
+        else:
+            state = replace(self, hitting=self.to_move) if action == HIT else self._after_stand()
+        while state.to_move >= 0 and ending_of(state.hands[state.to_move], self.rules):
+            state = state._after_stand()
+        return state
 
     def observation(self, seat: Seat) -> Observation:
-        """A seat's cards, and what the rules show it of the first seat's, once that is finished."""
-        if seat == FIRST or not self._finished(FIRST):
+        """A seat's cards, and what the rules have shown it so far."""
+        rules = self.rules
+        if rules.in_turns:
+            face_up = tuple(hand[rules.hidden_cards :] for hand in self.hands)
+            seen = visible(rules, score_of(face_up[other_seat(seat)], rules).total)
+            return Observation(self.hands[seat], seen, face_up, self.moves)
+        if seat == FIRST or not (FIRST in self.stood or self._declared_bust(FIRST)):
             return Observation(self.hands[seat], NOTHING)
         first = tuple(sorted(self.hands[FIRST]))
-        total = score_of(first, self.rules).total
-        return Observation(self.hands[seat], shown(self.rules, total, len(first), first))
+        total = score_of(first, rules).total
+        return Observation(self.hands[seat], shown(rules, total, len(first), first))
 
     def returns(self) -> tuple[float, ...]:
         """What each seat gains, for a stake of 1. All are 0 until the hand is over."""
-        winners = self._winners() if self.to_move == NOBODY else SEATS
+        winners = self._winners() if self.to_move == NOBODY else self._seats
         paid_extra = len(winners) == 1 == sum(is_natural(hand, self.rules) for hand in self.hands)
         stake = self.rules.natural if self.rules.natural and paid_extra else 1
-        share = len(SEATS) / len(winners)
-        return tuple(stake * (share * (seat in winners) - 1) for seat in SEATS)
+        share = len(self._seats) / len(winners)
+        return tuple(stake * (share * (seat in winners) - 1) for seat in self._seats)
 
     def _winners(self) -> tuple[Seat, ...]:
         """The seats that share the pot."""
         strengths = [strength_of(hand, self.rules) for hand in self.hands]
-        level = tuple(seat for seat in SEATS if strengths[seat] == max(strengths))
+        level = tuple(seat for seat in self._seats if strengths[seat] == max(strengths))
         settled_by = self.rules.tie if max(strengths) > 0 else self.rules.both_bust
         return {"first": level[:1], "second": level[-1:]}.get(settled_by, level)
 
+    def _after_stand(self) -> "State":
+        return replace(self, moves=(*self.moves, Move(self.to_move, stands=True)))
+
+    def _after_card(self, seat: Seat, card: Points) -> "State":
+        hands = (*self.hands[:seat], (*self.hands[seat], card), *self.hands[seat + 1 :])
+        if self.hitting is None:  # it is a starting card
+            return replace(self, hands=hands)
+        face_up = len(hands[seat]) > self.rules.hidden_cards
+        move = Move(seat, stands=False, card=card if face_up else None)
+        return replace(self, hands=hands, moves=(*self.moves, move), hitting=None)
+
     @property
+    def _seats(self) -> tuple[Seat, ...]:
+        return tuple(range(len(self.hands)))
+
+    @cached_property
     def _receiver(self) -> Seat | None:
         """The seat that the next card goes to, if one is due. Starting cards come first."""
-        short = (seat for seat in SEATS if len(self.hands[seat]) < self.rules.start_cards)
+        short = (seat for seat in self._seats if len(self.hands[seat]) < self.rules.start_cards)
         return next(short, self.hitting)
 
-    def _finished(self, seat: Seat) -> bool:
-        cards = self.hands[seat]
-        dealt = len(cards) >= self.rules.start_cards
-        return seat in self.stood or (dealt and ending_of(cards, self.rules) is not None)
+    def _declared_bust(self, seat: Seat) -> bool:
+        return self.rules.bust_ends and sum(self.hands[seat]) > self.rules.target

@@ -6,12 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from duel.basics.arrays import Array
+from duel.game.cards import Cards
 from duel.game.rules import Rules
 from duel.game.seen import NOTHING, Seen, as_sight, shown, shows_size
 from duel.simulation.numbering import Numbering
 from duel.strategies.policy import Detail, Holdings
-
-Cards = tuple[int, ...]
 
 MAX_LOOSE_STEPS = 1_000_000
 
@@ -51,12 +50,13 @@ class Automaton:
     def rank(self) -> Array:
         """The higher rank wins. Busts rank 0 or less, and a charlie just below a natural."""
         rules = self.rules
-        rank = self.score.astype(np.int32)
+        steps = (self.score / rules.step).astype(np.int32)
+        rank = steps.copy()
         if rules.charlie:
             rank[self.size == rules.charlie] = natural_rank(rules) - 1
         rank[_is_natural(rules, self.score, self.size)] = natural_rank(rules)
         bust = self.score > rules.target
-        rank[bust] = -self.score[bust] if rules.both_bust == "closer" else 0
+        rank[bust] = -steps[bust] if rules.both_bust == "closer" else 0
         return rank
 
     @cached_property
@@ -103,36 +103,39 @@ class Automaton:
 
 def natural_rank(rules: Rules) -> int:
     """Return the rank of a natural, which is above that of any total and of a charlie."""
-    return rules.target + 2
+    return rules.steps(rules.target) + 2
 
 
 def build_automaton(rules: Rules, detail: Detail) -> Automaton:
     """Return all hands, found by drawing every card on every hand, from the empty one on."""
     detail = _least_detail(rules, detail)
-    values = np.array(list(rules.cards))
-    bonus = rules.ace_bonus if 1 in rules.cards else 0
+    # Totals are counted in steps here, so that halves are whole numbers too.
+    values, ace = np.array([rules.steps(value) for value in rules.cards]), rules.steps(1)
+    target, bonus = rules.steps(rules.target), rules.steps(rules.ace_bonus) * (1 in rules.cards)
     # One card past the deal is enough to tell a natural from a target that was drawn to.
     sizes = rules.start_cards + bool(rules.natural) if detail == Detail.TOTAL else rules.most_cards
-    highest = rules.target + rules.start_cards * int(values[-1])
+    highest = target + rules.start_cards * int(values[-1])
     holdings = _Multisets(rules)
     # A hand's key packs its multiset's number, its total with aces low, its high aces and size.
-    shape = (2**22, highest + 1, rules.target // (bonus + 1) + 1 if bonus else 1, sizes + 1)
+    shape = (2**22, highest + 1, target // (bonus + ace) + 1 if bonus else 1, sizes + 1)
     numbering = Numbering()
     _, fresh = numbering.add(np.zeros(1, dtype=np.int64))
     found, children = [], []
     while len(fresh):
         held, hard, high, size = np.unravel_index(fresh, shape)
-        score = hard + bonus * high
-        may_draw = (hard <= rules.draws_up_to) & (size < rules.most_cards)
+        score = (hard + bonus * high) * rules.step
+        may_draw = (hard <= rules.steps(rules.draws_up_to)) & (size < rules.most_cards)
+        if rules.in_turns:
+            may_draw &= score < rules.target
         draws = (size < rules.start_cards) | (may_draw & ~_is_natural(rules, score, size))
         found.append((held, score, high, size, draws))
 
         held, hard, high, size = (part[draws, None] for part in (held, hard, high, size))
         hard = hard + values
-        room = np.maximum(rules.target - hard, 0) // bonus if bonus else 0
-        high = np.minimum(high + (values == 1), room)
+        room = np.maximum(target - hard, 0) // bonus if bonus else 0
+        high = np.minimum(high + (values == ace), room)
         if detail == Detail.CARDS:
-            held = holdings.after_each_card(held[:, 0], hard <= rules.target)
+            held = holdings.after_each_card(held[:, 0], hard <= target)
         keys = np.ravel_multi_index(
             (np.maximum(held, 0), hard, high, np.minimum(size + 1, sizes)), shape
         )
@@ -152,7 +155,9 @@ def _least_detail(rules: Rules, detail: Detail) -> Detail:
         return detail
     # Totals alone let in hands that a deck cannot make, such as five aces. That is harmless,
     # unless they would pass for something that can be seen, or are very many.
-    steps = rules.target * (rules.target // (rules.ace_bonus + 1) + 1) * len(rules.cards)
+    steps = (
+        rules.steps(rules.target) * (rules.target // (rules.ace_bonus + 1) + 1) * len(rules.cards)
+    )
     steps *= rules.most_cards if detail == Detail.SIZE else 1
     return Detail.CARDS if rules.second_sees or steps > MAX_LOOSE_STEPS else detail
 

@@ -18,7 +18,8 @@ Result = TypeVar("Result")
 
 def inner(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Mark a part of a kernel. It is compiled into each kernel that calls it."""
-    return cast(Callable[Arguments, Result], register_jitable(**_options())(function))
+    jitable = register_jitable(forceinline=True, **_options())
+    return cast(Callable[Arguments, Result], jitable(function))
 
 
 def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

@@ -106,7 +106,7 @@ def _way(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
 
 def _batch_size(rules: Rules, first: list[Team], second: list[Team]) -> int:
     """Return a size that keeps a batch short, by a rough count of the cards that a hand takes."""
-    cards = rules.start_cards + rules.target * rules.shoe.size // rules.shoe.points
+    cards = rules.start_cards + int(rules.target * rules.shoe.size // rules.shoe.points)
     cards = min(cards, rules.most_cards)
     replies = sum(min(len(team.strategies), cards) for team in first)
     per_hand = (len(first) + replies) * len(second) * cards

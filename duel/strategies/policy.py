@@ -9,7 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.basics.arrays import Array, Ints
+from duel.game.cards import Cards
 from duel.game.rules import Rules
 from duel.game.seen import Seen
 
@@ -37,16 +38,20 @@ class Holdings:
     def __len__(self) -> int:
         return len(self.score)
 
-    def cards_of(self, hand: int) -> tuple[int, ...]:
+    def in_steps(self, points: Array) -> Ints:
+        """Totals as `Rules.steps` counts them, to index a table with."""
+        return points if self.rules.step == 1 else (points / self.rules.step).astype(np.intp)
+
+    def cards_of(self, hand: int) -> Cards:
         """A hand's cards, smallest first."""
         assert self.counts is not None
         return tuple(self._values.repeat(self.counts[hand]).tolist())
 
     @cached_property
-    def cards(self) -> list[tuple[int, ...]]:
+    def cards(self) -> list[Cards]:
         return [self.cards_of(hand) for hand in range(len(self))]
 
-    def index_of(self, cards: tuple[int, ...]) -> int | None:
+    def index_of(self, cards: Cards) -> int | None:
         """The hand with just these cards, if it is listed."""
         return self._indices.get(
             np.array([cards.count(v) for v in self.rules.cards], "i2").tobytes()
@@ -54,7 +59,7 @@ class Holdings:
 
     @cached_property
     def _values(self) -> Array:
-        return np.array(list(self.rules.cards))
+        return np.array(list(self.rules.cards), dtype=object)  # so that 7 stays whole beside 0.5
 
     @cached_property
     def _indices(self) -> dict[bytes, int]:

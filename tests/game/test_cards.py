@@ -35,7 +35,7 @@ HUNDRED = dict.fromkeys(range(1, 101), 1)
         ("10 x", None),
         ("-5", None),
         ("10 -6", None),
-        ("2.5", None),
+        ("2.25", None),
         ("joker", None),
         ("sad", None),
         ("cat", None),

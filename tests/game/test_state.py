@@ -30,7 +30,7 @@ def first_players_edge(state, players):
     if state.to_move == CHANCE:
         chances = state.chance_outcomes()
     else:
-        cards, seen = state.observation(state.to_move)
+        cards, seen, *_ = state.observation(state.to_move)
         stands = Fraction(players[state.to_move](tuple(sorted(cards)), seen))
         chances = {STAND: stands, HIT: 1 - stands}
     return sum(p * first_players_edge(state.apply(a), players) for a, p in chances.items() if p)
@@ -40,10 +40,10 @@ def test_a_hand_is_dealt_played_and_paid():
     dealt = after(Rules(second_sees="count"), 10, 2, 10, 8)
     assert (dealt.to_move, dealt.legal_actions()) == (FIRST, (STAND, HIT))
     assert dealt.apply(HIT).chance_outcomes()[10] == Fraction(14, 48)
-    assert dealt.observation(SECOND) == ((10, 8), NOTHING)
+    assert dealt.observation(SECOND)[:2] == ((10, 8), NOTHING)
     bust = dealt.apply(HIT).apply(10)
     assert (bust.to_move, bust.returns()) == (SECOND, (0, 0))
-    assert bust.observation(SECOND) == ((10, 8), Seen(size=3))
+    assert bust.observation(SECOND)[:2] == ((10, 8), Seen(size=3))
     assert (bust.apply(STAND).to_move, bust.apply(STAND).returns()) == (NOBODY, (-1, 1))
     assert dealt.hands == ((10, 2), (10, 8))
 
