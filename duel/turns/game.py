@@ -1,0 +1,150 @@
+"""A game of turns under some rules: its hands, its openings, and strategies as tables."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, product
+from typing import NamedTuple
+
+import numpy as np
+
+from duel.basics.arrays import Array, Floats
+from duel.errors import DuelError
+from duel.exact.census import check_table
+from duel.exact.hands import build_hands
+from duel.exact.listing import GONE
+from duel.exact.showdown import Showdown
+from duel.game.cards import Cards
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, Seat
+from duel.game.seen import NOTHING, Seen, visible
+from duel.strategies.policy import Detail, Policy, Strategy
+from duel.strategies.script import NONE, Opening, Script
+from duel.turns.layout import lay_out, visible_totals
+from duel.turns.tree import NODE, Player
+
+MAX_OPENINGS = 20_000
+
+
+class Entrant(NamedTuple):
+    """A strategy in the form that the sweeps play."""
+
+    player: Player
+    first_lines: dict[Opening, int]  # of its script, if it has one
+
+
+class TurnGame:
+    """All that depends on the rules alone. Get one from `turn_game`."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.hands = build_hands(rules, Detail.CARDS, with_busts=True)
+        self.showdown = Showdown(rules, (self.hands, self.hands))
+        self.layout = lay_out(self.hands, self.showdown.outcome[FIRST])
+        self.dealt_hidden = min(rules.start_cards, rules.hidden_cards)
+        totals = np.unique(visible_totals(self.hands)).tolist()
+        self.sights: list[Seen] = [visible(rules, rules.points(rules.steps(t))) for t in totals]
+
+    def table_for(self, seat: Seat, table: Array) -> Floats:
+        """A table from `Showdown`, as the sweeps take it: [the other's outcome, this seat's]."""
+        return np.pad((table.T if seat == FIRST else table).astype(float, order="C"), (0, 1))
+
+    @cached_property
+    def openings(self) -> dict[Opening, float]:
+        """Every opening and its chance, from the lowest cards, which leave the most to play."""
+        level = self.hands.levels[self.rules.start_cards - self.dealt_hidden]
+        if (level.stop - level.start) ** 2 > MAX_OPENINGS:
+            raise DuelError(
+                f"This game is too large: it has over {MAX_OPENINGS:,} ways to deal the face-up "
+                "cards. Hide more of the starting cards, or use fewer card values."
+            )
+        face_up = [self.hands.cards_of(hand) for hand in range(level.start, level.stop)]
+        chances = {
+            opening: math.prod(map(orders, opening)) * self._in_one_order(opening, 0)
+            for opening in sorted(product(face_up, repeat=2), key=lambda both: sum(chain(*both)))
+        }
+        return {opening: chance for opening, chance in chances.items() if chance > 0}
+
+    def _in_one_order(self, opening: Opening, hidden: int) -> float:
+        """The ways to deal these cards in one order, over all the ways to deal them and more."""
+        rules, chance = self.rules, 1.0
+        piles = [tuple(chain(*opening))] if rules.shared else opening
+        arrange = pow if rules.infinite else math.perm
+        for pile in piles:
+            ways = math.prod(arrange(rules.shoe[card], n) for card, n in Counter(pile).items())
+            chance *= ways / arrange(rules.shoe.size, len(pile) + hidden * 2 // len(piles))
+        return chance
+
+    def roots(self, openings: Sequence[Opening], entrants: Sequence[Entrant]) -> Array:
+        """The node at which each opening starts."""
+        roots = np.zeros(len(openings), dtype=NODE)
+        roots["first_hidden"] = roots["second_hidden"] = self.dealt_hidden
+        roots["chance"] = [self._in_one_order(opening, self.dealt_hidden) for opening in openings]
+        for seat, (name, entrant) in enumerate(zip(SEAT_NAMES, entrants, strict=True)):
+            roots[f"{name}_up"] = [self.hands.find(opening[seat]) for opening in openings]
+            roots[f"{name}_line"] = [entrant.first_lines.get(each, NONE) for each in openings]
+        return roots
+
+    def root_reach(self, openings: Sequence[Opening], seat: Seat) -> Floats:
+        """[opening, hidden part] → the orders in which a seat can be dealt its starting cards."""
+        level = self.hands.levels[self.dealt_hidden]
+        hidden = [orders(self.hands.cards_of(part)) for part in range(level.start, level.stop)]
+        face_up = [self.hands.find(opening[seat]) for opening in openings]
+        can_be_held = self.layout.whole[face_up, level] != GONE
+        reach: Floats = np.outer([float(orders(each[seat])) for each in openings], hidden)
+        return reach * can_be_held
+
+    @cached_property
+    def place(self) -> dict[Cards, int]:
+        """See `Script.place`."""
+        levels = self.hands.levels[: self.layout.face_down + 1]
+        return {
+            self.hands.cards_of(part): part - level.start
+            for level in levels
+            for part in range(level.start, level.stop)
+        }
+
+    def entrant(self, strategy: Strategy) -> Entrant:
+        weights, policies = zip(*strategy.parts, strict=True)
+        scripts = [policy for policy in policies if isinstance(policy, Script)]
+        if any(script.child is not scripts[0].child for script in scripts):
+            raise DuelError(f"{strategy.name} mixes two solved strategies, which cannot be done.")
+        script = scripts[0] if scripts else self._empty_script(policies[0])
+        silent = np.full(len(script.chances), -1.0)
+        chances = [policy.chances if isinstance(policy, Script) else silent for policy in policies]
+        usual = [self._usual(policy) for policy in policies]
+        player = Player(
+            child=script.child,
+            slot=script.slot,
+            stand=np.stack(chances),
+            usual=np.stack(np.broadcast_arrays(*usual)),
+            weights=np.array(weights, dtype=float),
+        )
+        return Entrant(player, dict(script.openings))
+
+    def _empty_script(self, usual: Policy) -> Script:
+        child = np.zeros((0, self.layout.stand_move + 1), dtype=np.int32)
+        return Script({}, child, np.zeros(0, dtype=np.int32), np.zeros(0), {}, usual)
+
+    def _usual(self, policy: Policy) -> Floats:
+        """A policy's chances of standing, as [sight, hand]. A chart may not have a gap."""
+        policy = policy.usual if isinstance(policy, Script) else policy
+        sights = self.sights if policy.uses_seen else [NOTHING]
+        check_table(len(self.hands), len(sights), "a visible total", "Lower the target.")
+        table = np.array([policy.stand(self.hands, seen) for seen in sights], dtype=float)
+        for seen, chances in zip(sights, table, strict=True):
+            gaps = np.isnan(chances) & self.hands.chooses
+            if gaps.any() and not seen.bust:
+                arrives = self.hands.forward(np.nan_to_num(chances, nan=1)[:, None]).arrives
+                for hand in np.flatnonzero(gaps & (arrives[:, 0] > 0))[:1]:
+                    raise DuelError(policy.describe_gap(self.hands, hand, seen))
+        return np.nan_to_num(table, nan=1)
+
+
+turn_game = lru_cache(maxsize=2)(TurnGame)
+
+
+def orders(cards: Cards) -> int:
+    """The number of orders in which these cards can come."""
+    return math.factorial(len(cards)) // math.prod(map(math.factorial, Counter(cards).values()))

@@ -1,0 +1,52 @@
+"""Cuts a seat's script out of a tree, and joins the scripts of several openings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from duel.basics.arrays import Array, Floats
+from duel.game.seats import SEAT_NAMES, Seat
+from duel.strategies.policy import Policy
+from duel.strategies.script import NONE, Opening, Script
+from duel.turns.walk import Walk, runs
+
+
+def whole_script(walk: Walk, seat: Seat, stand: Floats, usual: Policy) -> Script:
+    """The script that has a line for every node, and these chances at its slots."""
+    nodes = walk.nodes
+    slot = np.where((nodes["mover"] == seat) & (nodes["slot"] > 0), nodes["slot"], np.int32(NONE))
+    openings = {opening: root for root, opening in enumerate(walk.openings)}
+    return Script(openings, walk.tree.child[: len(nodes)], slot, stand, walk.game.place, usual)
+
+
+def cut_down(script: Script, walk: Walk, seat: Seat, lines: Array) -> Script:
+    """A copy of `whole_script` that has only these lines, which must include every first line."""
+    kept = np.unique(lines[lines != NONE])
+    renumber = np.full(len(script.slot) + 1, NONE, dtype=np.int32)
+    renumber[kept] = np.arange(len(kept))
+    chooses = script.slot[kept] != NONE
+    sizes = np.diff(walk.layout.first_of_size)
+    lengths = sizes[walk.nodes[f"{SEAT_NAMES[seat]}_hidden"][kept]] * chooses
+    slot = np.where(chooses, lengths.cumsum() - lengths, NONE).astype(np.int32)
+    chances = script.chances[np.add(*runs(script.slot[kept], lengths))]
+    openings = {opening: int(renumber[line]) for opening, line in script.openings.items()}
+    return Script(openings, renumber[script.child[kept]], slot, chances, script.place, script.usual)
+
+
+def joined(scripts: Sequence[Script]) -> Script:
+    """One script that plays each of these in its own openings."""
+    openings: dict[Opening, int] = {}
+    children, slots, lines, chances = [], [], 0, 0
+    for script in scripts:
+        openings |= {opening: line + lines for opening, line in script.openings.items()}
+        children.append(np.where(script.child == NONE, script.child, script.child + lines))
+        slots.append(np.where(script.slot == NONE, script.slot, script.slot + chances))
+        lines, chances = lines + len(script.slot), chances + len(script.chances)
+    return Script(
+        openings,
+        np.concatenate(children),
+        np.concatenate(slots),
+        np.concatenate([script.chances for script in scripts]),
+        scripts[0].place,
+        scripts[0].usual,
+    )

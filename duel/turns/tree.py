@@ -1,0 +1,211 @@
+"""The public tree: what both players know, grown a node at a time as play reaches it.
+
+A node has a "slot" for each hidden part that the player to move may hold, and for each kind of
+player in a mixture. Kernels cannot make arrays, so a tree is a set of arrays with room to spare,
+and `used` says how much is taken.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from duel.basics.arrays import Array, Floats, Ints
+from duel.exact.listing import GONE
+from duel.simulation.compiling import compiled, inner
+from duel.strategies.script import NONE
+from duel.turns.layout import Layout
+
+NODES, SLOTS = range(2)  # the places in `used`
+TREMBLE = 1e-9  # the chance of a move that a player was seen to make, and never would
+
+NODE = np.dtype(
+    [
+        ("first_up", "i4"),  # each seat's face-up part
+        ("second_up", "i4"),
+        ("first_hidden", "i2"),  # and its number of hidden cards
+        ("second_hidden", "i2"),
+        ("mover", "i1"),
+        ("stands", "i1"),  # 1 if the last stand still counts, so that another ends the hand
+        ("depth", "i2"),
+        ("first_line", "i4"),  # where each seat is in its script, or NONE
+        ("second_line", "i4"),
+        ("lineage", "u8"),  # nodes that agree on this and on all above are one node
+        ("chance", "f8"),  # of the face-up cards, over the cards left at each hidden draw
+        ("slot", "i4"),  # its first; 0 if the mover must stand, and the slots there are all 1
+        ("last_sweep", "i4"),
+        ("visit", "i4"),  # in that sweep
+        ("last_round", "i4"),  # in which its regrets were updated
+    ],
+    align=True,
+)
+
+
+class Player(NamedTuple):
+    """A seat's play: by a script, and by a table wherever that is silent. See `Script`."""
+
+    child: Array  # [line, move] → the next line, or NONE
+    slot: Array  # [line] → where its chances start, or NONE
+    stand: Floats  # [kind, slot]; below 0 for a kind that follows no script
+    usual: Floats  # [kind, the other player's visible total, hand]; one total if it is ignored
+    weights: Floats  # the chance of each kind
+    trembles_for: int = 0  # so many moves from the deal on
+
+
+class Tree(NamedTuple):
+    used: Ints
+    kinds: tuple[int, int]  # in each seat's mixture
+    node: Array  # of NODE
+    child: Array  # [node, move] → node
+    index: Array  # a hash table of the nodes
+    stand: Floats  # [slot] → the chance of standing
+
+
+@inner
+def face_up(node: Array, seat: int) -> int:
+    return int(node["second_up"] if seat else node["first_up"])
+
+
+@inner
+def hidden_parts(layout: Layout, node: Array, seat: int) -> tuple[int, int]:
+    """The first of the hidden parts that a seat may hold, and how many there are."""
+    cards = node["second_hidden"] if seat else node["first_hidden"]
+    first = layout.first_of_size[cards]
+    return first, layout.first_of_size[cards + 1] - first
+
+
+@inner
+def copies_left(layout: Layout, rank: int, mine: int, theirs: int) -> int:
+    """The copies of a rank in my deck, once these two hands or parts are out."""
+    gone = layout.own_draws * layout.counts[mine, rank]
+    return int(layout.copies[rank] - gone - layout.other_draws * layout.counts[theirs, rank])
+
+
+@inner
+def cards_left(layout: Layout, node: Array) -> int:
+    """The size of the deck that the mover draws from."""
+    first = layout.size[node["first_up"]] + node["first_hidden"]
+    second = layout.size[node["second_up"]] + node["second_hidden"]
+    mine, theirs = (second, first) if node["mover"] else (first, second)
+    return int(layout.deck_size - layout.own_draws * mine - layout.other_draws * theirs)
+
+
+@inner
+def draws_face_down(layout: Layout, node: Array) -> bool:
+    hidden = node["second_hidden"] if node["mover"] else node["first_hidden"]
+    return bool(hidden < layout.face_down)
+
+
+@inner
+def plays_alone(layout: Layout, node: Array) -> bool:
+    """Whether the other player has stood for good, so that the order of draws no longer matters."""
+    return bool(layout.stand_is_final and node["stands"] == 1)
+
+
+@inner
+def make_move(layout: Layout, players: tuple[Player, Player], node: Array, move: int) -> None:
+    """Change a node into the one after this move. This is all that the sweeps know of turns."""
+    mover = node["mover"]
+    if move == layout.stand_move:
+        node["stands"] += 1
+        node["mover"] = 1 - mover
+    else:
+        node["chance"] /= cards_left(layout, node)
+        if move == layout.hidden_draw:
+            node["first_hidden"] += 1 - mover
+            node["second_hidden"] += mover
+        else:
+            mine, theirs = face_up(node, mover), face_up(node, 1 - mover)
+            node["chance"] *= copies_left(layout, move, mine, theirs)
+            node["first_up"] = theirs if mover else layout.child[mine, move]
+            node["second_up"] = layout.child[mine, move] if mover else theirs
+        if layout.alternate and not plays_alone(layout, node):
+            node["stands"], node["mover"] = 0, 1 - mover
+    node["depth"] += 1
+    if node["first_line"] != NONE:
+        node["first_line"] = players[0].child[node["first_line"], move]
+    if node["second_line"] != NONE:
+        node["second_line"] = players[1].child[node["second_line"], move]
+
+
+@inner
+def mixed(digest: np.uint64, number: np.uint64) -> np.uint64:
+    """A 64-bit hash, with one more number stirred in."""
+    stirred = (digest ^ np.uint64(number)) * np.uint64(0x9E3779B97F4A7C15)
+    return stirred ^ (stirred >> np.uint64(29))
+
+
+@inner
+def _key(node: Array) -> tuple[int, ...]:
+    cards = node["first_up"], node["second_up"], node["first_hidden"], node["second_hidden"]
+    turn = node["mover"], node["stands"], node["depth"], node["first_line"], node["second_line"]
+    return (*cards, *turn)
+
+
+@inner
+def place_in_index(tree: Tree, node: Array) -> int:
+    """Where the hash table has this node or its equal; or else the empty place for it."""
+    digest = mixed(mixed(node["lineage"], node["first_up"]), node["second_up"])
+    place = np.intp(mixed(digest, node["depth"]) % np.uint64(len(tree.index)))
+    while tree.index[place] != NONE:
+        known = tree.node[tree.index[place]]
+        if known["lineage"] == node["lineage"] and _key(known) == _key(node):
+            break
+        place = (place + 1) % len(tree.index)
+    return int(place)
+
+
+@compiled
+def index_nodes(tree: Tree) -> None:
+    """Enter every node in an empty hash table."""
+    for number in range(tree.used[NODES]):
+        tree.index[place_in_index(tree, tree.node[number])] = number
+
+
+@inner
+def keep_next_node(layout: Layout, players: tuple[Player, Player], tree: Tree) -> int:
+    """Add the node that is written just past the last one, unless it is known. Returns its number."""
+    number = tree.used[NODES]
+    node = tree.node[number]
+    place = place_in_index(tree, node)
+    if tree.index[place] != NONE:
+        return int(tree.index[place])
+    tree.index[place] = number
+    tree.used[NODES] += 1
+    node["last_sweep"] = node["last_round"] = 0
+    _fill_slots(layout, players[node["mover"]], tree, node)
+    return int(number)
+
+
+@inner
+def _fill_slots(layout: Layout, player: Player, tree: Tree, node: Array) -> None:
+    """Give a new node the chances with which its mover stands."""
+    mover = node["mover"]
+    mine, theirs = face_up(node, mover), face_up(node, 1 - mover)
+    line = node["second_line"] if mover else node["first_line"]
+    scripted = NONE if line == NONE else player.slot[line]
+    column = min(layout.visible[theirs], player.usual.shape[1] - 1)
+    tremble = TREMBLE * (node["depth"] < player.trembles_for)
+    first, parts = hidden_parts(layout, node, mover)
+    node["slot"] = 0
+    for part in range(parts):
+        hand = layout.whole[mine, first + part]
+        chooses = hand != GONE and layout.may_draw[hand] and _can_be_held(layout, hand, theirs)
+        if chooses and cards_left(layout, node) > 0:
+            node["slot"] = tree.used[SLOTS]
+        for kind in range(len(player.weights)):
+            chance = 1.0
+            if chooses:
+                chance = -1.0 if scripted == NONE else player.stand[kind, scripted + part]
+                chance = player.usual[kind, column, hand] if chance < 0 else chance
+                chance = min(max(chance, tremble), 1 - tremble)
+            tree.stand[tree.used[SLOTS] + kind * parts + part] = chance
+    if node["slot"]:
+        tree.used[SLOTS] += len(player.weights) * parts
+
+
+@inner
+def _can_be_held(layout: Layout, hand: int, theirs: int) -> bool:
+    for rank in range(len(layout.copies)):  # noqa: SIM110, as numba has no generators
+        if copies_left(layout, rank, hand, theirs) < 0:
+            return False
+    return True

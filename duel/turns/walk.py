@@ -1,0 +1,212 @@
+"""Runs the sweeps over some openings, and gives them more room as the tree grows."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+import joblib
+import numpy as np
+import psutil
+
+from duel.basics.arrays import Array, Bools, Floats, Ints
+from duel.errors import DuelError
+from duel.exact.listing import GONE
+from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat
+from duel.game.state import HIT, STAND
+from duel.strategies.script import NONE, Opening
+from duel.turns.down import FIGURES, LINKS, SWEEPS, VISIT, VISITS, Sweep, sweep_down
+from duel.turns.game import Entrant, TurnGame
+from duel.turns.tree import NODE, NODES, SLOTS, Tree, index_nodes
+from duel.turns.up import Scratch, sweep_own_reach, sweep_up
+
+MAX_BYTES = 2 * 10**9  # for one tree
+_FIRST_NODES = 4_096
+_SLOT_BYTES = 56  # its chance of standing, and a worth, a regret and a count for each action
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def memory_for_each_core() -> int:
+    """The most bytes that one tree may take: half of what is free, shared among the cores."""
+    return int(min(MAX_BYTES, psutil.virtual_memory().available // 2 // joblib.cpu_count()))
+
+
+def on_all_cores(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterable[Result]:
+    """The results, in order and as they come. The kernels release the GIL, so threads will do."""
+    parallel = joblib.Parallel(n_jobs=-1, backend="threading", return_as="generator")
+    results: Iterable[Result] = parallel(map(joblib.delayed(work), tasks))
+    return results
+
+
+class Choices(NamedTuple):
+    """The choices that a seat may face. Each array has an entry for each of them."""
+
+    slot: Ints
+    node: Ints
+    hand: Ints
+    sight: Ints  # its place in `TurnGame.sights`
+    can_be_answered: Bools  # whether the other player may yet draw
+
+
+class Walk:
+    """A public tree, with both seats' chances of standing in it.
+
+    `down` picks the seat that the other methods speak of, which must not play a mixture.
+    """
+
+    def __init__(
+        self,
+        game: TurnGame,
+        openings: Sequence[Opening],
+        entrants: Sequence[Entrant],
+        *,
+        by_reach: bool = True,
+        path: Sequence[int] = (),
+    ) -> None:
+        self.game, self.layout, self.openings = game, game.layout, openings
+        self.players = entrants[FIRST].player, entrants[SECOND].player
+        self.roots = game.roots(openings, entrants)
+        self.most_bytes = memory_for_each_core()
+        kinds = len(self.players[FIRST].weights), len(self.players[SECOND].weights)
+        longest = max(self.layout.whole.shape[1], len(self.layout.copies))
+        self._root_reach = [game.root_reach(openings, seat) for seat in (FIRST, SECOND)]
+        self._scratch = Scratch(*np.zeros((2, longest), dtype=np.intp), *np.zeros((3, longest)))
+        must_stand = max(kinds) * longest  # the slots that nodes without a choice share
+        nodes = _FIRST_NODES + len(openings)
+        figures = 2 * must_stand * (len(openings) + 2 * (self.layout.stand_move + 1)) + 16 * nodes
+        self._check_size(nodes, figures, nodes, figures)
+        self.tree = Tree(
+            used=np.array([0, must_stand]),
+            kinds=kinds,
+            node=np.zeros(nodes, dtype=NODE),
+            child=np.full((nodes, self.layout.stand_move + 1), NONE, dtype=np.int32),
+            index=np.full(2 * nodes, NONE, dtype=np.int32),
+            stand=np.ones(figures),
+        )
+        self.sweep = Sweep(
+            seat=FIRST,
+            by_reach=by_reach,
+            path=np.array(path, dtype=np.intp),
+            used=np.zeros(4, dtype=np.intp),
+            visit=np.zeros(nodes, dtype=VISIT),
+            link=np.zeros(nodes, dtype=np.int32),
+            figures=np.zeros(figures),
+        )
+        self.worth = np.zeros((0, 2))  # [slot, action], as the last sweep up left it
+
+    @property
+    def nodes(self) -> Array:
+        return self.tree.node[: self.tree.used[NODES]]
+
+    @property
+    def stand(self) -> Floats:
+        return self.tree.stand[: self.tree.used[SLOTS]]
+
+    def down(self, seat: Seat) -> None:
+        """Visit all that the other seat reaches, whatever this seat does."""
+        other = other_seat(seat)
+        self.sweep = self.sweep._replace(seat=seat)
+        self.sweep.used[:SWEEPS] = 0
+        self.sweep.used[SWEEPS] += 1
+        reach = self.players[other].weights[:, None] * self._root_reach[other][:, None]
+        start = self.roots, reach.reshape(len(self.roots), -1)
+        stop = sweep_down(self.layout, self.players, self.tree, self.sweep, *start, 0)
+        while stop != NONE:
+            self._grow()
+            stop = sweep_down(self.layout, self.players, self.tree, self.sweep, *start, stop)
+
+    def up(self, table: Array | None = None, best: bool = False) -> float:
+        """Return what the seat gains in these openings, each weighted by its chance.
+
+        A `table` from `Showdown` takes the place of its gain. With `best`, it plays a best reply.
+        """
+        seat = self.sweep.seat
+        gain = self.game.table_for(seat, self.game.showdown.gain(seat) if table is None else table)
+        self.worth = grown(self.worth, len(self.tree.stand))
+        sweep_up(self.layout, self.tree, self.sweep, gain, best, self.worth, self._scratch)
+        return float((self.sweep.figures[self._root_values] * self._root_reach[seat]).sum())
+
+    @property
+    def _root_values(self) -> Ints:
+        """[opening, hidden part] → the place of its value among the sweep's figures."""
+        first: Ints = self.sweep.visit["value"][: len(self.roots), None]
+        return first + np.arange(self._root_reach[self.sweep.seat].shape[1])
+
+    def own_reach(self) -> Floats:
+        """[slot] → the chance that the seat's own moves lead there, summed over orders."""
+        own, by_slot = np.zeros(self.sweep.used[FIGURES]), np.zeros(len(self.stand))
+        own[self._root_values] = self._root_reach[self.sweep.seat]
+        sweep_own_reach(self.layout, self.tree, self.sweep, own, by_slot)
+        return by_slot
+
+    def margins(self, slots: Ints) -> Floats:
+        """What standing gains over drawing at these slots, by the last sweep up."""
+        return self.worth[slots, STAND] - self.worth[slots, HIT]
+
+    def choices(self) -> Choices:
+        layout, seat, nodes = self.layout, self.sweep.seat, self.nodes
+        mine, theirs = SEAT_NAMES[seat], SEAT_NAMES[other_seat(seat)]
+        moving = np.flatnonzero((nodes["mover"] == seat) & (nodes["slot"] > 0))
+        first = layout.first_of_size[nodes[f"{mine}_hidden"][moving]]
+        parts = layout.first_of_size[nodes[f"{mine}_hidden"][moving] + 1] - first
+        node, part = runs(moving, parts)
+        hand = layout.whole[nodes[f"{mine}_up"][node], first.repeat(parts) + part]
+        real = np.flatnonzero((hand != GONE) & layout.may_draw[hand])
+        node = node[real]
+        sight = layout.visible[nodes[f"{theirs}_up"][node]]
+        slot = nodes["slot"][node] + part[real]
+        return Choices(slot, node, hand[real], sight, nodes["stands"][node] == 0)
+
+    def _grow(self) -> None:
+        """Double each array that is over half full."""
+        tree, sweep = self.tree, self.sweep
+
+        def room(array: Array, used: int) -> int:
+            return len(array) * (2 if 2 * used >= len(array) else 1)
+
+        nodes, slots = room(tree.node, tree.used[NODES]), room(tree.stand, tree.used[SLOTS])
+        visits = room(sweep.visit, sweep.used[VISITS])
+        figures = room(sweep.figures, sweep.used[FIGURES])
+        self._check_size(nodes, slots, visits, figures)
+        self.tree = tree._replace(
+            node=grown(tree.node, nodes),
+            child=grown(tree.child, nodes, NONE),
+            stand=grown(tree.stand, slots),
+        )
+        if nodes > len(tree.node):
+            self.tree = self.tree._replace(index=np.full(2 * nodes, NONE, dtype=np.int32))
+            index_nodes(self.tree)
+        self.sweep = sweep._replace(
+            visit=grown(sweep.visit, visits),
+            link=grown(sweep.link, room(sweep.link, sweep.used[LINKS])),
+            figures=grown(sweep.figures, figures),
+        )
+
+    def _check_size(self, nodes: int, slots: int, visits: int, figures: int) -> None:
+        node_bytes = NODE.itemsize + 4 * (self.layout.stand_move + 3)
+        needed = nodes * node_bytes + slots * _SLOT_BYTES + visits * VISIT.itemsize + figures * 8
+        if needed > self.most_bytes:
+            raise DuelError(
+                "This game is too large for this machine: the moves that can follow one deal take "
+                f"more than the {memory_for_each_core() / 1e9:.1f} GB that each core may use. Try "
+                "a lower target, fewer card values, final stands, or max_cards. Limits can still "
+                "be compared, with duel matrix and duel tournament."
+            )
+
+
+def grown(array: Array, length: int, fill: int = 0) -> Array:
+    """The array, made so long if it is shorter."""
+    if len(array) >= length:
+        return array
+    longer = np.zeros((length, *array.shape[1:]), dtype=array.dtype)  # untouched, it takes no room
+    longer[: len(array)] = array
+    if fill:
+        longer[len(array) :] = fill
+    return longer
+
+
+def runs(items: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Each item so many times, and beside them a count from 0 for each item."""
+    return items.repeat(lengths), np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(
+        lengths
+    )
