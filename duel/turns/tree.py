@@ -163,7 +163,7 @@ def index_nodes(tree: Tree) -> None:
 
 @inner
 def keep_next_node(layout: Layout, players: tuple[Player, Player], tree: Tree) -> int:
-    """Add the node that is written just past the last one, unless it is known. Returns its number."""
+    """Add the node written just past the last one, unless it is known. Return its number."""
     number = tree.used[NODES]
     node = tree.node[number]
     place = place_in_index(tree, node)

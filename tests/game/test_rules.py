@@ -56,7 +56,7 @@ def test_other_spellings_give_the_same_rules(typed, plain):
         ({"decks": True}, "decks must be"),
         ({"decks": 10**8}, "decks × cards is 5,200,000,000"),
         ({"target": 0}, "target must be"),
-        ({"target": 2001}, "target must be a whole number from 1 to 2,000"),
+        ({"target": 2001}, "target must be a whole number or a half, from 0.5 to 2,000"),
         ({"ace_bonus": -1}, "ace_bonus must be"),
         ({"start_cards": 0}, "start_cards must be"),
         ({"separate_decks": "yes"}, "separate_decks must be true or false"),
