@@ -1,8 +1,10 @@
+import atexit
 import gc
 import json
 import os
 import re
 import shlex
+import tempfile
 from typing import NamedTuple
 
 import pytest
@@ -12,6 +14,12 @@ from hypothesis import settings
 if "PYTEST_XDIST_WORKER" in os.environ:
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[variable] = "1"
+
+# No test, nor any command that it starts, uses the real cache. See the fixture `cache_folder`.
+os.environ["DUEL_NO_CACHE"] = "1"
+_NOT_THE_USERS = tempfile.TemporaryDirectory(prefix="duel-tests-")
+atexit.register(_NOT_THE_USERS.cleanup)
+os.environ["DUEL_CACHE_DIR"] = _NOT_THE_USERS.name
 
 gc.set_threshold(50_000)  # with so many libraries loaded, each full collection is slow
 
@@ -34,6 +42,14 @@ class Run(NamedTuple):
     def json(self):
         assert self.code == 0, self.stderr
         return json.loads(self.stdout)
+
+
+@pytest.fixture
+def cache_folder(tmp_path, monkeypatch):
+    """Turns on the cache of solved games, in a folder of this test's own."""
+    monkeypatch.delenv("DUEL_NO_CACHE")
+    monkeypatch.setenv("DUEL_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
 
 
 @pytest.fixture
