@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from numbers import Integral
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from duel.exact.hands import Hands
 from duel.exact.plans import Plans, anything_goes, make_plans, plans_by_sight
 from duel.exact.replies import ROUNDING, ActionValues, action_values
 from duel.game.cards import Cards, card_names, cards_text
+from duel.game.deck import Points, points_of
 from duel.game.holding import Total, parse_held, parse_total, too_few_cards
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat, seat_named
@@ -35,8 +36,8 @@ class Advice(Shown):
     """
 
     rules: Rules
-    cards: tuple[int, ...]
-    total: int
+    cards: Cards
+    total: Points
     soft: bool
     seat: str
     opponent: str
@@ -50,7 +51,7 @@ class Advice(Shown):
 
 
 def advise(
-    cards: str | int | Iterable[int | str],
+    cards: str | Points | Iterable[Points | str],
     against: StrategyLike = "optimal",
     *,
     rules: Rules | None = None,
@@ -129,7 +130,7 @@ class Adviser:
         return Advice(
             rules=rules,
             cards=() if isinstance(held, Total) else held,
-            total=int(hands.score[hand]),
+            total=points_of(hands.score[hand]),
             soft=bool(hands.high_aces[hand]),
             seat=SEAT_NAMES[self.seat],
             opponent=self.rival.name,
@@ -218,7 +219,7 @@ def _column(values: ActionValues, sight: int) -> ActionValues:
 
 
 def _checked_hand(cards: object, rules: Rules) -> Cards | Total:
-    if isinstance(cards, bool) or not isinstance(cards, Iterable | Integral):
+    if isinstance(cards, bool) or not isinstance(cards, Iterable | Real):
         raise DuelError(f'Give cards or a total, such as "10 6" or 16; not {quoted(cards)}.')
     text = cards_text(cards)
     if total := parse_total(text, rules.cards, rules.target):
@@ -226,9 +227,8 @@ def _checked_hand(cards: object, rules: Rules) -> Cards | Total:
     held = parse_held(text, rules)
     if sum(held) > rules.target:
         name = quoted(card_names(held, rules.soft_cards))
-        raise DuelError(
-            f"{name} is bust: {sum(held)} is past {rules.target}. There is no choice left."
-        )
+        hard = points_of(sum(held))
+        raise DuelError(f"{name} is bust: {hard} is past {rules.target}. There is no choice left.")
     if len(held) < rules.start_cards:
         raise too_few_cards(held, rules.start_cards)
     if len(held) > rules.most_cards:

@@ -9,6 +9,7 @@ from duel.analyses.matrix import game_for
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.payoffs import payoffs
+from duel.game.deck import points_of
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, SECOND
 from duel.solver.charting import Playbook
 from duel.strategies.chart import Chart
@@ -49,7 +50,7 @@ def beyond_limits(result: Equilibrium) -> BeyondLimits | None:
     for seat, mixture in zip(SEATS, (result.first, result.second), strict=True):
         book = books[seat]
         by_totals = Strategy.of("the rule", Chart(book.rule, has_seen=book.chart.uses_seen))
-        limit = blend(limits(map(int, mixture)), list(mixture.values()))
+        limit = blend(limits(map(points_of, mixture)), list(mixture.values()))
         mine = [by_totals, limit]
         theirs = [limit if rules.symmetric else books[SECOND if seat == FIRST else FIRST]]
         sides = (mine, theirs) if seat == FIRST else (theirs, mine)

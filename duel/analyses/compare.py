@@ -14,6 +14,7 @@ from duel.exact.game import Game
 from duel.exact.payoffs import payoffs
 from duel.exact.plans import make_plans, stand_chances
 from duel.exact.replies import sight_chances, standing_values, values_of
+from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
 from duel.reading.rules import load_rules
@@ -110,7 +111,9 @@ def _seat_summary(
         return players[costs.argmin()].name, never_negative("a cost", float(costs.min()))
 
     limit = cheapest(limits(rules.limits))
-    simple = min(limit, cheapest(pairs(rules, lambda: int(limit[0]))), key=lambda rule: rule[1])
+    simple = min(
+        limit, cheapest(pairs(rules, lambda: points_of(limit[0]))), key=lambda rule: rule[1]
+    )
     by_feel = f"feel:{limit[0]},{max(rules.cards) / 10:g}"
     careless_name, careless_cost = cheapest(given or [resolve_one(by_feel, rules, seat)])
     hands = game.hands[seat]

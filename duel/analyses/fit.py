@@ -11,6 +11,7 @@ from duel.analyses.respond import respond
 from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted, suggestion
 from duel.exact.game import Game
+from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat, seat_named
 from duel.opponents import checking
@@ -133,8 +134,8 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
         who = name or "the player"
         raise DuelError(f"The log has no hand that {who} played in the {SEAT_NAMES[seat]} seat.")
     evidence = Evidence(game, seat, hands)
-    centre = int(respond("optimal", rules=rules, seat=SEAT_NAMES[seat]).best_limit)
-    prior = Prior(centre, max(rules.cards), rules.target)
+    centre = points_of(respond("optimal", rules=rules, seat=SEAT_NAMES[seat]).best_limit)
+    prior = Prior(centre, max(rules.cards), rules.target, rules.step)
     belief = Belief(evidence, prior)
     models = belief.families()
     winner = resolve_one(str(models[0].strategy), rules, seat)

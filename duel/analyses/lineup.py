@@ -1,14 +1,15 @@
 """From what a user names to strategies that can be played."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from numbers import Integral
+from numbers import Real
 from typing import TYPE_CHECKING, TypeAlias
 
 from duel.errors import DuelError, near_miss, quoted
 from duel.exact.census import count_multisets, most_hands
+from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat
 from duel.strategies.names import FORMS, limit_strategy, parse_name
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
     from duel.solver.double_oracle import Solved
     from duel.strategies.function import Hand
 
-StrategyLike: TypeAlias = "str | int | os.PathLike[str] | Callable[[Hand], float] | Strategy"
+StrategyLike: TypeAlias = "str | float | os.PathLike[str] | Callable[[Hand], float] | Strategy"
 Strategies: TypeAlias = "StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike] | None"
-Centres = Callable[[Rules], tuple[int, int]]  # for each seat, the limit to centre a table on
+Centres = Callable[[Rules], tuple[Points, Points]]  # for each seat, the limit to centre a table on
 
 MAX_STRATEGIES = 2_000
 _MOST_SHOWN = 25
@@ -115,7 +116,7 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
         return [Strategy.of(getattr(item, "__name__", type(item).__name__), policy)]
     if is_optimal(item):
         return [solved(rules).playbooks[seat]]
-    if isinstance(item, str | Integral) and (strategies := parse_name(str(item), rules)):
+    if isinstance(item, str | Real) and (strategies := parse_name(str(item), rules)):
         return strategies
     if isinstance(item, os.PathLike) or (isinstance(item, str) and _names_a_file(item)):
         from duel.reading.charts.duel_chart import read_chart
@@ -137,11 +138,11 @@ def solved(rules: Rules) -> "Solved":
     return solve_outright(rules)
 
 
-def limits(totals: Iterable[int]) -> list[Strategy]:
+def limits(totals: Iterable[Points]) -> list[Strategy]:
     return [limit_strategy(Limit(total, total)) for total in totals]
 
 
-def pairs(rules: Rules, centre: Callable[[], int]) -> list[Strategy]:
+def pairs(rules: Rules, centre: Callable[[], Points]) -> list[Strategy]:
     """The hard/soft pairs; where there are very many, those around a limit."""
     if not rules.soft_cards:
         return limits(rules.limits)
@@ -151,12 +152,14 @@ def pairs(rules: Rules, centre: Callable[[], int]) -> list[Strategy]:
     return [limit_strategy(Limit(hard, soft), paired=True) for hard in totals for soft in totals]
 
 
-def around(centre: int, count: int, rules: Rules) -> range:
-    start = max(0, min(centre - rules.limits.start - count // 2, len(rules.limits) - count))
+def around(centre: Points, count: int, rules: Rules) -> Sequence[Points]:
+    start = max(
+        0, min(rules.steps(centre - rules.limits[0]) - count // 2, len(rules.limits) - count)
+    )
     return rules.limits[start : start + count]
 
 
-def best_limits(rules: Rules) -> tuple[int, int]:
+def best_limits(rules: Rules) -> tuple[Points, Points]:
     """The limit that each seat uses most in the equilibrium among limits."""
     from duel.exact.game import Game
     from duel.exact.payoffs import payoffs
@@ -164,7 +167,7 @@ def best_limits(rules: Rules) -> tuple[int, int]:
 
     every = limits(rules.limits)
     solution = solve_matrix(payoffs(Game(rules), every, every).edge)
-    return rules.limits[solution.first.argmax()], rules.limits[solution.second.argmax()]
+    return rules.limits[int(solution.first.argmax())], rules.limits[int(solution.second.argmax())]
 
 
 def line_up(

@@ -57,8 +57,9 @@ def outcomes(
     game = game_for(rules, [player, *watched])
     opponent = make_plans(game, watched, FIRST) if watched else None
     ends = final_chances(game, mine, make_plans(game, [player], mine), opponent)
-    by_score = np.bincount(game.hands[mine].score, ends)[: rules.target + 1]
-    totals = {str(score): chance for score, chance in enumerate(by_score.tolist()) if chance > 0}
+    hands = game.hands[mine]
+    by_score = np.bincount(hands.in_steps(hands.score), ends)[: rules.steps(rules.target) + 1]
+    totals = {str(rules.points(at)): p for at, p in enumerate(by_score.tolist()) if p > 0}
     opponents = limits(rules.limits)
     cells = seat_payoffs(game, mine, [player], opponents)
     return Outcomes(

@@ -13,6 +13,7 @@ from duel.basics.arrays import Array
 from duel.exact.plans import stand_chances
 from duel.exact.replies import ROUNDING, best_reply
 from duel.game.cards import Cards
+from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, other_seat, seat_named
 from duel.game.seen import Seen, as_sight
@@ -31,7 +32,7 @@ class Mistake:
 
     hand: int  # its number, from 1
     cards: Cards
-    total: int
+    total: Points
     soft: bool
     seen: str
     action: str  # the one that was taken

@@ -25,6 +25,7 @@ from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.exact.hands import Hands
+from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, SEATS, SECOND, Seat, other_seat
 from duel.game.seen import Seen
@@ -103,12 +104,12 @@ def report(
     balanced = cache(lambda: attempt("equilibrium", lambda: equilibrium(field, rules=rules)))
 
     @cache
-    def most_used(rules: Rules) -> tuple[int, int]:
+    def most_used(rules: Rules) -> tuple[Points, Points]:
         """Asked only if no strategy is named, so the equilibrium has solved the limits already."""
         if (found := balanced()) is None:
             return best_limits(rules)
-        first, second = (int(max(mix, key=mix.__getitem__)) for mix in (found.first, found.second))
-        return first, second
+        first, second = (max(mix, key=mix.__getitem__) for mix in (found.first, found.second))
+        return points_of(first), points_of(second)
 
     rows, columns, notes = line_up(given, opponents, rules, most_used)
     if not given and not opponents and len(columns) < len(rules.limits):
@@ -193,9 +194,10 @@ def _within(hands: Hands, most: int) -> tuple[Array, str]:
         return live, ""
     by_cards = hands.counts is not None
     rank = (hands.size if by_cards else -hands.score)[live]
-    cut = int(np.sort(rank)[most])
+    cut = points_of(np.sort(rank)[most])
     kept = live[rank < cut]
     if not len(kept):
         raise DuelError(f"Even the shortest hands are over {most:,}. Run: duel advise CARDS")
-    which = f"hands of up to {cut - 1} cards" if by_cards else f"totals of {1 - cut:,} or more"
+    lowest = points_of(hands.rules.step - cut)
+    which = f"hands of up to {cut - 1} cards" if by_cards else f"totals of {lowest:,} or more"
     return kept, f"only {which} ({len(kept):,} of {len(live):,} hands)"

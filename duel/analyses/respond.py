@@ -10,6 +10,7 @@ from duel.basics.notebook import Shown
 from duel.exact.game import Game
 from duel.exact.plans import make_plans
 from duel.exact.replies import reply_to, standing_values, values_of, verdicts
+from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, Seat, other_seat, seat_named
 from duel.solver.charting import Playbook, write_down
@@ -60,7 +61,7 @@ def respond(
     edge, win = (reply_to(game, mine, values, reply.stand).value for values in standing.values())
     limit, limit_edge, limit_win = _best(game, mine, limits(rules.limits), standing, maximize)
     pair, pair_edge, pair_win = _best(
-        game, mine, pairs(rules, lambda: int(limit)), standing, maximize
+        game, mine, pairs(rules, lambda: points_of(limit)), standing, maximize
     )
     most_edge = edge if maximize == "edge" else reply_to(game, mine, standing["edge"]).value
     book = write_down(f"reply to {rival.name}", game, mine, reply.stand, reply)

@@ -6,6 +6,7 @@ from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.hands import Hands
+from duel.game.cards import Cards
 from duel.game.rules import Rules
 from duel.game.seats import FIRST
 from duel.game.seen import SEEN_FORMS, Seen, shows_size
@@ -36,7 +37,7 @@ def showing_hands(game: Game, seen: Seen) -> tuple[Array, int]:
     return shows, sights[0]
 
 
-def _can_be_dealt(cards: tuple[int, ...], rules: Rules) -> bool:
+def _can_be_dealt(cards: Cards, rules: Rules) -> bool:
     """Whether a hand can end on these cards: no card is drawn after a bust."""
     drawn = rules.start_cards < len(cards) <= rules.most_cards
     return len(cards) == rules.start_cards or (drawn and sum(cards) - max(cards) <= rules.target)

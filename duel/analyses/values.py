@@ -15,6 +15,7 @@ from duel.exact.census import count_multisets, most_hands
 from duel.exact.game import Game
 from duel.exact.hands import Hands, build_hands
 from duel.game.cards import Cards, card_names
+from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, Seat, other_seat
 from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen
@@ -93,7 +94,7 @@ def values(
         seat=SEAT_NAMES[mine],
         opponent=adviser.rival.name,
         cards=np.fromiter(held, dtype=object)[row],
-        total=hands.score[hand].astype(int),
+        total=_totals(hands.score[hand], rules),
         soft=hands.score[hand] > hands.hard[hand],
         seen=np.array(texts, dtype=object)[column],
         stand=stand,
@@ -103,6 +104,11 @@ def values(
         surprise=surprise,
         notes=notes,
     )
+
+
+def _totals(scores: Array, rules: Rules) -> Array:
+    """Integers; or with halves, objects, so that 7 stays whole beside 7.5."""
+    return scores.astype(int) if rules.step == 1 else np.fromiter(map(points_of, scores), object)
 
 
 def _check_size(hands: int, sights: int) -> None:

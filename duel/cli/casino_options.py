@@ -1,11 +1,11 @@
 """The options that casino commands share, and the flags for a table's rules."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from duel.basics.numbers import plain_number
-from duel.cli.options import rule_flag, text_flag
+from duel.cli.options import rule_flag, rule_switch, text_flag
 from duel.errors import DuelError, quoted
 
 System = Annotated[
@@ -37,25 +37,19 @@ def share(flag: str, text: str) -> float:
     return number
 
 
-def _switch(name: str, help: str, opposite: str = "") -> Any:
-    """A pair of flags. With neither typed it is None, which leaves a rules file alone."""
-    pair = f"--{name}/--{opposite or f'no-{name}'}"
-    return Annotated[bool | None, typer.Option(pair, help=help, show_default=False)]
-
-
 CASINO_FLAGS = {
     "source": rule_flag(
         "FILE|PRESET", "A rules file, or a preset: see duel casino rules.", "--rules"
     ),
     "decks": rule_flag("N|inf", "Decks in the shoe (6)."),
-    "h17": _switch("h17", "The dealer hits soft 17, or stands (stands).", "s17"),
-    "das": _switch("das", "Doubling after a split (yes)."),
+    "h17": rule_switch("h17", "The dealer hits soft 17, or stands (stands).", "s17"),
+    "das": rule_switch("das", "Doubling after a split (yes)."),
     "double": rule_flag("any|9-11|10-11", "Totals that may double, with aces as 1 (any)."),
     "split_hands": rule_flag("N|inf", "The most hands from splitting; 1 forbids it (4)."),
-    "resplit_aces": _switch("resplit-aces", "Splitting aces again (no)."),
-    "hit_split_aces": _switch("hit-split-aces", "Drawing on to a split ace (no)."),
+    "resplit_aces": rule_switch("resplit-aces", "Splitting aces again (no)."),
+    "hit_split_aces": rule_switch("hit-split-aces", "Drawing on to a split ace (no)."),
     "surrender": rule_flag("none|late|early", "Giving up for half the bet (none)."),
-    "peek": _switch("peek", "The dealer checks for blackjack before you play (yes)."),
+    "peek": rule_switch("peek", "The dealer checks for blackjack before you play (yes)."),
     "blackjack": rule_flag("ODDS", "What a blackjack pays (3:2; 1:1 in Double Exposure)."),
     "variant": rule_flag("NAME", "standard, double-exposure or joker (standard)."),
     "tied_blackjack": rule_flag(

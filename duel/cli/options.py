@@ -29,6 +29,12 @@ def rule_flag(metavar: str, help: str, *names: str) -> Any:
     return Annotated[str | None, text_flag(metavar, help, *names)]
 
 
+def rule_switch(name: str, help: str, opposite: str = "") -> Any:
+    """A pair of flags. With neither typed it is None, which leaves a rules file alone."""
+    pair = f"--{name}/--{opposite or f'no-{name}'}"
+    return Annotated[bool | None, typer.Option(pair, help=help, show_default=False)]
+
+
 Strategies = Annotated[
     list[str] | None,
     typer.Argument(
@@ -84,8 +90,13 @@ Cards = Annotated[
 DUEL_FLAGS = {
     "source": rule_flag("FILE|PRESET", "A rules file, or a preset: see duel rules.", "--rules"),
     "decks": rule_flag("N|inf", "Decks shuffled together (1)."),
-    "target": rule_flag("N", "The score to get close to (21)."),
+    "target": rule_flag("N", "The score to get close to (21); it may be a half, as in 7.5."),
     "tie": rule_flag("WHO", "Who wins a tie: draw, first or second."),
     "both_bust": rule_flag("WHO", "Who wins if both bust: draw, first, second or closer."),
     "second_sees": rule_flag("LIST", "Any of bust,count,total,cards; or none."),
+    "face_down": rule_flag("N|all", "Each player's first N cards are hidden, the rest show (all)."),
+    "turns": rule_flag("whole|alternate", "Play out each hand, or take one move at a time."),
+    "stand_is_final": rule_switch("stand-is-final", "If not, a stand is only a pass."),
+    "bust_ends": rule_switch("bust-ends", "A bust is declared at once, and loses."),
+    "removed": rule_flag("CARDS", 'Cards known to be gone from the deck, such as "A 10".'),
 }

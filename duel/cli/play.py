@@ -15,6 +15,7 @@ from duel.basics.checks import parse_count, whole
 from duel.cli.options import Json, Opponent, Seat, Seed, writable
 from duel.cli.presenting import present
 from duel.errors import DuelError
+from duel.game.cards import Cards
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, seat_named
 from duel.game.seen import Seen
@@ -73,7 +74,7 @@ def play(
         present(match.review(played), as_json)
 
 
-def _ask(rules: Rules, cards: tuple[int, ...], seen: Seen) -> bool:
+def _ask(rules: Rules, cards: Cards, seen: Seen) -> bool:
     """Whether the person stands. Quitting is the end of their input."""
     from duel.output.text import play as dialogue
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
+from typing import Any
 
 from duel.errors import DuelError, quoted
 from duel.game.deck import Points, as_points
@@ -81,9 +82,14 @@ def _spelled_out(character: str) -> str:
     return character
 
 
+def faces_are_halves(deck: Mapping[Points, int]) -> bool:
+    """Whether a jack, queen or king is worth a half, as in Sette e mezzo."""
+    return 0.5 in deck and 10 not in deck
+
+
 def card_value(rank: str, deck: Mapping[Points, int]) -> Points:
     """What one rank is worth in this deck."""
-    if rank in "jqk" and 0.5 in deck and 10 not in deck:  # as in Sette e mezzo
+    if rank in "jqk" and faces_are_halves(deck):
         return 0.5
     if rank in "jqk" and max(deck) != 10:
         raise DuelError(f"This deck gives {rank.upper()} no fixed value: write it as a number.")
@@ -96,7 +102,15 @@ def card_value(rank: str, deck: Mapping[Points, int]) -> Points:
 
 def parse_cards(cards: str | Iterable[Points | str], deck: Mapping[Points, int]) -> Cards:
     """Card values, in the order given."""
-    return tuple(card_value(rank, deck) for rank in ranks(cards_text(cards)))
+    text = cards_text(cards)
+    check_halves(text, deck)
+    return tuple(card_value(rank, deck) for rank in ranks(text))
+
+
+def check_halves(text: str, deck: Mapping[Points, int]) -> None:
+    """Refuse 1/2 where it may be a half, since a slash also stands between two cards."""
+    if 0.5 in deck and re.search(r"(?<![0-9/.])1/2(?![0-9/.])", text):
+        raise DuelError('1/2 could be a half or two cards. Write 0.5 for a half, or else "1 2".')
 
 
 def cards_text(cards: object) -> str:
@@ -106,7 +120,7 @@ def cards_text(cards: object) -> str:
     return " ".join(map(str, cards))
 
 
-def check_held(cards: Iterable[Points], shoe: Mapping[Points, int]) -> None:
+def check_held(cards: Iterable[Points], shoe: Mapping[Any, int]) -> None:
     """Refuse more copies of a card than a finite shoe holds."""
     for value, copies in Counter(cards).items():
         if copies > shoe.get(value, 0):
@@ -123,11 +137,11 @@ def card_names(cards: Iterable[Points], aces: bool = True) -> str:
     return " ".join("A" if card == 1 and aces else f"{card:g}" for card in cards)
 
 
-def spans(numbers: Iterable[Points]) -> str:
-    """Numbers with their runs shortened: "2, 3, 6 to 11"."""
+def spans(numbers: Iterable[Points], step: Points = 1) -> str:
+    """Numbers with their runs shortened: "2, 3, 6 to 11". A run goes up by `step`."""
     runs: list[list[Points]] = []
     for number in sorted(numbers):
-        if runs and number == runs[-1][-1] + 1:
+        if runs and number == runs[-1][-1] + step and not number % step:
             runs[-1].append(number)
         else:
             runs.append([number])

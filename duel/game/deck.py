@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import SupportsFloat
 
 Points = float  # a card's value or a total: an `int`, or a float that ends in .5
 
@@ -13,8 +14,18 @@ def as_points(value: object) -> Points | None:
     text = str(value).strip()
     if not re.fullmatch(POINTS, text):
         return None
-    points = float(re.sub(" ?½", ".5", text))
+    return points_of(text)
+
+
+def points_of(value: SupportsFloat | str) -> Points:
+    """Return a number or text that is known to hold points, as an `int` if they are whole."""
+    points = float(re.sub(" ?½", ".5", value) if isinstance(value, str) else value)
     return points if points % 1 else int(points)
+
+
+def points_between(low: Points, high: Points, step: Points) -> list[Points]:
+    """Return every total from `low` to `high`, both included."""
+    return [points_of(low + steps * step) for steps in range(int((high - low) // step) + 1)]
 
 
 class Deck(Mapping[Points, int]):

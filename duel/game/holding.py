@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from duel.errors import DuelError
 from duel.game.cards import Cards, cards_text, check_held, check_suits, parse_cards
+from duel.game.deck import POINTS, Points, points_of
 from duel.game.rules import Rules
 
 _TOTAL = re.compile(
-    r"(?:(?P<before>hard|soft|total)[ :=_-]*)?(?P<score>[0-9]{1,9})(?: ?(?P<after>hard|soft))?"
+    rf"(?:(?P<before>hard|soft|total)[ :=_-]*)?(?P<score>{POINTS})(?: ?(?P<after>hard|soft))?"
 )
 
 
 class Total(NamedTuple):
-    score: int
+    score: Points
     soft: bool | None  # None if it was not said
 
     def __str__(self) -> str:
@@ -22,20 +23,22 @@ class Total(NamedTuple):
         return f"{kind} {self.score}"
 
 
-def parse_total(text: str, deck: Mapping[int, int], target: int) -> Total | None:
+def parse_total(text: str, deck: Mapping[Points, int], target: Points) -> Total | None:
     """The total in "soft 18" or "16", or None for cards. A number that is a card is that card."""
     written = _TOTAL.fullmatch(" ".join(text.lower().split()))
     if written is None or (written["before"] and written["after"]):
         return None
-    kind, score = written["before"] or written["after"], int(written["score"])
-    if not kind and score in deck:
+    kind, score = written["before"] or written["after"], points_of(written["score"])
+    if not kind and (score in deck or " " in written["score"]):  # "3 ½" is two cards
         return None
+    if score % 1 and not any(card % 1 for card in deck):
+        raise DuelError(f"No hand makes {score}: every card is worth a whole number.")
     if score > target:
         raise DuelError(f"{score} is bust: it is past {target}. There is no choice left.")
     return Total(score, {"soft": True, "hard": False}.get(kind))
 
 
-def parse_held(cards: str | Iterable[int | str], rules: Rules) -> Cards:
+def parse_held(cards: str | Iterable[Points | str], rules: Rules) -> Cards:
     """Card values in the order given, if one player can hold them all."""
     text = cards_text(cards)
     held = parse_cards(text, rules.cards)

@@ -9,7 +9,7 @@ from typing import Any
 from duel.basics.checks import count_or_inf, flag, one_of, whole
 from duel.errors import DuelError
 from duel.game.cards import card_names, check_held, parse_cards
-from duel.game.deck import STANDARD_DECK, Deck, Points, can_run_out
+from duel.game.deck import STANDARD_DECK, Deck, Points, can_run_out, points_of
 from duel.game.rule_values import (
     MAX_CARD_RULE,
     MAX_DECK_SIZE,
@@ -166,8 +166,7 @@ class Rules:
 
     def points(self, steps: int) -> Points:
         """So many steps, counted in points: an `int` if that is a whole number."""
-        points = steps * self.step
-        return points if points % 1 else int(points)
+        return points_of(steps * self.step)
 
     @property
     def soft_cards(self) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from duel.errors import DuelError, quoted
 from duel.game.cards import Cards, card_names, check_held, parse_cards
-from duel.game.deck import Points
+from duel.game.deck import POINTS, Points, points_of
 from duel.game.rules import Rules
 from duel.game.scoring import score_of
 
@@ -59,14 +59,14 @@ def shown(rules: Rules, score: Points, size: int, cards: Cards | None) -> Seen:
     return Seen(
         bust=score > rules.target if sees - {"count"} else None,
         size=size if sees & {"count", "cards"} else None,
-        total=score if sees & {"total", "cards"} else None,
+        total=points_of(score) if sees & {"total", "cards"} else None,
         cards=cards if "cards" in sees else None,
     )
 
 
 def visible(rules: Rules, score: Points) -> Seen:
     """The sight that face-up cards with this score make. All that are past the target are one."""
-    return BUST if score > rules.target else Seen(bust=False, total=score)
+    return BUST if score > rules.target else Seen(bust=False, total=points_of(score))
 
 
 def as_sight(seen: Seen, rules: Rules) -> Seen:
@@ -83,7 +83,7 @@ SEEN_FORMS = '"bust", "no bust, 3 cards", "total 18" or "cards 10 8"'
 _FACT = re.compile(
     r"[\s,;]*(?:and )?(?:(?P<safe>(?:no|not)[ -]?bust(?:ed)?|stood)|(?P<bust>bust(?:ed)?)"
     r"|(?P<size>[0-9]{1,5}) ?cards?|count[ =:]*(?P<count>[0-9]{1,5})"
-    r"|total[ =:]*(?P<total>[0-9]{1,6})|cards[ =:]+(?P<cards>.+))"
+    rf"|total[ =:]*(?P<total>{POINTS})|cards[ =:]+(?P<cards>.+))"
 )
 
 
@@ -113,7 +113,7 @@ def _fact(kind: str, text: str, rules: Rules) -> Seen:
     if sight == "count":
         return Seen(size=int(text))
     if sight == "total":
-        return Seen(bust=int(text) > rules.target, total=int(text))
+        return Seen(bust=points_of(text) > rules.target, total=points_of(text))
     cards = tuple(sorted(parse_cards(text, rules.cards)))
     if not rules.infinite:
         check_held(cards, rules.shoe)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import bdtr, betaincinv, chdtrc, xlogy
 
 from duel.basics.arrays import Array, Floats
+from duel.game.deck import Points, points_of
 from duel.game.seen import NOTHING
 from duel.opponents.belief import LEVELS
 from duel.opponents.evidence import Evidence
@@ -21,7 +22,7 @@ _UNFAIR = 1e-6  # far lower, since a model that is slightly off moves the totals
 class Observed:
     """How often something happened, with its 95% interval, beside the model's chance."""
 
-    total: int | None  # None for a bust
+    total: Points | None  # None for a bust
     soft: bool
     times: int
     of: int
@@ -34,7 +35,7 @@ class Observed:
 class Point:
     """A model's chance of standing on a total that it reaches."""
 
-    total: int
+    total: Points
     soft: bool
     stand: float
 
@@ -67,7 +68,7 @@ def standing_curve(evidence: Evidence, players: Sequence[Strategy]) -> Array:
 
 def points(evidence: Evidence, curve: Array) -> list[Point]:
     spots = zip(evidence.spots.score, evidence.spots.high_aces, curve, strict=True)
-    return [Point(total=int(t), soft=bool(soft), stand=float(p)) for t, soft, p in spots]
+    return [Point(total=points_of(t), soft=bool(soft), stand=float(p)) for t, soft, p in spots]
 
 
 def curve_strategy(name: str, evidence: Evidence, curve: Array) -> Strategy:
@@ -91,15 +92,14 @@ def final_totals(evidence: Evidence, model: Strategy, by_kind: Array) -> list[Ob
         return []
     stand, weights = _stand_by_part(evidence, [model])
     fitted = by_kind.sum(axis=1) @ (evidence.final_chances(stand, by_kind) @ weights) / counts.sum()
+    totals = [*map(evidence.rules.points, range(len(counts) - 1)), None]
     return [
-        _observed(
-            t if t <= evidence.rules.target else None, False, counts[t], counts.sum(), fitted[t]
-        )
+        _observed(totals[t], False, counts[t], counts.sum(), fitted[t])
         for t in np.flatnonzero((counts > 0) | (fitted > 0.005)).tolist()
     ]
 
 
-def _observed(total: int | None, soft: bool, times: float, of: float, fitted: float) -> Observed:
+def _observed(total: Points | None, soft: bool, times: float, of: float, fitted: float) -> Observed:
     """With the Jeffreys interval."""
     low, high = betaincinv(times + 0.5, of - times + 0.5, LEVELS).tolist()
     return Observed(

@@ -12,6 +12,7 @@ from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.listing import GONE
 from duel.exact.sparse import Sparse
+from duel.game.cards import Cards
 from duel.game.seats import SECOND, Seat
 from duel.game.seen import BUST, NOTHING, Seen
 from duel.opponents.logged import Logged
@@ -33,6 +34,8 @@ class Evidence:
         self.game, self.rules, self.hands = game, game.rules, game.hands[seat]
         self.size = sum(logged.values())
         self.watches = seat == SECOND and bool(self.rules.second_sees)
+        self._target = self.rules.steps(self.rules.target)
+        self._steps = self.hands.in_steps(self.hands.score)
         self._find_spots()
         if not len(self.spots):
             raise DuelError("These rules never give a player a choice, so there is nothing to fit.")
@@ -40,12 +43,12 @@ class Evidence:
         numbers = {mask: number for number, mask in enumerate(dict.fromkeys(sure.values()))}
         kind_of = {seen: numbers[mask] for seen, mask in sure.items()}
         self._sure = np.array([np.frombuffer(mask, dtype=bool) for mask in numbers])  # [kind, hand]
-        self.finals = np.zeros((len(numbers), self.rules.target + 2))  # [kind, total or bust]
+        self.finals = np.zeros((len(numbers), self._target + 2))  # [kind, total in steps or bust]
         self.ended = np.zeros_like(self.finals)
-        walks: Counter[tuple[int, tuple[int, ...]]] = Counter()
+        walks: Counter[tuple[int, Cards]] = Counter()
         for hand, times in logged.items():
             tally = self.finals if hand.cards is None else self.ended
-            tally[kind_of[hand.seen], min(hand.total, self.rules.target + 1)] += times
+            tally[kind_of[hand.seen], min(self.rules.steps(hand.total), self._target + 1)] += times
             if hand.cards is not None:
                 walks[kind_of[hand.seen], hand.cards] += times
         self._count_choices(walks)
@@ -53,13 +56,14 @@ class Evidence:
         self.telling = min(self.size, int(self.stood.sum() + self.drew.sum() + self.finals.sum()))
 
     def _find_spots(self) -> None:
-        hands, width = self.hands, self.rules.target + 1
+        hands, width = self.hands, self._target + 1
         self._open = hands.chooses & (hands.score < self.rules.target)
-        keys = (hands.high_aces > 0) * width + hands.score
+        keys = (hands.high_aces > 0) * width + self._steps
         spots = np.unique(keys[self._open])
         self.spot_of = np.where(self._open, spots.searchsorted(keys), len(spots))
-        soft, score = np.divmod(spots, width)
-        self.spots = Holdings(self.rules, Detail.TOTAL, score, soft, 0 * score, score > 0, None)
+        soft, steps = np.divmod(spots, width)
+        score = steps * self.rules.step
+        self.spots = Holdings(self.rules, Detail.TOTAL, score, soft, 0 * steps, score > 0, None)
 
     def _sure_wins(self, seen: Seen) -> Array:
         if not self.watches:
@@ -80,21 +84,21 @@ class Evidence:
         after_all_of_them: Bools = np.logical_and.reduce(sure[kind_of[fits]])
         return after_all_of_them
 
-    def _count_choices(self, walks: Mapping[tuple[int, tuple[int, ...]], int]) -> None:
+    def _count_choices(self, walks: Mapping[tuple[int, Cards], int]) -> None:
         """Replay all hands in step, a card at a time."""
         hands, count = self.hands, len(walks)
         times = np.fromiter(walks.values(), float, count)
         kind = np.fromiter((kind for kind, _ in walks), np.intp, count)
         length = np.fromiter((len(cards) for _, cards in walks), np.intp, count)
-        dealt = np.fromiter(chain.from_iterable(cards for _, cards in walks), np.intp)
+        dealt = np.fromiter(chain.from_iterable(cards for _, cards in walks), float)
         ranks, first_card = np.searchsorted(list(self.rules.cards), dealt), length.cumsum() - length
         self.stood, self.drew = np.zeros((2, len(self.spots)))
         self.drew_on_target = 0
-        highest_draw, stood_on = np.zeros(count, np.intp), np.full(count, self.rules.target)
+        highest_draw, stood_on = np.zeros(count, np.intp), np.full(count, self._target)
         walk, hand = np.arange(count), np.zeros(count, dtype=np.intp)
         for held in range(length.max(initial=0) + 1):
             draws = length[walk] > held
-            score = hands.score[hand]
+            score = self._steps[hand]
             self.drew_on_target += int(
                 times[walk] @ (draws & hands.chooses[hand] & ~self._open[hand])
             )
@@ -107,7 +111,7 @@ class Evidence:
             hand = hands.child[hand[draws], ranks[first_card[walk] + held]]
             walk, hand = walk[hand != GONE], hand[hand != GONE]
         # A hand fits just the limits above its highest draw, up to the total that it stood on.
-        width = self.rules.target + 1
+        width = self._target + 1
         spans, which = np.unique(highest_draw * width + stood_on, return_inverse=True)
         self._spans = np.divmod(spans, width)
         self._span_counts = np.bincount(which, times, len(spans))
@@ -132,7 +136,7 @@ class Evidence:
     def _by_total(self) -> Sparse:
         safe = np.flatnonzero(self.hands.score <= self.rules.target)
         shape = (self.finals.shape[1], len(self.hands))
-        return Sparse(self.hands.score[safe], safe, np.ones(len(safe)), shape)
+        return Sparse(self._steps[safe], safe, np.ones(len(safe)), shape)
 
     def log_likelihood(self, stand: Array) -> Array:
         """For models that choose anew at each decision, with chances [spot, model]."""
@@ -145,7 +149,7 @@ class Evidence:
 
     def by_limit(self, limits: Array) -> tuple[Array, Array]:
         """For mixtures: how often each kind of hand occurs, and its chance under each limit."""
-        highest_draw, stood_on = (bound[:, None] for bound in self._spans)
+        highest_draw, stood_on = (bound[:, None] * self.rules.step for bound in self._spans)
         fits = (highest_draw < limits) & (limits <= stood_on)
         finals = self.final_chances(self.spots.score[:, None] >= limits, self.finals)
         counts = np.concatenate([self._span_counts, self.finals.ravel()])

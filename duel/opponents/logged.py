@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from duel.game.cards import Cards
+from duel.game.deck import Points
 from duel.game.seats import Seat
 from duel.game.seen import Seen
 
 
 class Logged(NamedTuple):
-    cards: tuple[int, ...] | None  # in the order drawn; None where only a total is known
-    total: int  # the final score; the target plus one for a bust of unknown size
+    cards: Cards | None  # in the order drawn; None where only a total is known
+    total: Points  # the final score; one step past the target for a bust of unknown size
     seat: Seat | None
     seen: Seen

@@ -15,6 +15,7 @@ import numpy as np
 from scipy.special import expit, gammaln, logit, softmax
 
 from duel.basics.arrays import Array, Floats
+from duel.game.deck import Points, points_between, points_of
 from duel.game.seen import NOTHING
 from duel.opponents.evidence import Evidence, weighted_logs
 from duel.strategies.names import limit_strategy
@@ -37,39 +38,41 @@ _FAR_BEHIND = 7.0  # in log support
 class Prior:
     """People stop near `centre`. Widths go with the largest card, so that they suit any game."""
 
-    centre: int
-    largest_card: int
-    target: int
+    centre: Points
+    largest_card: Points
+    target: Points
+    step: Points = 1
 
     @property
     def width(self) -> float:
         """Narrow on purpose: a wide prior expects wild players, and promises gains from them."""
-        return max(1.0, 0.15 * self.largest_card)
+        return max(self.step, 0.15 * self.largest_card)
 
     @property
     def mixed_width(self) -> float:
         """The limits of one player's mixture scatter further than players do."""
-        return max(1.0, 0.25 * self.largest_card)
+        return max(self.step, 0.25 * self.largest_card)
 
     @property
     def soft_width(self) -> float:
-        return max(1.0, 0.2 * self.largest_card)
+        return max(self.step, 0.2 * self.largest_card)
 
     @property
     def spread(self) -> float:
         return 0.1 * self.largest_card
 
-    def log_chances(self, centre: int, width: float) -> Array:
-        """Of each limit, indexed by its total."""
-        weights = -0.5 * ((np.arange(self.target + 1) - centre) / width) ** 2
-        log_chances: Floats = weights - np.logaddexp.reduce(weights[1:])
+    def log_chances(self, limits: Array | Points, centre: Points, width: float) -> Array:
+        """Of these limits, among all up to the target."""
+        every = np.arange(self.step, self.target + self.step, self.step)
+        whole = np.logaddexp.reduce(-0.5 * ((every - centre) / width) ** 2)
+        log_chances: Floats = -0.5 * ((limits - centre) / width) ** 2 - whole
         return log_chances
 
     def of_limit(self, limit: Limit) -> float:
-        hard = self.log_chances(self.centre, self.width)[limit.hard]
+        hard = self.log_chances(limit.hard, self.centre, self.width)
         if limit.soft == limit.hard:
             return float(hard)
-        return float(hard + self.log_chances(limit.hard, self.soft_width)[limit.soft])
+        return float(hard + self.log_chances(limit.soft, limit.hard, self.soft_width))
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +149,7 @@ class ByFeel(Model):
 
 @dataclass(frozen=True, eq=False)
 class Mixture(Model):
-    limits: tuple[int, ...]
+    limits: tuple[Points, ...]
     counts: Array
     chances: Array  # [kind of hand, limit]
 
@@ -168,12 +171,14 @@ class Mixture(Model):
 
 def candidates(evidence: Evidence, prior: Prior) -> Iterator[Model]:
     """The models worth fitting. Those left out have next to no chance beside these."""
-    totals = np.arange(max(1, evidence.spots.score.min(initial=prior.target)), prior.target + 1)
-    singles = _likeliest([Limit(t, t) for t in totals.tolist()], evidence, prior)
+    totals = points_between(min(evidence.spots.score), prior.target, prior.step)
+    singles = _likeliest([Limit(t, t) for t in totals], evidence, prior)
     near = [limit.hard for limit in singles[:_PAIRED_LIMITS]]
     soft_spots = evidence.spots.score[evidence.spots.high_aces > 0]
     soft_totals = (
-        {*soft_spots[-2 * _PAIRED_LIMITS :].tolist(), prior.target} if len(soft_spots) else ()
+        {*map(points_of, soft_spots[-2 * _PAIRED_LIMITS :]), prior.target}
+        if len(soft_spots)
+        else ()
     )
     paired = [Limit(hard, soft) for hard in near for soft in sorted(soft_totals) if soft != hard]
     for family, limits in ((LIMIT, singles), (PAIR, _likeliest(paired, evidence, prior))):
@@ -181,7 +186,7 @@ def candidates(evidence: Evidence, prior: Prior) -> Iterator[Model]:
             yield ByLimit(family, prior.of_limit(limit), 0, limit)
             if place < _SLIPPING_TRIED:
                 yield ByLimit(SLIPS, prior.of_limit(limit) - math.log(2), 1, limit)
-    yield from _mixtures(evidence, prior, totals)
+    yield from _mixtures(evidence, prior, np.array(totals))
     yield ByFeel(FEEL, 0, 2, prior)
     if len(soft_spots):
         yield ByFeel(SOFT_FEEL, 0, 3, prior)
@@ -200,7 +205,7 @@ def _mixtures(evidence: Evidence, prior: Prior, totals: Array) -> Iterator[Mixtu
     counts, chances = evidence.by_limit(totals)
     if not chances.any(axis=1).all():
         return  # some hand fits no limit
-    log_chances = prior.log_chances(prior.centre, prior.mixed_width)[totals]
+    log_chances = prior.log_chances(totals, prior.centre, prior.mixed_width)
     shares = _best_shares(counts, chances, np.exp(log_chances)[:, None] + 1e-6)[:, 0]
     # One more hand, shared out by the prior, keeps the limits that few hands say little against.
     heaviest = np.argsort(-(shares * counts.sum() + np.exp(log_chances)), kind="stable").tolist()
@@ -218,7 +223,7 @@ def _mixtures(evidence: Evidence, prior: Prior, totals: Array) -> Iterator[Mixtu
     for index in np.argsort(-promise, kind="stable")[:_MIXTURES_TRIED]:
         if promise[index] > promise.max() - _FAR_BEHIND:
             used = members[:, index]
-            limits = tuple(totals[used].tolist())
+            limits = tuple(map(points_of, totals[used]))
             yield Mixture(
                 MIXTURE, log_priors[index], len(limits) - 1, limits, counts, chances[:, used]
             )

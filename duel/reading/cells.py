@@ -30,6 +30,11 @@ def plain(cell: str) -> str:
     return text.strip("'` ")
 
 
+def plain_points(cell: str) -> str:
+    """Return a cell of cards or totals as `plain` does, but with ½ as 0.5 and not as 1/2."""
+    return plain(re.sub("(?<![0-9])½", " 0.5", cell).replace("½", ".5"))
+
+
 def without_decimals(text: str) -> str:
     """Return "7" for 7.0 or 7.0E+00, as a spreadsheet may save it; other text is unchanged."""
     if _EXPONENT.fullmatch(text):

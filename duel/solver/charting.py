@@ -9,6 +9,8 @@ from duel.basics.arrays import Array
 from duel.exact.game import Game
 from duel.exact.hands import Hands
 from duel.exact.replies import Verdicts
+from duel.game.deck import points_of
+from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, SECOND, Seat
 from duel.game.seen import Seen
 from duel.strategies.chart import Chart, Row, Totals, exact_pattern
@@ -44,15 +46,16 @@ def write_down(name: str, game: Game, seat: Seat, stand: Array, advice: Verdicts
     choices = np.flatnonzero(hands.chooses)
     meets, margin = advice.possible[choices], advice.margin
     reach = hands.forward(stand).arrives[choices] * meets
-    totals = (hands.high_aces[choices] > 0) * (game.rules.target + 1) + hands.score[choices]
+    target = game.rules.steps(game.rules.target)
+    totals = (hands.high_aces[choices] > 0) * (target + 1) + hands.in_steps(hands.score[choices])
     rule: list[Row] = []
     exceptions = []
     for sight, seen in enumerate(game.sights_of(seat)):
         chance, weight = stand[choices, sight].astype(float), reach[:, sight]
         held = meets[:, sight] & hands.possible[choices]
         usual = _usual_chances(totals, chance, weight, held)
-        _fill_impossible(usual, totals, meets[:, sight], game.rules.target)
-        rule += _runs(usual, game.rules.target, seen)
+        _fill_impossible(usual, totals, meets[:, sight], target)
+        rule += _runs(usual, game.rules, seen)
         for index in np.flatnonzero((chance != usual[totals]) & held):
             hand = choices[index]
             worth = weight[index] * (chance[index] - usual[totals[index]]) * margin[hand, sight]
@@ -77,7 +80,8 @@ def write_down(name: str, game: Game, seat: Seat, stand: Array, advice: Verdicts
 
 
 def _total_of(hands: Hands, hand: int) -> Totals:
-    return Totals(bool(hands.high_aces[hand]), int(hands.score[hand]), int(hands.score[hand]))
+    score = points_of(hands.score[hand])
+    return Totals(bool(hands.high_aces[hand]), score, score)
 
 
 def _usual_chances(totals: Array, chance: Array, weight: Array, held: Array) -> Array:
@@ -106,12 +110,12 @@ def _fill_impossible(usual: Array, totals: Array, meets: Array, target: int) -> 
             usual[total] = usual[total - target - 1]  # no soft hand is left: as the hard one
 
 
-def _runs(usual: Array, target: int, seen: Seen) -> list[Row]:
-    rows = []
+def _runs(usual: Array, rules: Rules, seen: Seen) -> list[Row]:
+    rows, target = [], rules.steps(rules.target)
     for soft in (False, True):
         chances = usual[soft * (target + 1) :][: target + 1]
         scores = np.flatnonzero(~np.isnan(chances)).tolist()
         for chance, run in groupby(scores, chances.tolist().__getitem__):
-            low, *higher = run
+            low, *higher = map(rules.points, run)
             rows.append(Row(Totals(soft, low, max(higher, default=low)), chance, seen))
     return rows

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Array
-from duel.game.cards import card_names
+from duel.game.cards import Cards, card_names
+from duel.game.deck import Points, points_of
 from duel.game.seen import NOTHING, Seen
 from duel.strategies.policy import Detail, Holdings, Policy
 
@@ -15,8 +16,8 @@ class Totals(NamedTuple):
     """Hands by score, such as hard 12 to 16. A field that is None matches anything."""
 
     soft: bool | None
-    low: int
-    high: int
+    low: Points
+    high: Points
     size: int | None = None
     high_aces: int | None = None
 
@@ -42,7 +43,7 @@ class Totals(NamedTuple):
 class Row(NamedTuple):
     """One line of a chart."""
 
-    hand: Totals | tuple[int, ...]  # exact cards are listed smallest first
+    hand: Totals | Cards  # exact cards are listed smallest first
     stand: float
     seen: Seen = NOTHING  # matches every sight that agrees on the fields that are not None
     line: int = 0  # in the file that it came from
@@ -60,11 +61,11 @@ class Row(NamedTuple):
         return str(self.hand) if isinstance(self.hand, Totals) else card_names(self.hand, aces)
 
 
-def exact_pattern(hands: Holdings, hand: int) -> Totals | tuple[int, ...]:
+def exact_pattern(hands: Holdings, hand: int) -> Totals | Cards:
     """The narrowest way to name one hand."""
     if hands.counts is not None:
         return hands.cards_of(hand)
-    score, high = int(hands.score[hand]), int(hands.high_aces[hand])
+    score, high = points_of(hands.score[hand]), int(hands.high_aces[hand])
     size = int(hands.size[hand]) if hands.detail >= Detail.SIZE else None
     return Totals(
         high > 0, score, score, size, high if high and hands.high_aces.max() > 1 else None
@@ -138,7 +139,7 @@ class Chart(Policy):
         return f"{self.source}, line {row.line}" if row.line else self.source
 
     def describe_gap(self, hands: Holdings, hand: int, seen: Seen) -> str:
-        score, soft = int(hands.score[hand]), bool(hands.high_aces[hand])
+        score, soft = points_of(hands.score[hand]), bool(hands.high_aces[hand])
         rows = self.rows_for(seen)
         if not rows and self.rows and seen == NOTHING:
             return (

@@ -7,6 +7,8 @@ import numpy as np
 
 from duel.basics.arrays import Array
 from duel.errors import DuelError, quoted
+from duel.game.cards import Cards
+from duel.game.deck import Points, points_of
 from duel.game.holding import parse_held
 from duel.game.rules import Rules
 from duel.game.scoring import score_of
@@ -21,17 +23,17 @@ class Hand:
     To try a function out, make one from cards: `Hand((10, 6))` or `Hand("A 7", rules=rules)`.
     """
 
-    total: int
+    total: Points
     soft: bool
     seen: Seen  # its bust, size, total and cards are None where they were not shown
-    _cards: tuple[int, ...] | None = field(repr=False)
+    _cards: Cards | None = field(repr=False)
 
     def __init__(
         self,
-        total: int | str | Iterable[int | str],
+        total: Points | str | Iterable[Points | str],
         soft: bool | None = None,
         seen: Seen | str = NOTHING,
-        _cards: tuple[int, ...] | None = None,
+        _cards: Cards | None = None,
         *,
         rules: Rules | None = None,
     ) -> None:
@@ -48,7 +50,7 @@ class Hand:
         vars(self).update(total=total, soft=soft, seen=seen, _cards=_cards)  # it is frozen
 
     @property
-    def cards(self) -> tuple[int, ...]:
+    def cards(self) -> Cards:
         """The card values, smallest first; an ace is 1."""
         if self._cards is None:
             raise DuelError("This game has too many hands to list their cards: use hand.total.")
@@ -76,7 +78,7 @@ class FunctionPolicy(Policy):
         totals, high_aces = hands.score.tolist(), hands.high_aces.tolist()
         for index in np.flatnonzero(hands.chooses).tolist():
             cards = hands.cards[index] if self.with_cards else None
-            hand = Hand(totals[index], high_aces[index] > 0, seen, cards)
+            hand = Hand(points_of(totals[index]), high_aces[index] > 0, seen, cards)
             if hand not in self._answers:
                 self._answers[hand] = self._ask(hand)
             chance[index] = self._answers[hand]

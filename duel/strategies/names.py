@@ -6,14 +6,15 @@ from fractions import Fraction
 
 from duel.basics.numbers import exact_number
 from duel.errors import DuelError, quoted
+from duel.game.deck import POINTS, points_between, points_of
 from duel.game.rules import Rules
 from duel.strategies.policy import Strategy
 from duel.strategies.totals import Feel, Limit, Slips
 
 FORMS = "17, 15..19, 17/19, mix:16=0.3,17=0.7, feel:17,1, slip:17,0.05, optimal, or a chart file"
 
-_LIMIT = re.compile(r"(-?[0-9]{1,9})(?:/(-?[0-9]{1,9}))?")
-_RANGE = re.compile(r"(-?[0-9]{1,9})\.\.(-?[0-9]{1,9})")
+_LIMIT = re.compile(rf"(-?{POINTS})(?:/(-?{POINTS}))?")
+_RANGE = re.compile(rf"(-?{POINTS})\.\.(-?{POINTS})")
 
 
 def parse_name(text: str, rules: Rules) -> list[Strategy] | None:
@@ -25,7 +26,8 @@ def parse_name(text: str, rules: Rules) -> list[Strategy] | None:
         low, high = (_limit(end, rules).hard for end in ends.groups())
         if low > high:
             raise DuelError(f"The range {name} runs backwards. Write {high}..{low}.")
-        return [limit_strategy(Limit(total, total)) for total in range(low, high + 1)]
+        totals = points_between(low, high, rules.step)
+        return [limit_strategy(Limit(total, total)) for total in totals]
     if name.startswith("mix:"):
         return [_mixture(name, rules)]
     if name.startswith("feel:"):
@@ -50,11 +52,13 @@ def _limit(name: str, rules: Rules) -> Limit:
     written = _LIMIT.fullmatch(name)
     if written is None:
         raise DuelError(f"{quoted(name)} is not a limit (17) or a hard/soft pair (17/19).")
-    hard, soft = int(written[1]), int(written[2] or written[1])
+    hard, soft = points_of(written[1]), points_of(written[2] or written[1])
     if max(hard, soft) > rules.target:
         raise DuelError(f"The limit {max(hard, soft)} is past the target, {rules.target}.")
-    if min(hard, soft) < 1:
-        raise DuelError(f"The limit {min(hard, soft)} is too low: limits start at 1.")
+    if min(hard, soft) < rules.step:
+        raise DuelError(f"The limit {min(hard, soft)} is too low: limits start at {rules.step}.")
+    if hard % rules.step or soft % rules.step:
+        raise DuelError(f"Unknown strategy {quoted(name)}: every total in this game is whole.")
     return Limit(hard, soft)
 
 
@@ -98,7 +102,7 @@ def _slips(name: str, rules: Rules) -> Slips:
 
 def _feel(name: str, rules: Rules) -> Feel | Limit:
     try:
-        centres, spread_text = name.removeprefix("feel:").split(",")
+        centres, spread_text = name.removeprefix("feel:").replace("½", ".5").split(",")
         hard_text, paired, soft_text = centres.partition("/")
         hard, soft, spread = map(
             float, (hard_text, soft_text if paired else hard_text, spread_text)
@@ -116,5 +120,6 @@ def _feel(name: str, rules: Rules) -> Feel | Limit:
             f"The centre in {quoted(name)} is below 0 or past the target, {rules.target}."
         )
     if spread == 0:
-        return Limit(*(min(math.ceil(centre - 0.5), rules.target) for centre in (hard, soft)))
+        nearest = (rules.points(math.ceil(centre / rules.step - 0.5)) for centre in (hard, soft))
+        return Limit(*(min(total, rules.target) for total in nearest))
     return Feel(hard, soft, spread)

@@ -11,6 +11,7 @@ import numpy as np
 
 from duel.basics.arrays import Array, Ints
 from duel.game.cards import Cards
+from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seen import Seen
 
@@ -98,7 +99,8 @@ class Policy(ABC):
 
     def describe_gap(self, hands: Holdings, hand: int, seen: Seen) -> str:
         """The message for a hand that this policy reaches, and has no rule for."""
-        return f"The strategy gives no chance of standing on a total of {hands.score[hand]}."
+        total = points_of(hands.score[hand])
+        return f"The strategy gives no chance of standing on a total of {total}."
 
 
 @dataclass(frozen=True)

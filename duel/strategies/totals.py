@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from duel.basics.arrays import Array
+from duel.game.deck import Points
 from duel.game.seen import Seen
 from duel.strategies.policy import Holdings, Policy
 
@@ -14,8 +15,8 @@ from duel.strategies.policy import Holdings, Policy
 class Limit(Policy):
     """Stand on `hard` or more with a hard hand, and on `soft` or more with a soft one."""
 
-    hard: int
-    soft: int
+    hard: Points
+    soft: Points
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
         return hands.score >= np.where(hands.high_aces > 0, self.soft, self.hard)
@@ -47,7 +48,10 @@ class Feel(Policy):
         return False
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
-        above = hands.score + 0.5 - np.where(hands.high_aces > 0, self.soft, self.hard)
+        # It is an even chance midway between the centre and the total below it.
+        above = (
+            hands.score + hands.rules.step / 2 - np.where(hands.high_aces > 0, self.soft, self.hard)
+        )
         with np.errstate(over="ignore"):
             chance = 1 / (1 + np.exp(-above / self.spread))
         return np.where(hands.score >= hands.rules.target, 1.0, chance)

@@ -29,9 +29,10 @@ def test_the_answer_comes_before_its_proof(cli):
 
 
 def test_the_better_rule_follows_the_rules(cli):
-    rule = duel.equilibrium(rules=duel.Rules(target=23, decks="inf"), over="all").playbooks["first"]
+    rules = duel.Rules(target=23, decks="inf")
+    rule = duel.equilibrium(rules=rules, over="all").playbooks["first"]
     said = words(cli("equilibrium --target 23 --decks inf"))
-    assert f"Better still: {rule_words(rule.rule)}." in said
+    assert f"Better still: {rule_words(rule.rule, rules)}." in said
     assert "soft 19 or" not in said
 
 

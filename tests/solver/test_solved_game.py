@@ -60,7 +60,7 @@ def test_a_hundred_sided_die():
     keys = {"second_sees": "total", "tie": "first", "both_bust": "second"}
     solved = duel.equilibrium(rules=one_each(100, decks="inf", target=100, **keys), over="all")
     assert solved.value == close(-0.136612741909)
-    assert rule_words(solved.playbooks["first"].rule) == "stand on 58 or more"
+    assert rule_words(solved.playbooks["first"].rule, solved.rules) == "stand on 58 or more"
     assert not solved.playbooks["first"].exceptions
 
 

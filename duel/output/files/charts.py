@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import duel
 from duel import casino
 from duel.basics.writing import write_file
+from duel.game.deck import Points, points_between
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES
 from duel.game.seen import NOTHING
@@ -61,11 +62,12 @@ def _lines(chart: Chart, rules: Rules, has_seen: bool) -> Iterator[tuple[str, ..
         if has_seen:
             yield row.seen.text(aces), row.hand_text(aces), stand
         elif row.seen == NOTHING:
-            yield from ((hand, stand) for hand in _each_total(row, aces))
+            yield from ((hand, stand) for hand in _each_total(row, aces, rules.step))
 
 
-def _each_total(row: Row, aces: bool) -> list[str]:
+def _each_total(row: Row, aces: bool, step: Points) -> list[str]:
     hand = row.hand
     if not isinstance(hand, Totals) or hand.soft is None:
         return [row.hand_text(aces)]
-    return [str(hand._replace(low=total, high=total)) for total in range(hand.low, hand.high + 1)]
+    totals = points_between(hand.low, hand.high, step)
+    return [str(hand._replace(low=total, high=total)) for total in totals]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from duel.errors import DuelError, quoted
-from duel.game.cards import card_names
+from duel.game.cards import Cards, card_names
 from duel.game.rules import Rules
 from duel.game.scoring import score_of
 from duel.game.seen import Seen
@@ -38,7 +38,7 @@ class LogFile:
         self._size = _size_of(path)
         self._form = self._read_form()
 
-    def add(self, cards: tuple[int, ...], seen: Seen) -> None:
+    def add(self, cards: Cards, seen: Seen) -> None:
         """The hand is on the disk when this returns."""
         if (size := _size_of(self._path)) != self._size:  # someone else has written to it
             self._size, self._form = size, self._read_form()

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from duel.analyses.fit import Fit, PlayerFit
+from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.opponents.checking import Observed
 from duel.output.plots.canvas import labels, picture, rule_lightly
@@ -24,7 +25,7 @@ class _Panel(NamedTuple):
     across: str
     up: str
     observed: Sequence[Observed]
-    model: Sequence[tuple[int | None, float]]  # each total, or None for a bust, with its chance
+    model: Sequence[tuple[Points | None, float]]  # each total, or None for a bust, with its chance
 
 
 def plot_fit(result: Fit, path: Path) -> None:
@@ -56,7 +57,7 @@ def _panels(fitted: PlayerFit, rules: Rules) -> Iterator[_Panel]:
         yield _Panel("Final total", "Share of hands", fitted.totals, shares)
 
 
-def _draw(axes: Axes, panel: _Panel, target: int) -> None:
+def _draw(axes: Axes, panel: _Panel, target: Points) -> None:
     bust = target + max(2, target // 12)
     totals = np.array([total or bust for total, _ in panel.model])
     fitted = np.array([chance for _, chance in panel.model])

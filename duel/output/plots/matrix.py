@@ -17,7 +17,7 @@ from duel.output.plots.canvas import picture
 from duel.output.plots.heatmap import colour_key, heatmap, name_ticks, outline
 from duel.output.plots.palette import amount_scale, noise_scale, sign_scale
 from duel.output.words.answers import hands_dealt, mixture_words, tournament_verdict
-from duel.output.words.common import FIGURES, points, rules_words, share_words
+from duel.output.words.common import FIGURES, are_limits, points, rules_words, share_words
 from duel.solver.matrix_game import solve_matrix
 
 Mixture = Mapping[str, Any]  # name → chance, for those above zero
@@ -78,7 +78,7 @@ def _name_seats(
 
 
 def verb(names: tuple[str, ...]) -> str:
-    return "stops at" if all(name.isdigit() for name in names) else "plays"
+    return "stops at" if are_limits(names) else "plays"
 
 
 def _remarks(mixture: Mixture) -> dict[str, str]:

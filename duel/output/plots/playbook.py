@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 from duel.analyses.respond import Response
 from duel.basics.arrays import Array
+from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.seen import NOTHING, Seen
 from duel.output.plots.canvas import extent, legible, picture
@@ -67,11 +68,11 @@ def _draw(canvas: Figure, top: float, book: Playbook, rules: Rules, whose: str) 
     rule = by_sight(book)
     sees = not is_blind(book)
     sights = _sample(list(rule))
-    heading = "play by what was seen" if sees else rule_words(book.rule)
+    heading = "play by what was seen" if sees else rule_words(book.rule, rules)
     if len(sights) < len(rule):
         heading += f" (a sample: {len(sights)} of {len(rule):,} sights)"
     _write(canvas, top, sentence(whose + heading), size=11, weight="bold")
-    charts = {seen: by_total(rule[seen]) for seen in sights}
+    charts = {seen: by_total(rule[seen], rules) for seen in sights}
     kinds = sorted({soft for chart in charts.values() for soft in chart})
     names = {soft: ("soft" if soft else "hard") * rules.soft_cards for soft in kinds}
     top, left = _below(canvas, 0.65), 0.0
@@ -114,12 +115,12 @@ def _chart(
     left: float,
     top: float,
     book: Playbook,
-    charts: dict[Seen, dict[bool, dict[int, float]]],
+    charts: dict[Seen, dict[bool, dict[Points, float]]],
     lines: list[tuple[str, Seen, bool]],
 ) -> Axes:
     """A row for each line: its name, what was seen, and whether the hands are soft."""
     rows = [charts[seen].get(soft, {}) for _, seen, soft in lines]
-    totals = sorted(set[int]().union(*rows))
+    totals = sorted(set[Points]().union(*rows))
     chances = np.array([[row.get(total, np.nan) for total in totals] for row in rows])
     actions = np.where(np.isnan(chances), -1, (chances > 0).astype(int) + (chances == 1))
     height, width = (min(count * _CELL, _LARGEST_SIDE) for count in actions.shape)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import duel
 from duel.analyses.beyond_limits import beyond_limits, is_among_limits
+from duel.game.deck import POINTS
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES
 from duel.output.streams import write
@@ -30,6 +31,7 @@ from duel.output.words.common import (
     seat_words,
 )
 from duel.output.words.playbook import distinct_playbooks, rule_words
+from duel.output.words.rules import notes_with_rules
 from duel.solver.proof import PROVED
 
 if TYPE_CHECKING:
@@ -65,7 +67,7 @@ def show_equilibrium(result: duel.Equilibrium, all_exceptions: bool = False) -> 
     say(_exploitability_words(result))
     _show_dominance(result.dominated, result.rules.symmetric)
     if result.notes:
-        say("", *result.notes)
+        say("", *notes_with_rules(result.notes, result.rules))
 
 
 def _show_answer(result: duel.Equilibrium) -> None:
@@ -99,7 +101,7 @@ def _show_limits_and_beyond(result: duel.Equilibrium) -> None:
             continue
         rival = "one who plays the limit" if rules.symmetric else "best play"
         say("")
-        say(f"Better still{seat}: {rule_words(book.rule)}.", style="bold")
+        say(f"Better still{seat}: {rule_words(book.rule, result.rules)}.", style="bold")
         say(f"That earns {percent(gain)} a hand more, against {rival}.")
     if not rules.second_sees and result.exploitability >= PROVED:  # or else a note says it
         say("For the best play of every hand, run this again with --over all.")
@@ -120,7 +122,7 @@ def _exploitability_words(result: duel.Equilibrium) -> str:
 
 
 def _field_words(names: tuple[str, ...]) -> str:
-    paired = [name.split("/") for name in names if re.fullmatch("[0-9]+/[0-9]+", name)]
+    paired = [name.split("/") for name in names if re.fullmatch(f"{POINTS}/{POINTS}", name)]
     totals = {total for pair in paired for total in pair}
     if 4 < len(names) == len(paired) == len(totals) ** 2:
         return f"the {len(names):,} hard/soft pairs of {listing(totals)}"
@@ -175,7 +177,7 @@ def show_own_table(result: duel.TableEquilibrium) -> None:
         f"The equilibrium of a table of {plural(len(grid.rows), 'row')} and "
         f"{plural(len(grid.columns), 'column')}. The first player picks a row and gains the cell; "
         "the second picks a column and pays it.",
-        *result.notes,
+        *notes_with_rules(result.notes, result.rules),
         "",
     )
     mixtures = {"first": result.first, "second": result.second}

@@ -17,6 +17,7 @@ from duel.output.words.common import (
     ratio,
     rules_words,
 )
+from duel.output.words.rules import notes_with_rules
 
 
 def _tinted(edge: Any) -> Text:
@@ -25,7 +26,7 @@ def _tinted(edge: Any) -> Text:
 
 def show_matrix(table: Matrix, figure: str = "edge") -> None:
     cells = getattr(table, figure).array
-    say(rules_words(table.rules), *table.notes)
+    say(rules_words(table.rules), *notes_with_rules(table.notes, table.rules))
     say(f"The row's {FIGURES[figure]} in per cent. The row sits first, the column second.", "")
     # A draw is neither good nor bad, so its last column is just the lowest.
     worst = cells.max(axis=1) if figure == "loss" else cells.min(axis=1)

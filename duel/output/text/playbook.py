@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.output.text.terminal import Cell, say, show_grid, show_table
 from duel.output.words.common import percent, plural, sentence
@@ -23,14 +24,14 @@ def show_playbook(
     """
     show_rule(playbook, rules, lead)
     if is_blind(playbook):
-        _show_chart(playbook)
+        _show_chart(playbook, rules)
     _show_exceptions(playbook, rules, in_full)
 
 
 def show_rule(playbook: Playbook, rules: Rules, lead: str = "") -> None:
     """Print the rule by totals in words: a sentence, or a line for each thing seen."""
     if is_blind(playbook):
-        say(sentence(f"{lead} {rule_words(playbook.rule)}".strip()), style="bold")
+        say(sentence(f"{lead} {rule_words(playbook.rule, rules)}".strip()), style="bold")
         return
     say(sentence(f"{lead} go by what you see".strip()), style="bold")
     rows = sight_rules(playbook, rules)
@@ -40,16 +41,17 @@ def show_rule(playbook: Playbook, rules: Rules, lead: str = "") -> None:
         say("Those are a sample. A chart saved with --save has the rule for all that can be seen.")
 
 
-def _show_chart(playbook: Playbook) -> None:
-    kinds = by_total(playbook.rule)
+def _show_chart(playbook: Playbook, rules: Rules) -> None:
+    kinds = by_total(playbook.rule, rules)
     totals = sorted({total for chances in kinds.values() for total in chances})
     if not totals:
         return
     highest_hit = max((t for k in kinds.values() for t, c in k.items() if c < 1), default=totals[0])
-    totals = [total for total in totals if total <= highest_hit + _MOST_TOTALS // 2][-_MOST_TOTALS:]
+    highest_shown = highest_hit + rules.points(_MOST_TOTALS // 2)
+    totals = [total for total in totals if total <= highest_shown][-_MOST_TOTALS:]
     excepted = {(each.total.soft, each.total.low) for each in playbook.exceptions}
 
-    def cell(soft: bool, total: int) -> Cell:
+    def cell(soft: bool, total: Points) -> Cell:
         chance = kinds[soft].get(total)
         if chance is None:
             return ""

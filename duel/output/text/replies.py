@@ -10,6 +10,7 @@ from duel.output.text.playbook import show_playbook
 from duel.output.text.terminal import say, show_table
 from duel.output.words.answers import reply_headline
 from duel.output.words.common import listing, percent, plural, rules_words, seat_words, share_words
+from duel.output.words.rules import notes_with_rules
 
 _BAR_WIDTH = 40
 
@@ -71,7 +72,12 @@ def show_ranking(result: duel.Ranking) -> None:
         field = listing(
             f"{name} ({share_words(share)})" for name, share in result.field.items() if share
         )
-    say(rules_words(result.rules), *result.notes, f"The field: {field}.", "")
+    say(
+        rules_words(result.rules),
+        *notes_with_rules(result.notes, result.rules),
+        f"The field: {field}.",
+        "",
+    )
     rows = [
         [
             e.strategy,
@@ -123,5 +129,5 @@ def show_saved_values(result: duel.Values, path: Path) -> None:
         rules_words(result.rules),
         f"Wrote {plural(len(result), 'row')} to {path}: the edges of standing and of hitting"
         f"{seat_words(result.rules, result.seat)}, against {result.opponent}.",
-        *result.notes,
+        *notes_with_rules(result.notes, result.rules),
     )

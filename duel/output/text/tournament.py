@@ -10,13 +10,14 @@ from duel.output.text.terminal import say, show_table
 from duel.output.words.answers import hands_dealt, tournament_verdict
 from duel.output.words.common import precision_words, rules_words
 from duel.output.words.report import report_answer
+from duel.output.words.rules import notes_with_rules
 
 if TYPE_CHECKING:
     from duel.analyses.report import Report
 
 
 def show_tournament(result: duel.Tournament) -> None:
-    say(rules_words(result.rules), *result.notes)
+    say(rules_words(result.rules), *notes_with_rules(result.notes, result.rules))
     say("The first player's edge in per cent; the error is in standard errors.", "")
     rows = [
         [

@@ -11,9 +11,10 @@ import numpy as np
 from duel.analyses.report import AdviceTable
 from duel.basics.arrays import Array
 from duel.game.cards import card_names, spans
+from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.output.words.report import WHY_MIX
-from duel.output.words.rules import has_face_cards, rules_options, with_rules
+from duel.output.words.rules import face_value, rules_options, with_rules
 
 _UNITS = 10_000  # figures are whole hundredths of a per cent
 _MOST_BUTTONS = 24  # with more card values than this, one types the number
@@ -23,7 +24,7 @@ _STAND, _HIT, _NO_CHOICE, _IMPOSSIBLE = range(4)
 def document(rules: Rules, tables: Sequence[AdviceTable]) -> dict[str, Any]:
     """All that the adviser knows of a game."""
     named = {card_names([card], rules.soft_cards): card for card in rules.cards}
-    named |= dict.fromkeys("JQK" if has_face_cards(rules) else "", 10)
+    named |= dict.fromkeys("JQK", face) if (face := face_value(rules)) else {}
     sights = tables[-1].sights if rules.second_sees else ()
     options = rules_options(rules)
     return {
@@ -67,7 +68,7 @@ def _seat(table: AdviceTable, options: list[str]) -> dict[str, Any]:
     return {
         "byCards": by_cards,
         "countsUpTo": int(hands.size.max()),
-        "hands": [" ".join(map(str, key)) for key in keys],
+        "hands": [" ".join(str(points_of(number)) for number in key) for key in keys],
         "leftOut": with_rules(table.left_out, options),
         "mix": _steps(np.clip(table.mix * _UNITS, 1, _UNITS - 1) * (table.mix > 0)),
         "action": _steps(action),

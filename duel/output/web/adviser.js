@@ -25,7 +25,7 @@ function mountAdviser(root, game, { saved, onChange } = {}) {
   const seat = choice("seat", [["first", "First"], ["second", "Second"]]);
   const seen = choice("seen", [["", "Choose…"], ...game.sights.map((sight) => [sight, sight])]);
   const seenField = labelled("What you saw", seen);
-  const typed = element("input", { name: "cards", inputmode: "numeric", autocomplete: "off", size: 8 });
+  const typed = element("input", { name: "cards", inputmode: "decimal", autocomplete: "off", size: 8 });
   const form = element("form", {},
     labelled(`Cards or rolls (${game.cardValues})`, typed), " ", element("button", {}, "Add"));
   const buttons = game.buttons.map((name) => button(name, () => add([name])));
@@ -135,7 +135,7 @@ function mountAdviser(root, game, { saved, onChange } = {}) {
   form.onsubmit = (event) => {
     event.preventDefault();
     const names = typed.value.toUpperCase().split(/[\s,;+]+/).filter(Boolean);
-    if (add(names.map((name) => name.replace(/^0+\B/, "")))) typed.value = "";
+    if (add(names.map((name) => name.replace("½", ".5").replace(/^0+\B/, "").replace(/^\./, "0.")))) typed.value = "";
   };
   seen.onchange = () => show();
   seat.onchange = () => {

@@ -9,6 +9,7 @@ from matplotlib.colors import to_hex
 from duel.analyses.matrix import Matrix
 from duel.analyses.tournament import Tournament
 from duel.basics.arrays import Grid
+from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.output.plots import palette
 from duel.output.words.common import percent, points, printable
@@ -119,7 +120,7 @@ def chart(book: Playbook, rules: Rules) -> ChartFigure:
     listed = exception_lines(book, rules, _MOST_EXCEPTIONS)
     return ChartFigure(
         book.seat,
-        {} if cases else _tiles(book),
+        {} if cases else _tiles(book, rules),
         cases[::step],
         step > 1 or any(row.seen.cards for row in book.rule),
         [(line.seen, line.cards, line.total, line.action) for line in listed],
@@ -127,12 +128,12 @@ def chart(book: Playbook, rules: Rules) -> ChartFigure:
     )
 
 
-def _tiles(book: Playbook) -> dict[str, list[Tile]]:
-    kinds = by_total(book.rule)
+def _tiles(book: Playbook, rules: Rules) -> dict[str, list[Tile]]:
+    kinds = by_total(book.rule, rules)
     excepted = {(each.total.soft, each.total.low) for each in book.exceptions}
     tiles = {}
     for soft, chances in kinds.items():
-        runs: list[tuple[list[int], str, bool]] = []
+        runs: list[tuple[list[Points], str, bool]] = []
         for total, chance in chances.items():
             action = "stand" if chance == 1 else "mix" if chance else "hit"
             look = action, (soft, total) in excepted

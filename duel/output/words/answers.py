@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import duel
-from duel.output.words.common import how_often, percent, plural, seat_words, sentence
+from duel.output.words.common import are_limits, how_often, percent, plural, seat_words, sentence
 
 _ROUNDING = 1e-14  # of the largest payoff
 
@@ -17,7 +17,7 @@ _ROUNDING = 1e-14  # of the largest payoff
 def mixture_words(chances: Mapping[str, Any]) -> str:
     """A mixture as a person would use it: "stop at 18, but in 4 hands of 100 at 17"."""
     (usual, _), *others = sorted(chances.items(), key=lambda item: -item[1])
-    by_limits = all(name.isdigit() for name in chances)
+    by_limits = are_limits(chances)
     rare = [
         f"in {how_often(chance)} {'at' if by_limits else 'play'} {name}" for name, chance in others
     ]

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from duel.game.cards import spans
+from duel.game.deck import Points, as_points, points_of
 from duel.game.rules import Rules, differences
 
 FIGURES = {
@@ -70,11 +71,17 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def are_limits(names: Iterable[str]) -> bool:
+    """Whether all of these strategies are plain limits, such as 17 or 5.5."""
+    return all(as_points(name) is not None for name in names)
+
+
 def listing(names: Iterable[str], most: int = 12) -> str:
     """Names in a sentence; limits are shortened to runs."""
     names = list(names)
-    if all(name.isascii() and name.isdigit() for name in names):
-        return spans(map(int, names))
+    if are_limits(names):
+        totals = [points_of(name) for name in names]
+        return spans(totals, 0.5 if any(total % 1 for total in totals) else 1)
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
 
@@ -85,12 +92,13 @@ def toml_value(value: object) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(map(toml_value, value))}]"
     if isinstance(value, Mapping):
-        return "{ " + ", ".join(f"{key} = {item}" for key, item in value.items()) + " }"
+        keys = (f'"{key}"' if "." in str(key) else key for key in value)  # a bare dot nests tables
+        return "{ " + ", ".join(map("{} = {}".format, keys, value.values())) + " }"
     return str(value) if isinstance(value, int | float) else f'"{value}"'
 
 
-def deck_words(cards: Mapping[int, int]) -> str:
-    by_copies: dict[int, list[int]] = {}
+def deck_words(cards: Mapping[Points, int]) -> str:
+    by_copies: dict[int, list[Points]] = {}
     for value, copies in cards.items():
         by_copies.setdefault(copies, []).append(value)
     return " and ".join(f"{copies} each of {spans(values)}" for copies, values in by_copies.items())

@@ -8,6 +8,7 @@ from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from duel.game.cards import spans
+from duel.game.deck import Points, points_between
 from duel.game.rules import Rules
 from duel.game.seen import NOTHING, Seen
 from duel.output.words.common import how_often
@@ -17,12 +18,12 @@ if TYPE_CHECKING:
     from duel.solver.charting import Playbook
 
 
-def by_total(rule: Sequence[Row]) -> dict[bool, dict[int, float]]:
+def by_total(rule: Sequence[Row], rules: Rules) -> dict[bool, dict[Points, float]]:
     """The rule for one sight, as soft or not → total → chance of standing."""
-    chances: dict[bool, dict[int, float]] = {}
+    chances: dict[bool, dict[Points, float]] = {}
     for row in rule:
         assert isinstance(row.hand, Totals)
-        totals = range(row.hand.low, row.hand.high + 1)
+        totals = points_between(row.hand.low, row.hand.high, rules.step)
         chances.setdefault(bool(row.hand.soft), {}).update(dict.fromkeys(totals, row.stand))
     return chances
 
@@ -37,12 +38,12 @@ def is_blind(book: Playbook) -> bool:
     return all(row.seen == NOTHING for row in book.rule)
 
 
-def rule_words(rule: Sequence[Row], shown_total: int | None = None) -> str:
+def rule_words(rule: Sequence[Row], rules: Rules, shown_total: Points | None = None) -> str:
     """The rule for one sight: "stand on hard 17 or more and on soft 19 or more"."""
-    kinds = by_total(rule)
+    kinds = by_total(rule, rules)
     if all(row.stand == 1 for row in rule):
         return "stand at once"
-    for lead, goal in ((1, "beat"), (0, "match")) if shown_total else ():
+    for lead, goal in ((rules.step, "beat"), (0, "match")) if shown_total else ():
         if all(c == (t >= (shown_total or 0) + lead) for k in kinds.values() for t, c in k.items()):
             return f"draw until you {goal} that total"
     sure, mixed = [], []
@@ -51,7 +52,8 @@ def rule_words(rule: Sequence[Row], shown_total: int | None = None) -> str:
         standing = [total for total, chance in chances.items() if chance == 1]
         if standing:
             onwards = len(standing) > 1 and standing == list(chances)[-len(standing) :]
-            sure.append(f"on {kind}{f'{standing[0]} or more' if onwards else spans(standing)}")
+            totals = f"{standing[0]} or more" if onwards else spans(standing, rules.step)
+            sure.append(f"on {kind}{totals}")
         mixed += [f"; on {kind}{t}, {action_words(c)}" for t, c in chances.items() if 0 < c < 1]
     return (f"stand {' and '.join(sure)}" if sure else "keep drawing") + "".join(mixed)
 
@@ -72,15 +74,15 @@ def sight_rules(playbook: Playbook, rules: Rules) -> list[tuple[str, str]]:
         # One hand stands for each total; the others differ only in the cards that they remove.
         shortest = {seen.total: seen for seen in sorted(sights, key=lambda seen: -(seen.size or 0))}
         sights = {seen: rule for seen, rule in sights.items() if shortest[seen.total] == seen}
-    totals: dict[tuple[Seen, str], list[int]] = {}
+    totals: dict[tuple[Seen, str], list[Points]] = {}
     for seen, rule in sights.items():
-        key = (seen._replace(total=None), rule_words(rule, seen.total))
+        key = (seen._replace(total=None), rule_words(rule, rules, seen.total))
         totals.setdefault(key, []).extend([seen.total] if seen.total else [])
     return [
         (
             seen._replace(total=0)
             .text(rules.soft_cards)
-            .replace("total 0", f"total {spans(shown)}")
+            .replace("total 0", f"total {spans(shown, rules.step)}")
             if shown
             else seen.text(),
             words,

@@ -35,7 +35,7 @@ def report_answer(result: Report) -> list[str]:
 
 def _play_words(book: Playbook, rules: Rules) -> str:
     if is_blind(book):
-        return rule_words(book.rule)
+        return rule_words(book.rule, rules)
     cases = dict(sight_rules(book, rules))
     # A bust is often seen and settles the hand, so no summary may pass over it.
     after_bust = cases.pop(BUST.text(), None)

@@ -1,15 +1,21 @@
 """The rules of a duel in sentences, and as the options that ask a command for them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import fields
 
+from duel.game.cards import faces_are_halves
+from duel.game.deck import Points
 from duel.game.rules import Rules, differences
 from duel.output.words.common import deck_words, plural, toml_value
 from duel.reading.rules import presets, read_rules
 
 RULES_FILE = "rules.toml"
 
-_FLAGGED = {"decks", "target", "tie", "both_bust", "second_sees"}  # the rules that have an option
+_FLAGGED = {  # the rules that have an option
+    *("decks", "target", "tie", "both_bust", "second_sees"),
+    *("face_down", "turns", "stand_is_final", "bust_ends", "removed"),
+}
 _SUGGESTED_COMMAND = re.compile(r"(?<=[Rr]un: )duel [a-z]+")
 _SHOWN = {
     "bust": "whether they bust",
@@ -25,9 +31,12 @@ _WINNERS = {
 }
 
 
-def has_face_cards(rules: Rules) -> bool:
-    """Whether the deck is one of playing cards, whose extra tens are jacks, queens and kings."""
-    return max(rules.cards) == 10 and rules.cards[10] > rules.cards.get(9, 0) > 0
+def face_value(rules: Rules) -> Points | None:
+    """What a jack, queen or king counts, if the deck looks like one of playing cards."""
+    cards = rules.cards
+    if faces_are_halves(cards):
+        return 0.5 if cards[0.5] == 3 * cards.get(1, 0) else None
+    return 10 if max(cards) == 10 and cards[10] > cards.get(9, 0) > 0 else None
 
 
 def game_in_brief(rules: Rules) -> str:
@@ -55,31 +64,65 @@ def game_words(rules: Rules) -> list[str]:
         if rules.shared
         else f"Each has {decks} of their own, shuffled for every hand."
     )
-    shown = " and ".join(_SHOWN[sight] for sight in rules.second_sees)
     lines = [
-        f"Two players start with {plural(rules.start_cards, 'card')} each. In turn, each hits "
-        f"(takes a card) until they stand (stop) or go past {rules.target:,}, which is a bust. "
+        f"Two players start with {plural(rules.start_cards, 'card')} each. {_turn_words(rules)} "
         "The higher unbusted total wins the stake.",
         f"{source} A deck holds {deck_words(rules.cards)}.",
-        has_face_cards(rules) and "A jack, queen or king counts 10.",
+        rules.removed and f"Both know that these cards are gone: {rules.removed}.",
+        face_value(rules) and f"A jack, queen or king counts {face_value(rules)}.",
         rules.soft_cards
         and f"An ace counts {1 + rules.ace_bonus} if that does not bust the hand, which is then "
         "soft. Otherwise it counts 1. A hand that is not soft is hard.",
-        f"Once the first player has finished, the second sees {shown}."
-        if shown
-        else "Neither sees anything of the other's hand.",
-        f"On equal totals, {_WINNERS[rules.tie]}. If both bust, {_WINNERS[rules.both_bust]}.",
+        _sight_words(rules),
+        rules.bust_ends and "A bust is declared at once, and loses.",
+        f"On equal totals, {_WINNERS[rules.tie]}.{_both_bust_words(rules)}",
         rules.max_cards and f"A player with {plural(rules.max_cards, 'card')} must stand.",
         rules.charlie and f"{rules.charlie} cards without a bust end the hand and beat any total.",
         rules.natural
         and f"{rules.target} on the deal beats everything else, and wins {rules.natural:g} times "
         "the stake.",
     ]
-    return [line for line in lines if isinstance(line, str)]
+    return [line for line in lines if line and isinstance(line, str)]
 
 
-def rules_options(rules: Rules) -> list[str]:
-    """The fewest options that give a command these rules. Failing that, they name `RULES_FILE`."""
+def _turn_words(rules: Rules) -> str:
+    bust = f"past {rules.target:,}, which is a bust."
+    if rules.turns == "whole":
+        return f"In turn, each hits (takes a card) until they stand (stop) or go {bust}"
+    stand = (
+        "A stand is final, and the other player goes on alone."
+        if rules.stand_is_final
+        else "A stand is only a pass: the hand ends on two stands in a row."
+    )
+    return f"They take turns to hit (take one card) or stand, and try not to go {bust} {stand}"
+
+
+def _sight_words(rules: Rules) -> str:
+    if shown := " and ".join(_SHOWN[sight] for sight in rules.second_sees):
+        return f"Once the first player has finished, the second sees {shown}."
+    if not rules.in_turns:
+        return "Neither sees anything of the other's hand."
+    down = {
+        "all": "All cards are face down.",
+        0: "All cards are face up.",
+        1: "Each player's first card is face down, and the rest are face up.",
+    }.get(
+        rules.face_down,
+        f"Each player's first {rules.face_down} cards are face down, and the rest are face up.",
+    )
+    forced = "on the target" if rules.bust_ends else "on the target, or bust,"
+    return f"{down} Both see every hit and stand. A player who is {forced} must stand."
+
+
+def _both_bust_words(rules: Rules) -> str:
+    if not rules.bust_ends:
+        return f" If both bust, {_WINNERS[rules.both_bust]}."
+    can_happen = rules.start_cards * max(rules.cards) > rules.target
+    return f" If both bust on the deal, {_WINNERS[rules.both_bust]}." if can_happen else ""
+
+
+def rules_options(rules: Rules, file: str = RULES_FILE) -> list[str]:
+    """The fewest options that give a command these rules. Failing that, they name the `file`."""
     starts: list[tuple[list[str], Rules]] = [([], Rules())]
     starts += [
         ([f"--rules {name}"], read_rules(Rules, "duel", path, {}))
@@ -90,12 +133,15 @@ def rules_options(rules: Rules) -> list[str]:
         changed = [key for key in keys if getattr(rules, key) != getattr(start, key)]
         if _FLAGGED.issuperset(changed):
             ways.append(options + [_option(key, getattr(rules, key)) for key in changed])
-    return min(ways, key=len, default=[f"--rules {RULES_FILE}"])
+    return min(ways, key=len, default=[f"--rules {file}"])
 
 
 def _option(key: str, value: object) -> str:
+    name = key.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
     text = (",".join(value) or "none") if isinstance(value, tuple) else value
-    return f"--{key.replace('_', '-')} {text}"
+    return f'--{name} "{text}"' if key == "removed" else f"--{name} {text}"
 
 
 def rules_file(rules: Rules) -> str:
@@ -106,3 +152,11 @@ def rules_file(rules: Rules) -> str:
 def with_rules(note: str, options: list[str]) -> str:
     """A note in which each command after "run:" has these options, from `rules_options`."""
     return _SUGGESTED_COMMAND.sub(lambda command: " ".join([command[0], *options]), note)
+
+
+def notes_with_rules(notes: Iterable[str], rules: Rules) -> list[str]:
+    """Notes for the terminal, in which each suggested command asks for these rules."""
+    return [
+        with_rules(note, rules_options(rules, "FILE")) if _SUGGESTED_COMMAND.search(note) else note
+        for note in notes
+    ]

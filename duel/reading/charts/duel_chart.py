@@ -6,11 +6,12 @@ from functools import cache, partial
 
 from duel.basics.numbers import local_number
 from duel.errors import DuelError, quoted
-from duel.game.cards import card_value, check_held, ranks
+from duel.game.cards import Cards, card_value, check_halves, check_held, ranks
+from duel.game.deck import POINTS, Points, points_of
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, SEATS, Seat
 from duel.game.seen import BUST, Seen, parse_seen
-from duel.reading.cells import parse_seat, plain
+from duel.reading.cells import parse_seat, plain, plain_points
 from duel.reading.tables.files import read_file
 from duel.reading.tables.headed import HeadedTable, find_table
 from duel.reading.tables.text import FilePath, at_line, refusal
@@ -27,11 +28,11 @@ _COLUMNS = {
 _ACTIONS = {"stand": 1, "s": 1, "stay": 1, "stick": 1, "hit": 0, "h": 0, "draw": 0, "twist": 0}
 _WORDS = {**_ACTIONS, "true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
 _TOTALS = re.compile(
-    r"(?P<kind>hard|soft)[ _-]?(?P<low>[0-9]{1,6})"
-    r"(?: ?(?:\.{2,3}|-|to) ?(?P<high>[0-9]{1,6})| ?(?P<up>\+|or more))?"
+    rf"(?P<kind>hard|soft)[ _-]?(?P<low>{POINTS})"
+    rf"(?: ?(?:\.\.\.?|-|to) ?(?P<high>{POINTS})| ?(?P<up>\+|or more))?"
     r"(?: with (?P<size>[0-9]{1,5}) cards?)?(?: (?:with|and) (?P<aces>[0-9]{1,5}) high aces?)?"
 )
-_BARE = re.compile(r"([0-9]{1,6})(?:\.0+|\+| ?(\.\.|-|to) ?([0-9]{1,6}))?")
+_BARE = re.compile(rf"({POINTS})(?:\+| ?(\.\.|-|to) ?({POINTS}))?")
 _HAND_FORMS = '"hard 16", "soft 13..17", "hard 17+", "any" or cards such as "A 2 5"'
 
 
@@ -62,8 +63,8 @@ def read_chart(path: FilePath, rules: Rules, seat: Seat) -> Chart:
     return Chart(rows[seat], has_seen="seen" in table.columns, source=table.source)
 
 
-def _hand(rules: Rules, cell: str) -> Totals | tuple[int, ...]:
-    text = plain(cell)
+def _hand(rules: Rules, cell: str) -> Totals | Cards:
+    text = plain_points(cell)
     if text in ("any", "*"):
         return Totals(None, 0, rules.target)
     if written := _TOTALS.fullmatch(text):
@@ -71,13 +72,14 @@ def _hand(rules: Rules, cell: str) -> Totals | tuple[int, ...]:
     if not text:
         raise DuelError(f"The hand is missing. Write {_HAND_FORMS}.")
     if (bare := _BARE.fullmatch(text)) and not _means_cards(bare, rules):
-        total = text if bare[2] or "+" in text else bare[1]
+        total = text if bare[2] or "+" in text else points_of(bare[1])
         raise DuelError(
             f'{quoted(text)} needs its kind: write "hard {total}" or "soft {total}". Exact cards '
             'have spaces between them, as in "10 6".'
         )
+    check_halves(text, rules.cards)
     try:
-        held = ranks(bare[1] if bare and not bare[2] else text)
+        held = ranks(str(points_of(bare[1])) if bare and not bare[2] else text)
     except DuelError:
         raise DuelError(f"Cannot read the hand {quoted(text)}. Write {_HAND_FORMS}.") from None
     cards = tuple(sorted(card_value(rank, rules.cards) for rank in held))
@@ -95,16 +97,18 @@ def _hand(rules: Rules, cell: str) -> Totals | tuple[int, ...]:
 def _means_cards(bare: re.Match[str], rules: Rules) -> bool:
     """10-6 is two cards, but 4-10 may be a range. One number is a card only if one is dealt."""
     if bare[2]:
-        return bare[2] == "-" and int(bare[1]) >= int(bare[3])
-    return rules.start_cards == 1 and int(bare[1]) in rules.cards and "+" not in bare[0]
+        return bare[2] == "-" and points_of(bare[1]) >= points_of(bare[3])
+    return rules.start_cards == 1 and points_of(bare[1]) in rules.cards and "+" not in bare[0]
 
 
 def _totals(written: re.Match[str], rules: Rules) -> Totals:
-    low, soft = int(written["low"]), written["kind"] == "soft"
-    high = max(low, rules.target) if written["up"] else int(written["high"] or low)
+    low, soft = points_of(written["low"]), written["kind"] == "soft"
+    high = max(low, rules.target) if written["up"] else points_of(written["high"] or low)
     if low > high:
         raise DuelError(f"The range {quoted(written[0])} runs backwards.")
     _check_unbusted(written[0], high, rules)
+    if low % rules.step or high % rules.step:
+        raise DuelError(f"{quoted(written[0])} has a half, and every total in this game is whole.")
     size, aces = (int(written[part]) if written[part] else None for part in ("size", "aces"))
     if size is not None and size < rules.start_cards:
         raise DuelError(
@@ -115,7 +119,7 @@ def _totals(written: re.Match[str], rules: Rules) -> Totals:
     return Totals(soft, low, high, size, aces)
 
 
-def _check_unbusted(text: str, total: int, rules: Rules) -> None:
+def _check_unbusted(text: str, total: Points, rules: Rules) -> None:
     if total > rules.target:
         raise DuelError(
             f"{quoted(text)} is past the target, {rules.target}: a busted hand has no choice."
@@ -145,7 +149,7 @@ def _action(cell: str) -> float:
 
 
 def _seen(rules: Rules, cell: str) -> Seen:
-    seen = parse_seen(plain(cell), rules)
+    seen = parse_seen(plain_points(cell), rules)
     return BUST if seen.bust else seen
 
 
@@ -165,14 +169,14 @@ def _check_decimal_commas(table: HeadedTable) -> None:
 
 def _check_agreement(source: str, rows: Iterable[Row], rules: Rules) -> None:
     """Refuse two rows that disagree on some hand, where neither is the more exact."""
-    rivals: dict[object, list[tuple[int, int, int, Row]]] = {}
+    rivals: dict[object, list[tuple[Points, int, Points, Row]]] = {}
     for row in rows:
-        hand, low, high = row.hand, 0, 0
+        hand, low, high = row.hand, 0.0, 0.0
         if isinstance(hand, Totals):
             hand, low, high = hand._replace(low=0, high=0), hand.low, hand.high
         rivals.setdefault((row.seen, type(hand), hand), []).append((low, row.line, high, row))
     for spans in rivals.values():
-        reach, widest = -1, spans[0][-1]
+        reach, widest = -1.0, spans[0][-1]
         for low, _, high, row in sorted(spans):
             if low <= reach and row.stand != widest.stand:
                 earlier, later = sorted((widest, row), key=lambda rival: rival.line)

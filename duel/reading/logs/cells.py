@@ -5,36 +5,39 @@ from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
 from duel.errors import DuelError, quoted
-from duel.game.cards import Cards, card_value, ranks
+from duel.game.cards import Cards, card_value, check_halves, ranks
+from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
-from duel.reading.cells import like_a_date, plain, without_decimals
+from duel.reading.cells import like_a_date, plain, plain_points, without_decimals
 
 # A hand as written: its line, then player, cards, total, seat and seen, blank where not given.
 Entry: TypeAlias = tuple[int, str, str, str, str, str]
 
 ANY_BUST = -1  # a stated total that says no more than "bust"
 BLANKS = ("", "-", "--", "n/a", "na", "nan", "null", "none")
-NUMBERED = {11: 10, 12: 10, 13: 10, 14: 1}  # jack, queen, king and ace, counted on from the ten
+# Jack, queen, king and ace, counted on from the ten.
+NUMBERED: dict[Points, Points] = {11: 10, 12: 10, 13: 10, 14: 1}
 
 _DATE_HINT = ' If a spreadsheet made a date of cards such as 10-7, write them as "10 7".'
 _MOST_REMEMBERED = 100_000
 _BUST = r"bust(?:ed|s)?"
 _NATURAL = r"black ?jack|natural|bj"
 _OUTCOME = rf"{_BUST}|{_NATURAL}|stands?|stood|stays?|wins?|won|winner|loses?|lost|charlie"
+_SCORE = r"(?:[0-9]{1,6}(?:[.,][05]0*)?|\.5)"
 _TOTAL = re.compile(
     rf"(?:(?:{_OUTCOME}|soft|hard|with|on|at)\b\W*)*"
-    r"(?:(?:(?P<low>[0-9]{1,6}) ?(?:/|or) ?)?(?P<score>[0-9]{1,6})(?:[.,]0+)?)?"
+    rf"(?:(?:(?P<low>{_SCORE}) ?(?:/|or) ?)?(?P<score>{_SCORE}))?"
     rf"(?:\W*(?:{_OUTCOME}|soft|hard|points?|pts)\b)*[^\w+%?]*"
 )
 _TOTAL_AFTER_CARDS = re.compile(
     r"\b(?:(?:for|with) (?:a )?)?(?:total(?:l?ing|s)?|score|sum|value)\b(?: of| is)?[\s:=]*"
-    r"|=>?|->|→|[(\[](?=(?:soft |hard )?[0-9]+[)\]](?:\W|[a-z]{2,}+)*+$)"
+    r"|=>?|->|→|[(\[](?=(?:soft |hard )?[0-9]+(?:\.5)?[)\]](?:\W|[a-z]{2,}+)*+$)"
     rf"|\b(?=(?:{_OUTCOME}|soft|hard)\b)",
     re.IGNORECASE,
 )
 _OBJECT = re.compile(r"\{([^{}]*)\}")
 _RANK_KEYS = ("rank", "face", "card", "code", "name", "value")
-_NOT_A_CARD = re.compile(r"\([0-9]+\)|\[[0-9]+\]")
+_NOT_A_CARD = re.compile(r"\([0-9]+(?:\.5|½)?\)|\[[0-9]+(?:\.5|½)?\]")
 _HIDDEN = re.compile(r"\?+|\bxx?\b|🂠|<?\b(?:hidden|face.down|hole)(?: card)?\b>?", re.IGNORECASE)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -65,6 +68,7 @@ class CardReader:
         self.may_be_numbered = max(self.deck) == 10 and 1 in self.deck
         self.has_face_letters = False
         self.word = Memo(self._word).__getitem__
+        self.points = Memo(points_of).__getitem__
         self._ranks = Memo(_rank_in_object)
 
     def values(self, text: str) -> Cards:
@@ -73,7 +77,7 @@ class CardReader:
             values = "".join(map(self.word, text.replace(",", " ").split()))
         except DuelError:
             values = self.read(text)[0]
-        return tuple(map(int, values.split()))
+        return tuple(map(self.points, values.split()))
 
     def read(self, text: str) -> tuple[str, str]:
         """Return the values and any total after them. This is the slow way, for unusual cells."""
@@ -82,7 +86,7 @@ class CardReader:
         if "{" in text:
             text = _OBJECT.sub(lambda found: f" {self._ranks[found[1]]} ", text)
             return "".join(map(self.word, text.split())), ""
-        cards, total = split_total(plain(text))
+        cards, total = split_total(plain_points(text))
         try:
             return self._values(cards + " "), total
         except DuelError as error:
@@ -94,6 +98,7 @@ class CardReader:
         return self._values(without_decimals(word) + " ")
 
     def _values(self, text: str) -> str:
+        check_halves(text, self.deck)
         try:
             found = ranks(text)
         except DuelError:
@@ -101,7 +106,7 @@ class CardReader:
         self.has_face_letters |= not {"j", "q", "k"}.isdisjoint(found)
         return "".join(f"{self._value(rank)} " for rank in found)
 
-    def _value(self, rank: str) -> int:
+    def _value(self, rank: str) -> Points:
         if self.may_be_numbered and rank.isdigit() and int(rank) in NUMBERED:
             return int(rank)
         return card_value(rank, self.deck)
@@ -136,28 +141,36 @@ def split_total(text: str) -> tuple[str, str]:
 
 def is_total(cell: str) -> bool:
     """Whether a cell is a lone number or a word such as "bust"."""
-    text = plain(cell)
-    return bool(re.search(r"\w", text) and (found := _TOTAL.fullmatch(text)) and not found["low"])
+    text = plain_points(cell)
+    found = re.search(r"\w", text) and _TOTAL.fullmatch(text)
+    return bool(found and not found["low"] and ",5" not in text)  # 10,5 may be two cards
 
 
-def stated_total(rules: Rules, cell: str) -> int | None:
+def stated_total(rules: Rules, cell: str) -> Points | None:
     """Return the score that a cell gives, or ANY_BUST, or None if it gives none."""
-    text = without_decimals(plain(cell).strip("[]'"))
+    text = without_decimals(plain_points(cell).strip("[]'"))
     if text in BLANKS:
         return None
-    if text in (f">{rules.target}", f"> {rules.target}", f"{rules.target + 1}+", "b", "over"):
+    lowest_bust = points_of(rules.target + rules.step)
+    if text in (f">{rules.target}", f"> {rules.target}", f"{lowest_bust}+", "b", "over"):
         return ANY_BUST
     found = _TOTAL.fullmatch(text)
     if found is None or (
-        found["low"] and int(found["low"]) + rules.ace_bonus != int(found["score"])
+        found["low"] and _score(found["low"]) + rules.ace_bonus != _score(found["score"])
     ):
         raise DuelError(f'Cannot read {quoted(cell.strip())} as a total. Write a number or "bust".')
     bust, natural = re.search(_BUST, text), re.search(_NATURAL, text)
     if found["score"] is None:
         return ANY_BUST if bust else rules.target if natural else None
-    score = int(found["score"])
+    score = _score(found["score"])
     if (bust and score <= rules.target) or (natural and score != rules.target):
         raise DuelError(
             f"The total {quoted(cell.strip())} contradicts itself: the target is {rules.target}."
         )
+    if score % rules.step:
+        raise DuelError(f"Cannot read {quoted(cell.strip())} as a total: this game has no halves.")
     return score
+
+
+def _score(text: str) -> Points:
+    return points_of(text.replace(",", "."))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from duel.errors import DuelError
-from duel.game.cards import card_names, card_value, check_held
+from duel.game.cards import Cards, card_names, card_value, check_held
+from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.scoring import Ending, ending_of, score_of
 from duel.reading.logs.cells import ANY_BUST
@@ -18,14 +19,14 @@ class Referee:
         self._values = frozenset(rules.cards)
         self._scarcest = min(rules.shoe.values())
 
-    def score(self, cards: Sequence[int]) -> int:
+    def score(self, cards: Sequence[Points]) -> Points:
         return score_of(cards, self.rules).total
 
-    def agrees(self, cards: Sequence[int], stated: int) -> bool:
+    def agrees(self, cards: Sequence[Points], stated: Points) -> bool:
         score = self.score(cards)
         return score > self.rules.target if stated == ANY_BUST else score == stated
 
-    def final_score(self, cards: tuple[int, ...], stated: int | None) -> int:
+    def final_score(self, cards: Cards, stated: Points | None) -> Points:
         """Return the score of a finished hand, from its cards, its stated total or both."""
         if not cards:
             return self._total_alone(stated)
@@ -40,7 +41,7 @@ class Referee:
             )
         return self.score(cards)
 
-    def _check_cards(self, cards: tuple[int, ...]) -> None:
+    def _check_cards(self, cards: Cards) -> None:
         rules = self.rules
         if not self._values.issuperset(cards):
             for card in cards:
@@ -52,7 +53,7 @@ class Referee:
         if len(cards) > self._scarcest and not rules.infinite:
             check_held(cards, rules.shoe)
 
-    def late_draw(self, cards: tuple[int, ...]) -> str:
+    def late_draw(self, cards: Cards) -> str:
         """Return what is wrong if a card was drawn after the hand had ended, and else ""."""
         rules, start = self.rules, self.rules.start_cards
         if len(cards) <= start:
@@ -60,6 +61,9 @@ class Referee:
         # A natural is over on the deal. Any other ending still holds before the last card.
         on_the_deal, before_last = ending_of(cards[:start], rules), ending_of(cards[:-1], rules)
         ending = on_the_deal if on_the_deal == Ending.NATURAL else before_last
+        if rules.in_turns and not ending:  # a soft hand may have been on the target earlier
+            earlier = (ending_of(cards[:held], rules) for held in range(start, len(cards) - 1))
+            ending = next(filter(None, earlier), None)
         if ending is None:
             return ""
         rule = "charlie" if rules.charlie else "max_cards"
@@ -69,49 +73,50 @@ class Referee:
             Ending.DECK_TOO_SMALL: (
                 f"hard {rules.target}, where a hand must stand with so small a deck"
             ),
+            Ending.ON_TARGET: f"{rules.target}, where a hand must stand in a game of turns",
             Ending.MOST_CARDS: f"{rules.most_cards} cards, where {rule} ends the hand",
         }[ending]
         return f"{self._names(cards)} has a draw after {end}."
 
-    def _names(self, cards: tuple[int, ...]) -> str:
+    def _names(self, cards: Cards) -> str:
         return card_names(cards[:20], self.rules.ace_bonus > 0) + " ..." * (len(cards) > 20)
 
-    def _total_alone(self, stated: int | None) -> int:
+    def _total_alone(self, stated: Points | None) -> Points:
         if stated is None:
             raise DuelError("This hand has neither cards nor a total.")
-        lowest_bust = self.rules.target + 1
+        lowest_bust = self.rules.steps(self.rules.target) + 1
         if stated == ANY_BUST:
             if not self._possible_scores >> lowest_bust:
                 raise DuelError("No hand can bust under these rules.")
-            return lowest_bust
-        if not self._possible_scores >> stated & 1:
+            return self.rules.points(lowest_bust)
+        if not self._possible_scores >> self.rules.steps(stated) & 1:
             raise DuelError(f"No hand can end on a total of {stated} under these rules.")
         return stated
 
     @cached_property
     def _possible_scores(self) -> int:
-        """Bit t says that some hand can end on t.
+        """Bit t says that some hand can end on t steps.
 
         It allows the rare total of a tiny deck that only a draw on a natural could reach.
         """
-        target, bonus = self.rules.target, self.rules.ace_bonus
+        target, ace, bonus = map(self.rules.steps, (self.rules.target, 1, self.rules.ace_bonus))
         unbusted = (2 << target) - 1
         room_for_an_ace = unbusted >> bonus  # on these scores, no ace is left low
-        all_high = self._sums(1 + bonus, 1 + bonus) & room_for_an_ace
-        mixed = self._sums(1, 1 + bonus) & unbusted & ~room_for_an_ace
-        return all_high | mixed | self._sums(1, 1) & ~unbusted
+        all_high = self._sums(ace + bonus, ace + bonus) & room_for_an_ace
+        mixed = self._sums(ace, ace + bonus) & unbusted & ~room_for_an_ace
+        return all_high | mixed | self._sums(ace, ace) & ~unbusted
 
     def _sums(self, *ace_counts: int) -> int:
-        """The sums of finished hands, as bits, where each ace counts as either of two numbers."""
+        """The sums of finished hands, as bits, where each ace counts as either of two steps."""
         rules, start = self.rules, self.rules.start_cards
         capped = bool(rules.charlie or rules.max_cards)
         last = rules.most_cards if capped else start  # without a cap, all larger hands are alike
-        may_draw = (2 << rules.draws_up_to) - 1
+        may_draw = (2 << rules.steps(rules.draws_up_to)) - 1
         sums = [1] + [0] * last  # by the number of cards
         # Smallest first, since any hand that can be drawn at all can be drawn in that order.
         for value, copies in rules.shoe.items():
-            low, high = ace_counts if value == 1 else (value, value)
-            useful = start + rules.target // value + 1
+            low, high = ace_counts if value == 1 else (rules.steps(value),) * 2
+            useful = start + int(rules.target // value) + 1
             for _ in range(useful if rules.infinite else min(copies, useful)):
                 for held in reversed(range(last if capped else last + 1)):
                     before = sums[held] if held < start else sums[held] & may_draw

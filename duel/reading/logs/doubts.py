@@ -6,6 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from duel.errors import DuelError
+from duel.game.cards import Cards
+from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
 from duel.opponents.logged import Logged
 from duel.reading.logs.cells import NUMBERED, CardReader, Entry
@@ -13,7 +15,7 @@ from duel.reading.logs.checks import Referee
 from duel.reading.logs.columns import HOUSE
 from duel.reading.tables.text import at_line
 
-READINGS = {"ace": {11: 1}, "jack": NUMBERED}
+READINGS: dict[str, dict[Points, Points]] = {"ace": {11: 1}, "jack": NUMBERED}
 
 _CLEAR_MAJORITY = 4  # to one
 _FEWEST_REVERSED = 3  # different hands; fewer may be slips of the pen
@@ -27,13 +29,13 @@ _REPRINTS_BY_CHANCE = 0.05  # of the hands with a draw; a standard deck gives un
 class Tally(NamedTuple):
     """All the hands of a log that have these cards and this stated total."""
 
-    cards: tuple[int, ...]
-    stated: int | None
+    cards: Cards
+    stated: Points | None
     times: int
     line: int  # of the first
 
 
-def renumbered(cards: tuple[int, ...], reading: dict[int, int]) -> tuple[int, ...]:
+def renumbered(cards: Cards, reading: dict[Points, Points]) -> Cards:
     return tuple(map(reading.get, cards, cards))
 
 
@@ -114,9 +116,9 @@ def order_doubt(hands: Sequence[Tally], referee: Referee) -> tuple[Tally, bool] 
 def unfinished(name: str, hands: Counter[Logged], rules: Rules) -> str:
     """Return why a player's hands make no sense as finished ones, or else ""."""
     highest, size = max(rules.cards), hands.total()
-    safe = rules.target - highest  # no card busts a total up to this
+    safe = points_of(rules.target - highest)  # no card busts a total up to this
 
-    def as_dealt(up_to: int) -> int:
+    def as_dealt(up_to: Points) -> int:
         return sum(
             times
             for hand, times in hands.items()
@@ -126,12 +128,13 @@ def unfinished(name: str, hands: Counter[Logged], rules: Rules) -> str:
     if rules.most_cards <= rules.start_cards:
         return ""
     advice = "If the log has hands as dealt or in mid-play, give the finished hands instead."
-    low = as_dealt(safe + highest // 2)
+    fairly_safe = points_of(safe + highest // 2)
+    low = as_dealt(fairly_safe)
     if all(hand.cards for hand in hands) and as_dealt(rules.target) == size and low >= _FEWEST_IDLE:
-        return f"No hand has a draw, though {low:,} are on {safe + highest // 2} or less. {advice}"
+        return f"No hand has a draw, though {low:,} are on {fairly_safe} or less. {advice}"
     if name.casefold() in HOUSE and low >= _FEWEST_IDLE and any(hand.cards for hand in hands):
         return (
-            f"{low:,} hands are left as dealt on {safe + highest // 2} or less. If the {name} does "
+            f"{low:,} hands are left as dealt on {fairly_safe} or less. If the {name} does "
             "not play once the round is decided, those are no choices."
         )
     if (idle := as_dealt(safe)) >= max(_FEWEST_IDLE, size / 20):
@@ -143,7 +146,7 @@ def checked_for_reprints(
     source: str, entries: Iterable[Entry], reader: CardReader, notes: list[str]
 ) -> Iterator[Entry]:
     """Yield the entries, then refuse or note a log that shows a hand again after each draw."""
-    latest: dict[str, tuple[int, tuple[int, ...]]] = {}
+    latest: dict[str, tuple[int, Cards]] = {}
     drawn, grown, first = 0, 0, (0, 0)
     entries = iter(entries)
     for entry in islice(entries, _CHECKED_FOR_REPRINTS):

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from duel.basics.checks import one_of
 from duel.errors import DuelError
 from duel.game.cards import check_suits, suited_cards
-from duel.game.deck import STANDARD_DECK
+from duel.game.deck import STANDARD_DECK, points_of
 from duel.game.rules import Rules
 from duel.game.seats import Seat
 from duel.game.seen import Seen, parse_seen
 from duel.opponents.logged import Logged
-from duel.reading.cells import parse_seat, plain
+from duel.reading.cells import parse_seat, plain, plain_points
 from duel.reading.logs.cells import (
     ANY_BUST,
     CardReader,
@@ -148,8 +148,8 @@ def _tally(
 
     spellings: dict[str, str] = {}
     names, seat_of = Memo(partial(_name, spellings)), cache(parse_seat)
-    sights = Memo(lambda cell: parse_seen(plain(cell), rules))
-    numbers = Memo(lambda text: tuple(map(int, text.split())))
+    sights = Memo(lambda cell: parse_seen(plain_points(cell), rules))
+    numbers = Memo(lambda text: tuple(map(points_of, text.split())))
     hands, holders = [], []
     for (player, values, total, seat, seen), (times, line) in sorted(
         counts.items(), key=lambda item: item[1][1]

@@ -4,6 +4,7 @@ import re
 
 from duel.errors import DuelError
 from duel.game.cards import ranks
+from duel.game.deck import as_points
 from duel.reading.logs.cells import is_total, split_total, without_hidden
 from duel.reading.logs.steps import MOVES, Step
 
@@ -46,7 +47,7 @@ def told_step(line: int, text: str) -> Step | None:
     if move and not re.fullmatch(MOVES["hit"], move):
         if _size(split_total(rest)[0]) > 1:
             return step._replace(cards=rest)
-        number = re.match(r"\W*(?:(?:a )?total(?: of)?\W*)?([0-9]+)\b", rest)
+        number = re.match(r"\W*(?:(?:a )?total(?: of)?\W*)?([0-9]+(?:\.5|½)?)\b", rest)
         return step._replace(total=number[1] if number else "")
     drew, *whole = _WHOLE_HAND.split(rest, maxsplit=1)
     cards, total = split_total(whole[0] if whole else drew)
@@ -55,7 +56,8 @@ def told_step(line: int, text: str) -> Step | None:
     size = _size(cards)
     if not size:
         return step._replace(total=total) if move and not cards else None
-    if told["holds"] and cards.isdigit() and int(cards) > 11:
+    points = as_points(cards) or 0
+    if told["holds"] and (points > 11 or (points > 1 and points % 1 and size == 1)):
         return step._replace(total=cards)
     if whole or size > 1 or told["holds"]:
         return step._replace(cards=cards, total=total)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from duel.errors import DuelError, quoted
 from duel.game.cards import Cards, suited_cards
+from duel.game.deck import Points
 from duel.game.scoring import ending_of, score_of
 from duel.reading.cells import plain
 from duel.reading.logs.cells import (
@@ -192,10 +193,10 @@ class _Joiner:
         hand.hits += moves.count("hit")
         hand.move = next((move for move in reversed(moves) if move != "bust"), hand.move)
 
-    def _score(self, hand: _Hand) -> int:
+    def _score(self, hand: _Hand) -> Points:
         if not hand.cards:
             total = self.totals[hand.total] or 0
-            return self.rules.target + 1 if total == ANY_BUST else total
+            return self.rules.target + self.rules.step if total == ANY_BUST else total
         return score_of(self._in_deck(hand.cards), self.rules).total
 
     def _in_deck(self, cards: Cards) -> Cards:
@@ -254,6 +255,6 @@ class _Joiner:
                 self.remarks.count("Taken as busts, as they end on a hit", hand.first.line)
                 yield hand.entry()
 
-    def _may_end(self, hard: int) -> bool:
+    def _may_end(self, hard: Points) -> bool:
         """Whether one card can make the target, where many programs stand unasked."""
         return hard + max(*self.rules.cards, 1 + self.rules.ace_bonus) >= self.rules.target
