@@ -1,22 +1,21 @@
-"""Lets a slow step deep inside an analysis say how it is going, if anyone listens."""
+"""Lets a slow step deep inside an analysis, on any thread, say how it is going."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 
-_listener: ContextVar[Callable[[str], object] | None] = ContextVar("listener", default=None)
+_listeners: list[Callable[[str], object]] = []  # only the last one hears
 
 
 def announce(status: str) -> None:
     """An empty status says that the step is over."""
-    if listener := _listener.get():
+    for listener in _listeners[-1:]:
         listener(status)
 
 
 @contextmanager
-def listening(listener: Callable[[str], object] | None) -> Iterator[None]:
-    token = _listener.set(listener)
+def listening(listener: Callable[[str], object]) -> Iterator[None]:
+    _listeners.append(listener)
     try:
         yield
     finally:
-        _listener.reset(token)
+        _listeners.remove(listener)

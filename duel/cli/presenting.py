@@ -6,6 +6,7 @@ from typing import Any
 
 import typer
 
+from duel.basics.status import announce
 from duel.cli.registering import RuleFlags
 from duel.errors import INTERRUPTED, DuelError
 from duel.output import files
@@ -46,6 +47,7 @@ def write_files(
 def present_long_run(result: object, as_json: bool, plot: Path | None) -> None:
     """Print first, so that a picture that fails does not lose hours of dealing."""
     present(result, as_json)
+    announce("")  # printing ended the status line
     write_files(result, plot=plot)
 
 

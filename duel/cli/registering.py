@@ -1,7 +1,8 @@
 """Turns plain functions into commands: adds the rules flags, and ends a run on an error."""
 
 import inspect
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from itertools import chain
 from pathlib import Path
@@ -54,10 +55,21 @@ def _check_apart(given: dict[str, Any]) -> None:
     """Refuse an output file that would replace a log, a chart or a checkpoint of the same run."""
     for output in filter(given.get, _OUTPUTS):
         path = given[output]
-        others = [value for key, value in given.items() if key != output]
-        for name in chain(*(x if isinstance(x, list | tuple) else [x] for x in others)):
-            if isinstance(name, str | Path) and same_file(name, path):
+        for name in _names_in(value for key, value in given.items() if key != output):
+            if same_file(name, path):
                 raise cannot_write(path, "this command also uses that file. Name another")
+
+
+def _waits_for_typing(given: Mapping[str, object]) -> bool:
+    """Whether the command reads the file "-" from a terminal."""
+    reads_input = any(str(name) == "-" for name in _names_in(given.values()))
+    return reads_input and sys.stdin is not None and sys.stdin.isatty()
+
+
+def _names_in(values: Iterable[object]) -> list[str | Path]:
+    """The arguments that may name a file."""
+    flat = chain(*(x if isinstance(x, list | tuple) else [x] for x in values))
+    return [name for name in flat if isinstance(name, str | Path)]
 
 
 def explaining_errors(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -66,7 +78,7 @@ def explaining_errors(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def guarded(*args: Any, **kwargs: Any) -> Any:
         try:
-            with status_line():
+            with status_line(at_work=not _waits_for_typing(kwargs)):
                 return function(*args, **kwargs)
         except (DuelError, ProofError) as error:
             remark(f"Error: {error}")

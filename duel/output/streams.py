@@ -4,16 +4,16 @@ import errno
 import io
 import os
 import sys
-import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import TextIO
 
-from duel.basics.status import listening
+from duel.basics.status import announce, listening
 from duel.errors import DuelError
+from duel.output.spinner import Spinner
 from duel.output.words.common import printable
 
-_QUIET_SECONDS = 2
+_spinners: list[Spinner] = []
 
 
 def write(text: str) -> None:
@@ -49,6 +49,7 @@ def _send(stream: TextIO | None, text: str, errors: str) -> None:
     """Write and flush. A stream that fails discards all that follows, the flush at exit too."""
     if stream is None:  # it was closed before the start
         return
+    _hide_status()
     encoding = stream.encoding or "utf-8"
     try:
         if isinstance(getattr(stream, "buffer", None), io.FileIO):
@@ -69,17 +70,30 @@ def _watched() -> bool:
     return sys.stderr is not None and sys.stderr.isatty()
 
 
-def status_line() -> AbstractContextManager[None]:
-    """Shows what slow steps announce on one line of standard error, if that is a terminal."""
-    quiet_until, shown = time.monotonic() + _QUIET_SECONDS, ""
+@contextmanager
+def status_line(at_work: bool = True) -> Iterator[None]:
+    """If standard error is a terminal, shows there that slow work goes on, and what it announces.
 
-    def show(status: str) -> None:
-        nonlocal shown
-        if time.monotonic() > quiet_until and (status or shown):
-            print(f"\r{status.ljust(len(shown))}\r", end="", file=sys.stderr, flush=True)
-            shown = status
+    Anything printed ends the line, since a question may follow; an announcement begins it again.
+    Unless `at_work`, it also waits for the first announcement.
+    """
+    if not _watched():
+        yield
+        return
+    spinner = Spinner(sys.stderr)
+    _spinners.append(spinner)
+    try:
+        if at_work:
+            spinner.show()
+        with listening(spinner.show):
+            yield
+    finally:
+        _spinners.pop().hide()
 
-    return listening(show if _watched() else None)
+
+def _hide_status() -> None:
+    for spinner in _spinners:
+        spinner.hide()
 
 
 @contextmanager
@@ -91,8 +105,10 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
     from rich.console import Console
     from rich.progress import Progress
 
+    _hide_status()
     console = Console(stderr=True)
     with Progress(console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=None)
         with listening(lambda status: bar.update(task, description=status or label)):
             yield lambda done, total: bar.update(task, completed=done, total=total)
+    announce("")  # the status line takes over again

@@ -1,0 +1,67 @@
+import io
+import os
+import sys
+import threading
+
+import pytest
+
+from duel.basics.status import announce
+from duel.output import spinner
+from duel.output.streams import remark, status_line
+
+
+class Terminal(io.StringIO):
+    def __init__(self):
+        super().__init__()
+        self.changed = threading.Condition()
+
+    def isatty(self):
+        return True
+
+    def fileno(self):
+        return -1
+
+    def flush(self):
+        with self.changed:
+            self.changed.notify_all()
+
+    def shows(self, text):
+        with self.changed:
+            return self.changed.wait_for(lambda: text in self.getvalue(), timeout=30)
+
+
+def watch(monkeypatch, quiet_seconds):
+    terminal = Terminal()
+    monkeypatch.setattr(sys, "stderr", terminal)
+    monkeypatch.setattr(os, "get_terminal_size", lambda *_: os.terminal_size((40, 24)))
+    monkeypatch.setattr(spinner, "QUIET_SECONDS", quiet_seconds)
+    return terminal
+
+
+def test_slow_work_shows_with_what_any_thread_announces(monkeypatch):
+    terminal = watch(monkeypatch, 0)
+    with status_line():
+        assert terminal.shows("Working")
+        threading.Thread(target=announce, args=["gap 1e-05" + "." * 99]).start()
+        assert terminal.shows("gap 1e-05")
+        remark("Done.")
+    *frames, rubbed_out, last = terminal.getvalue().split("\r")
+    assert max(map(len, frames)) == 39
+    assert (rubbed_out, last) == (" " * 39, "Done.\n")
+
+
+def test_quick_work_shows_nothing(monkeypatch):
+    terminal = watch(monkeypatch, 60)
+    with status_line():
+        announce("gap")
+    assert terminal.getvalue() == ""
+
+
+@pytest.mark.parametrize("on_terminal", [True, False])
+def test_nothing_spins_after_a_question_or_into_a_log(monkeypatch, on_terminal):
+    watch(monkeypatch, 0).isatty = lambda: on_terminal
+    before = set(threading.enumerate())
+    with status_line():
+        assert len(set(threading.enumerate()) - before) == on_terminal
+        remark("Hit or stand?")
+        assert not set(threading.enumerate()) - before
