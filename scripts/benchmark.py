@@ -1,8 +1,9 @@
 """Time the project against its goals.
 
 The unit, B, is the time that baseline_sim.c takes for a million hands on one core in the same run.
-Each time is the best of several in a fresh process, after one run that loads and compiles the code.
-A case and its yardstick take turns, so that a slow spell does not fall on just one of them.
+A case and its yardstick take turns, so that a slow spell does not fall on just one of them. Each
+figure is the median of the turns; a slow case gets few. A first run, which loads and compiles the
+code, is not counted. Unless a case says otherwise, nothing is remembered, in memory or on disk.
 This needs a C compiler, and Linux or macOS. The cases are in benchmarks/.
 """
 
@@ -15,16 +16,21 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import _lru_cache_wrapper
+from functools import _lru_cache_wrapper, partial
 from pathlib import Path
-from typing import NamedTuple
+from statistics import median
+from typing import NamedTuple, TypeVar
 
 from benchmarks import Case, all_cases
 
+T = TypeVar("T")
+
 SCRIPT = Path(__file__).resolve()
 BASELINE_HANDS = 20_000_000
-FEWEST_RUNS, MOST_RUNS, ENOUGH_SECONDS = 1, 30, 1.5
-TURNS = 3
+MOST_RUNS = 21
+SECONDS_OF_CALLS = 0.5  # in one turn of a case that is a function
+SECONDS_OF_TURNS, FEWEST_TURNS = 5, 3
+SLOW_SECONDS = 20  # once its turns have taken this long, a case gets no more
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -33,13 +39,14 @@ class Measure(NamedTuple):
     megabytes: float
 
 
-def best_of_several(run: Callable[[], float]) -> float:
-    """The least time that `run` reports, leaving out its first."""
-    run()
-    times: list[float] = []
-    while len(times) < FEWEST_RUNS or (len(times) < MOST_RUNS and sum(times) < ENOUGH_SECONDS):
-        times.append(run())
-    return min(times)
+def repeated(run: Callable[[], T], seconds: float, fewest: int = 1) -> list[T]:
+    """The results of as many runs as fill the seconds, and of `fewest` unless they are slow."""
+    start, results = time.perf_counter(), [run()]
+    while len(results) < MOST_RUNS:
+        if time.perf_counter() - start > (seconds if len(results) >= fewest else SLOW_SECONDS):
+            break
+        results.append(run())
+    return results
 
 
 def baseline(folder: Path) -> Callable[[], float]:
@@ -59,11 +66,13 @@ def baseline(folder: Path) -> Callable[[], float]:
     return seconds
 
 
-def time_call(work: Callable[[], object]) -> float:
-    """The time of one call, with whatever the library had memoised forgotten."""
+def time_call(work: Callable[[], object], after: Callable[[], object] | None) -> float:
+    """The time of one call, with all that the library had memoised forgotten, except by `after`."""
     for item in gc.get_objects():
         if type(item) is _lru_cache_wrapper and item.__module__.startswith("duel."):
             item.cache_clear()
+    if after:
+        after()
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
@@ -86,14 +95,24 @@ def run_python(*arguments: str, **variables: str) -> tuple[Measure, bytes]:
     return Measure(seconds, peak_bytes / 1e6), printed
 
 
-def measure(name: str, case: Case, part: str) -> Measure:
-    """The time and the peak memory of a case's `work` or `against`."""
-    work = getattr(case, part)
-    if callable(work):
-        whole, printed = run_python(str(SCRIPT), "--child", name, part, **ONE_THREAD)
+def measurer(name: str, case: Case, part: str) -> Callable[[], Measure]:
+    """Returns what takes one turn of a case's `work` or `against`."""
+    work, variables = getattr(case, part), {"DUEL_NO_CACHE": "0" if case.from_cache else "1"}
+
+    def in_a_child() -> Measure:
+        whole, printed = run_python(str(SCRIPT), "--child", name, part, **ONE_THREAD, **variables)
         return Measure(float(printed.split()[-1]), whole.megabytes)
-    seconds = best_of_several(lambda: run_python(*work)[0].seconds)
-    return Measure(seconds, run_python(*work)[0].megabytes)
+
+    if callable(work):
+        return in_a_child
+    run_python(*work, **variables)
+    return lambda: run_python(*work, **variables)[0]
+
+
+def time_in_this_process(case: Case, part: str) -> float:
+    once = partial(time_call, getattr(case, part), case.after if part == "work" else None)
+    once()
+    return median(repeated(once, SECONDS_OF_CALLS))
 
 
 def show_row(name: str, time: str, figure: str, goal: str, verdict: str) -> None:
@@ -101,16 +120,12 @@ def show_row(name: str, time: str, figure: str, goal: str, verdict: str) -> None
 
 
 def report(name: str, case: Case, b: Callable[[], float]) -> None:
-    turns = [
-        (
-            measure(name, case, "work"),
-            measure(name, case, "against").seconds if case.against else b(),
-        )
-        for _ in range(TURNS)
-    ]
-    taken, yardstick = min(work for work, _ in turns), min(seconds for _, seconds in turns)
+    work = measurer(name, case, "work")
+    against = measurer(name, case, "against") if case.against else lambda: Measure(b(), 0)
+    turns = repeated(lambda: (work(), against()), SECONDS_OF_TURNS, FEWEST_TURNS)
+    taken = Measure(median(w.seconds for w, _ in turns), max(w.megabytes for w, _ in turns))
+    ratio = median((w.seconds / a.seconds) ** (-1 if case.speedup else 1) for w, a in turns)
     unit = "x" if case.against else "B"
-    ratio = yardstick / taken.seconds if case.speedup else taken.seconds / yardstick
     met = ratio >= case.goal if case.speedup else ratio <= case.goal
     goal = f"{'>=' if case.speedup else '<='} {case.goal:g} {unit}"
     verdicts = {True: "met", False: "MISSED"}
@@ -128,7 +143,7 @@ def main() -> int:
     cases = all_cases()
     if options.child:
         name, part = options.child
-        print(best_of_several(lambda: time_call(getattr(cases[name], part))))
+        print(time_in_this_process(cases[name], part))
         return 0
     words = [word.lower() for word in options.words] or [""]
     chosen = [name for name in cases if any(word in name.lower() for word in words)]
@@ -140,6 +155,7 @@ def main() -> int:
         # An installed package is byte-compiled, so compiling must not count as starting up.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = folder
+        os.environ["DUEL_CACHE_DIR"] = str(Path(folder, "solved"))
         b = baseline(Path(folder))
         print(f"B = {b() * 1e3:.1f} ms at the start, measured over {BASELINE_HANDS:,} hands.\n")
         show_row("case", "time", "measured", "goal", "")

@@ -23,6 +23,8 @@ class Case:
     against: Work | None = None
     speedup: bool = False  # the goal is instead to be this many times faster than `against`
     megabytes: int | None = None
+    from_cache: bool = False  # solved games are kept on disk, by the run that is not counted
+    after: Callable[[], object] | None = None  # called just before `work`, and not timed
 
 
 def command(line: str) -> Process:
