@@ -18,6 +18,7 @@ from duel.analyses.lineup import (
     limits,
     pairs,
     resolve,
+    solved,
     unused_sight,
 )
 from duel.analyses.matrix import Matrix, game_for, named
@@ -32,7 +33,6 @@ from duel.exact.replies import best_reply
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
 from duel.solver.charting import Playbook
-from duel.solver.double_oracle import solve_outright
 from duel.solver.matrix_game import Solution, solve_matrix
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy, detail_needed
@@ -134,7 +134,7 @@ def _pairs(rules: Rules) -> tuple[Strategies, tuple[str, ...]]:
 
 
 def _over_all(rules: Rules) -> Equilibrium:
-    value, exploitability, playbooks = solve_outright(rules)
+    value, exploitability, playbooks = solved(rules)
     return Equilibrium(
         rules=rules,
         value=value,

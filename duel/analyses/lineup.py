@@ -133,9 +133,9 @@ def _names_a_file(name: str) -> bool:
 @lru_cache(maxsize=4)
 def solved(rules: Rules) -> "Solved":
     """The game over all strategies, kept because `optimal` may be named many times."""
-    from duel.solver.double_oracle import solve_outright
+    from duel.analyses.solutions import recall_or_solve
 
-    return solve_outright(rules)
+    return recall_or_solve(rules)
 
 
 def limits(totals: Iterable[Points]) -> list[Strategy]:

@@ -11,7 +11,7 @@ import typer
 
 from duel import __version__
 from duel.cli.options import DUEL_FLAGS
-from duel.cli.registering import with_rule_flags
+from duel.cli.registering import explaining_errors, with_rule_flags
 from duel.cli.unknown import Command, Group
 from duel.output.streams import write
 from duel.reading.rules import load_casino_rules, load_rules
@@ -70,9 +70,10 @@ def make_app(first_word: str = "") -> typer.Typer:
     if first_word in _COMMANDS:
         _add(app, {first_word: _COMMANDS[first_word]}, DUEL_FLAGS, load_rules)
         return app
+    from duel.cli.cache import cache
     from duel.cli.casino_options import CASINO_FLAGS
 
-    if first_word != "casino":
+    if first_word not in ("casino", "cache"):
         _add(app, _COMMANDS, DUEL_FLAGS, load_rules)
     casino = typer.Typer(
         name="casino",
@@ -83,4 +84,5 @@ def make_app(first_word: str = "") -> typer.Typer:
     )
     _add(casino, _CASINO_COMMANDS, CASINO_FLAGS, load_casino_rules)
     app.add_typer(casino)
+    app.command(cls=Command)(explaining_errors(cache))
     return app

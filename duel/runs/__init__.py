@@ -1,1 +1,1 @@
-"""Long runs: seeded batches, checkpoints and clusters. It knows nothing of cards."""
+"""Long runs: seeded batches, checkpoints, clusters and the cache. It knows nothing of cards."""

@@ -23,7 +23,7 @@ from duel import __version__
 from duel.basics.writing import FileHeldError, write_file
 from duel.errors import DuelError, quoted
 from duel.runs.batches import NOTHING, Played, Tally
-from duel.runs.identity import Identity, difference
+from duel.runs.identity import Identity, difference, solved_anew
 
 KIND = "duel checkpoint"
 FORMAT = 1
@@ -46,7 +46,8 @@ class Checkpoint:
             return seed, Tally()
         saved = self._read()
         try:
-            if different := difference(Identity.from_json(saved["run"]), self._identity):
+            earlier = Identity.from_json(saved["run"])
+            if different := difference(earlier, self._identity):
                 raise self._refusal(different)
             tally = Tally(self._unpacked(saved["whole"]), self._unpacked(saved["short"]))
             saved_seed = int(saved["seed"])
@@ -60,6 +61,12 @@ class Checkpoint:
             raise self._refusal(
                 f"it already holds {tally.plays:,} {unit}, more than the {most:,} asked for",
                 "Ask for at least that many, or name another file.",
+            )
+        for name in solved_anew(earlier, self._identity):
+            logging.getLogger("duel").warning(
+                "The checkpoint's %s was another solution of the same game, which may play some "
+                "hands differently. Its %s %s are kept, and the run goes on.",
+                *(quoted(name), f"{tally.plays:,}", unit),
             )
         return saved_seed, tally
 

@@ -15,11 +15,12 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 class Way(NamedTuple):
-    """A way to play. Its name is for messages alone."""
+    """A way to play. Its name is for messages, and to recognise one that is `solved`."""
 
     name: str
     digest: str  # of all that must match exactly
     figures: list[float]  # which must match closely
+    solved: bool = False  # the settings define it, and each release finds it anew; not saved
 
     @classmethod
     def of(cls, name: str, exact: bytes, figures: Any = ()) -> "Way":
@@ -48,7 +49,11 @@ class Identity(NamedTuple):
     batch_size: int
 
     def as_json(self) -> dict[str, Any]:
-        return dict(json.loads(json.dumps(self._asdict(), default=dict)))
+        ways = {
+            part: [(way.name, way.digest, way.figures) for way in listed]
+            for part, listed in self.ways.items()
+        }
+        return dict(json.loads(json.dumps(self._asdict() | {"ways": ways}, default=dict)))
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Identity":
@@ -71,7 +76,7 @@ def difference(saved: Identity, wanted: Identity) -> str | None:
         if len(earlier) != len(ways):
             return f"it has other strategies: its {part} are {_names(earlier)}, not {_names(ways)}"
         for old, new in zip(earlier, ways, strict=True):
-            if old.matches(new):
+            if old.matches(new) or (new.solved and old.name == new.name):
                 continue
             if old.name == new.name:
                 return f"the strategy {quoted(new.name)} no longer plays as it did"
@@ -79,6 +84,17 @@ def difference(saved: Identity, wanted: Identity) -> str | None:
     if (list(saved.shape), saved.batch_size) != (list(wanted.shape), wanted.batch_size):
         return "it was dealt in batches of another size"
     return None
+
+
+def solved_anew(saved: Identity, wanted: Identity) -> list[str]:
+    """Return the names of the ways that have changed, in runs that have no `difference`."""
+    changed = {
+        new.name
+        for part, ways in wanted.ways.items()
+        for old, new in zip(saved.ways.get(part, ()), ways, strict=True)
+        if not old.matches(new)
+    }
+    return sorted(changed)
 
 
 def _shown(value: object) -> str:

@@ -101,7 +101,8 @@ def _way(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
     coins = [chance[kind == 1] for chance, kind in zip(chances, kinds, strict=True)]
     plans = (team.plans.ravel() // len(hands)).tolist()
     figures = np.concatenate([team.shares[:-1], *(coins[plan] for plan in plans)]) / CERTAIN
-    return Way.of(strategy.name, b"".join(digests[plan] for plan in plans), figures)
+    way = Way.of(strategy.name, b"".join(digests[plan] for plan in plans), figures)
+    return way._replace(solved=strategy.is_optimal(hands.rules, seat))
 
 
 def _batch_size(rules: Rules, first: list[Team], second: list[Team]) -> int:

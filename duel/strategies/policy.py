@@ -13,6 +13,7 @@ from duel.basics.arrays import Array, Ints
 from duel.game.cards import Cards
 from duel.game.deck import points_of
 from duel.game.rules import Rules
+from duel.game.seats import SEATS, Seat
 from duel.game.seen import Seen
 
 
@@ -72,6 +73,8 @@ class Holdings:
 class Policy(ABC):
     """A chance of standing for every hand."""
 
+    optimal_for: tuple[Rules, Seat] | None = None  # set on the policies that `optimal` names
+
     @property
     def detail(self) -> Detail:
         return Detail.TOTAL
@@ -113,6 +116,11 @@ class Strategy:
     @classmethod
     def of(cls, name: str, policy: Policy) -> "Strategy":
         return cls(name, ((Fraction(1), policy),))
+
+    def is_optimal(self, rules: Rules, seat: Seat) -> bool:
+        """Whether this is what `optimal` names, under these rules and in this seat."""
+        seats = SEATS if rules.symmetric else (seat,)
+        return all(policy.optimal_for in [(rules, s) for s in seats] for _, policy in self.parts)
 
 
 def detail_needed(strategies: Iterable[Strategy]) -> Detail:

@@ -294,6 +294,29 @@ def test_format_1_of_a_tournament_still_goes_on(cli):
     assert gains == [[-30163, 20842], [-31445, 5729], [-47743, -11190], [-31730, 10711]]
 
 
+@pytest.mark.parametrize(
+    ("name", "rule", "gain"),
+    [("bust-seen", "--second-sees bust", -8489), ("tie-second", "--tie second", -12764)],
+)
+def test_optimal_as_release_0_1_0_solved_it_still_goes_on(cli, caplog, name, rule, gain):
+    shutil.copy(KEPT / f"optimal-{name}-1.json", "run.json")
+    line = f"17 {rule} --checkpoint run.json --json"
+    assert cli(f"tournament 16 {line} --hands 130000").code == 2
+    kept = cli(f"tournament optimal {line} --hands 130000").json
+    assert round(kept["edge"][0][0] * 130_000) == gain
+    assert "another solution of the same game" in caplog.text
+    longer = cli(f"tournament optimal {line} --hands 260000").json
+    assert (longer["hands"], longer["seed"], longer["agrees"]) == (260_000, 7, True)
+
+
+def test_the_optimal_of_other_rules_is_judged_by_its_play(tmp_path):
+    rules, file = duel.Rules(decks="inf"), tmp_path / "run"
+    duel.tournament("optimal", 17, rules=rules, hands=100, checkpoint=file)
+    other = resolve_one("optimal", duel.Rules(decks="inf", both_bust="second"), FIRST)
+    with pytest.raises(duel.DuelError, match="no longer plays as it did"):
+        duel.tournament(other, 17, rules=rules, hands=100, checkpoint=file)
+
+
 def test_format_1_of_a_casino_simulation_still_goes_on(cli):
     shutil.copy(KEPT / "casino-1.json", "run.json")
     line = "casino simulate --decks 2 --h17 --players 2 --ramp 1=1,2=4 --rounds 400000 --json"

@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import duel
+from duel.analyses import solutions
+from duel.analyses.lineup import solved
+from duel.runs import cache
+from duel.solver import double_oracle
+
+pytestmark = pytest.mark.usefixtures("cache_folder")
+SMALL = duel.Rules(cards={1: 3, 2: 3, 3: 3, 4: 3}, target=8, ace_bonus=4, tie="second")
+
+
+@pytest.fixture
+def solves(monkeypatch):
+    """The rules of each game that is solved afresh."""
+    asked, solve = [], double_oracle.solve_outright
+    monkeypatch.setattr(double_oracle, "solve_outright", lambda r: asked.append(r) or solve(r))
+    return asked
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{}, {"second_sees": ["cards"]}, {"second_sees": ["count", "bust"], "decks": "inf"}],
+    ids=str,
+)
+def test_a_game_is_solved_once_and_comes_back_the_same(solves, changes):
+    rules = replace(SMALL, **changes)
+    fresh, kept = (solutions.recall_or_solve(rules) for _ in range(2))
+    assert solves == [rules]
+    assert kept.playbooks == fresh.playbooks
+    assert kept[:2] == pytest.approx(fresh[:2], abs=1e-15)
+
+
+def test_other_rules_or_another_solver_solve_again(solves, monkeypatch):
+    solutions.recall_or_solve(SMALL)
+    solutions.recall_or_solve(replace(SMALL, cards={1: 3, 2: 3, 3: 3, 4: 2}))
+    monkeypatch.setattr(solutions, "_solver_digest", lambda: "retuned")
+    solutions.recall_or_solve(SMALL)
+    assert len(solves) == 3
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: text.replace(b", 1.0, [", b", 0.5, ["),
+        lambda text: text.replace(b", 0.0, [", b", NaN, ["),
+        lambda text: text[:-9],
+        lambda _: b'["optimal", false, [], []]',
+        lambda _: b"[1, 2, 3, 4]",
+    ],
+    ids=["exploitable", "not a number", "cut", "no rows", "foreign"],
+)
+def test_an_entry_that_fails_its_proof_is_solved_again_and_replaced(solves, monkeypatch, spoil):
+    packed = solutions._packed
+    with monkeypatch.context() as patch:
+        patch.setattr(solutions, "_packed", lambda b: np.frombuffer(spoil(bytes(packed(b))), "u1"))
+        right = solutions.recall_or_solve(SMALL)
+    for _ in range(2):
+        assert solutions.recall_or_solve(SMALL).playbooks == right.playbooks
+    assert len(solves) == 2
+
+
+def test_commands_share_one_solution(cli, solves):
+    answers = []
+    for line in ("equilibrium --over all", "advise 4 2", "equilibrium --over all"):
+        solved.cache_clear()
+        answers.append(cli(f"{line} --target 9 --tie second --json").json)
+    assert len(solves) == 1
+    assert answers[0] == answers[2]
+
+
+def test_the_command_shows_the_cache_and_clears_only_its_own_files(cli, cache_folder, monkeypatch):
+    assert cli("cache --json").json["entries"] == 0
+    assert not cache_folder.exists()
+    cache.keep({}, {"some": np.ones(3)})
+    (entry,) = cache_folder.iterdir()
+    others = {cache_folder / name for name in ("notes.txt", "mine.npz", "duel-mine.npz")}
+    for other in others:
+        other.touch()
+    shown = cli("cache --json").json
+    assert (shown["folder"], shown["enabled"]) == (str(cache_folder), True)
+    assert (shown["entries"], shown["bytes"]) == (1, entry.stat().st_size)
+    monkeypatch.setenv("DUEL_NO_CACHE", "1")
+    assert "The cache is off" in cli("cache").stdout
+    assert "Removed 1 entry" in cli("cache --clear").stdout
+    assert set(cache_folder.iterdir()) == others
