@@ -90,9 +90,8 @@ def _merged(hands: Hands, flow: Array) -> Array:
     """Sums over hands that a chart cannot tell apart, which have the same future."""
     if hands.detail > Detail.TOTAL:
         return flow
-    alike = np.where(
-        hands.chooses, 1 + hands.score * (hands.high_aces.max() + 1) + hands.high_aces, 0
-    )
+    steps = hands.in_steps(hands.score)
+    alike = np.where(hands.chooses, 1 + steps * (hands.high_aces.max() + 1) + hands.high_aces, 0)
     sums: Floats = np.zeros((alike.max() + 1, flow.shape[1]))
     np.add.at(sums, alike, flow)
     return sums[alike]

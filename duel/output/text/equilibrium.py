@@ -177,7 +177,7 @@ def show_own_table(result: duel.TableEquilibrium) -> None:
         f"The equilibrium of a table of {plural(len(grid.rows), 'row')} and "
         f"{plural(len(grid.columns), 'column')}. The first player picks a row and gains the cell; "
         "the second picks a column and pays it.",
-        *notes_with_rules(result.notes, result.rules),
+        *result.notes,
         "",
     )
     mixtures = {"first": result.first, "second": result.second}
