@@ -9,6 +9,7 @@ import numpy as np
 from hypothesis import HealthCheck, settings, strategies as st
 
 from duel.errors import DuelError
+from duel.game.deck import points_between, points_of
 from duel.game.rule_values import SIGHTS
 from duel.game.rules import Rules
 from duel.strategies.policy import Detail, Policy, Strategy
@@ -28,24 +29,30 @@ def examples(count):
     )
 
 
-def small_decks():
-    return st.dictionaries(
-        st.sampled_from([1, 1, 2, 3, 4, 5, 7]), st.integers(1, 4), min_size=1, max_size=4
-    )
+def small_decks(halves=False):
+    values = [0.5, 1, 1.5, 2, 3] if halves else [1, 1, 2, 3, 4, 5, 7]
+    return st.dictionaries(st.sampled_from(values), st.integers(1, 4), min_size=1, max_size=4)
+
+
+def totals_of(rules):
+    """Every total up to the target, lowest first."""
+    return points_between(rules.step, rules.target, rules.step)
 
 
 @st.composite
 def small_rules(draw, **fixed):
-    """Rules with every key drawn at random, except those given."""
+    """Rules for hidden hands with every key drawn at random, except those given."""
+    halves = draw(st.sampled_from([False, False, True]))
+    targets = [3.5, 4.5, 4, 2.5, 3, 0.5] if halves else [7, 6, 8, 9, 5, 10, 4, 3, 2, 1]
     start = fixed.get("start_cards") or draw(st.sampled_from([1, 2, 1, 2, 3]))
     charlie = draw(st.none() | st.integers(start + 1, start + 3))
     least = charlie or start
     keys = {
-        "cards": draw(small_decks()),
+        "cards": draw(small_decks(halves)),
         "decks": draw(st.sampled_from([1, 1, 2, "inf"])),
         "separate_decks": draw(st.sampled_from([False, False, False, True])),
         "ace_bonus": draw(st.sampled_from([2, 0, 1, 3, 10])),
-        "target": draw(st.sampled_from([7, 6, 8, 9, 5, 10, 4, 3, 2, 1])),
+        "target": draw(st.sampled_from(targets)),
         "start_cards": start,
         "tie": draw(st.sampled_from(["draw", "first", "second"])),
         "both_bust": draw(st.sampled_from(["draw", "closer", "first", "second"])),
@@ -53,7 +60,11 @@ def small_rules(draw, **fixed):
         "max_cards": draw(st.none() | st.integers(least, least + 3)),
         "charlie": charlie,
         "natural": draw(st.sampled_from([None, None, 1.5, 1, 1.2, 0.5])),
+        "bust_ends": draw(st.sampled_from([False, False, False, True])),
     } | fixed
+    if keys["decks"] != "inf" and "cards" not in fixed and "removed" not in fixed:
+        gone = draw(st.sets(st.sampled_from(sorted(keys["cards"])), max_size=2))
+        keys["removed"] = " ".join(map(str, gone))
     # Topping up a short deck, rather than drawing again, makes many decks only just big enough.
     while True:
         try:
@@ -67,7 +78,9 @@ def small_rules(draw, **fixed):
 
 def symmetric_rules():
     return st.sampled_from(["draw", "closer"]).flatmap(
-        lambda both_bust: small_rules(tie="draw", both_bust=both_bust, second_sees=())
+        lambda both_bust: small_rules(
+            tie="draw", both_bust=both_bust, second_sees=(), bust_ends=False
+        )
     )
 
 
@@ -88,7 +101,7 @@ class Whim(Policy):
         return self.watches
 
     def chance(self, rules, score, soft, size, cards, seen):
-        facts = [self.seed, score, soft, *(size, cards)[: self.looks_at]]
+        facts = [self.seed, points_of(score), soft, *(size, cards)[: self.looks_at]]
         if self.watches and seen.bust:
             facts.append("bust")
         elif self.watches:
@@ -119,7 +132,7 @@ class Contestant(NamedTuple):
 
 
 def limits(rules):
-    totals = st.integers(1, rules.target).map(lambda below: rules.target + 1 - below)
+    totals = st.sampled_from(totals_of(rules)[::-1])
     return st.one_of(st.tuples(totals), st.tuples(totals, totals)).map(
         lambda pair: Contestant("/".join(map(str, pair)), literal.limit(rules, *pair))
     )
@@ -127,7 +140,7 @@ def limits(rules):
 
 @st.composite
 def mixtures(draw, rules):
-    totals = st.integers(1, rules.target)
+    totals = st.sampled_from(totals_of(rules))
     odds = draw(
         st.dictionaries(st.tuples(totals, totals), st.integers(1, 9), min_size=1, max_size=2)
     )

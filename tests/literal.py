@@ -15,8 +15,8 @@ class Sight(NamedTuple):
 
     bust: bool | None = None
     size: int | None = None
-    total: int | None = None
-    cards: tuple[int, ...] | None = None
+    total: float | None = None
+    cards: tuple[float, ...] | None = None
 
 
 class Result(NamedTuple):
@@ -33,7 +33,7 @@ def score(rules, cards):
     for _ in range(cards.count(1)):
         if total + rules.ace_bonus <= rules.target:
             total += rules.ace_bonus
-    return total
+    return total if total % 1 else int(total)
 
 
 def is_soft(rules, cards):
@@ -70,6 +70,9 @@ def gain(rules, first, second):
     """What the first player is paid for two finished hands."""
     paid = {"first": 1, "draw": 0, "second": -1}
     if is_bust(rules, first) and is_bust(rules, second):
+        on_the_deal = [len(cards) == rules.start_cards for cards in (first, second)]
+        if rules.bust_ends and not all(on_the_deal):  # the bust that was declared first loses
+            return 1 if on_the_deal[1] else -1
         if rules.both_bust == "closer":
             return (sum(first) < sum(second)) - (sum(first) > sum(second))
         return paid[rules.both_bust]
@@ -101,6 +104,7 @@ def next_cards(rules, cards, others=()):
     left = dict(rules.cards)
     if rules.decks != "inf":
         gone = cards if rules.separate_decks else cards + others
+        gone += tuple(1 if name == "A" else float(name) for name in rules.removed.split())
         left = {card: copies * rules.decks - gone.count(card) for card, copies in left.items()}
     size = sum(left.values())
     assert size > 0, "the deck ran out"
@@ -134,7 +138,10 @@ def play(rules, player, hands, others=(), seen=Sight()):  # noqa: B008
 
 
 def showdowns(rules, first, second):
-    """(First player's hand, second's) → chance. Both are dealt, then each plays in turn."""
+    """(First player's hand, second's) → chance. Both are dealt, then each plays in turn.
+
+    Play goes on after a bust that ends the hand, and `gain` takes no notice of what follows it.
+    """
     waiting = {}  # the first's finished hand → the second's starting hand → chance
     for theirs, chance in starting_hands(rules).items():
         for mine, ends in play(rules, first, starting_hands(rules, theirs), theirs).items():

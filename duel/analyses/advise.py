@@ -105,6 +105,7 @@ class Adviser:
         self.rival, self.seat = rival, seat
         self.game = game_for(rules, [rival])
         self.plans = make_plans(self.game, [rival], other_seat(seat))
+        self._in_play = _still_in_play(self.game, seat, self.plans)
         self._sees = seat == SECOND and bool(rules.second_sees)
         self._values = lru_cache(maxsize=256)(self._values_given)
 
@@ -118,6 +119,9 @@ class Adviser:
                 f"{self.rival.name} never shows that, so this supposes a player who draws at "
                 "random."
             )
+        elif rules.bust_ends and not (meant & _happens(values.chance)).any():
+            values = _column(action_values(self.game, self.seat, self.plans), 0)
+            notes.append(f"{self.rival.name} always busts before you have this choice.")
         often = _how_often(hands, meant, values) if isinstance(held, Total) else meant * 1.0
         stand, hit, bust = (float(often @ x / (often @ values.chance)) for x in values[1:])
         hand = int(often.argmax())
@@ -153,7 +157,7 @@ class Adviser:
             given = np.where(happens, chance[part], np.inf)
             return happens, np.stack([x[part] for x in weighted]) / given
 
-        expected, found = against(self.plans)
+        expected, found = against(self._in_play)
         possible = expected
         if not expected.all():
             could_happen, otherwise = against(anything_goes(self.game.hands[other_seat(self.seat)]))
@@ -164,7 +168,7 @@ class Adviser:
 
     @cached_property
     def _every_sight(self) -> ActionValues:
-        return action_values(self.game, self.seat, self.plans)
+        return action_values(self.game, self.seat, self._in_play)
 
     def _values_given(self, seen: Seen) -> ActionValues:
         """The figures for each hand, having seen this."""
@@ -172,6 +176,15 @@ class Adviser:
         if self.game.sights_of(self.seat)[sight] == BUST:  # one sight, but more may have shown
             return _values_among(self.game, self.plans, seen)
         return _column(self._every_sight, sight)
+
+
+def _still_in_play(game: Game, seat: Seat, opponent: Plans) -> Plans:
+    """The opponent's plans, less the busts that end the hand before this seat has a choice."""
+    rules, theirs = game.rules, game.hands[other_seat(seat)]
+    if not rules.bust_ends or (seat == SECOND and BUST in game.sights):  # a sight tells it already
+        return opponent
+    declared = (theirs.hard > rules.target) & (seat == SECOND or theirs.size == rules.start_cards)
+    return opponent._replace(ends=opponent.ends * ~declared[:, None])
 
 
 def _values_among(game: Game, plans: Plans, seen: Seen, meant: Array | None = None) -> ActionValues:

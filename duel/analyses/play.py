@@ -149,6 +149,11 @@ class Match:
         return stand_chances(self._game, policy, other_seat(self.seat))
 
 
+def was_played(hand: FinishedHand, rules: Rules) -> bool:
+    """False if the opponent's bust came before any choice: a log would take that for a stand."""
+    return bool(hand.choices) or not (rules.bust_ends and sum(hand.opponent_cards) > rules.target)
+
+
 def _mistake(number: int, advice: Advice, stood: bool) -> Mistake | None:
     assert advice.hit is not None
     cost = advice.hit - advice.stand if stood else advice.stand - advice.hit

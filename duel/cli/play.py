@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from duel.analyses.play import was_played
 from duel.basics.checks import parse_count, whole
 from duel.cli.options import Json, Opponent, Seat, Seed, writable
 from duel.cli.presenting import present
@@ -67,7 +68,7 @@ def play(
                 hand = match.play(number, partial(_ask, rules))
                 with _uninterrupted():
                     played.append(hand)
-                    if log_file:
+                    if log_file and was_played(hand, rules):
                         log_file.add(hand.cards, hand.seen)
                     dialogue.show_ending(hand, rules)
     finally:  # a log that fails does not take the review with it

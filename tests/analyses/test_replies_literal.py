@@ -161,7 +161,7 @@ def test_a_reply_earns_what_it_says_and_nothing_beats_it(rules, seat, goal, data
     assert reply.edge + reply.edge_given_up == close(most_edge(rules, seat, them.player))
     which = goal == "wins"
     assert earned(rules, seat, other.player, them.player)[which] <= (edge, win)[which] + 1e-11
-    pair = literal.limit(rules, *map(int, reply.best_pair.split("/")))
+    pair = literal.limit(rules, *map(float, reply.best_pair.split("/")))
     edge, win = earned(rules, seat, pair, them.player)
     assert (reply.best_pair_edge, reply.best_pair_win) == (close(edge), close(win))
 
@@ -212,6 +212,9 @@ def test_advice_gives_the_conditional_values(rules, seat, data):
     seen, opposing = data.draw(
         st.sampled_from([*opposing_hands(rules, seat, held, them.player).items()])
     )
+    if rules.bust_ends and not seen.bust:  # a player has a choice only if no bust was declared
+        opposing = {cards: c for cards, c in opposing.items() if not literal.is_bust(rules, cards)}
+        assume(opposing)
     advice = duel.advise(held, them.strategy, rules=rules, seat=seat, seen=typed(seen))
     values = stand_hit_bust(rules, seat, held, them.player, opposing)
     stand, hit, bust = (v if v is None else v / sum(opposing.values()) for v in values)

@@ -10,7 +10,7 @@ from hypothesis import given, strategies as st
 from duel.analyses.matrix import matrix
 from duel.game.rules import Rules
 from tests import literal
-from tests.generators import examples, lineups, small_rules, symmetric_rules
+from tests.generators import examples, lineups, small_rules, symmetric_rules, totals_of
 
 
 def cell(table, row, column):
@@ -55,7 +55,11 @@ def test_feel_equals_literal_dealing(rules, spread):
 
     def stand(cards, seen):
         score = literal.score(rules, cards)
-        return 1 if score == rules.target else 1 / (1 + math.exp((centre - 0.5 - score) / spread))
+        return (
+            1
+            if score == rules.target
+            else 1 / (1 + math.exp((centre - rules.step / 2 - score) / spread))
+        )
 
     player = literal.taking_sure_wins(rules, stand)
     dealt = tuple(map(float, literal.result(rules, player, player)))
@@ -67,7 +71,7 @@ def test_feel_equals_literal_dealing(rules, spread):
 @given(symmetric_rules())
 def test_swapping_like_seats_negates_the_edge(rules):
     # The columns are in another order, so that the engine cannot fill the table by mirroring.
-    limits = list(range(1, rules.target + 1))
+    limits = totals_of(rules)
     table = matrix(limits, limits[::-1], rules=rules, fractions=True)
     edge, win, loss = (grid.array[:, ::-1] for grid in (table.edge, table.win, table.loss))
     assert (edge == -edge.T).all()

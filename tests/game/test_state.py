@@ -65,11 +65,13 @@ def test_random_play_follows_the_literal_rules(rules, seed):
             assert not literal.must_stand(rules, state.hands[state.to_move])
         state = state.apply(random.choice(state.legal_actions()))
     first, second = (tuple(sorted(hand)) for hand in state.hands)
+    cut_short = rules.bust_ends and any(literal.is_bust(rules, hand) for hand in state.hands)
     for seat, hand in enumerate((first, second)):
-        assert seat in state.stood or literal.must_stand(rules, hand)
+        assert seat in state.stood or literal.must_stand(rules, hand) or cut_short
     gain = float(literal.gain(rules, first, second))
     assert state.returns() == (gain, -gain)
-    assert state.observation(SECOND).seen == literal.sight(rules, first)
+    if not cut_short:
+        assert state.observation(SECOND).seen == literal.sight(rules, first)
 
 
 @examples(25)

@@ -9,6 +9,7 @@ from hypothesis import given
 from openpyxl import Workbook
 
 from duel.errors import DuelError
+from duel.game.deck import points_between
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND
 from duel.game.seen import BUST, NOTHING, Seen
@@ -237,7 +238,7 @@ def test_the_totals_allowed_are_those_of_the_hands_allowed(rules):
         if len(hands[0]) >= rules.start_cards:
             hands = [cards for cards in hands if allowed(cards, None)]
             scores |= {literal.score(rules, cards) for cards in hands}
-    assert {total for total in range(40) if allowed((), total)} == scores
+    assert {total for total in points_between(0, 40, rules.step) if allowed((), total)} == scores
 
 
 def test_long_json_lines_keep_late_keys_and_line_numbers(read):
