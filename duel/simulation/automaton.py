@@ -9,6 +9,7 @@ from duel.basics.arrays import Array
 from duel.game.cards import Cards
 from duel.game.rules import Rules
 from duel.game.seen import NOTHING, Seen, as_sight, shown, shows_size
+from duel.simulation.face_up import FaceUp, build_face_up
 from duel.simulation.numbering import Numbering
 from duel.strategies.policy import Detail, Holdings
 
@@ -93,6 +94,10 @@ class Automaton:
         return list(numbers), sight
 
     @cached_property
+    def face_up(self) -> FaceUp:
+        return build_face_up(self.rules)
+
+    @cached_property
     def winning_ranks(self) -> Array:
         """For each sight, the least rank of an unbusted hand that beats all that show it."""
         sights, sight = self.sights
@@ -104,6 +109,11 @@ class Automaton:
 def natural_rank(rules: Rules) -> int:
     """Return the rank of a natural, which is above that of any total and of a charlie."""
     return rules.steps(rules.target) + 2
+
+
+def laid_out_deck(rules: Rules) -> Array:
+    """Return every card of the shoe, each as its place among the card values."""
+    return np.repeat(np.arange(len(rules.shoe), dtype=np.uint16), list(rules.shoe.values()))
 
 
 def build_automaton(rules: Rules, detail: Detail) -> Automaton:

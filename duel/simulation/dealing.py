@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from functools import cache, partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,16 @@ import numpy as np
 from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.game.rules import Rules, differences
-from duel.game.seats import FIRST, SECOND, Seat
+from duel.game.seats import FIRST, SEATS, SECOND, Seat
 from duel.runs.identity import Identity, Way
-from duel.simulation.automaton import Automaton, build_automaton, natural_rank
+from duel.simulation.automaton import Automaton, build_automaton, laid_out_deck, natural_rank
+from duel.simulation.dealer import Dealer
 from duel.simulation.kernel import DRAW, LOSS, RESULTS, WIN, DealRules, empty_room, play_teams
 from duel.simulation.randomness import generator
-from duel.simulation.teams import CERTAIN, Team, form_teams, team_of_one
+from duel.simulation.scripts import join_lines
+from duel.simulation.teams import CERTAIN, form_teams, team_of_one
 from duel.strategies.policy import Strategy, detail_needed
+from duel.strategies.script import Script
 
 MAX_DEALT_DECK = 1_000_000
 MAX_LANES = 2_000
@@ -41,37 +45,18 @@ class Dealing:
 
     def __init__(self, rules: Rules, rows: Sequence[Strategy], columns: Sequence[Strategy]) -> None:
         check_dealable(rules)
-        hands = build_automaton(rules, detail_needed([*rows, *columns]))
-        self._first = form_teams(hands, rows, FIRST)
         alike = list(rows) == list(columns) and not rules.second_sees
         self._rules, self._rows, self._columns = rules, rows, rows if alike else columns
-        self._second = self._first if alike else form_teams(hands, columns, SECOND)
         self._shape = (len(rows), len(columns), len(RESULTS))
-        self._deck = np.repeat(
-            np.arange(len(rules.shoe), dtype=np.uint16), list(rules.shoe.values())
-        )
-        result = {"first": WIN, "second": LOSS}
-        self._table = DealRules(
-            lanes=MAX_LANES
-            if rules.infinite
-            else min(MAX_LANES, MAX_CARDS_IN_LANES // rules.shoe.size),
-            deck_size=rules.shoe.size,
-            start_cards=rules.start_cards,
-            put_back=rules.infinite,
-            shared=rules.shared,
-            tie=result.get(rules.tie, DRAW),
-            both_bust=result.get(rules.both_bust, DRAW),
-            natural=natural_rank(rules),
-        )
-        self.batch_size = _batch_size(rules, self._first, self._second)
+        method = _MoveByMove if rules.in_turns or rules.bust_ends else _InLanes
+        self._method = method(rules, self._rows, self._columns)
+        cards = rules.start_cards + int(rules.target * rules.shoe.size // rules.shoe.points)
+        per_hand = self._method.work(min(cards, rules.most_cards))
+        self.batch_size = max(1, min(MAX_BATCH, CARDS_IN_BATCH // per_hand))
 
     def play(self, count: int, seed: np.random.SeedSequence) -> Array:
-        table, random = self._table, generator(seed)
-        room = empty_room(table, self._deck)
         tallies = np.zeros(self._shape, dtype=np.int64)
-        for first in self._first:
-            for second in self._second:
-                play_teams(table, first, second, room, count, random, tallies)
+        self._method.play(count, generator(seed), tallies)
         return tallies
 
     def identity(self) -> Identity:
@@ -92,23 +77,75 @@ class Dealing:
         return Dealing, (self._rules, rows, rows if self._columns is self._rows else columns)
 
 
+class _InLanes:
+    """The fast method, for rules under which each plays out their hand in one go."""
+
+    def __init__(self, rules: Rules, rows: Sequence[Strategy], columns: Sequence[Strategy]) -> None:
+        hands = build_automaton(rules, detail_needed([*rows, *columns]))
+        self._first = form_teams(hands, rows, FIRST)
+        alike = columns is rows and not rules.second_sees
+        self._second = self._first if alike else form_teams(hands, columns, SECOND)
+        self._deck = laid_out_deck(rules)
+        result = {"first": WIN, "second": LOSS}
+        self._table = DealRules(
+            lanes=MAX_LANES
+            if rules.infinite
+            else min(MAX_LANES, MAX_CARDS_IN_LANES // rules.shoe.size),
+            deck_size=rules.shoe.size,
+            start_cards=rules.start_cards,
+            put_back=rules.infinite,
+            shared=rules.shared,
+            tie=result.get(rules.tie, DRAW),
+            both_bust=result.get(rules.both_bust, DRAW),
+            natural=natural_rank(rules),
+        )
+
+    def work(self, cards: int) -> int:
+        """Return the cards dealt for one hand of every pairing, if a player takes about `cards`."""
+        replies = sum(min(len(team.strategies), cards) for team in self._first)
+        return (len(self._first) + replies) * len(self._second) * cards
+
+    def play(self, count: int, random: Array, tallies: Array) -> None:
+        room = empty_room(self._table, self._deck)
+        for first, second in product(self._first, self._second):
+            pairings = np.ix_(first.strategies, second.strategies)
+            tallies[pairings] = play_teams(self._table, first, second, room, count, random)
+
+
+class _MoveByMove:
+    """The method for turns and declared busts. Each pairing is dealt cards of its own."""
+
+    def __init__(self, rules: Rules, rows: Sequence[Strategy], columns: Sequence[Strategy]) -> None:
+        self._dealer = Dealer(rules, [rows, columns])
+        self._pairings = list(product(range(len(rows)), range(len(columns))))
+
+    def work(self, cards: int) -> int:
+        """As `_InLanes.work`, where a card takes about half as long."""
+        return 2 * len(self._pairings) * len(SEATS) * cards
+
+    def play(self, count: int, random: Array, tallies: Array) -> None:
+        for pairing in self._pairings:
+            tallies[pairing] = self._dealer.play(pairing, count, random)[FIRST]
+
+
 def _way(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
     """Return where the strategy stands, draws or tosses a coin, and the chances of its coins."""
     team = team_of_one(hands, strategy, 0, seat)
-    chances = team.chance.reshape(-1, len(hands))
-    kinds = (chances > _NEARLY).astype(np.uint8) + (chances >= CERTAIN - _NEARLY)
-    digests = [hashlib.sha256(kind.tobytes()).digest() for kind in kinds]
-    coins = [chance[kind == 1] for chance, kind in zip(chances, kinds, strict=True)]
-    plans = (team.plans.ravel() // len(hands)).tolist()
-    figures = np.concatenate([team.shares[:-1], *(coins[plan] for plan in plans)]) / CERTAIN
-    way = Way.of(strategy.name, b"".join(digests[plan] for plan in plans), figures)
+    distinct = [_digest_and_coins(chance) for chance in team.chance.reshape(-1, len(hands))]
+    pieces = [distinct[plan] for plan in team.plans.ravel() // len(hands)]
+    for part, (_, policy) in enumerate(strategy.parts):
+        if hands.rules.in_turns and isinstance(policy, Script):
+            lines = join_lines(hands.rules, len(SEATS), [policy])
+            layout = np.array(part), lines.child, lines.slot, lines.keys, lines.found
+            pieces.append(_digest_and_coins(lines.chance, *layout))
+    digests, coins = zip(*pieces, strict=True)
+    figures = np.concatenate([team.shares[:-1], *coins]) / CERTAIN
+    way = Way.of(strategy.name, b"".join(digests), figures)
     return way._replace(solved=strategy.is_optimal(hands.rules, seat))
 
 
-def _batch_size(rules: Rules, first: list[Team], second: list[Team]) -> int:
-    """Return a size that keeps a batch short, by a rough count of the cards that a hand takes."""
-    cards = rules.start_cards + int(rules.target * rules.shoe.size // rules.shoe.points)
-    cards = min(cards, rules.most_cards)
-    replies = sum(min(len(team.strategies), cards) for team in first)
-    per_hand = (len(first) + replies) * len(second) * cards
-    return max(1, min(MAX_BATCH, CARDS_IN_BATCH // per_hand))
+def _digest_and_coins(chance: Array, *layout: Array) -> tuple[bytes, Array]:
+    """Return a digest of the layout and of which chances are 0, 1 or between, and those between."""
+    kind = (chance > _NEARLY).astype(np.uint8) + (chance >= CERTAIN - _NEARLY)
+    digest = hashlib.sha256(b"".join(array.tobytes() for array in (kind, *layout)))
+    return digest.digest(), chance[kind == 1]

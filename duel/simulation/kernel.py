@@ -4,20 +4,21 @@ Many hands are played side by side, each in a "lane" with a deck of its own. The
 docs/background/simulator.md.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from duel.basics.arrays import Array
 from duel.simulation.compiling import compiled, inner
 from duel.simulation.randomness import HALF, LOW_HALF, fill_below
-from duel.simulation.teams import CERTAIN, MAX_GROUPS, MAX_MEMBERS, Team
+from duel.simulation.teams import CERTAIN, Team
 
 # How a hand ends for the first player.
 RESULTS = NATURAL_LOSS, LOSS, DRAW, WIN, NATURAL_WIN = range(5)
-_RESULT_COUNT = len(RESULTS)
 
 _index = np.uint64  # numba tests a signed index for being negative, at every use
+_ZERO = cast(int, np.intp(0))  # for a plain 0, numba would compile a function a second time
+_LANE = ~LOW_HALF  # the part of a hand in play that is its lane
 
 
 class DealRules(NamedTuple):
@@ -36,7 +37,7 @@ class DealRules(NamedTuple):
 class _Seat(NamedTuple):
     """One seat's hands in play. Each is one word, a lane above a number, so one store moves it."""
 
-    decks: Array  # one for each lane, end to end
+    decks: Array  # [position, lane], flattened, so that the lanes' top cards lie side by side
     drawing: Array  # the lanes that are still drawing, each with its place in the team's automaton
     stood: Array  # the lanes in which someone stood on the last card, each with its arrival
     plan: Array  # lane → plan
@@ -51,13 +52,11 @@ class Room(NamedTuple):
     two: _Seat
     stood_on: Array  # lane → the arrival at which the first player stood
     sights: Array
-    by_group: Array  # [first player's group, second player's group, result]
-    by_member: Array  # [member of the second team, result]
 
 
 def empty_room(table: DealRules, deck: Array) -> Room:
     """Return a fresh room. `deck` holds each card's place among the card values."""
-    decks = deck if table.put_back else np.tile(deck, table.lanes)
+    decks = deck if table.put_back else np.repeat(deck, table.lanes)
     other_decks = decks if table.shared or table.put_back else decks.copy()
 
     def rows(count: int, kind: type = np.uint32) -> Array:
@@ -68,36 +67,21 @@ def empty_room(table: DealRules, deck: Array) -> Room:
         _Seat(other_decks, *rows(2, np.uint64), *rows(3)),
         stood_on=rows(1)[0],
         sights=rows(1)[0],
-        by_group=np.zeros((MAX_GROUPS, MAX_GROUPS, _RESULT_COUNT), dtype=np.int32),
-        by_member=np.zeros((MAX_MEMBERS, _RESULT_COUNT), dtype=np.int32),
     )
-
-
-@inner
-def _lane(hand: np.uint64) -> np.uint64:
-    """Return the lane of a hand in play."""
-    return hand >> HALF
-
-
-@inner
-def _moved(hand: np.uint64, number: int) -> np.uint64:
-    """Return the hand in the same lane, with another place or arrival."""
-    return hand & ~LOW_HALF | _index(number)
 
 
 @inner
 def _draw(table: DealRules, seat: _Seat, position: int, count: int, random: Array) -> None:
     """Draw a card in each of `count` lanes, whose decks have dealt `position` cards."""
-    decks, out = seat.decks, seat.drawn
+    decks, out, lanes = seat.decks, seat.drawn, _index(table.lanes)
+    fill_below(random, table.deck_size - (0 if table.put_back else position), out, count)
     if table.put_back:
-        fill_below(random, table.deck_size, out, count)
         for i in range(count):
             out[i] = decks[out[i]]
         return
-    fill_below(random, table.deck_size - position, out, count)
     for i in range(count):
-        top = _lane(seat.drawing[i]) * _index(table.deck_size) + _index(position)
-        picked = top + out[i]
+        top = _index(position) * lanes + (seat.drawing[i] >> HALF)
+        picked = top + out[i] * lanes
         card = decks[picked]
         decks[picked] = decks[top]
         decks[top] = card
@@ -117,26 +101,21 @@ def _pick_plans(team: Team, seat: _Seat, count: int, sights: Array, random: Arra
         for earlier in range(parts - 1):
             part += seat.coins[i] >= team.shares[earlier]
         sight = sights[i] if len(team.plans) > 1 else 0
-        seat.plan[_lane(seat.drawing[i])] = team.plans[sight, part]
+        seat.plan[seat.drawing[i] >> HALF] = team.plans[sight, part]
 
 
 @inner
-def _deal(
-    table: DealRules, team: Team, seat: _Seat, position: int, count: int, random: Array
-) -> int:
-    """Deal all starting cards but the last, as no one can stand on them. Return the position."""
-    for dealt in range(table.start_cards - 1):
-        _draw(table, seat, position + dealt, count, random)
+def _take(team: Team, seat: _Seat, count: int, choosing: bool, random: Array) -> tuple[int, int]:
+    """Take the cards just drawn. Return how many lanes draw on, and how many stand.
+
+    No one is `choosing` before their last starting card.
+    """
+    if not choosing:
         for i in range(count):
             hand = seat.drawing[i]
             arrival = team.arrive[(hand & LOW_HALF) + seat.drawn[i]]
-            seat.drawing[i] = _moved(hand, team.onward[arrival])
-    return position + table.start_cards - 1
-
-
-@inner
-def _decide(team: Team, seat: _Seat, count: int, random: Array) -> tuple[int, int]:
-    """Take the cards just drawn. Return how many lanes draw on, and how many stand."""
+            seat.drawing[i] = hand & _LANE | team.onward[arrival]
+        return count, 0
     if team.tosses:
         fill_below(random, CERTAIN, seat.coins, count)
     alone = len(team.chance) > 0
@@ -146,12 +125,12 @@ def _decide(team: Team, seat: _Seat, count: int, random: Array) -> tuple[int, in
         arrival = team.arrive[(hand & LOW_HALF) + seat.drawn[i]]
         onward = team.onward[arrival]
         if alone:
-            stands = seat.coins[i] < team.chance[_index(seat.plan[_lane(hand)] + arrival)]
+            stands = seat.coins[i] < team.chance[_index(seat.plan[hand >> HALF] + arrival)]
             draws = not stands
         else:
             stands, draws = team.group[arrival] != 0, onward != 0
         # Both lists are written every time, and grow only if the entry belongs: no branch.
-        seat.drawing[drawing], seat.stood[stood] = _moved(hand, onward), _moved(hand, arrival)
+        seat.drawing[drawing], seat.stood[stood] = hand & _LANE | onward, hand & _LANE | arrival
         drawing += _index(draws)
         stood += _index(stands)
     return np.intp(drawing), np.intp(stood)  # type: ignore[return-value]
@@ -166,64 +145,52 @@ def _settle(table: DealRules, first: int, second: int) -> int:
     return DRAW + ahead + natural + (first == second) * (level - DRAW)
 
 
-@inner
-def _credit(first: Team, second: Team, room: Room, tallies: Array) -> None:
-    """Move the results of group against group to every pairing of their members."""
-    by_group, by_member = room.by_group, room.by_member
-    for group in range(1, len(first.members)):
-        by_member.fill(0)
-        for other in range(1, len(second.members)):
-            for member in range(len(second.strategies)):
-                if second.members[other, member]:
-                    for result in range(_RESULT_COUNT):
-                        by_member[member, result] += by_group[group, other, result]
-            by_group[group, other].fill(0)
-        for own, row in enumerate(first.strategies):
-            if first.members[group, own]:
-                for member, column in enumerate(second.strategies):
-                    for result in range(_RESULT_COUNT):
-                        tallies[row, column, result] += by_member[member, result]
-
-
 @compiled
-def play_teams(
+def _play_groups(
     table: DealRules,
     first: Team,
     second: Team,
     room: Room,
     hands: int,
     random: Array,
-    tallies: Array,
+    by_group: Array,
 ) -> None:
-    """Play `hands` hands for each pairing, and add them to `tallies`: [row, column, result]."""
-    one, two, stood_on, sights, by_group, _ = room
-    one.plan.fill(0)
-    two.plan.fill(0)
+    """Add the results of `hands` hands to `by_group`: [first's group, second's group, result]."""
+    one, two, stood_on, sights = room
     for done in range(0, hands, table.lanes):
-        drawing = min(table.lanes, hands - done)
+        drawing, dealt = min(table.lanes, hands - done), _ZERO
         for i in range(drawing):
             one.drawing[i] = _index(i) << HALF
         _pick_plans(first, one, drawing, sights, random)
-        dealt = _deal(table, first, one, 0, drawing, random)
         while drawing:
             _draw(table, one, dealt, drawing, random)
             dealt += 1
-            drawing, replying = _decide(first, one, drawing, random)
-            if not replying:
-                continue
+            drawing, replying = _take(first, one, drawing, dealt >= table.start_cards, random)
             for i in range(replying):
                 hand = one.stood[i]
-                two.drawing[i] = _moved(hand, 0)
-                stood_on[_lane(hand)] = hand & LOW_HALF
+                two.drawing[i] = hand & _LANE
+                stood_on[hand >> HALF] = hand & LOW_HALF
                 sights[i] = first.sight[hand & LOW_HALF]
             _pick_plans(second, two, replying, sights, random)
-            position = _deal(table, second, two, dealt if table.shared else 0, replying, random)
+            held = 0
             while replying:
-                _draw(table, two, position, replying, random)
-                position += 1
-                replying, finished = _decide(second, two, replying, random)
+                _draw(table, two, dealt * table.shared + held, replying, random)
+                held += 1
+                replying, finished = _take(second, two, replying, held >= table.start_cards, random)
                 for i in range(finished):
-                    mine, theirs = stood_on[_lane(two.stood[i])], two.stood[i] & LOW_HALF
+                    mine, theirs = stood_on[two.stood[i] >> HALF], two.stood[i] & LOW_HALF
                     result = _settle(table, first.rank[mine], second.rank[theirs])
                     by_group[first.group[mine], second.group[theirs], _index(result)] += 1
-    _credit(first, second, room, tallies)
+
+
+def play_teams(
+    table: DealRules, first: Team, second: Team, room: Room, hands: int, random: Array
+) -> Array:
+    """Play `hands` hands for each pairing. Return [first's member, second's member, result]."""
+    room.one.plan.fill(0)
+    room.two.plan.fill(0)
+    by_group = np.zeros((len(first.members), len(second.members), len(RESULTS)), dtype=np.int32)
+    _play_groups(table, first, second, room, hands, random, by_group)
+    # Floats count a batch exactly, and are much the faster to multiply.
+    by_member: Array = first.members.T @ by_group.transpose(2, 0, 1).astype(float) @ second.members
+    return by_member.transpose(1, 2, 0).astype(np.int64)

@@ -84,6 +84,8 @@ def team_of_one(hands: Automaton, strategy: Strategy, index: int, seat: Seat) ->
 def _plans(hands: Automaton, strategy: Strategy, looks: bool) -> tuple[Array, Array]:
     """Return the strategy's distinct plans end to end, and where each [sight, part]'s begins."""
     sights = hands.sights[0] if looks else [NOTHING]
+    if hands.rules.in_turns:
+        sights = hands.face_up.sights
     begins = np.zeros((len(sights), len(strategy.parts)), dtype=np.uint32)
     distinct: dict[bytes, int] = {}
 
@@ -91,8 +93,10 @@ def _plans(hands: Automaton, strategy: Strategy, looks: bool) -> tuple[Array, Ar
         return distinct.setdefault(plan.tobytes(), len(distinct) * len(hands))
 
     for part, (_, policy) in enumerate(strategy.parts):
-        if not looks or policy.uses_seen:
+        if policy.uses_seen:
             begins[:, part] = [keep(_plan(hands, policy, seen)) for seen in sights]
+        elif not looks:
+            begins[:, part] = keep(_plan(hands, policy, NOTHING))
         else:
             blind = _plan(hands, policy, NOTHING)
             for rank in set(hands.winning_ranks.tolist()):

@@ -5,8 +5,11 @@ Those take the same time for any number of hands, so the long runs show the deal
 
 from functools import cache
 
+import numpy as np
+
 import duel
 from benchmarks import Case, Work
+from duel.analyses.lineup import limits
 from duel.strategies.policy import Strategy
 
 
@@ -25,6 +28,15 @@ def by_table(hands: float) -> Work:
     return lambda: duel.tournament(solved_chart(), "feel:17,1", hands=hands, seed=1, jobs=1)
 
 
+def three_seats() -> None:
+    """The kernel that deals move by move, with no exact figures."""
+    from duel.simulation.dealer import Dealer
+    from duel.simulation.randomness import generator
+
+    dealer = Dealer(duel.Rules(), [limits([limit]) for limit in (17, 18, 18)])
+    dealer.play([0, 0, 0], 10**6, generator(np.random.SeedSequence(1)))
+
+
 def two_cores(hands: str) -> Case:
     two, one = (tournament(hands=float(hands), jobs=jobs) for jobs in (2, 1))
     return Case(f"two cores v one, {hands} hands", two, 1.8, against=one, speedup=True)
@@ -32,10 +44,11 @@ def two_cores(hands: str) -> Case:
 
 CASES = [
     Case("one pairing, 1e6 hands", tournament("17", "18"), 1),
-    Case("one pairing, 2e7 hands", tournament("17", "18", hands=2e7), 20),
+    Case("one pairing, 2e7 hands", tournament("17", "18", hands=2e7), 14),
     Case("chart v feel, 1e6 hands", by_table(1e6), 1.5),
     Case("chart v feel, 2e7 hands", by_table(2e7), 30),
     Case("all pairings, 1e6 hands each", tournament(), 6),
+    Case("three seats, 1e6 hands", three_seats, 2),
     two_cores("1e6"),
     two_cores("5e7"),
 ]

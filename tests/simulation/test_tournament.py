@@ -209,7 +209,7 @@ def test_the_first_cards_from_a_fresh_deck_are_uniform():
     draw = numba.njit(kernel._draw)
     for position in range(4):
         draw(table, seat, position, table.lanes, random)
-    decks = seat.decks.reshape(-1, 4)
+    decks = seat.decks.reshape(4, -1).T
     assert np.bincount(decks[:, 0]) == pytest.approx(15_000, abs=450)
     orders, counts = np.unique(decks, axis=0, return_counts=True)
     assert len(orders) == 24

@@ -1,0 +1,238 @@
+"""Deals one hand at a time, move by move, to any number of seats.
+
+The method and the tallies are in docs/background/simulator.md.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from duel.basics.arrays import Array
+from duel.simulation.compiling import compiled, inner
+from duel.simulation.randomness import Words, one_below
+from duel.simulation.scripts import Lines
+from duel.simulation.teams import CERTAIN
+from duel.strategies.script import NONE
+
+_index = np.uint64  # numba tests a signed index for being negative, at every use
+
+# One policy of a strategy's mixture.
+PART = np.dtype(
+    [
+        ("share", "i8"),  # the chance of it or an earlier part, in parts of CERTAIN
+        ("looks", "i8"),  # whether its plan depends on the sight
+        ("script", "i8"),  # its number in `Lines`, or NONE
+    ]
+)
+# A seat, and its hand in play.
+SEAT = np.dtype(
+    [
+        ("first_part", "u8"),  # of its strategy
+        ("deck", "u8"),  # where its deck starts
+        ("part", "u8"),
+        ("plan", "u8"),
+        ("hand", "u8"),
+        ("held", "i8"),  # how many cards
+        ("pile", "u8"),  # see `FaceUp`
+        ("hidden_key", "u8"),
+        ("line", "i8"),
+    ]
+)
+
+
+class MoveRules(NamedTuple):
+    """The rules that are not in the tables."""
+
+    deck_size: int
+    start_cards: int
+    hidden_cards: int
+    put_back: bool
+    shared: bool
+    in_turns: bool
+    alternate: bool
+    stand_is_final: bool
+    bust_ends: bool
+    natural: int  # the rank of a natural
+
+
+class Tables(NamedTuple):
+    """The hands and piles, and the plans of every strategy that may sit down."""
+
+    child: Array  # onward[hand] + the card drawn → hand
+    onward: Array
+    rank: Array
+    chooses: Array
+    sight: Array  # what each pile shows in a game of turns; otherwise, each finished hand
+    pile_child: Array
+    parts: Array  # of PART
+    plans: Array  # [part, sight] → plan
+    chance: Array  # a plan + hand → the chance of standing
+
+
+@inner
+def _draw(
+    rules: MoveRules, decks: Array, seat: Any, dealt: int, words: Words
+) -> tuple[np.uint64, Words]:
+    """Return the seat's next card, when `dealt` have been dealt to all seats."""
+    # A shared deck that is empty gives its last card again, and `play_hands` then gives up.
+    gone = min(dealt, rules.deck_size - 1) if rules.shared else seat.held * (not rules.put_back)
+    below_top, words = one_below(words, rules.deck_size - gone)
+    top = seat.deck + _index(gone)
+    card = decks[top + below_top]
+    decks[top + below_top] = decks[top]
+    decks[top] = card
+    return _index(card), words
+
+
+@inner
+def _look_up(lines: Lines, key: np.uint64) -> int:
+    """Return what is filed under the key, or NONE."""
+    low, high = 0, len(lines.keys)
+    while high - low > 1:
+        middle = (low + high) >> 1
+        low, high = (middle, high) if lines.keys[_index(middle)] <= key else (low, middle)
+    return lines.found[low] if high and lines.keys[low] == key else NONE
+
+
+@inner
+def _open_scripts(tables: Tables, lines: Lines, seats: Array, opening: np.uint64) -> None:
+    """Put each seat on its script's first line for the opening with this key."""
+    for number in range(len(seats)):
+        seat = seats[number]
+        script = tables.parts[seat.part].script
+        seat.line = (
+            NONE if script == NONE else _look_up(lines, lines.script_tag[script, 0] + opening)
+        )
+
+
+@inner
+def _follow_scripts(lines: Lines, seats: Array, move: int) -> None:
+    for number in range(len(seats)):
+        if seats[number].line != NONE:
+            seats[number].line = lines.child[seats[number].line, move]
+
+
+@inner
+def _note(rules: MoveRules, tables: Tables, lines: Lines, seat: Any, card: np.uint64) -> None:
+    """Add the card just taken to the seat's face-up cards, or to its hidden ones."""
+    if seat.held > rules.hidden_cards:
+        seat.pile = tables.pile_child[seat.pile, card]
+    else:
+        seat.hidden_key += lines.card_tag[-1, card]
+
+
+@inner
+def _informed_chance(
+    rules: MoveRules, tables: Tables, lines: Lines, seats: Array, mover: int
+) -> Any:
+    """Return the chance that the mover stands, by its script or by what it sees."""
+    seat = seats[mover]
+    part = tables.parts[seat.part]
+    if seat.line != NONE and lines.slot[seat.line] != NONE and tables.chooses[seat.hand]:
+        place = _look_up(lines, lines.script_tag[part.script, 1] + seat.hidden_key)
+        if place != NONE:
+            return lines.chance[lines.slot[seat.line] + place]
+    sight = np.uint32(0)
+    if part.looks and rules.in_turns:
+        for other in range(len(seats)):
+            if other != mover:
+                sight = max(sight, tables.sight[seats[other].pile])
+    elif part.looks:
+        sight = tables.sight[seats[0].hand]
+    return tables.chance[tables.plans[seat.part, sight] + seat.hand]
+
+
+@inner
+def _settle(rules: MoveRules, rank: Array, seats: Array, tallies: Array) -> None:
+    """Count the finished hand in `tallies`.
+
+    They are [whether one seat alone has a natural, whether any is unbusted, the best as bits].
+    """
+    best, level = rank[seats[0].hand], 1
+    for number in range(1, len(seats)):
+        own = rank[seats[number].hand]
+        level = level * (own <= best) | (own >= best) << number
+        best = max(best, own)
+    paid = (best == rules.natural) & (level & (level - 1) == 0)
+    tallies[_index(paid), _index(best > 0), _index(level)] += 1
+
+
+@compiled
+def play_hands(
+    rules: MoveRules,
+    tables: Tables,
+    lines: Lines,
+    seats: Array,
+    decks: Array,
+    informed: bool,
+    hands: int,
+    random: Array,
+    tallies: Array,
+) -> bool:
+    """Play `hands` hands, and return whether the deck lasted. `_settle` gives the `tallies`.
+
+    Unless some seat is `informed`, no one looks at the others' cards or moves, so none is noted.
+    """
+    words = (random[0], random[1], random[2], random[3])
+    hidden_draw = tables.pile_child.shape[1]  # the number of that move; a stand's is the next
+    for _ in range(hands):
+        # Sets of seats are bit masks.
+        dealt, in_play, opening = 0, (1 << len(seats)) - 1, _index(0)
+        for number in range(len(seats)):
+            seat = seats[number]
+            seat.part = seat.first_part
+            if tables.parts[seat.part].share < CERTAIN:
+                coin, words = one_below(words, CERTAIN)
+                while coin >= tables.parts[seat.part].share:
+                    seat.part += _index(1)
+            seat.plan = tables.plans[seat.part, 0]
+            seat.hand = seat.held = seat.pile = seat.hidden_key = 0
+            for _ in range(rules.start_cards):
+                card, words = _draw(rules, decks, seat, dealt, words)
+                seat.hand = tables.child[tables.onward[seat.hand] + card]
+                seat.held += 1
+                dealt += 1
+                if informed:
+                    _note(rules, tables, lines, seat, card)
+                    if seat.held > rules.hidden_cards:
+                        opening += lines.card_tag[number, card]
+            if rules.bust_ends and tables.rank[seat.hand] <= 0:
+                in_play ^= 1 << number
+        if informed:
+            _open_scripts(tables, lines, seats, opening)
+
+        mover, waiting = 0, in_play
+        while waiting and in_play & (in_play - 1):  # someone is to move, and two are left
+            while not waiting >> mover & 1:
+                mover = mover + 1 if mover + 1 < len(seats) else 0
+            seat = seats[_index(mover)]
+            if informed:
+                chance = _informed_chance(rules, tables, lines, seats, mover)
+            else:
+                chance = tables.chance[seat.plan + seat.hand]
+            if chance % CERTAIN:
+                coin, words = one_below(words, CERTAIN)
+                chance = np.uint32(coin < chance)
+            if chance:
+                move = hidden_draw + 1
+                waiting ^= 1 << mover
+            else:
+                card, words = _draw(rules, decks, seat, dealt, words)
+                seat.hand = tables.child[tables.onward[seat.hand] + card]
+                seat.held += 1
+                dealt += 1
+                if informed:
+                    _note(rules, tables, lines, seat, card)
+                move = np.intp(card) if seat.held > rules.hidden_cards else hidden_draw
+                if rules.bust_ends and tables.rank[seat.hand] <= 0:
+                    in_play ^= 1 << mover
+                waiting = waiting & in_play if rules.stand_is_final else in_play
+            if informed:
+                _follow_scripts(lines, seats, move)
+            mover += rules.alternate
+
+        if rules.shared and dealt > rules.deck_size:
+            return False
+        _settle(rules, tables.rank, seats, tallies)
+    random[0], random[1], random[2], random[3] = words
+    return True
