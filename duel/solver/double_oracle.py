@@ -1,9 +1,12 @@
 """The game over all strategies, by the double oracle of McMahan, Gordon and Blum (2003).
 
 Solve the game among the plans found so far, add each side's best reply, and stop when neither
-gains. The proof does not trust that search: it is the best replies to the finished charts.
+gains. With a shared deck that is slow to finish, so `close_calls` gets turns at finishing it.
+The proof does not trust that search: it is the best replies to the finished charts.
 """
 
+import logging
+from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -29,12 +32,15 @@ from duel.exact.sparse import Sparse
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
 from duel.solver.charting import Playbook, write_down
+from duel.solver.close_calls import Settler
 from duel.solver.master import solve_master
 from duel.solver.proof import PROVED, never_negative
 from duel.strategies.policy import Detail
 
-_CONVERGED = 1e-13
+_CONVERGED = 1e-12
 _MOST_ROUNDS = 2_000
+_SETTLE_AFTER = (5, 20, 40, 80, 160, 320)  # so many rounds
+_PATIENCE = 6  # settling ends after so many steps that take less than a quarter off the gap
 _MOST_PASSES = 3
 _CLEAR_LEAD = 1e-7  # a smaller one may be a tie that the linear program left uneven
 
@@ -108,9 +114,13 @@ def solve_outright(rules: Rules) -> Solved:
         return proved(game, _written(game, *_put_right(game, stands)))
     except ProofError:
         # Play after a surprise may be what deters it, and then it must stay as it was found.
-        return proved(
-            game, _written(game, stands, {s: _advised(game, s, stands)[1] for s in SEATS})
-        )
+        advice = {seat: _advised(game, seat, stands)[1] for seat in SEATS}
+        solved = proved(game, _written(game, stands, advice))
+    logging.getLogger("duel").warning(
+        "These charts cannot be exploited, but where best play rarely or never goes they may "
+        "differ from `duel advise`: following its advice there could be exploited."
+    )
+    return solved
 
 
 def _written(
@@ -168,13 +178,13 @@ def proved(game: Game, playbooks: dict[Seat, Playbook]) -> Solved:
 
 def _search(game: Game) -> dict[Seat, Array]:
     """Each seat's chances of standing in equilibrium, as [hand, sight]."""
-    first, second = (_Pool(game.hands[seat], len(game.sights_of(seat))) for seat in SEATS)
+    first, second = pools = [_Pool(game.hands[seat], len(game.sights_of(seat))) for seat in SEATS]
     surprise = surprise_values(game)
     second.add(reply_to(game, SECOND, surprise).stand)
     first.add(best_reply(game, FIRST, plans_by_sight(second.ends.T)).stand)
     against: list[Array] = []  # for each plan of the first, the second's standing values
     edge = np.zeros((0, 0))
-    for _ in range(_MOST_ROUNDS):
+    for rounds in range(1, _MOST_ROUNDS):
         against += [
             standing_values(game, SECOND, plans_by_sight(ends[:, None]))
             for ends in first.ends[len(against) :]
@@ -182,20 +192,54 @@ def _search(game: Game) -> dict[Seat, Array]:
         edge = _extended(edge, against, second)
         chances = solve_master(edge, second.sight_of)
         standing = reduce(np.add, (c * v for c, v in zip(chances[0], against, strict=True) if c))
-        replies: dict[Seat, Reply] = {
-            FIRST: best_reply(game, FIRST, plans_by_sight(second.mix(second.ends, chances[1]))),
-            SECOND: reply_to(game, SECOND, with_surprises(standing, surprise)),
-        }
-        gap = replies[FIRST].value + reply_to(game, SECOND, standing).value
-        announce(f"Solving the game: exploitability {gap / 2:.0e}, on the way to {_CONVERGED:.0e}")
+        replies, gap = _replies(game, second.mix(second.ends, chances[1]), standing, surprise)
         if gap < _CONVERGED:
             break
+        if rounds in _SETTLE_AFTER and game.rules.shared:
+            stands, gap = _settled(game, _behaviours(pools, chances, replies), replies, surprise)
+            if gap < _CONVERGED:
+                return stands
         if not first.add(replies[FIRST].stand) + second.add(replies[SECOND].stand):
             break
+    return _behaviours(pools, chances, replies)
+
+
+def _behaviours(
+    pools: Sequence[_Pool], chances: Sequence[Array], replies: dict[Seat, Reply]
+) -> dict[Seat, Array]:
     return {
         seat: pool.behaviour(np.pad(mixture, (0, len(pool.ends) - len(mixture))), replies[seat])
-        for seat, pool, mixture in zip(SEATS, (first, second), chances, strict=True)
+        for seat, pool, mixture in zip(SEATS, pools, chances, strict=True)
     }
+
+
+def _settled(
+    game: Game, stands: dict[Seat, Array], replies: dict[Seat, Reply], surprise: Floats
+) -> tuple[dict[Seat, Array], float]:
+    """Settle the close calls for as long as that helps; return the play, and the gap it leaves."""
+    gap = least = np.inf
+    settler, setbacks = Settler(game), 0
+    while gap >= _CONVERGED and setbacks < _PATIENCE and (new := settler.step(stands, replies)):
+        stands = new
+        first, second = (ends_of(game.hands[seat], stands[seat]) for seat in SEATS)
+        standing = standing_values(game, SECOND, plans_by_sight(first))
+        replies, gap = _replies(game, second, standing, surprise)
+        setbacks += gap > 0.75 * least
+        least = min(least, gap)
+    return stands, gap
+
+
+def _replies(
+    game: Game, second: Array, standing: Floats, surprise: Floats
+) -> tuple[dict[Seat, Reply], float]:
+    """The best replies to the second's plans and in their `standing_values`; and the gap left."""
+    replies: dict[Seat, Reply] = {
+        FIRST: best_reply(game, FIRST, plans_by_sight(second)),
+        SECOND: reply_to(game, SECOND, with_surprises(standing, surprise)),
+    }
+    gap = replies[FIRST].value + reply_to(game, SECOND, standing).value
+    announce(f"Solving the game: exploitability {gap / 2:.0e}, on the way to {_CONVERGED:.0e}")
+    return replies, gap
 
 
 def _extended(edge: Array, against: list[Array], second: _Pool) -> Array:
