@@ -6,6 +6,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement, product
+from threading import Event
 
 import numpy as np
 import pytest
@@ -19,11 +20,14 @@ from duel.runs import runner
 from duel.runs.identity import Identity, difference
 from duel.simulation.dealer import Dealer
 from duel.simulation.dealing import Dealing
+from duel.simulation.kernel import LOSS, WIN
 from duel.simulation.randomness import generator
 from duel.simulation.verdict import consistent
 from duel.strategies.policy import Detail, Strategy
 from duel.strategies.script import NONE, Script
 from duel.strategies.totals import Limit
+from duel.turns.game import turn_game
+from duel.turns.search import solve_opening
 from tests import generators, literal
 from tests.generators import examples, small_rules
 
@@ -205,6 +209,18 @@ def test_three_seats_agree(keys):
     strategies = [limit(3), whim(4, watches=False), limit(4)]
     dealer = Dealer(rules, [[strategy] for strategy in strategies])
     assert agrees(rules, strategies, dealer.play([0, 0, 0], HANDS, generator(SEED)))
+
+
+def test_solved_scripts_earn_their_value():
+    rules = Rules(**TURNS, stand_is_final=False)
+    game = turn_game(rules)
+    (opening,) = game.openings
+    solved = solve_opening(game, opening, 1e-4, Limit(5, 5), Event())
+    first, second = (Strategy.of("solved", script) for script in solved.scripts)
+    check_dealing(rules, [first, limit(4)], [second, limit(4)])
+    results = Dealing(rules, [first], [second]).play(HANDS, SEED)[0, 0]
+    edge = (results[WIN] - results[LOSS]) / HANDS
+    assert edge == pytest.approx(solved.low, abs=4 / HANDS**0.5)
 
 
 def test_a_script_that_is_not_followed_is_noticed():
