@@ -4,6 +4,7 @@ See "Hands are multisets" in docs/background/mathematics.md.
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ MAX_STEPS = 20_000_000  # hands × card values
 MAX_SUB_HANDS = 50_000_000  # pairs of a hand and a sub-hand of it
 MAX_TABLE = 40_000_000  # hands × sights, or hands × strategies
 MAX_FRACTION_WORK = 2 * 10**11  # pairings × hands × the cost of one product of long integers
+_SMALL_STEPS, _SMALL_SUB_HANDS = 500_000, 2_000_000  # some tens of megabytes each
 
 _SMALLER_GAME = 'Lower the target, use fewer card values, set max_cards, or try decks = "inf".'
 
@@ -28,6 +30,7 @@ class Census(NamedTuple):
     sub_hands: float
 
 
+@lru_cache(16)  # several checks ask
 def count_multisets(rules: Rules, with_busts: bool) -> Census:
     """Return the number of hands that differ in their cards, and of their sub-hands.
 
@@ -79,6 +82,13 @@ def _busts_in_the_deal(rules: Rules) -> Census:
 def most_hands(rules: Rules) -> int:
     """Return the largest number of hands that will be built under these rules."""
     return min(MAX_HANDS, MAX_STEPS // len(rules.cards))
+
+
+def is_small(rules: Rules, with_busts: bool) -> bool:
+    """Return whether a game takes so little memory that it may be kept for the next question."""
+    hands, sub_hands = count_multisets(rules, with_busts)
+    few_sub_hands = not rules.shared or sub_hands <= _SMALL_SUB_HANDS
+    return few_sub_hands and hands * len(rules.cards) <= _SMALL_STEPS
 
 
 def too_large(what: str, limit: int, advice: str = _SMALLER_GAME) -> DuelError:

@@ -89,14 +89,11 @@ def cancels_badly(rules: Rules) -> bool:
     for value, copies in rules.shoe.items():
         small, points = small + copies, points + value * copies
         typical = max(math.ceil(rules.target * small / (points or 1)) + 1, rules.start_cards)
+        log_chance = crowding = 0.0  # of (small)_held / (N)_held, and (N)_held / (N − held)_held
         for held in range(1, min(typical, rules.most_cards, small, cards // 2) + 1):
-            log_chance = _log_orders(small, held) - _log_orders(cards, held)
-            crowding = _log_orders(cards, held) - _log_orders(cards - held, held)
+            left, both_left = cards - held + 1, cards - 2 * held + 1
+            log_chance += math.log((small - held + 1) / left)
+            crowding += math.log(left**2 / (both_left * (both_left + 1)))
             if log_chance + crowding + held**2 / small > math.log(MAX_CANCELLATION):
                 return True
     return False
-
-
-def _log_orders(cards: int, held: int) -> float:
-    """Return the logarithm of (cards)_held, the ways to draw so many cards in order."""
-    return math.lgamma(cards + 1) - math.lgamma(cards - held + 1)

@@ -1,13 +1,14 @@
 """A duel under some rules: both players' hands, what the second sees, and what plans are worth."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from duel.basics.arrays import Array, Bools, Floats, Ints
-from duel.exact.census import check_multisets, check_table
+from duel.exact.census import check_multisets, check_table, is_small
 from duel.exact.coupling import Coupling, Independent, PairByPair, Side, cancels_badly
+from duel.exact.descent import is_quicker
 from duel.exact.hands import Hands, build_hands
 from duel.exact.showdown import Showdown
 from duel.exact.sights import FaceUp, list_sights
@@ -17,17 +18,24 @@ from duel.game.seats import FIRST, SECOND, Seat
 from duel.game.seen import NOTHING, Seen, shows_size
 from duel.strategies.policy import Detail
 
+_GAMES_KEPT = 4
+
 
 class Game:
     """All that depends on the rules alone. `hands` and `sides` have an entry for each seat.
 
     A hidden game has one sight. With `exact`, values are Python integers, for fractions.
+    The latest small games share their hands and sub-hands with later ones of the same rules.
     """
 
     def __init__(self, rules: Rules, detail: Detail = Detail.TOTAL, exact: bool = False) -> None:
         self.rules = rules
         self.exact = exact
-        self.hands = _hands_by_seat(rules, detail)
+        self._is_kept = is_small(
+            rules, with_busts=_compares_busts(rules) or bool(rules.second_sees)
+        )
+        detail = detail if rules.infinite else Detail.CARDS
+        self.hands = (_kept_hands if self._is_kept else _hands_by_seat)(rules, detail)
         self.showdown = Showdown(rules, self.hands)
         self.sides = tuple(map(Side, self.hands, self.showdown.outcome))
         self.sights, self.sight_of = list_sights(self.hands[FIRST])
@@ -37,11 +45,14 @@ class Game:
     @cached_property
     def coupling(self) -> Coupling:
         """The quickest way to sum over the opponent's hands that keeps its digits."""
-        if not self.rules.shared:
-            return Independent()
-        if not self.exact and cancels_badly(self.rules):
-            return PairByPair()
-        return SubHands(self.hands[SECOND], self.hands[FIRST].longest, self.exact)
+        if not self._by_sub_hands:
+            return PairByPair() if self.rules.shared else Independent()
+        sub_hands = _kept_sub_hands if self._is_kept else SubHands
+        return sub_hands(self.hands[SECOND], self.hands[FIRST].longest, self.exact)
+
+    @cached_property
+    def _by_sub_hands(self) -> bool:
+        return self.rules.shared and (self.exact or not cancels_badly(self.rules))
 
     def sights_of(self, seat: Seat) -> Sequence[Seen]:
         """Return all that a seat may have seen when it plays."""
@@ -101,6 +112,13 @@ class Game:
             return [value[:, column[0]] for value in by_plan]
         return [np.take_along_axis(value, column[self.sight_of], axis=1) for value in by_plan]
 
+    def descends(self, plans: int) -> bool:
+        """Return whether a table of so many plans is best summed by `descent.totals`."""
+        alike = self.hands[FIRST] is self.hands[SECOND] and len(self.sights) == 1
+        return (
+            alike and not self.exact and self._by_sub_hands and is_quicker(self.hands[FIRST], plans)
+        )
+
     def values_for_second(self, ends: Floats, table: Array) -> Floats:
         """Return a table's mean given the second player's hand, split by sight: [hand, sight].
 
@@ -119,11 +137,15 @@ class Game:
         return values
 
 
+def _compares_busts(rules: Rules) -> bool:
+    return rules.both_bust == "closer" or rules.bust_ends
+
+
 def _hands_by_seat(rules: Rules, detail: Detail) -> tuple[Hands, ...]:
     """Return each seat's hands. Busts are listed only where they are compared, or may be seen."""
     if shows_size(rules):
         detail = max(detail, Detail.SIZE)
-    compared = rules.both_bust == "closer" or rules.bust_ends
+    compared = _compares_busts(rules)
     if compared or not rules.second_sees:
         hands = build_hands(rules, detail, with_busts=compared)
         return hands, hands
@@ -131,3 +153,7 @@ def _hands_by_seat(rules: Rules, detail: Detail) -> tuple[Hands, ...]:
         check_multisets(rules, with_busts=True)  # refuse before any hand is built
     second = build_hands(rules, detail, with_busts=False)
     return build_hands(rules, detail, with_busts=True), second
+
+
+_kept_hands = lru_cache(_GAMES_KEPT)(_hands_by_seat)
+_kept_sub_hands = lru_cache(_GAMES_KEPT)(SubHands)

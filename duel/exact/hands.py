@@ -44,6 +44,11 @@ class Hands(Holdings):
     levels: list[slice]  # runs of hands; every draw leads to a later one
     copies: Array  # of each card value in the shoe; the casino also deals from other shoes
 
+    def __post_init__(self) -> None:
+        for array in vars(self).values():
+            if isinstance(array, np.ndarray) and array is not self.copies:
+                array.flags.writeable = False  # games of the same rules share their hands
+
     @property
     def held(self) -> Ints:
         """The copies in each hand, [hand, card value]. Hands merged by total do not have this."""

@@ -79,6 +79,22 @@ def multisets(rules: Rules, with_busts: bool) -> Listing:
     return Listing(np.concatenate(hard), aces, size, held, np.concatenate(child), starts[:-1])
 
 
+def with_one_more(child: Ints, with_busts: bool) -> Ints:
+    """Return the multiset that has one more card than each, as [hand, card value], or GONE.
+
+    That is `child`, but for busts. One draws nothing, yet it may be part of a larger bust, in
+    which its largest card came later.
+    """
+    if not with_busts:
+        return child
+    stem, largest = np.zeros((2, len(child)), dtype=np.intp)
+    for value, drawn in enumerate(child.T):
+        parent = np.flatnonzero(drawn != GONE)
+        stem[drawn[parent]], largest[drawn[parent]] = parent, value
+    sooner = child[stem]
+    return np.where((child == GONE) & (sooner != GONE), child[sooner, largest[:, None]], child)
+
+
 def totals(rules: Rules, with_busts: bool, with_size: bool) -> Listing:
     """Return the hands merged by total, for cards that are put back; a level is one hard total."""
     values, ace = np.array([rules.steps(value) for value in rules.cards]), rules.steps(1)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Array
+from duel.exact import descent
 from duel.exact.census import check_fractions
 from duel.exact.game import Game
 from duel.exact.hands import as_fraction
-from duel.exact.plans import make_plans
+from duel.exact.plans import Plans, make_plans
 from duel.game.seats import FIRST, SEATS, SECOND, Seat
 from duel.strategies.policy import Strategy
 
@@ -41,8 +42,7 @@ def payoffs(game: Game, rows: Sequence[Strategy], columns: Sequence[Strategy]) -
     if rules.natural:
         tables += [showdown.wins(seat) * showdown.natural for seat in winners]
     ready = [showdown.over_bust(table, FIRST) for table in tables]
-    ends = first.of_first_seat().T
-    sums = [second.mixed(ends @ v) for v in game.values_for_first(second.ends, second.used, ready)]
+    sums = _sums(game, first, second, ready)
     payout = np.array(rules.natural or 1)
     if game.exact:
         unit = np.array(Fraction(1, first.unit * second.unit * game.coupling.unit))
@@ -55,6 +55,19 @@ def payoffs(game: Game, rows: Sequence[Strategy], columns: Sequence[Strategy]) -
         edge = edge + (payout - 1) * (naturals[0] - naturals[1])
         mean_square = mean_square + (payout**2 - 1) * (naturals[0] + naturals[1])
     return Payoffs(edge, win, _chance(1 - win - loss), loss, mean_square)
+
+
+def _sums(game: Game, first: Plans, second: Plans, tables: Sequence[Array]) -> list[Array]:
+    """Return Σₐ x(a) v(a) for each table, as [first player's strategy, second's]."""
+    both = [first.ends] if first is second else [first.ends, second.ends]
+    width = sum(ends.shape[1] for ends in both)
+    if game.descends(width):
+        tables = [game.showdown.over_bust(table, SECOND) for table in tables]
+        cells = np.ix_(first.used[0], second.used[0] + width - second.ends.shape[1])
+        by_plan = descent.totals(game.sides[FIRST], np.hstack(both), tables)
+        return [second.mixed(first.mixed(total[cells].T).T) for total in by_plan]
+    ends = first.of_first_seat().T
+    return [second.mixed(ends @ v) for v in game.values_for_first(second.ends, second.used, tables)]
 
 
 def seat_payoffs(

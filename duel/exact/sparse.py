@@ -39,7 +39,7 @@ class Sparse:
             return by_scipy
         product = np.empty((width, height))
         for index, column in enumerate(np.ascontiguousarray(dense.T)):
-            terms = column.take(self.columns)
+            terms = column[self.columns]
             terms *= self.weights
             product[index] = np.bincount(self.rows, terms, height)
         return product.T

@@ -64,12 +64,12 @@ def _with_value(picks: Picks, copies: Ints, one_more: Ints) -> Picks:
     """
     found = [picks]
     hand, sub_hand, ways = picks
-    held = copies.take(hand)
+    held = copies[hand]
     for taken in range(held.max()):
-        sub_hand = one_more.take(sub_hand)
+        sub_hand = one_more[sub_hand]
         keep = np.flatnonzero((held > taken) & (sub_hand != GONE))
-        hand, sub_hand, held = hand.take(keep), sub_hand.take(keep), held.take(keep)
-        ways = ways.take(keep) * (held - taken) / (taken + 1)
+        hand, sub_hand, held = hand[keep], sub_hand[keep], held[keep]
+        ways = ways[keep] * (held - taken) / (taken + 1)
         found.append(Picks(hand, sub_hand, ways))
     return Picks(*(np.concatenate(column) for column in zip(*found, strict=True)))
 
@@ -130,7 +130,7 @@ class SubHands:
         self.sub_hands = sub_hands
         self.exact = exact
         self.group_of = renumbered(sub_hands.in_steps(sub_hands.hard))  # one for each hard total
-        self.groups = _grouped(self.group_of)
+        self.groups = grouped(self.group_of)
         self.weights, weight_unit = signed_weights(sub_hands, exact)
         cards = sub_hands.rules.shoe.size
         self.size_ratios: Array
@@ -180,9 +180,9 @@ class SubHands:
             picks = list_picks(side.hands, self.sub_hands)
             if self.exact:
                 picks = _in_integers(picks, side.hands, self.sub_hands)
-            by_group = _grouped(self.group_of.take(picks.sub_hand), len(self.groups))
+            by_group = grouped(self.group_of[picks.sub_hand], len(self.groups))
             self._blocks[side.hands] = [
-                self._block(side, group, Picks(*(column.take(chosen) for column in picks)))
+                self._block(side, group, Picks(*(column[chosen] for column in picks)))
                 for group, chosen in zip(self.groups, by_group, strict=True)
             ]
         return self._blocks[side.hands]
@@ -191,16 +191,16 @@ class SubHands:
         """Return the block that files these picks, whose sub-hands are all in the group."""
         place = np.empty(len(self.sub_hands), dtype=np.intp)
         place[group] = np.arange(len(group))
-        beyond = side.hands.size.take(picks.hand) - self.sub_hands.size.take(picks.sub_hand)
+        beyond = side.hands.size[picks.hand] - self.sub_hands.size[picks.sub_hand]
         depth = int(beyond.max(initial=-1)) + 1
-        outcome = side.outcome.take(picks.hand)
+        outcome = side.outcome[picks.hand]
         outcomes, slot = np.flatnonzero(np.bincount(outcome)), renumbered(outcome)
-        cell = (place.take(picks.sub_hand) * depth + beyond) * len(outcomes) + slot
+        cell = (place[picks.sub_hand] * depth + beyond) * len(outcomes) + slot
         shape = (len(group) * depth * len(outcomes), len(side.hands))
         return Block(depth, outcomes, Sparse(cell, picks.hand, picks.ways, shape))
 
 
-def _grouped(numbers: Ints, at_least: int = 0) -> list[Ints]:
+def grouped(numbers: Ints, at_least: int = 0) -> list[Ints]:
     """Return the positions that hold 0, those that hold 1, and so on."""
     counts = np.bincount(numbers, minlength=at_least)
     order = numbers.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")  # a radix sort

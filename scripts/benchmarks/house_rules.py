@@ -4,8 +4,8 @@ import duel
 from benchmarks import Case, Work
 
 
-def ten_limits(target: int) -> Work:
-    return lambda: duel.matrix(rules=duel.Rules(target=target))
+def ten_limits(target: int, both_bust: str = "draw") -> Work:
+    return lambda: duel.matrix(rules=duel.Rules(target=target, both_bust=both_bust))
 
 
 def solved(preset: str) -> Work:
@@ -13,8 +13,9 @@ def solved(preset: str) -> Work:
 
 
 CASES = [
-    Case("ten limits, target 31", ten_limits(31), 15, megabytes=400),
-    Case("ten limits, target 41", ten_limits(41), 200, megabytes=1500),
+    Case("ten limits, target 31", ten_limits(31), 4, megabytes=400),
+    Case("ten limits, target 41", ten_limits(41), 30, megabytes=1000),
+    Case("ten limits, target 41, closer", ten_limits(41, "closer"), 100, megabytes=1000),
     Case("count and bust seen, solved", solved("chat-bot"), 200),
     Case("100-sided dice, solved", solved("dice"), 10),
 ]

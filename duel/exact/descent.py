@@ -1,0 +1,104 @@
+"""A table of a few plans on a shared deck, by pushing them down one card at a time.
+
+This lists no pairs of a hand and a sub-hand, which is most of the work of `sub_hands` when it is
+asked only once. See "A table without picks" in docs/background/mathematics.md.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from duel.basics.arrays import Array, Floats, Ints
+from duel.exact.census import count_multisets
+from duel.exact.coupling import Side
+from duel.exact.hands import Hands
+from duel.exact.listing import GONE, with_one_more
+from duel.exact.shared_deck import size_ratios
+from duel.exact.sub_hands import grouped, signed_weights
+
+_MOST_PLANS = 24  # all go down together, and every pair of them meets
+_MOST_CARDS = 60  # the factorials of a longer hand could overflow
+
+
+def is_quicker(hands: Hands, plans: int) -> bool:
+    """Return whether descending beats listing: hands have far more sub-hands than card values."""
+    if plans > _MOST_PLANS or hands.longest > _MOST_CARDS:
+        return False
+    return count_multisets(hands.rules, hands.with_busts).sub_hands > 2 * hands.child.size
+
+
+def totals(side: Side, plans: Floats, tables: Sequence[Array]) -> list[Floats]:
+    """Return each table's mean, as [first player's plan, second's], if both have these hands."""
+    hands, width, longest = side.hands, plans.shape[1], side.hands.longest
+    factorial = np.append(1.0, np.arange(1.0, longest + 1).cumprod())
+    repeats = factorial[hands.held.T].prod(axis=0)  # k! = ∏ᵣ kᵣ!
+    weights = np.append(signed_weights(hands, exact=False)[0] / repeats**2, 0)  # 0 for GONE
+    ratios = _ratios_by_size(hands) / np.outer(factorial, factorial)[..., None]
+    outcomes, last_total = _outcomes_by_total(side, plans)
+    tables = [table[outcomes][:, outcomes].astype(float) for table in tables]
+    sums = [np.zeros((width, width)) for _ in tables]
+    for group, pushed in descend(side, plans * repeats[:, None], outcomes, last_total):
+        depth, _, reached, _ = pushed.shape
+        kernel = ratios[:depth, :depth].take(hands.size[group], axis=-1) * weights[group]
+        weighed = np.einsum("abk,bpok->apok", kernel, pushed)
+        for total, table in zip(sums, tables, strict=True):
+            paid = (table[:reached, :reached] @ weighed).reshape(depth, width, -1)
+            total += (pushed.reshape(depth, width, -1) @ paid.swapaxes(1, 2)).sum(axis=0)
+    return sums
+
+
+def descend(
+    side: Side, plans: Floats, outcomes: Ints, last_total: Ints
+) -> Iterator[tuple[Ints, Floats]]:
+    """Yield the sub-hands k of each hard total, highest first, and Y as [d, plan, outcome, k].
+
+    Y₀ is the plans, each hand under its own outcome, and Y_d(k) = Σᵣ Y_(d−1)(k + r). The last k
+    of each total is GONE, whose Y is 0.
+    """
+    hands = side.hands
+    values = [hands.rules.steps(value) for value in hands.rules.shoe]
+    groups = grouped(hands.in_steps(hands.hard))[: last_total[0] + 1]
+    place = np.full(len(hands) + 1, len(hands))  # in its group; past the end for GONE
+    for group in groups:
+        place[group] = np.arange(len(group))
+    one_more = np.vstack([with_one_more(hands.child, hands.with_busts), [GONE] * len(values)])
+    slot = np.zeros(side.outcome.max() + 1, dtype=np.intp)
+    slot[outcomes] = np.arange(len(outcomes))
+    can_end = plans.any(axis=1)
+    least_points = np.repeat(values, np.minimum(hands.copies, hands.longest)).cumsum()
+    done: dict[int, Floats] = {}
+    for total, listed in reversed(list(enumerate(groups))):
+        done.pop(total + values[-1] + 1, None)
+        if not len(listed):
+            continue
+        group, ends = np.append(listed, GONE), listed[can_end[listed]]
+        beyond = min(int(least_points.searchsorted(last_total[0] - total, "right")), hands.longest)
+        reached = np.count_nonzero(last_total >= total)
+        pushed = np.zeros((beyond + 1, plans.shape[1], reached, len(group)))
+        pushed[0, :, slot[side.outcome[ends]], place[ends]] = plans[ends]
+        for value, larger in zip(values, place[one_more[group].T], strict=True):
+            if total + value in done:
+                terms = done[total + value][:beyond].take(larger, axis=-1, mode="clip")
+                pushed[1 : len(terms) + 1, :, : terms.shape[2]] += terms
+        done[total] = pushed
+        yield group, pushed
+
+
+def _ratios_by_size(hands: Hands) -> Floats:
+    """Return size_ratio(|k| + d, |k| + d′) as [d, d′, |k|]."""
+    cards = np.arange(hands.longest + 1)
+    # No hand lies past the longest size, so any ratio will do there.
+    size = np.minimum(cards[:, None] + cards, hands.longest)
+    return size_ratios(hands.rules.shoe.size, hands.longest)[size[:, None], size]
+
+
+def _outcomes_by_total(side: Side, plans: Floats) -> tuple[Ints, Ints]:
+    """Return the outcomes that the plans reach, and the highest hard total of each, in its order.
+
+    The highest comes first, so those that a sub-hand can still lead to are always the first few.
+    """
+    ends = np.flatnonzero(plans.any(axis=1))
+    last_total = np.full(side.outcome.max() + 1, -1)
+    np.maximum.at(last_total, side.outcome[ends], side.hands.in_steps(side.hands.hard)[ends])
+    outcomes = np.argsort(-last_total)[: np.count_nonzero(last_total >= 0)]
+    return outcomes, last_total[outcomes]
