@@ -64,7 +64,7 @@ def descend(
     one_more = np.vstack([with_one_more(hands.child, hands.with_busts), [GONE] * len(values)])
     slot = np.zeros(side.outcome.max() + 1, dtype=np.intp)
     slot[outcomes] = np.arange(len(outcomes))
-    can_end = plans.any(axis=1)
+    can_end = plans.sum(axis=1) > 0
     least_points = np.repeat(values, np.minimum(hands.copies, hands.longest)).cumsum()
     done: dict[int, Floats] = {}
     for total, listed in reversed(list(enumerate(groups))):
@@ -89,7 +89,8 @@ def _ratios_by_size(hands: Hands) -> Floats:
     cards = np.arange(hands.longest + 1)
     # No hand lies past the longest size, so any ratio will do there.
     size = np.minimum(cards[:, None] + cards, hands.longest)
-    return size_ratios(hands.rules.shoe.size, hands.longest)[size[:, None], size]
+    ratios: Floats = size_ratios(hands.rules.shoe.size, hands.longest)[size[:, None], size]
+    return ratios
 
 
 def _outcomes_by_total(side: Side, plans: Floats) -> tuple[Ints, Ints]:
