@@ -10,7 +10,7 @@ import numpy as np
 
 from duel.analyses.lineup import StrategyLike, checked_rules, is_optimal, resolve_one
 from duel.analyses.matrix import game_for
-from duel.analyses.showing import showing_hands
+from duel.analyses.showing import showing_hands, still_in_play
 from duel.analyses.totals import OtherPlay, cards_matter, making, other_plays
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
@@ -105,7 +105,7 @@ class Adviser:
         self.rival, self.seat = rival, seat
         self.game = game_for(rules, [rival])
         self.plans = make_plans(self.game, [rival], other_seat(seat))
-        self._in_play = _still_in_play(self.game, seat, self.plans)
+        self._in_play = still_in_play(self.game, seat, self.plans)
         self._sees = seat == SECOND and bool(rules.second_sees)
         self._values = lru_cache(maxsize=256)(self._values_given)
 
@@ -176,15 +176,6 @@ class Adviser:
         if self.game.sights_of(self.seat)[sight] == BUST:  # one sight, but more may have shown
             return _values_among(self.game, self.plans, seen)
         return _column(self._every_sight, sight)
-
-
-def _still_in_play(game: Game, seat: Seat, opponent: Plans) -> Plans:
-    """The opponent's plans, less the busts that end the hand before this seat has a choice."""
-    rules, theirs = game.rules, game.hands[other_seat(seat)]
-    if not rules.bust_ends or (seat == SECOND and BUST in game.sights):  # a sight tells it already
-        return opponent
-    declared = (theirs.hard > rules.target) & (seat == SECOND or theirs.size == rules.start_cards)
-    return opponent._replace(ends=opponent.ends * ~declared[:, None])
 
 
 def _values_among(game: Game, plans: Plans, seen: Seen, meant: Array | None = None) -> ActionValues:

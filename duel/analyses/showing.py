@@ -6,10 +6,11 @@ from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.hands import Hands
+from duel.exact.plans import Plans
 from duel.game.cards import Cards
 from duel.game.rules import Rules
-from duel.game.seats import FIRST
-from duel.game.seen import SEEN_FORMS, Seen, shows_size
+from duel.game.seats import FIRST, SECOND, Seat, other_seat
+from duel.game.seen import BUST, SEEN_FORMS, Seen, shows_size
 
 
 def showing_hands(game: Game, seen: Seen) -> tuple[Array, int]:
@@ -35,6 +36,15 @@ def showing_hands(game: Game, seen: Seen) -> tuple[Array, int]:
             f'such as --seen "{game.sights[sights[0]]}". The forms are {SEEN_FORMS}.'
         )
     return shows, sights[0]
+
+
+def still_in_play(game: Game, seat: Seat, opponent: Plans) -> Plans:
+    """The opponent's plans, less the busts that end the hand before this seat has a choice."""
+    rules, theirs = game.rules, game.hands[other_seat(seat)]
+    if not rules.bust_ends or (seat == SECOND and BUST in game.sights):  # a sight tells it already
+        return opponent
+    declared = (theirs.hard > rules.target) & (seat == SECOND or theirs.size == rules.start_cards)
+    return opponent._replace(ends=opponent.ends * ~declared[:, None])
 
 
 def _can_be_dealt(cards: Cards, rules: Rules) -> bool:

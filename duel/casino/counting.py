@@ -11,7 +11,7 @@ from duel.basics.arrays import Array, Floats
 from duel.basics.numbers import plain_number
 from duel.casino.rules import Rules, checked_rules
 from duel.errors import DuelError, quoted, suggestion
-from duel.game.cards import parse_cards
+from duel.game.cards import standard_cards
 from duel.game.deck import STANDARD_DECK
 
 SystemLike = str | Mapping[int | str, float]
@@ -123,7 +123,7 @@ def _tags_by_card(parts: list[str]) -> list[float]:
     for part in parts:
         cards, _, written = part.partition("=")
         tag = plain_number(written)
-        ends = parse_cards(re.sub(r"\.\.|-", " ", cards), STANDARD_DECK)
+        ends = standard_cards(re.sub(r"\.\.|-", " ", cards))
         is_range = len(ends) == 2 and ends[0] < ends[1] and re.search(r"\.\.|-", cards)
         if tag is None or not (len(ends) == 1 or is_range):
             raise DuelError(

@@ -97,7 +97,8 @@ class Rules:
 
     @property
     def _full_shoe(self) -> dict[int, int]:
-        return dict(STANDARD_DECK.times(1 if self.infinite else int(self.decks)))
+        decks = 1 if self.infinite else int(self.decks)
+        return {int(value): copies * decks for value, copies in STANDARD_DECK.items()}
 
     @property
     def shoe(self) -> dict[int, int]:

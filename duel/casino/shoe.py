@@ -9,6 +9,7 @@ from duel.basics.arrays import Array
 from duel.casino.rules import Rules
 from duel.errors import DuelError
 from duel.exact.hands import Hands, build_hands
+from duel.game.deck import Points
 from duel.game.rules import Rules as DuelRules
 
 CARDS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 1)  # in the order of a chart
@@ -19,7 +20,7 @@ _COMMON = 0.45
 
 def shoe_hands(rules: Rules) -> Hands:
     """Return every unbusted hand, with all cards and pairs, even those that the shoe has lost."""
-    listed = {value: max(copies, 2) for value, copies in rules.shoe.items()}
+    listed: dict[Points, int] = {value: max(copies, 2) for value, copies in rules.shoe.items()}
     graph = build_hands(DuelRules(cards=listed, decks="inf" if rules.infinite else 1))
     return dealt_from(graph, np.array(list(rules.shoe.values())))
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from duel.errors import DuelError, quoted
-from duel.game.deck import Points, as_points
+from duel.game.deck import STANDARD_DECK, Points, as_points
 
 Cards = tuple[Points, ...]
 
@@ -105,6 +105,11 @@ def parse_cards(cards: str | Iterable[Points | str], deck: Mapping[Points, int])
     text = cards_text(cards)
     check_halves(text, deck)
     return tuple(card_value(rank, deck) for rank in ranks(text))
+
+
+def standard_cards(cards: str | Iterable[Points | str]) -> tuple[int, ...]:
+    """Cards of the standard deck, whose values are whole."""
+    return tuple(map(int, parse_cards(cards, STANDARD_DECK)))
 
 
 def check_halves(text: str, deck: Mapping[Points, int]) -> None:

@@ -199,3 +199,11 @@ def test_without_scripts_and_in_print(read):
     finally:
         emulate("Emulation.setEmulatedMedia", {"media": ""})
         emulate("Emulation.setScriptExecutionDisabled", {"value": False})
+
+
+def test_the_adviser_adds_up_halves(read):
+    rules = duel.Rules(cards={0.5: 6, "1..3": 2}, target=3.5, start_cards=1, ace_bonus=1)
+    page = read(page_for(rules))
+    for cards in ((0.5, 2), (0.5, 0.5, 1)):
+        check_advice(page, cards, rules=rules)
+    assert " 2.5 " in hold(page, ("K", 2))

@@ -12,8 +12,7 @@ from duel.casino.rules import Rules
 from duel.casino.table import CasinoTable
 from duel.casino.values import evaluate
 from duel.errors import DuelError
-from duel.game.cards import cards_text, check_held, check_suits, parse_cards
-from duel.game.deck import STANDARD_DECK
+from duel.game.cards import cards_text, check_held, check_suits, standard_cards
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,10 +40,10 @@ def count(
     """Return the count of the cards seen since the shuffle, and what the rest are worth."""
     rules, tagged = countable(rules), parse_system(system)
     text = cards_text(cards)
-    seen = parse_cards(text, STANDARD_DECK)
+    seen = standard_cards(text)
     check_held(seen, rules.shoe)
     check_suits(text, rules.decks)
-    left = replace(rules, removed=(*parse_cards(rules.removed, STANDARD_DECK), *seen))
+    left = replace(rules, removed=(*standard_cards(rules.removed), *seen))
     copies = np.array(list(left.shoe.values()))
     unseen, tens = int(copies.sum()), int(copies[-1])
     offered = unseen > 0 and not rules.exposed

@@ -18,7 +18,13 @@ from duel.casino.shoe import shoe_hands
 from duel.casino.table import TIES, WINS, CasinoTable, exact_rules
 from duel.casino.values import Gains, best_of, evaluate
 from duel.errors import DuelError, quoted
-from duel.game.cards import card_names, cards_text, check_held, check_suits, parse_cards
+from duel.game.cards import (
+    card_names,
+    cards_text,
+    check_held,
+    check_suits,
+    standard_cards,
+)
 from duel.game.deck import STANDARD_DECK
 from duel.game.holding import parse_total
 
@@ -123,7 +129,7 @@ def _valued(rules: Rules) -> tuple[CasinoTable, Gains]:
 
 
 def _dealer_shows(cards: str, rules: Rules) -> tuple[int, ...]:
-    shown = parse_cards(cards, STANDARD_DECK)
+    shown = standard_cards(cards)
     if len(shown) != 1 + rules.exposed:
         wanted = 'two cards in Double Exposure, such as "10 6"' if rules.exposed else "one card"
         raise DuelError(f"The dealer shows {wanted}; {quoted(card_names(shown))} is {len(shown)}.")
@@ -133,7 +139,7 @@ def _dealer_shows(cards: str, rules: Rules) -> tuple[int, ...]:
 def _namings(cards: str, rules: Rules) -> list[tuple[int, ...]]:
     """Return the hands that these cards can be: several, if there are jokers to name."""
     text, jokers = _JOKER.subn(" ", cards)
-    plain = parse_cards(text, STANDARD_DECK)
+    plain = standard_cards(text)
     if jokers and not rules.jokers:
         raise DuelError("There are no jokers in this shoe. Add --variant joker.")
     if jokers > (2 if not plain else 1):
