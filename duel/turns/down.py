@@ -32,13 +32,15 @@ from duel.turns.tree import (
 VISITS, FIGURES, LINKS, SWEEPS = range(4)  # the places in `used`
 VISIT = np.dtype(
     [
-        ("node", "i4"),
-        ("reach", "i4"),  # where its vectors start among the figures: [kind, their hidden part]
-        ("value", "i4"),  # [my hidden part]
+        ("node", "u4"),
+        ("reach", "u4"),  # where its vectors start among the figures: [kind, their hidden part]
+        ("value", "u4"),  # [my hidden part]
         ("after_stand", "i4"),  # a visit, or NONE
-        ("first_link", "i4"),  # its run of links to the visits after each draw
-        ("last_link", "i4"),
-    ]
+        ("first_link", "u4"),  # its run of links to the visits after each draw
+        ("last_link", "u4"),
+        ("draws", "?"),  # whether the draws were followed
+    ],
+    align=True,
 )
 
 
@@ -47,6 +49,7 @@ class Sweep(NamedTuple):
 
     seat: int
     by_reach: bool  # whether histories that leave the same cards and the same reach share a node
+    light: bool  # whether to skip my draws where I am sure to stand
     path: Ints  # the only first moves to follow
     used: Ints
     visit: Array  # of VISIT
@@ -109,7 +112,12 @@ def _follow_moves(
     visit["after_stand"], visit["first_link"] = NONE, sweep.used[LINKS]
     face_down = draws_face_down(layout, node)
     first = layout.hidden_draw if face_down else 0
-    last = layout.hidden_draw + face_down if node["slot"] else first
+    visit["draws"] = node["slot"] > 0
+    if visit["draws"] and sweep.light and node["mover"] == sweep.seat:
+        visit["draws"] = False
+        for part in range(hidden_parts(layout, node, sweep.seat)[1]):
+            visit["draws"] |= tree.stand[node["slot"] + part] < 1
+    last = layout.hidden_draw + face_down if visit["draws"] else first
     for draw in range(first, last + (node["stands"] == 0)):
         move = layout.stand_move if draw == last else draw
         if node["depth"] < len(sweep.path) and move != sweep.path[node["depth"]]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, product
 from typing import NamedTuple
@@ -17,10 +17,11 @@ from duel.exact.listing import GONE
 from duel.exact.showdown import Showdown
 from duel.game.cards import Cards
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, Seat
+from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat
 from duel.game.seen import NOTHING, Seen, visible
 from duel.strategies.policy import Detail, Policy, Strategy
 from duel.strategies.script import NONE, Opening, Script
+from duel.strategies.totals import Limit
 from duel.turns.layout import lay_out, visible_totals
 from duel.turns.tree import NODE, Player
 
@@ -42,13 +43,10 @@ class TurnGame:
         self.hands = build_hands(rules, Detail.CARDS, with_busts=True)
         self.showdown = Showdown(rules, (self.hands, self.hands))
         self.layout = lay_out(self.hands, self.showdown.outcome[FIRST])
+        self.gains = [self.showdown.gain(seat) for seat in SEATS]
         self.dealt_hidden = min(rules.start_cards, rules.hidden_cards)
         totals = np.unique(visible_totals(self.hands)).tolist()
         self.sights: list[Seen] = [visible(rules, rules.points(rules.steps(t))) for t in totals]
-
-    def table_for(self, seat: Seat, table: Array) -> Floats:
-        """A table from `Showdown`, as the sweeps take it: [the other's outcome, this seat's]."""
-        return np.pad((table.T if seat == FIRST else table).astype(float, order="C"), (0, 1))
 
     @cached_property
     def openings(self) -> dict[Opening, float]:
@@ -70,7 +68,7 @@ class TurnGame:
         """The ways to deal these cards in one order, over all the ways to deal them and more."""
         rules, chance = self.rules, 1.0
         piles = [tuple(chain(*opening))] if rules.shared else opening
-        arrange = pow if rules.infinite else math.perm
+        arrange: Callable[[int, int], int] = pow if rules.infinite else math.perm
         for pile in piles:
             ways = math.prod(arrange(rules.shoe[card], n) for card, n in Counter(pile).items())
             chance *= ways / arrange(rules.shoe.size, len(pile) + hidden * 2 // len(piles))
@@ -105,15 +103,20 @@ class TurnGame:
             for part in range(level.start, level.stop)
         }
 
+    @cached_property
+    def bystander(self) -> Entrant:
+        """A player who always stands, for a seat whose play is yet to be found."""
+        return self.entrant(Strategy.of("stand", Limit(0, 0)))
+
     def entrant(self, strategy: Strategy) -> Entrant:
         weights, policies = zip(*strategy.parts, strict=True)
         scripts = [policy for policy in policies if isinstance(policy, Script)]
         if any(script.child is not scripts[0].child for script in scripts):
             raise DuelError(f"{strategy.name} mixes two solved strategies, which cannot be done.")
-        script = scripts[0] if scripts else self._empty_script(policies[0])
-        silent = np.full(len(script.chances), -1.0)
+        script = scripts[0] if scripts else self.empty_script(policies[0])
+        silent = np.broadcast_to(-1.0, len(script.chances))
         chances = [policy.chances if isinstance(policy, Script) else silent for policy in policies]
-        usual = [self._usual(policy) for policy in policies]
+        usual = [self.usual_chances(policy) for policy in policies]
         player = Player(
             child=script.child,
             slot=script.slot,
@@ -123,11 +126,11 @@ class TurnGame:
         )
         return Entrant(player, dict(script.openings))
 
-    def _empty_script(self, usual: Policy) -> Script:
+    def empty_script(self, usual: Policy) -> Script:
         child = np.zeros((0, self.layout.stand_move + 1), dtype=np.int32)
-        return Script({}, child, np.zeros(0, dtype=np.int32), np.zeros(0), {}, usual)
+        return Script({}, child, np.zeros(0, dtype=np.int32), np.zeros(0), self.place, usual)
 
-    def _usual(self, policy: Policy) -> Floats:
+    def usual_chances(self, policy: Policy) -> Floats:
         """A policy's chances of standing, as [sight, hand]. A chart may not have a gap."""
         policy = policy.usual if isinstance(policy, Script) else policy
         sights = self.sights if policy.uses_seen else [NOTHING]

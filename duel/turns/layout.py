@@ -52,6 +52,7 @@ def lay_out(hands: Hands, outcome: Ints) -> Layout:
     first_of_size = np.array([level.start for level in hands.levels] + [len(hands)] * 2)
     largest = ranks - 1 - (counts[:, ::-1] > 0).argmax(axis=1)
     stem = _stems(hands, largest)
+    # Small types keep the tables in the cache, and numba need not test an unsigned index.
     return Layout(
         hidden_draw=ranks,
         stand_move=ranks + 1,
@@ -63,17 +64,17 @@ def lay_out(hands: Hands, outcome: Ints) -> Layout:
         other_draws=int(rules.shared),
         deck_size=rules.shoe.size,
         copies=hands.copies,
-        child=np.ascontiguousarray(hands.child),
-        counts=counts.astype(np.intp),
-        size=hands.size,
-        stem=stem,
-        largest=largest,
+        child=np.ascontiguousarray(hands.child, dtype=np.int32),
+        counts=counts.astype(np.uint16),
+        size=hands.size.astype(np.uint16),
+        stem=stem.astype(np.uint32),
+        largest=largest.astype(np.uint16),
         repeats=counts[stem, largest].astype(np.intp) * (not rules.infinite),
         may_draw=hands.chooses,
         bust=hands.hard > rules.target,
-        outcome=outcome,
+        outcome=(outcome * hands.dealt).astype(np.uint16),  # a part of a hand is never paid
         visible=np.unique(visible_totals(hands), return_inverse=True)[1],
-        first_of_size=first_of_size,
+        first_of_size=first_of_size.astype(np.uint32),
         whole=_whole_hands(hands, stem, largest, face_down),
     )
 
@@ -97,7 +98,7 @@ def _whole_hands(hands: Hands, stem: Ints, largest: Ints, face_down: int) -> Int
     face_up_levels = hands.levels[: len(hands.levels) - face_down]
     advice = "Hide fewer cards, or lower the target."
     check_table(face_up_levels[-1].stop, hidden_parts, "its hidden cards", advice)
-    whole = np.full((face_up_levels[-1].stop, hidden_parts), GONE)
+    whole = np.full((face_up_levels[-1].stop, hidden_parts), GONE, dtype=np.int32)
     whole[0] = np.arange(hidden_parts)
     for level in face_up_levels[1:]:
         shorter = whole[stem[level]]

@@ -40,7 +40,7 @@ def learn(
     for number in range(sweep.used[VISITS]):
         visit = sweep.visit[number]
         node = tree.node[visit["node"]]
-        if not node["slot"]:
+        if not visit["draws"]:
             continue
         parts = hidden_parts(layout, node, node["mover"])[1]
         if node["mover"] != sweep.seat:

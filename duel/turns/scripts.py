@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from duel.basics.arrays import Array, Floats
+from duel.basics.arrays import Bools, Floats, Ints
 from duel.game.seats import SEAT_NAMES, Seat
 from duel.strategies.policy import Policy
 from duel.strategies.script import NONE, Opening, Script
@@ -14,23 +14,43 @@ from duel.turns.walk import Walk, runs
 def whole_script(walk: Walk, seat: Seat, stand: Floats, usual: Policy) -> Script:
     """The script that has a line for every node, and these chances at its slots."""
     nodes = walk.nodes
-    slot = np.where((nodes["mover"] == seat) & (nodes["slot"] > 0), nodes["slot"], np.int32(NONE))
+    slot = np.where((nodes["mover"] == seat) & (nodes["slot"] > 0), nodes["slot"].astype(np.int32), NONE)
     openings = {opening: root for root, opening in enumerate(walk.openings)}
     return Script(openings, walk.tree.child[: len(nodes)], slot, stand, walk.game.place, usual)
 
 
-def cut_down(script: Script, walk: Walk, seat: Seat, lines: Array) -> Script:
-    """A copy of `whole_script` that has only these lines, which must include every first line."""
-    kept = np.unique(lines[lines != NONE])
+def cut_down(script: Script, walk: Walk, seat: Seat, chances_matter: Bools) -> Script:
+    """A copy of `whole_script` with only the lines that lead to a departure from the usual.
+
+    `chances_matter` says for each slot whether the seat ever gets there.
+    """
+    choices = walk.choices(seat)
+    usual = walk.game.usual_chances(script.usual)
+    usually = usual[np.minimum(choices.sight, len(usual) - 1), choices.hand]
+    stand = script.chances.copy()
+    stand[choices.slot] = np.where(chances_matter[choices.slot], stand[choices.slot], usually)
+    kept = _leading_to(walk, choices.node[stand[choices.slot] != usually])
     renumber = np.full(len(script.slot) + 1, NONE, dtype=np.int32)
     renumber[kept] = np.arange(len(kept))
     chooses = script.slot[kept] != NONE
     sizes = np.diff(walk.layout.first_of_size)
     lengths = sizes[walk.nodes[f"{SEAT_NAMES[seat]}_hidden"][kept]] * chooses
-    slot = np.where(chooses, lengths.cumsum() - lengths, NONE).astype(np.int32)
-    chances = script.chances[np.add(*runs(script.slot[kept], lengths))]
-    openings = {opening: int(renumber[line]) for opening, line in script.openings.items()}
+    slot = np.where(chooses, lengths.cumsum(dtype=np.intp) - lengths, NONE).astype(np.int32)
+    chances = stand[np.add(*runs(script.slot[kept], lengths))]
+    first_lines = zip(walk.openings, renumber.tolist(), strict=False)
+    openings = {opening: line for opening, line in first_lines if line != NONE}
     return Script(openings, renumber[script.child[kept]], slot, chances, script.place, script.usual)
+
+
+def _leading_to(walk: Walk, nodes: Ints) -> Ints:
+    """These nodes, and all from which they can be reached."""
+    leads = np.zeros(len(walk.nodes) + 1, dtype=bool)  # the last entry is that of NONE
+    leads[nodes] = True
+    depth = walk.nodes["depth"].copy()
+    for level in reversed(range(depth.max())):
+        parents = np.flatnonzero(depth == level)
+        leads[parents] |= leads[walk.tree.child[parents]].any(axis=1)
+    return np.flatnonzero(leads)
 
 
 def joined(scripts: Sequence[Script]) -> Script:

@@ -20,20 +20,20 @@ TREMBLE = 1e-9  # the chance of a move that a player was seen to make, and never
 
 NODE = np.dtype(
     [
-        ("first_up", "i4"),  # each seat's face-up part
-        ("second_up", "i4"),
-        ("first_hidden", "i2"),  # and its number of hidden cards
-        ("second_hidden", "i2"),
-        ("mover", "i1"),
+        ("first_up", "u4"),  # each seat's face-up part
+        ("second_up", "u4"),
+        ("first_hidden", "u2"),  # and its number of hidden cards
+        ("second_hidden", "u2"),
+        ("mover", "u1"),
         ("stands", "i1"),  # 1 if the last stand still counts, so that another ends the hand
-        ("depth", "i2"),
+        ("depth", "u2"),
         ("first_line", "i4"),  # where each seat is in its script, or NONE
         ("second_line", "i4"),
         ("lineage", "u8"),  # nodes that agree on this and on all above are one node
         ("chance", "f8"),  # of the face-up cards, over the cards left at each hidden draw
-        ("slot", "i4"),  # its first; 0 if the mover must stand, and the slots there are all 1
+        ("slot", "u4"),  # its first; 0 if the mover must stand, and the slots there are all 1
         ("last_sweep", "i4"),
-        ("visit", "i4"),  # in that sweep
+        ("visit", "u4"),  # in that sweep
         ("last_round", "i4"),  # in which its regrets were updated
     ],
     align=True,
@@ -62,7 +62,7 @@ class Tree(NamedTuple):
 
 @inner
 def face_up(node: Array, seat: int) -> int:
-    return int(node["second_up"] if seat else node["first_up"])
+    return np.intp(node["second_up"] if seat else node["first_up"])
 
 
 @inner
@@ -70,7 +70,7 @@ def hidden_parts(layout: Layout, node: Array, seat: int) -> tuple[int, int]:
     """The first of the hidden parts that a seat may hold, and how many there are."""
     cards = node["second_hidden"] if seat else node["first_hidden"]
     first = layout.first_of_size[cards]
-    return first, layout.first_of_size[cards + 1] - first
+    return np.intp(first), np.intp(np.uint32(layout.first_of_size[cards + 1] - first))
 
 
 @inner
@@ -83,8 +83,8 @@ def copies_left(layout: Layout, rank: int, mine: int, theirs: int) -> int:
 @inner
 def cards_left(layout: Layout, node: Array) -> int:
     """The size of the deck that the mover draws from."""
-    first = layout.size[node["first_up"]] + node["first_hidden"]
-    second = layout.size[node["second_up"]] + node["second_hidden"]
+    first = np.intp(layout.size[node["first_up"]] + node["first_hidden"])
+    second = np.intp(layout.size[node["second_up"]] + node["second_hidden"])
     mine, theirs = (second, first) if node["mover"] else (first, second)
     return int(layout.deck_size - layout.own_draws * mine - layout.other_draws * theirs)
 

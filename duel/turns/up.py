@@ -6,6 +6,8 @@ order and of the other player's moves.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from duel.basics.arrays import Array, Floats, Ints
 from duel.exact.listing import GONE
 from duel.game.state import HIT, STAND
@@ -24,6 +26,14 @@ class Scratch(NamedTuple):
     my_ways: Floats  # [hidden part] → the ways to draw it in one order
     their_ways: Floats
     settled: Floats
+    held: Floats  # 1 if I can hold it
+    bust: Floats  # 1 if I am bust with it
+    my_outcome: Array
+
+
+def make_scratch(length: int) -> Scratch:
+    left, figures = np.zeros((2, length), dtype=np.intp), np.zeros((5, length))
+    return Scratch._make([*left, *figures, np.zeros(length, dtype=np.uint16)])
 
 
 @compiled
@@ -58,7 +68,7 @@ def sweep_up(
         for part in range(parts):
             if node["mover"] != sweep.seat:
                 value[part] += standing[part]
-            elif node["slot"] and hands[part] != GONE and layout.may_draw[hands[part]]:
+            elif visit["draws"] and hands[part] != GONE and layout.may_draw[hands[part]]:
                 slot = node["slot"] + part
                 worth[slot, STAND], worth[slot, HIT] = standing[part], value[part]
                 if best:
@@ -101,28 +111,34 @@ def _settle(
     mine, theirs, stood = face_up(node, sweep.seat), face_up(node, other), node["stands"] == 1
     my_first, my_parts = hidden_parts(layout, node, sweep.seat)
     their_first, their_parts = hidden_parts(layout, node, other)
-    my_hands = layout.whole[mine]
     for part in range(my_parts):
+        hand = layout.whole[mine, my_first + part]
         scratch.settled[part] = 0
+        scratch.my_outcome[part] = 0 if hand == GONE else layout.outcome[hand]
+        scratch.held[part] = hand != GONE
+        scratch.bust[part] = hand != GONE and layout.bust[hand]
     for rank in range(len(layout.copies)):
         scratch.my_left[rank] = copies_left(layout, rank, mine, theirs)
         scratch.their_left[rank] = copies_left(layout, rank, theirs, mine)
     _count_ways(layout, scratch.their_ways, their_first + their_parts, scratch.their_left, 0)
-    for their_part in range(their_first, their_first + their_parts):
+    they_must_stand = stood and node["mover"] == other
+    for their_part in range(their_parts):
         weight = 0.0
-        for entry in range(their_part - their_first, tree.kinds[other] * their_parts, their_parts):
-            stands = tree.stand[node["slot"] + entry] if stood and node["mover"] == other else 1.0
+        for kind in range(tree.kinds[other]):
+            entry = kind * their_parts + their_part
+            stands = tree.stand[node["slot"] + entry] if they_must_stand else 1.0
             weight += sweep.figures[visit["reach"] + entry] * stands
-        weight *= node["chance"] * scratch.their_ways[their_part]
+        weight *= node["chance"] * scratch.their_ways[their_first + their_part]
         if weight <= 0:
             continue
-        their_hand = layout.whole[theirs, their_part]
-        ends, paid = stood or layout.bust[their_hand], gain[layout.outcome[their_hand]]
-        _count_ways(layout, scratch.my_ways, my_first + my_parts, scratch.my_left, their_part)
+        their_hand = layout.whole[theirs, their_first + their_part]
+        their_outcome = layout.outcome[their_hand]
+        counted = scratch.held if stood or layout.bust[their_hand] else scratch.bust
+        parts = my_first + my_parts
+        _count_ways(layout, scratch.my_ways, parts, scratch.my_left, their_first + their_part)
         for part in range(my_parts):
-            hand, ways = my_hands[my_first + part], scratch.my_ways[my_first + part]
-            if hand != GONE and (ends or layout.bust[hand]):
-                scratch.settled[part] += weight * ways * paid[layout.outcome[hand]]
+            ways = scratch.my_ways[my_first + part] * counted[part]
+            scratch.settled[part] += weight * ways * gain[their_outcome, scratch.my_outcome[part]]
 
 
 @inner

@@ -16,7 +16,7 @@ from duel.strategies.script import NONE, Opening
 from duel.turns.down import FIGURES, LINKS, SWEEPS, VISIT, VISITS, Sweep, sweep_down
 from duel.turns.game import Entrant, TurnGame
 from duel.turns.tree import NODE, NODES, SLOTS, Tree, index_nodes
-from duel.turns.up import Scratch, sweep_own_reach, sweep_up
+from duel.turns.up import make_scratch, sweep_own_reach, sweep_up
 
 MAX_BYTES = 2 * 10**9  # for one tree
 _FIRST_NODES = 4_096
@@ -70,7 +70,7 @@ class Walk:
         kinds = len(self.players[FIRST].weights), len(self.players[SECOND].weights)
         longest = max(self.layout.whole.shape[1], len(self.layout.copies))
         self._root_reach = [game.root_reach(openings, seat) for seat in (FIRST, SECOND)]
-        self._scratch = Scratch(*np.zeros((2, longest), dtype=np.intp), *np.zeros((3, longest)))
+        self._scratch = make_scratch(longest)
         must_stand = max(kinds) * longest  # the slots that nodes without a choice share
         nodes = _FIRST_NODES + len(openings)
         figures = 2 * must_stand * (len(openings) + 2 * (self.layout.stand_move + 1)) + 16 * nodes
@@ -86,13 +86,31 @@ class Walk:
         self.sweep = Sweep(
             seat=FIRST,
             by_reach=by_reach,
+            light=False,
             path=np.array(path, dtype=np.intp),
             used=np.zeros(4, dtype=np.intp),
             visit=np.zeros(nodes, dtype=VISIT),
-            link=np.zeros(nodes, dtype=np.int32),
+            link=np.zeros(nodes, dtype=np.uint32),
             figures=np.zeros(figures),
         )
         self.worth = np.zeros((0, 2))  # [slot, action], as the last sweep up left it
+
+    @classmethod
+    def against(
+        cls,
+        game: TurnGame,
+        openings: Sequence[Opening],
+        seat: Seat,
+        opponent: Entrant,
+        player: Entrant | None = None,
+        path: Sequence[int] = (),
+    ) -> "Walk":
+        """A walk that has been swept down for a seat. A best reply needs no `player`."""
+        entrants = [opponent] * 2
+        entrants[seat] = player or game.bystander
+        walk = cls(game, openings, entrants, path=path)
+        walk.down(seat)
+        return walk
 
     @property
     def nodes(self) -> Array:
@@ -102,10 +120,10 @@ class Walk:
     def stand(self) -> Floats:
         return self.tree.stand[: self.tree.used[SLOTS]]
 
-    def down(self, seat: Seat) -> None:
-        """Visit all that the other seat reaches, whatever this seat does."""
+    def down(self, seat: Seat, light: bool = False) -> None:
+        """Visit all that the other seat reaches, whatever this seat does; see `Sweep.light`."""
         other = other_seat(seat)
-        self.sweep = self.sweep._replace(seat=seat)
+        self.sweep = self.sweep._replace(seat=seat, light=light)
         self.sweep.used[:SWEEPS] = 0
         self.sweep.used[SWEEPS] += 1
         reach = self.players[other].weights[:, None] * self._root_reach[other][:, None]
@@ -121,7 +139,8 @@ class Walk:
         A `table` from `Showdown` takes the place of its gain. With `best`, it plays a best reply.
         """
         seat = self.sweep.seat
-        gain = self.game.table_for(seat, self.game.showdown.gain(seat) if table is None else table)
+        table = self.game.gains[seat] if table is None else table
+        gain = np.ascontiguousarray(table.T if seat == FIRST else table, dtype=float)
         self.worth = grown(self.worth, len(self.tree.stand))
         sweep_up(self.layout, self.tree, self.sweep, gain, best, self.worth, self._scratch)
         return float((self.sweep.figures[self._root_values] * self._root_reach[seat]).sum())
@@ -143,8 +162,8 @@ class Walk:
         """What standing gains over drawing at these slots, by the last sweep up."""
         return self.worth[slots, STAND] - self.worth[slots, HIT]
 
-    def choices(self) -> Choices:
-        layout, seat, nodes = self.layout, self.sweep.seat, self.nodes
+    def choices(self, seat: Seat) -> Choices:
+        layout, nodes = self.layout, self.nodes
         mine, theirs = SEAT_NAMES[seat], SEAT_NAMES[other_seat(seat)]
         moving = np.flatnonzero((nodes["mover"] == seat) & (nodes["slot"] > 0))
         first = layout.first_of_size[nodes[f"{mine}_hidden"][moving]]
@@ -207,6 +226,5 @@ def grown(array: Array, length: int, fill: int = 0) -> Array:
 
 def runs(items: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """Each item so many times, and beside them a count from 0 for each item."""
-    return items.repeat(lengths), np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(
-        lengths
-    )
+    starts = lengths.cumsum(dtype=np.intp) - lengths
+    return items.repeat(lengths), np.arange(int(lengths.sum())) - starts.repeat(lengths)

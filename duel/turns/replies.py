@@ -1,0 +1,83 @@
+"""What fixed strategies are worth in a game of turns, and the best reply to one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from duel.basics.status import announce
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
+from duel.strategies.policy import Strategy
+from duel.strategies.script import Opening, Script
+from duel.strategies.totals import Limit
+from duel.turns.game import TurnGame, turn_game
+from duel.turns.walk import Walk, on_all_cores
+
+Result = TypeVar("Result")
+
+
+def over_openings(
+    game: TurnGame,
+    seat: Seat,
+    opponent: Strategy,
+    measure: Callable[[Walk], Result],
+    player: Strategy | None = None,
+) -> list[Result]:
+    """Measure walks that between them cover every opening. `player` must not be a mixture.
+
+    An opponent without a script cannot tell my first face-up cards from my later ones, so one walk
+    takes all the openings that differ only in mine, and most of its nodes serve several.
+    """
+    rival, mine = game.entrant(opponent), player and game.entrant(player)
+    apart = rival.first_lines or (mine and mine.first_lines)
+    groups: dict[object, list[Opening]] = {}
+    for opening in game.openings:
+        groups.setdefault(opening if apart else opening[other_seat(seat)], []).append(opening)
+
+    def work(openings: list[Opening]) -> Result:
+        return measure(Walk.against(game, openings, seat, rival, mine))
+
+    results = []
+    try:
+        for result in on_all_cores(work, groups.values()):
+            results.append(result)
+            announce(f"Following every move against {opponent.name}: {len(results)} of {len(groups)}")
+    finally:
+        announce("")
+    return results
+
+
+def best_edge(rules: Rules, seat: Seat, opponent: Strategy) -> float:
+    """The edge of the best reply, over all strategies, that this seat has to an opponent."""
+    return sum(over_openings(turn_game(rules), seat, opponent, lambda walk: walk.up(best=True)))
+
+
+def pairing(rules: Rules, first: Strategy, second: Strategy) -> tuple[float, ...]:
+    """The first player's edge, win, draw, loss and mean square gain."""
+    players = first, second
+    if not any(policy.uses_seen for player in players for _, policy in player.parts):
+        rules = replace(rules, face_down="all")  # no one looks, so the cards may as well be hidden
+    game = turn_game(rules)
+    gain = game.gains[FIRST]
+    tables = gain, game.showdown.wins(FIRST), game.showdown.wins(SECOND), gain**2
+    # A walk follows all of one seat's moves, and only those that the other makes.
+    seat = min(SEATS, key=lambda seat: _is_narrow(players[seat]))
+    sums = np.zeros(len(tables))
+    for weight, policy in players[seat].parts:
+        means = over_openings(
+            game,
+            seat,
+            players[other_seat(seat)],
+            lambda walk: [walk.up(table) for table in tables],
+            Strategy.of(players[seat].name, policy),
+        )
+        sums += float(weight) * np.sum(means, axis=0)
+    edge, win, loss, mean_square = sums.tolist()
+    return edge, win, max(1 - win - loss, 0), loss, mean_square
+
+
+def _is_narrow(strategy: Strategy) -> bool:
+    """Whether it rules out most moves."""
+    return all(isinstance(policy, Limit | Script) for _, policy in strategy.parts)
