@@ -49,6 +49,7 @@ class Sweep(NamedTuple):
 
     seat: int
     by_reach: bool  # whether histories that leave the same cards and the same reach share a node
+    endings: int  # see `Walk.remember`; 0 if the order of the first turn's draws is known in full
     light: bool  # whether to skip my draws where I am sure to stand
     path: Ints  # the only first moves to follow
     used: Ints
@@ -179,8 +180,8 @@ def _visit_after(
 ) -> int:
     """The visit that a move leads to, with the reach that `_pass_reach` wrote.
 
-    Once I have stood for good, their orders of drawing the same cards are added up in one visit.
-    Only the first leads to it, so that its value counts once, and the others give NONE.
+    Where their orders of drawing the same cards share a node, the reaches add up in one visit. Only
+    the first order leads to it, so that its value counts once, and the others give NONE.
     """
     alone, other = plays_alone(layout, tree.node[parent]), 1 - sweep.seat
     reach = sweep.figures[sweep.used[FIGURES] :]
@@ -193,6 +194,8 @@ def _visit_after(
             entries = tree.kinds[other] * hidden_parts(layout, node, other)[1]
             for bits in reach[:entries].view(np.uint64):
                 node["lineage"] = mixed(node["lineage"] + np.uint64(1), bits)
+        elif sweep.endings and node["stands"] == 0:
+            node["lineage"] = (np.intp(node["lineage"]) * layout.stand_move + move) % sweep.endings
         elif not alone:
             node["lineage"] = tree.used[NODES]
         tree.child[parent, move] = keep_next_node(layout, players, tree)

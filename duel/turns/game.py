@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, product
 from typing import NamedTuple
@@ -64,14 +64,17 @@ class TurnGame:
         }
         return {opening: chance for opening, chance in chances.items() if chance > 0}
 
+    def arrange(self, cards: int, drawn: int) -> int:
+        """The ways to draw so many of some cards, in order."""
+        return int(cards**drawn) if self.rules.infinite else math.perm(cards, drawn)
+
     def _in_one_order(self, opening: Opening, hidden: int) -> float:
         """The ways to deal these cards in one order, over all the ways to deal them and more."""
         rules, chance = self.rules, 1.0
         piles = [tuple(chain(*opening))] if rules.shared else opening
-        arrange: Callable[[int, int], int] = pow if rules.infinite else math.perm
         for pile in piles:
-            ways = math.prod(arrange(rules.shoe[card], n) for card, n in Counter(pile).items())
-            chance *= ways / arrange(rules.shoe.size, len(pile) + hidden * 2 // len(piles))
+            ways = math.prod(self.arrange(rules.shoe[card], n) for card, n in Counter(pile).items())
+            chance *= ways / self.arrange(rules.shoe.size, len(pile) + hidden * 2 // len(piles))
         return chance
 
     def roots(self, openings: Sequence[Opening], entrants: Sequence[Entrant]) -> Array:

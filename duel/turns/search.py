@@ -1,6 +1,6 @@
 """Solves one opening. The proof does not trust the search: it is two best replies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from threading import Event
 from typing import NamedTuple
 
@@ -19,10 +19,12 @@ from duel.turns.walk import Walk, grown
 # Both powers were found by trial, on the eleven-card game and on small ones.
 _DISCOUNT_POWER = 2.3  # round t keeps t^p / (t^p + 1) of the regrets
 _WEIGHT_POWER = 5  # and counts t^p times in the average
+_FULL_EVERY = 8  # the other rounds are light
 _FIRST_CHECK = 16
 _MOST_ROUNDS = 100_000
-_FULL_EVERY = 8
-_GROWTH = 16  # from the first round to the last, a tree grows about so many times
+_GROWTH = 16  # the first round may take this part of the memory, so that a refusal comes early
+_REMEMBERED = (2, 4)  # draws of a whole turn to try, before all of them
+_STALLED = 0.7  # the share of the gap that twice the rounds must not leave
 
 
 class SolvedOpening(NamedTuple):
@@ -30,39 +32,63 @@ class SolvedOpening(NamedTuple):
 
     low: float
     high: float
-    scripts: tuple[Script, ...]  # by seat
+    scripts: Sequence[Script]  # by seat
 
 
 def solve_opening(
     game: TurnGame, opening: Opening, gap: float, usual: Policy, stop: Event
 ) -> SolvedOpening:
-    """Learn from the `usual` policy on, until the bounds are within `gap` or `stop` is set."""
+    """Learn from the `usual` policy on, until the bounds are within `gap` or `stop` is set.
+
+    With whole turns, the order of the first player's early draws tells little, and makes the tree
+    many times larger. So it is left out for as long as the bounds keep closing.
+    """
     start = game.entrant(Strategy.of("usual", usual))
-    walk = Walk(game, [opening], (start, start), by_reach=False)
+    for remembered in (*(() if game.layout.alternate else _REMEMBERED), None):
+        walk = Walk(game, [opening], (start, start), by_reach=False)
+        if remembered:
+            walk.remember(remembered)
+        if solved := _search(walk, gap, usual, stop, gives_up=remembered is not None):
+            return solved
+    raise ProofError(f"The bounds did not close to {gap:g}. Ask for a wider gap.")
+
+
+def _search(
+    walk: Walk, gap: float, usual: Policy, stop: Event, gives_up: bool
+) -> SolvedOpening | None:
+    next_check, gaps = float(_FIRST_CHECK), dict[int, float]()
+    for number, memory in _rounds(walk):
+        if number < next_check and not stop.is_set():
+            continue
+        stand, reached = _average(walk, memory, gap * min(_FIRST_CHECK / number, 1))
+        scripts = [whole_script(walk, seat, stand, usual) for seat in SEATS]
+        low, high, _ = proved(walk.game, walk.openings[0], scripts)
+        if high - low <= gap or stop.is_set():
+            return SolvedOpening(low, high, [cut_down(scripts[s], walk, s, reached) for s in SEATS])
+        gaps[number] = high - low
+        earlier = [left for rounds, left in gaps.items() if rounds <= number / 2]
+        if gives_up and len(earlier) > 1 and gaps[number] > _STALLED * earlier[-1]:
+            break
+        # The gap falls about as the cube of the rounds.
+        next_check = number * np.clip((gaps[number] / gap) ** (1 / 3), 1.1, 2)
+    return None
+
+
+def _rounds(walk: Walk) -> Iterator[tuple[int, Memory]]:
+    """Play rounds in which each seat learns in turn, and give the count and the memory after each."""
     memory, kept = Memory(np.zeros((0, 2)), np.zeros((0, 2))), [1.0]
-    most_bytes, walk.most_bytes = walk.most_bytes, walk.most_bytes // _GROWTH  # to refuse early
-    next_check = _FIRST_CHECK
+    most_bytes, walk.most_bytes = walk.most_bytes, walk.most_bytes // _GROWTH
     for number in range(1, _MOST_ROUNDS):
         power = max(number - 1, 1) ** _DISCOUNT_POWER
         kept.append(kept[-1] * power / (power + 1))
         for seat in SEATS:
-            walk.down(seat, light=number % _FULL_EVERY != 2 % _FULL_EVERY)
+            walk.down(seat, light=number % _FULL_EVERY != 2)
             walk.up()
             memory = Memory(*(grown(array, len(walk.worth)) for array in memory))
             weight = float(number) ** _WEIGHT_POWER
             learn(walk.layout, walk.tree, walk.sweep, walk.worth, memory, np.array(kept), weight)
         walk.most_bytes = most_bytes
-        if number < next_check and not stop.is_set():
-            continue
-        stand, reached = _average(walk, memory, gap * _FIRST_CHECK / max(number, _FIRST_CHECK))
-        solved = proved(game, opening, [whole_script(walk, seat, stand, usual) for seat in SEATS])
-        if solved.high - solved.low <= gap or stop.is_set():
-            return solved._replace(
-                scripts=tuple(cut_down(solved.scripts[seat], walk, seat, reached) for seat in SEATS)
-            )
-        # The gap falls about as the cube of the rounds.
-        next_check = number * np.clip(((solved.high - solved.low) / gap) ** (1 / 3), 1.1, 2)
-    raise ProofError(f"The bounds did not close to {gap:g}. Ask for a wider gap.")
+        yield number, memory
 
 
 def _average(walk: Walk, memory: Memory, negligible: float) -> tuple[Floats, Bools]:
@@ -82,4 +108,4 @@ def proved(game: TurnGame, opening: Opening, scripts: Sequence[Script]) -> Solve
     for seat, script in enumerate(scripts):
         walk = Walk.against(game, [opening], other_seat(seat), game.entrant(Strategy.of("", script)))
         gains.append(walk.up(best=True) / game.openings[opening])
-    return SolvedOpening(-gains[FIRST], gains[SECOND], tuple(scripts))
+    return SolvedOpening(-gains[FIRST], gains[SECOND], scripts)

@@ -86,6 +86,7 @@ class Walk:
         self.sweep = Sweep(
             seat=FIRST,
             by_reach=by_reach,
+            endings=0,
             light=False,
             path=np.array(path, dtype=np.intp),
             used=np.zeros(4, dtype=np.intp),
@@ -119,6 +120,13 @@ class Walk:
     @property
     def stand(self) -> Floats:
         return self.tree.stand[: self.tree.used[SLOTS]]
+
+    def remember(self, draws: int) -> None:
+        """With whole turns, tell the first player's orders of drawing apart by so many last cards.
+
+        Call it before the first sweep. The second player cannot then use the rest of the order.
+        """
+        self.sweep = self.sweep._replace(endings=self.layout.stand_move**draws)
 
     def down(self, seat: Seat, light: bool = False) -> None:
         """Visit all that the other seat reaches, whatever this seat does; see `Sweep.light`."""
