@@ -8,8 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.analyses.lineup import StrategyLike, checked_rules, is_optimal, resolve_one
-from duel.analyses.matrix import game_for
+from duel.analyses.engines import game_for
+from duel.analyses.lineup import (
+    StrategyLike,
+    checked_rules,
+    is_optimal,
+    resolve_one,
+    solved_in_turns,
+)
 from duel.analyses.showing import showing_hands, still_in_play
 from duel.analyses.totals import OtherPlay, cards_matter, making, other_plays
 from duel.basics.arrays import Array
@@ -19,13 +25,16 @@ from duel.exact.game import Game
 from duel.exact.hands import Hands
 from duel.exact.plans import Plans, anything_goes, make_plans, plans_by_sight
 from duel.exact.replies import ROUNDING, ActionValues, action_values
-from duel.game.cards import Cards, card_names, cards_text
+from duel.game.cards import Cards, card_names, cards_text, parse_cards
 from duel.game.deck import Points, points_of
 from duel.game.holding import Total, parse_held, parse_total, too_few_cards
+from duel.game.moves import observed, parse_moves
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat, seat_named
+from duel.game.seats import FIRST, SEAT_NAMES, SEATS, SECOND, Seat, other_seat, seat_named
 from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen, parse_seen
+from duel.game.state import Observation
 from duel.strategies.policy import Strategy
+from duel.strategies.script import opening_of
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -57,17 +66,63 @@ def advise(
     rules: Rules | None = None,
     seat: str | None = None,
     seen: str | None = None,
+    theirs: str | Points | Iterable[Points | str] = (),
+    moves: str | None = None,
 ) -> Advice:
     """Whether to draw on some cards, or on a total such as 16 or "soft 18".
 
-    The seat is the first, unless something was `seen`.
+    The seat is the first, unless something was `seen`. In a game of turns, cards are in the order
+    dealt, `theirs` are the other player's face-up cards, and `moves` are both players' since the
+    deal, such as "hit hit stand"; they are needed only where the cards do not tell them.
     """
     rules = checked_rules(rules)
-    held = _checked_hand(cards, rules)
+    held, face_up = _checked_hand(cards, rules), parse_cards(theirs, rules.cards)
+    if rules.in_turns:
+        if seen:
+            raise DuelError(
+                "In a game of turns, give their face-up cards with --theirs, not --seen."
+            )
+        return _advise_in_turns(rules, against, *_position(rules, seat, held, face_up, moves))
+    if face_up or moves:
+        raise DuelError(
+            "--theirs and --moves are for games with face-up cards or alternate turns. Under these "
+            "rules both hands are hidden: add --face-down 1, or leave them out."
+        )
     mine, sight = seat_and_sight(seat, seen, rules)
     if is_optimal(against):
         _check_question(Game(rules), mine, held, sight)
     return Adviser(resolve_one(against, rules, other_seat(mine)), rules, mine).advise(held, sight)
+
+
+def _position(
+    rules: Rules, seat: str | None, held: Cards | Total, theirs: Cards, moves: str | None
+) -> tuple[Seat, Observation]:
+    """The seat and what it knows. With no seat named, it is the first that the cards fit."""
+    if isinstance(held, Total):
+        raise DuelError(
+            "In a game of turns the cards matter, not just their total. Give them in the order "
+            'dealt, such as "3 7".'
+        )
+    stands = None if moves is None else parse_moves(str(moves))
+    errors = []
+    for mine in SEATS if seat is None else (seat_named(seat),):
+        try:
+            return mine, observed(rules, mine, held, theirs, stands)
+        except DuelError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _advise_in_turns(
+    rules: Rules, against: StrategyLike, seat: Seat, observation: Observation
+) -> Advice:
+    from duel.analyses.turn_advice import TurnAdviser
+
+    if not is_optimal(against):
+        rival = resolve_one(against, rules, other_seat(seat))
+        return TurnAdviser(rival, rules, seat).advise(observation)
+    solution = solved_in_turns(rules, (opening_of(observation, rules),)).strategies
+    return TurnAdviser(solution[other_seat(seat)], rules, seat, solution[seat]).advise(observation)
 
 
 def _check_question(game: Game, seat: Seat, held: Cards | Total, seen: Seen) -> None:

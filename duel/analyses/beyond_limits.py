@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from duel.analyses.engines import game_for
 from duel.analyses.equilibrium import Equilibrium, blend
 from duel.analyses.lineup import limits, solved
-from duel.analyses.matrix import game_for
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.payoffs import payoffs
@@ -38,6 +38,8 @@ def is_among_limits(result: Equilibrium) -> bool:
 def beyond_limits(result: Equilibrium) -> BeyondLimits | None:
     """What lies beyond an equilibrium among limits; None, if that takes long to find."""
     rules = result.rules
+    if rules.in_turns:
+        return None
     game = Game(rules)
     cells = len(game.hands[SECOND]) * len(game.sights)
     if len(game.hands[FIRST]) > _MOST_HANDS or cells > _MOST_CELLS:

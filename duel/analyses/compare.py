@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from duel.analyses.engines import game_for
 from duel.analyses.lineup import StrategyLike, checked_one, limits, pairs, resolve_one, solved
-from duel.analyses.matrix import game_for
 from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.exact.game import Game

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from duel.analyses.engines import best_edge, pairings
 from duel.analyses.lineup import (
     Strategies,
     best_limits,
+    checked_gap,
     checked_rules,
     gathered,
     limits,
@@ -21,21 +23,18 @@ from duel.analyses.lineup import (
     solved,
     unused_sight,
 )
-from duel.analyses.matrix import Matrix, game_for, named
+from duel.analyses.matrix import Matrix, named
 from duel.analyses.named_solution import Dominated, dominated_in, mixtures_in
 from duel.basics.checks import one_of
 from duel.basics.notebook import Shown
 from duel.errors import DuelError
-from duel.exact.game import Game
-from duel.exact.payoffs import Payoffs, payoffs
-from duel.exact.plans import make_plans
-from duel.exact.replies import best_reply
+from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
 from duel.solver.charting import Playbook
 from duel.solver.matrix_game import Solution, solve_matrix
 from duel.solver.proof import never_negative
-from duel.strategies.policy import Strategy, detail_needed
+from duel.strategies.policy import Strategy
 
 if TYPE_CHECKING:
     from duel.analyses.own_table import TableEquilibrium
@@ -79,6 +78,7 @@ def equilibrium(
     rules: Rules | None = None,
     over: str = "limits",
     fractions: bool = False,
+    gap: float | None = None,
 ) -> Equilibrium: ...
 
 
@@ -95,12 +95,18 @@ def equilibrium(
     over: str = "limits",
     fractions: bool = False,
     matrix: str | os.PathLike[str] | ArrayLike | None = None,
+    gap: float | None = None,
 ) -> "Equilibrium | TableEquilibrium":
     """The checked equilibrium among some strategies.
 
     With none named, it is `over` the "limits", the hard/"soft" pairs, or "all" strategies.
     `matrix` is a zero-sum table of your own to solve instead: a file or an array.
+
+    A game of turns is solved over all strategies by a search, which stops once the bounds on its
+    value are within `gap`: 1e-4 by default. After Ctrl-C, the result holds the bounds reached.
     """
+    if gap is not None and str(over).strip().lower() != "all":
+        raise DuelError("A gap is for the search over all strategies, so it needs over all.")
     if matrix is not None:
         from duel.analyses.own_table import solve_table
 
@@ -114,6 +120,11 @@ def equilibrium(
     if over == "all":
         if fractions:
             raise DuelError("Fractions are for named strategies; they cannot go with over all.")
+        gap = checked_gap(gap)
+        if rules.in_turns:
+            from duel.analyses.turn_equilibrium import over_all_in_turns
+
+            return over_all_in_turns(rules, gap)
         return _over_all(rules)
     listed, notes = _pairs(rules) if over == "soft" else (given or limits(rules.limits), ())
     result = _among({seat: resolve(listed, rules, seat) for seat in SEATS}, rules, fractions)
@@ -147,17 +158,11 @@ def _over_all(rules: Rules) -> Equilibrium:
 
 def _among(sides: dict[Seat, list[Strategy]], rules: Rules, fractions: bool) -> Equilibrium:
     rows, columns = sides.values()
-    game = game_for(rules, rows + columns, fractions)
-    cells = payoffs(game, rows, columns)
+    cells = pairings(rules, rows, columns, fractions)
     solution = solve_matrix(cells.edge)
     chances = dict(zip(SEATS, (solution.first, solution.second), strict=True))
     played = {seat: blend(sides[seat], chances[seat].tolist()) for seat in SEATS}
-    if fractions:
-        game = Game(rules, detail_needed(rows + columns))
-    replies = [
-        best_reply(game, other_seat(seat), make_plans(game, [played[seat]], seat)).value
-        for seat in SEATS
-    ]
+    replies = [best_edge(rules, other_seat(seat), played[seat]) for seat in SEATS]
     table = named(cells, rules, rows, columns)
     first, second = mixtures_in(table.edge, solution)
     return Equilibrium(

@@ -19,12 +19,15 @@ from duel.strategies.totals import Limit
 if TYPE_CHECKING:
     from duel.solver.double_oracle import Solved
     from duel.strategies.function import Hand
+    from duel.strategies.script import Opening
+    from duel.turns.solving import SolvedTurns
 
 StrategyLike: TypeAlias = "str | float | os.PathLike[str] | Callable[[Hand], float] | Strategy"
 Strategies: TypeAlias = "StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike] | None"
 Centres = Callable[[Rules], tuple[Points, Points]]  # for each seat, the limit to centre a table on
 
 MAX_STRATEGIES = 2_000
+DEFAULT_GAP, FINEST_GAP = 1e-4, 1e-8
 _MOST_SHOWN = 25
 _SHOWN_AROUND = 15
 _MOST_PAIRED = 20
@@ -34,6 +37,17 @@ def checked_rules(rules: Rules | None) -> Rules:
     if rules is not None and not isinstance(rules, Rules):
         raise DuelError(f"rules must be a duel.Rules, not {quoted(rules)}.")
     return rules or Rules()
+
+
+def checked_gap(gap: object) -> float:
+    if gap is None:
+        return DEFAULT_GAP
+    if isinstance(gap, Real) and FINEST_GAP <= float(gap) < 1:
+        return float(gap)
+    raise DuelError(
+        f"gap must be a number such as 1e-4, below 1 and no finer than {FINEST_GAP:g}; "
+        f"not {quoted(gap)}."
+    )
 
 
 def gathered(given: Strategies) -> list[StrategyLike] | Mapping[str, StrategyLike]:
@@ -115,7 +129,7 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
         policy = FunctionPolicy(item, with_cards=not rules.infinite or hands <= most_hands(rules))
         return [Strategy.of(getattr(item, "__name__", type(item).__name__), policy)]
     if is_optimal(item):
-        return [solved(rules).playbooks[seat]]
+        return [optimal(rules, seat)]
     if isinstance(item, str | Real) and (strategies := parse_name(str(item), rules)):
         return strategies
     if isinstance(item, os.PathLike) or (isinstance(item, str) and _names_a_file(item)):
@@ -128,6 +142,24 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
 
 def _names_a_file(name: str) -> bool:
     return os.path.exists(name) or os.path.splitext(name)[1][1:].isalpha()
+
+
+def optimal(rules: Rules, seat: Seat) -> Strategy:
+    if not rules.in_turns:
+        return solved(rules).playbooks[seat]
+    return solved_in_turns(rules).strategies[seat]
+
+
+@lru_cache(maxsize=2)
+def solved_in_turns(rules: Rules, openings: "tuple[Opening, ...]" = ()) -> "SolvedTurns":
+    """A game of turns, or some openings of it, solved to the default gap."""
+    from duel.turns.game import turn_game
+    from duel.turns.solving import solve
+
+    solution = solve(turn_game(rules), DEFAULT_GAP, openings)
+    if solution.interrupted:
+        raise KeyboardInterrupt
+    return solution
 
 
 @lru_cache(maxsize=4)

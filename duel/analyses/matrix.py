@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from duel.analyses.engines import has_fractions, pairings
 from duel.analyses.lineup import Strategies, checked_rules, line_up
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
-from duel.errors import DuelError
-from duel.exact.game import Game
-from duel.exact.payoffs import Payoffs, payoffs
+from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
-from duel.strategies.policy import Strategy, detail_needed
+from duel.strategies.policy import Strategy
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -57,7 +56,7 @@ def matrix(
     """
     rules = checked_rules(rules)
     rows, columns, notes = line_up(strategies, against, rules)
-    return tabulate(game_for(rules, rows + columns, fractions), rows, columns, notes)
+    return tabulate(rules, rows, columns, notes, fractions)
 
 
 def matrix_with_fractions(
@@ -65,36 +64,28 @@ def matrix_with_fractions(
 ) -> tuple[Matrix, Grid, list[str]]:
     """The matrix; its edges as fractions; and the strategies for which those are rounded."""
     rows, columns, notes = line_up(strategies, against, rules)
-    table = tabulate(game_for(rules, rows + columns, fractions), rows, columns, notes)
+    table = tabulate(rules, rows, columns, notes, fractions)
     if fractions:
         return table, table.edge, []
     edge = np.array([[Fraction(repr(x)) for x in row] for row in table.edge.array.tolist()])
-    places = [[at for at, s in enumerate(side) if _rational(s)] for side in (rows, columns)]
+    places = [
+        [at for at, s in enumerate(side) if has_fractions(rules, s)] for side in (rows, columns)
+    ]
     if all(places):
         some, others = [rows[at] for at in places[0]], [columns[at] for at in places[1]]
-        edge[np.ix_(*places)] = payoffs(game_for(rules, some + others, True), some, others).edge
-    rounded = dict.fromkeys(s.name for s in rows + columns if not _rational(s))
+        edge[np.ix_(*places)] = pairings(rules, some, others, fractions=True).edge
+    rounded = dict.fromkeys(s.name for s in rows + columns if not has_fractions(rules, s))
     return table, Grid(table.rows, table.columns, edge), list(rounded)
 
 
-def _rational(strategy: Strategy) -> bool:
-    return all(policy.rational for _, policy in strategy.parts)
-
-
-def game_for(rules: Rules, strategies: list[Strategy], fractions: bool = False) -> Game:
-    for strategy in strategies if fractions else ():
-        if not _rational(strategy):
-            raise DuelError(
-                f"{strategy.name} has no exact fractions: its chances of standing are irrational "
-                "or rounded. Leave it out, or do not ask for fractions."
-            )
-    return Game(rules, detail_needed(strategies), exact=fractions)
-
-
 def tabulate(
-    game: Game, rows: list[Strategy], columns: list[Strategy], notes: tuple[str, ...] = ()
+    rules: Rules,
+    rows: list[Strategy],
+    columns: list[Strategy],
+    notes: tuple[str, ...] = (),
+    fractions: bool = False,
 ) -> Matrix:
-    return named(payoffs(game, rows, columns), game.rules, rows, columns, notes)
+    return named(pairings(rules, rows, columns, fractions), rules, rows, columns, notes)
 
 
 def named(

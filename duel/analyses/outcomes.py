@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from duel.analyses.engines import game_for
 from duel.analyses.lineup import StrategyLike, checked_one, checked_rules, limits, resolve_one
-from duel.analyses.matrix import game_for
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
 from duel.exact.payoffs import seat_payoffs

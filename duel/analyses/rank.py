@@ -7,6 +7,7 @@ from numbers import Real
 
 import numpy as np
 
+from duel.analyses.engines import game_for
 from duel.analyses.lineup import (
     Strategies,
     StrategyLike,
@@ -18,7 +19,6 @@ from duel.analyses.lineup import (
     solved,
     unused_sight,
 )
-from duel.analyses.matrix import game_for
 from duel.basics.arrays import Array, Floats
 from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted

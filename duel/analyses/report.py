@@ -19,7 +19,7 @@ from duel.analyses.lineup import (
     resolve,
     solved,
 )
-from duel.analyses.matrix import Matrix, game_for, tabulate
+from duel.analyses.matrix import Matrix, tabulate
 from duel.analyses.tournament import Tournament, tournament
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
@@ -128,7 +128,7 @@ def report(
         if len(side) > MOST_STRATEGIES
     ]
     rows, columns = rows[:MOST_STRATEGIES], columns[:MOST_STRATEGIES]
-    table = tabulate(game_for(rules, rows + columns), rows, columns, notes)
+    table = tabulate(rules, rows, columns, notes)
 
     balance = balanced()
     solution = attempt("optimal chart or adviser", lambda: solved(rules))

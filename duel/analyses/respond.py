@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from duel.analyses.engines import game_for
 from duel.analyses.lineup import StrategyLike, checked_rules, limits, pairs, resolve_one
-from duel.analyses.matrix import game_for
 from duel.basics.arrays import Array
 from duel.basics.checks import one_of
 from duel.basics.notebook import Shown
@@ -49,6 +49,10 @@ def respond(
     rules, mine = checked_rules(rules), seat_named(seat)
     maximize = one_of("maximize", maximize, ("edge", "wins"))
     rival = resolve_one(opponent, rules, other_seat(mine))
+    if rules.in_turns:
+        from duel.analyses.turn_response import respond_in_turns
+
+        return respond_in_turns(rules, mine, rival, maximize)
     game = game_for(rules, [rival])
     plans = make_plans(game, [rival], other_seat(mine))
     standing = {

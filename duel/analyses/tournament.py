@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from duel.analyses.engines import pairings
 from duel.analyses.lineup import Strategies, checked_rules, line_up
-from duel.analyses.matrix import game_for
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
-from duel.exact.payoffs import Payoffs, payoffs
+from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.runs import runner
 from duel.simulation.verdict import ROUNDING, consistent
@@ -61,7 +61,7 @@ def tournament(
         "hands", hands, seed, jobs, progress, checkpoint, precision, scheduler
     )
     rows, columns, notes = line_up(strategies, against, rules)
-    exact = payoffs(game_for(rules, rows + columns), rows, columns)
+    exact = pairings(rules, rows, columns)
 
     from duel.simulation import kernel
     from duel.simulation.dealing import Dealing

@@ -105,6 +105,7 @@ def _merged(hands: Hands, flow: Array) -> Array:
 
 def solve_outright(rules: Rules) -> Solved:
     """The equilibrium over all strategies, as a playbook for each seat, with its proof."""
+    assert not rules.in_turns, "games of turns have a solver of their own"
     game = Game(rules)
     try:
         stands = _search(game)

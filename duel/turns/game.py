@@ -19,9 +19,11 @@ from duel.game.cards import Cards
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat
 from duel.game.seen import NOTHING, Seen, visible
+from duel.game.state import Observation
 from duel.strategies.policy import Detail, Policy, Strategy
 from duel.strategies.script import NONE, Opening, Script
 from duel.strategies.totals import Limit
+from duel.turns.cores import cores_and_memory
 from duel.turns.layout import lay_out, visible_totals
 from duel.turns.tree import NODE, Player
 
@@ -44,6 +46,7 @@ class TurnGame:
         self.showdown = Showdown(rules, (self.hands, self.hands))
         self.layout = lay_out(self.hands, self.showdown.outcome[FIRST])
         self.gains = [self.showdown.gain(seat) for seat in SEATS]
+        self.usual_chances = lru_cache(maxsize=16)(self._usual_chances)
         self.dealt_hidden = min(rules.start_cards, rules.hidden_cards)
         totals = np.unique(visible_totals(self.hands)).tolist()
         self.sights: list[Seen] = [visible(rules, rules.points(rules.steps(t))) for t in totals]
@@ -63,6 +66,10 @@ class TurnGame:
             for opening in sorted(product(face_up, repeat=2), key=lambda both: sum(chain(*both)))
         }
         return {opening: chance for opening, chance in chances.items() if chance > 0}
+
+    @cached_property
+    def bytes_for_a_tree(self) -> int:
+        return cores_and_memory(len(self.openings))[1]
 
     def arrange(self, cards: int, drawn: int) -> int:
         """The ways to draw so many of some cards, in order."""
@@ -119,7 +126,7 @@ class TurnGame:
         script = scripts[0] if scripts else self.empty_script(policies[0])
         silent = np.broadcast_to(-1.0, len(script.chances))
         chances = [policy.chances if isinstance(policy, Script) else silent for policy in policies]
-        usual = [self.usual_chances(policy) for policy in policies]
+        usual = [self.usual_chances(off_script(policy)) for policy in policies]
         player = Player(
             child=script.child,
             slot=script.slot,
@@ -129,13 +136,21 @@ class TurnGame:
         )
         return Entrant(player, dict(script.openings))
 
+    def stand_chance(self, policy: Policy, observation: Observation) -> float:
+        """A policy's chance of standing, for a seat that has a choice."""
+        scripted = policy.chance(observation, self.rules) if isinstance(policy, Script) else None
+        if scripted is not None:
+            return scripted
+        usual = self.usual_chances(off_script(policy))
+        sight = min(self.sights.index(observation.seen), len(usual) - 1)
+        return float(usual[sight, self.hands.find(observation.cards)])
+
     def empty_script(self, usual: Policy) -> Script:
         child = np.zeros((0, self.layout.stand_move + 1), dtype=np.int32)
         return Script({}, child, np.zeros(0, dtype=np.int32), np.zeros(0), self.place, usual)
 
-    def usual_chances(self, policy: Policy) -> Floats:
+    def _usual_chances(self, policy: Policy) -> Floats:
         """A policy's chances of standing, as [sight, hand]. A chart may not have a gap."""
-        policy = policy.usual if isinstance(policy, Script) else policy
         sights = self.sights if policy.uses_seen else [NOTHING]
         check_table(len(self.hands), len(sights), "a visible total", "Lower the target.")
         table = np.array([policy.stand(self.hands, seen) for seen in sights], dtype=float)
@@ -149,6 +164,10 @@ class TurnGame:
 
 
 turn_game = lru_cache(maxsize=2)(TurnGame)
+
+
+def off_script(policy: Policy) -> Policy:
+    return policy.usual if isinstance(policy, Script) else policy
 
 
 def orders(cards: Cards) -> int:

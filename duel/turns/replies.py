@@ -8,12 +8,13 @@ import numpy as np
 
 from duel.basics.status import announce
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
+from duel.game.seats import FIRST, SEATS, Seat, other_seat
 from duel.strategies.policy import Strategy
 from duel.strategies.script import Opening, Script
 from duel.strategies.totals import Limit
+from duel.turns.cores import on_all_cores
 from duel.turns.game import TurnGame, turn_game
-from duel.turns.walk import Walk, on_all_cores
+from duel.turns.walk import Walk
 
 Result = TypeVar("Result")
 
@@ -24,6 +25,7 @@ def over_openings(
     opponent: Strategy,
     measure: Callable[[Walk], Result],
     player: Strategy | None = None,
+    light: bool = False,
 ) -> list[Result]:
     """Measure walks that between them cover every opening. `player` must not be a mixture.
 
@@ -37,13 +39,15 @@ def over_openings(
         groups.setdefault(opening if apart else opening[other_seat(seat)], []).append(opening)
 
     def work(openings: list[Opening]) -> Result:
-        return measure(Walk.against(game, openings, seat, rival, mine))
+        return measure(Walk.against(game, openings, seat, rival, mine, light=light))
 
     results = []
     try:
         for result in on_all_cores(work, groups.values()):
             results.append(result)
-            announce(f"Following every move against {opponent.name}: {len(results)} of {len(groups)}")
+            announce(
+                f"Following every move against {opponent.name}: {len(results)} of {len(groups)}"
+            )
     finally:
         announce("")
     return results
@@ -60,8 +64,9 @@ def pairing(rules: Rules, first: Strategy, second: Strategy) -> tuple[float, ...
     if not any(policy.uses_seen for player in players for _, policy in player.parts):
         rules = replace(rules, face_down="all")  # no one looks, so the cards may as well be hidden
     game = turn_game(rules)
-    gain = game.gains[FIRST]
-    tables = gain, game.showdown.wins(FIRST), game.showdown.wins(SECOND), gain**2
+    tables = [game.showdown.wins(seat) for seat in SEATS]
+    if rules.natural:
+        tables += [game.gains[FIRST], game.gains[FIRST] ** 2]
     # A walk follows all of one seat's moves, and only those that the other makes.
     seat = min(SEATS, key=lambda seat: _is_narrow(players[seat]))
     sums = np.zeros(len(tables))
@@ -72,9 +77,11 @@ def pairing(rules: Rules, first: Strategy, second: Strategy) -> tuple[float, ...
             players[other_seat(seat)],
             lambda walk: [walk.up(table) for table in tables],
             Strategy.of(players[seat].name, policy),
+            light=True,
         )
         sums += float(weight) * np.sum(means, axis=0)
-    edge, win, loss, mean_square = sums.tolist()
+    win, loss, *with_naturals = sums.tolist()
+    edge, mean_square = with_naturals or (win - loss, win + loss)
     return edge, win, max(1 - win - loss, 0), loss, mean_square
 
 

@@ -14,7 +14,9 @@ from duel.turns.walk import Walk, runs
 def whole_script(walk: Walk, seat: Seat, stand: Floats, usual: Policy) -> Script:
     """The script that has a line for every node, and these chances at its slots."""
     nodes = walk.nodes
-    slot = np.where((nodes["mover"] == seat) & (nodes["slot"] > 0), nodes["slot"].astype(np.int32), NONE)
+    slot = np.where(
+        (nodes["mover"] == seat) & (nodes["slot"] > 0), nodes["slot"].astype(np.int32), NONE
+    )
     openings = {opening: root for root, opening in enumerate(walk.openings)}
     return Script(openings, walk.tree.child[: len(nodes)], slot, stand, walk.game.place, usual)
 

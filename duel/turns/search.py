@@ -22,7 +22,7 @@ _WEIGHT_POWER = 5  # and counts t^p times in the average
 _FULL_EVERY = 8  # the other rounds are light
 _FIRST_CHECK = 16
 _MOST_ROUNDS = 100_000
-_GROWTH = 16  # the first round may take this part of the memory, so that a refusal comes early
+_GROWTH = 8  # the first round may take this part of the memory, so that a refusal comes early
 _REMEMBERED = (2, 4)  # draws of a whole turn to try, before all of them
 _STALLED = 0.7  # the share of the gap that twice the rounds must not leave
 
@@ -106,6 +106,8 @@ def proved(game: TurnGame, opening: Opening, scripts: Sequence[Script]) -> Solve
     """The bounds that best replies to these scripts give."""
     gains = []
     for seat, script in enumerate(scripts):
-        walk = Walk.against(game, [opening], other_seat(seat), game.entrant(Strategy.of("", script)))
+        walk = Walk.against(
+            game, [opening], other_seat(seat), game.entrant(Strategy.of("", script))
+        )
         gains.append(walk.up(best=True) / game.openings[opening])
     return SolvedOpening(-gains[FIRST], gains[SECOND], scripts)

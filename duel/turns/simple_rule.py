@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Floats, Ints
+from duel.basics.arrays import Array, Bools, Floats, Ints
 from duel.game.deck import Points
 from duel.game.seats import SEAT_NAMES, Seat
 from duel.game.seen import NOTHING, Seen
@@ -55,22 +55,31 @@ def _cells(game: TurnGame, choices: Choices) -> tuple[Ints, Ints, Ints]:
     return choices.sight, soft[choices.hand], total[choices.hand]
 
 
-def simple_rule(game: TurnGame, seat: Seat, opponent: Strategy, gains: Floats) -> SimpleRule:
-    """The best limits against an opponent, by policy iteration from the `gains` of good play."""
+def simple_rule(
+    game: TurnGame, seat: Seat, opponent: Strategy, gains: Floats, goal: Array | None = None
+) -> SimpleRule:
+    """The best limits against an opponent, by policy iteration from the `gains` of good play.
+
+    "Best" is by edge, or else by `goal`, a table from `Showdown`.
+    """
+
+    def measure(walk: Walk) -> tuple[float, float, Floats]:
+        reached = walk.up(goal)
+        gains = gains_from_standing(walk)
+        return reached, reached if goal is None else walk.up(), gains
+
     met = gains.any(axis=2)
     limits = np.full(met.shape, game.rules.steps(safest_limit(game).hard))
-    tried = []
+    tried: list[tuple[float, SimpleRule]] = []
     for _ in range(_MOST_TRIES):
         limits, promised = _improved(limits, gains)
         if tried and promised < _WORTH_ANOTHER_TRY:
             break
         playbook = _written_down(game, seat, limits, met.any(axis=1))
-        measured = over_openings(
-            game, seat, opponent, lambda walk: (walk.up(), gains_from_standing(walk)), playbook
-        )
-        edge, gains = (sum(figures) for figures in zip(*measured, strict=True))
-        tried.append(SimpleRule(playbook, limits, edge))
-    return max(tried, key=lambda rule: rule.edge)
+        measured = over_openings(game, seat, opponent, measure, playbook)
+        reached, edge, gains = (sum(figures) for figures in zip(*measured, strict=True))
+        tried.append((reached, SimpleRule(playbook, limits, edge)))
+    return max(tried, key=lambda attempt: attempt[0])[1]
 
 
 def _improved(limits: Ints, gains: Floats) -> tuple[Ints, float]:
@@ -82,7 +91,7 @@ def _improved(limits: Ints, gains: Floats) -> tuple[Ints, float]:
     return better, float((new - old).sum())
 
 
-def _written_down(game: TurnGame, seat: Seat, limits: Ints, met: Ints) -> Playbook:
+def _written_down(game: TurnGame, seat: Seat, limits: Ints, met: Bools) -> Playbook:
     """The limits as a chart. Sights that never come up get the limit that is safest in general."""
     hands, rules = game.hands, game.rules
 

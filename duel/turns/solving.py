@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from threading import Event
 from typing import NamedTuple
 
@@ -19,10 +20,10 @@ from duel.strategies.names import limit_strategy
 from duel.strategies.policy import Policy, Strategy
 from duel.strategies.script import NONE, Opening, Script
 from duel.strategies.totals import Limit
+from duel.turns.cores import on_all_cores
 from duel.turns.game import TurnGame
 from duel.turns.scripts import joined
 from duel.turns.search import SolvedOpening, proved, solve_opening
-from duel.turns.walk import on_all_cores
 
 _ARRAYS = ("child", "slot", "chances")
 
@@ -71,6 +72,7 @@ def solve(game: TurnGame, gap: float, openings: Sequence[Opening] = ()) -> Solve
     )
 
 
+@lru_cache(maxsize=2)
 def safest_limit(game: TurnGame) -> Limit:
     """The limit whose worst edge against the other limits is the best. Search starts from it."""
     limits = [Limit(total, total) for total in game.rules.limits]

@@ -1,11 +1,9 @@
 """Runs the sweeps over some openings, and gives them more room as the tree grows."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import joblib
 import numpy as np
-import psutil
 
 from duel.basics.arrays import Array, Bools, Floats, Ints
 from duel.errors import DuelError
@@ -18,24 +16,8 @@ from duel.turns.game import Entrant, TurnGame
 from duel.turns.tree import NODE, NODES, SLOTS, Tree, index_nodes
 from duel.turns.up import make_scratch, sweep_own_reach, sweep_up
 
-MAX_BYTES = 2 * 10**9  # for one tree
 _FIRST_NODES = 4_096
 _SLOT_BYTES = 56  # its chance of standing, and a worth, a regret and a count for each action
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
-
-
-def memory_for_each_core() -> int:
-    """The most bytes that one tree may take: half of what is free, shared among the cores."""
-    return int(min(MAX_BYTES, psutil.virtual_memory().available // 2 // joblib.cpu_count()))
-
-
-def on_all_cores(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterable[Result]:
-    """The results, in order and as they come. The kernels release the GIL, so threads will do."""
-    parallel = joblib.Parallel(n_jobs=-1, backend="threading", return_as="generator")
-    results: Iterable[Result] = parallel(map(joblib.delayed(work), tasks))
-    return results
 
 
 class Choices(NamedTuple):
@@ -66,7 +48,7 @@ class Walk:
         self.game, self.layout, self.openings = game, game.layout, openings
         self.players = entrants[FIRST].player, entrants[SECOND].player
         self.roots = game.roots(openings, entrants)
-        self.most_bytes = memory_for_each_core()
+        self.most_bytes = game.bytes_for_a_tree
         kinds = len(self.players[FIRST].weights), len(self.players[SECOND].weights)
         longest = max(self.layout.whole.shape[1], len(self.layout.copies))
         self._root_reach = [game.root_reach(openings, seat) for seat in (FIRST, SECOND)]
@@ -105,12 +87,13 @@ class Walk:
         opponent: Entrant,
         player: Entrant | None = None,
         path: Sequence[int] = (),
+        light: bool = False,
     ) -> "Walk":
         """A walk that has been swept down for a seat. A best reply needs no `player`."""
         entrants = [opponent] * 2
         entrants[seat] = player or game.bystander
         walk = cls(game, openings, entrants, path=path)
-        walk.down(seat)
+        walk.down(seat, light)
         return walk
 
     @property
@@ -214,10 +197,10 @@ class Walk:
         needed = nodes * node_bytes + slots * _SLOT_BYTES + visits * VISIT.itemsize + figures * 8
         if needed > self.most_bytes:
             raise DuelError(
-                "This game is too large for this machine: the moves that can follow one deal take "
-                f"more than the {memory_for_each_core() / 1e9:.1f} GB that each core may use. Try "
-                "a lower target, fewer card values, final stands, or max_cards. Limits can still "
-                "be compared, with duel matrix and duel tournament."
+                "This game is too large for this machine: the moves that can follow one deal need "
+                f"more than the {self.game.bytes_for_a_tree / 1e9:.1f} GB that each core may use. Try "
+                "a lower target, fewer card values, final stands, or max_cards. Limits still work "
+                "in matrix, equilibrium and tournament, and as the opponent: add --against 17."
             )
 
 

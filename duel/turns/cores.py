@@ -1,0 +1,28 @@
+"""Shares the machine's cores and memory among the openings of a game."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import TypeVar
+
+import joblib
+import psutil
+
+MAX_BYTES = 2 * 10**9  # for one tree
+_BYTES_FOR_A_CORE = 10**9
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def cores_and_memory(tasks: int) -> tuple[int, int]:
+    """How many trees to grow at once, and the most bytes for each: they share half of what is free."""
+    spare = psutil.virtual_memory().available // 2
+    cores = max(1, min(joblib.cpu_count(), tasks, spare // _BYTES_FOR_A_CORE))
+    return cores, min(MAX_BYTES, spare // cores)
+
+
+def on_all_cores(work: Callable[[Task], Result], tasks: Collection[Task]) -> Iterable[Result]:
+    """The results, in order and as they come. The kernels release the GIL, so threads will do."""
+    cores, _ = cores_and_memory(len(tasks))
+    parallel = joblib.Parallel(n_jobs=cores, backend="threading", return_as="generator")
+    results: Iterable[Result] = parallel(map(joblib.delayed(work), tasks))
+    return results
