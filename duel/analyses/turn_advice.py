@@ -13,7 +13,7 @@ from duel.strategies.policy import Strategy
 from duel.turns.game import turn_game
 from duel.turns.position import Position, assess
 
-# A search leaves the two edges of a mixed choice a little apart. Past this, the choice is not mixed.
+# A search leaves the two edges of a mixed choice a little apart. Past this, it is no mix.
 _NEARLY_LEVEL = 0.02
 _MOST_HIDDEN = 20
 
@@ -35,8 +35,10 @@ class TurnAdvice(Advice):
 
 
 class TurnAdviser:
-    """Values positions against one opponent. With `perfect`, this seat's own solved strategy, the
-    advice mixes as that does."""
+    """Values positions against one opponent.
+
+    Given `perfect`, this seat's own solved strategy, the advice mixes as that does.
+    """
 
     def __init__(
         self, rival: Strategy, rules: Rules, seat: Seat, perfect: Strategy | None = None

@@ -1,11 +1,12 @@
 """A policy for a game of turns, which goes by all that has happened in the open."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from duel.basics.arrays import Array
 from duel.game.cards import Cards
 from duel.game.rules import Rules
+from duel.game.seats import Seat
 from duel.game.seen import Seen
 from duel.game.state import Move, Observation
 from duel.strategies.policy import Detail, Holdings, Policy
@@ -41,6 +42,7 @@ class Script(Policy):
     chances: Array  # of standing
     place: Mapping[Cards, int]  # hidden cards, smallest first → their place in a run
     usual: Policy
+    optimal_for: tuple[Rules, Seat] | None = None
 
     @property
     def detail(self) -> Detail:
@@ -57,6 +59,9 @@ class Script(Policy):
     def stand(self, hands: Holdings, seen: Seen) -> Array:
         """The chances off the script. On it, totals do not tell enough: see `chance`."""
         return self.usual.stand(hands, seen)
+
+    def portable(self) -> Policy:
+        return replace(self, usual=self.usual.portable())
 
     def chance(self, observation: Observation, rules: Rules) -> float | None:
         """The chance of standing here, or None where the script is silent."""

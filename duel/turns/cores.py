@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 
 def cores_and_memory(tasks: int) -> tuple[int, int]:
-    """How many trees to grow at once, and the most bytes for each: they share half of what is free."""
+    """How many trees to grow at once, and the bytes for each: they share half of what is free."""
     spare = psutil.virtual_memory().available // 2
     cores = max(1, min(joblib.cpu_count(), tasks, spare // _BYTES_FOR_A_CORE))
     return cores, min(MAX_BYTES, spare // cores)

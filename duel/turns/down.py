@@ -18,6 +18,7 @@ from duel.turns.tree import (
     NODES,
     SLOTS,
     Player,
+    Record,
     Tree,
     copies_left,
     draws_face_down,
@@ -103,7 +104,7 @@ def _has_room(layout: Layout, tree: Tree, sweep: Sweep) -> bool:
 
 @inner
 def _follow_moves(
-    layout: Layout, players: tuple[Player, Player], tree: Tree, sweep: Sweep, visit: Array
+    layout: Layout, players: tuple[Player, Player], tree: Tree, sweep: Sweep, visit: Record
 ) -> None:
     """Queue a visit for each move that the other player's reach survives.
 
@@ -135,7 +136,7 @@ def _follow_moves(
 
 
 @inner
-def _pass_reach(layout: Layout, tree: Tree, sweep: Sweep, visit: Array, move: int) -> bool:
+def _pass_reach(layout: Layout, tree: Tree, sweep: Sweep, visit: Record, move: int) -> bool:
     """Write the reach after a move just past the last figure. Return whether any is left."""
     node, other = tree.node[visit["node"]], 1 - sweep.seat
     mine, theirs = face_up(node, sweep.seat), face_up(node, other)

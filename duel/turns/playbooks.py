@@ -54,7 +54,7 @@ def explain(game: TurnGame, seat: Seat, strategies: tuple[Strategy, ...]) -> Exp
 
 
 def reply(game: TurnGame, seat: Seat, opponent: Strategy, goal: Array | None = None) -> Reply:
-    """The play that gets the most from `goal`, a table from `Showdown`; by default, the most edge."""
+    """The play that gets the most edge, or else the most from `goal`, a table from `Showdown`."""
     usual = safest_limit(game)
 
     def measure(walk: Walk) -> tuple[Script, Floats, float, float]:

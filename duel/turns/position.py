@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.game.cards import Cards
 from duel.game.scoring import ending_of
@@ -15,7 +14,7 @@ from duel.game.seats import Seat, other_seat
 from duel.game.state import HIT, STAND, Observation
 from duel.strategies.script import NONE, move_number, opening_of
 from duel.turns.game import Entrant, TurnGame
-from duel.turns.tree import hidden_parts
+from duel.turns.tree import Record, hidden_parts
 from duel.turns.walk import Walk
 
 
@@ -55,7 +54,7 @@ def assess(game: TurnGame, seat: Seat, observation: Observation, opponent: Entra
     return Position(stand / chance, hit / chance, bust, hidden, trembles_for > 0)
 
 
-def _worth(walk: Walk, node: Array, held: Cards) -> tuple[float, float]:
+def _worth(walk: Walk, node: Record, held: Cards) -> tuple[float, float]:
     """What standing and hitting are worth on these cards, by the last sweep up."""
     rules = walk.game.rules
     part = walk.game.place[tuple(sorted(held[: rules.hidden_cards]))]
@@ -68,7 +67,7 @@ def _worth(walk: Walk, node: Array, held: Cards) -> tuple[float, float]:
     return float(walk.sweep.figures[visit["value"] + part]), math.nan
 
 
-def _hidden_cards(walk: Walk, node: Array, observation: Observation) -> dict[Cards, float]:
+def _hidden_cards(walk: Walk, node: Record, observation: Observation) -> dict[Cards, float]:
     """The chance of each set of hidden cards, the likeliest first; empty if none fits the moves."""
     game, other = walk.game, other_seat(walk.sweep.seat)
     rules, face_up = game.rules, observation.face_up[other]

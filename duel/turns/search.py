@@ -75,7 +75,7 @@ def _search(
 
 
 def _rounds(walk: Walk) -> Iterator[tuple[int, Memory]]:
-    """Play rounds in which each seat learns in turn, and give the count and the memory after each."""
+    """Play rounds in which each seat learns in turn. Yield the count and the memory after each."""
     memory, kept = Memory(np.zeros((0, 2)), np.zeros((0, 2))), [1.0]
     most_bytes, walk.most_bytes = walk.most_bytes, walk.most_bytes // _GROWTH
     for number in range(1, _MOST_ROUNDS):

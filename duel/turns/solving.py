@@ -63,7 +63,10 @@ def solve(game: TurnGame, gap: float, openings: Sequence[Opening] = ()) -> Solve
         announce("")
     found = [solved[opening] for opening in chances]
     low, high = np.average([each[:2] for each in found], axis=0, weights=list(chances.values()))
-    scripts = [joined([each.scripts[seat] for each in found]) for seat in SEATS]
+    scripts = [
+        replace(joined([each.scripts[seat] for each in found]), optimal_for=(game.rules, seat))
+        for seat in SEATS
+    ]
     return SolvedTurns(
         float(low),
         float(low + never_negative("the gap between the bounds", high - low)),
@@ -106,7 +109,7 @@ def _packed(scripts: Sequence[Script]) -> dict[str, Array]:
 def _unpacked(
     game: TurnGame, opening: Opening, usual: Policy, kept: dict[str, Array]
 ) -> list[Script] | None:
-    """The scripts in a cache entry; None unless the kernels, which check no index, can read them."""
+    """The scripts in a cache entry, if the kernels, which check no index, can safely read them."""
     empty, scripts = game.empty_script(usual), []
     for seat in SEAT_NAMES:
         arrays = {name: kept.get(f"{seat}_{name}", np.array(None)) for name in _ARRAYS}

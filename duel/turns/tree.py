@@ -5,7 +5,7 @@ player in a mixture. Kernels cannot make arrays, so a tree is a set of arrays wi
 and `used` says how much is taken.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,6 +39,8 @@ NODE = np.dtype(
     align=True,
 )
 
+Record = Any  # one entry of such an array. Writing to its fields changes the array.
+
 
 class Player(NamedTuple):
     """A seat's play: by a script, and by a table wherever that is silent. See `Script`."""
@@ -61,12 +63,12 @@ class Tree(NamedTuple):
 
 
 @inner
-def face_up(node: Array, seat: int) -> int:
+def face_up(node: Record, seat: int) -> Any:
     return np.intp(node["second_up"] if seat else node["first_up"])
 
 
 @inner
-def hidden_parts(layout: Layout, node: Array, seat: int) -> tuple[int, int]:
+def hidden_parts(layout: Layout, node: Record, seat: int) -> tuple[Any, Any]:
     """The first of the hidden parts that a seat may hold, and how many there are."""
     cards = node["second_hidden"] if seat else node["first_hidden"]
     first = layout.first_of_size[cards]
@@ -81,7 +83,7 @@ def copies_left(layout: Layout, rank: int, mine: int, theirs: int) -> int:
 
 
 @inner
-def cards_left(layout: Layout, node: Array) -> int:
+def cards_left(layout: Layout, node: Record) -> int:
     """The size of the deck that the mover draws from."""
     first = np.intp(layout.size[node["first_up"]] + node["first_hidden"])
     second = np.intp(layout.size[node["second_up"]] + node["second_hidden"])
@@ -90,19 +92,19 @@ def cards_left(layout: Layout, node: Array) -> int:
 
 
 @inner
-def draws_face_down(layout: Layout, node: Array) -> bool:
+def draws_face_down(layout: Layout, node: Record) -> bool:
     hidden = node["second_hidden"] if node["mover"] else node["first_hidden"]
     return bool(hidden < layout.face_down)
 
 
 @inner
-def plays_alone(layout: Layout, node: Array) -> bool:
+def plays_alone(layout: Layout, node: Record) -> bool:
     """Whether the other player has stood for good, so that the order of draws no longer matters."""
     return bool(layout.stand_is_final and node["stands"] == 1)
 
 
 @inner
-def make_move(layout: Layout, players: tuple[Player, Player], node: Array, move: int) -> None:
+def make_move(layout: Layout, players: tuple[Player, Player], node: Record, move: int) -> None:
     """Change a node into the one after this move. This is all that the sweeps know of turns."""
     mover = node["mover"]
     if move == layout.stand_move:
@@ -135,14 +137,14 @@ def mixed(digest: np.uint64, number: np.uint64) -> np.uint64:
 
 
 @inner
-def _key(node: Array) -> tuple[int, ...]:
+def _key(node: Record) -> tuple[int, ...]:
     cards = node["first_up"], node["second_up"], node["first_hidden"], node["second_hidden"]
     turn = node["mover"], node["stands"], node["depth"], node["first_line"], node["second_line"]
     return (*cards, *turn)
 
 
 @inner
-def place_in_index(tree: Tree, node: Array) -> int:
+def place_in_index(tree: Tree, node: Record) -> int:
     """Where the hash table has this node or its equal; or else the empty place for it."""
     digest = mixed(mixed(node["lineage"], node["first_up"]), node["second_up"])
     place = np.intp(mixed(digest, node["depth"]) % np.uint64(len(tree.index)))
@@ -177,7 +179,7 @@ def keep_next_node(layout: Layout, players: tuple[Player, Player], tree: Tree) -
 
 
 @inner
-def _fill_slots(layout: Layout, player: Player, tree: Tree, node: Array) -> None:
+def _fill_slots(layout: Layout, player: Player, tree: Tree, node: Record) -> None:
     """Give a new node the chances with which its mover stands."""
     mover = node["mover"]
     mine, theirs = face_up(node, mover), face_up(node, 1 - mover)

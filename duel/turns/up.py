@@ -15,7 +15,7 @@ from duel.simulation.compiling import compiled, inner
 from duel.strategies.script import NONE
 from duel.turns.down import VISITS, Sweep
 from duel.turns.layout import Layout
-from duel.turns.tree import Tree, copies_left, draws_face_down, face_up, hidden_parts
+from duel.turns.tree import Record, Tree, copies_left, draws_face_down, face_up, hidden_parts
 
 
 class Scratch(NamedTuple):
@@ -84,7 +84,7 @@ def sweep_up(
 
 
 @inner
-def _sum_draws(layout: Layout, sweep: Sweep, visit: Array, node: Array, value: Floats) -> None:
+def _sum_draws(layout: Layout, sweep: Sweep, visit: Record, node: Record, value: Floats) -> None:
     """Write in `value` the sum of the visits that a draw leads to."""
     first, parts = hidden_parts(layout, node, sweep.seat)
     grows = node["mover"] == sweep.seat and draws_face_down(layout, node)
@@ -104,7 +104,7 @@ def _sum_draws(layout: Layout, sweep: Sweep, visit: Array, node: Array, value: F
 
 @inner
 def _settle(
-    layout: Layout, tree: Tree, sweep: Sweep, visit: Array, gain: Floats, scratch: Scratch
+    layout: Layout, tree: Tree, sweep: Sweep, visit: Record, gain: Floats, scratch: Scratch
 ) -> None:
     """Write in `scratch.settled` my gain from the hands that end here: by a stand, or a bust."""
     node, other = tree.node[visit["node"]], 1 - sweep.seat

@@ -198,9 +198,9 @@ class Walk:
         if needed > self.most_bytes:
             raise DuelError(
                 "This game is too large for this machine: the moves that can follow one deal need "
-                f"more than the {self.game.bytes_for_a_tree / 1e9:.1f} GB that each core may use. Try "
-                "a lower target, fewer card values, final stands, or max_cards. Limits still work "
-                "in matrix, equilibrium and tournament, and as the opponent: add --against 17."
+                f"more than the {self.game.bytes_for_a_tree / 1e9:.1f} GB that each core may use. "
+                "Try a lower target, fewer card values, final stands, or max_cards. Limits still "
+                "work: in matrix, equilibrium and tournament, and as the opponent (--against)."
             )
 
 
