@@ -113,16 +113,18 @@ def _changes(hands: Hands, stand: Floats, hand: Ints, sight: Ints) -> Any:
 
     shape = len(hands), len(hand)
     at, call, chance = hand, np.arange(len(hand)), np.ones(len(hand))
-    change = coo_array((-chance, (at, call)), shape).tocsr()
+    change: Any = coo_array((-chance, (at, call)), shape).tocsr()
     while len(at):
         row, card = np.nonzero(hands.child[at] != GONE)
         parent = at[row]
         chance = chance[row] * hands.copies_left[parent, card] / hands.cards_left[parent]
-        drawn = coo_array((chance, (hands.child[parent, card], call[row])), shape).tocsr().tocoo()
+        drawn: Any = coo_array((chance, (hands.child[parent, card], call[row])), shape)
+        drawn = drawn.tocsr().tocoo()  # adds up the ways to one hand
         at, call, chance = drawn.row, drawn.col, drawn.data
         stays = np.where(hands.chooses[at], stand[at, sight[call]], 1)
         change += coo_array((chance * stays, (at, call)), shape).tocsr()
-        at, call, chance = (each[stays < 1] for each in (at, call, chance * (1 - stays)))
+        goes_on = stays < 1
+        at, call, chance = at[goes_on], call[goes_on], (chance * (1 - stays))[goes_on]
     return change
 
 
@@ -176,7 +178,7 @@ def _solve(
         b_ub=np.concatenate([-alone[SECOND] / shown * _MAGNIFY, first.arrives / first.reach]),
         options={"presolve": False, "maxiter": 50 * sum(together.shape)},
     )
-    if not solved.success:
+    if not solved.success or solved.x is None:
         return None
     duals = -solved.ineqlin.marginals[: len(shown)]
     return solved.x[: len(mine)] * first.reach, duals / shown / _MAGNIFY

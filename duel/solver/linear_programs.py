@@ -62,7 +62,7 @@ def _by_highs(edge: Array, method: Literal["highs-ds", "highs-ipm"]) -> Iterator
             "maxiter": 50 * (height + width),  # it can go round in circles
         },
     )
-    if found.success:
+    if found.success and found.x is not None:
         yield found.x[:-1], -found.ineqlin.marginals
 
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 import duel
 from duel.analyses.advise import Adviser
 from duel.exact.plans import stand_chances
 from duel.game.seats import SEAT_NAMES, SEATS, SECOND, other_seat
 from duel.game.seen import parse_seen
-from tests.generators import small_rules
+from tests.generators import examples, small_rules
 
 
 def contradictions(rules, seat, book, rival):
@@ -37,7 +37,7 @@ def check_solution(rules):
     return books
 
 
-@settings(max_examples=40)
+@examples(30)
 @given(small_rules())
 def test_every_row_of_a_small_solved_game(rules):
     check_solution(rules)

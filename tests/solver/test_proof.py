@@ -52,3 +52,16 @@ def test_a_playbook_that_can_be_exploited_is_refused():
     greedy = duel.respond("12", rules=RULES).strategy
     with pytest.raises(duel.ProofError, match="can be exploited"):
         double_oracle.proved(Game(RULES), {FIRST: greedy, SECOND: optimal[SECOND]})
+
+
+def test_charts_that_cannot_follow_the_adviser_come_with_a_warning(monkeypatch, caplog):
+    def always_stand(game, stands):
+        advice = put_right(game, stands)[1]
+        return {seat: stand * 0 + 1 for seat, stand in stands.items()}, advice
+
+    double_oracle.solve_outright(RULES)
+    assert not caplog.records
+    put_right = double_oracle._put_right
+    monkeypatch.setattr(double_oracle, "_put_right", always_stand)
+    assert double_oracle.solve_outright(RULES).exploitability < 1e-9
+    assert "may differ from `duel advise`" in caplog.text

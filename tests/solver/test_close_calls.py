@@ -1,0 +1,45 @@
+"""Settling the close calls saves rounds, and finds what the rounds alone would."""
+
+import pytest
+
+import duel
+from duel.basics.status import listening
+from duel.solver import double_oracle
+
+
+def solve(rules):
+    heard = []
+    with listening(heard.append):
+        return double_oracle.solve_outright(rules), len(heard)
+
+
+def test_it_finds_the_same_value_sooner(monkeypatch):
+    rules = duel.Rules(target=18, second_sees="count")
+    settled, steps = solve(rules)
+    monkeypatch.setattr(double_oracle, "_SETTLE_AFTER", ())
+    plain, rounds = solve(rules)
+    assert settled.value == pytest.approx(plain.value, abs=1e-11)
+    assert steps < rounds
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"second_sees": "count"},
+        {"second_sees": "total", "decks": "inf"},
+        {"tie": "second", "bust_ends": True},
+    ],
+)
+def test_a_game_with_halves_is_worth_the_same_as_its_double(monkeypatch, keys):
+    monkeypatch.setattr(double_oracle, "_SETTLE_AFTER", (1,))
+    keys = keys | {"ace_bonus": 0, "start_cards": 1}
+    halves, _ = solve(duel.Rules(cards={0.5: 4, 1: 3, 2: 3, 3.5: 4}, target=5.5, **keys))
+    double, _ = solve(duel.Rules(cards={1: 4, 2: 3, 4: 3, 7: 4}, target=11, **keys))
+    assert halves.value == pytest.approx(double.value, abs=1e-11)
+
+
+def test_removed_cards_are_as_if_never_there():
+    keys = {"ace_bonus": 0, "target": 9, "second_sees": "count"}
+    removed, _ = solve(duel.Rules(cards={1: 4, 2: 4, 3: 4, 5: 4}, removed=[5, 2], **keys))
+    smaller, _ = solve(duel.Rules(cards={1: 4, 2: 3, 3: 4, 5: 3}, **keys))
+    assert removed.value == pytest.approx(smaller.value, abs=1e-11)
