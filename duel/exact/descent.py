@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from duel.basics.arrays import Array, Floats, Ints
+from duel.basics.arrays import Floats, Ints
 from duel.exact.census import count_multisets
 from duel.exact.coupling import Side
 from duel.exact.hands import Hands
 from duel.exact.listing import GONE, with_one_more
 from duel.exact.shared_deck import size_ratios
-from duel.exact.sub_hands import grouped, signed_weights
+from duel.exact.sub_hands import grouped, signed_weights, weigh
 
 _MOST_PLANS = 24  # all go down together, and every pair of them meets
 _MOST_CARDS = 60  # the factorials of a longer hand could overflow
@@ -27,30 +27,30 @@ def is_quicker(hands: Hands, plans: int) -> bool:
     return count_multisets(hands.rules, hands.with_busts).sub_hands > 2 * hands.child.size
 
 
-def totals(side: Side, plans: Floats, tables: Sequence[Array]) -> list[Floats]:
+def totals(side: Side, plans: Floats, tables: Sequence[Floats]) -> list[Floats]:
     """Return each table's mean, as [first player's plan, second's], if both have these hands."""
     hands, width, longest = side.hands, plans.shape[1], side.hands.longest
     factorial = np.append(1.0, np.arange(1.0, longest + 1).cumprod())
     repeats = factorial[hands.held.T].prod(axis=0)  # k! = ∏ᵣ kᵣ!
     weights = np.append(signed_weights(hands, exact=False)[0] / repeats**2, 0)  # 0 for GONE
-    ratios = _ratios_by_size(hands) / np.outer(factorial, factorial)[..., None]
+    ratios = _ratios_by_size(hands) / np.outer(factorial, factorial)
     outcomes, last_total = _outcomes_by_total(side, plans)
-    tables = [table[outcomes][:, outcomes].astype(float) for table in tables]
+    tables = [table[outcomes][:, outcomes] for table in tables]
     sums = [np.zeros((width, width)) for _ in tables]
     for group, pushed in descend(side, plans * repeats[:, None], outcomes, last_total):
-        depth, _, reached, _ = pushed.shape
-        kernel = ratios[:depth, :depth].take(hands.size[group], axis=-1) * weights[group]
-        weighed = np.einsum("abk,bpok->apok", kernel, pushed)
+        _, depth, reached, _ = pushed.shape
+        kernel = ratios[hands.size[group], :depth, :depth] * weights[group, None, None]
+        weighed = weigh(kernel, pushed)
         for total, table in zip(sums, tables, strict=True):
-            paid = (table[:reached, :reached] @ weighed).reshape(depth, width, -1)
-            total += (pushed.reshape(depth, width, -1) @ paid.swapaxes(1, 2)).sum(axis=0)
+            paid = table[:reached, :reached] @ weighed
+            total += pushed.reshape(-1, width).T @ paid.reshape(-1, width)
     return sums
 
 
 def descend(
     side: Side, plans: Floats, outcomes: Ints, last_total: Ints
 ) -> Iterator[tuple[Ints, Floats]]:
-    """Yield the sub-hands k of each hard total, highest first, and Y as [d, plan, outcome, k].
+    """Yield the sub-hands k of each hard total, highest first, and Y as [k, d, outcome, plan].
 
     Y₀ is the plans, each hand under its own outcome, and Y_d(k) = Σᵣ Y_(d−1)(k + r). The last k
     of each total is GONE, whose Y is 0.
@@ -74,22 +74,24 @@ def descend(
         group, ends = np.append(listed, GONE), listed[can_end[listed]]
         beyond = min(int(least_points.searchsorted(last_total[0] - total, "right")), hands.longest)
         reached = np.count_nonzero(last_total >= total)
-        pushed = np.zeros((beyond + 1, plans.shape[1], reached, len(group)))
-        pushed[0, :, slot[side.outcome[ends]], place[ends]] = plans[ends]
+        pushed = np.zeros((len(group), beyond + 1, reached, plans.shape[1]))
+        pushed[place[ends], 0, slot[side.outcome[ends]]] = plans[ends]
         for value, larger in zip(values, place[one_more[group].T], strict=True):
             if total + value in done:
-                terms = done[total + value][:beyond].take(larger, axis=-1, mode="clip")
-                pushed[1 : len(terms) + 1, :, : terms.shape[2]] += terms
+                terms = done[total + value].take(larger, axis=0, mode="clip")[:, :beyond]
+                pushed[:, 1 : terms.shape[1] + 1, : terms.shape[2]] += terms
         done[total] = pushed
         yield group, pushed
 
 
 def _ratios_by_size(hands: Hands) -> Floats:
-    """Return size_ratio(|k| + d, |k| + d′) as [d, d′, |k|]."""
+    """Return size_ratio(|k| + d, |k| + e) as [|k|, d, e]."""
     cards = np.arange(hands.longest + 1)
     # No hand lies past the longest size, so any ratio will do there.
     size = np.minimum(cards[:, None] + cards, hands.longest)
-    ratios: Floats = size_ratios(hands.rules.shoe.size, hands.longest)[size[:, None], size]
+    ratios: Floats = size_ratios(hands.rules.shoe.size, hands.longest)[
+        size[..., None], size[:, None]
+    ]
     return ratios
 
 

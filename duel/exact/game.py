@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from duel.basics.arrays import Array, Bools, Floats, Ints
+from duel.exact import descent
 from duel.exact.census import check_multisets, check_table, is_small
 from duel.exact.coupling import Coupling, Independent, PairByPair, Side, cancels_badly
-from duel.exact.descent import is_quicker
 from duel.exact.hands import Hands, build_hands
 from duel.exact.showdown import Showdown
 from duel.exact.sights import FaceUp, list_sights
@@ -25,7 +25,7 @@ class Game:
     """All that depends on the rules alone. `hands` and `sides` have an entry for each seat.
 
     A hidden game has one sight. With `exact`, values are Python integers, for fractions.
-    The latest small games share their hands and sub-hands with later ones of the same rules.
+    The latest small games share their hands, sub-hands and `totals` with later ones.
     """
 
     def __init__(self, rules: Rules, detail: Detail = Detail.TOTAL, exact: bool = False) -> None:
@@ -113,11 +113,20 @@ class Game:
         return [np.take_along_axis(value, column[self.sight_of], axis=1) for value in by_plan]
 
     def descends(self, plans: int) -> bool:
-        """Return whether a table of so many plans is best summed by `descent.totals`."""
+        """Return whether a table of so many plans is best summed by `totals`."""
         alike = self.hands[FIRST] is self.hands[SECOND] and len(self.sights) == 1
-        return (
-            alike and not self.exact and self._by_sub_hands and is_quicker(self.hands[FIRST], plans)
-        )
+        in_floats = self._by_sub_hands and not self.exact
+        return alike and in_floats and descent.is_quicker(self.hands[FIRST], plans)
+
+    def totals(self, ends: Floats, tables: Sequence[Array]) -> list[Floats]:
+        """Return each table's mean, [first's plan, second's], for plans that the game `descends`.
+
+        The tables are as for `values_for_first`. The result may be shared, so leave it as it is.
+        """
+        ready = np.array([self.showdown.over_bust(table, SECOND) for table in tables], dtype=float)
+        if self._is_kept:
+            return _kept_totals(self.rules, ends.tobytes(), ready.tobytes())
+        return descent.totals(self.sides[FIRST], ends, list(ready))
 
     def values_for_second(self, ends: Floats, table: Array) -> Floats:
         """Return a table's mean given the second player's hand, split by sight: [hand, sight].
@@ -157,3 +166,12 @@ def _hands_by_seat(rules: Rules, detail: Detail) -> tuple[Hands, ...]:
 
 _kept_hands = lru_cache(_GAMES_KEPT)(_hands_by_seat)
 _kept_sub_hands = lru_cache(_GAMES_KEPT)(SubHands)
+
+
+@lru_cache(_GAMES_KEPT)
+def _kept_totals(rules: Rules, ends: bytes, tables: bytes) -> list[Floats]:
+    """Return `descent.totals` for arrays given as bytes, which a cache can look up."""
+    game = Game(rules)
+    side, outcomes = game.sides[FIRST], game.showdown.anything + 1
+    plans = np.frombuffer(ends).reshape(len(side.hands), -1)
+    return descent.totals(side, plans, list(np.frombuffer(tables).reshape(-1, outcomes, outcomes)))

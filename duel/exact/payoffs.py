@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Array
-from duel.exact import descent
 from duel.exact.census import check_fractions
 from duel.exact.game import Game
 from duel.exact.hands import as_fraction
@@ -62,9 +61,8 @@ def _sums(game: Game, first: Plans, second: Plans, tables: Sequence[Array]) -> l
     both = [first.ends] if first is second else [first.ends, second.ends]
     width = sum(ends.shape[1] for ends in both)
     if game.descends(width):
-        tables = [game.showdown.over_bust(table, SECOND) for table in tables]
         cells = np.ix_(first.used[0], second.used[0] + width - second.ends.shape[1])
-        by_plan = descent.totals(game.sides[FIRST], np.hstack(both), tables)
+        by_plan = game.totals(np.hstack(both), tables)
         return [second.mixed(first.mixed(total[cells].T).T) for total in by_plan]
     ends = first.of_first_seat().T
     return [second.mixed(ends @ v) for v in game.values_for_first(second.ends, second.used, tables)]

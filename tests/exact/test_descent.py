@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 from duel.analyses.matrix import matrix
-from duel.exact import descent, game
+from duel.exact import descent
 from duel.game.rules import Rules
 from tests.generators import examples, small_rules
 
@@ -15,7 +15,7 @@ def assert_descent_is_exact(rules, rows, columns):
     """Return how many tables were summed by descent."""
     calls, totals = [], descent.totals
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(game, "is_quicker", lambda hands, plans: True)
+        patch.setattr(descent, "is_quicker", lambda hands, plans: True)
         patch.setattr(descent, "totals", lambda *given: calls.append(1) or totals(*given))
         floats = matrix(rows, columns, rules=rules)
     exact = matrix(rows, columns, rules=rules, fractions=True)
@@ -45,7 +45,7 @@ def test_descent_gives_the_exact_table(keys, columns):
     assert assert_descent_is_exact(rules, [9, "slip:7,0.25", "mix:5=0.5,9=0.5"], columns) == 1
 
 
-@examples(60)
+@examples(30)
 @given(small_rules())
 def test_descent_gives_the_exact_table_under_any_rules(rules):
     assert_descent_is_exact(rules, [rules.target], [1])

@@ -5,6 +5,8 @@ import weakref
 
 import pytest
 
+from duel.analyses.matrix import matrix
+from duel.exact import descent
 from duel.exact.game import Game
 from duel.game.rules import Rules
 from duel.strategies.policy import Detail
@@ -16,6 +18,13 @@ def test_a_second_game_reuses_the_first_ones_work():
     assert second.coupling is first.coupling
     assert Game(Rules(target=12), exact=True).coupling is not first.coupling
     assert Game(Rules(target=12, tie="first")).hands[0].rules.tie == "first"
+
+
+def test_a_table_is_not_summed_twice(monkeypatch):
+    before = matrix([16, 17]).edge[16, 17]
+    assert matrix([17, 18]).edge[17, 18] == pytest.approx(0.006679, abs=1e-6)
+    monkeypatch.setattr(descent, "totals", lambda *_: pytest.fail("summed again"))
+    assert matrix([16, 17]).edge[16, 17] == before
 
 
 def test_shared_hands_cannot_be_changed():
