@@ -27,7 +27,9 @@ _COMMANDS = {
 }
 _CASINO_COMMANDS = {
     **dict.fromkeys(("dealer", "hand", "chart", "edge", "rules"), "casino"),
-    **dict.fromkeys(("count", "removal", "indices", "simulate", "money"), "casino_counting"),
+    "count": "casino_counting",
+    **dict.fromkeys(("removal", "indices"), "casino_indices"),
+    **dict.fromkeys(("simulate", "money"), "casino_counting"),
 }
 
 
