@@ -1,13 +1,16 @@
 from . import casino as casino
-from .analyses.advise import Advice as Advice, advise as advise
+from .analyses.advice import Advice as Advice
+from .analyses.advise import advise as advise
+from .analyses.best_play import Equilibrium as Equilibrium
 from .analyses.compare import Comparison as Comparison, compare as compare
-from .analyses.equilibrium import Equilibrium as Equilibrium, equilibrium as equilibrium
+from .analyses.equilibrium import equilibrium as equilibrium
 from .analyses.fit import Fit as Fit, fit as fit
 from .analyses.matrix import Matrix as Matrix, matrix as matrix
 from .analyses.outcomes import Outcomes as Outcomes, outcomes as outcomes
 from .analyses.own_table import TableEquilibrium as TableEquilibrium
 from .analyses.rank import Ranking as Ranking, exploitability as exploitability, rank as rank
-from .analyses.respond import Response as Response, respond as respond
+from .analyses.respond import respond as respond
+from .analyses.response import Response as Response
 from .analyses.tournament import Tournament as Tournament, tournament as tournament
 from .analyses.values import Values as Values, values as values
 from .errors import DuelError as DuelError, ProofError as ProofError

@@ -1,13 +1,13 @@
 """Hit or stand, for one hand."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
+from duel.analyses.advice import Advice
 from duel.analyses.engines import game_for
 from duel.analyses.lineup import (
     StrategyLike,
@@ -19,7 +19,6 @@ from duel.analyses.lineup import (
 from duel.analyses.showing import showing_hands, still_in_play
 from duel.analyses.totals import OtherPlay, cards_matter, making, other_plays
 from duel.basics.arrays import Array
-from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted
 from duel.exact.game import Game
 from duel.exact.hands import Hands
@@ -35,28 +34,6 @@ from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen, parse_seen
 from duel.game.state import Observation
 from duel.strategies.policy import Strategy
 from duel.strategies.script import opening_of
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Advice(Shown):
-    """`stand` and `hit` are edges given the cards held and seen, with best play afterwards.
-
-    For a total, `cards` is empty, and figures are means over its hands by how often they come up.
-    """
-
-    rules: Rules
-    cards: Cards
-    total: Points
-    soft: bool
-    seat: str
-    opponent: str
-    seen: str
-    action: str  # "hit" or "stand"
-    stand: float
-    hit: float | None  # None where the rules allow no more cards
-    bust: float | None  # the chance that the next card busts
-    notes: tuple[str, ...]
-    exceptions: tuple[OtherPlay, ...] = ()  # the hands of a total that should do otherwise
 
 
 def advise(
@@ -76,7 +53,7 @@ def advise(
     deal, such as "hit hit stand"; they are needed only where the cards do not tell them.
     """
     rules = checked_rules(rules)
-    held, face_up = _checked_hand(cards, rules), parse_cards(theirs, rules.cards)
+    held, face_up = _checked_hand(cards, rules), parse_cards(cards_text(theirs), rules.cards)
     if rules.in_turns:
         if seen:
             raise DuelError(

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from duel.analyses.best_play import Equilibrium
 from duel.analyses.engines import game_for
-from duel.analyses.equilibrium import Equilibrium, blend
+from duel.analyses.equilibrium import blend
 from duel.analyses.lineup import limits, solved
 from duel.errors import DuelError
 from duel.exact.game import Game

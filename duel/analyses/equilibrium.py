@@ -2,14 +2,15 @@
 
 import math
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from duel.analyses.best_play import Equilibrium, Margin
 from duel.analyses.engines import best_edge, pairings
 from duel.analyses.lineup import (
     Strategies,
@@ -23,15 +24,13 @@ from duel.analyses.lineup import (
     solved,
     unused_sight,
 )
-from duel.analyses.matrix import Matrix, named
-from duel.analyses.named_solution import Dominated, dominated_in, mixtures_in
+from duel.analyses.matrix import named
+from duel.analyses.named_solution import dominated_in, mixtures_in
 from duel.basics.checks import one_of
-from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
-from duel.solver.charting import Playbook
 from duel.solver.matrix_game import Solution, solve_matrix
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
@@ -40,35 +39,6 @@ if TYPE_CHECKING:
     from duel.analyses.own_table import TableEquilibrium
 
 _TIED = 1e-12
-
-
-@dataclass(frozen=True, kw_only=True)
-class Margin:
-    """The strategy that comes closest to the equilibrium without matching it."""
-
-    seat: str
-    strategy: str
-    cost: float  # in edge, against the other seat's equilibrium
-    hands: int  # until that cost is two standard errors
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Equilibrium(Shown):
-    """`value` and the chances are `Fraction`s if fractions were asked for."""
-
-    rules: Rules
-    value: Any  # the first player's edge
-    first: Mapping[str, Any]  # name → chance, for those above zero
-    second: Mapping[str, Any]
-    exploitability: float  # what a best reply over all strategies gains, averaged over the seats
-    notes: tuple[str, ...] = ()
-    # Over named strategies only:
-    matrix: Matrix | None = None
-    regrets: tuple[float, float] | None = None  # what each seat could gain among them
-    margin: Margin | None = None
-    dominated: tuple[Dominated, ...] = ()
-    # Over all strategies only:
-    playbooks: Mapping[str, Playbook] | None = None
 
 
 @overload

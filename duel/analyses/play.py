@@ -7,7 +7,8 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from duel.analyses.advise import Advice, Adviser
+from duel.analyses.advice import Advice
+from duel.analyses.advise import Adviser
 from duel.analyses.lineup import StrategyLike, resolve_one
 from duel.basics.arrays import Array
 from duel.exact.plans import stand_chances

@@ -8,7 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from duel.analyses.advise import Adviser
-from duel.analyses.equilibrium import Equilibrium, equilibrium
+from duel.analyses.best_play import Equilibrium
+from duel.analyses.equilibrium import equilibrium
 from duel.analyses.lineup import (
     Strategies,
     best_limits,

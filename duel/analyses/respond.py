@@ -1,41 +1,21 @@
 """The best reply to an opponent, beside the best simple ones."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from duel.analyses.engines import game_for
 from duel.analyses.lineup import StrategyLike, checked_rules, limits, pairs, resolve_one
+from duel.analyses.response import Response
 from duel.basics.arrays import Array
 from duel.basics.checks import one_of
-from duel.basics.notebook import Shown
 from duel.exact.game import Game
 from duel.exact.plans import make_plans
 from duel.exact.replies import reply_to, standing_values, values_of, verdicts
 from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, Seat, other_seat, seat_named
-from duel.solver.charting import Playbook, write_down
+from duel.solver.charting import write_down
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Response(Shown):
-    """Every figure is the responder's. "Best" is by the figure that was maximised."""
-
-    rules: Rules
-    opponent: str
-    seat: str
-    maximize: str
-    strategy: Playbook  # the best reply; pass it wherever a strategy is named
-    edge: float
-    win: float
-    best_limit: str
-    best_limit_edge: float
-    best_limit_win: float
-    best_pair: str
-    best_pair_edge: float
-    best_pair_win: float
-    edge_given_up: float  # against the reply with the most edge
 
 
 def respond(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from duel.analyses.advise import Advice
+from duel.analyses.advice import Advice
 from duel.exact.replies import ROUNDING
 from duel.game.cards import Cards
 from duel.game.rules import Rules

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from duel.analyses.equilibrium import Equilibrium
+from duel.analyses.best_play import Equilibrium
 from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from duel.analyses.engines import best_edge, follows_turns, seat_pairings
 from duel.analyses.lineup import limits, pairs
-from duel.analyses.respond import Response
+from duel.analyses.response import Response
 from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, Seat

@@ -61,7 +61,7 @@ def _packed(lines: list[str]) -> list[str]:
 
 
 def _number(value: float | Fraction, digits: int) -> str:
-    return "0" if abs(value) < _NOISE else f"{float(value):.{digits}g}"
+    return "0" if abs(float(value)) < _NOISE else f"{float(value):.{digits}g}"
 
 
 def _short(value: Any) -> str:

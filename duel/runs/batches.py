@@ -1,7 +1,7 @@
 """Batches of plays. Each has a seed of its own, so it gives the same tallies wherever it runs."""
 
 import warnings
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
@@ -85,7 +85,7 @@ def on_threads(
 
 
 def in_order(
-    parallel: Any, play: Callable[[int], Any], starts: range
+    parallel: Any, play: Callable[[Any], Any], starts: Iterable[Any]
 ) -> Generator[Any, None, None]:
     """Yield `play(start)` for each start, as played by a `joblib.Parallel`.
 

@@ -6,6 +6,8 @@ from typing import TypeVar
 import joblib
 import psutil
 
+from duel.runs.batches import in_order
+
 MAX_BYTES = 2 * 10**9  # for one tree
 _BYTES_FOR_A_CORE = 10**9
 
@@ -23,6 +25,4 @@ def cores_and_memory(tasks: int) -> tuple[int, int]:
 def on_all_cores(work: Callable[[Task], Result], tasks: Collection[Task]) -> Iterable[Result]:
     """The results, in order and as they come. The kernels release the GIL, so threads will do."""
     cores, _ = cores_and_memory(len(tasks))
-    parallel = joblib.Parallel(n_jobs=cores, backend="threading", return_as="generator")
-    results: Iterable[Result] = parallel(map(joblib.delayed(work), tasks))
-    return results
+    return in_order(joblib.Parallel(cores, "threading", return_as="generator"), work, tasks)

@@ -100,8 +100,8 @@ class TurnGame:
         hidden = [orders(self.hands.cards_of(part)) for part in range(level.start, level.stop)]
         face_up = [self.hands.find(opening[seat]) for opening in openings]
         can_be_held = self.layout.whole[face_up, level] != GONE
-        reach: Floats = np.outer([float(orders(each[seat])) for each in openings], hidden)
-        return reach * can_be_held
+        shown = [float(orders(opening[seat])) for opening in openings]
+        return np.where(can_be_held, np.outer(shown, hidden), 0.0)
 
     @cached_property
     def place(self) -> dict[Cards, int]:
@@ -160,7 +160,7 @@ class TurnGame:
                 arrives = self.hands.forward(np.nan_to_num(chances, nan=1)[:, None]).arrives
                 for hand in np.flatnonzero(gaps & (arrives[:, 0] > 0))[:1]:
                     raise DuelError(policy.describe_gap(self.hands, hand, seen))
-        return np.nan_to_num(table, nan=1)
+        return np.where(np.isnan(table), 1.0, table)
 
 
 turn_game = lru_cache(maxsize=2)(TurnGame)

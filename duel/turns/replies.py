@@ -32,8 +32,8 @@ def over_openings(
     An opponent without a script cannot tell my first face-up cards from my later ones, so one walk
     takes all the openings that differ only in mine, and most of its nodes serve several.
     """
-    rival, mine = game.entrant(opponent), player and game.entrant(player)
-    apart = rival.first_lines or (mine and mine.first_lines)
+    rival, mine = game.entrant(opponent), game.entrant(player) if player else game.bystander
+    apart = rival.first_lines or mine.first_lines
     groups: dict[object, list[Opening]] = {}
     for opening in game.openings:
         groups.setdefault(opening if apart else opening[other_seat(seat)], []).append(opening)

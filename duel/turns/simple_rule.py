@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array, Bools, Floats, Ints
+from duel.basics.arrays import Array, Floats, Ints
 from duel.game.deck import Points
 from duel.game.seats import SEAT_NAMES, Seat
 from duel.game.seen import NOTHING, Seen
@@ -46,7 +46,7 @@ def gains_from_standing(walk: Walk) -> Floats:
     gains = walk.own_reach()[choices.slot] * walk.margins(choices.slot)
     shape = len(game.sights), 2, game.rules.steps(game.rules.target) + 1
     cell = np.ravel_multi_index(_cells(game, choices), shape)
-    return np.bincount(cell, gains, np.prod(shape)).reshape(shape)
+    return np.bincount(cell, gains, np.prod(shape)).astype(float).reshape(shape)
 
 
 def _cells(game: TurnGame, choices: Choices) -> tuple[Ints, Ints, Ints]:
@@ -68,17 +68,17 @@ def simple_rule(
         gains = gains_from_standing(walk)
         return reached, reached if goal is None else walk.up(), gains
 
-    met = gains.any(axis=2)
-    limits = np.full(met.shape, game.rules.steps(safest_limit(game).hard))
+    met = np.flatnonzero(gains.any(axis=(1, 2)))
+    limits = np.full(gains.shape[:2], game.rules.steps(safest_limit(game).hard))
     tried: list[tuple[float, SimpleRule]] = []
     for _ in range(_MOST_TRIES):
         limits, promised = _improved(limits, gains)
         if tried and promised < _WORTH_ANOTHER_TRY:
             break
-        playbook = _written_down(game, seat, limits, met.any(axis=1))
+        playbook = _written_down(game, seat, limits, met)
         measured = over_openings(game, seat, opponent, measure, playbook)
-        reached, edge, gains = (sum(figures) for figures in zip(*measured, strict=True))
-        tried.append((reached, SimpleRule(playbook, limits, edge)))
+        reached, edge, gains = (np.sum(figures, axis=0) for figures in zip(*measured, strict=True))
+        tried.append((reached, SimpleRule(playbook, limits, float(edge))))
     return max(tried, key=lambda attempt: attempt[0])[1]
 
 
@@ -91,7 +91,7 @@ def _improved(limits: Ints, gains: Floats) -> tuple[Ints, float]:
     return better, float((new - old).sum())
 
 
-def _written_down(game: TurnGame, seat: Seat, limits: Ints, met: Bools) -> Playbook:
+def _written_down(game: TurnGame, seat: Seat, limits: Ints, met: Ints) -> Playbook:
     """The limits as a chart. Sights that never come up get the limit that is safest in general."""
     hands, rules = game.hands, game.rules
 
@@ -106,7 +106,7 @@ def _written_down(game: TurnGame, seat: Seat, limits: Ints, met: Bools) -> Playb
                     written.append(Row(Totals(bool(soft), low, high), float(stands), seen))
         return written
 
-    rule = [row for at in np.flatnonzero(met) for row in rows(game.sights[at], limits[at].tolist())]
+    rule = [row for at in met for row in rows(game.sights[at], limits[at].tolist())]
     otherwise = rows(NOTHING, [rules.steps(safest_limit(game).hard)] * 2)
     name = "the simple rule"
     chart = Chart([*otherwise, *rule], has_seen=True, source=name)

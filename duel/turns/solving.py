@@ -80,7 +80,8 @@ def safest_limit(game: TurnGame) -> Limit:
     """The limit whose worst edge against the other limits is the best. Search starts from it."""
     limits = [Limit(total, total) for total in game.rules.limits]
     strategies = [limit_strategy(limit) for limit in limits]
-    return limits[payoffs(Game(game.rules), strategies, strategies).edge.min(axis=1).argmax()]
+    edges = payoffs(Game(game.rules), strategies, strategies).edge
+    return limits[int(edges.min(axis=1).argmax())]
 
 
 def _recalled_or_solved(

@@ -58,7 +58,7 @@ class Tree(NamedTuple):
     kinds: tuple[int, int]  # in each seat's mixture
     node: Array  # of NODE
     child: Array  # [node, move] → node
-    index: Array  # a hash table of the nodes
+    lookup: Array  # a hash table of the nodes
     stand: Floats  # [slot] → the chance of standing
 
 
@@ -147,12 +147,12 @@ def _key(node: Record) -> tuple[int, ...]:
 def place_in_index(tree: Tree, node: Record) -> int:
     """Where the hash table has this node or its equal; or else the empty place for it."""
     digest = mixed(mixed(node["lineage"], node["first_up"]), node["second_up"])
-    place = np.intp(mixed(digest, node["depth"]) % np.uint64(len(tree.index)))
-    while tree.index[place] != NONE:
-        known = tree.node[tree.index[place]]
+    place = np.intp(mixed(digest, node["depth"]) % np.uint64(len(tree.lookup)))
+    while tree.lookup[place] != NONE:
+        known = tree.node[tree.lookup[place]]
         if known["lineage"] == node["lineage"] and _key(known) == _key(node):
             break
-        place = (place + 1) % len(tree.index)
+        place = (place + 1) % len(tree.lookup)
     return int(place)
 
 
@@ -160,7 +160,7 @@ def place_in_index(tree: Tree, node: Record) -> int:
 def index_nodes(tree: Tree) -> None:
     """Enter every node in an empty hash table."""
     for number in range(tree.used[NODES]):
-        tree.index[place_in_index(tree, tree.node[number])] = number
+        tree.lookup[place_in_index(tree, tree.node[number])] = number
 
 
 @inner
@@ -169,9 +169,9 @@ def keep_next_node(layout: Layout, players: tuple[Player, Player], tree: Tree) -
     number = tree.used[NODES]
     node = tree.node[number]
     place = place_in_index(tree, node)
-    if tree.index[place] != NONE:
-        return int(tree.index[place])
-    tree.index[place] = number
+    if tree.lookup[place] != NONE:
+        return int(tree.lookup[place])
+    tree.lookup[place] = number
     tree.used[NODES] += 1
     node["last_sweep"] = node["last_round"] = 0
     _fill_slots(layout, players[node["mover"]], tree, node)

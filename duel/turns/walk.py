@@ -62,7 +62,7 @@ class Walk:
             kinds=kinds,
             node=np.zeros(nodes, dtype=NODE),
             child=np.full((nodes, self.layout.stand_move + 1), NONE, dtype=np.int32),
-            index=np.full(2 * nodes, NONE, dtype=np.int32),
+            lookup=np.full(2 * nodes, NONE, dtype=np.int32),
             stand=np.ones(figures),
         )
         self.sweep = Sweep(
@@ -151,7 +151,8 @@ class Walk:
 
     def margins(self, slots: Ints) -> Floats:
         """What standing gains over drawing at these slots, by the last sweep up."""
-        return self.worth[slots, STAND] - self.worth[slots, HIT]
+        worth: Floats = self.worth[slots]
+        return worth[:, STAND] - worth[:, HIT]
 
     def choices(self, seat: Seat) -> Choices:
         layout, nodes = self.layout, self.nodes
@@ -184,7 +185,7 @@ class Walk:
             stand=grown(tree.stand, slots),
         )
         if nodes > len(tree.node):
-            self.tree = self.tree._replace(index=np.full(2 * nodes, NONE, dtype=np.int32))
+            self.tree = self.tree._replace(lookup=np.full(2 * nodes, NONE, dtype=np.int32))
             index_nodes(self.tree)
         self.sweep = sweep._replace(
             visit=grown(sweep.visit, visits),
