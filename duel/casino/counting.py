@@ -20,13 +20,26 @@ RampLike = str | Mapping[float, float]
 ONE_DECK = np.array(list(STANDARD_DECK.values()))
 
 # Tags for A, 2, … 10.
-SYSTEMS = {
+SYSTEMS: dict[str, tuple[float, ...]] = {
     "hi-lo": (-1, 1, 1, 1, 1, 1, 0, 0, 0, -1),
     "ten-count": (4, 4, 4, 4, 4, 4, 4, 4, 4, -9),
     "ko": (-1, 1, 1, 1, 1, 1, 1, 0, 0, -1),
     "hi-opt-ii": (0, 1, 1, 2, 2, 1, 1, 0, 0, -2),
+    "hi-opt-i": (0, 0, 1, 1, 1, 1, 0, 0, 0, -1),
+    "zen": (-1, 1, 1, 2, 2, 2, 1, 0, 0, -2),
+    "omega-ii": (0, 1, 1, 2, 2, 2, 1, 0, -1, -2),
+    "halves": (-1, 0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1),
 }
-_ALIASES = {"highlow": "hilo", "thorp": "tencount", "knockout": "ko", "hiopt2": "hioptii"}
+_ALIASES = {
+    "highlow": "hilo",
+    "thorp": "tencount",
+    "knockout": "ko",
+    "hiopt1": "hiopti",
+    "hiopt2": "hioptii",
+    "zencount": "zen",
+    "omega2": "omegaii",
+    "wonghalves": "halves",
+}
 MAX_TAG = 100
 MAX_BET = 10_000
 MAX_STEPS = 50

@@ -11,7 +11,9 @@ from duel.errors import DuelError, quoted
 System = Annotated[
     str,
     typer.Option(
-        metavar="NAME|TAGS", help="hi-lo, ten-count, ko, hi-opt-ii, or tags: 2..6=1,10=-1,A=-1."
+        metavar="NAME|TAGS",
+        help="hi-lo, ko, zen, halves, omega-ii, hi-opt-i, hi-opt-ii, ten-count, or tags: "
+        "2..6=1,10=-1,A=-1.",
     ),
 ]
 Ramp = Annotated[
