@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 
@@ -34,9 +34,13 @@ from duel.runs import runner
 from duel.solver.charting import Playbook
 from duel.solver.double_oracle import Solved
 
+if TYPE_CHECKING:
+    from duel.analyses.turn_equilibrium import TurnEquilibrium
+
 MOST_STRATEGIES = 40  # on one side of the table
 MOST_HANDS = 100_000  # in one seat's advice
 MOST_ADVICE = 1_200_000  # hands × things seen
+MOST_HANDS_WITH_PASSES = 200  # past this, a page does not wait for the game to be solved
 _LEVEL = 1e-4  # edges this close are alike, to the precision that advice is shown in
 
 Part = TypeVar("Part")
@@ -72,6 +76,7 @@ class Report(Shown):
     advice: tuple[AdviceTable, ...]  # one serves both seats where they are alike
     tournament: Tournament | None
     gaps: tuple[str, ...]
+    turns: "TurnEquilibrium | None" = None  # the bounds, costs and bluffs, in a game of turns
 
 
 def report(
@@ -132,8 +137,13 @@ def report(
     table = tabulate(rules, rows, columns, notes)
 
     balance = balanced()
-    solution = attempt("optimal chart or adviser", lambda: solved(rules))
-    seats = SEATS[: 1 if rules.symmetric else 2] if solution else ()
+    if rules.in_turns:
+        turns = attempt("simple rule or value of the game", lambda: _solved_in_turns(rules))
+        solution = _as_solved(turns) if turns else None
+        gaps.append(_no_adviser(against_optimal=turns is not None))
+    else:
+        turns, solution = None, attempt("optimal chart or adviser", lambda: solved(rules))
+    seats = SEATS[: 1 if rules.symmetric else 2] if solution and not turns else ()
     advice = attempt("adviser", lambda: tuple(advice_table(rules, seat) for seat in seats)) or ()
     gaps += [each.left_out for each in advice if each.left_out]
     dealt = attempt(
@@ -151,6 +161,34 @@ def report(
         advice=advice,
         tournament=dealt,
         gaps=tuple(gaps),
+        turns=turns,
+    )
+
+
+def _solved_in_turns(rules: Rules) -> "TurnEquilibrium":
+    from duel.turns.game import turn_game
+
+    if not rules.stand_is_final and len(turn_game(rules).hands) > MOST_HANDS_WITH_PASSES:
+        raise DuelError(
+            "With passes, a game of this size takes too long to solve for a page. To solve it, "
+            "run: duel equilibrium --over all"
+        )
+    found = cast("TurnEquilibrium", equilibrium(rules=rules, over="all"))
+    if found.interrupted:
+        raise KeyboardInterrupt
+    return found
+
+
+def _as_solved(found: Equilibrium) -> Solved:
+    books = dict(zip(SEATS, (found.playbooks or {}).values(), strict=True))
+    return Solved(found.value, found.exploitability, books)
+
+
+def _no_adviser(against_optimal: bool) -> str:
+    opponent = "" if against_optimal else " --against LIMIT"
+    return (
+        "There is no adviser: in a game of turns the best move depends on every move so far, which "
+        f"is too much for a page. For one position, run: duel advise CARDS --theirs CARDS{opponent}"
     )
 
 

@@ -7,6 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from duel.cli.registering import explaining_errors
+from duel.errors import DuelError
+from duel.game.rules import Rules
 from duel.output.files import PICTURES, check_output
 
 
@@ -33,6 +35,16 @@ def rule_switch(name: str, help: str, opposite: str = "") -> Any:
     """A pair of flags. With neither typed it is None, which leaves a rules file alone."""
     pair = f"--{name}/--{opposite or f'no-{name}'}"
     return Annotated[bool | None, typer.Option(pair, help=help, show_default=False)]
+
+
+def exceptions_wanted(all_exceptions: bool, rules: Rules) -> tuple[bool, ...]:
+    """The flag --all-exceptions as a view's details. The views of a game of turns take none."""
+    if all_exceptions and rules.in_turns:
+        raise DuelError(
+            "In a game of turns, play departs from the simple rule in too many positions to list. "
+            "Leave out --all-exceptions, and ask duel advise about a position."
+        )
+    return () if rules.in_turns else (all_exceptions,)
 
 
 Strategies = Annotated[

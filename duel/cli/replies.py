@@ -17,6 +17,7 @@ from duel.cli.options import (
     Seat,
     SeatBySight,
     Strategies,
+    exceptions_wanted,
     text_flag,
     writable,
 )
@@ -44,9 +45,10 @@ def respond(
 
     Example: duel respond feel:17,1 --save reply.csv
     """
+    details = exceptions_wanted(all_exceptions, rules)
     result = duel.respond(opponent, rules=rules, seat=seat, maximize=maximize)
     write_files(result, save=save, plot=plot)
-    present(result, as_json, all_exceptions)
+    present(result, as_json, *details)
 
 
 def advise(
@@ -60,13 +62,27 @@ def advise(
             metavar="TEXT", help='Such as "bust", "no bust, 3 cards", "total 18" or "cards 10 8".'
         ),
     ] = None,
+    theirs: Annotated[
+        list[str] | None,
+        text_flag("CARDS", 'With turns: their face-up cards in order, in quotes, such as "5 2".'),
+    ] = None,
+    moves: Annotated[
+        str | None,
+        text_flag("MOVES", 'With turns: both players\' moves so far, such as "hit stand" or hs.'),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Hit or stand, for the cards or the total you hold.
 
+    In a game of turns, give your cards in the order dealt, the hidden ones first.
+
     Example: duel advise A 7 --against 17
     """
-    present(duel.advise(cards, against, rules=rules, seat=seat, seen=seen), as_json)
+    face_up = " ".join(theirs) if theirs else ()
+    result = duel.advise(
+        cards, against, rules=rules, seat=seat, seen=seen, theirs=face_up, moves=moves
+    )
+    present(result, as_json)
 
 
 def rank(

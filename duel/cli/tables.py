@@ -21,6 +21,7 @@ from duel.cli.options import (
     Seat,
     Seed,
     Strategies,
+    exceptions_wanted,
     writable,
 )
 from duel.cli.presenting import exit_after, present, present_long_run, write_files
@@ -93,6 +94,13 @@ def equilibrium(
             "--matrix", metavar="FILE", help="Solve your own zero-sum table instead: CSV or .nfg."
         ),
     ] = None,
+    gap: Annotated[
+        float | None,
+        typer.Option(
+            metavar="G",
+            help="With turns and --over all: how close the bounds must be (1e-4).",
+        ),
+    ] = None,
     fractions: Fractions = False,
     all_exceptions: AllExceptions = False,
     save: Save = None,
@@ -101,12 +109,15 @@ def equilibrium(
 ) -> None:
     """What to play against a good opponent, with its proof.
 
+    In a game of turns, --over all gives two bounds on the value; Ctrl-C prints those reached.
+
     Example: duel equilibrium --over all --plot answer.png
     """
     if table is not None:
         others = {"strategies": strategies, "--over": over, "--save": save, "--rules": flags.source}
         others |= {f"--{key.replace('_', '-')}": value for key, value in flags.overrides.items()}
         others["--all-exceptions"] = all_exceptions or None
+        others["--gap"] = None if gap is None else str(gap)
         if given := [name for name, value in others.items() if value not in (None, [])]:
             raise DuelError(f"--matrix gives the whole game, so leave out {', '.join(given)}.")
         present(duel.equilibrium(matrix=table, fractions=fractions), as_json, plot=plot)
@@ -116,9 +127,15 @@ def equilibrium(
         raise DuelError("--save writes the chart of the whole solution, so it needs --over all.")
     if all_exceptions and over.lower() != "all":
         raise DuelError("--all-exceptions is for the whole solution, so it needs --over all.")
-    result = duel.equilibrium(strategies, rules=rules, over=over, fractions=fractions)
-    write_files(result, save=save, plot=plot)
-    present(result, as_json, all_exceptions)
+    if gap is not None and over.lower() != "all":
+        raise DuelError("--gap is for the search over all strategies, so it needs --over all.")
+    details = exceptions_wanted(all_exceptions, rules)
+    result = duel.equilibrium(strategies, rules=rules, over=over, fractions=fractions, gap=gap)
+    interrupted = getattr(result, "interrupted", False)
+    if not interrupted:
+        write_files(result, save=save, plot=plot)
+    present(result, as_json, *details)
+    exit_after(interrupted)
 
 
 def outcomes(

@@ -106,7 +106,13 @@ def parse_seen(text: str, rules: Rules) -> Seen:
 def _fact(kind: str, text: str, rules: Rules) -> Seen:
     sight = {"safe": "bust", "size": "count"}.get(kind, kind)
     shown_by = {sight, "cards", "total" if sight == "bust" else sight}
-    if not shown_by.intersection(rules.second_sees):
+    if rules.in_turns:
+        if sight not in ("bust", "total"):
+            raise DuelError(
+                'In a game of turns, what is seen is the total of the face-up cards: "total 5", '
+                '"total 0" if there are none, or "bust".'
+            )
+    elif not shown_by.intersection(rules.second_sees):
         raise DuelError(f'These rules do not show that: second_sees has no "{sight}".')
     if sight == "bust":
         return Seen(bust=kind == "bust")

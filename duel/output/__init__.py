@@ -10,12 +10,20 @@ from importlib import import_module
 from typing import Any
 
 
+def listed_view(result: object, views: Mapping[str, str]) -> str | None:
+    """The entry for a result's class, or else for the nearest class that it derives from."""
+    names = (kind.__name__ for kind in type(result).__mro__)
+    return next((views[name] for name in names if name in views), None)
+
+
 def view_for(result: object, package: str, views: Mapping[str, str]) -> Callable[..., Any]:
     """The function of a package that serves this result.
 
     `views` maps the name of a result's class to "module.function". It goes by names so that a
     command loads only its own analysis and its own view.
     """
-    module, function = views[type(result).__name__].split(".")
+    if (name := listed_view(result, views)) is None:
+        raise KeyError(type(result).__name__)
+    module, function = name.split(".")
     view: Callable[..., Any] = getattr(import_module(f"{package}.{module}"), function)
     return view

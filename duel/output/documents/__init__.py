@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from duel.output import view_for
+from duel.output import listed_view, view_for
 
 Document = dict[str, Any]
 
@@ -14,6 +14,7 @@ VIEWS = {
     "Matrix": "two_player.matrix",
     "Equilibrium": "two_player.equilibrium",
     "TableEquilibrium": "two_player.equilibrium",
+    "TurnEquilibrium": "two_player.turn_equilibrium",
     "Tournament": "two_player.tournament",
     "Response": "two_player.response",
     "Fit": "two_player.fit",
@@ -27,7 +28,7 @@ VIEWS = {
 
 def document(result: object) -> Document:
     """The keys and values that `--json` prints for a result. `json_text` writes them out."""
-    view = view_for(result, __name__, VIEWS) if type(result).__name__ in VIEWS else fields_of
+    view = view_for(result, __name__, VIEWS) if listed_view(result, VIEWS) else fields_of
     return view(result)
 
 

@@ -17,6 +17,7 @@ from duel.strategies.chart import Row
 if TYPE_CHECKING:
     from duel.analyses.play import Review
     from duel.analyses.report import Report
+    from duel.analyses.turn_equilibrium import TurnEquilibrium
     from duel.solver.charting import Playbook
 
 
@@ -52,6 +53,11 @@ def equilibrium(result: duel.Equilibrium | duel.TableEquilibrium) -> Document:
         for seat in SEAT_NAMES:
             found[f"{seat}_fractions"] = {name: ratio(c) for name, c in found[seat].items()}
     return found
+
+
+def turn_equilibrium(result: TurnEquilibrium) -> Document:
+    keys = "bounds interrupted rule_costs bluffs"
+    return equilibrium(result) | {key: getattr(result, key) for key in keys.split()}
 
 
 def tournament(result: duel.Tournament) -> Document:
@@ -117,8 +123,10 @@ def review(result: Review) -> Document:
 
 
 def report(result: Report) -> Document:
+    bounds = {"bounds": result.turns and result.turns.bounds} if result.rules.in_turns else {}
     return {
         "answer": report_answer(result),
+        **bounds,
         "value": result.solved and result.solved.value,
         "agrees": result.tournament and result.tournament.agrees,
         "matrix": matrix(result.matrix),

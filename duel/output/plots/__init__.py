@@ -11,6 +11,8 @@ VIEWS = {
     "TableEquilibrium": "equilibrium.plot_own_table",
     "Tournament": "matrix.plot_tournament",
     "Response": "playbook.plot_response",
+    "TurnEquilibrium": "turns.plot_solution",
+    "TurnResponse": "turns.plot_response",
     "Comparison": "compare.plot_comparison",
     "Fit": "fit.plot_fit",
     "BasicStrategy": "casino_chart.plot_chart",

@@ -25,6 +25,7 @@ from duel.output.words.playbook import (
     by_sight,
     by_total,
     exception_lines,
+    face_up_words,
     is_blind,
     rule_words,
     sight_rules,
@@ -48,14 +49,19 @@ def plot_response(result: Response, path: Path) -> None:
 
 
 def plot_playbooks(
-    playbooks: Sequence[Playbook], rules: Rules, path: Path, title: str, lead: str = ""
+    playbooks: Sequence[Playbook],
+    rules: Rules,
+    path: Path,
+    title: str,
+    lead: str = "",
+    remarks: Sequence[str] = (),
 ) -> None:
     """Draw one playbook, or one for each seat."""
     mixed = any(0 < row.stand < 1 for book in playbooks for row in book.rule)
     key = "H (orange): hit. S (blue): stand." + " M (grey): mix the two." * mixed
     if any(book.exceptions for book in playbooks):
         key += " A dot: some exact hands are exceptions."
-    notes = [f"{key} Blank: no such choice comes up."]
+    notes = [key + " Blank: no such choice comes up." * (not rules.in_turns), *remarks]
     with picture(path, title, f"{lead} {rules_words(rules)}".strip(), notes) as canvas:
         top = 0.0
         for book in playbooks:
@@ -68,7 +74,9 @@ def _draw(canvas: Figure, top: float, book: Playbook, rules: Rules, whose: str) 
     rule = by_sight(book)
     sees = not is_blind(book)
     sights = _sample(list(rule))
-    heading = "play by what was seen" if sees else rule_words(book.rule, rules)
+    cue = "the total that they show" if rules.in_turns else "what was seen"
+    one_case = not sees or (rules.in_turns and len(rule) == 1)
+    heading = rule_words(book.rule, rules) if one_case else f"play by {cue}"
     if len(sights) < len(rule):
         heading += f" (a sample: {len(sights)} of {len(rule):,} sights)"
     _write(canvas, top, sentence(whose + heading), size=11, weight="bold")
@@ -78,19 +86,26 @@ def _draw(canvas: Figure, top: float, book: Playbook, rules: Rules, whose: str) 
     top, left = _below(canvas, 0.65), 0.0
     if sees:
         for soft in kinds:
-            lines = [(seen.text(rules.soft_cards), seen, soft) for seen in sights]
+            lines = [(_sight_name(seen, rules), seen, soft) for seen in sights]
             axes = _chart(canvas, left, top, book, charts, lines)
             axes.set_xlabel(f"Your {names[soft]} total".replace("  ", " "), loc="left")
             if left:
                 axes.set_yticks([])
             else:
-                axes.set_ylabel("Seen")
+                axes.set_ylabel("They show" if rules.in_turns else "Seen")
             left += inches(axes)[0] + _CELL
-        _list_rules(canvas, book, rules)
     elif kinds:
         lines = [(names[soft], NOTHING, soft) for soft in kinds]
         _chart(canvas, left, top, book, charts, lines).set_xlabel("Your total", loc="left")
+    if rules.in_turns:  # a simple rule is all in its chart
+        return
+    if sees:
+        _list_rules(canvas, book, rules)
     _list_exceptions(canvas, book, rules)
+
+
+def _sight_name(seen: Seen, rules: Rules) -> str:
+    return face_up_words([seen], rules) if rules.in_turns else seen.text(rules.soft_cards)
 
 
 def _sample(sights: list[Seen]) -> list[Seen]:

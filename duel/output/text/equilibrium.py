@@ -50,7 +50,7 @@ def show_equilibrium(result: duel.Equilibrium, all_exceptions: bool = False) -> 
     field = _field_words(result.matrix.rows)
     if is_among_limits(result):
         field = f"the limits {field}"
-        _show_limits_and_beyond(result)
+        (_show_limits_in_turns if result.rules.in_turns else _show_limits_and_beyond)(result)
     else:
         say(f"The equilibrium among {field}:")
         _show_answer(result)
@@ -74,6 +74,16 @@ def _show_answer(result: duel.Equilibrium) -> None:
     *advice, value = equilibrium_answer(result)
     say(*advice, style="bold")
     say(value)
+
+
+def _show_limits_in_turns(result: duel.Equilibrium) -> None:
+    say("If both keep to limits, which ignore the other's cards and moves:")
+    _show_answer(result)
+    if result.exploitability >= PROVED:
+        say(
+            "That is not best play, and its edge need not be the game's value. To search for both, "
+            "run this again with --over all."
+        )
 
 
 def _show_limits_and_beyond(result: duel.Equilibrium) -> None:

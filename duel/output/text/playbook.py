@@ -23,6 +23,8 @@ def show_playbook(
     `in_full` is the flag --all-exceptions, or None for a command that does not have it.
     """
     show_rule(playbook, rules, lead)
+    if rules.in_turns:  # play departs from the rule by moves as well as cards, too often to list
+        return
     if is_blind(playbook):
         _show_chart(playbook, rules)
     _show_exceptions(playbook, rules, in_full)
@@ -33,10 +35,14 @@ def show_rule(playbook: Playbook, rules: Rules, lead: str = "") -> None:
     if is_blind(playbook):
         say(sentence(f"{lead} {rule_words(playbook.rule, rules)}".strip()), style="bold")
         return
-    say(sentence(f"{lead} go by what you see".strip()), style="bold")
     rows = sight_rules(playbook, rules)
+    if rules.in_turns and len(rows) == 1:
+        say(sentence(f"{lead} {rows[0][1]}".strip()), style="bold")
+        return
+    cue, column = ("they show", "they show") if rules.in_turns else ("you see", "seen")
+    say(sentence(f"{lead} go by what {cue}".strip()), style="bold")
     step = -(-len(rows) // _MOST_SIGHTS)
-    show_table(["seen", "rule"], rows[::step], left=2)
+    show_table([column, "rule"], rows[::step], left=2)
     if step > 1 or any(row.seen.cards for row in playbook.rule):
         say("Those are a sample. A chart saved with --save has the rule for all that can be seen.")
 

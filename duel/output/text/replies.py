@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import duel
@@ -15,13 +16,17 @@ from duel.output.words.rules import notes_with_rules
 _BAR_WIDTH = 40
 
 
-def show_advice(result: duel.Advice) -> None:
+def held_words(result: duel.Advice) -> str:
     rules = result.rules
     kind = ("soft " if result.soft else "hard ") if rules.soft_cards else ""
-    seen = f", having seen {result.seen}" if result.seen else ""
-    held = f"{kind or 'a total of '}{result.total}"
     if result.cards:
-        held = f"{card_names(result.cards, rules.soft_cards)} ({kind}{result.total})"
+        return f"{card_names(result.cards, rules.soft_cards)} ({kind}{result.total})"
+    return f"{kind or 'a total of '}{result.total}"
+
+
+def show_advice(result: duel.Advice) -> None:
+    rules, held = result.rules, held_words(result)
+    seen = f", having seen {result.seen}" if result.seen else ""
     say(
         rules_words(rules),
         f"Holding {held}{seat_words(rules, result.seat)}, against {result.opponent}{seen}:",
@@ -39,17 +44,23 @@ def show_advice(result: duel.Advice) -> None:
     say(f"The chance that the next card busts is {percent(result.bust)}.", *result.notes)
 
 
-def show_response(result: duel.Response, all_exceptions: bool = False) -> None:
-    say(rules_words(result.rules), f"{reply_headline(result)}:", "")
-    show_playbook(result.strategy, result.rules, in_full=all_exceptions)
+def show_replies(result: duel.Response, best: str, others: Sequence[Sequence[str]] = ()) -> None:
+    """A table of the best limit and pair, any `others`, and the reply that is named `best`."""
     replies = [(f"best limit, {result.best_limit}", result.best_limit_edge, result.best_limit_win)]
     if result.rules.soft_cards:
         replies.append(
             (f"best pair, {result.best_pair}", result.best_pair_edge, result.best_pair_win)
         )
-    replies.append(("best of all, above", result.edge, result.win))
+    replies.append((best, result.edge, result.win))
+    *simple, last = ([name, f"{edge:+z.4%}", f"{win:.4%}"] for name, edge, win in replies)
+    show_table(["reply", "edge", "wins"], [*simple, *others, last])
+
+
+def show_response(result: duel.Response, all_exceptions: bool = False) -> None:
+    say(rules_words(result.rules), f"{reply_headline(result)}:", "")
+    show_playbook(result.strategy, result.rules, in_full=all_exceptions)
     say("")
-    show_table(["reply", "edge", "wins"], [[n, f"{e:+.4%}", f"{w:.4%}"] for n, e, w in replies])
+    show_replies(result, "best of all, above")
     if result.maximize == "edge":
         say(
             "",

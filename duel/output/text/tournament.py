@@ -42,4 +42,8 @@ def show_report(result: Report, path: Path) -> None:
     say(*report_answer(result), style="bold")
     if result.tournament:
         say("", tournament_verdict(result.tournament))
-    say(*result.gaps, "", f"Wrote {path}. Open it in any browser; it needs no network.")
+    say(
+        *notes_with_rules(result.gaps, result.rules),
+        "",
+        f"Wrote {path}. Open it in any browser; it needs no network.",
+    )

@@ -16,7 +16,7 @@ from duel.basics.writing import checked_path, write_file
 from duel.game.rules import Rules
 from duel.output.files import PAGES, check_output
 from duel.output.web import advice, figures
-from duel.output.words import common as words, rules as rule_words
+from duel.output.words import common as words, rules as rule_words, turns as turn_words
 from duel.output.words.answers import equilibrium_answer, tournament_verdict
 from duel.output.words.playbook import distinct_playbooks
 from duel.output.words.report import report_answer
@@ -79,6 +79,7 @@ def html(result: Report) -> str:
         version=__version__,
         answer=report_answer(result),
         game=rule_words,
+        turn_words=turn_words,
         options=" ".join(options),
         edges=figures.edge_map(result.matrix),
         balance=balance and equilibrium_answer(balance),

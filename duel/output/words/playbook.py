@@ -38,6 +38,17 @@ def is_blind(book: Playbook) -> bool:
     return all(row.seen == NOTHING for row in book.rule)
 
 
+def face_up_words(sights: Sequence[Seen], rules: Rules) -> str:
+    """What the other player shows in a game of turns: "nothing, 2 to 5" or "over 21"."""
+    totals = [seen.total for seen in sights if seen.total]
+    parts = [
+        "nothing" * any(seen.total == 0 for seen in sights),
+        spans(totals, rules.step) if totals else "",
+        f"over {rules.target}" * any(bool(seen.bust) for seen in sights),
+    ]
+    return ", ".join(filter(None, parts))
+
+
 def rule_words(rule: Sequence[Row], rules: Rules, shown_total: Points | None = None) -> str:
     """The rule for one sight: "stand on hard 17 or more and on soft 19 or more"."""
     kinds = by_total(rule, rules)
@@ -70,6 +81,9 @@ def sight_rules(playbook: Playbook, rules: Rules) -> list[tuple[str, str]]:
     Sights that differ only in the total, and are played alike, share a pair.
     """
     sights = by_sight(playbook)
+    if rules.in_turns:
+        runs = groupby(sights, lambda seen: rule_words(sights[seen], rules))
+        return [(face_up_words(list(run), rules), words) for words, run in runs]
     if any(seen.cards for seen in sights):
         # One hand stands for each total; the others differ only in the cards that they remove.
         shortest = {seen.total: seen for seen in sorted(sights, key=lambda seen: -(seen.size or 0))}

@@ -10,6 +10,7 @@ from duel.game.seen import BUST
 from duel.output.words.answers import equilibrium_answer, value_words
 from duel.output.words.common import sentence
 from duel.output.words.playbook import distinct_playbooks, is_blind, rule_words, sight_rules
+from duel.output.words.turns import bounds_words
 
 if TYPE_CHECKING:
     from duel.analyses.report import Report
@@ -25,17 +26,26 @@ WHY_MIX = (
 def report_answer(result: Report) -> list[str]:
     """A sentence on how to play each seat, and a last one on what that earns."""
     if not result.solved:
-        return equilibrium_answer(result.equilibrium) if result.equilibrium else []
+        answer = equilibrium_answer(result.equilibrium) if result.equilibrium else []
+        if answer and result.rules.in_turns:
+            field = "limits" if result.among_limits else "those strategies"
+            answer[-1] += f" That is among {field} only, and need not be the game's value."
+        return answer
     lines = []
     for book in distinct_playbooks(result.solved.playbooks, result.rules):
         lead = "" if result.rules.symmetric else f"{book.seat} player: "
         lines.append(sentence(lead + _play_words(book, result.rules)))
+    if result.turns:
+        return [*lines, f"That is the simple rule. {bounds_words(result.turns.bounds)}"]
     return [*lines, value_words(result.solved.value)]
 
 
 def _play_words(book: Playbook, rules: Rules) -> str:
     if is_blind(book):
         return rule_words(book.rule, rules)
+    if rules.in_turns:
+        (_, words), *others = sight_rules(book, rules)
+        return "go by the total that they show, as the chart says" if others else words
     cases = dict(sight_rules(book, rules))
     # A bust is often seen and settles the hand, so no summary may pass over it.
     after_bust = cases.pop(BUST.text(), None)

@@ -10,7 +10,7 @@ from duel.game.cards import Cards, card_value, check_halves, check_held, ranks
 from duel.game.deck import POINTS, Points, points_of
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, SEATS, Seat
-from duel.game.seen import BUST, Seen, parse_seen
+from duel.game.seen import BUST, NOTHING, Seen, parse_seen
 from duel.reading.cells import parse_seat, plain, plain_points
 from duel.reading.tables.files import read_file
 from duel.reading.tables.headed import HeadedTable, find_table
@@ -50,7 +50,8 @@ def read_chart(path: FilePath, rules: Rules, seat: Seat) -> Chart:
         try:
             hand, chance = hand_of(cell["hand"]), chance_of(cell["stand"])
             row = Row(hand, chance, seen_of(cell.get("seen", "")), line)
-            only = parse_seat(cell.get("seat", ""), row.seen)
+            # In a game of turns the first seat sees as much as the second.
+            only = parse_seat(cell.get("seat", ""), NOTHING if rules.in_turns else row.seen)
             for each in SEATS if only is None else (only,):
                 rows[each].append(row)
         except DuelError as error:

@@ -1,0 +1,138 @@
+"""What the commands print, save and draw for a game of turns."""
+
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, strategies as st
+
+import duel
+from duel.analyses import report, turn_equilibrium
+from duel.errors import INTERRUPTED, DuelError
+from duel.output.words.rules import rules_file
+from duel.output.words.turns import bounds_words, uncertain_percent
+
+RULES = duel.Rules(
+    cards={"1..7": 1}, ace_bonus=0, target=9, start_cards=1, face_down=1, turns="alternate"
+)
+
+
+@pytest.fixture
+def run(cli, tmp_path):
+    def command(line, rules=RULES):
+        (tmp_path / "rules.toml").write_text(rules_file(rules))
+        return cli(f"{line} --rules rules.toml")
+
+    return command
+
+
+def prose(run):
+    return " ".join(run.stdout.split())
+
+
+@given(st.floats(-1, 1), st.floats(1e-9, 1))
+def test_printed_bounds_hold_and_are_nearly_as_tight(low, gap):
+    shown = [float(x) / 100 for x in re.findall(r"([-+][\d.]+)%", bounds_words((low, low + gap)))]
+    assert low - gap - 1e-15 <= shown[0] <= low + 1e-15
+    assert low + gap - 1e-15 <= shown[1] <= low + 2 * gap + 1e-15
+
+
+@pytest.mark.parametrize(
+    ("cost", "gap", "words"),
+    [(0.01536, 9e-5, "about 1.54%"), (0.01536, 9e-3, "about 2%"), (-2e-5, 9e-5, "under 0.01%")],
+)
+def test_a_cost_has_only_the_digits_that_the_gap_allows(cost, gap, words):
+    assert uncertain_percent(cost, gap) == words
+
+
+def test_the_saved_rule_costs_what_was_said_in_each_seat(run, tmp_path):
+    found = run("equilibrium --over all --save rule.csv --plot rule.svg --json").json
+    low, high = found["bounds"]
+    assert low <= found["value"] <= high <= low + 1e-4
+    edge = run("matrix rule.csv optimal --json").json["edge"]
+    costs = [found["rule_costs"][seat]["against_perfect_play"] for seat in ("first", "second")]
+    assert [found["value"] - edge[0][1], edge[1][0] - found["value"]] == pytest.approx(costs)
+    assert (tmp_path / "rule.svg").stat().st_size
+
+
+@pytest.mark.parametrize("seat", ["first", "second"])
+def test_a_saved_reply_has_the_edge_of_the_simple_rule(run, seat):
+    found = run(f"respond 6 --seat {seat} --save reply.csv --json").json
+    sides, sign = ("reply.csv --against 6", 1) if seat == "first" else ("6 --against reply.csv", -1)
+    assert sign * run(f"matrix {sides} --json").json["edge"][0][0] == pytest.approx(
+        found["rule_edge"]
+    )
+    assert f"simple rule, above {found['rule_edge']:+.4%}" in prose(run(f"respond 6 --seat {seat}"))
+
+
+def test_ctrl_c_prints_the_bounds_and_writes_nothing(run, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(turn_equilibrium, "explain", interrupt)
+    stopped = run("equilibrium --over all --gap 1e-2 --save rule.csv")
+    assert stopped.code == INTERRUPTED
+    assert "edge is between" in prose(stopped)
+    assert not (tmp_path / "rule.csv").exists()
+
+
+def test_advice_says_who_made_each_move(run):
+    said = prose(run('advise 1 2 --theirs 3 --against 6 --seat second --moves "hit hit stand"'))
+    assert "they hit, you hit, they stood" in said
+    # They drew on a hole card below 6 and stood with the 3: it is a 4 or a 5.
+    assert "Their hole card, likeliest first: 4, 5 (50% each)." in said
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("equilibrium --gap 1e-3", "needs --over all"),
+        ("equilibrium --over all --gap 0", "gap must be"),
+        ("equilibrium --over all --all-exceptions", "Leave out --all-exceptions"),
+        ("respond 6 --all-exceptions", "Leave out --all-exceptions"),
+        ("matrix counts.csv", "total of the face-up cards"),
+    ],
+)
+def test_refusals(run, tmp_path, line, cause):
+    (tmp_path / "counts.csv").write_text("seen,hand,stand\n2 cards,any,stand\n")
+    refused = run(line)
+    assert refused.code == 2
+    assert cause in refused.stderr
+
+
+def test_limits_point_to_the_whole_solution(run):
+    assert "--over all" in prose(run("equilibrium"))
+
+
+def test_a_page_has_the_simple_rule_and_says_what_it_lacks(run, tmp_path):
+    found = run("report page.html 6 7 --hands 1e3 --seed 1 --json").json
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert found["bounds"][0] <= found["value"] <= found["bounds"][1]
+    assert all(text in page for text in ("The simple rule", "They show", "There is no adviser"))
+    assert "optimal chart" not in page
+
+
+@pytest.mark.parametrize("rules", [RULES, replace(RULES, stand_is_final=False)])
+def test_a_game_that_is_not_solved_still_gets_a_page(run, monkeypatch, rules):
+    def refuse(*_):
+        raise DuelError("This game is too large.")
+
+    monkeypatch.setattr(turn_equilibrium, "solve", refuse)
+    monkeypatch.setattr(report, "MOST_HANDS_WITH_PASSES", 5)
+    found = run("report page.html 6 7 --hands 1e3 --seed 1 --json", rules).json
+    assert found["value"] is found["bounds"] is None
+    assert "among those strategies only" in found["answer"][-1]
+    assert ("too large" if rules.stand_is_final else "With passes") in found["notes"][0]
+
+
+def test_a_table_of_limits_does_not_load_the_compiler():
+    script = (
+        "import sys; from duel.cli import make_app\n"
+        "for name in ('eleven-open', 'eleven-pass', 'sette-e-mezzo', 'chat-bot-turns'):\n"
+        "    make_app('matrix')(['matrix', '--rules', name], standalone_mode=False)\n"
+        "sys.exit('numba' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stdout.count("Safest")) == (0, 4), done.stderr
