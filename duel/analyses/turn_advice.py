@@ -10,7 +10,7 @@ from duel.game.scoring import score_of
 from duel.game.seats import SEAT_NAMES, Seat, other_seat
 from duel.game.state import Observation
 from duel.strategies.policy import Strategy
-from duel.turns.game import turn_game
+from duel.turns.game import game_between
 from duel.turns.position import Position, assess
 
 # A search leaves the two edges of a mixed choice a little apart. Past this, it is no mix.
@@ -44,7 +44,7 @@ class TurnAdviser:
         self, rival: Strategy, rules: Rules, seat: Seat, perfect: Strategy | None = None
     ) -> None:
         self.rival, self.seat, self.perfect = rival, seat, perfect
-        self.game = turn_game(rules)
+        self.game = game_between(rules, {other_seat(seat): rival})
         self._opponent = self.game.entrant(rival)
 
     def advise(self, observation: Observation) -> TurnAdvice:

@@ -7,10 +7,10 @@ from duel.analyses.lineup import limits, pairs
 from duel.analyses.response import Response
 from duel.game.deck import points_of
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, Seat
+from duel.game.seats import SEAT_NAMES, Seat, other_seat
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
-from duel.turns.game import turn_game
+from duel.turns.game import game_between
 from duel.turns.playbooks import reply
 
 
@@ -23,7 +23,7 @@ class TurnResponse(Response):
 
 
 def respond_in_turns(rules: Rules, seat: Seat, rival: Strategy, maximize: str) -> TurnResponse:
-    game = turn_game(rules)
+    game = game_between(rules, {other_seat(seat): rival})
     # Among ways to win equally often, this takes the most edge; it moves no figure beyond rounding.
     most_wins = game.showdown.wins(seat) + 1e-12 * game.gains[seat]
     best = reply(game, seat, rival, None if maximize == "edge" else most_wins)

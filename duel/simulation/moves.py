@@ -35,6 +35,7 @@ SEAT = np.dtype(
         ("held", "i8"),  # how many cards
         ("pile", "u8"),  # see `FaceUp`
         ("hidden_key", "u8"),
+        ("whole_key", "u8"),
         ("line", "i8"),
     ]
 )
@@ -115,6 +116,7 @@ def _follow_scripts(lines: Lines, seats: Array, move: int) -> None:
 @inner
 def _note(rules: MoveRules, tables: Tables, lines: Lines, seat: Any, card: np.uint64) -> None:
     """Add the card just taken to the seat's face-up cards, or to its hidden ones."""
+    seat.whole_key += lines.card_tag[-1, card]
     if seat.held > rules.hidden_cards:
         seat.pile = tables.pile_child[seat.pile, card]
     else:
@@ -129,7 +131,8 @@ def _informed_chance(
     seat = seats[mover]
     part = tables.parts[seat.part]
     if seat.line != NONE and lines.slot[seat.line] != NONE and tables.chooses[seat.hand]:
-        place = _look_up(lines, lines.script_tag[part.script, 1] + seat.hidden_key)
+        key = seat.whole_key if lines.whole_hand[part.script] else seat.hidden_key
+        place = _look_up(lines, lines.script_tag[part.script, 1] + key)
         if place != NONE:
             return lines.chance[lines.slot[seat.line] + place]
     sight = np.uint32(0)
@@ -186,7 +189,7 @@ def play_hands(
                 while coin >= tables.parts[seat.part].share:
                     seat.part += _index(1)
             seat.plan = tables.plans[seat.part, 0]
-            seat.hand = seat.held = seat.pile = seat.hidden_key = 0
+            seat.hand = seat.held = seat.pile = seat.hidden_key = seat.whole_key = 0
             for _ in range(rules.start_cards):
                 card, words = _draw(rules, decks, seat, dealt, words)
                 seat.hand = tables.child[tables.onward[seat.hand] + card]

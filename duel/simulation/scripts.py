@@ -24,6 +24,7 @@ class Lines(NamedTuple):
     chance: Array  # of standing, in parts of CERTAIN
     card_tag: Array  # [the seat that was dealt it face up, or last if it is hidden, card value]
     script_tag: Array  # [script, 0 for its openings or 1 for its hidden cards]
+    whole_hand: Array  # [script]
     keys: Array  # in rising order
     found: Array  # for each key, an opening's first line, or the place of hidden cards in a run
 
@@ -57,6 +58,7 @@ def join_lines(rules: Rules, seats: int, scripts: Sequence[Script]) -> Lines:
         chance=np.concatenate(chance),
         card_tag=card_tag,
         script_tag=script_tag,
+        whole_hand=np.array([script.whole_hand for script in scripts], dtype=bool),
         keys=np.array(keys, dtype=np.uint64),
         found=np.array([found[each] for each in keys], dtype=np.int32),
     )

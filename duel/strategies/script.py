@@ -42,6 +42,7 @@ class Script(Policy):
     chances: Array  # of standing
     place: Mapping[Cards, int]  # hidden cards, smallest first → their place in a run
     usual: Policy
+    whole_hand: bool = False  # a run has a chance for each whole hand of the right size instead
     optimal_for: tuple[Rules, Seat] | None = None
 
     @property
@@ -70,5 +71,5 @@ class Script(Policy):
             line = NONE if line == NONE else self.child[line, move_number(move, rules)]
         if line == NONE or self.slot[line] == NONE:
             return None
-        hidden = tuple(sorted(observation.cards[: rules.hidden_cards]))
-        return float(self.chances[self.slot[line] + self.place[hidden]])
+        cards = observation.cards if self.whole_hand else observation.cards[: rules.hidden_cards]
+        return float(self.chances[self.slot[line] + self.place[tuple(sorted(cards))]])

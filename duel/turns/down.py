@@ -65,20 +65,19 @@ def sweep_down(
     players: tuple[Player, Player],
     tree: Tree,
     sweep: Sweep,
-    roots: Array,
+    root: Array,
     root_reach: Floats,
     start: int,
 ) -> int:
     """Follow the visits from `start` on. Return the first for which there was no room, or NONE.
 
-    From 0, it begins by visiting the `roots`, which there must be room for.
+    A sweep begins at the node in `root`, an array of one.
     """
     if sweep.used[VISITS] == 0:
-        for root in range(len(roots)):
-            tree.node[tree.used[NODES]] = roots[root]
-            for entry in range(root_reach.shape[1]):
-                sweep.figures[sweep.used[FIGURES] + entry] = root_reach[root, entry]
-            _add_visit(layout, tree, sweep, keep_next_node(layout, players, tree))
+        tree.node[tree.used[NODES]] = root[0]
+        for entry in range(len(root_reach)):
+            sweep.figures[entry] = root_reach[entry]
+        _add_visit(layout, tree, sweep, keep_next_node(layout, players, tree))
     number = start
     while number < sweep.used[VISITS]:
         if not _has_room(layout, tree, sweep):
@@ -92,7 +91,7 @@ def sweep_down(
 def _has_room(layout: Layout, tree: Tree, sweep: Sweep) -> bool:
     """Whether all the moves from one more visit are sure to fit."""
     moves = layout.stand_move + 1
-    parts = moves * max(tree.kinds) * layout.whole.shape[1]
+    parts = moves * max(tree.kinds) * layout.most_parts
     return bool(
         tree.used[NODES] + moves < len(tree.node)
         and tree.used[SLOTS] + parts < len(tree.stand)
@@ -157,7 +156,7 @@ def _pass_reach(layout: Layout, tree: Tree, sweep: Sweep, visit: Record, move: i
             entry = kind * parts + part
             reach = before[entry]
             if reach > 0:
-                hand = layout.whole[theirs, first + part]
+                hand = layout.whole[other][theirs, first + part]
                 if they_move:
                     stands = tree.stand[node["slot"] + entry]
                     reach *= stands if move == layout.stand_move else 1 - stands

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, product
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from duel.exact.listing import GONE
 from duel.exact.showdown import Showdown
 from duel.game.cards import Cards
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat
+from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
 from duel.game.seen import NOTHING, Seen, visible
 from duel.game.state import Observation
 from duel.strategies.policy import Detail, Policy, Strategy
@@ -34,36 +34,41 @@ class Entrant(NamedTuple):
     """A strategy in the form that the sweeps play."""
 
     player: Player
-    first_lines: dict[Opening, int]  # of its script, if it has one
+    first_lines: Mapping[Opening, int]  # of its script, if it has one
 
 
 class TurnGame:
-    """All that depends on the rules alone. Get one from `turn_game`."""
+    """All that depends on the rules alone. Get one from `turn_game` or `game_between`.
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    The cards of an `unwatched` seat all count as hidden, which makes the tree far smaller.
+    """
+
+    def __init__(self, rules: Rules, unwatched: tuple[Seat, ...] = ()) -> None:
+        self.rules, self.unwatched = rules, unwatched
+        self.hidden_cards = [
+            rules.most_cards if seat in unwatched else rules.hidden_cards for seat in SEATS
+        ]
         self.hands = build_hands(rules, Detail.CARDS, with_busts=True)
         self.showdown = Showdown(rules, (self.hands, self.hands))
-        self.layout = lay_out(self.hands, self.showdown.outcome[FIRST])
+        self.layout = lay_out(self.hands, self.showdown.outcome[FIRST], self.hidden_cards)
         self.gains = [self.showdown.gain(seat) for seat in SEATS]
         self.usual_chances = lru_cache(maxsize=16)(self._usual_chances)
-        self.dealt_hidden = min(rules.start_cards, rules.hidden_cards)
+        self.dealt_hidden = [min(rules.start_cards, cards) for cards in self.hidden_cards]
         totals = np.unique(visible_totals(self.hands)).tolist()
         self.sights: list[Seen] = [visible(rules, rules.points(rules.steps(t))) for t in totals]
 
     @cached_property
     def openings(self) -> dict[Opening, float]:
         """Every opening and its chance, from the lowest cards, which leave the most to play."""
-        level = self.hands.levels[self.rules.start_cards - self.dealt_hidden]
-        if (level.stop - level.start) ** 2 > MAX_OPENINGS:
+        face_up = [self._of_size(self.rules.start_cards - cards) for cards in self.dealt_hidden]
+        if math.prod(map(len, face_up)) > MAX_OPENINGS:
             raise DuelError(
                 f"This game is too large: it has over {MAX_OPENINGS:,} ways to deal the face-up "
                 "cards. Hide more of the starting cards, or use fewer card values."
             )
-        face_up = [self.hands.cards_of(hand) for hand in range(level.start, level.stop)]
         chances = {
-            opening: math.prod(map(orders, opening)) * self._in_one_order(opening, 0)
-            for opening in sorted(product(face_up, repeat=2), key=lambda both: sum(chain(*both)))
+            opening: math.prod(map(orders, opening)) * self._in_one_order(opening, (0, 0))
+            for opening in sorted(product(*face_up), key=lambda both: sum(chain(*both)))
         }
         return {opening: chance for opening, chance in chances.items() if chance > 0}
 
@@ -75,43 +80,45 @@ class TurnGame:
         """The ways to draw so many of some cards, in order."""
         return int(cards**drawn) if self.rules.infinite else math.perm(cards, drawn)
 
-    def _in_one_order(self, opening: Opening, hidden: int) -> float:
-        """The ways to deal these cards in one order, over all the ways to deal them and more."""
+    def _of_size(self, cards: int) -> list[Cards]:
+        level = self.hands.levels[cards]
+        return [self.hands.cards_of(hand) for hand in range(level.start, level.stop)]
+
+    def _in_one_order(self, opening: Opening, hidden: Sequence[int]) -> float:
+        """The ways to deal these cards in one order, over the ways to deal them and the hidden."""
         rules, chance = self.rules, 1.0
-        piles = [tuple(chain(*opening))] if rules.shared else opening
-        for pile in piles:
+        piles = (
+            [(tuple(chain(*opening)), sum(hidden))]
+            if rules.shared
+            else zip(opening, hidden, strict=True)
+        )
+        for pile, more in piles:
             ways = math.prod(self.arrange(rules.shoe[card], n) for card, n in Counter(pile).items())
-            chance *= ways / self.arrange(rules.shoe.size, len(pile) + hidden * 2 // len(piles))
+            chance *= ways / self.arrange(rules.shoe.size, len(pile) + more)
         return chance
 
-    def roots(self, openings: Sequence[Opening], entrants: Sequence[Entrant]) -> Array:
-        """The node at which each opening starts."""
-        roots = np.zeros(len(openings), dtype=NODE)
-        roots["first_hidden"] = roots["second_hidden"] = self.dealt_hidden
-        roots["chance"] = [self._in_one_order(opening, self.dealt_hidden) for opening in openings]
-        for seat, (name, entrant) in enumerate(zip(SEAT_NAMES, entrants, strict=True)):
-            roots[f"{name}_up"] = [self.hands.find(opening[seat]) for opening in openings]
-            roots[f"{name}_line"] = [entrant.first_lines.get(each, NONE) for each in openings]
-        return roots
+    def root(self, opening: Opening, entrants: Sequence[Entrant]) -> Array:
+        """The node at which an opening starts, in an array of one."""
+        root = np.zeros(1, dtype=NODE)
+        root["chance"] = self._in_one_order(opening, self.dealt_hidden)
+        for seat, name in enumerate(SEAT_NAMES):
+            root[f"{name}_hidden"] = self.dealt_hidden[seat]
+            root[f"{name}_up"] = self.hands.find(opening[seat])
+            root[f"{name}_line"] = entrants[seat].first_lines.get(opening, NONE)
+        return root
 
-    def root_reach(self, openings: Sequence[Opening], seat: Seat) -> Floats:
-        """[opening, hidden part] → the orders in which a seat can be dealt its starting cards."""
-        level = self.hands.levels[self.dealt_hidden]
-        hidden = [orders(self.hands.cards_of(part)) for part in range(level.start, level.stop)]
-        face_up = [self.hands.find(opening[seat]) for opening in openings]
-        can_be_held = self.layout.whole[face_up, level] != GONE
-        shown = [float(orders(opening[seat])) for opening in openings]
-        return np.where(can_be_held, np.outer(shown, hidden), 0.0)
+    def root_reach(self, opening: Opening, seat: Seat) -> Floats:
+        """[hidden part] → the orders in which a seat can be dealt its starting cards."""
+        hidden = self.dealt_hidden[seat]
+        hands = self.layout.whole[seat][self.hands.find(opening[seat]), self.hands.levels[hidden]]
+        ways = [float(orders(opening[seat]) * orders(cards)) for cards in self._of_size(hidden)]
+        return np.where(hands == GONE, 0.0, ways)
 
     @cached_property
     def place(self) -> dict[Cards, int]:
         """See `Script.place`."""
-        levels = self.hands.levels[: self.layout.face_down + 1]
-        return {
-            self.hands.cards_of(part): part - level.start
-            for level in levels
-            for part in range(level.start, level.stop)
-        }
+        sizes = range(max(self.layout.face_down) + 1)
+        return {cards: place for size in sizes for place, cards in enumerate(self._of_size(size))}
 
     @cached_property
     def bystander(self) -> Entrant:
@@ -133,8 +140,9 @@ class TurnGame:
             stand=np.stack(chances),
             usual=np.stack(np.broadcast_arrays(*usual)),
             weights=np.array(weights, dtype=float),
+            whole_hand=script.whole_hand,
         )
-        return Entrant(player, dict(script.openings))
+        return Entrant(player, script.openings)
 
     def stand_chance(self, policy: Policy, observation: Observation) -> float:
         """A policy's chance of standing, for a seat that has a choice."""
@@ -163,7 +171,23 @@ class TurnGame:
         return np.where(np.isnan(table), 1.0, table)
 
 
-turn_game = lru_cache(maxsize=2)(TurnGame)
+turn_game = lru_cache(maxsize=4)(TurnGame)
+
+
+def game_between(rules: Rules, players: Mapping[Seat, Strategy]) -> TurnGame:
+    """The smallest game in which these seats can play so. A seat left out may play in any way."""
+
+    def policies(seat: Seat) -> list[Policy]:
+        return [policy for _, policy in players[seat].parts] if seat in players else []
+
+    unwatched = tuple(
+        seat
+        for seat in SEATS
+        if other_seat(seat) in players
+        and not any(policy.uses_seen for policy in policies(other_seat(seat)))
+        and not any(isinstance(own, Script) and not own.whole_hand for own in policies(seat))
+    )
+    return turn_game(rules, unwatched) if unwatched else turn_game(rules)
 
 
 def off_script(policy: Policy) -> Policy:

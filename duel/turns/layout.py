@@ -5,6 +5,7 @@ the sweeps carry a vector with an entry for each hidden part of the right size. 
 parts are all numbered as in the exact engine's graph of hands, which lists them by size.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,8 @@ class Layout(NamedTuple):
 
     hidden_draw: int
     stand_move: int
-    face_down: int
+    face_down: tuple[int, ...]  # by seat
+    most_parts: int  # that a seat may hold at any one time
     alternate: bool
     stand_is_final: bool
     bust_ends: bool
@@ -41,14 +43,14 @@ class Layout(NamedTuple):
     outcome: Ints
     visible: Ints  # its column in a table by the other player's visible total
     first_of_size: Ints  # [number of cards] → the first hand with that many
-    whole: Ints  # [face-up part, hidden part] → the hand that they make
+    whole: tuple[Ints, ...]  # for each seat, [face-up part, hidden part] → the hand that they make
 
 
-def lay_out(hands: Hands, outcome: Ints) -> Layout:
+def lay_out(hands: Hands, outcome: Ints, hidden_cards: Sequence[int]) -> Layout:
     """The tables for a graph of hands that tells them apart by their cards, busts included."""
     rules, counts = hands.rules, hands.held
     ranks, longest = len(rules.cards), len(hands.levels) - 1
-    face_down = min(rules.hidden_cards, longest)
+    face_down = tuple(min(cards, longest) for cards in hidden_cards)
     first_of_size = np.array([level.start for level in hands.levels] + [len(hands)] * 2)
     largest = ranks - 1 - (counts[:, ::-1] > 0).argmax(axis=1)
     stem = _stems(hands, largest)
@@ -57,6 +59,7 @@ def lay_out(hands: Hands, outcome: Ints) -> Layout:
         hidden_draw=ranks,
         stand_move=ranks + 1,
         face_down=face_down,
+        most_parts=int(np.diff(first_of_size)[: max(face_down) + 1].max()),
         alternate=rules.turns == "alternate",
         stand_is_final=rules.stand_is_final,
         bust_ends=rules.bust_ends,
@@ -75,7 +78,7 @@ def lay_out(hands: Hands, outcome: Ints) -> Layout:
         outcome=(outcome * hands.dealt).astype(np.uint16),  # a part of a hand is never paid
         visible=np.unique(visible_totals(hands), return_inverse=True)[1],
         first_of_size=first_of_size.astype(np.uint32),
-        whole=_whole_hands(hands, stem, largest, face_down),
+        whole=tuple(_whole_hands(hands, stem, largest, cards) for cards in face_down),
     )
 
 

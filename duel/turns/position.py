@@ -30,11 +30,14 @@ class Position(NamedTuple):
 
 def assess(game: TurnGame, seat: Seat, observation: Observation, opponent: Entrant) -> Position:
     """The position of a seat whose move it is."""
-    path = [move_number(move, game.rules) for move in observation.moves]
-    openings = [opening_of(observation, game.rules)]
+    moves, opening = observation.moves, list(opening_of(observation, game.rules))
+    if seat in game.unwatched:
+        moves = tuple(move._replace(card=None) if move.seat == seat else move for move in moves)
+        opening[seat] = ()
+    path = [move_number(move, game.rules) for move in moves]
     for trembles_for in (0, len(path)):
         rival = opponent._replace(player=opponent.player._replace(trembles_for=trembles_for))
-        walk = Walk.against(game, openings, seat, rival, path=path)
+        walk = Walk.against(game, tuple(opening), seat, rival, path=path)
         number = 0
         for move in path:
             number = NONE if number == NONE else walk.tree.child[number, move]
@@ -57,7 +60,7 @@ def assess(game: TurnGame, seat: Seat, observation: Observation, opponent: Entra
 def _worth(walk: Walk, node: Record, held: Cards) -> tuple[float, float]:
     """What standing and hitting are worth on these cards, by the last sweep up."""
     rules = walk.game.rules
-    part = walk.game.place[tuple(sorted(held[: rules.hidden_cards]))]
+    part = walk.game.place[tuple(sorted(held[: walk.game.hidden_cards[walk.sweep.seat]]))]
     if not ending_of(held, rules):
         worth = walk.worth[node["slot"] + part]
         return float(worth[STAND]), float(worth[HIT])

@@ -1,7 +1,6 @@
 """What fixed strategies are worth in a game of turns, and the best reply to one."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -13,7 +12,7 @@ from duel.strategies.policy import Strategy
 from duel.strategies.script import Opening, Script
 from duel.strategies.totals import Limit
 from duel.turns.cores import on_all_cores
-from duel.turns.game import TurnGame, turn_game
+from duel.turns.game import TurnGame, game_between
 from duel.turns.walk import Walk
 
 Result = TypeVar("Result")
@@ -27,27 +26,18 @@ def over_openings(
     player: Strategy | None = None,
     light: bool = False,
 ) -> list[Result]:
-    """Measure walks that between them cover every opening. `player` must not be a mixture.
-
-    An opponent without a script cannot tell my first face-up cards from my later ones, so one walk
-    takes all the openings that differ only in mine, and most of its nodes serve several.
-    """
+    """Measure a walk for each opening. `player` must not be a mixture."""
     rival, mine = game.entrant(opponent), game.entrant(player) if player else game.bystander
-    apart = rival.first_lines or mine.first_lines
-    groups: dict[object, list[Opening]] = {}
-    for opening in game.openings:
-        groups.setdefault(opening if apart else opening[other_seat(seat)], []).append(opening)
 
-    def work(openings: list[Opening]) -> Result:
-        return measure(Walk.against(game, openings, seat, rival, mine, light=light))
+    def work(opening: Opening) -> Result:
+        return measure(Walk.against(game, opening, seat, rival, mine, light=light))
 
     results = []
     try:
-        for result in on_all_cores(work, groups.values()):
+        for result in on_all_cores(work, game.openings):
             results.append(result)
-            announce(
-                f"Following every move against {opponent.name}: {len(results)} of {len(groups)}"
-            )
+            deals = f"{len(results)} of {len(game.openings)} deals"
+            announce(f"Following every move against {opponent.name}: {deals}")
     finally:
         announce("")
     return results
@@ -55,15 +45,14 @@ def over_openings(
 
 def best_edge(rules: Rules, seat: Seat, opponent: Strategy) -> float:
     """The edge of the best reply, over all strategies, that this seat has to an opponent."""
-    return sum(over_openings(turn_game(rules), seat, opponent, lambda walk: walk.up(best=True)))
+    game = game_between(rules, {other_seat(seat): opponent})
+    return sum(over_openings(game, seat, opponent, lambda walk: walk.up(best=True)))
 
 
 def pairing(rules: Rules, first: Strategy, second: Strategy) -> tuple[float, ...]:
     """The first player's edge, win, draw, loss and mean square gain."""
     players = first, second
-    if not any(policy.uses_seen for player in players for _, policy in player.parts):
-        rules = replace(rules, face_down="all")  # no one looks, so the cards may as well be hidden
-    game = turn_game(rules)
+    game = game_between(rules, dict(enumerate(players)))
     tables = [game.showdown.wins(seat) for seat in SEATS]
     if rules.natural:
         tables += [game.gains[FIRST], game.gains[FIRST] ** 2]

@@ -1,13 +1,15 @@
 """Cuts a seat's script out of a tree, and joins the scripts of several openings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from duel.basics.arrays import Bools, Floats, Ints
-from duel.game.seats import SEAT_NAMES, Seat
+from duel.game.seats import SEAT_NAMES, Seat, other_seat
 from duel.strategies.policy import Policy
 from duel.strategies.script import NONE, Opening, Script
+from duel.turns.game import turn_game
 from duel.turns.walk import Walk, runs
 
 
@@ -17,8 +19,22 @@ def whole_script(walk: Walk, seat: Seat, stand: Floats, usual: Policy) -> Script
     slot = np.where(
         (nodes["mover"] == seat) & (nodes["slot"] > 0), nodes["slot"].astype(np.int32), NONE
     )
-    openings = {opening: root for root, opening in enumerate(walk.openings)}
-    return Script(openings, walk.tree.child[: len(nodes)], slot, stand, walk.game.place, usual)
+    script = Script(
+        {walk.opening: 0}, walk.tree.child[: len(nodes)], slot, stand, walk.game.place, usual
+    )
+    return _for_any_face_up(script, walk, seat) if seat in walk.game.unwatched else script
+
+
+def _for_any_face_up(script: Script, walk: Walk, seat: Seat) -> Script:
+    """An unwatched seat's script, made to play the real game, in which its cards do show."""
+    other, hidden_draw = other_seat(seat), walk.layout.hidden_draw
+    child, moves = script.child.copy(), walk.nodes["mover"] == seat
+    child[moves, :hidden_draw] = child[moves, hidden_draw, None]
+    real = [
+        each for each in turn_game(walk.game.rules).openings if each[other] == walk.opening[other]
+    ]
+    openings = dict.fromkeys([walk.opening, *real], 0)
+    return replace(script, openings=openings, child=child, whole_hand=True)
 
 
 def cut_down(script: Script, walk: Walk, seat: Seat, chances_matter: Bools) -> Script:
@@ -39,9 +55,10 @@ def cut_down(script: Script, walk: Walk, seat: Seat, chances_matter: Bools) -> S
     lengths = sizes[walk.nodes[f"{SEAT_NAMES[seat]}_hidden"][kept]] * chooses
     slot = np.where(chooses, lengths.cumsum(dtype=np.intp) - lengths, NONE).astype(np.int32)
     chances = stand[np.add(*runs(script.slot[kept], lengths))]
-    first_lines = zip(walk.openings, renumber.tolist(), strict=False)
-    openings = {opening: line for opening, line in first_lines if line != NONE}
-    return Script(openings, renumber[script.child[kept]], slot, chances, script.place, script.usual)
+    openings = script.openings if len(kept) else {}
+    return replace(
+        script, openings=openings, child=renumber[script.child[kept]], slot=slot, chances=chances
+    )
 
 
 def _leading_to(walk: Walk, nodes: Ints) -> Ints:
@@ -64,11 +81,10 @@ def joined(scripts: Sequence[Script]) -> Script:
         children.append(np.where(script.child == NONE, script.child, script.child + lines))
         slots.append(np.where(script.slot == NONE, script.slot, script.slot + chances))
         lines, chances = lines + len(script.slot), chances + len(script.chances)
-    return Script(
-        openings,
-        np.concatenate(children),
-        np.concatenate(slots),
-        np.concatenate([script.chances for script in scripts]),
-        scripts[0].place,
-        scripts[0].usual,
+    return replace(
+        scripts[0],
+        openings=openings,
+        child=np.concatenate(children),
+        slot=np.concatenate(slots),
+        chances=np.concatenate([script.chances for script in scripts]),
     )

@@ -45,7 +45,7 @@ def solve_opening(
     """
     start = game.entrant(Strategy.of("usual", usual))
     for remembered in (*(() if game.layout.alternate else _REMEMBERED), None):
-        walk = Walk(game, [opening], (start, start), by_reach=False)
+        walk = Walk(game, opening, (start, start), by_reach=False)
         if remembered:
             walk.remember(remembered)
         if solved := _search(walk, gap, usual, stop, gives_up=remembered is not None):
@@ -62,7 +62,7 @@ def _search(
             continue
         stand, reached = _average(walk, memory, gap * min(_FIRST_CHECK / number, 1))
         scripts = [whole_script(walk, seat, stand, usual) for seat in SEATS]
-        low, high, _ = proved(walk.game, walk.openings[0], scripts)
+        low, high, _ = proved(walk.game, walk.opening, scripts)
         if high - low <= gap or stop.is_set():
             return SolvedOpening(low, high, [cut_down(scripts[s], walk, s, reached) for s in SEATS])
         gaps[number] = high - low
@@ -106,8 +106,6 @@ def proved(game: TurnGame, opening: Opening, scripts: Sequence[Script]) -> Solve
     """The bounds that best replies to these scripts give."""
     gains = []
     for seat, script in enumerate(scripts):
-        walk = Walk.against(
-            game, [opening], other_seat(seat), game.entrant(Strategy.of("", script))
-        )
+        walk = Walk.against(game, opening, other_seat(seat), game.entrant(Strategy.of("", script)))
         gains.append(walk.up(best=True) / game.openings[opening])
     return SolvedOpening(-gains[FIRST], gains[SECOND], scripts)

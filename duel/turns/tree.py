@@ -50,6 +50,7 @@ class Player(NamedTuple):
     stand: Floats  # [kind, slot]; below 0 for a kind that follows no script
     usual: Floats  # [kind, the other player's visible total, hand]; one total if it is ignored
     weights: Floats  # the chance of each kind
+    whole_hand: bool
     trembles_for: int = 0  # so many moves from the deal on
 
 
@@ -94,7 +95,7 @@ def cards_left(layout: Layout, node: Record) -> int:
 @inner
 def draws_face_down(layout: Layout, node: Record) -> bool:
     hidden = node["second_hidden"] if node["mover"] else node["first_hidden"]
-    return bool(hidden < layout.face_down)
+    return bool(hidden < layout.face_down[node["mover"]])
 
 
 @inner
@@ -190,14 +191,17 @@ def _fill_slots(layout: Layout, player: Player, tree: Tree, node: Record) -> Non
     first, parts = hidden_parts(layout, node, mover)
     node["slot"] = 0
     for part in range(parts):
-        hand = layout.whole[mine, first + part]
+        hand = layout.whole[mover][mine, first + part]
         chooses = hand != GONE and layout.may_draw[hand] and _can_be_held(layout, hand, theirs)
         if chooses and cards_left(layout, node) > 0:
             node["slot"] = tree.used[SLOTS]
         for kind in range(len(player.weights)):
             chance = 1.0
             if chooses:
-                chance = -1.0 if scripted == NONE else player.stand[kind, scripted + part]
+                place = (
+                    hand - layout.first_of_size[layout.size[hand]] if player.whole_hand else part
+                )
+                chance = -1.0 if scripted == NONE else player.stand[kind, scripted + place]
                 chance = player.usual[kind, column, hand] if chance < 0 else chance
                 chance = min(max(chance, tremble), 1 - tremble)
             tree.stand[tree.used[SLOTS] + kind * parts + part] = chance

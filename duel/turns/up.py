@@ -55,7 +55,7 @@ def sweep_up(
         visit = sweep.visit[number]
         node = tree.node[visit["node"]]
         first, parts = hidden_parts(layout, node, sweep.seat)
-        hands = layout.whole[face_up(node, sweep.seat), first:]
+        hands = layout.whole[sweep.seat][face_up(node, sweep.seat), first:]
         value, standing = sweep.figures[visit["value"] :], scratch.settled
         _sum_draws(layout, sweep, visit, node, value)
         if visit["after_stand"] != NONE:
@@ -112,7 +112,7 @@ def _settle(
     my_first, my_parts = hidden_parts(layout, node, sweep.seat)
     their_first, their_parts = hidden_parts(layout, node, other)
     for part in range(my_parts):
-        hand = layout.whole[mine, my_first + part]
+        hand = layout.whole[sweep.seat][mine, my_first + part]
         scratch.settled[part] = 0
         scratch.my_outcome[part] = 0 if hand == GONE else layout.outcome[hand]
         scratch.held[part] = hand != GONE
@@ -131,7 +131,7 @@ def _settle(
         weight *= node["chance"] * scratch.their_ways[their_first + their_part]
         if weight <= 0:
             continue
-        their_hand = layout.whole[theirs, their_first + their_part]
+        their_hand = layout.whole[other][theirs, their_first + their_part]
         their_outcome = layout.outcome[their_hand]
         counted = scratch.held if stood or layout.bust[their_hand] else scratch.bust
         parts = my_first + my_parts
@@ -156,7 +156,7 @@ def _count_ways(layout: Layout, ways: Floats, parts: int, left: Ints, their_part
 def sweep_own_reach(layout: Layout, tree: Tree, sweep: Sweep, own: Floats, by_slot: Floats) -> None:
     """Write in `by_slot` my own reach at each of my slots.
 
-    `own` is laid out like the sweep's values, and holds my reach at the roots and 0 elsewhere.
+    `own` is laid out like the sweep's values, and holds my reach at the root and 0 elsewhere.
     """
     for number in range(sweep.used[VISITS]):
         visit = sweep.visit[number]

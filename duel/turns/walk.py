@@ -1,4 +1,4 @@
-"""Runs the sweeps over some openings, and gives them more room as the tree grows."""
+"""Runs the sweeps over one opening, and gives them more room as the tree grows."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -39,23 +39,24 @@ class Walk:
     def __init__(
         self,
         game: TurnGame,
-        openings: Sequence[Opening],
+        opening: Opening,
         entrants: Sequence[Entrant],
         *,
         by_reach: bool = True,
         path: Sequence[int] = (),
     ) -> None:
-        self.game, self.layout, self.openings = game, game.layout, openings
+        self.game, self.layout, self.opening = game, game.layout, opening
         self.players = entrants[FIRST].player, entrants[SECOND].player
-        self.roots = game.roots(openings, entrants)
+        self._root = game.root(opening, entrants)
         self.most_bytes = game.bytes_for_a_tree
         kinds = len(self.players[FIRST].weights), len(self.players[SECOND].weights)
-        longest = max(self.layout.whole.shape[1], len(self.layout.copies))
-        self._root_reach = [game.root_reach(openings, seat) for seat in (FIRST, SECOND)]
-        self._scratch = make_scratch(longest)
-        must_stand = max(kinds) * longest  # the slots that nodes without a choice share
-        nodes = _FIRST_NODES + len(openings)
-        figures = 2 * must_stand * (len(openings) + 2 * (self.layout.stand_move + 1)) + 16 * nodes
+        self._root_reach = [game.root_reach(opening, seat) for seat in (FIRST, SECOND)]
+        self._scratch = make_scratch(max(len(game.place), len(self.layout.copies)))
+        must_stand = (
+            max(kinds) * self.layout.most_parts
+        )  # the slots that nodes without a choice share
+        nodes = _FIRST_NODES
+        figures = 8 * must_stand * (self.layout.stand_move + 1) + 16 * nodes
         self._check_size(nodes, figures, nodes, figures)
         self.tree = Tree(
             used=np.array([0, must_stand]),
@@ -82,7 +83,7 @@ class Walk:
     def against(
         cls,
         game: TurnGame,
-        openings: Sequence[Opening],
+        opening: Opening,
         seat: Seat,
         opponent: Entrant,
         player: Entrant | None = None,
@@ -92,7 +93,7 @@ class Walk:
         """A walk that has been swept down for a seat. A best reply needs no `player`."""
         entrants = [opponent] * 2
         entrants[seat] = player or game.bystander
-        walk = cls(game, openings, entrants, path=path)
+        walk = cls(game, opening, entrants, path=path)
         walk.down(seat, light)
         return walk
 
@@ -117,15 +118,14 @@ class Walk:
         self.sweep = self.sweep._replace(seat=seat, light=light)
         self.sweep.used[:SWEEPS] = 0
         self.sweep.used[SWEEPS] += 1
-        reach = self.players[other].weights[:, None] * self._root_reach[other][:, None]
-        start = self.roots, reach.reshape(len(self.roots), -1)
+        start = self._root, np.outer(self.players[other].weights, self._root_reach[other]).ravel()
         stop = sweep_down(self.layout, self.players, self.tree, self.sweep, *start, 0)
         while stop != NONE:
             self._grow()
             stop = sweep_down(self.layout, self.players, self.tree, self.sweep, *start, stop)
 
     def up(self, table: Array | None = None, best: bool = False) -> float:
-        """Return what the seat gains in these openings, each weighted by its chance.
+        """Return what the seat gains in this opening, times the chance of the opening.
 
         A `table` from `Showdown` takes the place of its gain. With `best`, it plays a best reply.
         """
@@ -134,13 +134,13 @@ class Walk:
         gain = np.ascontiguousarray(table.T if seat == FIRST else table, dtype=float)
         self.worth = grown(self.worth, len(self.tree.stand))
         sweep_up(self.layout, self.tree, self.sweep, gain, best, self.worth, self._scratch)
-        return float((self.sweep.figures[self._root_values] * self._root_reach[seat]).sum())
+        return float(self.sweep.figures[self._root_values] @ self._root_reach[seat])
 
     @property
-    def _root_values(self) -> Ints:
-        """[opening, hidden part] → the place of its value among the sweep's figures."""
-        first: Ints = self.sweep.visit["value"][: len(self.roots), None]
-        return first + np.arange(self._root_reach[self.sweep.seat].shape[1])
+    def _root_values(self) -> slice:
+        """Where the root's values are among the sweep's figures."""
+        first = int(self.sweep.visit["value"][0])
+        return slice(first, first + len(self._root_reach[self.sweep.seat]))
 
     def own_reach(self) -> Floats:
         """[slot] → the chance that the seat's own moves lead there, summed over orders."""
@@ -161,7 +161,7 @@ class Walk:
         first = layout.first_of_size[nodes[f"{mine}_hidden"][moving]]
         parts = layout.first_of_size[nodes[f"{mine}_hidden"][moving] + 1] - first
         node, part = runs(moving, parts)
-        hand = layout.whole[nodes[f"{mine}_up"][node], first.repeat(parts) + part]
+        hand = layout.whole[seat][nodes[f"{mine}_up"][node], first.repeat(parts) + part]
         real = np.flatnonzero((hand != GONE) & layout.may_draw[hand])
         node = node[real]
         sight = layout.visible[nodes[f"{theirs}_up"][node]]

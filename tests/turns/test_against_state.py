@@ -74,6 +74,10 @@ def test_pairings_and_best_replies(rules, seat, data):
     players = [first_plays] * 2
     players[seat] = as_player(reply.strategy, rules)
     assert walking.edge(games, *players) * (1 - 2 * seat) == pytest.approx(reply.edge, abs=1e-12)
+    players = [first] * 2
+    players[seat] = reply.strategy
+    edge = duel.matrix(*players, rules=rules).edge.array.item()
+    assert edge * (1 - 2 * seat) == pytest.approx(reply.edge, abs=1e-12)
     assert reply.rule_edge <= reply.edge + 1e-12
 
 

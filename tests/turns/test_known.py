@@ -117,3 +117,10 @@ def test_advice_goes_on_after_a_move_that_the_opponent_never_makes():
     advice = duel.advise("3 7 1", 17, rules=duel.load_rules("eleven-open"), theirs="2")
     assert "slipped" in advice.notes[0]
     assert sum(each.chance for each in advice.hidden) == pytest.approx(1)
+
+
+def test_a_best_reply_to_a_limit_is_dealt_as_it_was_computed():
+    reply = duel.respond(5, rules=TWELVE_CARDS)
+    dealt = duel.tournament(reply.strategy, 5, rules=TWELVE_CARDS, hands=400_000, seed=1)
+    assert dealt.agrees
+    assert reply.edge > reply.rule_edge + 4 * dealt.stderr.array.item()
