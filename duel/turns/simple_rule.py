@@ -18,7 +18,7 @@ from duel.turns.replies import over_openings
 from duel.turns.solving import safest_limit
 from duel.turns.walk import Choices, Walk
 
-_WORTH_ANOTHER_TRY = 1e-5  # in edge
+_WORTH_ANOTHER_TRY = 1e-4  # in edge
 _MOST_TRIES = 5
 
 
