@@ -83,7 +83,11 @@ def sight_rules(playbook: Playbook, rules: Rules) -> list[tuple[str, str]]:
     sights = by_sight(playbook)
     if rules.in_turns:
         runs = groupby(sights, lambda seen: rule_words(sights[seen], rules))
-        return [(face_up_words(list(run), rules), words) for words, run in runs]
+        cases = [(face_up_words(list(run), rules), words) for words, run in runs]
+        # The rule lists only the totals that its opponent shows, and a person may show others.
+        if len(cases) > 1 and (otherwise := playbook.chart.rows_for(NOTHING)):
+            cases.append(("anything else", rule_words(otherwise, rules)))
+        return cases
     if any(seen.cards for seen in sights):
         # One hand stands for each total; the others differ only in the cards that they remove.
         shortest = {seen.total: seen for seen in sorted(sights, key=lambda seen: -(seen.size or 0))}

@@ -31,10 +31,11 @@ def report_answer(result: Report) -> list[str]:
             field = "limits" if result.among_limits else "those strategies"
             answer[-1] += f" That is among {field} only, and need not be the game's value."
         return answer
-    lines = []
-    for book in distinct_playbooks(result.solved.playbooks, result.rules):
-        lead = "" if result.rules.symmetric else f"{book.seat} player: "
-        lines.append(sentence(lead + _play_words(book, result.rules)))
+    books = distinct_playbooks(result.solved.playbooks, result.rules)
+    plays = {book.seat: _play_words(book, result.rules) for book in books}
+    lines = [sentence(f"{seat} player: {play}") for seat, play in plays.items()]
+    if result.rules.symmetric or (result.turns and len(set(plays.values())) == 1):
+        lines = [sentence(plays[books[0].seat])]
     if result.turns:
         return [*lines, f"That is the simple rule. {bounds_words(result.turns.bounds)}"]
     return [*lines, value_words(result.solved.value)]

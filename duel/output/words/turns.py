@@ -69,10 +69,10 @@ def bluff_lines(result: TurnEquilibrium, seat: str) -> list[str]:
 
 
 def _bluff_words(bluff: Bluff) -> str:
-    showing = f"{bluff.showing} showing" if bluff.showing else "nothing showing"
+    showing = f"{bluff.showing or 'none'} of it face up"
     often = "always" if bluff.chance > 1 - _RARE else f"{bluff.chance:.0%} of the time"
     return (
-        f"On {bluff.total} with {showing}, it stands {often} "
+        f"On {bluff.total}, with {showing}, it stands {often} "
         f"({100 * bluff.share:.2g}% of all hands)."
     )
 
