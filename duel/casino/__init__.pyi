@@ -1,5 +1,6 @@
 from .library import (
     BasicStrategy as BasicStrategy,
+    BestRamp as BestRamp,
     ChartCheck as ChartCheck,
     Count as Count,
     Dealer as Dealer,
@@ -18,6 +19,7 @@ from .library import (
     indices as indices,
     load_rules as load_rules,
     money as money,
+    ramp as ramp,
     removal as removal,
     simulate as simulate,
 )

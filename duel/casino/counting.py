@@ -15,7 +15,6 @@ from duel.game.cards import standard_cards
 from duel.game.deck import STANDARD_DECK
 
 SystemLike = str | Mapping[int | str, float]
-RampLike = str | Mapping[float, float]
 
 ONE_DECK = np.array(list(STANDARD_DECK.values()))
 
@@ -56,6 +55,20 @@ class System:
     def mean(self) -> float:
         """The mean tag of a deck: 0 if the system is balanced."""
         return round(float(ONE_DECK @ self.tags) / 52, 14)
+
+    @property
+    def pivot(self) -> float:
+        """The running count that means the same at every depth: the sum of a deck's tags."""
+        return round(52 * self.mean, 9)
+
+    @property
+    def goes_by_running_count(self) -> bool:
+        """Whether its users play it without a true count."""
+        return self.name == "ko"
+
+    def starting_count(self, decks: int) -> float:
+        """Return the running count after a shuffle, from which a whole shoe ends at the pivot."""
+        return self.pivot - self.pivot * decks
 
     def variance(self, shoe: Array = ONE_DECK) -> float:
         """Return the variance of the tag of one card from that shoe."""
@@ -164,35 +177,51 @@ def _own_system(tags: list[float]) -> System:
 
 @dataclass(frozen=True)
 class Ramp:
-    """`bets[i]` units from the true count `counts[i]` up. The first bet also holds below that."""
+    """`bets[i]` units from the count `counts[i]` up. The first bet also holds below that."""
 
     counts: tuple[float, ...] = (0,)
     bets: tuple[float, ...] = (1,)
+    running: bool = False  # whether those are running counts, and not true counts
+
+    @property
+    def goes_by(self) -> str:
+        return "running" if self.running else "true"
 
     def bet(self, true_count: Array) -> Array:
-        """Return the units bet at each true count."""
+        """Return the units bet at each count, of the kind that the ramp goes by."""
         step = np.searchsorted(self.counts, true_count, side="right") - 1
         return np.take(self.bets, step.clip(0))
 
     def __str__(self) -> str:
-        return ",".join(f"{c:g}={bet:g}" for c, bet in zip(self.counts, self.bets, strict=True))
+        steps = (f"{c:g}={bet:g}" for c, bet in zip(self.counts, self.bets, strict=True))
+        return "running:" * self.running + ",".join(steps)
+
+
+RampLike = str | Mapping[float, float] | Ramp
 
 
 def parse_ramp(given: RampLike | None) -> Ramp:
-    """Return a ramp from true count = units, such as "1=1,2=2,3=4". A bet of 0 sits out."""
+    """Return a ramp from true count = units, such as "1=1,2=2,3=4". A bet of 0 sits out.
+
+    After "running:", the counts are running counts.
+    """
     if given is None:
         return Ramp()
+    if isinstance(given, Ramp):
+        return given
     if isinstance(given, Mapping):
         given = ",".join(f"{count}={bet}" for count, bet in given.items())
     steps: dict[float, float] = {}
-    for part in re.split(r"[\s,;]+", re.sub(r"\s*[=:]\s*", "=", str(given).strip())):
+    text, running = re.subn(r"(?i)^running[\s:]*", "", str(given).strip())
+    for part in re.split(r"[\s,;]+", re.sub(r"\s*[=:]\s*", "=", text)):
         count, bet = map(plain_number, part.replace("−", "-").partition("=")[::2])
         if count is None or bet is None or not 0 <= bet <= MAX_BET or count in steps:
             raise DuelError(
-                f"Cannot read {quoted(part)} in the ramp. Give each true count once, with a bet "
+                f"Cannot read {quoted(part)} in the ramp. Give each count once, with a bet "
                 f"from 0 to {MAX_BET:,} units, such as 1=1,2=2,3=4,4=8."
             )
         steps[count] = bet
     if not any(steps.values()) or len(steps) > MAX_STEPS:
         raise DuelError(f"A ramp needs a bet above 0, and has {MAX_STEPS} steps at most.")
-    return Ramp(*zip(*sorted(steps.items()), strict=True))
+    counts, bets = zip(*sorted(steps.items()), strict=True)
+    return Ramp(counts, bets, bool(running))

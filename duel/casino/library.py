@@ -12,6 +12,7 @@ from duel.analyses.casino.edge import HouseEdge as HouseEdge, edge as edge
 from duel.analyses.casino.hand import HandValues as HandValues, hand as hand
 from duel.analyses.casino.indices import Indices as Indices, indices as indices
 from duel.analyses.casino.money import Money as Money, money as money
+from duel.analyses.casino.ramp import BestRamp as BestRamp, ramp as ramp
 from duel.analyses.casino.removal import Removal as Removal, removal as removal
 from duel.analyses.casino.shoe_figures import Simulation as Simulation
 from duel.analyses.casino.simulate import simulate as simulate

@@ -16,6 +16,11 @@ def broke_ever(bankroll: float, mean: float, variance: float) -> float:
     return math.exp(-2 * mean * bankroll / variance) if mean > 0 else 1.0
 
 
+def bankroll_for(risk: float, mean: float, variance: float) -> float:
+    """Return the bankroll with that chance of ever going broke, in a game that gains."""
+    return -math.log(risk) * variance / (2 * mean)
+
+
 def broke_within(rounds: Array | float, bankroll: float, mean: float, variance: float) -> Floats:
     """Return the chance of going broke in time: of ending below 0, or touching 0 and recovering."""
     from scipy.special import log_ndtr, ndtr

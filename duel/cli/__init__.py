@@ -29,6 +29,7 @@ _CASINO_COMMANDS = {
     **dict.fromkeys(("dealer", "hand", "chart", "edge", "rules"), "casino"),
     "count": "casino_counting",
     **dict.fromkeys(("removal", "indices"), "casino_indices"),
+    "ramp": "casino_ramp",
     **dict.fromkeys(("simulate", "money"), "casino_counting"),
 }
 

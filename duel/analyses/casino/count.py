@@ -7,12 +7,26 @@ from itertools import accumulate
 import numpy as np
 
 from duel.basics.notebook import Shown
-from duel.casino.counting import SystemLike, countable, parse_system
+from duel.casino.counting import System, SystemLike, countable, parse_system
+from duel.casino.effects import edges_less_one
 from duel.casino.rules import Rules
-from duel.casino.table import CasinoTable
-from duel.casino.values import evaluate
+from duel.casino.running import RunningScale
+from duel.casino.table import CasinoTable, table_of
+from duel.casino.values import evaluate, perfect_play
 from duel.errors import DuelError
 from duel.game.cards import cards_text, check_held, check_suits, standard_cards
+
+_USUAL_PENETRATION = 0.75
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunningPlay:
+    """The count as it is kept by those who never turn it into a true count."""
+
+    start: float  # after a shuffle
+    count: float  # now; removed cards count as seen
+    key_count: int | None  # the lowest with an edge, if 75% of each shoe is dealt
+    pivot: float
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,6 +46,7 @@ class Count(Shown):
     insurance_pays: bool
     player_edge: float | None  # of the next round with perfect play; None if it might not finish
     notes: tuple[str, ...]
+    by_running_count: RunningPlay | None = None  # for KO
 
 
 def count(
@@ -65,4 +80,25 @@ def count(
         insurance_pays=offered and 3 * tens > unseen,
         player_edge=edge,
         notes=notes,
+        by_running_count=RunningPlay(
+            start=tagged.starting_count(int(rules.decks)),
+            count=tagged.pivot - float(copies @ tagged.tags),
+            key_count=_key_count(tagged, replace(rules, removed="")),
+            pivot=tagged.pivot,
+        )
+        if tagged.goes_by_running_count
+        else None,
     )
+
+
+def _key_count(system: System, rules: Rules) -> int | None:
+    """Return the running count at which the effects of removal make up the house edge."""
+    table = table_of(rules)
+    full, shoe = perfect_play(table), table.hands.copies
+    effects = edges_less_one(table, full.play) - full.edge
+    size = shoe.sum()
+    gone = shoe - system.typical_shoe(1, size, shoe)  # for each true count
+    slope = float(gone @ effects) * (size - 1) / size
+    if slope <= 0:
+        return None
+    return RunningScale.of(system, rules, _USUAL_PENETRATION).running_count(-full.edge / slope)

@@ -10,7 +10,7 @@ from duel.analyses.casino.chart import ChartLike
 from duel.analyses.casino.edge import edge, way_to_play
 from duel.analyses.casino.simulate import simulate
 from duel.basics.notebook import Shown
-from duel.casino import ruin
+from duel.casino import betting, ruin
 from duel.casino.charts import reading_notes
 from duel.casino.counting import RampLike, SystemLike, checked_penetration, parse_ramp, parse_system
 from duel.casino.rules import Rules, checked_rules
@@ -19,7 +19,7 @@ from duel.runs.runner import checked_count
 
 _ROUNDS_FOR_SPREAD = 1_000_000
 _ROUNDS_FOR_EDGE = 50_000_000
-_FEWEST_ROUNDS = 1000
+FEWEST_ROUNDS = 1000
 _FEWEST_BETS = 10  # for the chance of going broke to be close
 _MOST = 1e12
 _OPTIONAL = ("bankroll", "bonus", "wagering", "sticky", "sd", "win_chance", "house_edge")
@@ -63,6 +63,8 @@ class Money(Shown):
     mean_bet: float
     player_edge: float
     sd: float  # of one round, in units
+    score: float | None = None  # None, like n0, unless the edge is positive
+    n0: float | None = None
     hands_per_hour: float
     hours: float
     hourly: float
@@ -124,15 +126,15 @@ def money(
     amounts = {"bet": bet, "hands_per_hour": hands_per_hour, "hours": hours, "bankroll": bankroll}
     amounts |= {"bonus": bonus, "wagering": wagering, "sticky": sticky, "sd": sd}
     for key, amount in amounts.items():
-        _check(key, amount, 1e-6, _MOST)
-    _check("deposit", deposit, 0, _MOST)
-    _check("comps", comps, 0, 1)
-    _check("win_chance", win_chance, 0, 0.99)
-    _check("house_edge", house_edge, -0.25, 0.25)
+        check_amount(key, amount)
+    check_amount("deposit", deposit, 0, _MOST)
+    check_amount("comps", comps, 0, 1)
+    check_amount("win_chance", win_chance, 0, 0.99)
+    check_amount("house_edge", house_edge, -0.25, 0.25)
     parse_system(system)
     checked_penetration(penetration)
-    if rounds is not None and checked_count("rounds", rounds) < _FEWEST_ROUNDS:
-        raise DuelError(f"rounds must be {_FEWEST_ROUNDS:,} or more, to measure their spread.")
+    if rounds is not None and checked_count("rounds", rounds) < FEWEST_ROUNDS:
+        raise DuelError(f"rounds must be {FEWEST_ROUNDS:,} or more, to measure their spread.")
     counting = ramp is not None or indices is not None
     if (bonus is None) != (wagering is None) or (deposit and bonus is None):
         raise DuelError("Give a bonus together with its wagering requirement, such as 20 times.")
@@ -187,6 +189,8 @@ def money(
         mean_bet=bet * one.bet,
         player_edge=one.gain / one.bet,
         sd=one.sd,
+        score=betting.score(one.gain, one.sd),
+        n0=betting.n0(one.gain, one.sd),
         hands_per_hour=hands_per_hour,
         hours=hours,
         hourly=mean * hands_per_hour,
@@ -203,7 +207,8 @@ def money(
     )
 
 
-def _check(key: str, value: object, least: float, most: float) -> None:
+def check_amount(key: str, value: object, least: float = 1e-6, most: float = _MOST) -> None:
+    """Refuse anything but a number in that range, or None for what may be left out."""
     number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
     if value is None and key in _OPTIONAL:
         return

@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
+from duel.casino import betting
 from duel.casino.counting import Ramp
 from duel.casino.rules import Rules
 from duel.casino.simulation import layout
@@ -51,8 +52,11 @@ class Simulation(Shown):
     gain_stderr: float
     mean_bet: float
     sd: float  # of one player's round, in units
+    score: float | None = None  # None, like n0, unless the gain is positive
+    n0: float | None = None
     results: Mapping[float, float]  # of a round that was bet on, in first bets → frequency
-    by_count: Mapping[int, AtCount]  # by the true count rounded down, from −100 to 100
+    by_count: Mapping[int, AtCount]  # by the ramp's count rounded down, from −100 to 100
+    running_indices: Mapping[str, float] = field(default_factory=dict)  # with a running ramp
     interrupted: bool
     precision: float | None = None
     precise: bool | None = None  # whether that precision was reached
@@ -90,6 +94,7 @@ def summary(job: "Shoes", outcome: runner.Outcome, precision: float | None) -> S
     edge, stderr = _ratio(sums[layout.PER_BET])
     gain, gain_stderr = _ratio(sums[layout.PER_ROUND])
     shoes = round(sums[layout.PER_ROUND, layout.SAMPLES])
+    sd = math.sqrt(max(sums[layout.PER_SEAT, layout.YY] / seats - gain**2, 0))
     return Simulation(
         rules=job.rules,
         rounds=rounds,
@@ -106,14 +111,28 @@ def summary(job: "Shoes", outcome: runner.Outcome, precision: float | None) -> S
         gain=gain * job.unit,
         gain_stderr=gain_stderr * job.unit,
         mean_bet=float(sums[layout.PER_BET, layout.X]) / seats * job.unit,
-        sd=math.sqrt(max(sums[layout.PER_SEAT, layout.YY] / seats - gain**2, 0)) * job.unit,
+        sd=sd * job.unit,
+        score=betting.score(gain, sd),
+        n0=betting.n0(gain, sd),
+        running_indices=running_indices(job),
         results=_results(tallies.results, job.rules),
         by_count={} if job.rules.infinite else _by_count(sums[: layout.COUNTS], seats),
         interrupted=outcome.interrupted,
         precision=precision,
         precise=outcome.precise,
-        notes=_notes(job, tallies),
+        notes=job.notes + _notes(job, tallies),
     )
+
+
+def running_indices(job: "Shoes") -> dict[str, float]:
+    """Return the indices in use, if they are running counts: "hard 16 v 10: S from" → −8."""
+    return {
+        f"{each.hand} v {each.dealer}: {each.play} {'from' if each.above else 'below'}": (
+            each.true_count
+        )
+        for each in job.departures
+        if job.ramp.running
+    }
 
 
 def _results(tallies: Array, rules: Rules) -> dict[float, float]:
@@ -147,7 +166,9 @@ def _notes(job: "Shoes", tallies: "Tallies") -> tuple[str, ...]:
         )
     if tallies.sums[[0, layout.COUNTS - 1], layout.X].any():
         far = layout.FARTHEST_COUNT
-        notes.append(f"The true counts -{far} and +{far} stand for all those beyond them too.")
+        notes.append(
+            f"The {job.ramp.goes_by} counts -{far} and +{far} stand for all those beyond them too."
+        )
     if 0 < tallies.sums[layout.PER_BET, layout.SAMPLES] < _ENOUGH_SHOES:
         notes.append("So few shoes were bet on that the standard error is rough. Deal more rounds.")
     return tuple(notes)

@@ -11,6 +11,7 @@ from duel.casino.charts import CasinoChart, dealer_chart, reading_notes
 from duel.casino.counting import (
     Ramp,
     RampLike,
+    System,
     SystemLike,
     checked_indices,
     checked_penetration,
@@ -18,12 +19,13 @@ from duel.casino.counting import (
     parse_system,
 )
 from duel.casino.rules import Rules, checked_rules
+from duel.casino.running import RunningScale
 from duel.casino.simulation import layout
 from duel.errors import DuelError
 from duel.runs import runner
 
 if TYPE_CHECKING:
-    from duel.casino.simulation.job import IndexPlay
+    from duel.casino.simulation.job import IndexPlay, Shoes
 
 _KEPT = 8  # sets of indices
 _known_indices: dict[object, tuple["IndexPlay", ...]] = {}
@@ -57,39 +59,60 @@ def simulate(
     until the standard errors are that small, and `rounds` is a cap; without, `rounds` is a million
     by default. `scheduler` is the address of a dask cluster to deal on.
     """
-    rules = checked_rules(rules)
-    penetration = checked_penetration(penetration)
-    players = whole("players", players, 1, layout.MAX_PLAYERS)
-    tags, bets, most = parse_system(system), parse_ramp(ramp), checked_indices("indices", indices)
-    _check_together(rules, bets, most)
+    rules, penetration = checked_rules(rules), checked_penetration(penetration)
+    tags, bets = parse_system(system), parse_ramp(ramp)
     settings = runner.checked_settings(
         "rounds", rounds, seed, jobs, progress, checkpoint, precision, scheduler
     )
+    job = shoes_job(rules, penetration, players, play, tags, indices, bets, progress)
+    return summary(job, runner.follow(settings, job, largest_stderr), settings.precision)
+
+
+def shoes_job(
+    rules: Rules,
+    penetration: float,
+    players: int,
+    play: ChartLike,
+    system: System,
+    indices: int | str | None,
+    ramp: Ramp,
+    progress: runner.Progress | None,
+) -> "Shoes":
+    """Return the table to deal to, with its chart and its indices worked out."""
+    players = whole("players", players, 1, layout.MAX_PLAYERS)
+    most = checked_indices("indices", indices)
+    _check_together(rules, ramp, most)
     name, way = _chart_to_play(play, rules)
     departures: tuple[IndexPlay, ...] = ()
     if most != 0:
-        departures = _departures(rules, tags.name, penetration, ramp, progress)[:most]
+        scale = RunningScale.of(system, rules, penetration)
+        by_true_count = scale.by_true_count(ramp) if ramp.running else ramp
+        departures = _departures(rules, system.name, penetration, by_true_count, progress)[:most]
+        if ramp.running:
+            departures = tuple(
+                each._replace(true_count=scale.running_count(each.true_count))
+                for each in departures
+            )
 
     from duel.casino.simulation.job import Shoes
     from duel.casino.simulation.naming import joker_names
 
-    job = Shoes(
+    return Shoes(
         rules=rules,
         chart=CasinoChart(way.columns, way.codes),
         chart_name=name,
-        system=tags,
-        ramp=bets,
+        system=system,
+        ramp=ramp,
         penetration=penetration,
         players=players,
         departures=departures,
         names=joker_names(_charted_for(rules), way) if rules.jokers else {},
+        notes=reading_notes(way),
     )
-    result = summary(job, runner.follow(settings, job, largest_stderr), settings.precision)
-    return replace(result, notes=reading_notes(way) + result.notes)
 
 
 def _check_together(rules: Rules, ramp: Ramp, indices: int | None) -> None:
-    if rules.infinite and (indices != 0 or len(set(ramp.bets)) > 1):
+    if rules.infinite and (indices != 0 or len(set(ramp.bets)) > 1 or ramp.running):
         raise DuelError("An infinite deck has no count, so it takes neither indices nor a ramp.")
     if rules.jokers and indices != 0:
         raise DuelError(
@@ -116,14 +139,14 @@ def _departures(
     rules: Rules,
     system: str,
     penetration: float,
-    ramp: RampLike | None,
+    ramp: Ramp,
     progress: runner.Progress | None,
 ) -> tuple["IndexPlay", ...]:
     """Return the indices, best first. They are kept by hand, as `progress` is no part of a key."""
     from duel.analyses.casino.indices import indices
     from duel.casino.simulation.job import IndexPlay
 
-    key = rules, system, penetration, parse_ramp(ramp)
+    key = rules, system, penetration, ramp
     found = _known_indices.get(key)
     if found is None:
         ranked = indices(

@@ -72,6 +72,7 @@ class Shoes:
     players: int = 1
     departures: tuple[IndexPlay, ...] = ()
     names: Mapping[str, Array] = field(default_factory=dict)  # for jokers, by field of the record
+    notes: tuple[str, ...] = ()  # on how the chart was read
 
     @property
     def batch_size(self) -> int:
@@ -94,7 +95,8 @@ class Shoes:
             "penetration": self.penetration,
             "players": self.players,
             "system": [float(tag) for tag in self.system.tags],
-            "ramp": ",".join(f"{count:.15g}={bet:.15g}" for count, bet in steps),
+            "ramp": "running:" * self.ramp.running
+            + ",".join(f"{count:.15g}={bet:.15g}" for count, bet in steps),
             "indices": len(self.departures),
         }
         # Indices of equal worth may be ranked either way round.
@@ -114,7 +116,7 @@ class Shoes:
         game["random"], game["players"] = generator(seed), self.players
         _set_scoring(game, self.rules)
         _set_options(game, self.rules)
-        _set_shoe(game, self.rules, self.system, self.penetration)
+        _set_shoe(game, self.rules, self.system, self.penetration, self.ramp.running)
         _set_chart(game, self.chart)
         _set_departures(game, self.chart, self.departures)
         game["steps"] = steps = len(self.ramp.bets)
@@ -149,14 +151,17 @@ def _set_options(game: GameRecord, rules: Rules) -> None:
     game["most_hands"] = [min(rules.most_hands(c), MAX_SPLIT_HANDS) for c in range(layout.CARDS)]
 
 
-def _set_shoe(game: GameRecord, rules: Rules, system: System, penetration: float) -> None:
+def _set_shoe(
+    game: GameRecord, rules: Rules, system: System, penetration: float, running: bool
+) -> None:
     jokers = JOKERS * rules.jokers * (1 if rules.infinite else int(rules.decks))
     cards = np.repeat(np.arange(layout.CARDS), [jokers, *rules.shoe.values()])
     game["pack" if rules.infinite else "cards"][: len(cards)] = cards
     game["infinite"], game["size"], game["end"] = rules.infinite, len(cards), len(cards)
     if not rules.infinite:
         tags = np.rint(np.array(system.tags) * layout.TAG_UNIT).astype(np.int64)
-        game["weight"][1:] = 52 * tags - ONE_DECK @ tags
+        game["weight"][1:] = tags if running else 52 * tags - ONE_DECK @ tags
+        game["running"], game["pivot"] = running, ONE_DECK @ tags
         game["count"] = game["fresh_count"] = -game["weight"][cards].sum()
         game["cut"] = round(penetration * len(cards))
 

@@ -18,7 +18,13 @@ from duel.casino.simulation.layout import (
     Y,
 )
 from duel.casino.simulation.round import play_round
-from duel.casino.simulation.shoe import needs_shuffle, random_below, shuffle, true_count
+from duel.casino.simulation.shoe import (
+    needs_shuffle,
+    random_below,
+    shuffle,
+    shuffle_whole,
+    true_count,
+)
 from duel.simulation.compiling import compiled, inner
 
 
@@ -72,17 +78,20 @@ def _play_shoe(game: GameRecord, most: int) -> int:
         count = true_count(game, False)
         bet = _bet(game, count)
         play_round(game)
-        total = 0.0
+        total = seat_squares = 0.0
         for seat in range(game.players):
             halves, paid = game.halves[seat], game.paid[seat]
             result = 0.5 * halves + paid * game.payout
             game.results[paid, EVEN + halves] += bet > 0
             total += result
+            seat_squares += result**2
             squares += (bet * result) ** 2
         place = min(max(math.floor(count) + FARTHEST_COUNT, 0), COUNTS - 1)
         lowest, highest = min(lowest, place), max(highest, place)
         game.this_shoe[place, 0] += game.players
         game.this_shoe[place, 1] += total
+        game.squares[place, 0] += seat_squares
+        game.squares[place, 1] += total**2
         staked += bet * game.players
         gained += bet * total
         rounds += 1
@@ -103,3 +112,5 @@ def play_rounds(game: GameRecord, rounds: int) -> None:
     while rounds:
         rounds -= _play_shoe(game, rounds)
         shuffle(game)
+        if game.same_shoes:
+            shuffle_whole(game)

@@ -78,6 +78,8 @@ _SHOE = [
     ("ran_out", "?"),
     ("count", "i8"),  # minus the weight of the cards not dealt
     ("fresh_count", "i8"),
+    ("running", "?"),  # whether bets and indices go by the running count
+    ("pivot", "i8"),
     ("weight", "i8", CARDS),
     ("pack", "u1", 52 + JOKERS),  # what an infinite deck draws from
     ("cards", "u1", MAX_DECKS * (52 + JOKERS)),
@@ -96,5 +98,11 @@ _TALLIES = [
     ("sums", "f8", (RATIOS, 6)),
     ("results", "i8", (2, 2 * EVEN + 2)),  # [paid, EVEN + halves]
     ("run_outs", "i8"),
+    ("squares", "f8", (COUNTS, 2)),  # of each seat's result, and of the whole table's
 ]
-GAME = np.dtype([*_RULES, *_STRATEGY, *_SHOE, *_ROUND, *_TALLIES], align=True)
+_SAME_SHOES = [
+    ("same_shoes", "?"),  # whether shoes come from a stream that play has no effect on
+    ("order_random", "u8", 4),
+    ("order", "u1", MAX_DECKS * (52 + JOKERS)),
+]
+GAME = np.dtype([*_RULES, *_STRATEGY, *_SHOE, *_ROUND, *_TALLIES, *_SAME_SHOES], align=True)

@@ -28,6 +28,21 @@ def shuffle(game: GameRecord) -> None:
 
 
 @inner
+def shuffle_whole(game: GameRecord) -> None:
+    """Order all of a new shoe, in a way that depends on neither the play nor the cut card."""
+    random, order = game.order_random, game.order
+    words = (random[0], random[1], random[2], random[3])
+    for place in range(game.size):
+        other, words = one_below(words, game.size - place)
+        other += np.uint32(place)
+        order[place], order[other] = order[other], order[place]
+    for place in range(game.size):
+        game.cards[place] = order[place]
+    random[0], random[1], random[2], random[3] = words
+    game.shuffled = game.size
+
+
+@inner
 def needs_shuffle(game: GameRecord) -> bool:
     return bool(game.dealt >= game.cut or game.ran_out)
 
@@ -87,7 +102,9 @@ def draw_for_dealer(game: GameRecord) -> int:
 
 @inner
 def true_count(game: GameRecord, hole_unseen: bool) -> float:
-    """Return the count per 52 unseen cards; 0 if there are none."""
+    """Return the count per 52 unseen cards, 0 if there are none; or else the running count."""
     unseen = np.int64(game.end) - np.int64(game.dealt) + hole_unseen
     count = game.count - hole_unseen * game.weight[game.hole]
+    if game.running:
+        return float((count + game.pivot) / TAG_UNIT)
     return float(count / (max(unseen, np.int64(1)) * TAG_UNIT))

@@ -22,6 +22,7 @@ VIEWS = {
     "Review": "two_player.review",
     "Report": "two_player.report",
     "BasicStrategy": "casino.chart",
+    "BestRamp": "casino.ramp",
     "Simulation": "casino.simulation",
 }
 

@@ -33,5 +33,10 @@ def simulation(result: casino.Simulation) -> Document:
     }
 
 
+def ramp(result: casino.BestRamp) -> Document:
+    keys = precision_keys(result.precision, result.precise)
+    return fields_of(result, "precision", "precise") | keys
+
+
 def _with_nulls(figures: Document) -> Document:
     return {key: finite_or_none(value) for key, value in figures.items()}

@@ -17,6 +17,7 @@ VIEWS = {
     "Fit": "fit.plot_fit",
     "BasicStrategy": "casino_chart.plot_chart",
     "Removal": "casino_counting.plot_removal",
+    "BestRamp": "casino_ramp.plot_ramp",
     "Simulation": "casino_counting.plot_simulation",
 }
 

@@ -59,7 +59,8 @@ def plot_simulation(result: casino.Simulation, path: Path) -> None:
         table_words(result.rules),
         *result.notes,
     ]
-    with picture(path, "The edge at each true count", simulation_verdict(result), notes) as canvas:
+    title = f"The edge at each {result.ramp.goes_by} count"
+    with picture(path, title, simulation_verdict(result), notes) as canvas:
         above = panel(canvas, 0, _COUNTS_WIDTH, _HEIGHT)
         bottom = -_HEIGHT - _SHARES_GAP - _SHARES_HEIGHT
         below = canvas.add_axes((0, bottom, _COUNTS_WIDTH, _SHARES_HEIGHT), sharex=above)
@@ -72,7 +73,7 @@ def plot_simulation(result: casino.Simulation, path: Path) -> None:
         below.bar(counts, often, color=colours)
         below.set_ylabel("Share of rounds")
         below.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{100 * y:g}%"))
-        below.set_xlabel("True count before the deal, rounded down")
+        below.set_xlabel(f"{result.ramp.goes_by.title()} count before the deal, rounded down")
         below.set_xlim(counts[0] - 1, counts[-1] + 1)
         below.xaxis.set_major_locator(MaxNLocator(14, steps=[1, 2, 5, 10], integer=True))
         below.xaxis.set_major_formatter(FuncFormatter(lambda x, _: _signed(x)))

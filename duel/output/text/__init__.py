@@ -28,6 +28,7 @@ VIEWS = {
     "Removal": "casino_counting.show_removal",
     "Indices": "casino_counting.show_indices",
     "Simulation": "casino_money.show_simulation",
+    "BestRamp": "casino_ramp.show_ramp",
     "Money": "casino_money.show_money",
 }
 

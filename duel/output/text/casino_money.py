@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from duel import casino
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from duel.analyses.casino.money import Bankroll
 
 _MOST_COUNTS = 25
+_MOST_INDICES = 22
 _SOURCES = {
     "exact": "exact, for the first round after a shuffle",
     "simulated": "simulated",
@@ -31,8 +33,25 @@ def _figure(number: float, style: str) -> str:
     return "-" if math.isnan(number) else format(number, style)
 
 
+def _score_words(result: casino.Simulation | casino.Money, stderr_share: float) -> list[str]:
+    """`stderr_share` is the gain's standard error, as a share of the gain."""
+    if result.score is None:
+        return []
+    error = f" (standard error {2 * stderr_share * result.score:,.1f})" if stderr_share > 0 else ""
+    return [f"The SCORE is {result.score:,.1f}{error}, and N0 is {result.n0:,.0f} rounds."]
+
+
+def running_index_words(indices: Mapping[str, float]) -> list[str]:
+    if not indices:
+        return []
+    lines = [f"  {play} {count:+g}" for play, count in indices.items()]
+    more = ["  --json lists the rest."] * (len(lines) > _MOST_INDICES)
+    return ["Indices by the running count, with a chart's codes:", *lines[:_MOST_INDICES], *more]
+
+
 def show_simulation(result: casino.Simulation) -> None:
-    say(table_words(result.rules), simulation_setting(result), *result.notes, "")
+    say(table_words(result.rules), simulation_setting(result), *result.notes)
+    say(*running_index_words(result.running_indices), "")
     if len(result.by_count) > 1:
         _show_counts(result)
     rows = [
@@ -45,6 +64,7 @@ def show_simulation(result: casino.Simulation) -> None:
     say(
         "",
         rounds_dealt(result),
+        *_score_words(result, result.gain_stderr / (result.gain or 1)),
         *precision_words(result.precision, result.precise, result.interrupted),
     )
     say(simulation_verdict(result), style="bold")
@@ -52,7 +72,7 @@ def show_simulation(result: casino.Simulation) -> None:
 
 def _show_counts(result: casino.Simulation) -> None:
     shown = common_counts(result, _MOST_COUNTS)
-    say(f"By the true count before the deal ({result.system}), rounded down:", "")
+    say(f"By the {result.ramp.goes_by} count before the deal ({result.system}), rounded down:", "")
     rows = [
         [
             f"{count:+}" if count else "0",
@@ -119,6 +139,7 @@ def show_money(result: casino.Money) -> None:
     say("")
     say(_money_verdict(result), style="bold")
     say(f"The chance of being ahead after {_hours(result)} is {_chance(result.chance_ahead)}.")
+    say(*_score_words(result, result.hourly_stderr / (result.hourly or 1)))
     if result.bankroll:
         say("", *_bankroll_words(result, result.bankroll))
     if bonus := result.bonus:

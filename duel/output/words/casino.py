@@ -120,7 +120,7 @@ def simulation_setting(result: casino.Simulation) -> str:
     if result.indices:
         way += f" with {result.indices} {'index' if result.indices == 1 else 'indices'}"
     bets = set(result.ramp.bets)
-    stake = f"bets of {result.ramp} (true count = units)"
+    stake = f"bets of {result.ramp} ({result.ramp.goes_by} count = units)"
     if len(bets) == 1:
         stake = f"flat bets of {max(bets):g}"
     shuffle = f" The shuffle comes after {100 * result.penetration:.4g}% of the shoe."

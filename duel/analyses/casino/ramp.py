@@ -1,0 +1,269 @@
+"""The ramp of bets with the highest SCORE, chosen on some shoes and measured on others."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from duel.analyses.casino.chart import ChartLike
+from duel.analyses.casino.edge import way_to_play
+from duel.analyses.casino.money import FEWEST_ROUNDS, check_amount
+from duel.analyses.casino.shoe_figures import running_indices
+from duel.analyses.casino.simulate import shoes_job
+from duel.basics.arrays import Array
+from duel.basics.checks import whole
+from duel.basics.notebook import Shown
+from duel.casino import betting, ruin
+from duel.casino.betting import Sample, SpreadLike
+from duel.casino.counting import Ramp, System, SystemLike, checked_penetration, parse_system
+from duel.casino.rules import Rules, checked_rules
+from duel.casino.running import RunningScale
+from duel.casino.simulation.layout import FARTHEST_COUNT
+from duel.errors import DuelError
+from duel.runs import runner
+from duel.runs.batches import Played
+
+if TYPE_CHECKING:
+    from duel.casino.simulation.job import Shoes
+
+_SCORE_PRECISION = 0.05  # as a share of the SCORE
+_MOST_ROUNDS = 300_000_000  # unless more are asked for
+_CLEAR_LOSS = 5  # standard errors
+_MOST_TABLES = 24
+_USUAL_BET = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class RampFigures:
+    """One system's best ramp at one penetration. Figures that need a gain are None without one."""
+
+    system: str
+    penetration: float
+    ramp: str  # as `simulate` and `money` take it
+    score: float | None
+    score_stderr: float | None
+    n0: float | None
+    gain: float  # units a round; rounds that are sat out count too
+    gain_stderr: float
+    sd: float
+    mean_bet: float
+    played: float  # the share of rounds that are bet on
+    unit: float | None  # the one that gives the bankroll the risk of ruin asked for
+    bet: float  # the unit, in money, that the hourly figures are for
+    hourly: float
+    hourly_stderr: float
+    hourly_sd: float
+    indices: int  # how many were in use
+    key_count: int | None  # the lowest running count with an edge, if play goes by that count
+    pivot: float | None
+    starting_count: float | None
+    running_indices: Mapping[str, float]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BestRamp(RampFigures, Shown):
+    """The figures of the best among `compared`, which has each system at each penetration."""
+
+    rules: Rules
+    spread: tuple[int, int]
+    leave_below: int | None
+    players: int
+    play: str
+    hands_per_hour: float
+    bankroll: float | None
+    risk: float
+    rounds: int  # for each of those compared: a fifth to choose its ramp, the rest to measure it
+    seed: int
+    compared: tuple[RampFigures, ...]
+    interrupted: bool
+    precision: float | None
+    precise: bool | None
+    notes: tuple[str, ...]
+
+
+def ramp(
+    spread: SpreadLike = "1-12",
+    *,
+    rules: Rules | None = None,
+    leave_below: int | None = None,
+    system: SystemLike | Sequence[SystemLike] = "hi-lo",
+    penetration: float | Sequence[float] = 0.75,
+    players: int = 1,
+    play: ChartLike = "chart",
+    indices: int | str | None = None,
+    bet: float | None = None,
+    hands_per_hour: float = 100,
+    bankroll: float | None = None,
+    risk: float = 0.05,
+    rounds: int | float | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    progress: runner.Progress | None = None,
+    checkpoint: runner.File | None = None,
+    precision: float | None = None,
+    scheduler: str | None = None,
+) -> BestRamp:
+    """Return the ramp in whole units within `spread` that has the highest SCORE.
+
+    Counts below `leave_below` are sat out. Lists of systems or penetrations are compared on the
+    same shoes. KO goes by its running count. With a `bankroll`, the unit is the one whose chance
+    of ruin is `risk`. Hourly figures are for `bet`, or else that unit, or else 10.
+
+    The other options are those of `simulate`. Without `rounds` or `precision`, dealing goes on
+    until the standard error is 5% of the SCORE.
+    """
+    rules, limits = checked_rules(rules), betting.parse_spread(spread)
+    if rules.infinite:
+        raise DuelError("An infinite deck has no count, so it has no ramp. Set decks.")
+    if leave_below is not None:
+        leave_below = whole("leave_below", leave_below, 1 - FARTHEST_COUNT, FARTHEST_COUNT)
+    check_amount("bet", _USUAL_BET if bet is None else bet)
+    check_amount("hands_per_hour", hands_per_hour)
+    check_amount("bankroll", bankroll)
+    check_amount("risk", risk, 1e-9, 0.99)
+    by_score = rounds is None and precision is None
+    run = (_MOST_ROUNDS if by_score else rounds), seed, jobs, progress, checkpoint
+    settings = runner.checked_settings(
+        "rounds", *run, _SCORE_PRECISION if by_score else precision, scheduler
+    )
+    if (settings.count or math.inf) < FEWEST_ROUNDS:
+        raise DuelError(f"rounds must be {FEWEST_ROUNDS:,} or more, to choose a ramp.")
+    settings_to_compare = _settings_to_compare(system, penetration)
+    _, play = way_to_play(play, rules)  # once, since a pipe cannot be read twice
+    tables = []
+    for tags, depth in settings_to_compare:
+        likely = _likely_ramp(rules, tags, depth, limits, leave_below)
+        table = shoes_job(rules, depth, players, play, tags, indices, likely, progress)
+        tables.append(replace(table, ramp=Ramp(running=likely.running)))
+
+    from duel.casino.simulation.survey import Survey, samples_of
+
+    def measure(tallies: Array) -> list[RampFigures]:
+        stakes = bet, hands_per_hour, bankroll, risk
+        return [
+            _figures(table, betting.best_ramp(one, limits, leave_below), one, other, *stakes)
+            for table, (one, other) in zip(tables, samples_of(tallies), strict=True)
+        ]
+
+    def largest_stderr(played: Played) -> float:
+        errors = (_stderr(each, by_score, limits[0]) for each in measure(played.tallies))
+        return max(errors)
+
+    outcome = runner.follow(settings, Survey(tuple(tables)), largest_stderr)
+    compared = measure(outcome.tallies)
+    best = max(compared, key=lambda each: each.gain / each.sd if each.sd else -math.inf)
+    return BestRamp(
+        **vars(best),
+        rules=rules,
+        spread=limits,
+        leave_below=leave_below,
+        players=players,
+        play=tables[0].chart_name,
+        hands_per_hour=hands_per_hour,
+        bankroll=bankroll,
+        risk=risk,
+        rounds=outcome.plays,
+        seed=outcome.seed,
+        compared=tuple(compared),
+        interrupted=outcome.interrupted,
+        precision=precision,
+        precise=None if by_score else outcome.precise,
+        notes=tables[0].notes + _notes(compared, leave_below),
+    )
+
+
+def _settings_to_compare(systems: Any, depths: Any) -> list[tuple[System, float]]:
+    def listed(given: Any) -> Sequence[Any]:
+        return given if isinstance(given, list | tuple | np.ndarray) else [given]
+
+    pairs = dict.fromkeys(
+        (parse_system(system), checked_penetration(depth))
+        for system in listed(systems)
+        for depth in listed(depths)
+    )
+    if not 1 <= len(pairs) <= _MOST_TABLES:
+        raise DuelError(
+            f"Compare 1 to {_MOST_TABLES} pairs of a system and a penetration, not {len(pairs)}."
+        )
+    if not all(depth for _, depth in pairs):
+        raise DuelError("With penetration 0 the count never moves, so there is no ramp.")
+    return list(pairs)
+
+
+def _likely_ramp(
+    rules: Rules, system: System, depth: float, spread: tuple[int, int], leave_below: int | None
+) -> Ramp:
+    """Return a ramp to rank indices by before the best is known: even steps to Hi-Lo's +5."""
+    counts = np.arange(1, 6) * math.sqrt(system.variance() / parse_system("hi-lo").variance())
+    if system.goes_by_running_count:
+        scale = RunningScale.of(system, rules, depth)
+        counts = np.array([scale.running_count(count) for count in counts])
+    steps = dict(zip(counts.tolist(), np.linspace(*spread, len(counts)).tolist(), strict=True))
+    if leave_below is not None:
+        higher = {count: bet for count, bet in steps.items() if count > leave_below}
+        lowest = max((steps[count] for count in steps if count not in higher), default=spread[0])
+        steps = {leave_below - 1: 0, leave_below: lowest} | higher
+    return Ramp(tuple(steps), tuple(steps.values()), system.goes_by_running_count)
+
+
+def _figures(
+    table: "Shoes",
+    bets: Ramp,
+    choosing: Sample,
+    measuring: Sample,
+    bet: float | None,
+    hands_per_hour: float,
+    bankroll: float | None,
+    risk: float,
+) -> RampFigures:
+    mean_bet, gain, stderr, sd = measuring.figures(bets)
+    score, running = betting.score(gain, sd), table.ramp.running
+    unit = bankroll / ruin.bankroll_for(risk, gain, sd**2) if bankroll and score else None
+    bet = bet or unit or _USUAL_BET
+    ahead = choosing.counts[choosing.smoothed()[0] > 0] if running else ()
+    return RampFigures(
+        system=table.system.name,
+        penetration=table.penetration,
+        ramp=str(replace(bets, running=running)),
+        score=score,
+        score_stderr=score and 2 * score * stderr / gain,
+        n0=betting.n0(gain, sd),
+        gain=gain,
+        gain_stderr=stderr,
+        sd=sd,
+        mean_bet=mean_bet,
+        played=float(np.average(bets.bet(measuring.counts) > 0, weights=measuring.seats)),
+        unit=unit,
+        bet=bet,
+        hourly=bet * gain * hands_per_hour,
+        hourly_stderr=bet * stderr * hands_per_hour,
+        hourly_sd=bet * sd * math.sqrt(hands_per_hour),
+        indices=len(table.departures),
+        key_count=int(ahead[0]) if len(ahead) else None,
+        pivot=table.system.pivot if running else None,
+        starting_count=table.system.starting_count(int(table.rules.decks)) if running else None,
+        running_indices=running_indices(table),
+    )
+
+
+def _stderr(figures: RampFigures, by_score: bool, smallest_bet: int) -> float:
+    """Return the error that dealing must bring down: the SCORE's share, or as for `simulate`."""
+    gain, stderr = figures.gain, figures.gain_stderr
+    if not stderr:  # nothing was bet
+        return 0
+    if not by_score:
+        return stderr / min(smallest_bet, figures.mean_bet)
+    return 0 if gain < -_CLEAR_LOSS * stderr else 2 * stderr / max(abs(gain), 1e-12)
+
+
+def _notes(compared: list[RampFigures], leave_below: int | None) -> tuple[str, ...]:
+    notes = []
+    if leave_below is not None:
+        notes.append("Rounds that you sit out count towards N0, the SCORE and the hour.")
+        if len({each.system for each in compared}) > 1:
+            notes.append(f"Each system leaves below {leave_below:+} on its own scale of counts.")
+    if any(_stderr(each, True, 1) > _SCORE_PRECISION for each in compared):
+        notes.append("The standard error is over 5% of the SCORE. More rounds would lower it.")
+    return tuple(notes)

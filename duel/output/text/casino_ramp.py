@@ -1,0 +1,111 @@
+"""On the terminal: the best ramp of bets, and several side by side."""
+
+from __future__ import annotations
+
+from duel import casino
+from duel.casino.counting import parse_ramp
+from duel.output.text.casino_money import running_index_words
+from duel.output.text.terminal import say, show_table
+from duel.output.words.casino import table_words
+from duel.output.words.common import plural, precision_words
+
+
+def show_ramp(result: casino.BestRamp) -> None:
+    indices = f"{result.indices} {'index' if result.indices == 1 else 'indices'}"
+    say(table_words(result.rules), "")
+    if len(result.compared) > 1:
+        _show_compared(result)
+    say(
+        f"The best ramp from {result.spread[0]} to {result.spread[1]} units, for {result.system} "
+        f"with {indices if result.indices else 'no indices'}, {plural(result.players, 'player')} "
+        f"and {100 * result.penetration:.4g}% of the shoe dealt:",
+        "",
+    )
+    _show_steps(result)
+    say("", f"--ramp {result.ramp}", "")
+    if result.pivot is not None:
+        key = "" if result.key_count is None else f"The key count is {result.key_count:+}. "
+        say(
+            f"Start the count at {result.starting_count:+zg} after a shuffle. {key}The pivot is "
+            f"{result.pivot:+g}.",
+            *running_index_words(result.running_indices),
+            "",
+        )
+    say(_verdict(result), style="bold")
+    if result.played:
+        say(*_money_words(result))
+    stopped = "Interrupted after " if result.interrupted else ""
+    say(
+        "",
+        f"{stopped}{plural(result.rounds, 'round')}, with seed {result.seed}. The ramp was chosen "
+        "on a fifth of them, and measured on the rest.",
+        *precision_words(result.precision, result.precise, result.interrupted),
+        *result.notes,
+    )
+
+
+def _show_compared(result: casino.BestRamp) -> None:
+    def figure(number: float | None, style: str) -> str:
+        return "-" if number is None else format(number, style)
+
+    rows = [
+        [
+            each.system,
+            f"{100 * each.penetration:.4g}%",
+            figure(each.score, ".1f"),
+            figure(each.score_stderr, ".1f"),
+            figure(each.n0, ",.0f"),
+            f"{each.bet:,.2f}",
+            f"{each.hourly:+,.2f}",
+        ]
+        for each in result.compared
+    ]
+    say("On the same shoes, each with its own best ramp:", "")
+    show_table(["system", "dealt", "SCORE", "stderr", "N0", "unit", "an hour"], rows)
+    say("")
+    ramps = [[*row[:2], each.ramp] for row, each in zip(rows, result.compared, strict=True)]
+    show_table(["system", "dealt", "ramp"], ramps, left=3)
+    say("")
+
+
+def _show_steps(result: casino.BestRamp) -> None:
+    ramp = parse_ramp(result.ramp)
+    spans = [f"from {count:+g}" for count in ramp.counts]
+    spans[0] = f"below {ramp.counts[1]:+g}" if len(spans) > 1 else "any"
+    rows = [
+        [span, f"{bet:g}", f"{bet * result.bet:,.2f}"] if bet else [span, "sit out", ""]
+        for span, bet in zip(spans, ramp.bets, strict=True)
+    ]
+    show_table([f"{ramp.goes_by} count", "units", "bet"], rows)
+
+
+def _verdict(result: casino.BestRamp) -> str:
+    if not result.played:
+        return "The count never called for a bet, so there is no SCORE."
+    if abs(result.gain) < 2 * result.gain_stderr:
+        return "The simulation cannot tell whether this ramp wins. Raise --rounds."
+    if result.score is None:
+        return "Even the best ramp loses at this table, so it has no SCORE."
+    return (
+        f"SCORE {result.score:.1f}, with a standard error of {result.score_stderr:.1f}. "
+        f"N0 is {result.n0:,.0f} rounds."
+    )
+
+
+def _money_words(result: casino.BestRamp) -> list[str]:
+    words = []
+    if result.unit is not None:
+        words.append(
+            f"A bankroll of {result.bankroll:,.12g} has a {100 * result.risk:.4g}% risk of ruin "
+            f"with a unit of {result.unit:,.2f}."
+        )
+    words.append(
+        f"With a unit of {result.bet:,.2f} and {result.hands_per_hour:,.12g} rounds an hour, "
+        f"expect {result.hourly:+,.2f} an hour (standard error {result.hourly_stderr:,.2f}), with "
+        f"a standard deviation of {result.hourly_sd:,.2f}."
+    )
+    if result.leave_below is not None:
+        words.append(f"You bet on {result.played:.1%} of the rounds.")
+    if result.bankroll is None and result.score:
+        words.append("--bankroll and --risk give the unit that you can afford.")
+    return words
