@@ -45,9 +45,9 @@ class Sample(NamedTuple):
 
     counts: Array
     seats: Floats  # rounds, times the players
-    results: Floats
+    results: Floats  # less the luck of the cards, where that is measured
     squares: Floats  # of each seat's result
-    table_squares: Floats  # of the result of all seats together, since they share a dealer
+    table_squares: Floats  # of `results`, for all seats together, since they share a dealer
 
     def figures(self, ramp: Ramp) -> tuple[float, float, float, float]:
         """Return a round's mean bet, its gain, the gain's standard error, and its spread."""

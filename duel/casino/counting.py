@@ -201,6 +201,17 @@ RampLike = str | Mapping[float, float] | Ramp
 
 
 def parse_ramp(given: RampLike | None) -> Ramp:
+    """Return a ramp, where it must go by the true count."""
+    ramp = parse_any_ramp(given)
+    if ramp.running:
+        raise DuelError(
+            "This needs a ramp by the true count. For indices by the running count, give that "
+            "ramp and --indices to simulate."
+        )
+    return ramp
+
+
+def parse_any_ramp(given: RampLike | None) -> Ramp:
     """Return a ramp from true count = units, such as "1=1,2=2,3=4". A bet of 0 sits out.
 
     After "running:", the counts are running counts.

@@ -25,4 +25,5 @@ def shoes(**options: Any) -> Work:
 CASES = [
     Case("dealing 1e6 rounds, flat bets", shoes(), 2),
     Case("dealing 1e6 rounds, indices, ramp", shoes(indices="all", ramp=RAMP), 3),
+    Case("the best ramp, SCORE within 5%", lambda: duel.casino.ramp(seed=1, jobs=1), 300),
 ]

@@ -8,14 +8,20 @@ from typing import NamedTuple
 
 from duel.analyses.casino.chart import ChartLike
 from duel.analyses.casino.edge import edge, way_to_play
-from duel.analyses.casino.simulate import simulate
+from duel.analyses.casino.simulate import as_precise_as, dealt, shoes_job
 from duel.basics.notebook import Shown
 from duel.casino import betting, ruin
 from duel.casino.charts import reading_notes
-from duel.casino.counting import RampLike, SystemLike, checked_penetration, parse_ramp, parse_system
+from duel.casino.counting import (
+    RampLike,
+    SystemLike,
+    checked_penetration,
+    parse_any_ramp,
+    parse_system,
+)
 from duel.casino.rules import Rules, checked_rules
 from duel.errors import DuelError, quoted
-from duel.runs.runner import checked_count
+from duel.runs.runner import checked_count, checked_progress, checked_seed
 
 _ROUNDS_FOR_SPREAD = 1_000_000
 _ROUNDS_FOR_EDGE = 50_000_000
@@ -131,8 +137,9 @@ def money(
     check_amount("comps", comps, 0, 1)
     check_amount("win_chance", win_chance, 0, 0.99)
     check_amount("house_edge", house_edge, -0.25, 0.25)
-    parse_system(system)
-    checked_penetration(penetration)
+    tags, penetration = parse_system(system), checked_penetration(penetration)
+    checked_seed(seed)
+    checked_progress(progress)
     if rounds is not None and checked_count("rounds", rounds) < FEWEST_ROUNDS:
         raise DuelError(f"rounds must be {FEWEST_ROUNDS:,} or more, to measure their spread.")
     counting = ramp is not None or indices is not None
@@ -158,17 +165,12 @@ def money(
         reading_notes(play),
     )
     if simulated or sd is None:
-        run = simulate(
-            rules=rules,
-            rounds=rounds or (_ROUNDS_FOR_EDGE if simulated else _ROUNDS_FOR_SPREAD),
-            seed=seed,
-            penetration=penetration if simulated else 0,
-            play=play,
-            system=system,
-            indices=indices,
-            ramp=ramp,
-            progress=progress,
-        )
+        depth = penetration if simulated else 0
+        job = shoes_job(rules, depth, 1, play, tags, indices, parse_any_ramp(ramp), progress)
+        if simulated and rounds is None:
+            run = as_precise_as(_ROUNDS_FOR_EDGE, job, seed, progress)
+        else:
+            run = dealt(rounds or _ROUNDS_FOR_SPREAD, job, seed, progress)
         if run.interrupted:
             raise KeyboardInterrupt
         one = one._replace(sd=sd or run.sd)
@@ -181,7 +183,7 @@ def money(
     mean, variance, played = bet * one.gain, (bet * one.sd) ** 2, hands_per_hour * hours
     hourly_comps = comps * max(one.flat_house_edge, 0) * bet * one.bet * hands_per_hour
     funds = [amount for amount in (bankroll, bonus and bonus + deposit) if amount]
-    top_bet = bet * max(parse_ramp(ramp).bets)
+    top_bet = bet * max(parse_any_ramp(ramp).bets)
     return Money(
         rules=rules,
         source=one.source,

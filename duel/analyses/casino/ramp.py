@@ -136,7 +136,8 @@ def ramp(
     for tags, depth in settings_to_compare:
         likely = _likely_ramp(rules, tags, depth, limits, leave_below)
         table = shoes_job(rules, depth, players, play, tags, indices, likely, progress)
-        tables.append(replace(table, ramp=Ramp(running=likely.running)))
+        flat = replace(table, ramp=Ramp(running=likely.running))
+        tables.append(flat.without_luck(max(likely.counts[-2:][0], leave_below or -math.inf)))
 
     from duel.casino.simulation.survey import Survey, samples_of
 

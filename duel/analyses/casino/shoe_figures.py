@@ -86,6 +86,17 @@ def largest_stderr(played: Played) -> float:
     return max(_ratio(sums[ratio])[1] for ratio in (layout.PER_BET, layout.PER_ROUND))
 
 
+def stderr_in_deviations(played: Played) -> float:
+    """Return the gain's standard error, in standard deviations of one round."""
+    from duel.casino.simulation.job import Tallies
+
+    sums = Tallies.unpacked(played.tallies).sums
+    if sums[layout.PER_BET, layout.SAMPLES] < _ENOUGH_SHOES:
+        return math.inf
+    square = sums[layout.PER_SEAT, layout.YY] / sums[layout.PER_ROUND, layout.X]
+    return _ratio(sums[layout.PER_ROUND])[1] / math.sqrt(square) if square else math.inf
+
+
 def summary(job: "Shoes", outcome: runner.Outcome, precision: float | None) -> Simulation:
     from duel.casino.simulation.job import Tallies
 

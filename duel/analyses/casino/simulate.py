@@ -1,11 +1,17 @@
 """Deals real shoes, with a cut card, a count and a ramp of bets."""
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from duel.analyses.casino.chart import ChartLike, chart
 from duel.analyses.casino.edge import way_to_play
-from duel.analyses.casino.shoe_figures import Simulation, largest_stderr, summary
+from duel.analyses.casino.shoe_figures import (
+    Simulation,
+    largest_stderr,
+    stderr_in_deviations,
+    summary,
+)
 from duel.basics.checks import whole
 from duel.casino.charts import CasinoChart, dealer_chart, reading_notes
 from duel.casino.counting import (
@@ -15,7 +21,7 @@ from duel.casino.counting import (
     SystemLike,
     checked_indices,
     checked_penetration,
-    parse_ramp,
+    parse_any_ramp,
     parse_system,
 )
 from duel.casino.rules import Rules, checked_rules
@@ -27,6 +33,7 @@ from duel.runs import runner
 if TYPE_CHECKING:
     from duel.casino.simulation.job import IndexPlay, Shoes
 
+_MARGIN = 0.95  # rounds of one shoe offset each other a little, so plain dealing beats sd / √n
 _KEPT = 8  # sets of indices
 _known_indices: dict[object, tuple["IndexPlay", ...]] = {}
 
@@ -60,12 +67,30 @@ def simulate(
     by default. `scheduler` is the address of a dask cluster to deal on.
     """
     rules, penetration = checked_rules(rules), checked_penetration(penetration)
-    tags, bets = parse_system(system), parse_ramp(ramp)
+    tags, bets = parse_system(system), parse_any_ramp(ramp)
     settings = runner.checked_settings(
         "rounds", rounds, seed, jobs, progress, checkpoint, precision, scheduler
     )
     job = shoes_job(rules, penetration, players, play, tags, indices, bets, progress)
     return summary(job, runner.follow(settings, job, largest_stderr), settings.precision)
+
+
+def dealt(rounds: float, job: "Shoes", seed: int, progress: runner.Progress | None) -> Simulation:
+    """Return a plain run of so many rounds."""
+    settings = runner.checked_settings("rounds", rounds, seed, None, progress, None, None, None)
+    return summary(job, runner.follow(settings, job), None)
+
+
+def as_precise_as(
+    rounds: int, job: "Shoes", seed: int, progress: runner.Progress | None
+) -> Simulation:
+    """Return a run whose gain is as precise as that of so many rounds, from fewer if it can be."""
+    precision = _MARGIN / math.sqrt(rounds)
+    settings = runner.checked_settings(
+        "rounds", rounds, seed, None, progress, None, precision, None
+    )
+    job = job.without_luck(job.ramp.counts[job.ramp.bets.index(max(job.ramp.bets))])
+    return summary(job, runner.follow(settings, job, stderr_in_deviations), None)
 
 
 def shoes_job(

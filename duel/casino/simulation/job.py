@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from duel.casino.counting import ONE_DECK, Ramp, System
 from duel.casino.rules import JOKERS, MAX_SPLIT_HANDS, Rules
 from duel.casino.simulation import kernel, layout
 from duel.casino.simulation.layout import DOUBLE, HIT, SOFT, SPLIT, STAND, SURRENDER, GameRecord
+from duel.casino.simulation.luck import Luck, luck_tables
 from duel.game.rules import differences
 from duel.runs.identity import Identity, Way
 from duel.simulation.randomness import generator
@@ -73,6 +74,7 @@ class Shoes:
     departures: tuple[IndexPlay, ...] = ()
     names: Mapping[str, Array] = field(default_factory=dict)  # for jokers, by field of the record
     notes: tuple[str, ...] = ()  # on how the chart was read
+    luck: Luck | None = None  # if it is taken out of the gains
 
     @property
     def batch_size(self) -> int:
@@ -82,6 +84,16 @@ class Shoes:
     def unit(self) -> float:
         """The bet that the sums count as 1, so that tiny bets lose no digits."""
         return min(bet for bet in self.ramp.bets if bet)
+
+    def without_luck(self, count: float) -> "Shoes":
+        """Return the job with less noise in its gains, most of all for bets made at that count.
+
+        It is unchanged where the tables of luck could not follow the cards of a round.
+        """
+        rules = self.rules
+        if self.players > 1 or rules.jokers or rules.infinite or sum(rules.shoe.values()) < 52:
+            return self
+        return replace(self, luck=luck_tables(self.new_game(np.random.SeedSequence(0)), count))
 
     def play(self, count: int, seed: np.random.SeedSequence) -> Array:
         game = self.new_game(seed)
@@ -124,6 +136,10 @@ class Shoes:
         game["step_bets"][:steps] = np.array(self.ramp.bets) / self.unit
         for name, cards in self.names.items():
             game[name][tuple(map(slice, cards.shape))] = cards
+        if self.luck:
+            worth, following, game["luck_start"] = self.luck
+            game["luck_worth"][: len(worth)] = worth
+            game["luck_following"][: len(worth)] = following
         return game
 
 

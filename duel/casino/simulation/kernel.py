@@ -3,6 +3,7 @@
 import math
 
 from duel.casino.simulation.layout import (
+    CARDS,
     COUNTS,
     EVEN,
     FARTHEST_COUNT,
@@ -70,15 +71,37 @@ def _bet(game: GameRecord, count: float) -> float:
 
 
 @inner
+def _luck(game: GameRecord, first: int) -> float:
+    """Return the luck of the round just played, which began at that place in the shoe."""
+    luck, stage, left = 0.0, game.luck_start, game.left
+    for place in range(first, game.size if game.ran_out else game.dealt):
+        card, worth = game.cards[place], game.luck_worth[stage]
+        total = worth[1] * left[1]
+        for other in range(2, CARDS):
+            total += worth[other] * left[other]
+        luck += worth[card] - total / (game.size - place)
+        stage = game.luck_following[stage, card]
+        left[card] -= 1
+    return luck
+
+
+@inner
 def _play_shoe(game: GameRecord, most: int) -> int:
     """Play to the cut card, or this many rounds if that comes first. Return the rounds played."""
     rounds, lowest, highest = 0, COUNTS, 0
     staked = gained = squares = 0.0
+    if game.luck_start:
+        for card in range(CARDS):
+            game.left[card] = 0
+        for place in range(game.dealt, game.size):
+            game.left[game.cards[place]] += 1
     while True:
         count = true_count(game, False)
         bet = _bet(game, count)
+        first = game.dealt
         play_round(game)
-        total = seat_squares = 0.0
+        total = -_luck(game, first) if game.luck_start else 0.0
+        seat_squares = 0.0
         for seat in range(game.players):
             halves, paid = game.halves[seat], game.paid[seat]
             result = 0.5 * halves + paid * game.payout

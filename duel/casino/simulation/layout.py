@@ -18,6 +18,7 @@ PAIR = HANDS  # plus a card: that pair's row, after those of the hands
 ROWS, COLUMNS, CARDS = PAIR + 11, 32, 11
 BUST, BLACKJACK = 22, 23  # as scores
 MOST_CODES = 16  # in one cell, from the lowest true count to the highest
+MOST_STAGES = 8192  # of a round, as `luck` follows it
 
 # Actions are bits, so that a set of them is a number. Standing is always allowed.
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = 1, 2, 4, 8, 16
@@ -98,11 +99,17 @@ _TALLIES = [
     ("sums", "f8", (RATIOS, 6)),
     ("results", "i8", (2, 2 * EVEN + 2)),  # [paid, EVEN + halves]
     ("run_outs", "i8"),
-    ("squares", "f8", (COUNTS, 2)),  # of each seat's result, and of the whole table's
+    ("squares", "f8", (COUNTS, 2)),  # of each seat's result, and of the table's less its luck
 ]
 _SAME_SHOES = [
     ("same_shoes", "?"),  # whether shoes come from a stream that play has no effect on
     ("order_random", "u8", 4),
     ("order", "u1", MAX_DECKS * (52 + JOKERS)),
 ]
-GAME = np.dtype([*_RULES, *_STRATEGY, *_SHOE, *_ROUND, *_TALLIES, *_SAME_SHOES], align=True)
+_LUCK = [
+    ("luck_start", "u4"),  # the first stage of a round; 0 if luck is left in
+    ("left", "f4", CARDS),  # copies not yet dealt
+    ("luck_worth", "f4", (MOST_STAGES, CARDS)),
+    ("luck_following", "u2", (MOST_STAGES, CARDS)),
+]
+GAME = np.dtype([*_RULES, *_STRATEGY, *_SHOE, *_ROUND, *_TALLIES, *_SAME_SHOES, *_LUCK], align=True)

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from duel import casino
-from duel.casino.counting import parse_ramp
+from duel.casino.counting import parse_any_ramp
 from duel.output.plots.canvas import panel, picture, rule_lightly
 from duel.output.words.casino import table_words
 
@@ -17,7 +17,7 @@ _MARGIN = 2  # counts, on each side
 
 
 def plot_ramp(result: casino.BestRamp, path: Path) -> None:
-    ramps = [parse_ramp(each.ramp) for each in result.compared]
+    ramps = [parse_any_ramp(each.ramp) for each in result.compared]
     steps = [count for ramp in ramps for count in ramp.counts]
     counts = np.arange(min(steps) - _MARGIN, max(steps) + _MARGIN + 1)
     spread = "From {} to {} units.".format(*result.spread)

@@ -33,6 +33,14 @@ def show_count(result: casino.Count) -> None:
             f"For indices and ramps use {result.adjusted_true_count:+z.2f}, which allows for an "
             "unbalanced system and for removed cards."
         )
+    if kept := result.by_running_count:
+        key = (
+            "" if kept.key_count is None else f"Raise bets from the key count, {kept.key_count:+}. "
+        )
+        say(
+            f"Started at {kept.start:+zg}, as KO is played, the running count is "
+            f"{kept.count:+zg}. {key}The pivot is {kept.pivot:+g}."
+        )
     tens = f"Tens are {result.tens:.1%} of the unseen cards"
     if result.insurance is None:
         say(f"{tens}. This game has no insurance.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from duel import casino
-from duel.casino.counting import parse_ramp
+from duel.casino.counting import parse_any_ramp
 from duel.output.text.casino_money import running_index_words
 from duel.output.text.terminal import say, show_table
 from duel.output.words.casino import table_words
@@ -69,7 +69,7 @@ def _show_compared(result: casino.BestRamp) -> None:
 
 
 def _show_steps(result: casino.BestRamp) -> None:
-    ramp = parse_ramp(result.ramp)
+    ramp = parse_any_ramp(result.ramp)
     spans = [f"from {count:+g}" for count in ramp.counts]
     spans[0] = f"below {ramp.counts[1]:+g}" if len(spans) > 1 else "any"
     rows = [
