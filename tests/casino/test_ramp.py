@@ -3,7 +3,6 @@
 import itertools
 import json
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -17,6 +16,7 @@ from duel.casino.counting import Ramp, parse_any_ramp, parse_system
 from duel.casino.simulation import kernel
 from duel.casino.simulation.round import play_round
 from duel.casino.simulation.shoe import needs_shuffle, shuffle, true_count
+from duel.casino.simulation.survey import Survey, samples_of
 from duel.runs.runner import Outcome
 from duel.simulation.compiling import compiled
 
@@ -88,9 +88,10 @@ def test_ruin_with_a_ramp(best, dealt):
 
 @pytest.mark.parametrize("players", [1, 4])
 def test_the_standard_error_is_the_scatter_over_seeds(players):
-    runs = [casino.ramp("1-1", rounds=4000, seed=s, players=players, **TABLE) for s in range(40)]
-    scatter = np.std([run.gain for run in runs], ddof=1)
-    assert scatter == pytest.approx(np.mean([run.gain_stderr for run in runs]), rel=0.3)
+    survey, ramp = Survey((job_for(players=players).without_luck(2),)), Ramp((0, 2), (1, 6))
+    tallies = (survey.play(2000, np.random.SeedSequence(seed)) for seed in range(300))
+    _, gains, stderrs, _ = np.transpose([samples_of(each)[0][1].figures(ramp) for each in tallies])
+    assert gains.std() == pytest.approx(stderrs.mean(), rel=0.15)
 
 
 @pytest.mark.parametrize(
@@ -134,11 +135,11 @@ def test_leaving_bad_counts(best):
 
 def test_shoes_are_the_same_whatever_the_cut_and_the_play():
     orders = []
-    for job, rounds in (job_for(penetration=0.01), 1), (job_for(players=7, penetration=1), 1):
-        game = replace(job, ramp=Ramp()).new_game(np.random.SeedSequence(job.players))
+    for job in job_for(penetration=0.01), job_for(players=7, penetration=1):
+        game = job.new_game(np.random.SeedSequence(job.players))
         game["order"], game["order_random"], game["same_shoes"] = game["cards"], [1, 2, 3, 4], True
         for _ in range(5):
-            kernel.play_rounds(game, rounds)
+            kernel.play_rounds(game, 1)
         orders.append(game["cards"][:52].tolist())
     assert orders[0] == orders[1] != sorted(orders[0])
 
@@ -167,11 +168,12 @@ def test_the_published_key_counts(decks, start, key):
 
 def test_a_running_ramp_goes_by_the_sum_of_the_tags():
     job = job_for("ko", "running:0=1,2=5", rules=casino.Rules(decks=2))
-    game = job.new_game(np.random.SeedSequence(1)).view(np.record)
-    for _ in range(8):
-        seen = game["cards"][: game["dealt"]]
-        assert true_count(game, False) == -4 + sum(job.system.tags[card - 1] for card in seen)
-        play_round(game)
+    for rounds in range(9):
+        game, counts = job.new_game(np.random.SeedSequence(1)), np.zeros(rounds + 1)
+        record_rounds(game, counts[:rounds], np.zeros(rounds))
+        seen = game["cards"][: game["dealt"]].tolist()
+        record_rounds(game, counts[rounds:], np.zeros(1))
+        assert counts[-1] == -4 + sum(job.system.tags[card - 1] for card in seen)
 
 
 def test_the_command_gives_a_ramp_that_simulate_takes(cli):

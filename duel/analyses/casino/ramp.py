@@ -134,10 +134,11 @@ def ramp(
     _, play = way_to_play(play, rules)  # once, since a pipe cannot be read twice
     tables = []
     for tags, depth in settings_to_compare:
-        likely = _likely_ramp(rules, tags, depth, limits, leave_below)
+        rising = _rising_counts(rules, tags, depth)
+        likely = _likely_ramp(rising, limits, leave_below, tags.goes_by_running_count)
         table = shoes_job(rules, depth, players, play, tags, indices, likely, progress)
         flat = replace(table, ramp=Ramp(running=likely.running))
-        tables.append(flat.without_luck(max(likely.counts[-2:][0], leave_below or -math.inf)))
+        tables.append(flat.without_luck(rising[-2]))
 
     from duel.casino.simulation.survey import Survey, samples_of
 
@@ -193,20 +194,25 @@ def _settings_to_compare(systems: Any, depths: Any) -> list[tuple[System, float]
     return list(pairs)
 
 
-def _likely_ramp(
-    rules: Rules, system: System, depth: float, spread: tuple[int, int], leave_below: int | None
-) -> Ramp:
-    """Return a ramp to rank indices by before the best is known: even steps to Hi-Lo's +5."""
+def _rising_counts(rules: Rules, system: System, depth: float) -> list[float]:
+    """Return the counts of a system that are like Hi-Lo's +1 to +5, over which bets rise."""
     counts = np.arange(1, 6) * math.sqrt(system.variance() / parse_system("hi-lo").variance())
     if system.goes_by_running_count:
         scale = RunningScale.of(system, rules, depth)
-        counts = np.array([scale.running_count(count) for count in counts])
-    steps = dict(zip(counts.tolist(), np.linspace(*spread, len(counts)).tolist(), strict=True))
+        return [scale.running_count(count) for count in counts]
+    return [float(count) for count in counts]
+
+
+def _likely_ramp(
+    counts: list[float], spread: tuple[int, int], leave_below: int | None, running: bool
+) -> Ramp:
+    """Return an even ramp, to rank indices by before the best is known."""
+    steps = dict(zip(counts, np.linspace(*spread, len(counts)).tolist(), strict=True))
     if leave_below is not None:
         higher = {count: bet for count, bet in steps.items() if count > leave_below}
         lowest = max((steps[count] for count in steps if count not in higher), default=spread[0])
         steps = {leave_below - 1: 0, leave_below: lowest} | higher
-    return Ramp(tuple(steps), tuple(steps.values()), system.goes_by_running_count)
+    return Ramp(tuple(steps), tuple(steps.values()), running)
 
 
 def _figures(
