@@ -114,10 +114,15 @@ def equilibrium(
     Example: duel equilibrium --over all --plot answer.png
     """
     if table is not None:
-        others = {"strategies": strategies, "--over": over, "--save": save, "--rules": flags.source}
+        others: dict[str, object] = {
+            "strategies": strategies,
+            "--over": over,
+            "--save": save,
+            "--rules": flags.source,
+        }
         others |= {f"--{key.replace('_', '-')}": value for key, value in flags.overrides.items()}
         others["--all-exceptions"] = all_exceptions or None
-        others["--gap"] = None if gap is None else str(gap)
+        others["--gap"] = gap
         if given := [name for name, value in others.items() if value not in (None, [])]:
             raise DuelError(f"--matrix gives the whole game, so leave out {', '.join(given)}.")
         present(duel.equilibrium(matrix=table, fractions=fractions), as_json, plot=plot)
