@@ -1,22 +1,22 @@
 """The ramp of bets with the highest SCORE, chosen on some shoes and measured on others."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from duel.analyses.casino.chart import ChartLike
 from duel.analyses.casino.edge import way_to_play
 from duel.analyses.casino.money import FEWEST_ROUNDS, check_amount
-from duel.analyses.casino.shoe_figures import running_indices
+from duel.analyses.casino.ramp_figures import USUAL_BET, RampFigures, ramp_figures
 from duel.analyses.casino.simulate import shoes_job
 from duel.basics.arrays import Array
 from duel.basics.checks import whole
 from duel.basics.notebook import Shown
-from duel.casino import betting, ruin
-from duel.casino.betting import Sample, SpreadLike
+from duel.casino import betting
+from duel.casino.betting import SpreadLike
 from duel.casino.counting import Ramp, System, SystemLike, checked_penetration, parse_system
 from duel.casino.rules import Rules, checked_rules
 from duel.casino.running import RunningScale
@@ -25,41 +25,10 @@ from duel.errors import DuelError
 from duel.runs import runner
 from duel.runs.batches import Played
 
-if TYPE_CHECKING:
-    from duel.casino.simulation.job import Shoes
-
 _SCORE_PRECISION = 0.05  # as a share of the SCORE
 _MOST_ROUNDS = 300_000_000  # unless more are asked for
 _CLEAR_LOSS = 5  # standard errors
 _MOST_TABLES = 24
-_USUAL_BET = 10
-
-
-@dataclass(frozen=True, kw_only=True)
-class RampFigures:
-    """One system's best ramp at one penetration. Figures that need a gain are None without one."""
-
-    system: str
-    penetration: float
-    ramp: str  # as `simulate` and `money` take it
-    score: float | None
-    score_stderr: float | None
-    n0: float | None
-    gain: float  # units a round; rounds that are sat out count too
-    gain_stderr: float
-    sd: float
-    mean_bet: float
-    played: float  # the share of rounds that are bet on
-    unit: float | None  # the one that gives the bankroll the risk of ruin asked for
-    bet: float  # the unit, in money, that the hourly figures are for
-    hourly: float
-    hourly_stderr: float
-    hourly_sd: float
-    indices: int  # how many were in use
-    key_count: int | None  # the lowest running count with an edge, if play goes by that count
-    pivot: float | None
-    starting_count: float | None
-    running_indices: Mapping[str, float]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -119,7 +88,7 @@ def ramp(
         raise DuelError("An infinite deck has no count, so it has no ramp. Set decks.")
     if leave_below is not None:
         leave_below = whole("leave_below", leave_below, 1 - FARTHEST_COUNT, FARTHEST_COUNT)
-    check_amount("bet", _USUAL_BET if bet is None else bet)
+    check_amount("bet", USUAL_BET if bet is None else bet)
     check_amount("hands_per_hour", hands_per_hour)
     check_amount("bankroll", bankroll)
     check_amount("risk", risk, 1e-9, 0.99)
@@ -145,7 +114,7 @@ def ramp(
     def measure(tallies: Array) -> list[RampFigures]:
         stakes = bet, hands_per_hour, bankroll, risk
         return [
-            _figures(table, betting.best_ramp(one, limits, leave_below), one, other, *stakes)
+            ramp_figures(table, betting.best_ramp(one, limits, leave_below), one, other, *stakes)
             for table, (one, other) in zip(tables, samples_of(tallies), strict=True)
         ]
 
@@ -178,7 +147,7 @@ def ramp(
 
 def _settings_to_compare(systems: Any, depths: Any) -> list[tuple[System, float]]:
     def listed(given: Any) -> Sequence[Any]:
-        return given if isinstance(given, list | tuple | np.ndarray) else [given]
+        return list(given) if isinstance(given, list | tuple | np.ndarray) else [given]
 
     pairs = dict.fromkeys(
         (parse_system(system), checked_penetration(depth))
@@ -213,46 +182,6 @@ def _likely_ramp(
         lowest = max((steps[count] for count in steps if count not in higher), default=spread[0])
         steps = {leave_below - 1: 0, leave_below: lowest} | higher
     return Ramp(tuple(steps), tuple(steps.values()), running)
-
-
-def _figures(
-    table: "Shoes",
-    bets: Ramp,
-    choosing: Sample,
-    measuring: Sample,
-    bet: float | None,
-    hands_per_hour: float,
-    bankroll: float | None,
-    risk: float,
-) -> RampFigures:
-    mean_bet, gain, stderr, sd = measuring.figures(bets)
-    score, running = betting.score(gain, sd), table.ramp.running
-    unit = bankroll / ruin.bankroll_for(risk, gain, sd**2) if bankroll and score else None
-    bet = bet or unit or _USUAL_BET
-    ahead = choosing.counts[choosing.smoothed()[0] > 0] if running else ()
-    return RampFigures(
-        system=table.system.name,
-        penetration=table.penetration,
-        ramp=str(replace(bets, running=running)),
-        score=score,
-        score_stderr=score and 2 * score * stderr / gain,
-        n0=betting.n0(gain, sd),
-        gain=gain,
-        gain_stderr=stderr,
-        sd=sd,
-        mean_bet=mean_bet,
-        played=float(np.average(bets.bet(measuring.counts) > 0, weights=measuring.seats)),
-        unit=unit,
-        bet=bet,
-        hourly=bet * gain * hands_per_hour,
-        hourly_stderr=bet * stderr * hands_per_hour,
-        hourly_sd=bet * sd * math.sqrt(hands_per_hour),
-        indices=len(table.departures),
-        key_count=int(ahead[0]) if len(ahead) else None,
-        pivot=table.system.pivot if running else None,
-        starting_count=table.system.starting_count(int(table.rules.decks)) if running else None,
-        running_indices=running_indices(table),
-    )
 
 
 def _stderr(figures: RampFigures, by_score: bool, smallest_bet: int) -> float:

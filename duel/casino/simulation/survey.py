@@ -33,7 +33,8 @@ class Survey:
         shares = count // _CHOOSING, count - count // _CHOOSING
         samples = list(zip(shares, seed.generate_state(8).reshape(2, 4).tolist(), strict=True))
         sums = [_deal(table, *sample) for table in self.tables for sample in samples]
-        return np.rint(np.ravel(sums) / _STEP).astype(np.int64)
+        tallies: Array = np.rint(np.ravel(sums) / _STEP).astype(np.int64)
+        return tallies
 
     def identity(self) -> Identity:
         each = [table.identity() for table in self.tables]
