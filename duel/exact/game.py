@@ -13,7 +13,7 @@ from duel.exact.hands import Hands, build_hands
 from duel.exact.showdown import Showdown
 from duel.exact.sights import FaceUp, list_sights
 from duel.exact.sub_hands import SubHands
-from duel.game.rules import Rules
+from duel.game.rules import Rules, check_two_players
 from duel.game.seats import FIRST, SECOND, Seat
 from duel.game.seen import NOTHING, Seen, shows_size
 from duel.strategies.policy import Detail
@@ -29,6 +29,7 @@ class Game:
     """
 
     def __init__(self, rules: Rules, detail: Detail = Detail.TOTAL, exact: bool = False) -> None:
+        check_two_players(rules)
         self.rules = rules
         self.exact = exact
         self._is_kept = is_small(

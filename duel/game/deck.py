@@ -1,12 +1,14 @@
-"""A deck as a multiset of card values, and whether two players can exhaust it."""
+"""A deck as a multiset of card values, and whether the players can exhaust it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import SupportsFloat
 
 Points = float  # a card's value or a total: an `int`, or a float that ends in .5
 
 POINTS = r"(?:[0-9]{1,9}(?:\.[05]0*| ?½)?|\.5|½)"  # as people write them
+
+_MOST_PACKINGS = 50_000  # a deck that is still in doubt after so many is taken to run out
 
 
 def as_points(value: object) -> Points | None:
@@ -66,8 +68,8 @@ class Deck(Mapping[Points, int]):
 STANDARD_DECK = Deck({**dict.fromkeys(range(1, 10), 4), 10: 16})
 
 
-def can_run_out(deck: Deck, *, shared: bool, start: int, most: int, draws_up_to: int) -> bool:
-    """Whether some way of playing asks for a card when none is left.
+def can_run_out(deck: Deck, *, players: int, start: int, most: int, draws_up_to: int) -> bool:
+    """Whether some way of playing asks for a card when none is left, if so many share the deck.
 
     A player takes `start` cards, and may draw on a hard total up to `draws_up_to` while holding
     fewer than `most`. The deck's values must be whole numbers.
@@ -77,14 +79,18 @@ def can_run_out(deck: Deck, *, shared: bool, start: int, most: int, draws_up_to:
         return cards < start or (points <= draws_up_to and cards < most)
 
     size, points = deck.size, deck.points
-    if not shared or wants_more(size, points):
+    if players == 1 or wants_more(size, points):
         return wants_more(size, points)
-    if size < 2 * start:
+    if size < players * start:
         return True
     largest = max(deck)
     most_points = max(draws_up_to + largest, start * largest)
-    if size >= 2 * most or points > 2 * most_points:
+    if size >= players * most or points > players * most_points:
         return False
+    if players > 2:
+        return _can_be_shared_out(
+            deck, players, wants_more, max(draws_up_to, (start - 1) * largest)
+        )
     # Bit t of sums[n] says that some n of the cards so far total t. Cards come smallest first,
     # since a hand takes the most from the deck when its largest card is its last.
     sums = [1] + [0] * min(most, size)
@@ -97,4 +103,30 @@ def can_run_out(deck: Deck, *, shared: bool, start: int, most: int, draws_up_to:
                     if wants_more(size - held - 1, points - taken):
                         return True
                 sums[held + 1] |= before << int(value)
+    return False
+
+
+def _can_be_shared_out(
+    deck: Deck, players: int, wants_more: Callable[[int, Points], bool], most_points: Points
+) -> bool:
+    """Whether the players can hold the whole deck while one of them still wants a card.
+
+    The others take the most if their last cards are the largest. The rest must then be packed
+    into hands that all want more, none of which is worth over `most_points`.
+    """
+    cards = [value for value, copies in deck.items() for _ in range(copies)][: 1 - players]
+    if sum(cards) > players * most_points:
+        return False
+    empty: tuple[tuple[Points, int], ...] = ((0, 0),) * players  # each hand's points and cards
+    waiting, tried = [(len(cards), empty)], {empty}
+    while waiting:
+        left, hands = waiting.pop()
+        if not left or len(tried) > _MOST_PACKINGS:
+            return True
+        for seat, (points, held) in enumerate(hands):
+            grown = (points + cards[left - 1], held + 1)
+            after = tuple(sorted((*hands[:seat], grown, *hands[seat + 1 :])))
+            if wants_more(held + 1, grown[0]) and after not in tried:
+                tried.add(after)
+                waiting.append((left - 1, after))
     return False

@@ -20,7 +20,7 @@ from duel.game.rule_values import (
     checked_points,
     checked_sights,
 )
-from duel.game.seats import SEAT_NAMES
+from duel.game.seats import MAX_PLAYERS, SEAT_NAMES
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -44,6 +44,7 @@ class Rules:
     stand_is_final: bool = True  # False, with alternate turns: a stand is only a pass
     bust_ends: bool = False  # a bust is declared at once, and loses
     removed: str = ""  # cards that everyone knows are gone from the deck, such as "A 10 10"
+    players: int = 2  # each stakes 1, and the best hands share the pot
 
     def __post_init__(self) -> None:
         checked: dict[str, object] = {
@@ -60,6 +61,7 @@ class Rules:
             "turns": one_of("turns", self.turns, ("whole", "alternate")),
             "stand_is_final": flag("stand_is_final", self.stand_is_final),
             "bust_ends": flag("bust_ends", self.bust_ends),
+            "players": whole("players", self.players, 2, MAX_PLAYERS),
         }
         for key in ("max_cards", "charlie"):
             if getattr(self, key) is not None:
@@ -112,16 +114,17 @@ class Rules:
                 'Use "inf".'
             )
         if not self.shoe.size or self._runs_out(self.target - self.step):
+            hands = "both" if self.players == 2 else f"all {self.players}"
             raise DuelError(
                 f"The deck can run out: its {self.shoe.size} cards, worth {self.shoe.points} in "
-                f"all, may not finish both hands at target {self.target}. Add cards or decks, or "
-                "lower the target."
+                f"all, may not finish {hands} hands at target {self.target}. Add cards or decks, "
+                "or lower the target."
             )
 
     def _runs_out(self, draws_up_to: Points) -> bool:
         return not self.infinite and can_run_out(
             Deck({self.steps(value): copies for value, copies in self.shoe.items() if copies}),
-            shared=self.shared,
+            players=self.players if self.shared else 1,
             start=self.start_cards,
             most=self.most_cards,
             draws_up_to=self.steps(draws_up_to),
@@ -193,7 +196,7 @@ class Rules:
 
     @property
     def symmetric(self) -> bool:
-        """Whether the two seats are alike."""
+        """Whether the seats are alike."""
         order_counts = self.second_sees or self.in_turns or self.bust_ends
         return self.tie == "draw" and self.both_bust in ("draw", "closer") and not order_counts
 
@@ -206,6 +209,15 @@ class Rules:
 
     def __repr__(self) -> str:
         return described(self)
+
+
+def check_two_players(rules: Rules) -> None:
+    """Refuse more players, on behalf of code that seats only two."""
+    if rules.players > 2:
+        raise DuelError(
+            f"This is worked out only for two players, and the rules have {rules.players}. "
+            "Set players = 2."
+        )
 
 
 def described(rules: Any) -> str:

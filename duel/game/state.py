@@ -15,7 +15,7 @@ from duel.game.cards import Cards
 from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.scoring import ending_of, is_natural, score_of, strength_of
-from duel.game.seats import FIRST, SEATS, Seat, other_seat
+from duel.game.seats import Seat
 from duel.game.seen import NOTHING, Seen, shown, visible
 
 STAND, HIT = 0, 1
@@ -31,12 +31,18 @@ class Move(NamedTuple):
 
 
 class Observation(NamedTuple):
-    """All that one seat knows. The last two fields are empty unless the game is one of turns."""
+    """All that one seat knows. `face_up` and `moves` are empty unless the game is one of turns."""
 
     cards: Cards  # its own, in the order drawn
-    seen: Seen  # of the other player's hand
+    seen: Seen  # of the other player's hand; among several, the one that looks best
     face_up: tuple[Cards, ...] = ()  # by seat, each in the order drawn
     moves: tuple[Move, ...] = ()  # since the deal
+    earlier: tuple[Seen, ...] = ()  # with three or more and `second_sees`: of each earlier seat
+
+
+def _best_of(sights: list[Seen]) -> Seen:
+    """The highest total that is not bust, as far as that is shown; of equals, the earliest."""
+    return max(sights, key=lambda s: (not s.bust, 0 if s.bust else s.total or 0), default=NOTHING)
 
 
 @dataclass(frozen=True)
@@ -44,9 +50,13 @@ class State:
     """`State(rules)` is the start, before any card is dealt. `apply` gives the next state."""
 
     rules: Rules
-    hands: tuple[Cards, ...] = ((),) * len(SEATS)  # by seat, each in the order drawn
+    hands: tuple[Cards, ...] = ()  # by seat, each in the order drawn
     moves: tuple[Move, ...] = ()  # since the deal, with the stands that the rules forced
     hitting: Seat | None = None  # the seat that has asked for a card and not yet got it
+
+    def __post_init__(self) -> None:
+        if not self.hands:
+            object.__setattr__(self, "hands", ((),) * self.rules.players)
 
     @cached_property
     def to_move(self) -> int:
@@ -105,13 +115,14 @@ class State:
         rules = self.rules
         if rules.in_turns:
             face_up = tuple(hand[rules.hidden_cards :] for hand in self.hands)
-            seen = visible(rules, score_of(face_up[other_seat(seat)], rules).total)
+            others = face_up[:seat] + face_up[seat + 1 :]
+            seen = _best_of([visible(rules, score_of(cards, rules).total) for cards in others])
             return Observation(self.hands[seat], seen, face_up, self.moves)
-        if seat == FIRST or not (FIRST in self.stood or self._declared_bust(FIRST)):
-            return Observation(self.hands[seat], NOTHING)
-        first = tuple(sorted(self.hands[FIRST]))
-        total = score_of(first, rules).total
-        return Observation(self.hands[seat], shown(rules, total, len(first), first))
+        done = (other for other in range(seat) if other in self.stood or self._declared_bust(other))
+        finished = (tuple(sorted(self.hands[other])) for other in done)
+        sights = [shown(rules, score_of(hand, rules).total, len(hand), hand) for hand in finished]
+        earlier = tuple(sights) if rules.players > 2 and rules.second_sees else ()
+        return Observation(self.hands[seat], _best_of(sights), earlier=earlier)
 
     def returns(self) -> tuple[float, ...]:
         """What each seat gains, for a stake of 1. All are 0 until the hand is over."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from duel.basics.arrays import Array
 from duel.errors import DuelError
-from duel.game.rules import Rules, differences
+from duel.game.rules import Rules, check_two_players, differences
 from duel.game.seats import FIRST, SEATS, SECOND, Seat
 from duel.runs.identity import Identity, Way
 from duel.simulation.automaton import Automaton, build_automaton, laid_out_deck, natural_rank
@@ -44,6 +44,7 @@ class Dealing:
     """Every row against every column. Tallies are [row, column, result]."""
 
     def __init__(self, rules: Rules, rows: Sequence[Strategy], columns: Sequence[Strategy]) -> None:
+        check_two_players(rules)
         check_dealable(rules)
         alike = list(rows) == list(columns) and not rules.second_sees
         self._rules, self._rows, self._columns = rules, rows, rows if alike else columns

@@ -16,7 +16,7 @@ from duel.exact.hands import build_hands
 from duel.exact.listing import GONE
 from duel.exact.showdown import Showdown
 from duel.game.cards import Cards
-from duel.game.rules import Rules
+from duel.game.rules import Rules, check_two_players
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
 from duel.game.seen import NOTHING, Seen, visible
 from duel.game.state import Observation
@@ -44,6 +44,7 @@ class TurnGame:
     """
 
     def __init__(self, rules: Rules, unwatched: tuple[Seat, ...] = ()) -> None:
+        check_two_players(rules)
         self.rules, self.unwatched = rules, unwatched
         self.hidden_cards = [
             rules.most_cards if seat in unwatched else rules.hidden_cards for seat in SEATS

@@ -112,4 +112,5 @@ def test_running_out_against_trying_every_deal(cards, start, extra):
     deck = Deck({card: cards.count(card) for card in cards})
     for shared, draws_up_to in [(s, t) for s in (True, False) for t in range(sum(cards) + 1)]:
         play = {"shared": shared, "start": start, "most": start + extra, "draws_up_to": draws_up_to}
-        assert can_run_out(deck, **play) == runs_out_in_some_deal(cards, **play), play
+        truth, players = runs_out_in_some_deal(cards, **play), 1 + play.pop("shared")
+        assert can_run_out(deck, players=players, **play) == truth, (players, play)

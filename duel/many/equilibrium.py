@@ -1,0 +1,151 @@
+"""An equilibrium among named strategies. See "Equilibria" in docs/background/players.md."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from duel.basics.arrays import Floats
+from duel.errors import ProofError
+from duel.game.seats import FIRST, Seat
+from duel.many.table import Table
+from duel.solver.proof import PROVED, never_negative
+from duel.strategies.policy import Strategy
+
+_STARTS = 60  # of the search for a mixture
+_NEGLIGIBLE = 1e-11
+
+Supports = list[list[int]]  # for each seat, the numbers of the strategies that it may play
+
+
+class Equilibrium(NamedTuple):
+    """Each field has an entry for each seat."""
+
+    chances: list[Floats]  # of each named strategy
+    strategies: list[Strategy]  # the same, as a mixture
+    edges: list[float]
+    gains: list[float]  # the most that the seat gains by changing alone to a named strategy
+
+
+def equilibrium_among(table: Table, named: Sequence[Sequence[Strategy]]) -> Equilibrium:
+    """Return an equilibrium, given each seat's strategies. Seats that are alike play alike."""
+    search = _Search(table, named)
+    supports = search.circle_of_replies()
+    while True:
+        chances = search.mixtures(supports)
+        values = [search.values(seat, chances) for seat in search.seats]
+        edges = [float(value @ own) for value, own in zip(values, chances, strict=True)]
+        gains = [float(value.max()) - edge for value, edge in zip(values, edges, strict=True)]
+        if max(gains) < PROVED:
+            break
+        seat = int(np.argmax(gains))
+        for each in search.seats if search.alike else [seat]:
+            supports[each] = [*supports[each], int(values[seat].argmax())]
+    strategies = [_mixture(*both) for both in zip(named, chances, strict=True)]
+    gains = [never_negative("the gain from changing alone", gain) for gain in gains]
+    return Equilibrium(chances, strategies, edges, gains)
+
+
+class _Search:
+    """Works out a column, a seat's edges against one choice by each other seat, only when asked."""
+
+    def __init__(self, table: Table, named: Sequence[Sequence[Strategy]]) -> None:
+        self.table, self.named = table, named
+        self.seats = range(table.rules.players)
+        self.alike = table.rules.symmetric and all(list(own) == list(named[0]) for own in named)
+        self.movers = self.seats[:1] if self.alike else self.seats
+        self._column = cache(self._find_column)
+
+    def column(self, seat: Seat, others: Sequence[int]) -> Floats:
+        if self.alike:
+            return self._column(FIRST, tuple(sorted(others)))
+        return self._column(seat, tuple(others))
+
+    def _find_column(self, seat: Seat, others: tuple[int, ...]) -> Floats:
+        seated = [self.named[n + (n >= seat)][choice] for n, choice in enumerate(others)]
+        figures = self.table.figures(seat, self.named[seat], seated)
+        return np.array([each.edge for each in figures], dtype=float)
+
+    def circle_of_replies(self) -> Supports:
+        """Let seats change to their best strategy in turn. Return those that they come back to."""
+        choices = [len(own) // 2 for own in self.named]
+        visited: list[list[int]] = []
+        while choices not in visited:
+            visited.append(list(choices))
+            for seat in reversed(self.movers):
+                edges = self.column(seat, choices[:seat] + choices[seat + 1 :])
+                if edges.max() > edges[choices[seat]] + _NEGLIGIBLE:
+                    choices[seat] = int(edges.argmax())
+            choices = choices[:1] * len(choices) if self.alike else choices
+        circle = visited[visited.index(choices) :]
+        return [sorted(set(own)) for own in zip(*circle, strict=True)]
+
+    def values(self, seat: Seat, chances: Sequence[Floats]) -> Floats:
+        """Return the edge of each of a seat's strategies against the others' mixtures."""
+        others = [own for other, own in enumerate(chances) if other != seat]
+        values = np.zeros(len(self.named[seat]))
+        for choices in product(*(np.flatnonzero(own).tolist() for own in others)):
+            chance = math.prod(own[choice] for own, choice in zip(others, choices, strict=True))
+            values += chance * self.column(seat, choices)
+        return values
+
+    def mixtures(self, supports: Supports) -> list[Floats]:
+        """Return an equilibrium of the game in which each seat keeps to its support."""
+        games = []
+        for seat in self.movers:
+            others = supports[:seat] + supports[seat + 1 :]
+            columns = [self.column(seat, choices)[supports[seat]] for choices in product(*others)]
+            games.append(np.array(columns).T.reshape(-1, *map(len, others)))
+        solved = _solve(games)
+        chances = [np.zeros(len(own)) for own in self.named]
+        for seat in self.seats:
+            chances[seat][supports[seat]] = solved[seat % len(solved)]
+        return chances
+
+
+def _solve(games: Sequence[Floats]) -> list[Floats]:
+    """Return an equilibrium, from each seat's edges as [its choice, each other seat's choice].
+
+    If only the first seat's edges are given, all seats play one mixture.
+    """
+    if all(game.size == 1 for game in games):
+        return [np.ones(1) for _ in games]
+    from scipy.optimize import least_squares
+
+    cuts = np.cumsum([len(game) for game in games])
+
+    def edges(seat: Seat, chances: Sequence[Floats]) -> Floats:
+        game = games[seat]
+        for other in reversed(range(game.ndim)):
+            game = game if other == seat else game @ chances[other % len(chances)]
+        return game
+
+    def faults(unknowns: Floats) -> Floats:
+        # a + b = √(a² + b²) just when neither is negative and one is 0.
+        *chances, best = np.split(unknowns, cuts)
+        played = np.concatenate(chances)
+        short = 10 * np.concatenate([best[s] - edges(s, chances) for s in range(len(games))])
+        return np.append(played + short - np.hypot(played, short), [c.sum() - 1 for c in chances])
+
+    random = np.random.default_rng(0)
+    for _ in range(_STARTS):
+        start = [random.dirichlet(np.ones(len(game))) for game in games]
+        best = [edges(seat, start).max() for seat in range(len(games))]
+        found = least_squares(faults, np.hstack([*start, best]), method="lm", xtol=1e-15).x
+        if np.abs(faults(found)).max() < _NEGLIGIBLE:
+            chances = np.split(np.where(found > _NEGLIGIBLE, found, 0), cuts)[:-1]
+            return [own / own.sum() for own in chances]
+    raise ProofError("No equilibrium was found among these strategies. Try naming fewer.")
+
+
+def _mixture(named: Sequence[Strategy], chances: Floats) -> Strategy:
+    played = [(Fraction(p), own) for p, own in zip(chances.tolist(), named, strict=True) if p]
+    if len(played) == 1:
+        return played[0][1]
+    whole = sum(chance for chance, _ in played)
+    parts = [(p / whole * weight, policy) for p, own in played for weight, policy in own.parts]
+    return Strategy(", ".join(f"{float(p):.1%} {own.name}" for p, own in played), tuple(parts))

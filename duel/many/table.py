@@ -1,0 +1,119 @@
+"""A table of three to six players under some rules, and what strategies get at it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+
+from duel.basics.arrays import Array
+from duel.errors import DuelError
+from duel.exact.census import check_fractions, check_table
+from duel.exact.hands import build_hands
+from duel.exact.showdown import Showdown
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, Seat
+from duel.many.hidden import hidden_worth
+from duel.many.lead import Lead, facing, lead_worth, leads_before, seen_of
+from duel.many.pooling import Pooling
+from duel.many.pot import Figures, Worth
+from duel.many.scope import ranks_busts, why_not_exact
+from duel.strategies.policy import Detail, Policy, Strategy
+
+_KEPT = 32  # plans, and the worths of hands
+
+
+class Table:
+    """Strategies are scored in floats, or with `exact` in Fractions.
+
+    Wherever a method takes `others`, they are the strategies of the other seats, in order.
+    """
+
+    def __init__(self, rules: Rules, detail: Detail = Detail.TOTAL, exact: bool = False) -> None:
+        if reason := why_not_exact(rules, exact):
+            raise DuelError(reason)
+        self.rules, self.exact = rules, exact
+        self.hands = build_hands(rules, detail, with_busts=ranks_busts(rules))
+        self.showdown = Showdown(rules, [self.hands])
+        sights = len(self.leads(rules.players - 1))
+        advice = "Show less, or lower the target."
+        check_table(len(self.hands), sights * len(Figures._fields), "a figure by sight", advice)
+        if exact:
+            draws = min(len(self.hands.levels), rules.most_cards)
+            check_fractions(rules, len(self.hands), draws * rules.players, sights * rules.players)
+        self._pooled = Pooling(self.hands, exact).together if rules.shared else None
+        self._plan = lru_cache(_KEPT)(self._make_plan)
+        self._worth = lru_cache(rules.players)(self._find_worth)
+
+    def leads(self, seat: Seat) -> list[Lead]:
+        """Return the seat's sights. There is just one if hands are hidden."""
+        return leads_before(self.showdown, seat)
+
+    def seats(self, strategies: Sequence[Strategy]) -> list[Figures]:
+        """Return the figures of each seat, when each plays its own strategy."""
+        return [
+            self.figures(seat, [own], [*strategies[:seat], *strategies[seat + 1 :]])[0]
+            for seat, own in enumerate(strategies)
+        ]
+
+    def figures(
+        self, seat: Seat, players: Sequence[Strategy], others: Sequence[Strategy]
+    ) -> list[Figures]:
+        """Return the figures of each of some players, were they to take this seat."""
+        worth = self.worth(seat, others)
+        paid = (self.standing(worth) * worth.chance[:, None]).reshape(-1, len(Figures._fields))
+        sums = np.array([self.plan(player, seat).ravel() for player in players]) @ paid
+        if not self.exact:  # a chance is from 0 to 1, and exactly 0 where only rounding is left
+            sums[:, 1:4] = np.where(sums[:, 1:4] < 1e-14, 0, np.minimum(sums[:, 1:4], 1))
+        return [Figures(*row) for row in sums.tolist()]
+
+    def worth(self, seat: Seat, others: Sequence[Strategy]) -> Worth:
+        """Return what each of a seat's hands is worth. This is the costly step."""
+        if len(others) != self.rules.players - 1:
+            raise DuelError(
+                f"The rules have {self.rules.players} players, but {len(others) + 1} are seated."
+            )
+        return self._worth(FIRST if self.rules.symmetric else seat, tuple(others))
+
+    def standing(self, worth: Worth) -> Array:
+        """Return what ending on each hand gains over a bust. The empty hand has the bust itself."""
+        over: Array = (worth.ending - worth.busting) * self.hands.dealt[:, None, None]
+        over[0] = worth.busting[0]
+        return over
+
+    def plan(self, strategy: Strategy, seat: Seat) -> Array:
+        """Return the chance of ending on each hand, [hand, sight], with 1 for the empty hand."""
+        return self._plan(strategy, seat if self.rules.second_sees else FIRST)
+
+    def _find_worth(self, seat: Seat, others: tuple[Strategy, ...]) -> Worth:
+        plans = [self.plan(other, n + (n >= seat)) for n, other in enumerate(others)]
+        if self.rules.second_sees:
+            return lead_worth(self.showdown, seat, plans)
+        return hidden_worth(self.showdown, seat, [plan[:, 0] for plan in plans], self._pooled)
+
+    def _make_plan(self, strategy: Strategy, seat: Seat) -> Array:
+        number = Fraction if self.exact else float
+        parts = [number(weight) * self._ends(policy, seat) for weight, policy in strategy.parts]
+        plan: Array = np.sum(parts, axis=0)
+        plan[0] = number(1)
+        return plan
+
+    def _ends(self, policy: Policy, seat: Seat) -> Array:
+        """Return one policy's plan. One that reaches a gap in its chart is refused."""
+        hands, leads = self.hands, self.leads(seat)
+        stand = np.stack([self._stand(policy, seat, lead) for lead in leads], axis=1)
+        gaps = np.isnan(stand) & hands.chooses[:, None]
+        flow = hands.forward(np.where(gaps, 1.0, stand), self.exact)
+        for hand, sight in np.argwhere(gaps)[flow.arrives[gaps] > 0][:1]:
+            raise DuelError(policy.describe_gap(hands, hand, seen_of(self.showdown, leads[sight])))
+        return flow.stands * np.array(Fraction(1, flow.unit)) if self.exact else flow.stands
+
+    def _stand(self, policy: Policy, seat: Seat, lead: Lead) -> Array:
+        """Return the chances of standing. One who does not look still takes a sure win, if last."""
+        if policy.uses_seen:
+            return facing(policy, lead.holders).stand(self.hands, seen_of(self.showdown, lead))
+        stand = policy.stand(self.hands, seen_of(self.showdown, self.leads(FIRST)[0]))
+        if seat < self.rules.players - 1:
+            return stand
+        wins = self.showdown.outcome[FIRST] + (self.rules.tie == "second") > lead.outcome
+        return np.where(wins, 1.0, stand)

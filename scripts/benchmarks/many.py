@@ -1,0 +1,59 @@
+"""Three to six players. The four-player answers, too slow for the tests, are checked here."""
+
+import math
+from typing import TYPE_CHECKING
+
+import duel
+from benchmarks import Case
+
+if TYPE_CHECKING:
+    from duel.strategies.policy import Strategy
+
+# The others' limit → my edge with limits of 16 to 19, and with the best reply.
+FOUR_PLAYERS = {
+    17: (-0.068974637907, 0, 0.058211609688, 0.067222719416, 0.069419895363),
+    19: (-0.054312836670, -0.034000753801, -0.015659195775, 0, 0.004173669092),
+}
+
+
+def limits(*totals: float) -> "list[Strategy]":
+    from duel.strategies.policy import Strategy
+    from duel.strategies.totals import Limit
+
+    return [Strategy.of(str(total), Limit(total, total)) for total in totals]
+
+
+def equilibrium_over_limits(players: int, expected: str) -> None:
+    from duel.many.equilibrium import equilibrium_among
+    from duel.many.table import Table
+
+    rules = duel.Rules(players=players)
+    found = equilibrium_among(Table(rules), [limits(*rules.limits)] * players)
+    assert found.strategies[0].name == expected
+
+
+def four_player_edges() -> None:
+    from duel.many.replies import best_edge
+    from duel.many.table import Table
+
+    table = Table(duel.Rules(players=4))
+    for limit, known in FOUR_PLAYERS.items():
+        others = limits(limit) * 3
+        edges = [each.edge for each in table.figures(0, limits(16, 17, 18, 19), others)]
+        for edge, truth in zip([*edges, best_edge(table, 0, others)], known, strict=True):
+            assert math.isclose(edge, truth, abs_tol=1e-12), (limit, edge, truth)
+
+
+def wheel() -> None:
+    from duel.many.replies import backward_induction
+    from duel.many.table import Table
+
+    backward_induction(Table(duel.load_rules("wheel", players=3), exact=True))
+
+
+CASES = [
+    Case("three-player equilibrium", lambda: equilibrium_over_limits(3, "18"), 100),
+    Case("four-player equilibrium", lambda: equilibrium_over_limits(4, "19"), 1500, megabytes=2000),
+    Case("four-player edges", four_player_edges, 1500, megabytes=2000),
+    Case("wheel for three, in fractions", wheel, 5),
+]
