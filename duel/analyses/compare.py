@@ -4,16 +4,18 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
-from duel.analyses.engines import game_for
-from duel.analyses.lineup import StrategyLike, checked_one, limits, pairs, resolve_one, solved
+from duel.analyses.engines import BestPlay, engine_for, follows_turns, pairings
+from duel.analyses.lineup import (
+    StrategyLike,
+    best_limits,
+    checked_one,
+    limits,
+    pairs,
+    resolve_one,
+)
 from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.exact.game import Game
-from duel.exact.payoffs import payoffs
-from duel.exact.plans import make_plans, stand_chances
-from duel.exact.replies import sight_chances, standing_values, values_of
 from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
@@ -34,14 +36,18 @@ class SeatSummary:
     bust: float
     cards: float  # held at the end of a hand, on average
     simple: str  # the limit or hard/soft pair that costs least
-    simple_cost: float
+    simple_cost: float | None  # None where the game is not solved
     careless: str
     careless_cost: float
 
 
 @dataclass(frozen=True, kw_only=True)
 class GameSummary(Shown):
-    """One set of rules when both play `optimal`."""
+    """One set of rules when both play `optimal`.
+
+    If the game is too large to solve, both play their best limit instead. `value` is then the edge
+    of those limits, and a careless player's cost is beside the simple rule.
+    """
 
     name: str
     rules: Rules
@@ -49,6 +55,8 @@ class GameSummary(Shown):
     draw: float
     first: SeatSummary
     second: SeatSummary
+    bounds: tuple[float, float] | None = None  # on the edge with best play, if it is not exact
+    solved: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,48 +93,70 @@ def compare(
 
 
 def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSummary:
-    value, _, books = solved(rules)
-    cells = payoffs(Game(rules), [books[FIRST]], [books[SECOND]])
+    solution = engine_for(rules).best_play()
+    best = solution or _best_limits(rules)
+    cells = pairings(rules, [best.strategies[FIRST]], [best.strategies[SECOND]])
+    value = best.value if solution else cells.edge.item()
+    first, second = (
+        _seat_summary(rules, seat, edge, win.item(), best, bool(solution), careless)
+        for seat, edge, win in ((FIRST, value, cells.win), (SECOND, 0 - value, cells.loss))
+    )
     return GameSummary(
         name=name,
         rules=rules,
         value=value,
         draw=cells.draw.item(),
-        first=_seat_summary(rules, FIRST, value, cells.win.item(), careless),
-        second=_seat_summary(rules, SECOND, 0 - value, cells.loss.item(), careless),
+        first=first,
+        second=second,
+        bounds=(best.low, best.high) if best.doubt else None,
+        solved=bool(solution),
+    )
+
+
+def _best_limits(rules: Rules) -> BestPlay:
+    """Each seat's best limit, and the bounds that the best replies to them set on the value."""
+    engine, (first, second) = engine_for(rules), limits(best_limits(rules))
+    return BestPlay(
+        -engine.best_edge(SECOND, first), engine.best_edge(FIRST, second), (first, second)
     )
 
 
 def _seat_summary(
-    rules: Rules, seat: Seat, edge: float, win: float, careless: "StrategyLike | None"
+    rules: Rules,
+    seat: Seat,
+    edge: float,
+    win: float,
+    best: BestPlay,
+    is_solved: bool,
+    careless: "StrategyLike | None",
 ) -> SeatSummary:
-    given = [] if careless is None else [resolve_one(careless, rules, seat)]
-    books = solved(rules).playbooks
-    game = game_for(rules, [*given, *(books[each] for each in SEATS)])
-    opponent = make_plans(game, [books[other_seat(seat)]], other_seat(seat))
-    standing = standing_values(game, seat, opponent)
+    engine, opponent = engine_for(rules), best.strategies[other_seat(seat)]
 
-    def cheapest(players: list[Strategy]) -> tuple[str, float]:
-        costs = (edge - values_of(make_plans(game, players, seat), standing)).round(14)
-        return players[costs.argmin()].name, never_negative("a cost", float(costs.min()))
+    def best_of(players: list[Strategy]) -> tuple[str, float]:
+        edges = engine.edges(seat, players, opponent)
+        return players[(edge - edges).round(14).argmin()].name, float(edges.max())
 
-    limit = cheapest(limits(rules.limits))
-    simple = min(
-        limit, cheapest(pairs(rules, lambda: points_of(limit[0]))), key=lambda rule: rule[1]
-    )
+    def cost(of: float) -> float:
+        return max(0.0, never_negative("a cost", round(edge + best.doubt - of, 14)) - best.doubt)
+
+    simple = limit = best_of(limits(rules.limits))
+    if rules.soft_cards:
+        paired = pairs(rules, lambda: points_of(limit[0]))
+        if follows_turns(rules, opponent):  # each pairing is then slow, so the hard limit is kept
+            paired = [each for each in paired if each.name.startswith(f"{limit[0]}/")]
+        simple = min(limit, best_of(paired), key=lambda rule: round(edge - rule[1], 14))
     by_feel = f"feel:{limit[0]},{max(rules.cards) / 10:g}"
-    careless_name, careless_cost = cheapest(given or [resolve_one(by_feel, rules, seat)])
-    hands = game.hands[seat]
-    flow = hands.forward(np.stack(stand_chances(game, books[seat].chart, seat), axis=1))
-    seen = sight_chances(game, seat, opponent)
-    unbusted = (flow.stands * seen)[hands.hard <= rules.target].sum()
+    careless_name, careless_edge = best_of(
+        [resolve_one(by_feel if careless is None else careless, rules, seat)]
+    )
+    bust, cards = engine.bust_and_cards(seat, best.strategies[seat], opponent)
     return SeatSummary(
         edge=edge,
         win=win,
-        bust=max(0.0, round(1 - float(unbusted), 14)),
-        cards=rules.start_cards + float(((flow.arrives - flow.stands) * seen).sum()),
+        bust=max(0.0, round(bust, 14)),
+        cards=cards,
         simple=simple[0],
-        simple_cost=simple[1],
+        simple_cost=cost(simple[1]) if is_solved else None,
         careless=careless_name,
-        careless_cost=careless_cost,
+        careless_cost=cost(careless_edge) if is_solved else simple[1] - careless_edge,
     )

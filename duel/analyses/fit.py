@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from duel.analyses.counter import Counterplay, counter
-from duel.analyses.lineup import checked_rules, resolve_one
+from duel.analyses.lineup import best_limits, checked_rules, resolve_one
 from duel.analyses.respond import respond
 from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted, suggestion
 from duel.exact.game import Game
-from duel.game.deck import points_of
+from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat, seat_named
 from duel.opponents import checking
@@ -100,7 +100,36 @@ def fit(
             "Pick one with --player."
         )
     fits = {name: _fit_player(game, name, hands, wanted) for name, hands in players.items()}
-    return Fit(rules=rules, players=fits, skipped=read.skipped, notes=read.notes)
+    notes = (*read.notes, *_limits_of_models(rules))
+    return Fit(rules=rules, players=fits, skipped=read.skipped, notes=notes)
+
+
+def _limits_of_models(rules: Rules) -> tuple[str, ...]:
+    """What a log and the models leave out of a game of turns."""
+    if not rules.in_turns:
+        return ()
+    notes = [
+        "The models go by the player's own total, so the edges hold only if the player ignores "
+        "your cards and moves."
+    ]
+    if not rules.stand_is_final:
+        notes.append(
+            "A log does not show passes. The model says where the player stops for good, and the "
+            "edges suppose that they never draw after a pass."
+        )
+    if rules.bust_ends:
+        notes.append(
+            "A hand that the opponent's bust cut short counts as a stand, unless its column seen "
+            'says "bust".'
+        )
+    return tuple(notes)
+
+
+def _usual_limit(rules: Rules, seat: Seat) -> Points:
+    """The limit that the prior is centred on."""
+    if rules.in_turns:  # solving would take far longer than the fit
+        return best_limits(rules)[seat]
+    return points_of(respond("optimal", rules=rules, seat=SEAT_NAMES[seat]).best_limit)
 
 
 def _picked(players: Mapping[str, Counter[Logged]], wanted: str) -> dict[str, Counter[Logged]]:
@@ -118,7 +147,8 @@ def _in_seat(
 ) -> tuple[Seat, Counter[Logged]]:
     seats: Counter[Seat] = Counter()
     for hand, times in hands.items():
-        if hand.seat is not None or any(field is not None for field in hand.seen):
+        saw = not rules.in_turns and any(field is not None for field in hand.seen)
+        if hand.seat is not None or saw:
             seats[SECOND if hand.seat is None else hand.seat] += times
     if seat is None:
         seat = seats.most_common(1)[0][0] if seats else FIRST
@@ -134,7 +164,7 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
         who = name or "the player"
         raise DuelError(f"The log has no hand that {who} played in the {SEAT_NAMES[seat]} seat.")
     evidence = Evidence(game, seat, hands)
-    centre = points_of(respond("optimal", rules=rules, seat=SEAT_NAMES[seat]).best_limit)
+    centre = _usual_limit(rules, seat)
     prior = Prior(centre, max(rules.cards), rules.target, rules.step)
     belief = Belief(evidence, prior)
     models = belief.families()
@@ -158,7 +188,14 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
             "The cards are unlike fair deals under these rules. If the log keeps only some hands, "
             "such as the busts, the model is misled."
         )
-    if doubt := unfinished(name, hands, rules):
+    if evidence.interrupted and evidence.finals.any():
+        trusted = False
+        notes.append(
+            "Under these rules the opponent's bust cuts long hands short most often, so totals "
+            "alone make a player look more cautious than they are. Log the cards."
+        )
+    finished = Counter({hand: n for hand, n in hands.items() if not hand.cut_short(rules)})
+    if doubt := unfinished(name, finished, rules):
         trusted = False
         notes.append(doubt)
     if left_out := logged.total() - evidence.size:

@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
-from duel.analyses.engines import game_for
-from duel.analyses.lineup import StrategyLike, checked_one, checked_rules, limits, resolve_one
+from duel.analyses.engines import engine_for, seat_pairings
+from duel.analyses.lineup import (
+    StrategyLike,
+    checked_one,
+    checked_rules,
+    is_optimal,
+    limits,
+    resolve_one,
+)
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
-from duel.exact.payoffs import seat_payoffs
-from duel.exact.plans import make_plans
-from duel.exact.replies import final_chances
+from duel.errors import DuelError
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, SECOND, other_seat, seat_named
+from duel.game.seats import SEAT_NAMES, other_seat, seat_named
 from duel.strategies.policy import Strategy
 
 
@@ -32,7 +35,7 @@ class Outcomes(Shown):
     rules: Rules
     strategy: str
     seat: str
-    against: str | None  # the first player, where what they show changes the totals
+    against: str | None  # the opponent, where their play changes the totals
     totals: Mapping[str, float]  # "17" … "21", "bust" → chance
     win_floor: Floor
     edge_floor: Floor
@@ -47,26 +50,29 @@ def outcomes(
 ) -> Outcomes:
     """The chance of each final total, and the win chance and edge that no limit can push below.
 
-    The totals depend on `against` only in the second seat, and only if it sees something.
+    The totals depend on `against` only where the strategy can see its play, or in a game of turns
+    where its bust can cut a hand short.
     """
     rules, mine = checked_rules(rules), seat_named(seat)
     against = checked_one(against, rules, other_seat(mine))
     player = resolve_one(strategy, rules, mine)
-    sees = mine == SECOND and bool(rules.second_sees)
-    watched = [resolve_one(against, rules, FIRST)] if sees else []
-    game = game_for(rules, [player, *watched])
-    opponent = make_plans(game, watched, FIRST) if watched else None
-    ends = final_chances(game, mine, make_plans(game, [player], mine), opponent)
-    hands = game.hands[mine]
-    by_score = np.bincount(hands.in_steps(hands.score), ends)[: rules.steps(rules.target) + 1]
+    engine, opponent = engine_for(rules), None
+    if engine.opponent_matters(mine, player):
+        if is_optimal(against) and engine.best_play() is None:
+            raise DuelError(
+                f"Where {player.name} ends depends on the opponent under these rules, and this "
+                "game is too large to solve for optimal. Name a limit with --against."
+            )
+        opponent = resolve_one(against, rules, other_seat(mine))
+    by_score = engine.final_totals(mine, player, opponent)
     totals = {str(rules.points(at)): p for at, p in enumerate(by_score.tolist()) if p > 0}
     opponents = limits(rules.limits)
-    cells = seat_payoffs(game, mine, [player], opponents)
+    cells = seat_pairings(rules, mine, [player], opponents)
     return Outcomes(
         rules=rules,
         strategy=player.name,
         seat=SEAT_NAMES[mine],
-        against=watched[0].name if watched else None,
+        against=opponent.name if opponent else None,
         totals={**totals, "bust": max(0.0, round(1 - float(by_score.sum()), 15))},
         win_floor=_floor(cells.win[0], opponents),
         edge_floor=_floor(cells.edge[0], opponents),

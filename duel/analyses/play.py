@@ -1,28 +1,28 @@
 """Hands dealt to a person, and what their choices cost."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 from typing import NamedTuple
 
 from duel.analyses.advice import Advice
-from duel.analyses.advise import Adviser
+from duel.analyses.engines import engine_for
 from duel.analyses.lineup import StrategyLike, resolve_one
-from duel.basics.arrays import Array
-from duel.exact.plans import stand_chances
-from duel.exact.replies import ROUNDING, best_reply
-from duel.game.cards import Cards
+from duel.errors import DuelError
+from duel.exact.replies import ROUNDING
+from duel.game.cards import Cards, card_names
 from duel.game.deck import Points
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, other_seat, seat_named
-from duel.game.seen import Seen, as_sight
-from duel.game.state import CHANCE, HIT, NOBODY, STAND, State
+from duel.game.scoring import ending_of
+from duel.game.seats import SEAT_NAMES, Seat, other_seat, seat_named
+from duel.game.seen import BUST, NOTHING, Seen
+from duel.game.state import CHANCE, HIT, NOBODY, STAND, Observation, State
 from duel.runs.runner import checked_seed
 from duel.strategies.policy import Policy
 
 MAX_HANDS = 100_000
+_RARELY = 0.01  # an action that best play takes less often than this is no part of its mix
 
 Chooser = Callable[[Cards, Seen], bool]  # True to stand
 
@@ -42,8 +42,18 @@ class Mistake:
     cost: float
 
 
+class OpenHand(NamedTuple):
+    """A hand that waits for the person's choice. It holds nothing that they may not see."""
+
+    number: int
+    observation: Observation
+
+
 class FinishedHand(NamedTuple):
-    """A finished hand. The result is the person's, for a stake of 1."""
+    """A finished hand. The result is the person's, for a stake of 1.
+
+    In a game of turns, `seen` is a bust if the opponent's bust cut the hand short, and else empty.
+    """
 
     number: int
     cards: Cards
@@ -52,6 +62,7 @@ class FinishedHand(NamedTuple):
     result: float
     choices: int
     mistakes: tuple[Mistake, ...]
+    observation: Observation  # the person's, just before the showdown
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -72,48 +83,112 @@ class Review:
 
 
 class Match:
-    """A person in one seat, against a strategy in the other."""
+    """A person in one seat, against a strategy in the other.
+
+    It keeps no hand in progress: the state of a hand is its number and the person's choices so far.
+    """
 
     def __init__(
         self, against: StrategyLike, rules: Rules, seat: str = "first", seed: int | None = None
     ) -> None:
         self.rules, self.seat, self.seed = rules, seat_named(seat), checked_seed(seed)
         self.rival = resolve_one(against, rules, other_seat(self.seat))
-        self._adviser = Adviser(self.rival, rules, self.seat)
-        self._game = self._adviser.game
-        self._stands = cache(self._stand_chances)
-        self.best_edge = best_reply(self._game, self.seat, self._adviser.plans).value
+        self._engine = engine_for(rules)
+        self._opposition = self._engine.opposition(self.seat, self.rival)
+        # Found now, so that an opponent too large to value is refused before any hand is played.
+        self.best_edge = self._engine.best_edge(self.seat, self.rival)
 
     @property
     def offers_choices(self) -> bool:
-        hands = self._game.hands[self.seat]
+        hands = self._opposition.hands
         return bool((hands.possible & hands.chooses & (hands.hard < self.rules.target)).any())
 
+    def hand(self, number: int, choices: Sequence[bool] = ()) -> OpenHand | FinishedHand:
+        """The hand with this number after these choices, each True to stand."""
+        answers = iter(choices)
+        hand = self._deal(number, lambda _: next(answers, None))
+        if isinstance(hand, FinishedHand) and hand.choices < len(choices):
+            raise DuelError(f"Hand {number} is over, so there is no choice left to make.")
+        return hand
+
     def play(self, number: int, stands: Chooser) -> FinishedHand:
-        """Deal the hand with this number. Its shuffle does not depend on the hands before it."""
+        """The hand with this number, played to its end by a function."""
+        hand = self._deal(number, lambda known: bool(stands(known.cards, known.seen)))
+        assert isinstance(hand, FinishedHand)
+        return hand
+
+    def advise(self, hand: OpenHand) -> Advice:
+        return self._opposition.advise(hand.observation)
+
+    def _deal(
+        self, number: int, stands: Callable[[Observation], bool | None]
+    ) -> OpenHand | FinishedHand:
+        """Deal until the person has no answer. The shuffle does not depend on earlier hands."""
         random, state = Random(f"{self.seed} {number}"), State(self.rules)
-        rival_policy = None
-        choices: list[tuple[Advice, bool]] = []
+        policies: dict[Seat, Policy] = {}
+        choices: list[tuple[Observation, bool]] = []
         while (mover := state.to_move) != NOBODY:
             if mover == CHANCE:
                 left = state.cards_left()
                 state = state.apply(random.sample(list(left), 1, counts=left.values())[0])
                 continue
-            cards, seen, *_ = state.observation(mover)
-            if rival_policy is None and mover >= other_seat(self.seat):  # its turn has come
-                rival_policy = self._pick_policy(random)
-            if rival_policy and mover != self.seat:
-                stood = random.random() < self._rival_chance(rival_policy, cards, seen)
-            elif sum(cards) == self.rules.target:  # any card would bust, so there is no need to ask
+            for seat in range(mover + 1):  # each opponent whose turn has come
+                if seat != self.seat and seat not in policies:
+                    policies[seat] = self._pick_policy(random)
+            known = state.observation(mover)
+            if mover != self.seat:
+                chance = self._opposition.stand_chance(mover, policies[mover], known)
+                stood = random.random() < chance
+            elif sum(known.cards) == self.rules.target:  # any card would bust: no need to ask
                 stood = True
+            elif (answer := stands(known)) is None:
+                return OpenHand(number, known)
             else:
-                stood = stands(cards, seen)
-                choices.append((self._adviser.advise(cards, seen), stood))
+                stood = answer
+                choices.append((known, stood))
             state = state.apply(STAND if stood else HIT)
-        cards, seen, *_ = state.observation(self.seat)
-        mistakes = tuple(filter(None, (_mistake(number, *choice) for choice in choices)))
-        theirs, result = state.hands[other_seat(self.seat)], state.returns()[self.seat]
-        return FinishedHand(number, cards, theirs, seen, result, len(choices), mistakes)
+        return self._finished(number, state, choices)
+
+    def _finished(
+        self, number: int, state: State, choices: list[tuple[Observation, bool]]
+    ) -> FinishedHand:
+        known = state.observation(self.seat)
+        seen = known.seen
+        if self.rules.in_turns:
+            had_stopped = (choices and choices[-1][1]) or ending_of(known.cards, self.rules)
+            seen = NOTHING if had_stopped else BUST
+        return FinishedHand(
+            number=number,
+            cards=known.cards,
+            opponent_cards=state.hands[other_seat(self.seat)],
+            seen=seen,
+            result=state.returns()[self.seat],
+            choices=len(choices),
+            mistakes=tuple(filter(None, (self._mistake(number, *choice) for choice in choices))),
+            observation=known,
+        )
+
+    def _mistake(self, number: int, known: Observation, stood: bool) -> Mistake | None:
+        advice = self._opposition.advise(known)
+        assert advice.hit is not None
+        cost = advice.hit - advice.stand if stood else advice.stand - advice.hit
+        # Where best play mixes, the two edges differ only because the search stopped at a gap.
+        mixes = _RARELY < getattr(advice, "stand_chance", 0) < 1 - _RARELY
+        if mixes or cost <= 10 * ROUNDING:
+            return None
+        return Mistake(
+            hand=number,
+            cards=advice.cards,
+            total=advice.total,
+            soft=advice.soft,
+            seen=in_view(known, other_seat(self.seat), self.rules)
+            if self.rules.in_turns
+            else advice.seen,
+            action="stand" if stood else "hit",
+            stand=advice.stand,
+            hit=advice.hit,
+            cost=cost,
+        )
 
     def review(self, played: list[FinishedHand]) -> Review:
         mistakes = sorted((m for hand in played for m in hand.mistakes), key=lambda m: -m.cost)
@@ -138,36 +213,22 @@ class Match:
         picked: Policy = random.choices(policies, list(map(float, weights)))[0]
         return picked
 
-    def _rival_chance(self, policy: Policy, cards: Cards, seen: Seen) -> float:
-        """The chance that the opponent stands."""
-        game, seat = self._game, other_seat(self.seat)
-        if game.hands[FIRST].counts is None:  # cards that are put back go by their total
-            seen = seen._replace(cards=None)
-        sight = game.sights_of(seat).index(as_sight(seen, self.rules))
-        return float(self._stands(policy)[sight][game.hands[seat].find(cards)])
 
-    def _stand_chances(self, policy: Policy) -> list[Array]:
-        return stand_chances(self._game, policy, other_seat(self.seat))
+def in_view(known: Observation, seat: Seat, rules: Rules) -> str:
+    """Another seat's hand in a game of turns, such as "? 5 7, stood"."""
+    moves = [move for move in known.moves if move.seat == seat]
+    held = rules.start_cards + sum(not move.stands for move in moves)
+    stopped = ", stood" if rules.stand_is_final else ", passed"
+    return as_it_lies(known.face_up[seat], held, rules) + stopped * any(
+        m.stands for m in moves[-1:]
+    )
+
+
+def as_it_lies(face_up: Cards, held: int, rules: Rules) -> str:
+    """A hand of so many cards as others see it, with "?" for each that is face down."""
+    return ("? " * (held - len(face_up)) + card_names(face_up, rules.soft_cards)).strip()
 
 
 def was_played(hand: FinishedHand, rules: Rules) -> bool:
     """False if the opponent's bust came before any choice: a log would take that for a stand."""
     return bool(hand.choices) or not (rules.bust_ends and sum(hand.opponent_cards) > rules.target)
-
-
-def _mistake(number: int, advice: Advice, stood: bool) -> Mistake | None:
-    assert advice.hit is not None
-    cost = advice.hit - advice.stand if stood else advice.stand - advice.hit
-    if cost <= 10 * ROUNDING:
-        return None
-    return Mistake(
-        hand=number,
-        cards=advice.cards,
-        total=advice.total,
-        soft=advice.soft,
-        seen=advice.seen,
-        action="stand" if stood else "hit",
-        stand=advice.stand,
-        hit=advice.hit,
-        cost=cost,
-    )

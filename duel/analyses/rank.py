@@ -7,7 +7,7 @@ from numbers import Real
 
 import numpy as np
 
-from duel.analyses.engines import game_for
+from duel.analyses.engines import BestPlay, engine_for, seat_pairings
 from duel.analyses.lineup import (
     Strategies,
     StrategyLike,
@@ -16,22 +16,21 @@ from duel.analyses.lineup import (
     names_of,
     resolve,
     resolve_one,
-    solved,
     unused_sight,
 )
 from duel.basics.arrays import Array, Floats
 from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted
-from duel.exact.game import Game
-from duel.exact.payoffs import seat_payoffs
-from duel.exact.plans import make_plans
-from duel.exact.replies import best_reply
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, Seat, other_seat, seat_named
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
 MAX_WEIGHT = 1e100
+_UNSOLVED = (
+    "it is measured from best play, and this game is too large to solve. For what a best reply "
+    "wins against a strategy, run: duel respond STRATEGY"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +41,7 @@ class Ranked:
     edge: float  # against the field
     worst: float  # against its worst opponent in the field
     worst_against: str
-    exploitability: float
+    exploitability: float | None  # None where the game is too large to solve
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -73,8 +72,15 @@ def rank(
     weighed(opponents)  # a bad weight is refused before any solving
     players, field = resolve(given, rules, mine), resolve(opponents, rules, other_seat(mine))
     shares = weighed(field)
-    game = game_for(rules, players + field)
-    edges = seat_payoffs(game, mine, players, field).edge
+    edges = seat_pairings(rules, mine, players, field).edge
+    best = _best_play(rules)
+    if best is None:
+        notes += (f"There is no exploitability: {_UNSOLVED}",)
+    elif best.doubt:
+        notes += (
+            "The game's value is known only between bounds, so exploitability may be off by "
+            f"{best.doubt:.3%}.",
+        )
     worst = np.where(shares > 0, edges, np.inf).argmin(axis=1)
     ranking = [
         Ranked(
@@ -82,7 +88,7 @@ def rank(
             edge=float(row @ shares),
             worst=float(row[column]),
             worst_against=field[column].name,
-            exploitability=_exploitability(game, player, mine),
+            exploitability=_exploitability(rules, player, mine, best) if best else None,
         )
         for player, row, column in zip(players, edges, worst, strict=True)
     ]
@@ -119,12 +125,18 @@ def exploitability(
     """What a best reply gains against a strategy, above what it gets against the best play."""
     rules, mine = checked_rules(rules), seat_named(seat)
     player = resolve_one(strategy, rules, mine)
-    return _exploitability(game_for(rules, [player]), player, mine)
+    best = _best_play(rules)
+    if best is None:
+        raise DuelError(f"Cannot give the exploitability of {player.name}: {_UNSOLVED}")
+    return _exploitability(rules, player, mine, best)
 
 
-def _exploitability(game: Game, player: Strategy, seat: Seat) -> float:
-    reply = best_reply(game, other_seat(seat), make_plans(game, [player], seat))
+def _best_play(rules: Rules) -> BestPlay | None:
     # Where the seats are alike, neither can be ahead, so the game need not be solved.
-    value = 0.0 if game.rules.symmetric else solved(game.rules).value
-    gain = reply.value + (value if seat == FIRST else -value)
-    return never_negative(f"the exploitability of {player.name}", gain)
+    return BestPlay(0.0, 0.0, ()) if rules.symmetric else engine_for(rules).best_play()
+
+
+def _exploitability(rules: Rules, player: Strategy, seat: Seat, best: BestPlay) -> float:
+    reply = engine_for(rules).best_edge(other_seat(seat), player)
+    at_most = reply + (best.high if seat == FIRST else -best.low)
+    return max(0.0, never_negative(f"the exploitability of {player.name}", at_most) - best.doubt)

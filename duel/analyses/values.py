@@ -68,6 +68,12 @@ def values(
     `seen` keeps only the rows that fit it. The seat is the first, unless it is given.
     """
     rules = checked_rules(rules)
+    if rules.in_turns:
+        raise DuelError(
+            "There is no table of values for a game with face-up cards or alternate turns: what a "
+            "hand is worth depends on every move so far. For one position, run duel advise CARDS "
+            "--theirs CARDS; for a rule by totals, duel equilibrium --over all or duel respond."
+        )
     mine, wanted = seat_and_sight(seat, seen, rules)
     plain = Game(rules)  # sized up first, since the opponent may take long to solve
     if not (unbusted := len(_listed(plain.hands[mine])[0])):

@@ -5,21 +5,18 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from duel.analyses.play import was_played
+from duel.analyses.play import MAX_HANDS, FinishedHand, Match, OpenHand, was_played
 from duel.basics.checks import parse_count, whole
 from duel.cli.options import Json, Opponent, Seat, Seed, writable
 from duel.cli.presenting import present
 from duel.errors import DuelError
-from duel.game.cards import Cards
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, seat_named
-from duel.game.seen import Seen
 from duel.output.streams import write
 from duel.output.words.common import printable
 
@@ -48,7 +45,6 @@ def play(
 
     Example: duel play --against 17 --hands 10 --log me.csv
     """
-    from duel.analyses.play import MAX_HANDS, FinishedHand, Match
     from duel.output.files.log import LogFile
     from duel.output.text import play as dialogue
 
@@ -65,7 +61,7 @@ def play(
             dialogue.show_opening(match)
             for number in range(1, (wanted or MAX_HANDS) + 1):
                 dialogue.show_heading(number, wanted)
-                hand = match.play(number, partial(_ask, rules))
+                hand = _played(match, number)
                 with _uninterrupted():
                     played.append(hand)
                     if log_file and was_played(hand, rules):
@@ -75,11 +71,26 @@ def play(
         present(match.review(played), as_json)
 
 
-def _ask(rules: Rules, cards: Cards, seen: Seen) -> bool:
+def _played(match: Match, number: int) -> FinishedHand:
+    """Ask for each choice of one hand, and tell each move that the person can see."""
+    from duel.output.text import play as dialogue
+
+    choices: list[bool] = []
+    before = None
+    while True:
+        hand = match.hand(number, choices)
+        dialogue.show_moves(match, before, hand.observation)
+        if not isinstance(hand, OpenHand):
+            return hand
+        before = hand.observation
+        dialogue.show_choice(match, before)
+        choices.append(_ask())
+
+
+def _ask() -> bool:
     """Whether the person stands. Quitting is the end of their input."""
     from duel.output.text import play as dialogue
 
-    dialogue.show_choice(cards, seen, rules)
     while True:
         write(dialogue.PROMPT)
         line = sys.stdin.readline() if sys.stdin else ""

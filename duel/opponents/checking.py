@@ -128,7 +128,7 @@ def agreement(rows: Sequence[Observed]) -> float:
 
 def fairly_dealt(evidence: Evidence, model: Strategy) -> bool:
     """Whether the hands with cards end as they should, given a model that fits their choices."""
-    if evidence.drew_on_target or evidence.watches:
+    if evidence.drew_on_target or evidence.watches or evidence.interrupted:
         return True  # choices that the model leaves out may have moved the totals
     return agreement(final_totals(evidence, model, evidence.ended)) >= _UNFAIR
 

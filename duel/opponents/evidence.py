@@ -28,12 +28,15 @@ class Evidence:
     Hands with cards give `stood` and `drew` for each spot, and the totals that they `ended` on.
     Hands with a total only give `finals`.
     A stand that what was seen made a certain win says nothing, and is left out.
+    A hand that the opponent's bust cut short gives its draws, and no stand.
     """
 
     def __init__(self, game: Game, seat: Seat, logged: Mapping[Logged, int]) -> None:
         self.game, self.rules, self.hands = game, game.rules, game.hands[seat]
         self.size = sum(logged.values())
         self.watches = seat == SECOND and bool(self.rules.second_sees)
+        # Where a bust can come between two of the player's draws, fewer long hands are finished.
+        self.interrupted = self.rules.bust_ends and self.rules.turns == "alternate"
         self._target = self.rules.steps(self.rules.target)
         self._steps = self.hands.in_steps(self.hands.score)
         self._find_spots()
@@ -45,12 +48,15 @@ class Evidence:
         self._sure = np.array([np.frombuffer(mask, dtype=bool) for mask in numbers])  # [kind, hand]
         self.finals = np.zeros((len(numbers), self._target + 2))  # [kind, total in steps or bust]
         self.ended = np.zeros_like(self.finals)
-        walks: Counter[tuple[int, Cards]] = Counter()
+        walks: Counter[tuple[int, Cards, bool]] = Counter()
         for hand, times in logged.items():
+            cut_short = hand.cut_short(self.rules)
+            if hand.cards is not None:
+                walks[kind_of[hand.seen], hand.cards, cut_short] += times
+            if cut_short:
+                continue
             tally = self.finals if hand.cards is None else self.ended
             tally[kind_of[hand.seen], min(self.rules.steps(hand.total), self._target + 1)] += times
-            if hand.cards is not None:
-                walks[kind_of[hand.seen], hand.cards] += times
         self._count_choices(walks)
         # Hands that offered no choice, such as naturals, tell nothing.
         self.telling = min(self.size, int(self.stood.sum() + self.drew.sum() + self.finals.sum()))
@@ -84,13 +90,14 @@ class Evidence:
         after_all_of_them: Bools = np.logical_and.reduce(sure[kind_of[fits]])
         return after_all_of_them
 
-    def _count_choices(self, walks: Mapping[tuple[int, Cards], int]) -> None:
+    def _count_choices(self, walks: Mapping[tuple[int, Cards, bool], int]) -> None:
         """Replay all hands in step, a card at a time."""
         hands, count = self.hands, len(walks)
         times = np.fromiter(walks.values(), float, count)
-        kind = np.fromiter((kind for kind, _ in walks), np.intp, count)
-        length = np.fromiter((len(cards) for _, cards in walks), np.intp, count)
-        dealt = np.fromiter(chain.from_iterable(cards for _, cards in walks), float)
+        kind = np.fromiter((kind for kind, _, _ in walks), np.intp, count)
+        finished = ~np.fromiter((cut_short for _, _, cut_short in walks), bool, count)
+        length = np.fromiter((len(cards) for _, cards, _ in walks), np.intp, count)
+        dealt = np.fromiter(chain.from_iterable(cards for _, cards, _ in walks), float)
         ranks, first_card = np.searchsorted(list(self.rules.cards), dealt), length.cumsum() - length
         self.stood, self.drew = np.zeros((2, len(self.spots)))
         self.drew_on_target = 0
@@ -103,10 +110,11 @@ class Evidence:
                 times[walk] @ (draws & hands.chooses[hand] & ~self._open[hand])
             )
             free = self._open[hand] & ~self._sure[kind[walk], hand]
-            for tally, chose in ((self.drew, free & draws), (self.stood, free & ~draws)):
+            stands = free & ~draws & finished[walk]
+            for tally, chose in ((self.drew, free & draws), (self.stood, stands)):
                 tally += np.bincount(self.spot_of[hand[chose]], times[walk[chose]], len(tally))
             highest_draw[walk] = np.maximum(highest_draw[walk], score * (free & draws))
-            stood_on[walk[free & ~draws]] = score[free & ~draws]
+            stood_on[walk[stands]] = score[stands]
             walk = walk[draws]
             hand = hands.child[hand[draws], ranks[first_card[walk] + held]]
             walk, hand = walk[hand != GONE], hand[hand != GONE]

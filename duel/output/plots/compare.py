@@ -25,6 +25,7 @@ _PANELS: dict[str, Callable[[GameSummary], list[float]]] = {
 def plot_comparison(result: Comparison, path: Path) -> None:
     games = result.games
     notes = ["Both players play as well as they can, apart from the careless one."]
+    notes += [f"{g.name} is not solved: both play their best limit." for g in games if not g.solved]
     with picture(path, "The games side by side", comparison_verdict(result), notes) as canvas:
         for place, (title, figures) in enumerate(_PANELS.items()):
             axes = panel(canvas, place * (_WIDTH + _GAP), _WIDTH, 0.6 * len(games))

@@ -19,7 +19,7 @@ _BY_SEAT: dict[str, Callable[[SeatSummary], str]] = {
     "busts": lambda seat: f"{seat.bust:.1%}",
     "cards a hand": lambda seat: f"{seat.cards:.2f}",
     "simple rule": lambda seat: seat.simple,
-    "which loses": lambda seat: f"{seat.simple_cost:.3%}",
+    "which loses": lambda seat: "-" if seat.simple_cost is None else f"{seat.simple_cost:.3%}",
     "careless loses": lambda seat: f"{seat.careless_cost:.2%}",
 }
 
@@ -37,6 +37,10 @@ def show_comparison(result: duel.Comparison) -> None:
         rows.append((f"{seat} seat", [""] * len(games)))
         for label, figure in _BY_SEAT.items():
             rows.append((f"  {label}", [figure(getattr(game, seat)) for game in games]))
+        if seat == SEAT_NAMES[0] and any(game.bounds for game in games):
+            bounds = [game.bounds or (game.value, game.value) for game in games]
+            for end, label in enumerate(("  best play, from", "  best play, to")):
+                rows.insert(3 + end, (label, [f"{both[end]:+z.3%}" for both in bounds]))
     labels, cells = zip(*rows, strict=True)
     say("Each game when both players play as well as they can.", "")
     show_grid("", labels, [game.name for game in games], cells, gap=2)
@@ -44,5 +48,12 @@ def show_comparison(result: duel.Comparison) -> None:
     for game in games:
         careless = " and ".join(dict.fromkeys([game.first.careless, game.second.careless]))
         say(f"{game.name}. {rules_words(game.rules)} Careless: {careless}.")
+    for game in games:
+        if not game.solved:
+            say(
+                "",
+                f"{game.name} is too large to solve, so both play their best limit, and the "
+                "careless loss is beside the simple rule. Only the bounds are for best play.",
+            )
     say("", "Losses are edge given up beside optimal play, when the opponent plays optimal.")
     say(comparison_verdict(result), style="bold")

@@ -7,7 +7,7 @@ from duel.game.rules import Rules
 from duel.opponents.belief import Estimate
 from duel.opponents.checking import Observed
 from duel.output.streams import write
-from duel.output.text.playbook import show_playbook
+from duel.output.text.playbook import show_playbook, show_rule
 from duel.output.text.terminal import say, show_table
 from duel.output.words.common import about, plural, printable, rules_words, seat_words
 
@@ -34,13 +34,14 @@ def show_fit(result: Fit) -> None:
         _show_models(fitted)
         _show_observed(fitted.choices, ["holding", "stood"])
         _show_observed(fitted.totals, ["ended on", "hands"])
-        _show_reply(fitted, result.rules)
+        (_show_simple_reply if result.rules.in_turns else _show_reply)(fitted, result.rules)
+        say(_recommendation(fitted, result.rules), style="bold")
 
 
 def _show_too_few(fitted: PlayerFit) -> None:
     more = fitted.reply.more_hands
     advice = f" About {about(more)} more hands should settle it." if more else ""
-    say(f"That is too few to tell how they play. Play optimal for now.{advice}")
+    say(f"That is too few to tell how they play. Play {fitted.reply.baseline} for now.{advice}")
     say(*(f"Warning: {note}" for note in fitted.notes))
     write(printable(f"Best guess so far: {fitted.strategy}") + "\n")
     say(f"It leans on the prior: {fitted.prior}.")
@@ -99,7 +100,7 @@ def _show_reply(fitted: PlayerFit, rules: Rules) -> None:
     options = [
         ("the full reply", reply.edge, reply.risk),
         (f"the simple rule {reply.simple}", reply.simple_edge, reply.simple_risk),
-        ("optimal", reply.optimal_edge, 0),
+        ("optimal", reply.baseline_edge, 0),
     ]
     rows = [[n, _edge(e.value), _interval(e), f"{risk:z.2%}"] for n, e, risk in options]
     say("")
@@ -110,7 +111,26 @@ def _show_reply(fitted: PlayerFit, rules: Rules) -> None:
         f"(95%: {_interval(reply.gain)}).",
         "",
     )
-    say(_recommendation(fitted), style="bold")
+
+
+def _show_simple_reply(fitted: PlayerFit, rules: Rules) -> None:
+    """In a game of turns, where the reply is a limit or a pair."""
+    reply = fitted.reply
+    say("")
+    show_rule(reply.strategy, rules, f"The best simple reply{seat_words(rules, reply.seat)}:")
+    options = {
+        f"the reply, {reply.simple}": reply.edge,
+        f"the usual limit, {reply.baseline}": reply.baseline_edge,
+    }
+    say("")
+    rows = [[name, _edge(edge.value), _interval(edge)] for name, edge in options.items()]
+    show_table(["you play", "edge", "95% interval"], rows)
+    say(
+        f"The reply gains {_edge(reply.gain.value)} (95%: {_interval(reply.gain)}). It looks only "
+        "at your own total. For one that also reads their cards and moves, give the best model to "
+        f"duel respond, with --seat {reply.seat} and these rules.",
+        "",
+    )
 
 
 def _edge(edge: float) -> str:
@@ -121,17 +141,18 @@ def _interval(estimate: Estimate) -> str:
     return f"{_edge(estimate.low)} to {_edge(estimate.high)}"
 
 
-def _recommendation(fitted: PlayerFit) -> str:
+def _recommendation(fitted: PlayerFit, rules: Rules) -> str:
     reply = fitted.reply
     # Where something is seen, a simple rule can be worse than optimal.
     simple_will_do = reply.edge.value - reply.simple_edge.value < reply.gain.value / 4
     choice = f"the reply, or simply {reply.simple}" if simple_will_do else "the full reply"
+    choice, usual = reply.simple if rules.in_turns else choice, reply.baseline
     verdict = {
         "gain": f"Play {choice}: the gain is more than luck in the log.",
-        "no gain": "Play optimal: there is next to nothing to gain.",
-        "doubtful log": "Play optimal: the model is in doubt, and these edges with it.",
-        "unsure": "Play optimal for now. The gain may be only luck in the log.",
-        "few hands": f"Play optimal for now. So few choices lean on the prior ({fitted.prior}).",
+        "no gain": f"Play {usual}: there is next to nothing to gain.",
+        "doubtful log": f"Play {usual}: the model is in doubt, and these edges with it.",
+        "unsure": f"Play {usual} for now. The gain may be only luck in the log.",
+        "few hands": f"Play {usual} for now. So few choices lean on the prior ({fitted.prior}).",
     }[reply.reason]
     if reply.more_hands is None:
         return verdict

@@ -1,11 +1,12 @@
 """The dialogue of a game, and its review."""
 
-from duel.analyses.play import FinishedHand, Match, Mistake, Review
+from duel.analyses.play import FinishedHand, Match, Mistake, Review, as_it_lies, in_view
 from duel.game.cards import Cards, card_names
 from duel.game.rules import Rules
 from duel.game.scoring import score_of
-from duel.game.seats import SEAT_NAMES
-from duel.game.seen import NOTHING, Seen
+from duel.game.seats import SEAT_NAMES, other_seat
+from duel.game.seen import NOTHING
+from duel.game.state import Move, Observation
 from duel.output.documents.two_player import tally
 from duel.output.text.terminal import say, show_table
 from duel.output.words.common import percent, plural, rules_words, seat_words
@@ -18,6 +19,8 @@ HELP = "Type h to take a card, s to stand or q to quit, then press Enter."
 def show_opening(match: Match) -> None:
     seat = seat_words(match.rules, SEAT_NAMES[match.seat])
     say(rules_words(match.rules), f"You play{seat} against {match.rival.name}.", HELP)
+    if match.rules.in_turns and match.rules.hidden_cards:
+        say("A ? is a card that lies face down until the hand is over.")
 
 
 def show_help() -> None:
@@ -29,7 +32,42 @@ def show_heading(number: int, hands: int | None) -> None:
     say(f"Hand {number:,}" + (f" of {hands:,}" if hands else ""), style="bold")
 
 
-def show_choice(cards: Cards, seen: Seen, rules: Rules) -> None:
+def show_moves(match: Match, before: Observation | None, now: Observation) -> None:
+    """In a game of turns, the deal and then each move since the person was last asked."""
+    rules = match.rules
+    if not rules.in_turns:
+        return
+    if before is None:
+        face_up = now.face_up[other_seat(match.seat)][
+            : max(0, rules.start_cards - rules.hidden_cards)
+        ]
+        say(
+            f"You are dealt {card_names(now.cards[: rules.start_cards], rules.soft_cards)}, and "
+            f"your opponent {as_it_lies(face_up, rules.start_cards, rules)}."
+        )
+    held = rules.start_cards
+    for place, move in enumerate(now.moves):
+        if move.seat == match.seat and not move.stands:
+            move, held = move._replace(card=now.cards[held]), held + 1
+        if before is None or place >= len(before.moves):
+            say(_move_words(move, move.seat == match.seat, rules))
+
+
+def _move_words(move: Move, mine: bool, rules: Rules) -> str:
+    if move.stands and rules.stand_is_final:
+        return "You stand." if mine else "Your opponent stands."
+    if move.stands:
+        return "You pass." if mine else "Your opponent passes."
+    card = "a card face down" if move.card is None else card_names((move.card,), rules.soft_cards)
+    return f"You draw {card}." if mine else f"Your opponent draws {card}."
+
+
+def show_choice(match: Match, known: Observation) -> None:
+    rules, cards, seen = match.rules, known.cards, known.seen
+    if rules.in_turns:
+        theirs = in_view(known, other_seat(match.seat), rules)
+        say(f"You hold {_hand_words(cards, rules)}. Your opponent: {theirs}.")
+        return
     if seen != NOTHING and len(cards) == rules.start_cards:
         shown = seen.text(rules.soft_cards) + " (bust)" * bool(seen.bust and seen.total)
         say(f"Your opponent shows: {_hand_words(seen.cards, rules) if seen.cards else shown}.")

@@ -95,19 +95,19 @@ def show_ranking(result: duel.Ranking) -> None:
             f"{e.edge:+z.3%}",
             f"{e.worst:+z.3%}",
             e.worst_against,
-            f"{e.exploitability:.3%}",
+            "-" if e.exploitability is None else f"{e.exploitability:.3%}",
         ]
         for e in result.ranking
     ]
     show_table(["strategy", "edge", "worst", "against", "exploitability"], rows)
     best = result.ranking[0]
-    safest = min(result.ranking, key=lambda entry: round(entry.exploitability, 12))
+    safest = min(result.ranking, key=lambda entry: round(entry.exploitability or 0, 12))
     seat = seat_words(result.rules, result.seat)
     say(
         "",
         f"{best.strategy} does best against this field{seat}: {percent(best.edge, True)} a hand.",
     )
-    if safest is not best:
+    if safest is not best and safest.exploitability is not None and best.exploitability:
         say(
             f"Against an opponent who adapts, {safest.strategy} is safer: it can be exploited for "
             f"{percent(safest.exploitability)}, and {best.strategy} for "

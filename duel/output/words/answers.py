@@ -81,6 +81,9 @@ def comparison_verdict(result: duel.Comparison) -> str:
     if abs(fairest.value) < 1e-12:
         even = [game.name for game in result.games if abs(game.value) < 1e-12]
         return f"Even between the seats: {', '.join(even)}."
+    if fairest.bounds:
+        low, high = (percent(bound, True) for bound in fairest.bounds)
+        return f"Closest to even: {fairest.name}, where the first seat gets from {low} to {high}."
     ahead = "first" if fairest.value > 0 else "second"
     return (
         f"Closest to even: {fairest.name}, where the {ahead} seat gains "

@@ -7,12 +7,12 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from duel.basics.checks import one_of
-from duel.errors import DuelError
+from duel.errors import DuelError, quoted
 from duel.game.cards import check_suits, suited_cards
 from duel.game.deck import STANDARD_DECK, points_of
 from duel.game.rules import Rules
 from duel.game.seats import Seat
-from duel.game.seen import Seen, parse_seen
+from duel.game.seen import BUST, NOTHING, Seen, parse_seen
 from duel.opponents.logged import Logged
 from duel.reading.cells import parse_seat, plain, plain_points
 from duel.reading.logs.cells import (
@@ -148,14 +148,15 @@ def _tally(
 
     spellings: dict[str, str] = {}
     names, seat_of = Memo(partial(_name, spellings)), cache(parse_seat)
-    sights = Memo(lambda cell: parse_seen(plain_points(cell), rules))
+    sights = Memo(partial(_sight, rules))
     numbers = Memo(lambda text: tuple(map(points_of, text.split())))
     hands, holders = [], []
     for (player, values, total, seat, seen), (times, line) in sorted(
         counts.items(), key=lambda item: item[1][1]
     ):
         try:
-            holder = names[player], seat_of(seat, sights[seen]), sights[seen]
+            tells_seat = NOTHING if rules.in_turns else sights[seen]  # in turns, both seats see
+            holder = names[player], seat_of(seat, tells_seat), sights[seen]
             stated = totals[total]
         except DuelError as error:
             remarks.reject(line, error, times)
@@ -163,6 +164,22 @@ def _tally(
         hands.append(Tally(numbers[values], stated, times, line))
         holders.append(holder)
     return hands, holders
+
+
+def _sight(rules: Rules, cell: str) -> Seen:
+    """What a cell says was seen. In a game of turns, "bust" marks a hand that was cut short."""
+    if not rules.in_turns:
+        return parse_seen(plain_points(cell), rules)
+    if rules.bust_ends and cell.strip().casefold() in ("bust", "busted"):
+        return BUST
+    try:
+        return parse_seen(cell, rules)
+    except DuelError:
+        mark = ', or "bust" where the opponent\'s bust ended the hand' * rules.bust_ends
+        raise DuelError(
+            f"In a game of turns, the column seen is empty{mark}; not {quoted(cell)}. The models "
+            "go by the player's own total."
+        ) from None
 
 
 def _repeated_card(
