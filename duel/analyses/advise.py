@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.analyses.advice import Advice
-from duel.analyses.engines import game_for
 from duel.analyses.lineup import (
     StrategyLike,
     checked_rules,
@@ -16,6 +15,7 @@ from duel.analyses.lineup import (
     resolve_one,
     solved_in_turns,
 )
+from duel.analyses.pairings import game_for
 from duel.analyses.showing import showing_hands, still_in_play
 from duel.analyses.totals import OtherPlay, cards_matter, making, other_plays
 from duel.basics.arrays import Array

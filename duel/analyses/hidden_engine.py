@@ -5,8 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from duel.analyses.advise import Advice, Adviser
-from duel.analyses.engines import BestPlay
+from duel.analyses.advice import Advice
+from duel.analyses.advise import Adviser
+from duel.analyses.engine import BestPlay
 from duel.analyses.lineup import solved
 from duel.basics.arrays import Array
 from duel.exact.game import Game

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from duel.analyses.advise import Advice
-from duel.analyses.engines import BestPlay, follows_turns, seat_pairings
+from duel.analyses.advice import Advice
+from duel.analyses.engine import BestPlay
 from duel.analyses.hidden_engine import HiddenEngine
 from duel.analyses.lineup import solved_in_turns
+from duel.analyses.pairings import follows_turns, seat_pairings
 from duel.analyses.turn_advice import TurnAdviser
 from duel.basics.arrays import Array, Floats
 from duel.errors import DuelError

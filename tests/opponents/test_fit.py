@@ -196,7 +196,7 @@ def test_json_keys(cli, log):
     )
     assert set(found["reply"]) == set(
         "seat chart edge gain risk simple simple_edge simple_risk optimal_edge recommended reason "  # noqa: SIM905
-        "more_hands".split()
+        "more_hands baseline baseline_edge".split()
     )
     assert set(found["reply"]["edge"]) == {"value", "low", "high"}
     assert sum(model["chance"] for model in found["models"]) == pytest.approx(1)
