@@ -17,6 +17,8 @@ from duel.solver.proof import PROVED, never_negative
 from duel.strategies.policy import Strategy
 
 _STARTS = 60  # of the search for a mixture
+_FICTITIOUS_ROUNDS = 500
+_MOST_STEPS = 40  # from each start
 _NEGLIGIBLE = 1e-11
 
 Supports = list[list[int]]  # for each seat, the numbers of the strategies that it may play
@@ -132,10 +134,15 @@ def _solve(games: Sequence[Floats]) -> list[Floats]:
         return np.append(played + short - np.hypot(played, short), [c.sum() - 1 for c in chances])
 
     random = np.random.default_rng(0)
-    for _ in range(_STARTS):
+    for attempt in range(_STARTS):
         start = [random.dirichlet(np.ones(len(game))) for game in games]
-        best = [edges(seat, start).max() for seat in range(len(games))]
-        found = least_squares(faults, np.hstack([*start, best]), method="lm", xtol=1e-15).x
+        # Fictitious play comes near an equilibrium in most games. Every other start does without.
+        for rounds in range(2, 0 if attempt % 2 else _FICTITIOUS_ROUNDS):
+            for seat, own in enumerate(start):
+                own[edges(seat, start).argmax()] += 1 / rounds
+                own /= own.sum()
+        guess = np.hstack([*start, [edges(seat, start).max() for seat in range(len(games))]])
+        found = least_squares(faults, guess, xtol=1e-15, gtol=1e-15, max_nfev=_MOST_STEPS).x
         if np.abs(faults(found)).max() < _NEGLIGIBLE:
             chances = np.split(np.where(found > _NEGLIGIBLE, found, 0), cuts)[:-1]
             return [own / own.sum() for own in chances]

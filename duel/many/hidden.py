@@ -51,16 +51,20 @@ def hidden_worth(
     # Opponents who do not share my deck count only by outcome, so are summed at once.
     theirs = others if pooled else [by_outcome(showdown, ends) for ends in others]
     weights, column = _distinct_weights(showdown, events, theirs, by_hand=pooled is not None)
+
+    def cells(mine: Array, terms: Terms) -> tuple[Array, Array]:
+        return mine[:, None], np.array([column[event] for event, _ in terms])
+
     wanted = np.zeros((len(hands), weights[0].shape[1]), dtype=bool)
     for _, mine, terms in sums:
-        wanted[np.ix_(mine, [column[event] for event, _ in terms])] = True
+        wanted[cells(mine, terms)] = True
     if pooled:
         chances = pooled(weights, wanted)
     else:
         chances = np.broadcast_to(math.prod(each.sum(axis=0) for each in weights), wanted.shape)
     for figures, mine, terms in sums:
         adds = np.array([added for _, added in terms], dtype=dtype)
-        figures[mine] += chances[np.ix_(mine, [column[event] for event, _ in terms])] @ adds
+        figures[mine] += chances[cells(mine, terms)] @ adds
     return Worth(ending[:, None], busting[:, None], np.ones(1, dtype=dtype))
 
 

@@ -52,7 +52,7 @@ class Pooling:
             events = [*events, np.zeros_like(events[0])]
             events[2][0] = 1
         if self._in_integers:
-            events = [_as_fractions(each) for each in events]
+            events = [np.asarray(_as_fractions(each)) for each in events]
         scaled = [self._whole(each / self._hand_in_order[:, None]) for each in events]
         first, second, third = (orders.T for orders, _ in scaled)
         sums = np.zeros(wanted.shape, dtype=first.dtype)

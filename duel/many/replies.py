@@ -1,4 +1,4 @@
-"""The best play over all strategies: a reply to the other seats, and backward induction."""
+"""The best play over all strategies against the other seats, and the values behind advice."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,6 @@ from duel.many.scope import why_not_solved
 from duel.many.table import Table
 from duel.solver.charting import Playbook, write_down
 from duel.strategies.policy import Strategy
-from duel.strategies.totals import Limit
 
 
 class Reply(NamedTuple):
@@ -29,6 +28,11 @@ class Reply(NamedTuple):
     strategy: Strategy
     # One, unless earlier totals are seen: then for when 1, 2, … earlier seats hold the best.
     playbooks: tuple[Playbook, ...]
+
+    def in_seat(self, seat: Seat) -> "Reply":
+        """Return the same play, with its playbooks named for a seat."""
+        books = tuple(replace(book, seat=ORDINALS[seat]) for book in self.playbooks)
+        return Reply(self.edge, books[0] if len(books) == 1 else self.strategy, books)
 
 
 class _Charted(NamedTuple):
@@ -61,12 +65,9 @@ def best_reply(
         game = cast(Game, _Charted(table.rules, (table.hands, table.hands), seen))
         anywhere = np.ones((len(margin), len(sights)), dtype=bool)
         advice = Verdicts(anywhere, anywhere, lead[:, sights], (margin * chance)[:, sights])
-        book = write_down(name, game, min(seat, SECOND), advice.stand, advice)
-        books.append(replace(book, seat=ORDINALS[seat]))
-    if len(books) == 1:
-        return Reply(edge, books[0], (books[0],))
+        books.append(write_down(name, game, min(seat, SECOND), advice.stand, advice))
     policy = ByHolders(tuple(book.chart for book in books))
-    return Reply(edge, Strategy.of(name, policy), tuple(books))
+    return Reply(edge, Strategy.of(name, policy), tuple(books)).in_seat(seat)
 
 
 def action_values(table: Table, seat: Seat, others: Sequence[Strategy]) -> ActionValues:
@@ -80,26 +81,6 @@ def action_values(table: Table, seat: Seat, others: Sequence[Strategy]) -> Actio
     safe = certain * (table.hands.hard <= table.rules.target)[:, None]
     _, next_is_safe = table.hands.backward(safe, certain)
     return ActionValues(certain, stand, stand - margin, 1 - next_is_safe)
-
-
-def backward_induction(table: Table, name: str = "optimal") -> list[Reply]:
-    """Return each seat's play in an equilibrium over all strategies, where totals are seen."""
-    rules = table.rules
-    if not rules.second_sees:
-        raise DuelError(
-            "With three or more players and hidden hands, the equilibrium is found among named "
-            "strategies, such as the limits, but not over all strategies."
-        )
-    # A seat's best play after each lead does not depend on how the earlier seats came to it.
-    seated = [Strategy.of("0", Limit(0, 0))] * rules.players
-    replies = {}
-    for seat in reversed(range(rules.players)):
-        replies[seat] = best_reply(table, seat, seated[:seat] + seated[seat + 1 :], name)
-        seated[seat] = replies[seat].strategy
-    return [
-        replies[seat]._replace(edge=float(figures.edge))
-        for seat, figures in enumerate(table.seats(seated))
-    ]
 
 
 def _best_play(table: Table, seat: Seat, others: Sequence[Strategy]) -> tuple[float, Array]:

@@ -45,10 +45,10 @@ def four_player_edges() -> None:
 
 
 def wheel() -> None:
-    from duel.many.replies import backward_induction
+    from duel.many.optimal import equilibrium_over_all
     from duel.many.table import Table
 
-    backward_induction(Table(duel.load_rules("wheel", players=3), exact=True))
+    equilibrium_over_all(Table(duel.load_rules("wheel", players=3), exact=True))
 
 
 CASES = [

@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import example, given, strategies as st
 
-from duel.many.replies import backward_induction, best_reply
+from duel.game.rules import Rules
+from duel.many.optimal import equilibrium_over_all
+from duel.many.replies import best_reply
 from duel.many.scope import why_not_exact, why_not_solved
 from duel.many.table import Table
 from duel.strategies.policy import Detail, Strategy
@@ -46,9 +48,10 @@ def test_seats_that_see_earlier_totals(rules, seed):
 
 @examples(5)
 @given(WITH_TOTALS)
-def test_no_seat_gains_by_leaving_the_backward_induction(rules):
+@example(Rules(cards={1: 5, 2: 5}, target=3, start_cards=1, max_cards=2, players=3))
+def test_no_seat_gains_by_leaving_an_equilibrium_over_all_strategies(rules):
     table = Table(rules, Detail.CARDS)
-    replies = backward_induction(table)
+    replies = equilibrium_over_all(table).plays
     policies = [reply.strategy.parts[0][1] for reply in replies]
     for seat, reply in enumerate(replies):
         best = walking.best_edge(table, [*policies[:seat], None, *policies[seat + 1 :]])

@@ -11,7 +11,8 @@ from duel.game.rules import Rules
 from duel.game.seen import NOTHING
 from duel.many import pooling
 from duel.many.equilibrium import equilibrium_among
-from duel.many.replies import action_values, backward_induction, best_edge
+from duel.many.optimal import equilibrium_over_all
+from duel.many.replies import action_values, best_edge
 from duel.many.scope import why_not_exact
 from duel.many.table import Table
 from duel.reading.rules import load_rules
@@ -51,7 +52,7 @@ def test_floats_that_are_summed_as_integers(monkeypatch):
 
 def test_the_wheel_gives_michael_shacklefords_shares():
     table = Table(replace(load_rules("wheel"), players=3), exact=True)
-    replies = backward_induction(table)
+    replies = equilibrium_over_all(table).plays
     seats = table.seats([reply.strategy for reply in replies])
     shares = [(each.edge + 1) / 3 * 384_000_000 for each in seats]
     assert shares == [118_331_250, 126_566_457, 139_102_293]
@@ -111,3 +112,9 @@ def test_what_cannot_be_exact_is_refused(keys, cause):
 def test_the_engines_for_two_refuse_more(engine):
     with pytest.raises(DuelError, match="only for two players"):
         engine(SMALL)
+
+
+@pytest.mark.parametrize("tie", ["draw", "second"])
+def test_best_replies_that_go_round_in_a_circle_are_refused(tie):
+    with pytest.raises(DuelError, match="do not settle"):
+        equilibrium_over_all(Table(replace(SMALL, decks="inf", tie=tie)))
