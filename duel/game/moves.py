@@ -40,7 +40,7 @@ def observed(
     if theirs:
         known[other] = rules.hidden_cards + len(theirs)
     moves: list[Move] = []
-    while (mover := _to_move(rules, moves)) != NOBODY:
+    while (mover := whose_move(rules, moves)) != NOBODY:
         if len(moves) == len(stands) if stands is not None else mover == seat and size == known:
             break
         if stands is None and mover == other and size[other] < rules.hidden_cards and not theirs:
@@ -60,7 +60,7 @@ def observed(
     return Observation(mine, seen, tuple(face_up[each] for each in SEATS), tuple(moves))
 
 
-def _to_move(rules: Rules, moves: Sequence[Move]) -> int:
+def whose_move(rules: Rules, moves: Sequence[Move]) -> int:
     """Whose move it is. That does not depend on the cards, so cards worth 0 stand in for them."""
     return State(rules, ((0,) * rules.start_cards,) * len(SEATS), tuple(moves)).to_move
 

@@ -87,6 +87,7 @@ def _improved(limits: Ints, gains: Floats) -> tuple[Ints, float]:
     from_here_up = gains[..., ::-1].cumsum(axis=2)[..., ::-1]
     distance = np.abs(np.arange(gains.shape[2]) - limits[..., None])
     better = (from_here_up - 1e-14 * distance).argmax(axis=2)
+    better[gains.any(axis=2) & (gains > -1e-14).all(axis=2)] = 0  # a draw never gains here
     old, new = (np.take_along_axis(from_here_up, x[..., None], axis=2) for x in (limits, better))
     return better, float((new - old).sum())
 

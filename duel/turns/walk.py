@@ -17,7 +17,8 @@ from duel.turns.tree import NODE, NODES, SLOTS, Tree, index_nodes
 from duel.turns.up import make_scratch, sweep_own_reach, sweep_up
 
 _FIRST_NODES = 4_096
-_SLOT_BYTES = 56  # its chance of standing, and a worth, a regret and a count for each action
+_SLOT_BYTES = 24  # its chance of standing, and a worth for each action
+_LEARNING_BYTES = 32  # and in a search, a regret and a count for each
 
 
 class Choices(NamedTuple):
@@ -48,6 +49,7 @@ class Walk:
         self.game, self.layout, self.opening = game, game.layout, opening
         self.players = entrants[FIRST].player, entrants[SECOND].player
         self._root = game.root(opening, entrants)
+        self._slot_bytes = _SLOT_BYTES + (0 if by_reach else _LEARNING_BYTES)
         self.most_bytes = game.bytes_for_a_tree
         kinds = len(self.players[FIRST].weights), len(self.players[SECOND].weights)
         self._root_reach = [game.root_reach(opening, seat) for seat in (FIRST, SECOND)]
@@ -195,7 +197,9 @@ class Walk:
 
     def _check_size(self, nodes: int, slots: int, visits: int, figures: int) -> None:
         node_bytes = NODE.itemsize + 4 * (self.layout.stand_move + 3)
-        needed = nodes * node_bytes + slots * _SLOT_BYTES + visits * VISIT.itemsize + figures * 8
+        needed = (
+            nodes * node_bytes + slots * self._slot_bytes + visits * VISIT.itemsize + figures * 8
+        )
         if needed > self.most_bytes:
             raise DuelError(
                 "This game is too large for this machine: the moves that can follow one deal need "

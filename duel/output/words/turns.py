@@ -7,9 +7,10 @@ from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from duel.game.cards import card_names
+from duel.game.moves import whose_move
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, SEATS
-from duel.game.state import Move, State
+from duel.game.seats import SEAT_NAMES
+from duel.game.state import Move
 from duel.output.words.common import how_often, percent, share_words
 
 if TYPE_CHECKING:
@@ -129,8 +130,7 @@ def moves_words(result: TurnAdvice) -> str:
 
 
 def _with_movers(rules: Rules, moves: tuple[str, ...]) -> tuple[Move, ...]:
-    deal = ((0,) * rules.start_cards,) * len(SEATS)  # whose move it is does not depend on the cards
     made: tuple[Move, ...] = ()
     for move in moves:
-        made += (Move(State(rules, deal, made).to_move, move == "stand", None),)
+        made += (Move(whose_move(rules, made), move == "stand", None),)
     return made
