@@ -80,15 +80,16 @@ def lead_worth(showdown: Showdown, seat: Seat, others: Sequence[Array]) -> Worth
     figures = np.tile(LOST.astype(dtype), (showdown.anything + 1, len(leads), 1))
     for own in range(showdown.anything):
         rule = settled_by(rules, showdown.strength[own])
-        for holders in range(1, seat + 2):
-            mine = Lead(own, holders)
-            met = [n for n, lead in enumerate(leads) if lead.after(own) == mine]
-            met = [n for n in met if leads[n].outcome <= own]
-            for final, chance in _holding_on(mine, ends[seat:]).items() if met else ():
+        not_beaten: dict[Lead, list[int]] = {}  # the sights after which I hold each lead
+        for sight, lead in enumerate(leads):
+            if lead.outcome <= own:
+                not_beaten.setdefault(lead.after(own), []).append(sight)
+        for mine, met in not_beaten.items():
+            for final, chance in _holding_on(mine, ends[seat:]).items():
                 if rule == "draw":
-                    figures[own, met] += chance * paid[final - 1]
-                elif holders == (1 if rule == "first" else final):
-                    figures[own, met] += chance * paid[0]
+                    figures[own, met] = figures[own, met[0]] + chance * paid[final - 1]
+                elif mine.holders == (1 if rule == "first" else final):
+                    figures[own, met] = figures[own, met[0]] + chance * paid[0]
     reached = _reached(ends[:seat])
     ending = figures[showdown.outcome[FIRST]]
     chances = np.array([reached.get(lead, 0) for lead in leads], dtype=dtype)

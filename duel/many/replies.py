@@ -15,6 +15,7 @@ from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, SECOND, Seat
 from duel.game.seen import Seen
 from duel.many.lead import ByHolders, seen_of
+from duel.many.pot import Worth
 from duel.many.scope import why_not_solved
 from duel.many.table import Table
 from duel.solver.charting import Playbook, write_down
@@ -87,7 +88,8 @@ def _best_play(table: Table, seat: Seat, others: Sequence[Strategy]) -> tuple[fl
     """Return the best edge, and what standing gains over drawing, as [hand, sight]."""
     if reason := why_not_solved(table.rules):
         raise DuelError(reason)
-    worth = table.worth(seat, others)
-    standing = table.standing(worth)[..., 0].astype(float)
+    ending, busting, chance = table.worth(seat, others)
+    edges = Worth(ending[..., :1].astype(float), busting[..., :1].astype(float), chance)
+    standing = table.standing(edges)[..., 0]
     best, drawing = table.hands.backward(standing)
-    return float((standing[0] + best[0]) @ worth.chance.astype(float)), standing - drawing
+    return float((standing[0] + best[0]) @ chance.astype(float)), standing - drawing
