@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from numbers import Real
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -130,13 +130,14 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
         return [Strategy.of(getattr(item, "__name__", type(item).__name__), policy)]
     if is_optimal(item):
         return [optimal(rules, seat)]
-    if isinstance(item, str | Real) and (strategies := parse_name(str(item), rules)):
+    lookup = partial(resolve_one, rules=rules, seat=seat)
+    if isinstance(item, str | Real) and (strategies := parse_name(str(item), rules, lookup)):
         return strategies
     if isinstance(item, os.PathLike) or (isinstance(item, str) and _names_a_file(item)):
         from duel.reading.charts.duel_chart import read_chart
 
         return [Strategy.of(os.fspath(item), read_chart(item, rules, seat))]
-    hint = near_miss(str(item), ["optimal"]) or f"Strategies look like {FORMS}."
+    hint = near_miss(str(item), ["optimal", "random"]) or f"Strategies look like {FORMS}."
     raise DuelError(f"Unknown strategy {quoted(item)}. {hint}")
 
 

@@ -19,7 +19,8 @@ from duel.game.deck import Points, points_between, points_of
 from duel.game.seen import NOTHING
 from duel.opponents.evidence import Evidence, weighted_logs
 from duel.strategies.names import limit_strategy
-from duel.strategies.totals import Feel, Limit, Slips
+from duel.strategies.slips import Slips
+from duel.strategies.totals import Feel, Limit
 
 LIMIT, PAIR, SLIPS = "a limit", "a hard/soft pair", "a limit with slips"
 MIXTURE, FEEL, SOFT_FEEL = "a mixture of limits", "feel", "feel with a soft centre"

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Array
+from duel.errors import DuelError, quoted
 from duel.game.cards import Cards, card_names
 from duel.game.deck import Points, points_of
 from duel.game.seen import NOTHING, Seen
+from duel.strategies.function import Hand, details_of
 from duel.strategies.policy import Detail, Holdings, Policy
 
 
@@ -134,6 +136,30 @@ class Chart(Policy):
             elif (hand := hands.index_of(row.hand)) is not None:
                 chance[hand] = row.stand
         return chance
+
+    def __call__(self, hand: Hand) -> float:
+        """The chance of standing on one hand. It is 1 where no row speaks, as on a bust."""
+        if not isinstance(hand, Hand):
+            raise DuelError(f"Call a strategy with a duel.Hand, not {quoted(hand)}.")
+        rows = self.rows_for(hand.seen)
+        if self.rows and not rows and not hand.seen.bust:
+            raise DuelError(
+                "This strategy goes by all that the rules show. Give that, as in "
+                f'Hand(cards, seen="{self.rows[0].seen}", rules=rules).'
+            )
+        cards, size, high_aces = details_of(hand)
+
+        def fits(pattern: Totals | Cards) -> bool:
+            if not isinstance(pattern, Totals):
+                return pattern == cards
+            return (
+                pattern.low <= hand.total <= pattern.high
+                and pattern.soft in (None, hand.soft)
+                and pattern.size in (None, size)
+                and pattern.high_aces in (None, high_aces)
+            )
+
+        return next((float(row.stand) for row in reversed(rows) if fits(row.hand)), 1.0)
 
     def _place(self, row: Row) -> str:
         return f"{self.source}, line {row.line}" if row.line else self.source

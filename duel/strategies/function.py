@@ -27,6 +27,7 @@ class Hand:
     soft: bool
     seen: Seen  # its bust, size, total and cards are None where they were not shown
     _cards: Cards | None = field(repr=False)
+    _ace_bonus: int = field(repr=False, compare=False)
 
     def __init__(
         self,
@@ -37,17 +38,19 @@ class Hand:
         *,
         rules: Rules | None = None,
     ) -> None:
+        rules = rules or Rules()
         if isinstance(total, Iterable):
             if soft is not None:
                 raise DuelError("The cards say whether a hand is soft, so leave that out.")
-            rules = rules or Rules()
             _cards = tuple(sorted(parse_held(total, rules)))
             total, soft = score_of(_cards, rules)
         elif soft is None:
             raise DuelError(f"Give a hand's cards, such as Hand((10, 6)); not {quoted(total)}.")
         if isinstance(seen, str):
-            seen = parse_seen(seen, rules or Rules())
-        vars(self).update(total=total, soft=soft, seen=seen, _cards=_cards)  # it is frozen
+            seen = parse_seen(seen, rules)
+        vars(self).update(  # it is frozen
+            total=total, soft=soft, seen=seen, _cards=_cards, _ace_bonus=rules.ace_bonus
+        )
 
     @property
     def cards(self) -> Cards:
@@ -55,6 +58,17 @@ class Hand:
         if self._cards is None:
             raise DuelError("This game has too many hands to list their cards: use hand.total.")
         return self._cards
+
+
+def details_of(hand: Hand) -> tuple[Cards | None, int | None, int | None]:
+    """A hand's cards, their number, and the aces that count high; or None for each, if unknown."""
+    if hand._cards is None:
+        return None, None, None
+    return (
+        hand.cards,
+        len(hand.cards),
+        int((hand.total - sum(hand.cards)) // (hand._ace_bonus or 1)),
+    )
 
 
 @dataclass(frozen=True)
@@ -78,7 +92,9 @@ class FunctionPolicy(Policy):
         totals, high_aces = hands.score.tolist(), hands.high_aces.tolist()
         for index in np.flatnonzero(hands.chooses).tolist():
             cards = hands.cards[index] if self.with_cards else None
-            hand = Hand(points_of(totals[index]), high_aces[index] > 0, seen, cards)
+            hand = Hand(
+                points_of(totals[index]), high_aces[index] > 0, seen, cards, rules=hands.rules
+            )
             if hand not in self._answers:
                 self._answers[hand] = self._ask(hand)
             chance[index] = self._answers[hand]

@@ -2,24 +2,39 @@
 
 import math
 import re
+from collections.abc import Callable
 from fractions import Fraction
 
 from duel.basics.numbers import exact_number
 from duel.errors import DuelError, quoted
 from duel.game.deck import POINTS, points_between, points_of
 from duel.game.rules import Rules
-from duel.strategies.policy import Strategy
-from duel.strategies.totals import Feel, Limit, Slips
+from duel.strategies.policy import Policy, Strategy
+from duel.strategies.slips import slipping
+from duel.strategies.totals import Coin, Feel, Limit
 
-FORMS = "17, 15..19, 17/19, mix:16=0.3,17=0.7, feel:17,1, slip:17,0.05, optimal, or a chart file"
+FORMS = (
+    "17, 15..19, 17/19, mix:16=0.3,17=0.7, feel:17,1, slip:17,0.05, random, optimal, or a chart "
+    "file"
+)
+MOST_NESTED = 20
+
+Lookup = Callable[[str], Strategy]
 
 _LIMIT = re.compile(rf"(-?{POINTS})(?:/(-?{POINTS}))?")
 _RANGE = re.compile(rf"(-?{POINTS})\.\.(-?{POINTS})")
+_PART = re.compile(r"(?P<inner>.*?)(?:=(?P<weight>[^=,]*)(?P<more>,|$)|$)", re.DOTALL)
 
 
-def parse_name(text: str, rules: Rules) -> list[Strategy] | None:
-    """The strategies that a name stands for, or None if it has none of these forms."""
-    name = re.sub(r" ?(\.\.|[/:,=%]) ?", r"\1", " ".join(text.lower().split()))
+def parse_name(text: str, rules: Rules, lookup: Lookup | None = None) -> list[Strategy] | None:
+    """The strategies that a name stands for, or None if it has none of these forms.
+
+    `lookup` finds a strategy named inside `mix` or `slip`; without it, that is a limit or a pair.
+    """
+    name = _tidy(text)
+    lookup = lookup or (lambda inner: limit_strategy(_limit(_tidy(inner), rules)))
+    if name == "random":
+        return [Strategy.of(name, Coin(bool(rules.second_sees)))]
     if _LIMIT.fullmatch(name):
         return [limit_strategy(_limit(name, rules), paired="/" in name)]
     if ends := _RANGE.fullmatch(name):
@@ -29,11 +44,11 @@ def parse_name(text: str, rules: Rules) -> list[Strategy] | None:
         totals = points_between(low, high, rules.step)
         return [limit_strategy(Limit(total, total)) for total in totals]
     if name.startswith("mix:"):
-        return [_mixture(name, rules)]
+        return [_mixture(text, lookup)]
     if name.startswith("feel:"):
         return [Strategy.of(name, _feel(name, rules))]
     if name.startswith("slip:"):
-        return [Strategy.of(name, _slips(name, rules))]
+        return [_slips(text, lookup)]
     return None
 
 
@@ -62,21 +77,30 @@ def _limit(name: str, rules: Rules) -> Limit:
     return Limit(hard, soft)
 
 
-def _mixture(name: str, rules: Rules) -> Strategy:
-    parts: dict[Limit, Fraction] = {}
-    for part in name.removeprefix("mix:").split(","):
-        limit_name, _, weight_text = part.partition("=")
-        weight = parse_weight(weight_text)
+def _tidy(text: str) -> str:
+    return re.sub(r" ?(\.\.|[/:,=%]) ?", r"\1", " ".join(text.lower().split()))
+
+
+def _as_written(text: str, strategy: Strategy) -> str:
+    """A name inside another. That of a file keeps its capitals and spaces."""
+    return strategy.name if _tidy(strategy.name) == _tidy(text) else _tidy(text)
+
+
+def _mixture(text: str, lookup: Lookup) -> Strategy:
+    name, listed = _tidy(text), []
+    for part in _PART.finditer(text.partition(":")[2]):
+        if "mix:" in _tidy(part["inner"]):
+            raise DuelError(f"{quoted(name)} has a mixture inside it. List all the parts in one.")
+        weight = parse_weight(_tidy(part["weight"] or ""))
         if weight is None:
             raise DuelError(
-                f"In the mixture {quoted(name)}, {quoted(part)} needs a weight of 0 or more. "
-                "Write it like mix:16=0.3,17=0.7."
+                f"In the mixture {quoted(name)}, {quoted(part[0].strip(' ,'))} needs a weight of 0 "
+                "or more. Write it like mix:16=0.3,17=0.7."
             )
-        limit = _limit(limit_name, rules)
-        if limit in parts:
-            raise DuelError(f"The mixture {quoted(name)} names {limit_name} twice.")
-        parts[limit] = weight
-    total = sum(parts.values())
+        listed.append((part["inner"].strip(), _tidy(part["weight"]), weight))
+        if not part["more"]:
+            break
+    total = sum(weight for *_, weight in listed)
     if total == 0:
         raise DuelError(f"The weights of the mixture {quoted(name)} are all 0.")
     # Whole numbers are odds, as in 16=1,17=3. Chances that miss 1 by more than rounding are a slip.
@@ -84,20 +108,32 @@ def _mixture(name: str, rules: Rules) -> Strategy:
         raise DuelError(
             f"The weights of the mixture {quoted(name)} sum to {float(total):g}, not 1."
         )
-    return Strategy(
-        name, tuple((weight / total, limit) for limit, weight in parts.items() if weight)
-    )
+    parts: dict[Policy, Fraction] = {}
+    names, met = [], []
+    for inner, weight_text, weight in listed:
+        strategy = lookup(inner)
+        if strategy.parts in met:
+            raise DuelError(f"The mixture {quoted(name)} names {quoted(inner)} twice.")
+        met.append(strategy.parts)
+        names.append(f"{_as_written(inner, strategy)}={weight_text}")
+        for share, policy in strategy.parts:
+            parts[policy] = parts.get(policy, 0) + share * weight / total
+    chances = tuple((weight, policy) for policy, weight in parts.items() if weight)
+    return Strategy(f"mix:{','.join(names)}", chances)
 
 
-def _slips(name: str, rules: Rules) -> Slips:
-    limit_name, _, chance_text = name.removeprefix("slip:").partition(",")
-    chance = parse_weight(chance_text)
-    if chance is None or chance > 1:
+def _slips(text: str, lookup: Lookup) -> Strategy:
+    inner, _, chance_text = (piece.strip() for piece in text.partition(":")[2].rpartition(","))
+    chance = parse_weight(_tidy(chance_text))
+    if not inner or chance is None or chance > 1:
         raise DuelError(
-            f"Cannot read {quoted(name)}. Write slip:LIMIT,CHANCE with a chance from 0 to 1, such "
-            "as slip:17,0.05."
+            f"Cannot read {quoted(_tidy(text))}. Write slip:STRATEGY,CHANCE with a chance from 0 "
+            "to 1, such as slip:17,0.05 or slip:optimal,0.1."
         )
-    return Slips(_limit(limit_name, rules), chance)
+    if _tidy(text).count("slip:") > MOST_NESTED and _tidy(inner).startswith("slip:"):
+        raise DuelError(f"{quoted(text)} has over {MOST_NESTED} slips, one inside another.")
+    meant = lookup(inner)
+    return slipping(f"slip:{_as_written(inner, meant)},{_tidy(chance_text)}", meant, chance)
 
 
 def _feel(name: str, rules: Rules) -> Feel | Limit:

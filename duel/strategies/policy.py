@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from duel.basics.arrays import Array, Ints
+from duel.errors import DuelError, quoted
 from duel.game.cards import Cards
 from duel.game.deck import points_of
 from duel.game.rules import Rules
@@ -116,6 +117,16 @@ class Strategy:
     @classmethod
     def of(cls, name: str, policy: Policy) -> "Strategy":
         return cls(name, ((Fraction(1), policy),))
+
+    def __call__(self, hand: object) -> float:
+        """A solved strategy's chance of standing on a `Hand`, as if it were a function."""
+        (_, policy), *others = self.parts
+        if others or not callable(policy):
+            raise DuelError(
+                f"{quoted(self.name)} cannot be called with a Hand. In a game of turns, solved "
+                "play goes by the moves: call its .chart for the simple rule, or use duel.export."
+            )
+        return float(policy(hand))
 
     def is_optimal(self, rules: Rules, seat: Seat) -> bool:
         """Whether this is what `optimal` names, under these rules and in this seat."""

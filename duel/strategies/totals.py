@@ -1,7 +1,6 @@
 """Policies that look only at the score."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
@@ -23,16 +22,17 @@ class Limit(Policy):
 
 
 @dataclass(frozen=True)
-class Slips(Policy):
-    """A limit whose every choice goes the other way with some chance, except on the target."""
+class Coin(Policy):
+    """Stands with an even chance, and always on the target."""
 
-    limit: Limit
-    chance: float | Fraction  # as a float, 1 - 0.07 is not quite 0.93
+    is_shown_something: bool  # if so, it must not be made to stand on a certain win
+
+    @property
+    def uses_seen(self) -> bool:
+        return self.is_shown_something
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
-        keeps, slips = (np.asarray(x, dtype=float) for x in (1 - self.chance, self.chance))
-        chance = np.where(self.limit.stand(hands, seen), keeps, slips)
-        return np.where(hands.score >= hands.rules.target, 1.0, chance)
+        return np.where(hands.score >= hands.rules.target, 1.0, 0.5)
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ KINDS = {
     "pair": lambda *_: "16/19",
     "mixture": lambda *_: "mix:14=0.3,18/19=0.7",
     "feel": lambda *_: "feel:16,1.5",
+    "slip": lambda *_: "slip:mix:optimal=3,random=1,0.1",
     "chart": chart_file,
     "optimal": lambda *_: "optimal",
     "function": lambda *_: hunch,
