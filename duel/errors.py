@@ -1,4 +1,4 @@
-"""The two ways in which duel declines to answer."""
+"""The ways in which duel declines to answer."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,10 @@ _CLOSE = 0.75  # the share of letters in common: one slip in a word of four
 
 class DuelError(ValueError):
     """Bad input. The message names the cause and is fit to show to a user."""
+
+
+class TooLargeError(DuelError):
+    """A game is sound, but past what can be computed."""
 
 
 class ProofError(RuntimeError):

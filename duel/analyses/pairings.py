@@ -33,7 +33,7 @@ def pairings(
         plain = payoffs(Game(rules, detail_needed(some + others), fractions), some, others)
         if plain.edge.shape == figures.shape[1:]:
             return plain
-        figures[:, *np.ix_(*places)] = plain
+        figures[np.ix_(range(len(plain)), *places)] = plain
     from duel.turns.replies import pairing
 
     for row, column in product(range(len(rows)), range(len(columns))):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Floats
-from duel.errors import DuelError
+from duel.errors import DuelError, TooLargeError
 from duel.game.rules import Rules
 
 MAX_HANDS = 500_000
@@ -93,7 +93,7 @@ def is_small(rules: Rules, with_busts: bool) -> bool:
 
 def too_large(what: str, limit: int, advice: str = _SMALLER_GAME) -> DuelError:
     """Return the error for a game that has more than `limit` of something."""
-    return DuelError(f"This game is too large: it has over {limit:,} {what}. {advice}")
+    return TooLargeError(f"This game is too large: it has over {limit:,} {what}. {advice}")
 
 
 def check_multisets(rules: Rules, with_busts: bool) -> None:

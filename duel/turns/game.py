@@ -11,7 +11,7 @@ import numpy as np
 
 from duel.basics.arrays import Array, Floats
 from duel.errors import DuelError
-from duel.exact.census import check_table
+from duel.exact.census import check_table, too_large
 from duel.exact.hands import build_hands
 from duel.exact.listing import GONE
 from duel.exact.showdown import Showdown
@@ -63,10 +63,8 @@ class TurnGame:
         """Every opening and its chance, from the lowest cards, which leave the most to play."""
         face_up = [self._of_size(self.rules.start_cards - cards) for cards in self.dealt_hidden]
         if math.prod(map(len, face_up)) > MAX_OPENINGS:
-            raise DuelError(
-                f"This game is too large: it has over {MAX_OPENINGS:,} ways to deal the face-up "
-                "cards. Hide more of the starting cards, or use fewer card values."
-            )
+            advice = "Hide more of the starting cards, or use fewer card values."
+            raise too_large("ways to deal the face-up cards", MAX_OPENINGS, advice)
         chances = {
             opening: math.prod(map(orders, opening)) * self._in_one_order(opening, (0, 0))
             for opening in sorted(product(*face_up), key=lambda both: sum(chain(*both)))

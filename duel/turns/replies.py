@@ -1,10 +1,12 @@
 """What fixed strategies are worth in a game of turns, and the best reply to one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
 from typing import TypeVar
 
 import numpy as np
 
+from duel.basics.arrays import Array, Floats
 from duel.basics.status import announce
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEATS, Seat, other_seat
@@ -58,20 +60,40 @@ def pairing(rules: Rules, first: Strategy, second: Strategy) -> tuple[float, ...
         tables += [game.gains[FIRST], game.gains[FIRST] ** 2]
     # A walk follows all of one seat's moves, and only those that the other makes.
     seat = min(SEATS, key=lambda seat: _is_narrow(players[seat]))
-    sums = np.zeros(len(tables))
-    for weight, policy in players[seat].parts:
-        means = over_openings(
-            game,
-            seat,
-            players[other_seat(seat)],
-            lambda walk: [walk.up(table) for table in tables],
-            Strategy.of(players[seat].name, policy),
-            light=True,
-        )
-        sums += float(weight) * np.sum(means, axis=0)
-    win, loss, *with_naturals = sums.tolist()
+    win, loss, *with_naturals = _means(game, seat, players[seat], players[other_seat(seat)], tables)
     edge, mean_square = with_naturals or (win - loss, win + loss)
     return edge, win, max(1 - win - loss, 0), loss, mean_square
+
+
+def final_means(
+    rules: Rules, seat: Seat, player: Strategy, opponent: Strategy, figures: Array
+) -> Floats:
+    """The mean of each figure, given as [figure, hand], over the hands that a seat ends on.
+
+    The sweeps pay by a hand's outcome, so hands with the same figures are made one outcome.
+    """
+    game = copy(game_between(rules, {seat: player, other_seat(seat): opponent}))
+    paid, outcome = np.unique(figures, axis=1, return_inverse=True)
+    game.layout = game.layout._replace(outcome=outcome.ravel().astype(game.layout.outcome.dtype))
+    by_column = [np.tile(row, (len(row), 1)) for row in paid]
+    tables = [table.T if seat == FIRST else table for table in by_column]
+    return np.array(_means(game, seat, player, opponent, tables))
+
+
+def _means(
+    game: TurnGame, seat: Seat, player: Strategy, opponent: Strategy, tables: Sequence[Array]
+) -> list[float]:
+    """The mean of each table when a seat plays so, which may be a mixture."""
+
+    def measure(walk: Walk) -> list[float]:
+        return [walk.up(table) for table in tables]
+
+    means = np.zeros(len(tables))
+    for weight, policy in player.parts:
+        part = Strategy.of(player.name, policy)
+        found = over_openings(game, seat, opponent, measure, part, light=True)
+        means += float(weight) * np.sum(found, axis=0)
+    return [float(mean) for mean in means]
 
 
 def _is_narrow(strategy: Strategy) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Array, Bools, Floats, Ints
-from duel.errors import DuelError
+from duel.errors import TooLargeError
 from duel.exact.listing import GONE
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat
 from duel.game.state import HIT, STAND
@@ -201,7 +201,7 @@ class Walk:
             nodes * node_bytes + slots * self._slot_bytes + visits * VISIT.itemsize + figures * 8
         )
         if needed > self.most_bytes:
-            raise DuelError(
+            raise TooLargeError(
                 "This game is too large for this machine: the moves that can follow one deal need "
                 f"more than the {self.game.bytes_for_a_tree / 1e9:.1f} GB that each core may use. "
                 "Try a lower target, fewer card values, final stands, or max_cards. Limits still "

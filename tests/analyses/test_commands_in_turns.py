@@ -10,6 +10,7 @@ import duel
 from duel.analyses import turn_engine
 from duel.analyses.lineup import optimal
 from duel.analyses.play import Match, OpenHand
+from duel.errors import TooLargeError
 from duel.game.state import HIT, STAND
 from duel.output.files.log import LogFile
 from duel.turns.game import turn_game
@@ -137,7 +138,7 @@ def test_compare_sets_a_game_of_turns_beside_a_hidden_one(rules):
 
 def test_a_game_too_large_to_solve_gets_what_can_be_had(cli, small, monkeypatch):
     def refuse(rules):
-        raise duel.DuelError("This game is too large.")
+        raise TooLargeError("This game is too large.")
 
     monkeypatch.setattr(turn_engine, "solved_in_turns", refuse)
     game = duel.compare([duel.Rules(**KEYS), OPEN]).games[1]
