@@ -32,7 +32,7 @@ def load_casino_rules(source: Source = None, /, **overrides: object) -> "casino.
 def presets(game: str) -> dict[str, Path]:
     """Return the file of each preset of "duel" or "casino", by its name."""
     folder = _PACKAGE / _PRESETS[game]
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return {path.stem: path for path in sorted(folder.glob("*.toml"), key=lambda path: path.stem)}
 
 
 def preset_named(source: Source, game: str) -> Path | None:

@@ -6,7 +6,18 @@ from hypothesis import given, settings, strategies as st
 import duel
 from duel.reading.rules import presets
 
-PRESETS = ["chat-bot", "dice", "eleven-cards", "ochko", "standard", "wheel"]
+PRESETS = [
+    "chat-bot",
+    "chat-bot-turns",
+    "dice",
+    "eleven-cards",
+    "eleven-open",
+    "eleven-pass",
+    "ochko",
+    "sette-e-mezzo",
+    "standard",
+    "wheel",
+]
 HOUSE = '# Règles\ntarget = 24\ntie = "second"\nsecond_sees = ["bust"]\n'
 HOUSE_RULES = duel.Rules(target=24, tie="second", second_sees=["bust"])
 
@@ -53,7 +64,7 @@ def test_other_ways_to_write_a_rule(saved, text, rules):
         ("taget = 21", "Did you mean.*target"),
         ('tie = "secnd"', "Did you mean.*second"),
         ("tie = second", "not valid TOML"),
-        ("target = 21.5", "whole number"),
+        ("target = 21.25", "whole number"),
         ("decks = 3", "not valid TOML"),
         ("Decks = 3", "given twice"),
         ("separate_decks = 1", "true or false"),
