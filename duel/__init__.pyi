@@ -2,6 +2,7 @@ from . import casino as casino
 from .analyses.advice import Advice as Advice
 from .analyses.advise import advise as advise
 from .analyses.best_play import Equilibrium as Equilibrium
+from .analyses.bot import Bot as Bot
 from .analyses.compare import Comparison as Comparison, compare as compare
 from .analyses.equilibrium import equilibrium as equilibrium
 from .analyses.fit import Fit as Fit, fit as fit
@@ -15,6 +16,7 @@ from .analyses.tournament import Tournament as Tournament, tournament as tournam
 from .analyses.values import Values as Values, values as values
 from .errors import DuelError as DuelError, ProofError as ProofError
 from .game.rules import Rules as Rules
+from .output.bots import export as export
 from .output.web.page import report as report
 from .reading.rules import load_rules as load_rules
 from .strategies.function import Hand as Hand

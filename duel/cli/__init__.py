@@ -24,6 +24,7 @@ _COMMANDS = {
     **dict.fromkeys(("values", "fit"), "replies"),
     "play": "play",
     "report": "tables",
+    "export": "export",
 }
 _CASINO_COMMANDS = {
     **dict.fromkeys(("dealer", "hand", "chart", "edge", "rules"), "casino"),

@@ -18,6 +18,7 @@ VIEWS = {
     "Values": "replies.show_saved_values",
     "Comparison": "design.show_comparison",
     "Fit": "fit.show_fit",
+    "Bot": "bot.show_bot",
     "Review": "play.show_review",
     "Dealer": "casino_odds.show_dealer",
     "HandValues": "casino_hand.show_hand",

@@ -1,0 +1,105 @@
+"""A strategy to put in someone's game: how strong it is, and the slips that make it easier."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+
+from duel.analyses.engines import seat_pairings
+from duel.analyses.lineup import StrategyLike, checked_rules, optimal, resolve_one
+from duel.basics.notebook import Shown
+from duel.basics.numbers import plain_number
+from duel.errors import DuelError, quoted
+from duel.game.rules import Rules
+from duel.game.seats import ORDINALS, other_seat, seat_named
+from duel.strategies.policy import Strategy
+from duel.strategies.slips import slipping
+
+_CLOSE = 1e-8  # to the loss asked for, before the chance of a slip is rounded
+_MOST_STEPS = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bot(Shown):
+    """The figures are against `optimal`, and None where the game is too large to solve."""
+
+    rules: Rules
+    strategy: str  # a name that every command accepts, if it was given by name
+    seat: str
+    edge: float | None
+    loses: float | None  # the edge given up, beside that of `optimal` in this seat
+    slips: float | None = None  # the chance of a slip, if a loss was asked for
+    file: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+def make_bot(
+    given: StrategyLike, rules: Rules | None, seat_name: str, loses: float | str | None
+) -> tuple[Bot, Strategy]:
+    """The bot's figures, and its play: with enough slips to give up `loses`, if that is given."""
+    rules = checked_rules(rules)
+    seat = seat_named(seat_name, rules.players)
+    wanted = None if loses is None else _checked_share(loses)
+    strategy = resolve_one(given, rules, seat)
+    bot = Bot(rules=rules, strategy=strategy.name, seat=ORDINALS[seat], edge=None, loses=None)
+    try:
+        best, rival = optimal(rules, seat), optimal(rules, other_seat(seat))
+    except DuelError as error:
+        if wanted is not None:
+            raise
+        return replace(bot, notes=(f"Its edge against optimal is unknown. {error}",)), strategy
+
+    @cache
+    def edge(player: Strategy) -> float:
+        return float(seat_pairings(rules, seat, [player], [rival]).edge.item())
+
+    def with_slips(chance: str) -> Strategy:
+        return slipping(f"slip:{meant.name},{chance}", meant, Fraction(chance))
+
+    meant = strategy
+    if wanted is not None:
+        slips = _slips_for(wanted, lambda x: edge(best) - edge(with_slips(repr(x))), meant.name)
+        strategy = with_slips(f"{slips:.6g}") if slips else meant
+        bot = replace(bot, strategy=strategy.name, slips=float(f"{slips:.6g}"))
+    return replace(bot, edge=edge(strategy), loses=edge(best) - edge(strategy)), strategy
+
+
+def _checked_share(loses: object) -> float:
+    share = plain_number(str(loses))
+    if share is None or not 0 <= share < 1:
+        raise DuelError(
+            f"loses must be a share of the stake from 0 to under 1, such as 5% or 0.05; not "
+            f"{quoted(loses)}."
+        )
+    return share
+
+
+def _slips_for(wanted: float, loss: Callable[[float], float], name: str) -> float:
+    """The chance of a slip at which the loss is the one wanted.
+
+    This is false position with the Illinois step. Importing scipy's takes longer than the search.
+    """
+    if abs((least := loss(0.0)) - wanted) <= _CLOSE:
+        return 0.0
+    if least > wanted:
+        raise DuelError(
+            f"With no slips, {quoted(name)} already loses {least:.3%}, which is over {wanted:.3%}. "
+            "Start from a stronger strategy, such as optimal."
+        )
+    # Past an even chance it mostly does the opposite of what it means, so that is a last resort.
+    end = next((chance for chance in (0.5, 1.0) if loss(chance) >= wanted), None)
+    if end is None:
+        raise DuelError(
+            f"Slips cannot make {quoted(name)} lose {wanted:.3%}: ask for "
+            f"{math.floor(max(loss(0.5), loss(1.0)) * 1000) / 1000:.1%} or less."
+        )
+    kept, kept_miss, chance, miss = 0.0, least - wanted, end, loss(end) - wanted
+    for _ in range(_MOST_STEPS):
+        if abs(miss) <= _CLOSE:
+            break
+        guess = chance - miss * (chance - kept) / (miss - kept_miss)
+        guess_miss = loss(guess) - wanted
+        kept, kept_miss = (chance, miss) if guess_miss * miss < 0 else (kept, kept_miss / 2)
+        chance, miss = guess, guess_miss
+    return chance

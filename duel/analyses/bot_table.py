@@ -1,0 +1,150 @@
+"""A strategy as plain data, for a program that has no other part of duel.
+
+docs/how-to/bots.md describes the table. The modules in `output/bots` read it.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from duel.basics.arrays import Array
+from duel.exact.game import Game
+from duel.exact.hands import Hands
+from duel.exact.plans import make_plans, stand_chances
+from duel.game.cards import card_names
+from duel.game.deck import Points
+from duel.game.rules import Rules
+from duel.game.seats import Seat
+from duel.game.seen import NOTHING, Seen
+from duel.strategies.policy import Detail, Strategy, detail_needed
+from duel.strategies.script import NONE, Script
+
+Table = dict[str, Any]
+FORMAT = 1
+
+
+def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> Table:
+    weights, policies = zip(*strategy.parts, strict=True)
+    watches = any(policy.uses_seen for policy in policies)
+    hands, by_part = (_in_turns if rules.in_turns and watches else _hidden)(strategy, rules, seat)
+    parts = [
+        {"weight": float(weight), **_charts(hands, by_sight)}
+        | ({"script": _script(policy, rules)} if isinstance(policy, Script) else {})
+        for weight, policy, by_sight in zip(weights, policies, by_part, strict=True)
+    ]
+    # Which part of a mixture is playing shows in its passes, and in what it drew against.
+    remembers = rules.in_turns and len(parts) > 1 and (watches or not rules.stand_is_final)
+    return {
+        "format": FORMAT,
+        "strategy": strategy.name,
+        "seat": seat,
+        "game": {
+            "cards": list(rules.cards),
+            "target": rules.target,
+            "ace_bonus": rules.ace_bonus,
+            "start_cards": rules.start_cards,
+            "most_cards": rules.most_cards,
+            "draws_up_to": rules.draws_up_to,
+            "natural": rules.natural is not None,
+            "in_turns": rules.in_turns,
+            "hidden_cards": rules.hidden_cards,
+            "alternate": rules.turns == "alternate",
+            "stand_is_final": rules.stand_is_final,
+        },
+        "looks_at": [
+            field
+            for field in Seen._fields
+            if any(getattr(seen, field) is not None for seen in by_part[0])
+        ],
+        "needs_moves": remembers or any("script" in part for part in parts),
+        "parts": parts,
+    }
+
+
+def _hidden(strategy: Strategy, rules: Rules, seat: Seat) -> tuple[Hands, list[dict[Seen, Array]]]:
+    """The hands, and for each part, its chances of standing on them after each sight."""
+    game = Game(rules, detail_needed([strategy]))
+    make_plans(game, [strategy], seat)  # this refuses a chart with a gap
+    hands, sights = game.hands[seat], game.sights_of(seat)
+    return hands, [
+        ({} if policy.uses_seen else {NOTHING: policy.stand(hands, NOTHING)})
+        | dict(zip(sights, stand_chances(game, policy, seat), strict=True))
+        for _, policy in strategy.parts
+    ]
+
+
+def _in_turns(strategy: Strategy, rules: Rules, _: Seat) -> tuple[Hands, list[dict[Seen, Array]]]:
+    """As `_hidden`, where a sight is the total of the other player's face-up cards."""
+    from duel.turns.game import off_script, turn_game
+
+    game = turn_game(rules)
+    shape = len(game.sights), len(game.hands)
+    usual = (game.usual_chances(off_script(policy)) for _, policy in strategy.parts)
+    return game.hands, [
+        dict(zip(game.sights, np.broadcast_to(chances, shape), strict=True)) for chances in usual
+    ]
+
+
+def _charts(hands: Hands, by_sight: Mapping[Seen, Array]) -> Table:
+    """A chart for each way of playing, and the number of the chart for each sight."""
+    choices = np.flatnonzero(hands.chooses)
+    by_total: dict[str, list[int]] = {}
+    for hand in choices[np.lexsort((hands.score[choices], hands.high_aces[choices] > 0))].tolist():
+        by_total.setdefault(_total_key(hands, hand), []).append(hand)
+    numbers: dict[bytes, int] = {}
+    charts, chart_after = [], {}
+    for seen, stand in by_sight.items():
+        chances = np.nan_to_num(stand.astype(float), nan=1.0)  # its gaps are never reached
+        number = numbers.setdefault(chances[choices].tobytes(), len(numbers))
+        if number == len(charts):
+            charts.append(_chart(hands, by_total, chances))
+        chart_after[seen.text(aces=False)] = number
+    return {"chart_after": chart_after, "charts": charts}
+
+
+def _chart(hands: Hands, by_total: Mapping[str, list[int]], chances: Array) -> dict[str, float]:
+    """The commonest chance for each total, and then the hands that have another."""
+    usual, exceptions = {}, {}
+    for total, alike in by_total.items():
+        own = chances[alike]
+        values, counts = np.unique(own, return_counts=True)
+        usual[total] = _short(values[counts.argmax()])
+        for hand in (alike[at] for at in np.flatnonzero(own != usual[total])):
+            exceptions[_exact_key(hands, hand)] = _short(chances[hand])
+    return usual | exceptions
+
+
+def _total_key(hands: Hands, hand: int) -> str:
+    return f"{'soft' if hands.high_aces[hand] else 'hard'} {hands.score[hand]:g}"
+
+
+def _exact_key(hands: Hands, hand: int) -> str:
+    if hands.counts is not None:
+        return _cards_key(hands.cards_of(hand))
+    size = f", size {hands.size[hand]}" if hands.detail >= Detail.SIZE else ""
+    return f"{_total_key(hands, hand)}, high aces {hands.high_aces[hand]}{size}"
+
+
+def _cards_key(cards: Iterable[Points]) -> str:
+    return card_names(cards, aces=False)
+
+
+def _short(chance: float) -> float:
+    """Most chances are 0 or 1, which are shorter without a decimal point."""
+    return int(chance) if chance in (0, 1) else float(chance)
+
+
+def _script(script: Script, rules: Rules) -> Table:
+    moves = [*(_cards_key([card]) for card in rules.cards), "hit", "stand"]
+    return {
+        "openings": {"|".join(map(_cards_key, key)): int(n) for key, n in script.openings.items()},
+        "next": [
+            {move: line for move, line in zip(moves, lines, strict=True) if line != NONE}
+            for lines in script.child.tolist()
+        ],
+        "slot": script.slot.tolist(),
+        "whole_hand": script.whole_hand,
+        "place": {_cards_key(cards): place for cards, place in script.place.items()},
+        "chances": list(map(_short, script.chances.tolist())),
+    }

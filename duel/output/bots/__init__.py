@@ -1,0 +1,107 @@
+"""A strategy as a file for another program: its table, alone or inside a module that reads it."""
+
+import json
+import os
+import textwrap
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+
+from duel.analyses.bot import Bot, make_bot
+from duel.analyses.bot_table import Table, bot_table
+from duel.analyses.lineup import StrategyLike
+from duel.basics.writing import cannot_write, checked_path, same_file, write_file
+from duel.game.rules import Rules
+from duel.game.seats import seat_named
+from duel.output.documents import document, json_text
+from duel.output.files import check_output
+from duel.output.words.common import rules_words
+
+# Extension → the module to fill in, and what starts a comment in it.
+_MODULES = {".py": ("bot.py.txt", "#"), ".js": ("bot.js", "//"), ".mjs": ("bot.js", "//")}
+EXTENSIONS = (".json", *_MODULES)
+_WIDTH = 100
+_MOST_LAID_OUT = 2_000  # items; a longer list stays on one line
+
+
+def export(
+    strategy: StrategyLike,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    seat: str = "first",
+    loses: float | str | None = None,
+    rules: Rules | None = None,
+) -> Bot:
+    """Write a strategy as a table (.json) or a module (.py, .js, .mjs), and give its strength.
+
+    With `loses`, it slips often enough to give up that much edge against `optimal`. With no `out`,
+    nothing is written.
+    """
+    path = None if out is None else checked_path("out", out)
+    check_output(path, EXTENSIONS)
+    if path and isinstance(strategy, str | Path) and same_file(strategy, path):
+        raise cannot_write(path, "it is the chart that is being exported")
+    bot, play = make_bot(strategy, rules, seat, loses)
+    if path is None:
+        return bot
+    table = bot_table(play, bot.rules, seat_named(seat, bot.rules.players))
+    if path.suffix.lower() in _MODULES:
+        write_file(path, _module(bot, table, *_MODULES[path.suffix.lower()]))
+    else:
+        keys = json.loads(json_text(document(bot.rules)))
+        write_file(path, _laid_out({"rules": keys, "edge": bot.edge, **table}) + "\n")
+    return replace(bot, file=str(path))
+
+
+def _module(bot: Bot, table: Table, template: str, comment: str) -> str:
+    """The name of the strategy is the user's text, so it goes only in the table, as JSON."""
+    edge = "" if bot.edge is None else f" Its edge against optimal play is {bot.edge:+z.2%}."
+    paragraphs = [
+        f"A bot for the {bot.seat} seat, written by duel export.{edge}",
+        rules_words(bot.rules),
+        _how_to_say_what_is_seen(table),
+    ]
+    header = f"\n{comment}\n".join(
+        textwrap.indent(textwrap.fill(text, _WIDTH - 3), f"{comment} ") for text in paragraphs
+    )
+    source = files(__name__).joinpath(template).read_text(encoding="utf-8")
+    return source.replace("@HEADER@", header).replace("@TABLE@", _laid_out(table))
+
+
+def _how_to_say_what_is_seen(table: Table) -> str:
+    if table["needs_moves"]:
+        return (
+            'Give `seen` as {"theirs": [5, 3], "moves": "hhs"}: the other player\'s face-up cards '
+            "in the order dealt, and both players' moves since the deal, h for a hit and s for a "
+            "stand. Count a stand that the rules forced."
+        )
+    if not table["looks_at"]:
+        return "This bot looks only at its own cards, so leave out `seen`."
+    if table["game"]["in_turns"]:
+        return 'Give `seen` as {"theirs": [5, 3]}: the other player\'s face-up cards.'
+    example = {"bust": False, "size": 2, "total": 9, "cards": [4, 5]}
+    shown = json.dumps({field: example[field] for field in table["looks_at"]})
+    if table["looks_at"] != ["size"]:
+        shown += ', or {"bust": true}'
+    return (
+        f"Give `seen` as what the first player's finished hand shows: {shown}. Or give that whole "
+        'hand, as {"cards": [4, 5]}: the bot looks only at what the rules show.'
+    )
+
+
+def _laid_out(value: object, indent: str = "") -> str:
+    """JSON in ASCII, with a list or an object broken into lines only if it does not fit on one."""
+    text, inner = json.dumps(value).replace("<", "\\u003c"), f"{indent}  "  # safe in a <script>
+    if not isinstance(value, dict | list) or len(text) + len(indent) < _WIDTH:
+        return text
+    if len(value) > _MOST_LAID_OUT and isinstance(value, list):
+        return text
+    if isinstance(value, list):
+        items = [_laid_out(item, inner) for item in value]
+    else:
+        items = [f"{json.dumps(key)}: {_laid_out(item, inner)}" for key, item in value.items()]
+    lines = items[:1]
+    for item in items[1:]:
+        joined = f"{lines[-1]}, {item}"
+        lines[-1:] = [joined] if len(inner + joined) < _WIDTH else [lines[-1], item]
+    return f"{text[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{text[-1]}"

@@ -1,0 +1,208 @@
+"""Exported bots, run in Python and in Node on every position, against the library.
+
+Without Node its tests are skipped, or fail if DUEL_REQUIRE_NODE is set.
+"""
+
+import json
+import os
+import runpy
+import shutil
+import subprocess
+from functools import cache
+from itertools import combinations_with_replacement
+
+import pytest
+
+import duel
+from duel.analyses.lineup import resolve_one
+from duel.exact.game import Game
+from duel.exact.plans import stand_chances
+from duel.game.scoring import ending_of
+from duel.game.seats import SEAT_NAMES
+from duel.game.seen import as_sight
+from duel.game.state import CHANCE, HIT, NOBODY, State
+from duel.strategies.policy import detail_needed
+
+ASK = """
+import { readFileSync } from "node:fs";
+import { standChance } from "./bot.mjs";
+const ask = (call) => { try { return standChance(...call); } catch (error) { return error.name; } };
+console.log(JSON.stringify(JSON.parse(readFileSync(0)).map(ask)));
+"""
+
+
+def in_python(strategy, calls, folder, **options):
+    duel.export(strategy, folder / "bot.py", **options)
+    stand_chance = runpy.run_path(folder / "bot.py")["stand_chance"]
+
+    def ask(call):
+        try:
+            return stand_chance(*call)
+        except ValueError:
+            return "RangeError"
+
+    return list(map(ask, calls))
+
+
+def in_node(strategy, calls, folder, **options):
+    if not shutil.which("node"):
+        (pytest.fail if "DUEL_REQUIRE_NODE" in os.environ else pytest.skip)("no node on PATH")
+    duel.export(strategy, folder / "bot.mjs", **options)
+    (folder / "ask.mjs").write_text(ASK)
+    command = ["node", folder / "ask.mjs"]
+    return json.loads(subprocess.check_output(command, input=json.dumps(calls), text=True))
+
+
+each_language = pytest.mark.parametrize("run", [in_python, in_node])
+
+
+@each_language
+def test_optimal_on_every_hand_of_the_standard_game(run, tmp_path):
+    rules, book = duel.Rules(), duel.equilibrium(over="all").playbooks["first"]
+    hands = [cards for cards in Game(rules).hands[0].cards if len(cards) > 1]
+    hands += combinations_with_replacement(range(8, 11), 3)
+    expected = [1 if ending_of(cards, rules) else book(duel.Hand(cards)) for cards in hands]
+    assert len(hands) > 1_900
+    assert run("optimal", [[cards[::-1]] for cards in hands], tmp_path) == expected
+
+
+def library_chance(strategy, rules, seat):
+    if rules.in_turns:
+        from duel.turns.game import turn_game
+
+        return turn_game(rules).stand_chance
+    game = Game(rules, detail_needed([strategy]))
+    chances = cache(lambda policy: stand_chances(game, policy, seat))
+
+    def chance(policy, known):
+        seen = known.seen._replace(cards=None) if game.hands[0].counts is None else known.seen
+        sight = game.sights_of(seat).index(as_sight(seen, rules))
+        return float(chances(policy)[sight][game.hands[seat].find(known.cards)])
+
+    return chance
+
+
+@cache
+def every_choice(name, rules, seat):
+    """Each call that a game can make of the bot, and the share of hands that then stand."""
+    strategy = resolve_one(name, rules, seat)
+    chance, found = library_chance(strategy, rules, seat), {}
+
+    def walk(state, reach):
+        if state.to_move == NOBODY or not any(reach):
+            return
+        if state.to_move in (CHANCE, 1 - seat):
+            for action in state.legal_actions():
+                walk(state.apply(action), reach)
+            return
+        known = state.observation(seat)
+        stands = [r * chance(p, known) for r, (_, p) in zip(reach, strategy.parts, strict=True)]
+        sights = [known.seen._asdict(), {"cards": state.hands[0]} if seat else None]
+        if rules.in_turns:
+            moves = "".join("s" if move.stands else "h" for move in known.moves)
+            sights = [{"theirs": known.face_up[1 - seat], "moves": moves}]
+        for seen in sights:
+            found[json.dumps([known.cards, seen])] = sum(stands) / sum(reach)
+        for action in state.legal_actions():
+            hits = [r - s for r, s in zip(reach, stands, strict=True)]
+            walk(state.apply(action), hits if action == HIT else stands)
+
+    walk(State(rules), [float(weight) for weight, _ in strategy.parts])
+    return list(map(json.loads, found)), list(found.values())
+
+
+def whim(hand):
+    return (hand.total + len(hand.cards) + (hand.seen.size or 0)) % 3 / 2
+
+
+SMALL = {"cards": {"1..3": 5}, "target": 6, "ace_bonus": 2}
+MIXTURE = "mix:slip:optimal,0.1=3,5=1,feel:4,1=1"
+GAMES = {
+    "hidden": (MIXTURE, {"natural": 1.5, "max_cards": 4}),
+    "bust and count": (MIXTURE, {"second_sees": "bust,count"}),
+    "count": ("mix:4=1,random=1", {"second_sees": "count"}),
+    "cards": (MIXTURE, {"second_sees": "cards", "charlie": 4}),
+    "put back": (MIXTURE, {"decks": "inf", "second_sees": "cards", "charlie": 4}),
+    "function": (whim, {"decks": "inf", "second_sees": "count,total", "max_cards": 3}),
+    "halves": (
+        MIXTURE.replace("5=", "2.5=").replace("4,", "2,"),
+        {"cards": {"0.5": 4, "1..2": 4}, "target": 3.5, "start_cards": 1, "second_sees": "total"},
+    ),
+    "face up": (MIXTURE, {"face_down": 1, "turns": "alternate"}),
+    "whole turns": (MIXTURE, {"face_down": 1, "start_cards": 1, "bust_ends": True, "max_cards": 3}),
+    "passes": (MIXTURE, {"turns": "alternate", "stand_is_final": False, "max_cards": 4}),
+    "limits in turns": ("mix:4=1,slip:5,0.2=1", {"face_down": 1, "turns": "alternate"}),
+}
+
+
+@each_language
+@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize("game", GAMES)
+def test_every_choice_under_other_rules(game, seat, run, tmp_path):
+    name, keys = GAMES[game]
+    rules = duel.Rules(**SMALL | keys)
+    calls, expected = every_choice(name, rules, seat)
+    assert len(set(expected)) > 2
+    answers = run(name, calls, tmp_path, rules=rules, seat=SEAT_NAMES[seat])
+    assert answers == pytest.approx(expected, abs=1e-12)
+
+
+@each_language
+def test_a_mixture_is_weighed_by_the_order_of_its_cards(run, tmp_path):
+    calls = [[[10, 6]], [[10, 6, 1]], [[10, 1, 6]], [[10, 2, 5]], [[10]], [[10, "6"]], [[16]]]
+    assert run("mix:16=0.3,18=0.7", calls, tmp_path) == pytest.approx(
+        [0.3, 0, 0.3, 0.3, 0, "RangeError", "RangeError"]
+    )
+
+
+@each_language
+def test_a_bot_refuses_to_guess_what_it_saw(run, tmp_path):
+    seeing = {"rules": duel.Rules(**SMALL, second_sees="total"), "seat": "second"}
+    calls = [[[2, 2]], [[2, 2], "bust"], [[2, 2], "total 5"], [[2, 2], "busted"]]
+    assert run("optimal", calls, tmp_path, **seeing) == ["RangeError", 1, 0, "RangeError"]
+    turns = duel.Rules(**SMALL | GAMES["face up"][1])
+    wrong = [None, *({"theirs": [2], "moves": moves} for moves in ("h", "hh", "ss", "x"))]
+    answers = run("optimal", [[[2, 2], seen] for seen in wrong], tmp_path, rules=turns)
+    assert set(answers) == {"RangeError"}
+
+
+@each_language
+def test_a_name_stays_text(run, tmp_path):
+    def named(hand):
+        return hand.total >= 5
+
+    named.__name__ = "\"\"\" ''' */ </script> `${x}` @TABLE@ \n\u2028 raise SystemExit # é\\"
+    assert run(named, [[[2, 3]], [[2, 2]]], tmp_path, rules=duel.Rules(**SMALL)) == [1, 0]
+    (module,) = tmp_path.glob("bot.*")
+    assert "</script" not in module.read_text()
+    if run is in_python:
+        assert runpy.run_path(module)["BOT"]["strategy"] == named.__name__
+
+
+@pytest.mark.parametrize("rules", ["", "--tie second"])
+def test_loses_finds_a_name_that_other_commands_score_alike(cli, rules, tmp_path):
+    bot = cli(f"export optimal --loses 5% --out bot.json --json {rules}").json
+    table = cli(f"matrix {bot['strategy']} optimal --against optimal --json {rules}").json
+    (edge,), (best,) = table["edge"]
+    assert edge == pytest.approx(bot["edge"], abs=1e-12)
+    assert best - edge == pytest.approx(0.05, abs=1e-6)
+    (chart,) = json.loads((tmp_path / "bot.json").read_text())["parts"][0]["charts"]
+    assert (chart["hard 8"], chart["hard 21"]) == (bot["slips"], 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("17 --out bot.txt", "Use .json, .py, .js, .mjs"),
+        ("15..17 --out bot.py", "Name one strategy"),
+        ("optimal --loses 5 --out bot.py", "such as 5% or 0.05"),
+        ("optimal --loses 99% --out bot.py", "or less"),
+        ("20 --loses 1% --out bot.py", "already loses"),
+        ("17 --seat middle --out bot.py", "seat"),
+    ],
+)
+def test_bad_input_is_refused_and_writes_nothing(cli, line, cause, tmp_path):
+    refusal = cli(f"export {line}")
+    assert refusal.code == 2
+    assert cause in refusal.stderr
+    assert not list(tmp_path.iterdir())
