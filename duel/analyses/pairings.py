@@ -1,26 +1,38 @@
 """The figures of fixed strategies against each other, under any rules.
 
 The engine for hidden hands serves a game of turns too, for strategies that the turns do not affect.
+With three or more players, all the other seats play the column or opponent. All figures here are
+exact; `scores` deals those that cannot be.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import product
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.payoffs import Payoffs, payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, Seat
-from duel.strategies.policy import Strategy, detail_needed
+from duel.game.seen import Seen
+from duel.strategies.policy import Holdings, Policy, Strategy, detail_needed
+from duel.strategies.seated import in_seat
 from duel.strategies.totals import Limit
+
+if TYPE_CHECKING:
+    from duel.many.table import Table
 
 
 def pairings(
     rules: Rules, rows: Sequence[Strategy], columns: Sequence[Strategy], fractions: bool = False
 ) -> Payoffs:
     """The figures of each row, in the first seat, against each column, in the second."""
+    if rules.players > 2:
+        return seat_pairings(rules, FIRST, rows, columns, fractions)
     if fractions:
         _check_fractions(rules, [*rows, *columns])
     places = [
@@ -43,13 +55,84 @@ def pairings(
 
 
 def seat_pairings(
-    rules: Rules, seat: Seat, players: Sequence[Strategy], opponents: Sequence[Strategy]
+    rules: Rules,
+    seat: Seat,
+    players: Sequence[Strategy],
+    opponents: Sequence[Strategy],
+    fractions: bool = False,
 ) -> Payoffs:
     """The figures of some players who take this seat, as [player, opponent]."""
+    if rules.players > 2:
+        table = exact_table(rules, [*players, *opponents], fractions)
+        own = [_as_hidden(rules, in_seat(player, seat)) for player in players]
+        others = [other for other in range(rules.players) if other != seat]
+        cells = [
+            table.figures(seat, own, [_as_hidden(rules, in_seat(each, at)) for at in others])
+            for each in opponents
+        ]
+        return Payoffs(*np.array(cells, dtype=object if fractions else float).T)
     if seat == FIRST:
-        return pairings(rules, players, opponents)
-    edge, win, draw, loss, mean_square = (table.T for table in pairings(rules, opponents, players))
+        return pairings(rules, players, opponents, fractions)
+    cells_of_first = pairings(rules, opponents, players, fractions)
+    edge, win, draw, loss, mean_square = (figure.T for figure in cells_of_first)
     return Payoffs(0 - edge, loss, draw, win, mean_square)
+
+
+def each_seat(rules: Rules, seated: Sequence[Strategy], fractions: bool = False) -> Payoffs:
+    """The figures of every seat, as [seat], when each plays its own strategy."""
+    if rules.players > 2:
+        table = exact_table(rules, seated, fractions)
+        figures = table.seats([_as_hidden(rules, strategy) for strategy in seated])
+        return Payoffs(*np.array(figures, dtype=object if fractions else float).T)
+    cells = pairings(rules, seated[:1], seated[1:], fractions)
+    edge, win, draw, loss, mean_square = (figure[0, 0] for figure in cells)
+    pairs = [edge, 0 - edge], [win, loss], [draw, draw], [loss, win], [mean_square] * 2
+    return Payoffs(*map(np.array, pairs))
+
+
+def why_dealt(rules: Rules, strategies: Sequence[Strategy], fractions: bool = False) -> str | None:
+    """Why these strategies have no exact figures at this table, or None if they have."""
+    if rules.players == 2:
+        return None
+    from duel.many.scope import why_not_exact
+
+    return why_not_exact(_without_idle_turns(rules, strategies), fractions)
+
+
+def exact_table(rules: Rules, strategies: Sequence[Strategy], fractions: bool = False) -> "Table":
+    """The engine for these strategies at a table of three or more."""
+    from duel.many.table import Table
+
+    if fractions:
+        _check_fractions(rules, strategies)
+    every = [in_seat(strategy, seat) for strategy in strategies for seat in range(rules.players)]
+    return Table(_without_idle_turns(rules, strategies), detail_needed(every), fractions)
+
+
+def _without_idle_turns(rules: Rules, strategies: Sequence[Strategy]) -> Rules:
+    """The rules with hidden hands and whole turns, if that changes nothing for these strategies."""
+    order_decides = rules.bust_ends and rules.turns == "alternate"  # the last one left wins
+    if not rules.in_turns or order_decides or any(follows_turns(rules, s) for s in strategies):
+        return rules
+    return replace(rules, face_down="all", turns="whole", stand_is_final=True)
+
+
+def _as_hidden(rules: Rules, strategy: Strategy) -> Strategy:
+    """The strategy, with the stand on the target that a game of turns forces."""
+    if not rules.in_turns:
+        return strategy
+    return Strategy(strategy.name, tuple((w, _OnTargetStands(p)) for w, p in strategy.parts))
+
+
+@dataclass(frozen=True)
+class _OnTargetStands(Policy):
+    policy: Policy
+
+    def stand(self, hands: Holdings, seen: Seen) -> Array:
+        return np.where(hands.score == hands.rules.target, True, self.policy.stand(hands, seen))
+
+    def describe_gap(self, hands: Holdings, hand: int, seen: Seen) -> str:
+        return self.policy.describe_gap(hands, hand, seen)
 
 
 def follows_turns(rules: Rules, strategy: Strategy) -> bool:

@@ -73,9 +73,10 @@ Save = Annotated[
 AllExceptions = Annotated[
     bool, typer.Option("--all-exceptions", help="List every exception, not just the top few.")
 ]
-Seat = Annotated[str, typer.Option(metavar="first|second", help="Your seat.")]
+Seat = Annotated[str, typer.Option(metavar="first|second|N", help="Your seat, by name or from 1.")]
 SeatBySight = Annotated[
-    str | None, typer.Option(metavar="first|second", help="Your seat; second if you give --seen.")
+    str | None,
+    typer.Option(metavar="first|second|N", help="Your seat; second if you give --seen."),
 ]
 Opponent = Annotated[str, typer.Option(metavar="OPPONENT", help="Who you play.")]
 Seed = Annotated[
@@ -101,6 +102,7 @@ Cards = Annotated[
 
 DUEL_FLAGS = {
     "source": rule_flag("FILE|PRESET", "A rules file, or a preset: see duel rules.", "--rules"),
+    "players": rule_flag("N", "Players at the table, up to 6 (2)."),
     "decks": rule_flag("N|inf", "Decks shuffled together (1)."),
     "target": rule_flag("N", "The score to get close to (21); it may be a half, as in 7.5."),
     "tie": rule_flag("WHO", "Who wins a tie: draw, first or second."),

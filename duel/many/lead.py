@@ -4,7 +4,6 @@ See "Seats that see earlier totals" in docs/background/players.md.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,6 @@ from duel.game.seats import FIRST, Seat
 from duel.game.seen import BUST, NOTHING, Seen, visible
 from duel.many.hidden import by_outcome
 from duel.many.pot import LOST, Worth, over_losing, settled_by
-from duel.strategies.policy import Detail, Holdings, Policy
 
 
 class Lead(NamedTuple):
@@ -29,31 +27,6 @@ class Lead(NamedTuple):
         if outcome == self.outcome:
             return Lead(outcome, self.holders + 1)
         return Lead(outcome, 1) if outcome > self.outcome else self
-
-
-@dataclass(frozen=True)
-class ByHolders(Policy):
-    """Plays one policy if one earlier seat holds the best total, the next if two do, and so on."""
-
-    policies: tuple[Policy, ...]
-
-    @property
-    def detail(self) -> Detail:
-        return max(policy.detail for policy in self.policies)
-
-    @property
-    def uses_seen(self) -> bool:
-        return True
-
-    def stand(self, hands: Holdings, seen: Seen) -> Array:
-        return self.policies[0].stand(hands, seen)
-
-
-def facing(policy: Policy, holders: int) -> Policy:
-    """Return the policy to ask when so many earlier seats hold the best total."""
-    if not isinstance(policy, ByHolders):
-        return policy
-    return policy.policies[min(max(holders, 1), len(policy.policies)) - 1]
 
 
 def leads_before(showdown: Showdown, seat: Seat) -> list[Lead]:

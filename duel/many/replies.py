@@ -14,12 +14,13 @@ from duel.exact.replies import ROUNDING, ActionValues, Verdicts
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, SECOND, Seat
 from duel.game.seen import Seen
-from duel.many.lead import ByHolders, seen_of
+from duel.many.lead import seen_of
 from duel.many.pot import Worth
 from duel.many.scope import why_not_solved
 from duel.many.table import Table
 from duel.solver.charting import Playbook, write_down
 from duel.strategies.policy import Strategy
+from duel.strategies.seated import ByHolders
 
 
 class Reply(NamedTuple):

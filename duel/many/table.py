@@ -14,11 +14,12 @@ from duel.exact.showdown import Showdown
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, Seat
 from duel.many.hidden import hidden_worth
-from duel.many.lead import Lead, facing, lead_worth, leads_before, seen_of
+from duel.many.lead import Lead, lead_worth, leads_before, seen_of
 from duel.many.pooling import Pooling
 from duel.many.pot import Figures, Worth
 from duel.many.scope import ranks_busts, why_not_exact
 from duel.strategies.policy import Detail, Policy, Strategy
+from duel.strategies.seated import facing
 
 _KEPT = 32  # plans, and the worths of hands
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from duel.errors import DuelError
 from duel.game.scoring import score_of
 from duel.game.state import CHANCE, HIT, NOBODY, STAND, State
-from duel.many.lead import facing
+from duel.strategies.seated import facing
 from tests.generators import small_rules
 
 

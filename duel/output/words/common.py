@@ -62,6 +62,11 @@ def seat_words(rules: Rules, seat: str) -> str:
     return "" if rules.symmetric else f" in the {seat} seat"
 
 
+def players_words(rules: Rules) -> str:
+    """How many play, as "three players"."""
+    return f"{('two', 'three', 'four', 'five', 'six')[rules.players - 2]} players"
+
+
 def sentence(clause: str) -> str:
     """A clause with a capital letter and a full stop."""
     return f"{clause[0].upper()}{clause[1:]}."

@@ -7,13 +7,13 @@ from dataclasses import fields
 from duel.game.cards import faces_are_halves
 from duel.game.deck import Points
 from duel.game.rules import Rules, differences
-from duel.output.words.common import deck_words, plural, toml_value
+from duel.output.words.common import deck_words, players_words, plural, toml_value
 from duel.reading.rules import presets, read_rules
 
 RULES_FILE = "rules.toml"
 
 _FLAGGED = {  # the rules that have an option
-    *("decks", "target", "tie", "both_bust", "second_sees"),
+    *("decks", "target", "tie", "both_bust", "second_sees", "players"),
     *("face_down", "turns", "stand_is_final", "bust_ends", "removed"),
 }
 _SUGGESTED_COMMAND = re.compile(r"(?<=[Rr]un: )duel [a-z]+")
@@ -29,6 +29,12 @@ _WINNERS = {
     "second": "the second player wins",
     "closer": "the smaller total wins",
 }
+_WINNERS_AMONG_MORE = {
+    "draw": "they share the pot",
+    "first": "the earliest seat among them wins",
+    "second": "the latest seat among them wins",
+    "closer": "the smallest total wins",
+}
 
 
 def face_value(rules: Rules) -> Points | None:
@@ -42,8 +48,9 @@ def face_value(rules: Rules) -> Points | None:
 def game_in_brief(rules: Rules) -> str:
     """What kind of game this is, for a reader who might take it for the casino's."""
     return (
-        "This is blackjack without a dealer: of two players, the one closer to "
-        f"{rules.target:,} without going over wins."
+        f"This is blackjack without a dealer: of {players_words(rules)}, the one "
+        f"{'closer' if rules.players == 2 else 'closest'} to {rules.target:,} without going over "
+        "wins."
     )
 
 
@@ -64,43 +71,66 @@ def game_words(rules: Rules) -> list[str]:
         if rules.shared
         else f"Each has {decks} of their own, shuffled for every hand."
     )
+    two = rules.players == 2
+    prize = (
+        "The higher unbusted total wins the stake."
+        if two
+        else "Each stakes the same, and the highest unbusted total wins the pot."
+    )
     lines = [
-        f"Two players start with {plural(rules.start_cards, 'card')} each. {_turn_words(rules)} "
-        "The higher unbusted total wins the stake.",
+        f"{players_words(rules).capitalize()} start with {plural(rules.start_cards, 'card')} each. "
+        f"{_turn_words(rules)} {prize}",
         f"{source} A deck holds {deck_words(rules.cards)}.",
-        rules.removed and f"Both know that these cards are gone: {rules.removed}.",
+        rules.removed and f"{_everyone(rules)} know that these cards are gone: {rules.removed}.",
         face_value(rules) and f"A jack, queen or king counts {face_value(rules)}.",
         rules.soft_cards
         and f"An ace counts {1 + rules.ace_bonus} if that does not bust the hand, which is then "
         "soft. Otherwise it counts 1. A hand that is not soft is hard.",
         _sight_words(rules),
-        rules.bust_ends and "A bust is declared at once, and loses.",
-        f"On equal totals, {_WINNERS[rules.tie]}.{_both_bust_words(rules)}",
+        rules.bust_ends
+        and f"A bust is declared at once, and loses.{'' if two else ' The last one left wins.'}",
+        f"On equal totals, {_WINNERS[rules.tie]}.{_both_bust_words(rules)}"
+        if two
+        else f"If several have the best total, {_WINNERS_AMONG_MORE[rules.tie]}."
+        f"{_both_bust_words(rules)}",
         rules.max_cards and f"A player with {plural(rules.max_cards, 'card')} must stand.",
         rules.charlie and f"{rules.charlie} cards without a bust end the hand and beat any total.",
         rules.natural
         and f"{rules.target} on the deal beats everything else, and wins {rules.natural:g} times "
-        "the stake.",
+        f"the stake{'' if two else ' from each player, if no one else has it'}.",
     ]
     return [line for line in lines if line and isinstance(line, str)]
+
+
+def _everyone(rules: Rules) -> str:
+    return "Both" if rules.players == 2 else "All"
 
 
 def _turn_words(rules: Rules) -> str:
     bust = f"past {rules.target:,}, which is a bust."
     if rules.turns == "whole":
         return f"In turn, each hits (takes a card) until they stand (stop) or go {bust}"
+    rest, ending = (
+        ("the other player goes on alone", "on two stands in a row")
+        if rules.players == 2
+        else ("the others go on", "when all have stood in a row")
+    )
     stand = (
-        "A stand is final, and the other player goes on alone."
+        f"A stand is final, and {rest}."
         if rules.stand_is_final
-        else "A stand is only a pass: the hand ends on two stands in a row."
+        else f"A stand is only a pass: the hand ends {ending}."
     )
     return f"They take turns to hit (take one card) or stand, and try not to go {bust} {stand}"
 
 
 def _sight_words(rules: Rules) -> str:
     if shown := " and ".join(_SHOWN[sight] for sight in rules.second_sees):
+        if rules.players > 2:
+            return f"Of each player before them, a player sees {shown}."
         return f"Once the first player has finished, the second sees {shown}."
     if not rules.in_turns:
+        if rules.players > 2:
+            return "No one sees anything of another's hand."
         return "Neither sees anything of the other's hand."
     down = {
         "all": "All cards are face down.",
@@ -111,14 +141,17 @@ def _sight_words(rules: Rules) -> str:
         f"Each player's first {rules.face_down} cards are face down, and the rest are face up.",
     )
     forced = "on the target" if rules.bust_ends else "on the target, or bust,"
-    return f"{down} Both see every hit and stand. A player who is {forced} must stand."
+    watching = f"{_everyone(rules)} see every hit and stand."
+    return f"{down} {watching} A player who is {forced} must stand."
 
 
 def _both_bust_words(rules: Rules) -> str:
+    winners = _WINNERS if rules.players == 2 else _WINNERS_AMONG_MORE
+    condition, result = f" If {_everyone(rules).lower()} bust", winners[rules.both_bust]
     if not rules.bust_ends:
-        return f" If both bust, {_WINNERS[rules.both_bust]}."
+        return f"{condition}, {result}."
     can_happen = rules.start_cards * max(rules.cards) > rules.target
-    return f" If both bust on the deal, {_WINNERS[rules.both_bust]}." if can_happen else ""
+    return f"{condition} on the deal, {result}." if can_happen else ""
 
 
 def rules_options(rules: Rules, file: str = RULES_FILE) -> list[str]:
