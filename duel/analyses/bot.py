@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 
-from duel.analyses.engines import seat_pairings
 from duel.analyses.lineup import StrategyLike, checked_rules, optimal, resolve_one
+from duel.analyses.pairings import seat_pairings
 from duel.basics.notebook import Shown
 from duel.basics.numbers import plain_number
 from duel.errors import DuelError, quoted
@@ -22,7 +22,7 @@ _MOST_STEPS = 60
 
 @dataclass(frozen=True, kw_only=True)
 class Bot(Shown):
-    """The figures are against `optimal`, and None where the game is too large to solve."""
+    """The figures are against `optimal`, and None where that cannot be found."""
 
     rules: Rules
     strategy: str  # a name that every command accepts, if it was given by name

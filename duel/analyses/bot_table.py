@@ -4,6 +4,7 @@ docs/how-to/bots.md describes the table. The modules in `output/bots` read it.
 """
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,27 +15,36 @@ from duel.exact.hands import Hands
 from duel.exact.plans import make_plans, stand_chances
 from duel.game.cards import card_names
 from duel.game.deck import Points
-from duel.game.rules import Rules
-from duel.game.seats import Seat
+from duel.game.rules import Rules, check_two_players
+from duel.game.seats import SECOND, Seat
 from duel.game.seen import NOTHING, Seen
 from duel.strategies.policy import Detail, Strategy, detail_needed
 from duel.strategies.script import NONE, Script
 
 Table = dict[str, Any]
+Sight = tuple[Seen, int]  # and how many earlier seats hold the total seen
+Play = tuple[Hands, list[dict[Sight, Array]]]  # for each part, its chances of standing on each hand
 FORMAT = 1
 
 
 def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> Table:
     weights, policies = zip(*strategy.parts, strict=True)
     watches = any(policy.uses_seen for policy in policies)
-    hands, by_part = (_in_turns if rules.in_turns and watches else _hidden)(strategy, rules, seat)
+    # Which part of a mixture is playing shows in its passes, and in what it drew against.
+    remembers = rules.in_turns and len(policies) > 1 and (watches or not rules.stand_is_final)
+    if remembers:
+        check_two_players(rules)
+    if rules.in_turns and watches:
+        hands, by_part = _in_turns(strategy, rules)
+    elif rules.second_sees and rules.players > 2:
+        hands, by_part = _among_many(strategy, rules, seat)
+    else:
+        hands, by_part = _hidden(strategy, rules, seat)
     parts = [
         {"weight": float(weight), **_charts(hands, by_sight)}
         | ({"script": _script(policy, rules)} if isinstance(policy, Script) else {})
         for weight, policy, by_sight in zip(weights, policies, by_part, strict=True)
     ]
-    # Which part of a mixture is playing shows in its passes, and in what it drew against.
-    remembers = rules.in_turns and len(parts) > 1 and (watches or not rules.stand_is_final)
     return {
         "format": FORMAT,
         "strategy": strategy.name,
@@ -53,40 +63,60 @@ def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> Table:
             "stand_is_final": rules.stand_is_final,
         },
         "looks_at": [
-            field
-            for field in Seen._fields
-            if any(getattr(seen, field) is not None for seen in by_part[0])
+            *(
+                name
+                for name in Seen._fields
+                if any(getattr(s, name) is not None for s, _ in by_part[0])
+            ),
+            *["holders"] * any(holders > 1 for _, holders in by_part[0]),
         ],
         "needs_moves": remembers or any("script" in part for part in parts),
         "parts": parts,
     }
 
 
-def _hidden(strategy: Strategy, rules: Rules, seat: Seat) -> tuple[Hands, list[dict[Seen, Array]]]:
-    """The hands, and for each part, its chances of standing on them after each sight."""
-    game = Game(rules, detail_needed([strategy]))
+def _hidden(strategy: Strategy, rules: Rules, seat: Seat) -> Play:
+    """A sight is what `second_sees` shows. With none, more players make no difference."""
+    game, seat = Game(replace(rules, players=2), detail_needed([strategy])), min(seat, SECOND)
     make_plans(game, [strategy], seat)  # this refuses a chart with a gap
-    hands, sights = game.hands[seat], game.sights_of(seat)
+    hands, sights = game.hands[seat], [(seen, 1) for seen in game.sights_of(seat)]
     return hands, [
-        ({} if policy.uses_seen else {NOTHING: policy.stand(hands, NOTHING)})
+        ({} if policy.uses_seen else {(NOTHING, 1): policy.stand(hands, NOTHING)})
         | dict(zip(sights, stand_chances(game, policy, seat), strict=True))
         for _, policy in strategy.parts
     ]
 
 
-def _in_turns(strategy: Strategy, rules: Rules, _: Seat) -> tuple[Hands, list[dict[Seen, Array]]]:
-    """As `_hidden`, where a sight is the total of the other player's face-up cards."""
-    from duel.turns.game import off_script, turn_game
+def _among_many(strategy: Strategy, rules: Rules, seat: Seat) -> Play:
+    """A sight is the best total of the earlier seats."""
+    from duel.many.lead import seen_of
+    from duel.many.table import Table as Seats
 
-    game = turn_game(rules)
-    shape = len(game.sights), len(game.hands)
-    usual = (game.usual_chances(off_script(policy)) for _, policy in strategy.parts)
-    return game.hands, [
-        dict(zip(game.sights, np.broadcast_to(chances, shape), strict=True)) for chances in usual
+    table = Seats(rules, detail_needed([strategy]))
+    table.plan(strategy, seat)  # this refuses a chart with a gap
+    sights = {lead: seen_of(table.showdown, lead) for lead in table.leads(seat)}
+    return table.hands, [
+        {
+            (seen, 1 if seen.bust else lead.holders): table._stand(policy, seat, lead)
+            for lead, seen in sights.items()
+        }
+        for _, policy in strategy.parts
     ]
 
 
-def _charts(hands: Hands, by_sight: Mapping[Seen, Array]) -> Table:
+def _in_turns(strategy: Strategy, rules: Rules) -> Play:
+    """A sight is the total of the other player's face-up cards."""
+    from duel.turns.game import off_script, turn_game
+
+    game = turn_game(rules)
+    sights, shape = [(seen, 1) for seen in game.sights], (len(game.sights), len(game.hands))
+    usual = (game.usual_chances(off_script(policy)) for _, policy in strategy.parts)
+    return game.hands, [
+        dict(zip(sights, np.broadcast_to(chances, shape), strict=True)) for chances in usual
+    ]
+
+
+def _charts(hands: Hands, by_sight: Mapping[Sight, Array]) -> Table:
     """A chart for each way of playing, and the number of the chart for each sight."""
     choices = np.flatnonzero(hands.chooses)
     by_total: dict[str, list[int]] = {}
@@ -94,12 +124,12 @@ def _charts(hands: Hands, by_sight: Mapping[Seen, Array]) -> Table:
         by_total.setdefault(_total_key(hands, hand), []).append(hand)
     numbers: dict[bytes, int] = {}
     charts, chart_after = [], {}
-    for seen, stand in by_sight.items():
+    for (seen, holders), stand in by_sight.items():
         chances = np.nan_to_num(stand.astype(float), nan=1.0)  # its gaps are never reached
         number = numbers.setdefault(chances[choices].tobytes(), len(numbers))
         if number == len(charts):
             charts.append(_chart(hands, by_total, chances))
-        chart_after[seen.text(aces=False)] = number
+        chart_after[seen.text(aces=False) + f", held by {holders}" * (holders > 1)] = number
     return {"chart_after": chart_after, "charts": charts}
 
 

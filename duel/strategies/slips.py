@@ -45,6 +45,8 @@ def slipping(name: str, strategy: Strategy, chance: Fraction) -> Strategy:
     from duel.strategies.script import Script
 
     def slips(policy: Policy) -> Policy:
+        if choices := getattr(policy, "policies", None):  # an engine picks among these
+            return replace(policy, policies=tuple(map(slips, choices)))  # type: ignore[type-var]
         if not isinstance(policy, Script):
             return Slips(policy, chance)
         chances = _blurred(policy.chances, chance, rational=False)

@@ -206,3 +206,14 @@ def test_bad_input_is_refused_and_writes_nothing(cli, line, cause, tmp_path):
     assert refusal.code == 2
     assert cause in refusal.stderr
     assert not list(tmp_path.iterdir())
+
+
+@each_language
+def test_three_players(run, tmp_path):
+    hidden = duel.Rules(**SMALL, players=3, decks="inf")
+    assert run("5", [[[2, 2]], [[2, 3]]], tmp_path, rules=hidden, seat="3") == [0, 1]
+    seeing = duel.Rules(**SMALL, players=3, decks="inf", second_sees="total")
+    sights = {"total": 5, "holders": 2}, {"total": 4, "holders": 2}, {"bust": True}
+    calls = [[[2, 3], seen] for seen in sights]
+    assert run("6", calls, tmp_path, rules=seeing, seat="3") == [0, 1, 1]  # a sure win, if last
+    assert run("6", [[[2, 3], {"total": 4}]], tmp_path, rules=seeing, seat="2") == [0]

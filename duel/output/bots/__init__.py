@@ -59,16 +59,18 @@ def _module(bot: Bot, table: Table, template: str, comment: str) -> str:
     paragraphs = [
         f"A bot for the {bot.seat} seat, written by duel export.{edge}",
         rules_words(bot.rules),
-        _how_to_say_what_is_seen(table),
+        _how_to_say_what_is_seen(table, bot.rules),
     ]
     header = f"\n{comment}\n".join(
         textwrap.indent(textwrap.fill(text, _WIDTH - 3), f"{comment} ") for text in paragraphs
     )
+    if template.startswith("bot.py"):
+        header = header.replace('"bust": true', '"bust": True').replace('": false', '": False')
     source = files(__name__).joinpath(template).read_text(encoding="utf-8")
     return source.replace("@HEADER@", header).replace("@TABLE@", _laid_out(table))
 
 
-def _how_to_say_what_is_seen(table: Table) -> str:
+def _how_to_say_what_is_seen(table: Table, rules: Rules) -> str:
     if table["needs_moves"]:
         return (
             'Give `seen` as {"theirs": [5, 3], "moves": "hhs"}: the other player\'s face-up cards '
@@ -77,7 +79,12 @@ def _how_to_say_what_is_seen(table: Table) -> str:
         )
     if not table["looks_at"]:
         return "This bot looks only at its own cards, so leave out `seen`."
-    if table["game"]["in_turns"]:
+    if rules.players > 2:
+        return (
+            'Give `seen` as {"total": 9, "holders": 2}: the best total of the earlier seats, and '
+            'how many of them hold it. If they all bust, give {"bust": true}.'
+        )
+    if rules.in_turns:
         return 'Give `seen` as {"theirs": [5, 3]}: the other player\'s face-up cards.'
     example = {"bust": False, "size": 2, "total": 9, "cards": [4, 5]}
     shown = json.dumps({field: example[field] for field in table["looks_at"]})

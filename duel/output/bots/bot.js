@@ -57,6 +57,7 @@ function sightOf(seen) {
   if (has("cards")) return `cards ${key(cards)}`;
   const words = has("total") ? [`total ${facts.total}`] : has("bust") ? ["no bust"] : [];
   if (has("size")) words.push(`${facts.size} card${facts.size === 1 ? "" : "s"}`);
+  if (has("holders") && facts.holders > 1) words.push(`held by ${facts.holders}`);
   return words.join(", ");
 }
 
