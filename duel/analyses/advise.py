@@ -29,7 +29,7 @@ from duel.game.deck import Points, points_of
 from duel.game.holding import Total, parse_held, parse_total, too_few_cards
 from duel.game.moves import observed, parse_moves
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, SEATS, SECOND, Seat, other_seat, seat_named
+from duel.game.seats import FIRST, ORDINALS, SEATS, SECOND, Seat, other_seat, seat_named
 from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen, parse_seen
 from duel.game.state import Observation
 from duel.strategies.policy import Strategy
@@ -154,30 +154,7 @@ class Adviser:
         elif rules.bust_ends and not (meant & _happens(values.chance)).any():
             values = _column(action_values(self.game, self.seat, self.plans), 0)
             notes.append(f"{self.rival.name} always busts before you have this choice.")
-        often = _how_often(hands, meant, values) if isinstance(held, Total) else meant * 1.0
-        stand, hit, bust = (float(often @ x / (often @ values.chance)) for x in values[1:])
-        hand = int(often.argmax())
-        chooses = bool(hands.chooses[hand])
-        draws = chooses and hit > stand + ROUNDING
-        exceptions: tuple[OtherPlay, ...] = ()
-        if isinstance(held, Total):
-            exceptions = _exceptions(hands, meant, often, values, draws)
-            notes.append(cards_matter(exceptions, rules.soft_cards))
-        return Advice(
-            rules=rules,
-            cards=() if isinstance(held, Total) else held,
-            total=points_of(hands.score[hand]),
-            soft=bool(hands.high_aces[hand]),
-            seat=SEAT_NAMES[self.seat],
-            opponent=self.rival.name,
-            seen=seen.text(rules.soft_cards),
-            action="hit" if draws else "stand",
-            stand=stand,
-            hit=hit if chooses else None,
-            bust=max(0.0, round(bust, 14)) if chooses else None,
-            notes=tuple(notes),
-            exceptions=exceptions,
-        )
+        return advice_from(values, hands, held, self.seat, seen, self.rival.name, notes)
 
     def figures(self, hands: Array, sights: Sequence[int]) -> Figures:
         """Many hands and sights at once, given by their places in the game."""
@@ -208,6 +185,43 @@ class Adviser:
         if self.game.sights_of(self.seat)[sight] == BUST:  # one sight, but more may have shown
             return _values_among(self.game, self.plans, seen)
         return _column(self._every_sight, sight)
+
+
+def advice_from(
+    values: ActionValues,
+    hands: Hands,
+    held: Cards | Total,
+    seat: Seat,
+    seen: Seen,
+    opponent: str,
+    notes: Sequence[str],
+) -> Advice:
+    """The advice on what is held, given the figures of every hand after one sight."""
+    rules, meant = hands.rules, _meant(held, hands)
+    often = _how_often(hands, meant, values) if isinstance(held, Total) else meant * 1.0
+    stand, hit, bust = (float(often @ x / (often @ values.chance)) for x in values[1:])
+    hand = int(often.argmax())
+    chooses = bool(hands.chooses[hand])
+    draws = chooses and hit > stand + ROUNDING
+    exceptions: tuple[OtherPlay, ...] = ()
+    if isinstance(held, Total):
+        exceptions = _exceptions(hands, meant, often, values, draws)
+        notes = [*notes, cards_matter(exceptions, rules.soft_cards)]
+    return Advice(
+        rules=rules,
+        cards=() if isinstance(held, Total) else held,
+        total=points_of(hands.score[hand]),
+        soft=bool(hands.high_aces[hand]),
+        seat=ORDINALS[seat],
+        opponent=opponent,
+        seen=seen.text(rules.soft_cards),
+        action="hit" if draws else "stand",
+        stand=stand,
+        hit=hit if chooses else None,
+        bust=max(0.0, round(bust, 14)) if chooses else None,
+        notes=tuple(notes),
+        exceptions=exceptions,
+    )
 
 
 def _values_among(game: Game, plans: Plans, seen: Seen, meant: Array | None = None) -> ActionValues:

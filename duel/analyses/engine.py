@@ -41,10 +41,13 @@ class Opposition(Protocol):
 
 
 class Engine(Protocol):
-    """The questions that every kind of game answers. `engine_for` picks the one for some rules."""
+    """The questions that every kind of game answers. `engine_for` picks the one for some rules.
+
+    With three or more players, an `opponent` is what all the other seats play.
+    """
 
     def best_play(self) -> BestPlay | None:
-        """The game solved over all strategies; None if it is too large for that."""
+        """The game solved over all strategies; None if that cannot be done."""
 
     def best_edge(self, seat: Seat, opponent: Strategy) -> float:
         """The edge of the best reply, over all strategies, that this seat has to an opponent."""

@@ -19,6 +19,10 @@ __all__ = [
 
 
 def engine_for(rules: Rules) -> Engine:
+    if rules.players > 2:
+        from duel.analyses.many_engine import ManyEngine
+
+        return ManyEngine(rules)
     if rules.in_turns:
         from duel.analyses.turn_engine import TurnEngine
 

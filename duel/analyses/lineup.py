@@ -146,6 +146,10 @@ def _names_a_file(name: str) -> bool:
 
 
 def optimal(rules: Rules, seat: Seat) -> Strategy:
+    if rules.players > 2:
+        from duel.analyses.many_tables import optimal_at_table
+
+        return optimal_at_table(rules, seat)
     if not rules.in_turns:
         return solved(rules).playbooks[seat]
     return solved_in_turns(rules).strategies[seat]

@@ -42,8 +42,8 @@ def equilibrium_over_all(table: Table, name: str = "optimal") -> Optimal:
             reply = best_reply(table, seat, others(seat), name)
             for each in seats if rules.symmetric else [seat]:
                 plays[each], seated[each] = reply.in_seat(each), reply.strategy
-        edges = [float(figures.edge) for figures in table.seats(seated)]
-        gains = [best_edge(table, seat, others(seat)) - edges[seat] for seat in seats]
+        edges = [figures.edge for figures in table.seats(seated)]
+        gains = [best_edge(table, seat, others(seat)) - float(edges[seat]) for seat in seats]
         if max(gains) < _NEGLIGIBLE:
             return Optimal(
                 [plays[seat]._replace(edge=edges[seat]) for seat in seats],

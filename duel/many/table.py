@@ -9,7 +9,7 @@ import numpy as np
 from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.census import check_fractions, check_table
-from duel.exact.hands import build_hands
+from duel.exact.hands import Flow, build_hands
 from duel.exact.showdown import Showdown
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, Seat
@@ -100,21 +100,25 @@ class Table:
         return plan
 
     def _ends(self, policy: Policy, seat: Seat) -> Array:
-        """Return one policy's plan. One that reaches a gap in its chart is refused."""
+        flow = self.flow(policy, seat)
+        return flow.stands * np.array(Fraction(1, flow.unit)) if self.exact else flow.stands
+
+    def flow(self, policy: Policy, seat: Seat) -> Flow:
+        """Return where one policy goes. One that reaches a gap in its chart is refused."""
         hands, leads = self.hands, self.leads(seat)
-        stand = np.stack([self._stand(policy, seat, lead) for lead in leads], axis=1)
+        stand = np.stack([self.stand(policy, seat, lead) for lead in leads], axis=1)
         gaps = np.isnan(stand) & hands.chooses[:, None]
         flow = hands.forward(np.where(gaps, 1.0, stand), self.exact)
         for hand, sight in np.argwhere(gaps)[flow.arrives[gaps] > 0][:1]:
             raise DuelError(policy.describe_gap(hands, hand, seen_of(self.showdown, leads[sight])))
-        return flow.stands * np.array(Fraction(1, flow.unit)) if self.exact else flow.stands
+        return flow
 
-    def _stand(self, policy: Policy, seat: Seat, lead: Lead) -> Array:
+    def stand(self, policy: Policy, seat: Seat, lead: Lead) -> Array:
         """Return the chances of standing. One who does not look still takes a sure win, if last."""
         if policy.uses_seen:
             return facing(policy, lead.holders).stand(self.hands, seen_of(self.showdown, lead))
         stand = policy.stand(self.hands, seen_of(self.showdown, self.leads(FIRST)[0]))
-        if seat < self.rules.players - 1:
+        if seat < self.rules.players - 1 or not self.rules.second_sees:
             return stand
         wins = self.showdown.outcome[FIRST] + (self.rules.tie == "second") > lead.outcome
         return np.where(wins, 1.0, stand)

@@ -1,17 +1,18 @@
 """Writes a way of playing as a chart: a rule by totals, then its exceptions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Protocol
 
 import numpy as np
 
 from duel.basics.arrays import Array
-from duel.exact.game import Game
 from duel.exact.hands import Hands
 from duel.exact.replies import Verdicts
 from duel.game.deck import points_of
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, SECOND, Seat
+from duel.game.seats import FIRST, ORDINALS, Seat
 from duel.game.seen import Seen
 from duel.strategies.chart import Chart, Row, Totals, exact_pattern
 from duel.strategies.policy import Strategy
@@ -40,7 +41,20 @@ class Playbook(Strategy):
         return f"<{self.name} for the {self.seat} seat, with {len(self.exceptions)} exceptions>"
 
 
-def write_down(name: str, game: Game, seat: Seat, stand: Array, advice: Verdicts) -> Playbook:
+class Charted(Protocol):
+    """As much of a game as a chart is written from."""
+
+    @property
+    def rules(self) -> Rules: ...
+
+    @property
+    def hands(self) -> Sequence[Hands]:
+        """By seat."""
+
+    def sights_of(self, seat: Seat) -> Sequence[Seen]: ...
+
+
+def write_down(name: str, game: Charted, seat: Seat, stand: Array, advice: Verdicts) -> Playbook:
     """A playbook that plays as `stand`, [hand, sight], does, even where it never goes."""
     hands = game.hands[seat]
     choices = np.flatnonzero(hands.chooses)
@@ -64,7 +78,7 @@ def write_down(name: str, game: Game, seat: Seat, stand: Array, advice: Verdicts
     exceptions.sort(key=lambda exception: (-exception.worth, exception.row.stand in (0, 1)))
     chart = Chart(
         [*rule, *(exception.row for exception in exceptions)],
-        has_seen=seat == SECOND and bool(game.rules.second_sees),
+        has_seen=seat != FIRST and bool(game.rules.second_sees),
         source=name,
         rounded=True,
     )
@@ -72,7 +86,7 @@ def write_down(name: str, game: Game, seat: Seat, stand: Array, advice: Verdicts
     return Playbook(
         name,
         parts,
-        seat=SEAT_NAMES[seat],
+        seat=ORDINALS[seat],
         rule=tuple(rule),
         exceptions=tuple(exceptions),
         chart=chart,

@@ -20,7 +20,7 @@ def in_seat(strategy: Strategy, seat: Seat) -> Strategy:
     return strategy.seats[seat] if isinstance(strategy, BySeat) else strategy
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)  # not frozen, so that `optimal_for` can be set
 class ByHolders(Policy):
     """Plays one policy if one earlier seat holds the best total, the next if two do, and so on."""
 

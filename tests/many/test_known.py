@@ -56,7 +56,7 @@ def test_the_wheel_gives_michael_shacklefords_shares():
     seats = table.seats([reply.strategy for reply in replies])
     shares = [(each.edge + 1) / 3 * 384_000_000 for each in seats]
     assert shares == [118_331_250, 126_566_457, 139_102_293]
-    stands = replies[0].playbooks[0].chart.stand(table.hands, NOTHING)
+    stands = replies[0].strategy.chart.stand(table.hands, NOTHING)
     assert [stands[table.hands.find([spin])] for spin in (13, 14)] == [0, 1]
 
 
