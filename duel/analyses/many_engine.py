@@ -69,7 +69,7 @@ class ManyEngine:
         hands, ((_, policy),) = table.hands, player.parts
         flow = table.flow(policy, seat)
         unbusted = float((flow.stands @ chances)[hands.hard <= self.rules.target].sum())
-        draws = float(((flow.arrives - flow.stands) @ chances).sum())
+        draws = float(((flow.arrives - flow.stands) @ chances)[hands.dealt].sum())
         return 1 - unbusted, self.rules.start_cards + draws
 
     def opposition(self, seat: Seat, rival: Strategy) -> "ManyOpposition":
