@@ -20,6 +20,7 @@ from duel.game.seats import SECOND, Seat
 from duel.game.seen import NOTHING, Seen
 from duel.strategies.policy import Detail, Strategy, detail_needed
 from duel.strategies.script import NONE, Script
+from duel.strategies.seated import in_seat
 
 Table = dict[str, Any]
 Sight = tuple[Seen, int]  # and how many earlier seats hold the total seen
@@ -28,6 +29,7 @@ FORMAT = 1
 
 
 def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> Table:
+    strategy = in_seat(strategy, seat)
     weights, policies = zip(*strategy.parts, strict=True)
     watches = any(policy.uses_seen for policy in policies)
     # Which part of a mixture is playing shows in its passes, and in what it drew against.
@@ -97,7 +99,7 @@ def _among_many(strategy: Strategy, rules: Rules, seat: Seat) -> Play:
     sights = {lead: seen_of(table.showdown, lead) for lead in table.leads(seat)}
     return table.hands, [
         {
-            (seen, 1 if seen.bust else lead.holders): table._stand(policy, seat, lead)
+            (seen, 1 if seen.bust else lead.holders): table.stand(policy, seat, lead)
             for lead, seen in sights.items()
         }
         for _, policy in strategy.parts
@@ -123,7 +125,8 @@ def _charts(hands: Hands, by_sight: Mapping[Sight, Array]) -> Table:
     for hand in choices[np.lexsort((hands.score[choices], hands.high_aces[choices] > 0))].tolist():
         by_total.setdefault(_total_key(hands, hand), []).append(hand)
     numbers: dict[bytes, int] = {}
-    charts, chart_after = [], {}
+    charts: list[dict[str, float]] = []
+    chart_after = {}
     for (seen, holders), stand in by_sight.items():
         chances = np.nan_to_num(stand.astype(float), nan=1.0)  # its gaps are never reached
         number = numbers.setdefault(chances[choices].tobytes(), len(numbers))

@@ -10,6 +10,7 @@ from duel.errors import DuelError, quoted
 from duel.game.deck import POINTS, points_between, points_of
 from duel.game.rules import Rules
 from duel.strategies.policy import Policy, Strategy
+from duel.strategies.seated import seat_by_seat
 from duel.strategies.slips import slipping
 from duel.strategies.totals import Coin, Feel, Limit
 
@@ -108,18 +109,24 @@ def _mixture(text: str, lookup: Lookup) -> Strategy:
         raise DuelError(
             f"The weights of the mixture {quoted(name)} sum to {float(total):g}, not 1."
         )
-    parts: dict[Policy, Fraction] = {}
-    names, met = [], []
-    for inner, weight_text, weight in listed:
+    names: list[str] = []
+    strategies: list[Strategy] = []
+    for inner, weight_text, _ in listed:
         strategy = lookup(inner)
-        if strategy.parts in met:
+        if any(strategy.parts == earlier.parts for earlier in strategies):
             raise DuelError(f"The mixture {quoted(name)} names {quoted(inner)} twice.")
-        met.append(strategy.parts)
+        strategies.append(strategy)
         names.append(f"{_as_written(inner, strategy)}={weight_text}")
-        for share, policy in strategy.parts:
-            parts[policy] = parts.get(policy, 0) + share * weight / total
-    chances = tuple((weight, policy) for policy, weight in parts.items() if weight)
-    return Strategy(f"mix:{','.join(names)}", chances)
+
+    def mixed(*sources: Strategy) -> Strategy:
+        parts: dict[Policy, Fraction] = {}
+        for (*_, weight), source in zip(listed, sources, strict=True):
+            for share, policy in source.parts:
+                parts[policy] = parts.get(policy, 0) + share * weight / total
+        chances = tuple((weight, policy) for policy, weight in parts.items() if weight)
+        return Strategy(f"mix:{','.join(names)}", chances)
+
+    return seat_by_seat(mixed, *strategies)
 
 
 def _slips(text: str, lookup: Lookup) -> Strategy:

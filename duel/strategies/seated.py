@@ -1,5 +1,6 @@
 """Play that depends on where one sits at a table of three or more, and on who leads there."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from duel.basics.arrays import Array
@@ -18,6 +19,14 @@ class BySeat(Strategy):
 def in_seat(strategy: Strategy, seat: Seat) -> Strategy:
     """Return what the strategy plays in this seat."""
     return strategy.seats[seat] if isinstance(strategy, BySeat) else strategy
+
+
+def seat_by_seat(make: Callable[..., Strategy], *sources: Strategy) -> Strategy:
+    """Return the strategy made from some others: anew for each seat, if they differ by seat."""
+    made = make(*sources)
+    count = max((len(s.seats) for s in sources if isinstance(s, BySeat)), default=0)
+    seats = tuple(make(*(in_seat(s, seat) for s in sources)) for seat in range(count))
+    return BySeat(made.name, made.parts, seats) if seats else made
 
 
 @dataclass(unsafe_hash=True)  # not frozen, so that `optimal_for` can be set

@@ -8,6 +8,7 @@ import numpy as np
 from duel.basics.arrays import Array
 from duel.game.seen import Seen
 from duel.strategies.policy import Detail, Holdings, Policy, Strategy
+from duel.strategies.seated import ByHolders, seat_by_seat
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,17 @@ def slipping(name: str, strategy: Strategy, chance: Fraction) -> Strategy:
     from duel.strategies.script import Script
 
     def slips(policy: Policy) -> Policy:
-        if choices := getattr(policy, "policies", None):  # an engine picks among these
-            return replace(policy, policies=tuple(map(slips, choices)))  # type: ignore[type-var]
+        if isinstance(policy, ByHolders):
+            return ByHolders(tuple(map(slips, policy.policies)))
         if not isinstance(policy, Script):
             return Slips(policy, chance)
         chances = _blurred(policy.chances, chance, rational=False)
         return replace(policy, chances=chances, usual=slips(policy.usual), optimal_for=None)
 
-    return Strategy(name, tuple((weight, slips(policy)) for weight, policy in strategy.parts))
+    def careless(meant: Strategy) -> Strategy:
+        return Strategy(name, tuple((weight, slips(policy)) for weight, policy in meant.parts))
+
+    return seat_by_seat(careless, strategy)
 
 
 def _blurred(stand: Array, chance: float | Fraction, rational: bool) -> Array:

@@ -217,3 +217,8 @@ def test_three_players(run, tmp_path):
     calls = [[[2, 3], seen] for seen in sights]
     assert run("6", calls, tmp_path, rules=seeing, seat="3") == [0, 1, 1]  # a sure win, if last
     assert run("6", [[[2, 3], {"total": 4}]], tmp_path, rules=seeing, seat="2") == [0]
+    easy = duel.export("optimal", rules=seeing, seat="3", loses=0.02)
+    assert easy.loses == pytest.approx(0.02, abs=1e-6)
+    assert run(easy.strategy, calls[1:], tmp_path, rules=seeing, seat="3") == pytest.approx(
+        [1 - easy.slips] * 2
+    )

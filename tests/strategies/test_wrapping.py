@@ -68,3 +68,10 @@ def test_a_script_slips_alike_in_the_engine_and_the_simulator():
     best, slips, _, half, coin = dealt.exact.array[:, 0]
     assert dealt.agrees
     assert best > slips > half == pytest.approx(coin)
+
+
+def test_optimal_inside_a_name_still_goes_by_seat_at_a_larger_table():
+    rules = duel.Rules(**SMALL, players=3, decks="inf", second_sees="total")
+    names = ["optimal", "slip:optimal,0", "mix:optimal=1"]
+    edges = duel.matrix(["7", "8"], names, rules=rules).edge.array
+    assert edges == pytest.approx(edges[:, :1].repeat(3, axis=1))
