@@ -76,8 +76,10 @@ def make_app(first_word: str = "") -> typer.Typer:
         return app
     from duel.cli.cache import cache
     from duel.cli.casino_options import CASINO_FLAGS
+    from duel.cli.serve import serve
 
-    if first_word not in ("casino", "cache"):
+    app.command(cls=Command)(explaining_errors(serve))
+    if first_word not in ("casino", "cache", "serve"):
         _add(app, _COMMANDS, DUEL_FLAGS, load_rules)
     casino = typer.Typer(
         name="casino",

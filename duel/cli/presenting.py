@@ -13,7 +13,7 @@ from duel.output import files
 from duel.output.documents import document, json_text
 from duel.output.streams import write
 from duel.output.words.common import toml_value
-from duel.reading.rules import preset_named, presets
+from duel.reading.rules import preset_named, preset_summaries
 
 
 def present(
@@ -79,11 +79,7 @@ def present_rules(
 
 
 def _list_presets(game: str, as_json: bool) -> None:
-    # A preset's first line says what it is.
-    summaries = {
-        name: path.read_text("utf-8").partition("\n")[0].removeprefix("# ")
-        for name, path in presets(game).items()
-    }
+    summaries = preset_summaries(game)
     if as_json:
         write(json_text({"presets": summaries}))
     else:

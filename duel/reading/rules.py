@@ -35,6 +35,14 @@ def presets(game: str) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"), key=lambda path: path.stem)}
 
 
+def preset_summaries(game: str) -> dict[str, str]:
+    """What each preset is, by its name. The first line of its file says so."""
+    return {
+        name: path.read_text("utf-8").partition("\n")[0].removeprefix("# ")
+        for name, path in presets(game).items()
+    }
+
+
 def preset_named(source: Source, game: str) -> Path | None:
     """The preset that is meant, unless there is a file of that very name."""
     if not isinstance(source, str) or os.path.isfile(source):

@@ -2,8 +2,12 @@
 
 function element(tag, attributes, ...children) {
   const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children); // strings go in as text, never as markup
+  const given = (value) => value !== false && value !== null && value !== undefined;
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") made[name] = value;
+    else if (given(value) || (value === false && name.startsWith("aria-"))) made.setAttribute(name, value);
+  }
+  made.append(...children.filter(given)); // strings go in as text, never as markup
   return made;
 }
 

@@ -1,0 +1,1 @@
+"""The app in the browser. Only `duel serve` loads it."""

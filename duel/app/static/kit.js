@@ -1,0 +1,8 @@
+// All that a screen needs, in one import.
+
+// The report's components are plain scripts, since it is one file.
+export const { element, factList, mountAdviser, mountHeatmap } = window;
+export { address, recall, remember, setAddress } from "./address.js";
+export { asker, base64, download } from "./asking.js";
+export { button, clearErrors, field, menu, showError } from "./fields.js";
+export { rulesForm } from "./rules.js";

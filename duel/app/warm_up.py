@@ -1,0 +1,14 @@
+"""Importing this loads what the screens need, so that a worker's first answer is quick."""
+
+import gc
+
+import duel
+from duel.app.screens import SCREENS
+from duel.solver.double_oracle import solve_outright
+
+for screen in SCREENS.values():
+    screen.endpoints()
+_SMALL_GAME = duel.Rules(target=12, tie="second")
+duel.equilibrium(rules=_SMALL_GAME)
+solve_outright(_SMALL_GAME)  # not by way of the cache, where it would stay
+gc.freeze()  # the collector would otherwise copy every page that the workers share

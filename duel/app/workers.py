@@ -1,0 +1,166 @@
+"""Processes that do all the solving, so that the server stays free and any work can be stopped."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple
+
+from duel.basics.status import listening
+from duel.errors import DuelError, ProofError
+
+MOST_WORKERS = 6
+MOST_SECONDS = 900  # for one piece of work
+# Cancelled work gets this long to end by itself, which saves what its worker has already solved.
+_GRACE_SECONDS = 0.5
+_POLL_SECONDS = 0.1
+_TOPICS_KEPT = 4
+_WARM_UP = "duel.app.warm_up"
+
+# A fork of a warm process is ready at once, but only Linux forks safely.
+_processes: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+
+
+class Job(NamedTuple):
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    topic: Hashable  # jobs on one topic go to one worker if it is free, since it keeps solutions
+    tell: Callable[[str], object]  # hears of progress, on another thread
+    cancelled: threading.Event
+
+
+class Workers:
+    """Up to `MOST_WORKERS` processes, started as they are needed. Further work waits its turn."""
+
+    def __init__(self) -> None:
+        _processes.set_forkserver_preload([_WARM_UP])
+        self._threads = ThreadPoolExecutor(MOST_WORKERS)  # each watches one busy worker
+        self._lock = threading.Lock()
+        self._idle: list[_Worker] = []
+        self._closed = threading.Event()
+        self._idle.append(_Worker())
+
+    async def run(
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        topic: Hashable = None,
+        tell: Callable[[str], object] = lambda status: None,
+    ) -> Any:
+        """Call a function in a worker. Cancelling the caller stops it."""
+        job = Job(function, arguments, topic, tell, threading.Event())
+        try:
+            return await asyncio.wrap_future(self._threads.submit(self._run, job))
+        finally:
+            job.cancelled.set()
+
+    def _run(self, job: Job) -> Any:
+        worker = self._idle_worker(job.topic) or _Worker()
+        try:
+            failed, outcome = worker.do(job, self._closed)
+        except BaseException:
+            worker.stop()
+            raise
+        self._idle.append(worker)
+        if failed:
+            raise outcome
+        return outcome
+
+    def _idle_worker(self, topic: Hashable) -> "_Worker | None":
+        with self._lock:
+            while self._idle:
+                worker = max(reversed(self._idle), key=lambda each: topic in each.topics)
+                self._idle.remove(worker)
+                if worker.process.is_alive():
+                    return worker
+                worker.stop()
+        return None
+
+    def close(self) -> None:
+        self._closed.set()
+        self._threads.shutdown(cancel_futures=True)
+        while self._idle:
+            self._idle.pop().stop()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.topics: deque[Hashable] = deque(maxlen=_TOPICS_KEPT)
+        # Removed from this side, since a worker that is stopped cannot remove an upload.
+        self._scratch = tempfile.TemporaryDirectory(prefix="duel-", ignore_cleanup_errors=True)
+        self._pipe, theirs = _processes.Pipe()
+        self.process = _processes.Process(
+            target=_serve, args=(theirs, self._scratch.name), daemon=True
+        )
+        self.process.start()
+        theirs.close()
+
+    def do(self, job: Job, closed: threading.Event) -> tuple[bool, Any]:
+        """Whether the job raised an error, and that error or its result."""
+        if job.topic not in self.topics:
+            self.topics.append(job.topic)
+        deadline = time.monotonic() + MOST_SECONDS
+        try:
+            self._pipe.send((job.function, job.arguments))
+            while time.monotonic() < deadline and not closed.is_set():
+                if job.cancelled.is_set():
+                    deadline = min(deadline, time.monotonic() + _GRACE_SECONDS)
+                if self._pipe.poll(_POLL_SECONDS):
+                    kind, content = self._pipe.recv()
+                    if kind != "progress":
+                        return kind == "error", content
+                    job.tell(content)
+        except (EOFError, OSError):
+            raise DuelError(
+                "The work ended early, perhaps for lack of memory. Try a smaller game."
+            ) from None
+        raise DuelError(
+            f"This was stopped after {MOST_SECONDS // 60} minutes, the most that the app allows. "
+            "Try a smaller game."
+        )
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self._pipe.close()
+        self._scratch.cleanup()
+
+
+def _serve(pipe: Connection, scratch: str) -> None:
+    """A worker's whole life."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    tempfile.tempdir = scratch
+    import_module(_WARM_UP)
+    sending = threading.Lock()  # progress comes from any thread
+
+    def send(kind: str, content: object) -> None:
+        with sending:
+            pipe.send((kind, content))
+
+    with suppress(EOFError, BrokenPipeError), listening(lambda status: send("progress", status)):
+        while True:
+            function, arguments = pipe.recv()
+            try:
+                send("result", function(*arguments))
+            except (DuelError, ProofError) as error:
+                send("error", error)
+            except Exception:
+                send("error", RuntimeError(traceback.format_exc()))
+
+
+def _end_with_the_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)
