@@ -1,8 +1,7 @@
 """Sets of rules side by side, each under best play."""
 
-import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from duel.analyses.engines import BestPlay, engine_for, follows_turns, pairings
 from duel.analyses.lineup import (
@@ -13,18 +12,14 @@ from duel.analyses.lineup import (
     pairs,
     resolve_one,
 )
+from duel.analyses.sweep import RulesLike, swept
 from duel.basics.notebook import Shown
-from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
-from duel.reading.rules import load_rules
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
-
-MAX_COMPARED = 20
-RulesLike = Rules | str | os.PathLike[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,18 +53,36 @@ class GameSummary(Shown):
     bounds: tuple[float, float] | None = None  # on the edge with best play, if it is not exact
     solved: bool = True
 
+    @property
+    def unfairness(self) -> float:
+        """The edge of the seat that is ahead."""
+        return abs(self.value)
+
+    @property
+    def skill(self) -> float:
+        """The reward for skill: what a careless player loses, averaged over the seats."""
+        return (self.first.careless_cost + self.second.careless_cost) / 2
+
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Shown):
-    """The games in the order given."""
+    """The games in the order given. `varied` has the rules that take several values, with those."""
 
     games: tuple[GameSummary, ...]
+    fairest: tuple[str, ...] = ()  # the names of all that are closest to even
+    varied: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
 
 
 def compare(
-    games: Iterable[RulesLike] | Mapping[str, RulesLike], *, careless: "StrategyLike | None" = None
+    games: Iterable[RulesLike] | Mapping[str, RulesLike] = (),
+    *,
+    careless: "StrategyLike | None" = None,
+    vary: Mapping[str, object] | None = None,
 ) -> Comparison:
     """Solve each game outright and describe it. A game is a `Rules`, a rules file or a preset.
+
+    `vary` sets rules in every game, or in the standard one if none is named. Where it gives
+    several values, as in `{"target": range(19, 24)}`, there is a game for each.
 
     By default the `careless` player goes by feel around the best limit, with a spread of a tenth
     of the largest card.
@@ -79,17 +92,16 @@ def compare(
     else:
         listed = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]
         named = [(str(game), game) for game in listed]
-    if not 2 <= len(named) <= MAX_COMPARED:
-        raise DuelError(
-            f"Give from 2 to {MAX_COMPARED} sets of rules to compare, not {len(named)}."
-        )
-    loaded = [(name, game if isinstance(game, Rules) else load_rules(game)) for name, game in named]
+    loaded, varied = swept(named, {} if vary is None else vary)
     for _, rules in loaded:
         Game(rules)  # one that is too large is refused before any is solved; so is a bad name
         if careless is not None:
             for seat in SEATS:
                 checked_one(careless, rules, seat)
-    return Comparison(games=tuple(_summary(name, rules, careless) for name, rules in loaded))
+    found = tuple(_summary(name, rules, careless) for name, rules in loaded)
+    least = min(game.unfairness for game in found)
+    fairest = tuple(game.name for game in found if game.unfairness < least + 1e-12)
+    return Comparison(games=found, fairest=fairest, varied=varied)
 
 
 def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSummary:

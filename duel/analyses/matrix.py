@@ -1,6 +1,6 @@
 """The exact result of every pairing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from duel.analyses.engines import has_fractions, pairings
 from duel.analyses.lineup import Strategies, checked_rules, line_up
+from duel.analyses.match import checked_length, match_chances
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
 from duel.exact.payoffs import Payoffs
@@ -42,19 +43,35 @@ class Matrix(Shown):
         return self.edge.to_nashpy()
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Match(Matrix):
+    """A matrix with `match`: the row's chance of winning `first_to` hands before the column."""
+
+    first_to: int
+    match: Grid
+
+
 def matrix(
     strategies: Strategies = None,
     against: Strategies = None,
     *,
     rules: Rules | None = None,
     fractions: bool = False,
+    first_to: int | None = None,
 ) -> Matrix:
     """The exact edge, win, draw and loss of each strategy against each opponent.
 
     By default the strategies are the limits, and the opponents are the strategies. With
-    `fractions`, the cells are `Fraction`s.
+    `fractions`, the cells are `Fraction`s. With `first_to`, the result also has `match`.
     """
     rules = checked_rules(rules)
+    if first_to is not None:
+        first_to = checked_length(first_to, rules, fractions)
+        table = matrix(strategies, against, rules=rules, fractions=fractions)
+        match, endless = match_chances(table.win, table.loss, first_to)
+        return Match(
+            **vars(replace(table, notes=table.notes + endless)), first_to=first_to, match=match
+        )
     rows, columns, notes = line_up(strategies, against, rules)
     return tabulate(rules, rows, columns, notes, fractions)
 

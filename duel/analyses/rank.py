@@ -1,28 +1,31 @@
 """A field of strategies, ranked; and what a best reply gains against one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
 
 import numpy as np
 
 from duel.analyses.engines import BestPlay, engine_for, seat_pairings
+from duel.analyses.evolution import Evolution, check_population, evolution
 from duel.analyses.lineup import (
     Strategies,
     StrategyLike,
     checked_rules,
     checked_sides,
+    gathered,
     names_of,
     resolve,
     resolve_one,
     unused_sight,
 )
 from duel.basics.arrays import Array, Floats
+from duel.basics.checks import flag
 from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, Seat, other_seat, seat_named
+from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat, seat_named
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
@@ -55,6 +58,13 @@ class Ranking(Shown):
     notes: tuple[str, ...]
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EvolvedRanking(Ranking):
+    """A ranking, and what becomes of a population that starts as its field."""
+
+    evolution: Evolution
+
+
 def rank(
     strategies: Strategies = None,
     against: Strategies = None,
@@ -62,8 +72,14 @@ def rank(
     weights: Mapping[str, float] | None = None,
     rules: Rules | None = None,
     seat: str = "first",
+    evolve: bool = False,
 ) -> Ranking:
-    """Rank strategies against a field: by default themselves. Unlisted `weights` are 1."""
+    """Rank strategies against a field: by default themselves. Unlisted `weights` are 1.
+
+    With `evolve`, the result also has the `evolution` of a population that starts as the field.
+    """
+    if flag("evolve", evolve):
+        return _evolved(strategies, against, weights, checked_rules(rules), seat)
     rules, mine = checked_rules(rules), seat_named(seat)
     if not isinstance(weights, Mapping | None):
         raise DuelError(f"weights must map strategies to numbers, not {quoted(weights)}.")
@@ -99,6 +115,21 @@ def rank(
         ranking=tuple(sorted(ranking, key=lambda entry: -entry.edge)),
         notes=(*notes, *unused_sight(rules, field if mine == FIRST else players)),
     )
+
+
+def _evolved(
+    strategies: Strategies,
+    against: Strategies,
+    weights: Mapping[str, float] | None,
+    rules: Rules,
+    seat: str,
+) -> EvolvedRanking:
+    given, _, notes = checked_sides(strategies, None, rules, FIRST)
+    check_population(len(names_of(given, rules, FIRST)), bool(gathered(against)), rules)
+    found = rank(given, weights=weights, rules=rules, seat=seat)
+    edges = seat_pairings(rules, FIRST, *(resolve(given, rules, each) for each in SEATS)).edge
+    found = replace(found, notes=notes + found.notes)
+    return EvolvedRanking(**vars(found), evolution=evolution(found.field, edges))
 
 
 def _shares(field: Strategies, weights: Mapping[str, float], rules: Rules, seat: Seat) -> Array:

@@ -1,13 +1,17 @@
-"""Results as HTML tables, for notebooks. Every piece of text is escaped."""
+"""Results as HTML tables and pictures, for notebooks. Every piece of text is escaped."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from html import escape
+from importlib import import_module
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from duel.basics.brief import brief, filled_fields
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MOST_SHOWN = 50  # rows, and columns
 
@@ -25,6 +29,13 @@ class Shown:
 
     def _repr_html_(self) -> str:
         return _html(filled_fields(self))
+
+    def plot(self) -> "Figure":
+        """The picture that `--plot` saves, as a matplotlib figure. Not every result has one."""
+        # The one call up through the layers. It goes by name, as views do, so that no result
+        # depends on how it is drawn.
+        figure: Figure = import_module("duel.output.plots").figure_of(self)
+        return figure
 
 
 def html_table(

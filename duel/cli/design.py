@@ -26,9 +26,13 @@ def rules(
 def compare(
     flags: RuleFlags,
     games: Annotated[
-        list[str],
-        typer.Argument(metavar="RULES", help="Presets or rules files. Flags override them all."),
-    ],
+        list[str] | None,
+        typer.Argument(
+            metavar="RULES",
+            help="Presets or rules files. Flags override them all.",
+            show_default=False,
+        ),
+    ] = None,
     careless: Annotated[
         str | None,
         typer.Option(metavar="STRATEGY", help="By default, going by feel around the best limit."),
@@ -38,11 +42,13 @@ def compare(
 ) -> None:
     """Sets of rules side by side, under best play.
 
+    Give a rule a range or a list, and there is a game for each value: --target 19..23, --decks
+    1,2,inf. For --second-sees and --removed, put "or" between the values: "none or bust,count".
+
     Example: duel compare standard ochko wheel --plot games.png
     """
-    names = [flags.source, *games] if flags.source else games
+    names = ([flags.source] if flags.source else []) + (games or [])
     if len(set(names)) < len(names):
         raise DuelError("One set of rules is named twice. Name each once.")
-    loaded = {name: duel.load_rules(name, **flags.overrides) for name in names}
-    result = duel.compare(loaded, careless=careless)
+    result = duel.compare(names, careless=careless, vary=flags.overrides)
     present(result, as_json, plot=plot)

@@ -94,6 +94,10 @@ def rank(
         typer.Option(metavar="STRATEGY=W", help="Its weight in the field; the others have 1."),
     ] = None,
     seat: Seat = "first",
+    evolve: Annotated[
+        bool, typer.Option("--evolve", help="Show which take over a population of them.")
+    ] = False,
+    plot: Plot = None,
     as_json: Json = False,
 ) -> None:
     """Rank strategies against a field: by default, themselves.
@@ -103,6 +107,8 @@ def rank(
     from duel.analyses.rank import MAX_WEIGHT
     from duel.strategies.names import parse_weight
 
+    if plot and not evolve:
+        raise DuelError("--plot draws how a population changes, so it needs --evolve.")
     weights = {}
     for given in weight or ():
         name, _, text = given.rpartition("=")
@@ -113,7 +119,8 @@ def rank(
                 f"not {quoted(given)}."
             )
         weights[name] = float(number)
-    present(duel.rank(strategies, against, weights=weights, rules=rules, seat=seat), as_json)
+    result = duel.rank(strategies, against, weights=weights, rules=rules, seat=seat, evolve=evolve)
+    present(result, as_json, plot=plot)
 
 
 def values(

@@ -41,6 +41,9 @@ def matrix(
     show: Annotated[
         str, typer.Option(metavar="edge|win|draw|loss", help="The figure to show, save and draw.")
     ] = "edge",
+    first_to: Annotated[
+        int | None, typer.Option(metavar="N", help="Show the chance of winning N hands first.")
+    ] = None,
     fractions: Fractions = False,
     out: Annotated[
         Path | None,
@@ -66,6 +69,18 @@ def matrix(
         raise DuelError("--decimals is for an .nfg file, so it needs --out FILE.nfg.")
     if as_nfg and figure != "edge":
         raise DuelError(f"An .nfg file holds the edges, so it cannot go with --show {figure}.")
+    if first_to is not None:
+        if figure != "edge":
+            raise DuelError(f"--first-to shows a match's chances, so leave out --show {figure}.")
+        if out and out.suffix.lower() not in (".csv", ".json"):
+            raise DuelError("With --first-to, --out takes a .csv or a .json file.")
+        match = duel.matrix(
+            strategies, against, rules=rules, fractions=fractions, first_to=first_to
+        )
+        if out:
+            files.save(match, out, "match")
+        present(match, as_json, plot=plot)
+        return
     if out and as_nfg and not decimals:
         from duel.analyses.matrix import matrix_with_fractions
         from duel.output.files.nfg import save_nfg

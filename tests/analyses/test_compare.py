@@ -79,7 +79,7 @@ def test_flags_override_every_game(cli):
 
 def test_text_fits_and_the_plot_is_written(cli, tmp_path):
     run = cli("compare dice wheel --plot games.png")
-    assert "Closest to even: wheel, where the second seat gains" in run.stdout
+    assert "Fairest: wheel, where the second seat gains" in run.stdout
     assert max(map(len, run.stdout.splitlines())) <= 80
     assert (tmp_path / "games.png").read_bytes().startswith(b"\x89PNG")
 

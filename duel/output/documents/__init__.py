@@ -12,6 +12,7 @@ Document = dict[str, Any]
 # The document of any other result is just its fields.
 VIEWS = {
     "Matrix": "two_player.matrix",
+    "Match": "balance.match",
     "Equilibrium": "two_player.equilibrium",
     "TableEquilibrium": "two_player.equilibrium",
     "TurnEquilibrium": "two_player.turn_equilibrium",

@@ -1,9 +1,14 @@
-"""Pictures as .png, .svg or .pdf. They need no display."""
+"""Pictures as .png, .svg or .pdf, or as figures. They need no display."""
 
 import logging
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from duel.output import view_for
+from duel.errors import DuelError
+from duel.output import listed_view, view_for
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 VIEWS = {
     "Matrix": "matrix.plot_matrix",
@@ -14,6 +19,8 @@ VIEWS = {
     "TurnEquilibrium": "turns.plot_solution",
     "TurnResponse": "turns.plot_response",
     "Comparison": "compare.plot_comparison",
+    "Match": "balance.plot_match",
+    "EvolvedRanking": "balance.plot_evolution",
     "Fit": "fit.plot_fit",
     "BasicStrategy": "casino_chart.plot_chart",
     "Removal": "casino_counting.plot_removal",
@@ -28,3 +35,14 @@ logging.getLogger("matplotlib").addHandler(logging.NullHandler())
 def draw(result: object, path: Path, *details: object) -> None:
     """Save a result's picture. `details` are the further arguments of its view."""
     view_for(result, __name__, VIEWS)(result, path, *details)
+
+
+def figure_of(result: object) -> "Figure":
+    """A result's picture, for its `plot()`. Nothing is saved."""
+    if not listed_view(result, VIEWS):
+        raise DuelError(f"This result ({type(result).__name__}) has no picture.")
+    from duel.output.plots.canvas import figures_kept
+
+    with figures_kept() as figures:
+        draw(result, Path())
+    return figures[0]

@@ -8,6 +8,7 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, BboxTransformFrom
 
 from duel.basics.writing import write_file
 from duel.output.files import PICTURES, check_output
@@ -43,7 +44,7 @@ _STYLE: dict[str, Any] = {
     "svg.hashsalt": "duel",  # or else the ids are random
 }
 _UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_DPI = 160
+_DPI, _SCREEN_DPI = 160, 96
 _MARGIN = 0.25
 _TEXT_WIDTHS = (5.5, 11.0)  # inches, at least and at most
 _LETTERS_PER_INCH = 14  # of running text
@@ -53,16 +54,48 @@ _NO_FONT = (
     "Some letters are drawn as boxes, as no installed font has them. Install one that does (for "
     "Chinese, Noto Sans CJK), or save the picture as .svg, which leaves them to the viewer."
 )
+_kept: ContextVar[list[Figure] | None] = ContextVar("kept", default=None)
+
+
+class Page(Figure):
+    """A figure that a notebook shows by itself. pyplot never knows of it, so it shows once."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        content = io.BytesIO()
+        self.savefig(content, format="png")
+        return content.getvalue(), {"width": round(self.get_figwidth() * _SCREEN_DPI)}
+
+    def cut_to(self, inches: Bbox) -> None:
+        """Become this part of the drawing, so that a plain `savefig` holds all of it."""
+        onto_page = BboxTransformFrom(inches)
+        for axes in self.axes:
+            axes.set_position(axes.get_position(original=True).transformed(onto_page))
+        for text in self.texts:
+            x, y = onto_page.transform(text.get_position())
+            text.set_position((x, y))
+        self.set_size_inches(inches.width, inches.height)
+
+
+@contextmanager
+def figures_kept() -> Iterator[list[Figure]]:
+    """Within this, each `picture` goes into the list, and its path is not used."""
+    figures: list[Figure] = []
+    token = _kept.set(figures)
+    try:
+        yield figures
+    finally:
+        _kept.reset(token)
 
 
 @contextmanager
 def picture(path: Path, title: str, lead: str, notes: Sequence[str] = ()) -> Iterator[Figure]:
     """A figure to draw on. It then gets its title and lead above, its notes below, and is saved."""
-    check_output(path, PICTURES)
+    if (kept := _kept.get()) is None:
+        check_output(path, PICTURES)
     kind, content = path.suffix.lower()[1:], io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = Figure(figsize=(1, 1), dpi=_DPI)  # so that figure coordinates are inches
+        figure = Page(figsize=(1, 1), dpi=_DPI)  # so that figure coordinates are inches
         FigureCanvasAgg(figure)
         yield figure
         words = [title, lead, *notes, *(text.get_text() for text in figure.findobj(Text))]
@@ -71,8 +104,13 @@ def picture(path: Path, title: str, lead: str, notes: Sequence[str] = ()) -> Ite
             matplotlib.rcParams["svg.fonttype"] = "none"  # letters, in place of their outlines
         elif fontless:
             notes = [*notes, _NO_FONT]
-            remark(f"Warning: {_NO_FONT}")
+            if kept is None:
+                remark(f"Warning: {_NO_FONT}")
         page = _caption(figure, title, lead, notes).padded(_MARGIN)
+        if kept is not None:
+            figure.cut_to(page)
+            kept.append(figure)
+            return
         figure.savefig(content, format=kind, bbox_inches=page, metadata=_UNDATED.get(kind))
     write_file(path, content.getvalue())
 

@@ -8,7 +8,8 @@ import numpy as np
 from duel.analyses.compare import Comparison, GameSummary
 from duel.output.plots.canvas import labels, panel, picture, typeset
 from duel.output.plots.palette import GAIN, LOSS, MUTED
-from duel.output.words.answers import comparison_verdict
+from duel.output.plots.sweep import plot_sweep
+from duel.output.words.balance import comparison_verdict
 from duel.output.words.common import points
 
 _WIDTH, _GAP = 1.5, 0.3  # inches
@@ -26,6 +27,9 @@ def plot_comparison(result: Comparison, path: Path) -> None:
     games = result.games
     notes = ["Both players play as well as they can, apart from the careless one."]
     notes += [f"{g.name} is not solved: both play their best limit." for g in games if not g.solved]
+    if result.varied:
+        plot_sweep(result, path, notes)
+        return
     with picture(path, "The games side by side", comparison_verdict(result), notes) as canvas:
         for place, (title, figures) in enumerate(_PANELS.items()):
             axes = panel(canvas, place * (_WIDTH + _GAP), _WIDTH, 0.6 * len(games))

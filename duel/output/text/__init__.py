@@ -4,6 +4,7 @@ from duel.output import view_for
 
 VIEWS = {
     "Matrix": "matrix.show_matrix",
+    "Match": "balance.show_match",
     "Equilibrium": "equilibrium.show_equilibrium",
     "TableEquilibrium": "equilibrium.show_own_table",
     "Tournament": "tournament.show_tournament",
@@ -14,6 +15,7 @@ VIEWS = {
     "TurnAdvice": "turns.show_advice",
     "TurnResponse": "turns.show_response",
     "Ranking": "replies.show_ranking",
+    "EvolvedRanking": "balance.show_evolution",
     "Outcomes": "replies.show_outcomes",
     "Values": "replies.show_saved_values",
     "Comparison": "design.show_comparison",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import duel
 from duel.game.seats import SEAT_NAMES
 from duel.output.text.terminal import say, show_grid, show_table
-from duel.output.words.answers import comparison_verdict
+from duel.output.words.balance import comparison_verdict, skill_words
 from duel.output.words.common import rules_words
 
 if TYPE_CHECKING:
@@ -56,4 +56,5 @@ def show_comparison(result: duel.Comparison) -> None:
                 "careless loss is beside the simple rule. Only the bounds are for best play.",
             )
     say("", "Losses are edge given up beside optimal play, when the opponent plays optimal.")
+    say(skill_words(result))
     say(comparison_verdict(result), style="bold")

@@ -76,21 +76,6 @@ def hands_dealt(result: duel.Tournament) -> str:
     return f"{stopped}{plural(result.hands, 'hand')} for each pairing, with seed {result.seed}."
 
 
-def comparison_verdict(result: duel.Comparison) -> str:
-    fairest = min(result.games, key=lambda game: round(abs(game.value), 12))
-    if abs(fairest.value) < 1e-12:
-        even = [game.name for game in result.games if abs(game.value) < 1e-12]
-        return f"Even between the seats: {', '.join(even)}."
-    if fairest.bounds:
-        low, high = (percent(bound, True) for bound in fairest.bounds)
-        return f"Closest to even: {fairest.name}, where the first seat gets from {low} to {high}."
-    ahead = "first" if fairest.value > 0 else "second"
-    return (
-        f"Closest to even: {fairest.name}, where the {ahead} seat gains "
-        f"{percent(abs(fairest.value))} a hand."
-    )
-
-
 def reply_headline(result: duel.Response) -> str:
     goal = "The best reply to" if result.maximize == "edge" else "To win most often against"
     return f"{goal} {result.opponent}{seat_words(result.rules, result.seat)}"
