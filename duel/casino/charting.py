@@ -194,10 +194,10 @@ def _improved(table: CasinoTable, values: Gains) -> tuple[CasinoChart, Array]:
     by_code = ranked_codes(cells.worth())
     best = best_of(by_code)
     chart = CasinoChart(table.columns[0], np.array(list(CODES))[best])
-    return chart, _margins(cells, by_code, best)
+    return chart, leads(cells, by_code, best)
 
 
-def _margins(cells: Cells, by_code: Array, best: Array) -> Array:
+def leads(cells: Cells, by_code: Array, best: Array) -> Array:
     """Return each cell's lead over the nearest code, on the hands that the two play differently."""
     wanted, otherwise = np.array(list(CODES.values())).T
     special = cells.shares[wanted] * (wanted != otherwise)[:, None, None]
@@ -205,8 +205,8 @@ def _margins(cells: Cells, by_code: Array, best: Array) -> Array:
     differ = np.where((otherwise[:, None, None] == otherwise[best]) & (differ > 0), differ, 1)
     rivals = np.isfinite(by_code) & (np.arange(len(CODES))[:, None, None] != best)
     known = np.where(np.isfinite(by_code), by_code, 0)
-    leads = (np.take_along_axis(known, best[None], axis=0) - known) / differ
-    nearest = leads.min(axis=0, where=rivals, initial=np.inf)
+    ahead = (np.take_along_axis(known, best[None], axis=0) - known) / differ
+    nearest = ahead.min(axis=0, where=rivals, initial=np.inf)
     return _where_dealt(np.where(rivals.any(axis=0), nearest, np.nan), cells.divisor)
 
 

@@ -1,22 +1,42 @@
 """Commands about playing against a dealer."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import duel.casino
-from duel.cli.options import Cards, Json, Plot, Preset, Save
+from duel.basics.numbers import plain_number
+from duel.cli.casino_options import Penetration, System, share
+from duel.cli.options import Cards, Json, Plot, Preset, Save, text_flag
 from duel.cli.presenting import present, present_rules, write_files
 from duel.cli.registering import RuleFlags
-from duel.errors import DuelError
+from duel.errors import DuelError, quoted
 from duel.game.cards import ranks
+from duel.output.streams import progress_bar
 from duel.reading.rules import load_casino_rules
 
 if TYPE_CHECKING:
     from duel.casino.rules import Rules
 
 _VERSUS = ("v", "vs", "vs.", "versus", "against")
+
+TrueCount = Annotated[
+    str | None, text_flag("T", "Play as the indices say at this true count, with the cards shown.")
+]
+
+
+def _counting(true_count: str | None, system: str, penetration: str) -> dict[str, Any]:
+    """The library's arguments for a true count, if there is one."""
+    if true_count is None:
+        if (system, penetration) != ("hi-lo", "0.75"):
+            raise DuelError("--system and --penetration matter only with --true-count.")
+        return {}
+    number = plain_number(true_count.replace("−", "-"))
+    if number is None or "%" in true_count:
+        raise DuelError(f"--true-count is a number, such as 3 or -1.5; not {quoted(true_count)}.")
+    dealt = share("--penetration", penetration)
+    return {"true_count": number, "system": system, "penetration": dealt}
 
 
 def dealer(
@@ -43,6 +63,9 @@ def hand(
         str,
         typer.Argument(metavar="UPCARD", help="The dealer's card; both, in Double Exposure."),
     ],
+    true_count: TrueCount = None,
+    system: System = "hi-lo",
+    penetration: Penetration = "0.75",
     as_json: Json = False,
 ) -> None:
     """What each action is worth, for the cards or the total you hold.
@@ -54,13 +77,16 @@ def hand(
         mine, dealers = cards[: versus[0]], [*cards[versus[0] + 1 :], upcard]
     elif rules.exposed and len(cards) > 1 and len(ranks(upcard)) == 1:
         dealers.insert(0, mine.pop())
-    present(duel.casino.hand(mine, dealers, rules=rules), as_json)
+    counting = _counting(true_count, system, penetration)
+    with progress_bar("Valuing shoes") as progress:
+        result = duel.casino.hand(mine, dealers, rules=rules, progress=progress, **counting)
+    present(result, as_json)
 
 
 def chart(
     rules: "Rules",
     values: Annotated[
-        bool, typer.Option("--values", help="Show each cell's lead over the next best action.")
+        bool, typer.Option("--values", help="Show the figures behind each cell.")
     ] = False,
     hit_stand_only: Annotated[
         bool, typer.Option("--hit-stand-only", help="Never double, split or surrender.")
@@ -72,6 +98,9 @@ def chart(
             help="The expected gain, or the chance of winning by hitting and standing.",
         ),
     ] = "edge",
+    true_count: TrueCount = None,
+    system: System = "hi-lo",
+    penetration: Penetration = "0.75",
     save: Save = None,
     check: Annotated[
         Path | None,
@@ -88,9 +117,19 @@ def chart(
         raise DuelError(
             "--check compares with the full chart, so leave out --hit-stand-only and --maximize."
         )
+    counting = _counting(true_count, system, penetration)
+    if check and counting:
+        raise DuelError("--check compares with basic strategy, so leave out --true-count.")
     checked = duel.casino.check_chart(check, rules=rules) if check else None
     if checked is None or save or plot:
-        result = duel.casino.chart(rules=rules, hit_stand_only=hit_stand_only, maximize=maximize)
+        with progress_bar("Valuing shoes") as progress:
+            result = duel.casino.chart(
+                rules=rules,
+                hit_stand_only=hit_stand_only,
+                maximize=maximize,
+                progress=progress,
+                **counting,
+            )
         write_files(result, values, save=save, plot=plot)
     if checked is None:
         present(result, as_json, values)

@@ -19,7 +19,10 @@ System = Annotated[
 Ramp = Annotated[
     str | None, text_flag("RAMP", "Units to bet from each true count up: 1=1,2=2,3=4,4=8.")
 ]
-Indices = Annotated[str | None, text_flag("N|all", "Play the N most valuable indices.")]
+Indices = Annotated[
+    str | None,
+    text_flag("N|SET|FILE", "The N most valuable, all, illustrious-18, fab-4, or your own."),
+]
 Penetration = Annotated[
     str,
     typer.Option(metavar="P", help="The share of the shoe dealt before a shuffle: 75% or 4.5/6."),

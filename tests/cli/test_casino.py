@@ -39,6 +39,10 @@ def prose(run):
 def shown_cells(text):
     """(row, column) → cell, read back from printed grids, with merged rows spelled out."""
     cells = {}
+    if re.search("^dealer +2 ", text, re.M):  # side by side
+        lines = [line for line in text.splitlines() if re.match("hard|soft|   ", line)]
+        found = re.findall(r"(?:hard|soft|pair) \S+(?: +[A-Z]+){10}", "\n".join(lines))
+        text = "\n".join([" ".join(UPCARDS), *found])
     for block in text.strip().split("\n\n"):
         header, *lines = map(str.split, block.splitlines())
         if not lines or lines[0][0] != "hard":
@@ -152,12 +156,13 @@ def test_values_are_printed_in_per_cent_and_missing_ones_are_null(cli):
 
 
 def test_the_beginners_chart_shows_its_three_tables(cli):
-    text = cli("casino chart --decks inf --hit-stand-only --maximize wins").stdout
+    text = cli("casino chart --decks inf --hit-stand-only --maximize wins --values").stdout
+    text = text.partition("Each cell's")[0]
     _, after_hit, standing, hitting, chart = re.split(r"Totals after|The chance|Hit or stand", text)
     assert re.search(r"^bust +30.77 38.46 46.15", after_hit, re.M)  # 4, 5 and 6 cards of 13
     assert shown_cells(standing)["hard 16", "6"] == "42.3"  # the dealer's chance of a bust
     assert float(shown_cells(hitting)["hard 16", "6"]) < 100 * 5 / 13
-    assert set(shown_cells(chart).values()) == {"H", "S"}
+    assert set(shown_cells(chart.partition(":")[2]).values()) == {"H", "S"}
 
 
 def test_check_exits_1_and_prices_the_wrong_cell(cli):

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from duel.analyses.casino import at_count
+from duel.analyses.casino.sweep import Progress, swept
 from duel.basics.arrays import Array, Grid
 from duel.basics.checks import flag, one_of
 from duel.basics.notebook import Shown
 from duel.casino.charting import best_chart, hit_or_stand
 from duel.casino.charts import ROWS, TOTAL_ROWS, CasinoChart, chart_play, reading_notes, total_rows
+from duel.casino.counting import SystemLike
 from duel.casino.rules import Rules, checked_rules
 from duel.casino.table import WINS, CasinoTable, column_names, exact_rules, table_of
 from duel.casino.values import evaluate
@@ -35,18 +38,37 @@ class BasicStrategy(CasinoChart):
     stand: Grid | None = None
     hit: Grid | None = None
     after_hit: Mapping[str, Mapping[str, float]] | None = None
+    true_count: float | None = None  # if one was given
 
 
 def chart(
-    *, rules: Rules | None = None, hit_stand_only: bool = False, maximize: str = "edge"
+    *,
+    rules: Rules | None = None,
+    hit_stand_only: bool = False,
+    maximize: str = "edge",
+    true_count: float | None = None,
+    system: SystemLike = "hi-lo",
+    penetration: float = 0.75,
+    progress: Progress | None = None,
 ) -> BasicStrategy:
-    """Return the chart with the most "edge", or the hit-or-stand chart with the most "wins"."""
-    rules, notes = exact_rules(checked_rules(rules))
+    """Return the chart with the most "edge", or the hit-or-stand chart with the most "wins".
+
+    At a `true_count`, it is the chart with all of the `indices` for that system applied.
+    """
+    asked = checked_rules(rules)
+    rules, notes = exact_rules(asked)
     maximize = one_of("maximize", maximize, ("edge", "wins"))
-    table = table_of(rules)
     if flag("hit_stand_only", hit_stand_only) or maximize == "wins":
-        return _beginners(table, maximize, notes)
-    best, values, margins = best_chart(table)
+        if true_count is not None:
+            raise DuelError("A true count changes the full chart, not that of hit and stand alone.")
+        return _beginners(table_of(rules), maximize, notes)
+    if true_count is None:
+        best, values, margins = best_chart(table_of(rules))
+    else:
+        true_count = at_count.checked_count(true_count)
+        sweep = swept(asked, system, penetration, progress)
+        best, values, margins = at_count.charted_at(sweep, true_count)
+        notes += (at_count.count_note(sweep, true_count),)
     return BasicStrategy(
         best.columns,
         best.codes,
@@ -55,6 +77,7 @@ def chart(
         margins=Grid(ROWS, best.columns, margins),
         maximize=maximize,
         notes=notes + _undealt_note(margins),
+        true_count=true_count,
     )
 
 

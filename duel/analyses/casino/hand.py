@@ -3,20 +3,23 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
+from duel.analyses.casino import at_count
+from duel.analyses.casino.sweep import Progress, swept
 from duel.analyses.casino.total import TotalPlay, play_total
 from duel.analyses.totals import OtherPlay, making
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
 from duel.casino.actions import ACTIONS, HIT, STAND, SURRENDER
+from duel.casino.charts import ROWS, total_rows
+from duel.casino.counting import SystemLike, countable
 from duel.casino.rules import Rules, checked_rules
 from duel.casino.shoe import shoe_hands
-from duel.casino.table import TIES, WINS, CasinoTable, exact_rules
-from duel.casino.values import Gains, best_of, evaluate
+from duel.casino.table import TIES, WINS, CasinoTable, exact_rules, table_of
+from duel.casino.values import Gains, best_of, evaluate, perfect_play
 from duel.errors import DuelError, quoted
 from duel.game.cards import (
     card_names,
@@ -55,14 +58,25 @@ class HandValues(Shown):
     insurance: float | None  # its gain for a side bet of 1, against an ace
     notes: tuple[str, ...]
     exceptions: tuple[OtherPlay, ...] = ()  # the hands of a total that should do otherwise
+    true_count: float | None = None  # if one was given; `best` is then what the indices say
 
 
-def hand(cards: Cards | int, upcard: Cards | int, *, rules: Rules | None = None) -> HandValues:
+def hand(
+    cards: Cards | int,
+    upcard: Cards | int,
+    *,
+    rules: Rules | None = None,
+    true_count: float | None = None,
+    system: SystemLike = "hi-lo",
+    penetration: float = 0.75,
+    progress: Progress | None = None,
+) -> HandValues:
     """Return the values of some cards, or of a total such as 16 or "soft 18", against an upcard.
 
-    In Double Exposure, give both of the dealer's cards.
+    In Double Exposure, give both of the dealer's cards. A `true_count` includes the cards shown;
+    the values are then those of the typical shoe that `indices` uses.
     """
-    rules, notes = exact_rules(checked_rules(rules))
+    rules, notes = exact_rules(checked_rules(rules if true_count is None else countable(rules)))
     mine, dealers = cards_text(cards), cards_text(upcard)
     shown, total = _dealer_shows(dealers, rules), parse_total(mine, STANDARD_DECK, 21)
     namings = [()] if total else _namings(mine, rules)
@@ -71,8 +85,22 @@ def hand(cards: Cards | int, upcard: Cards | int, *, rules: Rules | None = None)
     check_suits(dealers if total else f"{_JOKER.sub(' ', mine)}, {dealers}", rules.decks)
     if total:
         making(total, shoe_hands(rules))  # one that no hand makes is refused before the slow part
-    table, values = _valued(rules)
+    table, indexed = table_of(rules), None
     start = table.starts.tolist().index(table.hands.find(shown))
+    if true_count is not None:
+        true_count = at_count.checked_count(true_count)
+        sweep = swept(rules, system, penetration, progress)
+        if total:
+            column = table.columns[0][table.columns[1][start]]
+            row = ROWS[total_rows(table)[making(total, table.hands).argmax()]]
+            table = at_count.table_for_cell(sweep, true_count, row, column)
+        else:
+            seen = np.bincount([*namings[0], *shown], minlength=11)[1:]
+            table = at_count.table_after(sweep, true_count, seen)
+        start = table.starts.tolist().index(table.hands.find(shown))
+        indexed = at_count.indexed_chart(sweep, true_count)
+        notes += (at_count.count_note(sweep, true_count),)
+    values = perfect_play(table) if true_count is None else evaluate(table)
     gains = _gains(table, values, start)
     held = max(namings, key=lambda named: gains[:, table.hands.find(named)].max())
     if len(namings) > 1:
@@ -106,26 +134,23 @@ def hand(cards: Cards | int, upcard: Cards | int, *, rules: Rules | None = None)
         notes += (
             f"Early surrender is chosen before the peek, when playing on is worth {ahead:+.4f}.",
         )
+    best = ACTIONS[play.best]
+    if indexed:
+        best = at_count.action_by(indexed, table, index, start, ev, exact=not total)
     return HandValues(
         rules=rules,
         cards=held,
         dealer=shown,
         total=int(table.hands.score[index]),
         soft=bool(table.hands.high_aces[index]),
-        best=ACTIONS[play.best],
+        best=best,
         ev=ev,
         chances=_chances(table, values, often, start),
         insurance=float(3 * blackjack - 1) if shown == (1,) and dealt.any() else None,
         notes=(*notes, *play.notes),
         exceptions=play.exceptions,
+        true_count=true_count,
     )
-
-
-@lru_cache(1)
-def _valued(rules: Rules) -> tuple[CasinoTable, Gains]:
-    """Return the table and its perfect play. They are kept, so a loop over hands pays once."""
-    table = CasinoTable(rules)
-    return table, evaluate(table)
 
 
 def _dealer_shows(cards: str, rules: Rules) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from duel.analyses.casino.chart import ChartLike
 from duel.analyses.casino.edge import edge, way_to_play
+from duel.analyses.casino.index_sets import IndicesLike
 from duel.analyses.casino.simulate import as_precise_as, dealt, shoes_job
 from duel.basics.notebook import Shown
 from duel.casino import betting, ruin
@@ -115,7 +116,7 @@ def money(
     sd: float | None = None,
     play: ChartLike = "chart",
     system: SystemLike = "hi-lo",
-    indices: int | str | None = None,
+    indices: IndicesLike | None = None,
     ramp: RampLike | None = None,
     penetration: float = 0.75,
     rounds: int | float | None = None,

@@ -9,6 +9,7 @@ import numpy as np
 
 from duel.analyses.casino.chart import ChartLike
 from duel.analyses.casino.edge import way_to_play
+from duel.analyses.casino.index_sets import IndicesLike
 from duel.analyses.casino.money import FEWEST_ROUNDS, check_amount
 from duel.analyses.casino.ramp_figures import USUAL_BET, RampFigures, ramp_figures
 from duel.analyses.casino.simulate import shoes_job
@@ -61,7 +62,7 @@ def ramp(
     penetration: float | Sequence[float] = 0.75,
     players: int = 1,
     play: ChartLike = "chart",
-    indices: int | str | None = None,
+    indices: IndicesLike | None = None,
     bet: float | None = None,
     hands_per_hour: float = 100,
     bankroll: float | None = None,

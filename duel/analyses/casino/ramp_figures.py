@@ -77,7 +77,7 @@ def ramp_figures(
         hourly=bet * gain * hands_per_hour,
         hourly_stderr=bet * stderr * hands_per_hour,
         hourly_sd=bet * sd * math.sqrt(hands_per_hour),
-        indices=len(table.departures),
+        indices=table.indices,
         key_count=int(ahead[0]) if len(ahead) else None,
         pivot=table.system.pivot if running else None,
         starting_count=table.system.starting_count(int(table.rules.decks)) if running else None,

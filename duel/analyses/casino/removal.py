@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,29 @@ class TensPoint:
     player_edge: float
 
 
+class _OnFirstUse:
+    """The default of a field that comes of the curve by tens, which takes ten more analyses."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __set__(self, result: "Removal", value: object) -> None:
+        if value is not self:
+            vars(result)[self.name] = value
+
+    def __get__(self, result: "Removal | None", owner: type) -> Any:
+        if result is None:
+            return self
+        if self.name not in vars(result):
+            found = _by_tens(table_of(result.rules), result.player_edge)
+            vars(result)[self.name] = found[self.name]
+        return vars(result)[self.name]
+
+
+def _on_first_use() -> Any:
+    return _OnFirstUse()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Removal(Shown):
     """What taking one card out of the shoe does to the player's edge."""
@@ -49,8 +73,9 @@ class Removal(Shown):
     player_edge: float  # of the full shoe
     effects: Mapping[str, float]  # card → change in that with one gone, keeping the same play
     correlations: Mapping[str, Correlations]
-    tens: tuple[TensPoint, ...]
-    turning_share: float | None  # of tens, above which the player is ahead; None if out of range
+    tens: tuple[TensPoint, ...] = _on_first_use()
+    # The share of tens above which the player is ahead; None if it is out of range.
+    turning_share: float | None = _on_first_use()
 
 
 def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> Removal:
@@ -63,7 +88,6 @@ def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> 
     for card in held:
         check_finishes(rules, copies - (np.arange(10) == card))
     effects = np.where(copies > 0, edges_less_one(table, full.play) - full.edge, 0)
-    curve, turning = _by_tens(table, full.edge)
     insurance = 1.0 - (np.arange(10) == _TEN)
     return Removal(
         rules=rules,
@@ -76,8 +100,6 @@ def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> 
             )
             for each in systems
         },
-        tens=curve,
-        turning_share=turning,
     )
 
 
@@ -96,7 +118,7 @@ def _correlation(system: System, effects: Array, copies: Array) -> float:
     return float(np.corrcoef(cards)[0, 1]) if np.ptp(cards, axis=1).all() else 0.0
 
 
-def _by_tens(table: CasinoTable, full_edge: float) -> tuple[tuple[TensPoint, ...], float | None]:
+def _by_tens(table: CasinoTable, full_edge: float) -> dict[str, object]:
     """Return the edges of shoes that differ only in tens, and the share at which the edge is 0."""
     copies = table.hands.copies
     others, edges = int(copies[:_TEN].sum()), {int(copies[_TEN]): full_edge}
@@ -120,4 +142,4 @@ def _by_tens(table: CasinoTable, full_edge: float) -> tuple[tuple[TensPoint, ...
             break
         add(min(max(round(guess), low + 1), high - 1))
     points = (TensPoint(tens=n, share=share(n), player_edge=edges[n]) for n in sorted(edges))
-    return tuple(points), turning
+    return {"tens": tuple(points), "turning_share": turning}

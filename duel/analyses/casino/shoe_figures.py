@@ -115,7 +115,7 @@ def summary(job: "Shoes", outcome: runner.Outcome, precision: float | None) -> S
         players=job.players,
         play=job.chart_name,
         system=job.system.name,
-        indices=len(job.departures),
+        indices=job.indices,
         ramp=job.ramp,
         player_edge=edge,
         stderr=stderr,

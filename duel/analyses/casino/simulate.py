@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from duel.analyses.casino.chart import ChartLike, chart
 from duel.analyses.casino.edge import way_to_play
+from duel.analyses.casino.index_sets import IndicesLike, index_plays, parse_indices, with_counts
 from duel.analyses.casino.shoe_figures import (
     Simulation,
     largest_stderr,
@@ -19,7 +20,6 @@ from duel.casino.counting import (
     RampLike,
     System,
     SystemLike,
-    checked_indices,
     checked_penetration,
     parse_any_ramp,
     parse_system,
@@ -31,11 +31,9 @@ from duel.errors import DuelError
 from duel.runs import runner
 
 if TYPE_CHECKING:
-    from duel.casino.simulation.job import IndexPlay, Shoes
+    from duel.casino.simulation.job import Shoes
 
 _MARGIN = 0.95  # rounds of one shoe offset each other a little, so plain dealing beats sd / √n
-_KEPT = 8  # sets of indices
-_known_indices: dict[object, tuple["IndexPlay", ...]] = {}
 
 
 def simulate(
@@ -48,7 +46,7 @@ def simulate(
     players: int = 1,
     play: ChartLike = "chart",
     system: SystemLike = "hi-lo",
-    indices: int | str | None = None,
+    indices: IndicesLike | None = None,
     ramp: RampLike | None = None,
     progress: runner.Progress | None = None,
     checkpoint: runner.File | None = None,
@@ -57,8 +55,9 @@ def simulate(
 ) -> Simulation:
     """Deal `rounds` rounds to `players` who all play by the "chart", the "dealer" or a chart file.
 
-    `penetration` is the share of the shoe dealt before a shuffle. `indices` is "all", or how many
-    of the most valuable to use. The same seed gives the same numbers for any `jobs`.
+    `penetration` is the share of the shoe dealt before a shuffle. `indices` is "all", how many
+    of the most valuable to use, "illustrious-18", "fab-4" or a file.
+    The same seed gives the same numbers for any `jobs`.
     `progress(done, total)` follows the indices, if they must be computed, and then the rounds.
     After Ctrl-C, the result holds the rounds played so far.
 
@@ -99,25 +98,24 @@ def shoes_job(
     players: int,
     play: ChartLike,
     system: System,
-    indices: int | str | None,
+    indices: IndicesLike | None,
     ramp: Ramp,
     progress: runner.Progress | None,
 ) -> "Shoes":
     """Return the table to deal to, with its chart and its indices worked out."""
     players = whole("players", players, 1, layout.MAX_PLAYERS)
-    most = checked_indices("indices", indices)
-    _check_together(rules, ramp, most)
+    wanted = parse_indices(indices, rules)
+    _check_together(rules, ramp, wanted.most)
     name, way = _chart_to_play(play, rules)
-    departures: tuple[IndexPlay, ...] = ()
-    if most != 0:
+    if ramp.running and wanted.most != 0 and not wanted.from_file:
         scale = RunningScale.of(system, rules, penetration)
-        by_true_count = scale.by_true_count(ramp) if ramp.running else ramp
-        departures = _departures(rules, system.name, penetration, by_true_count, progress)[:most]
-        if ramp.running:
-            departures = tuple(
-                each._replace(true_count=scale.running_count(each.true_count))
-                for each in departures
-            )
+        like = scale.by_true_count(ramp)
+        chosen, notes = with_counts(wanted, rules, system.name, penetration, like, progress)
+        chosen = tuple(replace(i, true_count=scale.running_count(i.true_count)) for i in chosen)
+    else:
+        chosen, notes = with_counts(wanted, rules, system.name, penetration, ramp, progress)
+    if ramp.running and wanted.from_file:
+        notes += ("The ramp goes by the running count, so the file's indices do too.",)
 
     from duel.casino.simulation.job import Shoes
     from duel.casino.simulation.naming import joker_names
@@ -130,9 +128,10 @@ def shoes_job(
         ramp=ramp,
         penetration=penetration,
         players=players,
-        departures=departures,
+        departures=index_plays(wanted, chosen, way),
+        indices=len(chosen),
         names=joker_names(_charted_for(rules), way) if rules.jokers else {},
-        notes=reading_notes(way),
+        notes=reading_notes(way) + notes,
     )
 
 
@@ -158,27 +157,3 @@ def _chart_to_play(play: ChartLike, rules: Rules) -> tuple[str, CasinoChart]:
     if way == "perfect":
         raise DuelError("A simulation plays by totals: play must be chart, dealer or a chart file.")
     return way, chart(rules=_charted_for(rules)) if way == "chart" else dealer_chart(rules)
-
-
-def _departures(
-    rules: Rules,
-    system: str,
-    penetration: float,
-    ramp: Ramp,
-    progress: runner.Progress | None,
-) -> tuple["IndexPlay", ...]:
-    """Return the indices, best first. They are kept by hand, as `progress` is no part of a key."""
-    from duel.analyses.casino.indices import indices
-    from duel.casino.simulation.job import IndexPlay
-
-    key = rules, system, penetration, ramp
-    found = _known_indices.get(key)
-    if found is None:
-        ranked = indices(
-            rules=rules, system=system, penetration=penetration, ramp=ramp, progress=progress
-        ).indices
-        found = tuple(IndexPlay(i.hand, i.dealer, i.true_count, i.above, i.play) for i in ranked)
-        if len(_known_indices) >= _KEPT:
-            _known_indices.clear()
-        _known_indices[key] = found
-    return found

@@ -72,8 +72,9 @@ class Shoes:
     penetration: float = 0.75
     players: int = 1
     departures: tuple[IndexPlay, ...] = ()
+    indices: int = 0  # that those come from; one can change a total's cell and a pair's
     names: Mapping[str, Array] = field(default_factory=dict)  # for jokers, by field of the record
-    notes: tuple[str, ...] = ()  # on how the chart was read
+    notes: tuple[str, ...] = ()  # on how the chart and the indices were read
     luck: Luck | None = None  # if it is taken out of the gains
 
     @property

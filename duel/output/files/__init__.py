@@ -16,6 +16,7 @@ VIEWS = {
     "Response": "charts.save_response",
     "Fit": "charts.save_fitted_reply",
     "BasicStrategy": "charts.save_casino_chart",
+    "Indices": "casino_indices.save_indices",
 }
 
 

@@ -23,6 +23,7 @@ VIEWS = {
     "EvolvedRanking": "balance.plot_evolution",
     "Fit": "fit.plot_fit",
     "BasicStrategy": "casino_chart.plot_chart",
+    "Indices": "casino_indices.plot_indices",
     "Removal": "casino_counting.plot_removal",
     "BestRamp": "casino_ramp.plot_ramp",
     "Simulation": "casino_counting.plot_simulation",

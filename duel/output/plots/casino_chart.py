@@ -1,5 +1,6 @@
 """A casino chart on one page, within the margins of both A4 and Letter."""
 
+from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
 
@@ -29,17 +30,34 @@ _SIDE_BY_SIDE = 0.55  # a cell this wide has room for a figure beside its code
 
 _KEYS_ACROSS = 3
 
+Marks = Mapping[tuple[int, int], str]  # by row of ROWS and column
+
 
 def plot_chart(result: BasicStrategy, path: Path, values: bool = False) -> None:
-    lines, panels = layout.lines(result, merge=not values), layout.panels(result.columns)
+    figures = f" Small figures: the {layout.margin_words(result)}." * values
+    notes = [f"{layout.verdict(result)} A soft total counts an ace as 11.{figures}", *result.notes]
+    margins = np.ndenumerate(result.margins.array) if values else ()
+    marks = {(row, column): layout.margin_cell(margin) for (row, column), margin in margins}
+    lines = layout.lines(result, merge=not values)
+    draw_chart(result, path, layout.title(result), notes, lines, layout.key(result), marks)
+
+
+def draw_chart(
+    result: BasicStrategy,
+    path: Path,
+    title: str,
+    notes: list[str],
+    lines: list[layout.Line],
+    key: dict[str, str],
+    marks: Marks,
+) -> None:
+    """Draw these lines of a chart, with small print in the cells that have marks."""
+    panels = layout.panels(result.columns)
     blocks = [list(block) for _, block in groupby(lines, lambda line: line.kind)]
-    key = layout.key(result)
     spare = _HEIGHT - _HEADING * (len(blocks) + 1) - _KEY_LINE * -(-len(key) // _KEYS_ACROSS)
     width = (_WIDTH - _LABELS - _GAP * (len(panels) - 1)) / len(result.columns)
     height = min(_TALLEST_ROW, spare / len(lines))
-    figures = f" Small figures: the {layout.margin_words(result)}." * values
-    notes = [f"{layout.verdict(result)} A soft total counts an ace as 11.{figures}", *result.notes]
-    with picture(path, layout.title(result), table_words(result.rules), notes) as canvas:
+    with picture(path, title, table_words(result.rules), notes) as canvas:
         drawn = _HEIGHT - spare + height * len(lines)
         axes = panel(canvas, 0, _WIDTH, drawn)
         axes.set(xlim=(0, _WIDTH), ylim=(drawn, 0))
@@ -53,7 +71,7 @@ def plot_chart(result: BasicStrategy, path: Path, values: bool = False) -> None:
                 if block is blocks[0]:
                     name = f"Dealer's {f'{part.kind} total' if part.kind else 'upcard'}"
                     _write(axes, left + width * len(part.columns) / 2, 0.07, name, color=MUTED)
-                _block(axes, result, block, part, (left, top, width, height), values)
+                _block(axes, result, block, part, (left, top, width, height), marks)
             top += height * len(block)
         _key(axes, key, top + _HEADING * 0.6)
 
@@ -76,20 +94,16 @@ def _block(
     block: list[layout.Line],
     part: layout.Panel,
     first_cell: tuple[float, float, float, float],
-    values: bool,
+    marks: Marks,
 ) -> None:
     left, top, width, height = first_cell
     for across, (label, column) in enumerate(zip(part.labels, part.columns, strict=True)):
         x = left + across * width
         _write(axes, x + width / 2, top - 0.09, label, weight="bold", size=min(9.5, width * 36))
         for down, line in enumerate(block):
-            margin = layout.margin_cell(result.margins.array[line.row, column]) if values else ""
-            _cell(
-                axes,
-                (x, top + down * height, width, height),
-                result.codes[line.row, column],
-                margin,
-            )
+            cell = line.row, column
+            box = x, top + down * height, width, height
+            _cell(axes, box, result.codes[cell], marks.get(cell, ""))
 
 
 def _cell(axes: Axes, box: tuple[float, float, float, float], code: str, figure: str = "") -> None:
@@ -103,12 +117,17 @@ def _cell(axes: Axes, box: tuple[float, float, float, float], code: str, figure:
 
     if not figure:
         put(code, 0.5, 0.5, weight="bold", size=min(11, height * 45, width * 33))
+    elif width > _SIDE_BY_SIDE and " " in figure:  # indices, one to a line
+        size = min(6.5, 66 * height / len(figure.splitlines()))
+        put(code, 0.16, 0.5, weight="bold", size=8 - len(code))
+        for place, text in enumerate(stacked := figure.splitlines()):
+            put(text, 0.64, (place + 0.5) / len(stacked), size=min(size, 50 / len(text)))
     elif width > _SIDE_BY_SIDE:
         put(code, 0.24, 0.5, weight="bold", size=8.5)
         put(figure, 0.7, 0.5, size=7.5)
     else:
         put(code, 0.5, 0.28, weight="bold", size=6)
-        put(figure, 0.5, 0.75, size=5.5)
+        put(figure.replace(" ", ""), 0.5, 0.75, size=3.5 if " " in figure else 5.5)
 
 
 def _key(axes: Axes, key: dict[str, str], top: float) -> None:

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from duel import casino
-from duel.casino.actions import ACTIONS
-from duel.casino.charts import CODES
+from duel.casino.index_plays import Index, decision_name
 from duel.game.cards import card_names
 from duel.output.text.terminal import say, show_grid, show_table
 from duel.output.words.casino import table_words, turning_words
 from duel.output.words.common import plural
-
-if TYPE_CHECKING:
-    from duel.analyses.casino.indices import Index
+from duel.output.words.indices import change, side, subject
 
 
 def show_count(result: casino.Count) -> None:
@@ -87,37 +82,32 @@ def _show_correlations(result: casino.Removal) -> None:
     show_table(["system", *(f"{kind} correlation" for kind in kinds)], rows)
 
 
-def _change(index: Index) -> list[str]:
-    if index.hand == "insurance":
-        return [index.play, index.instead_of]
-    (new, new_else), (old, old_else) = CODES[index.play], CODES[index.instead_of]
-    if new == old:
-        return [f"{ACTIONS[new_else]} (*)", ACTIONS[old_else]]
-    return [ACTIONS[new], ACTIONS[old]]
-
-
 def show_indices(result: casino.Indices, most: int) -> None:
     bets = "flat bets" if "," not in result.ramp else f"the ramp {result.ramp}"
+    figures = "Worth is" if result.cost is None else "Worth and cost are"
     say(
         table_words(result.rules),
-        f"Indices for {result.system}. Worth is in units for each 10,000 rounds, with {bets} and "
+        f"{subject(result)}. {figures} in units for each 10,000 rounds, with {bets} and "
         f"{100 * result.penetration:.4g}% of the shoe dealt.",
+        *result.notes,
         "",
     )
-    rows = [
-        [
-            f"{index.hand} v {index.dealer}" if index.hand != "insurance" else index.hand,
-            *_change(index),
-            f"{'from' if index.above else 'below'} {index.true_count:+z.1f}",
-            f"{1e4 * index.worth:.2f}",
-        ]
-        for index in result.indices[:most]
-    ]
-    show_table(["decision", "play", "instead of", "true count", "worth"], rows, left=3)
+    rows = [_index_row(index) for index in result.indices[:most]]
+    if result.cost is None:
+        show_table(["decision", "play", "instead of", "true count", "worth"], rows, left=3)
+    else:
+        show_table(["decision", "play", "yours", "computed", "worth", "cost"], rows, left=2)
     if any("(*)" in row[1] for row in rows):
         say("(*) Only where you may not double or surrender; that still comes first.")
     worth = [index.worth for index in result.indices]
-    if len(worth) > most and any(worth):
+    if result.cost is not None:
+        say(
+            "",
+            f"Your indices gain {1e4 * sum(worth):z.2f} over the chart. With the computed counts "
+            f"they would gain {1e4 * result.cost:.2f} more.",
+            style="bold",
+        )
+    elif len(worth) > most and any(worth):
         say(
             "",
             f"These {most} of {len(worth)} hold {sum(worth[:most]) / sum(worth):.0%} of the worth.",
@@ -128,3 +118,12 @@ def show_indices(result: casino.Indices, most: int) -> None:
         "each true count. An index is where two actions cross, with your cards and the dealer's "
         "upcard already counted.",
     )
+
+
+def _index_row(index: Index) -> list[str]:
+    name, (play, instead_of) = decision_name(index), change(index)
+    count, worth = f"{side(index)} {index.true_count:+z.1f}", f"{1e4 * index.worth:z.2f}"
+    if index.cost is None:
+        return [name, play, instead_of, count, worth]
+    best = "none" if index.best_true_count is None else f"{index.best_true_count:+z.1f}"
+    return [name, play, count, best, worth, f"{1e4 * index.cost:.2f}"]

@@ -45,6 +45,11 @@ def _reason(result: casino.HandValues) -> str:
         return "there is no other choice"
     second = max(others, key=others.__getitem__)
     lead = result.ev[result.best] - others[second]
+    if lead < -1e-12 and result.true_count is not None:
+        return (
+            f"so say the indices, which go by your total; by the figures above, {second} is "
+            f"{percent(-lead)} of the bet better"
+        )
     if lead < -1e-12 and result.best != "surrender" and not result.cards:
         return f"it does best over all these hands, and only those of two cards may {second}"
     if lead < -1e-12:  # only early surrender is chosen on other figures than those shown

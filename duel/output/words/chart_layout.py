@@ -1,6 +1,6 @@
 """How a casino chart is laid out, alike in the terminal and on paper."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -35,12 +35,13 @@ class Panel(NamedTuple):
     columns: list[int]
 
 
-def lines(result: BasicStrategy, merge: bool) -> list[Line]:
-    """The rows to show. Neighbouring totals that play alike can be merged; pairs never are."""
+def lines(result: BasicStrategy, merge: bool, apart: Container[int] = ()) -> list[Line]:
+    """The rows to show. Neighbouring totals that play alike can be merged, unless kept `apart`."""
 
     def likeness(row: int) -> tuple[str, object]:
         kind = ROWS[row].split()[0]
-        return kind, result.codes[row].tolist() if merge and kind != "pair" else row
+        merges = merge and kind != "pair" and row not in apart
+        return kind, result.codes[row].tolist() if merges else row
 
     found = []
     shown = ROWS if result.stand is None else TOTAL_ROWS
@@ -68,12 +69,16 @@ def key(result: BasicStrategy) -> dict[str, str]:
 
 
 def title(result: BasicStrategy) -> str:
+    if result.true_count is not None:
+        return f"Strategy at a true count of {result.true_count:+zg}"
     if result.stand is None:
         return "Basic strategy"
     return f"Hit or stand, for the {'most wins' if result.maximize == 'wins' else 'best edge'}"
 
 
 def verdict(result: BasicStrategy) -> str:
+    if result.true_count is not None:
+        return f"From that count, {edge_words(result.house_edge)}."
     return f"By this chart, {edge_words(result.house_edge)}."
 
 

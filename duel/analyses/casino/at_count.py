@@ -1,0 +1,91 @@
+"""The play at one true count. It is what the indices say, wherever they reach."""
+
+from collections.abc import Container
+from numbers import Real
+
+import numpy as np
+
+from duel.analyses.casino.crossings import best_indices
+from duel.analyses.casino.sweep import Sweep
+from duel.basics.arrays import Array
+from duel.casino.actions import ACTIONS
+from duel.casino.charting import Cells, Charted, best_chart, leads, ranked_codes
+from duel.casino.charts import CODES, ROWS, CasinoChart, chart_play, own_rows, total_rows
+from duel.casino.counting import Ramp
+from duel.casino.index_plays import chart_at
+from duel.casino.table import CasinoTable
+from duel.casino.values import evaluate
+from duel.errors import DuelError, quoted
+
+_FAR = 1e6
+
+
+def checked_count(true_count: object) -> float:
+    if isinstance(true_count, bool) or not isinstance(true_count, Real):
+        raise DuelError(f"true_count must be a number, such as -1.5; not {quoted(true_count)}.")
+    if not abs(true_count) < _FAR:
+        raise DuelError(f"No shoe has a true count of {quoted(true_count)}.")
+    return float(true_count)
+
+
+def count_note(sweep: Sweep, true_count: float) -> str:
+    return (
+        f"At a {sweep.system.name} true count of {true_count:+zg}, counting the cards on the table."
+    )
+
+
+def indexed_chart(sweep: Sweep, true_count: float) -> CasinoChart | None:
+    """Return the chart with every index applied; or None past the shoes that they come from."""
+    if not sweep.fine[0] <= true_count <= sweep.fine[-1]:
+        return None
+    return chart_at(sweep.chart, best_indices(sweep, Ramp()), true_count)
+
+
+def charted_at(sweep: Sweep, true_count: float) -> Charted:
+    """Return the chart at a count, and the figures of a round that starts from that count."""
+    table, chart = sweep.table_at(true_count), indexed_chart(sweep, true_count)
+    if chart is None:
+        return best_chart(table)
+    values = evaluate(table, chart_play(table, chart), every_split=True)
+    cells = Cells(table, values)
+    worth = cells.worth()
+    for hand, dealer in sweep.cells()[1:]:  # a cell's own cards move the count, as for its indices
+        curve, cell = sweep.curve(hand, dealer), (ROWS.index(hand), chart.columns.index(dealer))
+        for code, known in curve.worth.items():
+            if np.isfinite(known).all():
+                worth[code][cell] = np.interp(true_count, curve.seen, known)
+    chosen = (chart.codes == np.array(list(CODES))[:, None, None]).argmax(axis=0)
+    by_code = ranked_codes(worth)
+    # Right at an index, its rounding can choose a code that the ranking has left out.
+    own = np.take_along_axis(np.array(list(worth.values())), chosen[None], axis=0)
+    np.put_along_axis(by_code, chosen[None], own, axis=0)
+    return Charted(chart, values, leads(cells, by_code, chosen).clip(0))
+
+
+def table_after(sweep: Sweep, true_count: float, seen: Array) -> CasinoTable:
+    """Return the typical shoe that has this count once the `seen` copies of 1 to 10 have left."""
+    low, high = (float(sweep.system.true_count(sweep.copies_at(at) - seen)) for at in (0, 1))
+    table = sweep.table_at((true_count - low) / (high - low))
+    if (table.hands.copies <= seen - 1)[seen > 0].any():
+        raise DuelError("A typical shoe at that true count has too few of these cards.")
+    return table
+
+
+def table_for_cell(sweep: Sweep, true_count: float, hand: str, dealer: str) -> CasinoTable:
+    """Return the typical shoe that has this count, on average, once a cell's cards have left."""
+    if (hand, dealer) not in sweep.cells():
+        return sweep.table_at(true_count)
+    seen = sweep.curve(hand, dealer).seen
+    return sweep.table_at(true_count - float(np.interp(true_count, seen, seen - sweep.fine)))
+
+
+def action_by(
+    chart: CasinoChart, table: CasinoTable, hand: int, start: int, may: Container[str], exact: bool
+) -> str:
+    """Return a chart's action, of those that a hand `may` take. A pair has a row of its own."""
+    rows = [total_rows(table)[hand]]
+    if table.hands.size[hand] == 2 and (exact or "split" in may):
+        rows.insert(0, own_rows(table)[hand - table.two.start])
+    codes = chart.codes[rows, table.columns[1][start]]
+    wishes = (ACTIONS[action] for code in codes for action in CODES[code])
+    return next((action for action in wishes if action in may), "stand")
