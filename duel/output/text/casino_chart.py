@@ -48,7 +48,7 @@ def show_chart(result: BasicStrategy, values: bool) -> None:
         above = sum(
             len(wrap(text, _SCREEN[0])) for text in (table_words(result.rules), *result.notes)
         )
-        # The heading, the verdict and the next prompt take three lines. A tall chart loses the first.
+        # The heading, the verdict and the next prompt take three lines. Only the heading can go.
         spare = _SCREEN[1] - above - len(body) - 3
         say(*[""] * (spare > 0), *[heading] * (spare >= 0), *[""] * (spare > 2))
         show_table([""], [[line] for line in body])
