@@ -20,10 +20,10 @@ from duel.analyses.showing import showing_hands, still_in_play
 from duel.analyses.totals import OtherPlay, cards_matter, making, other_plays
 from duel.basics.arrays import Array
 from duel.errors import DuelError, quoted
-from duel.exact.game import Game
+from duel.exact.game import Game, is_kept
 from duel.exact.hands import Hands
 from duel.exact.plans import Plans, anything_goes, make_plans, plans_by_sight
-from duel.exact.replies import ROUNDING, ActionValues, action_values
+from duel.exact.replies import ROUNDING, ActionValues, action_values, sight_chances
 from duel.game.cards import Cards, card_names, cards_text, parse_cards
 from duel.game.deck import Points, points_of
 from duel.game.holding import Total, parse_held, parse_total, too_few_cards
@@ -66,9 +66,13 @@ def advise(
             "rules both hands are hidden: add --face-down 1, or leave them out."
         )
     mine, sight = seat_and_sight(seat, seen, rules)
-    if is_optimal(against):
-        _check_question(Game(rules), mine, held, sight)
-    return Adviser(resolve_one(against, rules, other_seat(mine)), rules, mine).advise(held, sight)
+    if not is_optimal(against):  # a function or a file may play otherwise by the next call
+        rival = resolve_one(against, rules, other_seat(mine))
+        return Adviser(rival, rules, mine).advise(held, sight)
+    game = _kept_game(rules) if is_kept(rules) else Game(rules)
+    _check_question(game, mine, held, sight)
+    adviser = _kept_adviser if is_kept(rules) else Adviser
+    return adviser(resolve_one(against, rules, other_seat(mine)), rules, mine).advise(held, sight)
 
 
 def _position(
@@ -106,7 +110,14 @@ def _check_question(game: Game, seat: Seat, held: Cards | Total, seen: Seen) -> 
     """Refuse what no opponent could make sense of, before one takes long to solve."""
     meant = _meant(held, game.hands[seat])
     if seat == SECOND and game.rules.second_sees:
-        _values_among(game, anything_goes(game.hands[FIRST]), seen, meant)
+        showing, sight = showing_hands(game, seen)
+        anyhow = _only(showing, anything_goes(game.hands[FIRST]))
+        _check_held(meant, sight_chances(game, SECOND, anyhow)[:, sight])
+
+
+def _check_held(meant: Array, chance: Array) -> None:
+    if not (meant & _happens(chance)).any():
+        raise DuelError("The deck does not hold both your cards and what was seen.")
 
 
 def seat_and_sight(seat: str | None, seen: str | None, rules: Rules) -> tuple[Seat, Seen]:
@@ -224,12 +235,16 @@ def advice_from(
     )
 
 
+_kept_game = lru_cache(maxsize=2)(Game)
+_kept_adviser = lru_cache(maxsize=2)(Adviser)
+
+
 def _values_among(game: Game, plans: Plans, seen: Seen, meant: Array | None = None) -> ActionValues:
     """The second seat's figures, having seen this. One of the hands `meant` must be able to."""
     showing, sight = showing_hands(game, seen)
     values = _column(action_values(game, SECOND, _only(showing, plans)), sight)
-    if meant is not None and not (meant & _happens(values.chance)).any():
-        raise DuelError("The deck does not hold both your cards and what was seen.")
+    if meant is not None:
+        _check_held(meant, values.chance)
     return values
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from duel.basics.arrays import Array, Ints
+from duel.basics.arrays import Array, Floats, Ints
 from duel.exact.census import too_large
 from duel.exact.hands import Hands
 from duel.exact.shared_deck import all_factors, sum_over_pairs
@@ -29,11 +29,12 @@ class Side(NamedTuple):
 
 
 class Coupling(Protocol):
-    """Values the hands of one side against plans of the other."""
+    """Values the hands of one side against plans of the other.
 
-    @property
-    def unit(self) -> int:
-        """What stands for 1 in the values."""
+    The other methods follow from `values`; a coupling overrides them if it knows a quicker way.
+    """
+
+    unit: int = 1  # what stands for 1 in the values
 
     def values(
         self, theirs: Side, plans: Array, mine: Side, tables: Sequence[Array]
@@ -43,11 +44,23 @@ class Coupling(Protocol):
         A table is [their outcome, my outcome], and `plans` is [their hand, their plan].
         """
 
+    def values_met(
+        self, theirs: Side, plans: Array, mine: Side, table: Array, plan_of: Ints
+    ) -> Array:
+        """Return `values` as [my hand], where each of my hands meets only the plan `plan_of` it."""
+        (by_plan,) = self.values(theirs, plans, mine, [table])
+        return by_plan[np.arange(len(by_plan)), plan_of]
 
-class Independent:
+    def values_by_part(
+        self, theirs: Side, plan: Floats, mine: Side, table: Array, part_of: Ints
+    ) -> Floats:
+        """Return `values` of one plan as [my hand, part], where each of their hands has a part."""
+        by_part = plan[:, None] * (part_of[:, None] == np.arange(part_of.max() + 1))
+        return self.values(theirs, by_part, mine, [table])[0]
+
+
+class Independent(Coupling):
     """Cards that are put back, or a deck each."""
-
-    unit = 1
 
     def values(
         self, theirs: Side, plans: Array, mine: Side, tables: Sequence[Array]
@@ -59,10 +72,8 @@ class Independent:
         return [(table.T.astype(plans.dtype) @ outcomes)[mine.outcome] for table in tables]
 
 
-class PairByPair:
+class PairByPair(Coupling):
     """The shared deck, one pair of hands at a time: slow, but free of cancellation."""
-
-    unit = 1
 
     def values(
         self, theirs: Side, plans: Array, mine: Side, tables: Sequence[Array]

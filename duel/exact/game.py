@@ -32,9 +32,7 @@ class Game:
         check_two_players(rules)
         self.rules = rules
         self.exact = exact
-        self._is_kept = is_small(
-            rules, with_busts=_compares_busts(rules) or bool(rules.second_sees)
-        )
+        self._is_kept = is_kept(rules)
         detail = detail if rules.infinite else Detail.CARDS
         self.hands = (_kept_hands if self._is_kept else _hands_by_seat)(rules, detail)
         self.showdown = Showdown(rules, self.hands)
@@ -79,6 +77,12 @@ class Game:
         return np.array([seen.cards is not None and not self.exact for seen in self.sights])
 
     @cached_property
+    def _part_of(self) -> Ints:
+        """The place of each first hand's sight among the coupled ones; any place, if face up."""
+        place: Ints = np.maximum((~self._is_face_up).cumsum() - 1, 0)
+        return place[self.sight_of]
+
+    @cached_property
     def _face_up(self) -> FaceUp:
         first, second = self.sides
         hands = np.flatnonzero(self._is_face_up[self.sight_of] & first.hands.possible)
@@ -103,15 +107,19 @@ class Game:
     def _coupled_for_first(self, ends: Array, used: Ints, tables: Sequence[Array]) -> list[Array]:
         """Return `values_for_first`, except that face-up hands are yet to be filled in."""
         first, second = self.sides
-        needed = np.zeros(ends.shape[1], dtype=bool)
-        needed[used[~self._is_face_up]] = True
-        if not needed.any():
+        coupled, tables = used[~self._is_face_up], [table.T for table in tables]
+        if not len(coupled):
             return [np.zeros((len(first.hands), used.shape[1])) for _ in tables]
-        by_plan = self.coupling.values(second, ends[:, needed], first, [t.T for t in tables])
-        column = np.maximum(needed.cumsum() - 1, 0)[used]  # [sight, policy] → column of by_plan
-        if len(self.sights) == 1:
+        if used.shape[1] == 1:
+            plans, met = ends[:, coupled[:, 0]], self.coupling.values_met
+            return [met(second, plans, first, table, self._part_of)[:, None] for table in tables]
+        # Several policies share most of their plans, so each plan meets every hand.
+        needed = np.flatnonzero(np.bincount(coupled.ravel()))
+        by_plan = self.coupling.values(second, ends[:, needed], first, tables)
+        column = needed.searchsorted(coupled)  # [coupled sight, policy] → column of by_plan
+        if len(column) == 1:
             return [value[:, column[0]] for value in by_plan]
-        return [np.take_along_axis(value, column[self.sight_of], axis=1) for value in by_plan]
+        return [np.take_along_axis(value, column[self._part_of], axis=1) for value in by_plan]
 
     def descends(self, plans: int) -> bool:
         """Return whether a table of so many plans is best summed by `totals`."""
@@ -137,14 +145,20 @@ class Game:
         """
         first, second = self.sides
         table = self.showdown.over_bust(table, FIRST)
-        values = np.empty((len(second.hands), len(self.sights)))
-        coupled = np.flatnonzero(~self._is_face_up)
-        by_sight = ends[:, None] * (self.sight_of[:, None] == coupled)
-        (values[:, coupled],) = self.coupling.values(first, by_sight, second, [table])
+        values = np.zeros((len(second.hands), len(self.sights)))
+        if not self._is_face_up.all():
+            plan = np.where(self._is_face_up[self.sight_of], 0, ends)
+            by_part = self.coupling.values_by_part(first, plan, second, table, self._part_of)
+            values[:, ~self._is_face_up] = by_part
         if self._is_face_up.any():
             hands = self._face_up.hands
             values[:, self.sight_of[hands]] = self._face_up.payoffs(table).T * ends[hands]
         return values
+
+
+def is_kept(rules: Rules) -> bool:
+    """Return whether a game is small enough to stay in memory for later calls."""
+    return is_small(rules, with_busts=_compares_busts(rules) or bool(rules.second_sees))
 
 
 def _compares_busts(rules: Rules) -> bool:

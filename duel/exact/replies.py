@@ -92,7 +92,8 @@ def action_values(game: Game, seat: Seat, opponent: Plans) -> ActionValues:
     hands, showdown = game.hands[seat], game.showdown
     chance = sight_chances(game, seat, opponent)
     stand = means(game, seat, opponent, showdown.in_full(showdown.gain(seat), seat))
-    hit = stand - best_reply(game, seat, opponent).margin
+    over_bust = stand if hands.with_busts else standing_values(game, seat, opponent)
+    hit = stand - reply_to(game, seat, over_bust).margin
     safe = chance * (hands.hard <= game.rules.target)[:, None]
     _, next_is_safe = hands.backward(safe, np.ones_like(safe))
     return ActionValues(chance, stand, hit, chance - next_is_safe)

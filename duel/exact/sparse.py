@@ -11,7 +11,7 @@ from duel.basics.arrays import Array
 
 # Below this many multiplications, NumPy finishes before SciPy has been imported.
 _HEAVY = 1_500_000
-_HEAVY_ONCE_IMPORTED = 20_000
+_HEAVY_ONCE_IMPORTED = 4_000
 _MANY_COLUMNS = 24
 
 

@@ -9,29 +9,20 @@ So a sum over all pairs of hands becomes a sum over the sub-hands that both cont
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array, Ints
-from duel.exact.coupling import Side
+from duel.basics.arrays import Array, Floats, Ints
+from duel.exact.coupling import Coupling, Side
 from duel.exact.hands import Hands, whole_numbers
-from duel.exact.listing import GONE
+from duel.exact.picks import Picks, in_integers, list_picks
 from duel.exact.shared_deck import renumbered, size_ratios
 from duel.exact.sparse import Sparse
 
 _CELLS_AT_ONCE = 2_000_000  # plans go through in batches of about this size, to bound memory
-_EXACT_IN_FLOATS = 2.0**40  # a smaller count survives the rounding on the way to it
-
-
-class Picks(NamedTuple):
-    """An entry for each hand a and each sub-hand k of it."""
-
-    hand: Ints
-    sub_hand: Ints
-    ways: Array  # C(a, k)
 
 
 class Block(NamedTuple):
@@ -45,42 +36,29 @@ class Block(NamedTuple):
     ways: Sparse  # [cell, hand]: C(a, k)
 
 
-def list_picks(hands: Hands, sub_hands: Hands) -> Picks:
-    """Return every way to take a sub-hand from a hand, built up one card value at a time."""
-    hand = np.flatnonzero(hands.dealt | (hands.size == 0))
-    picks = Picks(hand, np.zeros_like(hand), np.ones(len(hand)))
-    # Small cards multiply the picks most, so they come last; but a bust is reached only by
-    # adding its largest card last.
-    values = range(len(hands.copies))
-    for value in values if sub_hands.with_busts else reversed(values):
-        picks = _with_value(picks, hands.held[:, value], sub_hands.child[:, value].copy())
-    return picks
+class Meeting(NamedTuple):
+    """Both sides' blocks for one group of sub-hands, and the plans to take through them at once."""
+
+    theirs: Block
+    kernel: Array
+    mine: Block
+    batch: slice
+
+    def payoff(self, table: Array) -> Array:
+        """Return the part of a table that can occur here, as [my outcome, their outcome]."""
+        return table[self.theirs.outcomes][:, self.mine.outcomes].T
 
 
-def _with_value(picks: Picks, copies: Ints, one_more: Ints) -> Picks:
-    """Return the picks, each also with 1, 2, … cards of a value: C(a, k+1) = C(a, k) (a−k) / (k+1).
-
-    `copies` is how many each hand holds, and `one_more` is where one leads from each sub-hand.
-    """
-    found = [picks]
-    hand, sub_hand, ways = picks
-    held = copies[hand]
-    for taken in range(held.max()):
-        sub_hand = one_more[sub_hand]
-        keep = np.flatnonzero((held > taken) & (sub_hand != GONE))
-        hand, sub_hand, held = hand[keep], sub_hand[keep], held[keep]
-        ways = ways[keep] * (held - taken) / (taken + 1)
-        found.append(Picks(hand, sub_hand, ways))
-    return Picks(*(np.concatenate(column) for column in zip(*found, strict=True)))
-
-
-def _in_integers(picks: Picks, hands: Hands, sub_hands: Hands) -> Picks:
-    """Return the picks with C(a, k) as Python integers."""
-    ways = np.minimum(picks.ways, _EXACT_IN_FLOATS).round().astype(np.int64).astype(object)
-    for pick in np.flatnonzero(picks.ways >= _EXACT_IN_FLOATS):
-        a, k = hands.held[picks.hand[pick]], sub_hands.held[picks.sub_hand[pick]]
-        ways[pick] = math.prod(map(math.comb, a, k))
-    return picks._replace(ways=ways)
+def spread(ways: Sparse, plan_of: Ints, batch: slice) -> Sparse:
+    """Return a block's ways as [(cell, plan of the batch), hand], with each hand in one plan."""
+    width = batch.stop - batch.start
+    plan = (plan_of - batch.start).take(ways.columns)
+    inside = (plan >= 0) & (plan < width)
+    kept = slice(None) if inside.all() else inside  # a slice copies nothing
+    shape = (ways.shape[0] * width, ways.shape[1])
+    return Sparse(
+        ways.rows[kept] * width + plan[kept], ways.columns[kept], ways.weights[kept], shape
+    )
 
 
 def signed_weights(sub_hands: Hands, exact: bool) -> tuple[Array, int]:
@@ -123,7 +101,7 @@ def push_up(mine: Block, paid: Array) -> Array:
     return mine.ways.transposed @ paid.reshape(-1, paid.shape[-1])
 
 
-class SubHands:
+class SubHands(Coupling):
     """The coupling for a shared deck. With `exact`, plans and values are Python integers."""
 
     def __init__(self, sub_hands: Hands, longest: int, exact: bool) -> None:
@@ -140,6 +118,7 @@ class SubHands:
         self.unit = weight_unit * size_unit
         self._blocks: dict[Hands, list[Block]] = {}
         self._kernels: dict[tuple[int, int, int], Array] = {}
+        self._spreads: dict[bytes, dict[tuple[Sparse, int, int], Sparse]] = {}
 
     def values(
         self, theirs: Side, plans: Array, mine: Side, tables: Sequence[Array]
@@ -147,6 +126,48 @@ class SubHands:
         """See `Coupling.values`."""
         values = [np.zeros((len(mine.hands), plans.shape[1]), plans.dtype) for _ in tables]
         tables = [table.astype(plans.dtype) for table in tables]
+        for at in self._meetings(theirs, mine, plans.shape[1]):
+            weighed = weigh(at.kernel, push_down(at.theirs, plans[:, at.batch]))
+            for value, table in zip(values, tables, strict=True):
+                value[:, at.batch] += push_up(at.mine, at.payoff(table) @ weighed)
+        return values
+
+    def values_met(
+        self, theirs: Side, plans: Array, mine: Side, table: Array, plan_of: Ints
+    ) -> Array:
+        """See `Coupling.values_met`. Each of my hands is pushed up once, from its own plan."""
+        value, table = np.zeros(len(mine.hands), plans.dtype), table.astype(plans.dtype)
+        for at, ways in self._spread_over(theirs, mine, plan_of, mine):
+            paid = weigh(at.kernel, at.payoff(table) @ push_down(at.theirs, plans[:, at.batch]))
+            value += (ways.transposed @ paid.reshape(-1, 1))[:, 0]
+        return value
+
+    def values_by_part(
+        self, theirs: Side, plan: Floats, mine: Side, table: Array, part_of: Ints
+    ) -> Floats:
+        """See `Coupling.values_by_part`. Each of their hands is pushed down once, to its part."""
+        values, table = np.zeros((len(mine.hands), part_of.max() + 1)), table.astype(float)
+        for at, ways in self._spread_over(theirs, mine, part_of, theirs):
+            cells = ways @ plan[:, None]
+            pushed = cells.reshape(len(at.kernel), at.theirs.depth, len(at.theirs.outcomes), -1)
+            values[:, at.batch] += push_up(at.mine, at.payoff(table) @ weigh(at.kernel, pushed))
+        return values
+
+    def _spread_over(
+        self, theirs: Side, mine: Side, plan_of: Ints, side: Side
+    ) -> Iterator[tuple[Meeting, Sparse]]:
+        """Yield each meeting with one side's ways `spread`, which are kept for the next call."""
+        plans = int(plan_of.max()) + 1
+        known = self._spreads.setdefault(plan_of.tobytes(), {})
+        for at in self._meetings(theirs, mine, plans):
+            ways = (at.mine if side is mine else at.theirs).ways
+            key = ways, at.batch.start, at.batch.stop
+            if key not in known:
+                known[key] = spread(ways, plan_of, at.batch) if plans > 1 else ways
+            yield at, known[key]
+
+    def _meetings(self, theirs: Side, mine: Side, plans: int) -> Iterator[Meeting]:
+        """Yield each group of sub-hands that both sides hold, once for each batch of plans."""
         blocks = zip(self.blocks(theirs), self.blocks(mine), strict=True)
         for number, (their_block, my_block) in enumerate(blocks):
             if not their_block.depth or not my_block.depth:
@@ -154,13 +175,9 @@ class SubHands:
             kernel = self.kernel(number, my_block.depth, their_block.depth)
             cells = max(their_block.ways.shape[0], my_block.ways.shape[0])
             at_once = max(1, _CELLS_AT_ONCE // cells)
-            for start in range(0, plans.shape[1], at_once):
-                batch = slice(start, start + at_once)
-                weighed = weigh(kernel, push_down(their_block, plans[:, batch]))
-                for value, table in zip(values, tables, strict=True):
-                    payoff = table[their_block.outcomes][:, my_block.outcomes]
-                    value[:, batch] += push_up(my_block, payoff.T @ weighed)
-        return values
+            for start in range(0, plans, at_once):
+                batch = slice(start, min(start + at_once, plans))
+                yield Meeting(their_block, kernel, my_block, batch)
 
     def kernel(self, number: int, my_depth: int, their_depth: int) -> Array:
         """Return w(k) · size_ratio(|a|, |b|) for a group: [sub-hand, my cards beyond, theirs]."""
@@ -179,7 +196,7 @@ class SubHands:
         if side.hands not in self._blocks:
             picks = list_picks(side.hands, self.sub_hands)
             if self.exact:
-                picks = _in_integers(picks, side.hands, self.sub_hands)
+                picks = in_integers(picks, side.hands, self.sub_hands)
             by_group = grouped(self.group_of[picks.sub_hand], len(self.groups))
             self._blocks[side.hands] = [
                 self._block(side, group, Picks(*(column[chosen] for column in picks)))

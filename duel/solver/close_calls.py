@@ -15,7 +15,7 @@ from duel.exact.hands import Hands
 from duel.exact.listing import GONE
 from duel.exact.plans import ends_of, plans_by_sight
 from duel.exact.replies import ROUNDING, Reply, standing_values
-from duel.exact.shared_deck import all_factors, sum_over_pairs
+from duel.exact.shared_deck import Factor, all_factors, sum_over_pairs
 from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
 
 # More new calls save steps, but make the linear program slower. That pays only in a large game.
@@ -111,21 +111,23 @@ def _changes(hands: Hands, stand: Floats, hand: Ints, sight: Ints) -> Any:
     """Return `Calls.change`. A draw leads to few hands, so only those are followed."""
     from scipy.sparse import coo_array
 
-    shape = len(hands), len(hand)
-    at, call, chance = hand, np.arange(len(hand)), np.ones(len(hand))
-    change: Any = coo_array((-chance, (at, call)), shape).tocsr()
+    calls = len(hand)
+    at, call, chance = hand, np.arange(calls), np.ones(calls)
+    entries = [(at, call, -chance)]
     while len(at):
         row, card = np.nonzero(hands.child[at] != GONE)
         parent = at[row]
         chance = chance[row] * hands.copies_left[parent, card] / hands.cards_left[parent]
-        drawn: Any = coo_array((chance, (hands.child[parent, card], call[row])), shape)
-        drawn = drawn.tocsr().tocoo()  # adds up the ways to one hand
-        at, call, chance = drawn.row, drawn.col, drawn.data
+        child = hands.child[parent, card].astype(np.intp)
+        cells, cell_of = np.unique(child * calls + call[row], return_inverse=True)
+        at, call = np.divmod(cells, calls)
+        chance = np.bincount(cell_of, chance).astype(float)  # adds up the ways to one hand
         stays = np.where(hands.chooses[at], stand[at, sight[call]], 1)
-        change += coo_array((chance * stays, (at, call)), shape).tocsr()
-        goes_on = stays < 1
+        ends, goes_on = stays > 0, stays < 1
+        entries.append((at[ends], call[ends], (chance * stays)[ends]))
         at, call, chance = at[goes_on], call[goes_on], (chance * (1 - stays))[goes_on]
-    return change
+    at, call, chance = map(np.concatenate, zip(*entries, strict=True))
+    return coo_array((chance, (at, call)), (len(hands), calls)).tocsr()
 
 
 def _gains(game: Game, seat: Seat, mine: Calls, theirs: Calls) -> Floats:
@@ -143,18 +145,18 @@ def _together(game: Game, first: Calls, second: Calls) -> Floats:
     """
     showdown, (mine, theirs) = game.showdown, game.sides
     table = showdown.over_bust(showdown.over_bust(showdown.gain(FIRST), FIRST), SECOND)
-    changed = np.diff(first.change.indptr) > 0
-    together = np.zeros((len(first.hand), len(second.hand)))
+    my_hands, their_hands = (np.flatnonzero(np.diff(c.change.indptr)) for c in (first, second))
+    factors = all_factors(mine.hands, my_hands, theirs.hands, their_hands)
+    change, paid = second.change[their_hands].toarray(), table[:, theirs.outcome[their_hands]]
+    values = np.zeros((len(my_hands), len(second.hand)))
     for sight in np.unique(second.sight):
-        change = second.change[:, second.sight == sight]
-        my_hands = np.flatnonzero(changed & (game.sight_of == sight))
-        their_hands = np.flatnonzero(np.diff(change.indptr))
-        if len(my_hands):
-            factors = all_factors(mine.hands, my_hands, theirs.hands, their_hands)
-            paid = table[:, theirs.outcome[their_hands]]
-            plans = change[their_hands].toarray()
-            values = sum_over_pairs(factors, mine.outcome[my_hands], paid, plans)
-            together[:, second.sight == sight] = first.change[my_hands].T @ values
+        showing, calls = np.flatnonzero(game.sight_of[my_hands] == sight), second.sight == sight
+        reached = np.flatnonzero(change[:, calls].any(axis=1))
+        some = [Factor(kinds.take(reached, axis=1), kind_of[showing]) for kinds, kind_of in factors]
+        values[np.ix_(showing, calls)] = sum_over_pairs(
+            some, mine.outcome[my_hands[showing]], paid[:, reached], change[np.ix_(reached, calls)]
+        )
+    together: Floats = first.change[my_hands].T @ values
     return together
 
 

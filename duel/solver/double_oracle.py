@@ -16,7 +16,6 @@ from duel.basics.arrays import Array, Floats
 from duel.basics.status import announce
 from duel.errors import ProofError
 from duel.exact.game import Game
-from duel.exact.hands import Hands
 from duel.exact.plans import ends_of, make_plans, plans_by_sight
 from duel.exact.replies import (
     Reply,
@@ -28,14 +27,13 @@ from duel.exact.replies import (
     verdicts,
     with_surprises,
 )
-from duel.exact.sparse import Sparse
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
 from duel.solver.charting import Playbook, write_down
 from duel.solver.close_calls import Settler
 from duel.solver.master import solve_master
+from duel.solver.pool import Pool
 from duel.solver.proof import PROVED, never_negative
-from duel.strategies.policy import Detail
 
 _CONVERGED = 1e-12
 _MOST_ROUNDS = 2_000
@@ -51,56 +49,6 @@ class Solved(NamedTuple):
     value: float
     exploitability: float
     playbooks: dict[Seat, Playbook]
-
-
-class _Pool:
-    """The pure plans found for one seat; each is for one sight."""
-
-    def __init__(self, hands: Hands, sights: int) -> None:
-        self.hands = hands
-        self.sights = sights
-        self.known: set[tuple[int, bytes]] = set()
-        self.sight_of = np.zeros(0, dtype=np.intp)
-        self.ends = np.zeros((0, len(hands)))  # [plan, hand]
-        self.stand = np.zeros((0, len(hands)), dtype=bool)
-
-    def add(self, stand: Array) -> int:
-        """Take in a plan for each sight, [hand, sight]; return how many of them are new."""
-        ends = ends_of(self.hands, stand)
-        keys = list(enumerate(map(bytes, np.packbits(ends.T > 0, axis=1))))
-        new = [sight for sight, key in enumerate(keys) if key not in self.known]
-        self.known.update(keys)
-        self.sight_of = np.concatenate([self.sight_of, np.array(new, dtype=np.intp)])
-        self.ends = np.vstack([self.ends, ends.T[new]])
-        self.stand = np.vstack([self.stand, stand.T[new]])
-        return len(new)
-
-    def mix(self, by_plan: Array, chances: Array) -> Array:
-        """[hand, sight], from [plan, hand] and each plan's chance within its sight."""
-        used = np.flatnonzero(chances)
-        shape = (self.sights, len(chances))
-        return (Sparse(self.sight_of[used], used, chances[used], shape) @ by_plan).T
-
-    def behaviour(self, chances: Array, reply: Reply) -> Array:
-        """Chances of standing that play as the mixture, or as `reply` where it never goes."""
-        flow = self.hands.forward(self.stand.T)
-        stands, arrives = (
-            _merged(self.hands, self.mix(x.T, chances)) for x in (flow.stands, flow.arrives)
-        )
-        chance = reply.stand.astype(float)
-        np.divide(stands, arrives, out=chance, where=arrives > 0)
-        return chance.round(14)
-
-
-def _merged(hands: Hands, flow: Array) -> Array:
-    """Sums over hands that a chart cannot tell apart, which have the same future."""
-    if hands.detail > Detail.TOTAL:
-        return flow
-    steps = hands.in_steps(hands.score)
-    alike = np.where(hands.chooses, 1 + steps * (hands.high_aces.max() + 1) + hands.high_aces, 0)
-    sums: Floats = np.zeros((alike.max() + 1, flow.shape[1]))
-    np.add.at(sums, alike, flow)
-    return sums[alike]
 
 
 def solve_outright(rules: Rules) -> Solved:
@@ -179,7 +127,7 @@ def proved(game: Game, playbooks: dict[Seat, Playbook]) -> Solved:
 
 def _search(game: Game) -> dict[Seat, Array]:
     """Each seat's chances of standing in equilibrium, as [hand, sight]."""
-    first, second = pools = [_Pool(game.hands[seat], len(game.sights_of(seat))) for seat in SEATS]
+    first, second = pools = [Pool(game.hands[seat], len(game.sights_of(seat))) for seat in SEATS]
     surprise = surprise_values(game)
     second.add(reply_to(game, SECOND, surprise).stand)
     first.add(best_reply(game, FIRST, plans_by_sight(second.ends.T)).stand)
@@ -206,7 +154,7 @@ def _search(game: Game) -> dict[Seat, Array]:
 
 
 def _behaviours(
-    pools: Sequence[_Pool], chances: Sequence[Array], replies: dict[Seat, Reply]
+    pools: Sequence[Pool], chances: Sequence[Array], replies: dict[Seat, Reply]
 ) -> dict[Seat, Array]:
     return {
         seat: pool.behaviour(np.pad(mixture, (0, len(pool.ends) - len(mixture))), replies[seat])
@@ -243,7 +191,7 @@ def _replies(
     return replies, gap
 
 
-def _extended(edge: Array, against: list[Array], second: _Pool) -> Array:
+def _extended(edge: Array, against: list[Array], second: Pool) -> Array:
     """The first player's edge, [their plan, the second's plan], with the new plans filled in."""
     grown = np.zeros((len(against), len(second.ends)))
     grown[: edge.shape[0], : edge.shape[1]] = edge

@@ -16,6 +16,6 @@ CASES = [
     Case("ten limits, target 31", ten_limits(31), 4, megabytes=400),
     Case("ten limits, target 41", ten_limits(41), 30, megabytes=1000),
     Case("ten limits, target 41, closer", ten_limits(41, "closer"), 100, megabytes=1000),
-    Case("count and bust seen, solved", solved("chat-bot"), 200),
+    Case("count and bust seen, solved", solved("chat-bot"), 20),
     Case("100-sided dice, solved", solved("dice"), 10),
 ]

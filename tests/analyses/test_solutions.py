@@ -6,6 +6,8 @@ import pytest
 import duel
 from duel.analyses import solutions
 from duel.analyses.lineup import solved
+from duel.exact.game import Game
+from duel.game.seats import SECOND
 from duel.runs import cache
 from duel.solver import double_oracle
 
@@ -87,3 +89,12 @@ def test_the_command_shows_the_cache_and_clears_only_its_own_files(cli, cache_fo
     assert "The cache is off" in cli("cache").stdout
     assert "Removed 1 entry" in cli("cache --clear").stdout
     assert set(cache_folder.iterdir()) == others
+
+
+def test_a_second_hand_is_advised_from_the_figures_of_the_first(monkeypatch):
+    rules = duel.Rules(target=9, second_sees=("count", "bust"))
+    afresh = duel.advise("2 4", solved(rules).playbooks[SECOND], rules=rules)
+    duel.advise("2 3", rules=rules)
+    monkeypatch.setattr(Game, "values_for_first", lambda *_: pytest.fail("It was summed again."))
+    again = duel.advise("2 4", rules=rules)
+    assert (again.stand, again.hit) == (afresh.stand, afresh.hit)

@@ -1,0 +1,29 @@
+"""The sub-hands' short cuts for sights, against the same sums taken pair by pair."""
+
+import numpy as np
+import pytest
+
+from duel.exact import sub_hands
+from duel.exact.coupling import PairByPair
+from duel.exact.game import Game
+from duel.game.rules import Rules
+
+
+@pytest.mark.parametrize("cells_at_once", [1, 500, 10**6])
+def test_sights_are_summed_alike_in_batches_of_any_size(monkeypatch, cells_at_once):
+    monkeypatch.setattr(sub_hands, "_CELLS_AT_ONCE", cells_at_once)
+    game = Game(Rules(target=11, second_sees=("count", "bust")))
+    first, second = game.sides
+    random = np.random.default_rng(0)
+    table = random.random((game.showdown.anything + 1,) * 2)
+    plans = random.random((len(second.hands), len(game.sights))) * second.hands.possible[:, None]
+    plan = random.random(len(first.hands)) * first.hands.possible
+    quick = sub_hands.SubHands(second.hands, first.hands.longest, exact=False)
+
+    met = second, plans, first, table, game.sight_of
+    by_part = first, plan, second, table, game.sight_of
+    mine, theirs = first.hands.possible, second.hands.possible
+    assert quick.values_met(*met)[mine] == pytest.approx(PairByPair().values_met(*met)[mine])
+    assert quick.values_by_part(*by_part)[theirs] == pytest.approx(
+        PairByPair().values_by_part(*by_part)[theirs]
+    )
