@@ -12,6 +12,7 @@ from .analyses.own_table import TableEquilibrium as TableEquilibrium
 from .analyses.rank import Ranking as Ranking, exploitability as exploitability, rank as rank
 from .analyses.respond import respond as respond
 from .analyses.response import Response as Response
+from .analyses.seats import Seats as Seats, seats as seats
 from .analyses.tournament import Tournament as Tournament, tournament as tournament
 from .analyses.values import Values as Values, values as values
 from .errors import DuelError as DuelError, ProofError as ProofError

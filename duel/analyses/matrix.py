@@ -1,4 +1,4 @@
-"""The exact result of every pairing."""
+"""The result of every pairing: exact, unless a table of three or more is too large for that."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,16 +9,19 @@ import numpy as np
 from duel.analyses.engines import has_fractions, pairings
 from duel.analyses.lineup import Strategies, checked_rules, line_up
 from duel.analyses.match import checked_length, match_chances
+from duel.analyses.scores import rows_and_columns, scores
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
+from duel.errors import DuelError
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
+from duel.game.seats import FIRST
 from duel.strategies.policy import Strategy
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Matrix(Shown):
-    """Rows sit first and columns second; every figure is the row's."""
+    """Rows sit first, and all the other seats play the column; every figure is the row's."""
 
     rules: Rules
     edge: Grid
@@ -26,6 +29,13 @@ class Matrix(Shown):
     draw: Grid
     loss: Grid
     notes: tuple[str, ...] = ()
+    stderr: Grid | None = None  # of `edge`; this and the next two are None unless it was dealt
+    hands: int | None = None
+    seed: int | None = None
+
+    @property
+    def exact(self) -> bool:
+        return self.stderr is None
 
     @property
     def rows(self) -> tuple[str, ...]:
@@ -40,7 +50,17 @@ class Matrix(Shown):
 
     def to_nashpy(self) -> Any:
         """The edges as a zero-sum `nashpy.Game`."""
+        check_zero_sum(self.rules, "A nashpy game")
         return self.edge.to_nashpy()
+
+
+def check_zero_sum(rules: Rules, form: str) -> None:
+    """Refuse to pass off a table of three or more as a game between its row and its column."""
+    if rules.players > 2:
+        raise DuelError(
+            f"{form} holds a game of two players, and this table has {rules.players}: its "
+            "equilibrium would be wrong. Use duel equilibrium, or save the edges as .csv."
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

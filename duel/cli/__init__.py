@@ -19,6 +19,7 @@ from duel.reading.rules import load_casino_rules, load_rules
 # Command → the module here that holds it, in the order of the help.
 _COMMANDS = {
     **dict.fromkeys(("matrix", "equilibrium", "outcomes", "tournament"), "tables"),
+    "seats": "seats",
     **dict.fromkeys(("respond", "advise", "rank"), "replies"),
     **dict.fromkeys(("rules", "compare"), "design"),
     **dict.fromkeys(("values", "fit"), "replies"),

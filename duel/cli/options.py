@@ -82,6 +82,10 @@ Opponent = Annotated[str, typer.Option(metavar="OPPONENT", help="Who you play.")
 Seed = Annotated[
     int | None, typer.Option(metavar="S", help="The same seed gives the same numbers.")
 ]
+DealtHands = Annotated[
+    str | None, text_flag("N", "Hands to deal, at a table too large to work out (up to 1e6).")
+]
+DealtSeed = Annotated[int | None, text_flag("S", "The seed for those hands (1).")]
 Jobs = Annotated[int | None, typer.Option(metavar="J", help="Cores to use; by default, all.")]
 Checkpoint = Annotated[
     Path | None,

@@ -1,17 +1,22 @@
 """Seats strategies at a table of any size, for the kernel that deals move by move."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import product
 
 import numpy as np
 
 from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.game.rules import Rules
-from duel.simulation.automaton import build_automaton, laid_out_deck, natural_rank
+from duel.game.seats import Seat
+from duel.simulation.automaton import Automaton, build_automaton, laid_out_deck, natural_rank
+from duel.simulation.gaps import check_no_gaps
 from duel.simulation.kernel import DRAW, LOSS, NATURAL_LOSS
 from duel.simulation.moves import PART, SEAT, MoveRules, Tables, play_hands
 from duel.simulation.scripts import join_lines
 from duel.simulation.teams import CERTAIN, team_of_one
+from duel.simulation.unwatched import play_unwatched
 from duel.strategies.policy import Strategy, detail_needed
 from duel.strategies.script import NONE, Script
 
@@ -20,13 +25,13 @@ class Dealer:
     """Deals to one strategy in each seat. `by_seat` lists those that may sit in each."""
 
     def __init__(self, rules: Rules, by_seat: Sequence[Sequence[Strategy]]) -> None:
-        if rules.second_sees and len(by_seat) > 2:
-            raise DuelError("second_sees can be dealt for two players only.")
-        self._rules = rules
+        self._rules, self._by_seat = rules, by_seat
         hands = build_automaton(rules, detail_needed(s for seat in by_seat for s in seat))
+        self._hands = hands
         sight = hands.face_up.sight if rules.in_turns else hands.sights[1]
+        columns = (sight.max() + 1) * (len(by_seat) - 1 if rules.second_sees else 1)
         scripts: dict[Script, int] = {}
-        parts: list[tuple[int, bool, int]] = []
+        parts: list[tuple[int, int, int]] = []
         plans: list[Array] = []
         chances: list[Array] = []
         self._parts_of: list[list[slice]] = [[] for _ in by_seat]
@@ -41,8 +46,9 @@ class Dealer:
                     script = NONE
                     if rules.in_turns and isinstance(policy, Script):
                         script = scripts.setdefault(policy, len(scripts))
-                    parts.append((share, len(set(plan)) > 1, script))
-                    plans.append(np.broadcast_to(plan.astype(np.uint64) + start, sight.max() + 1))
+                    looks = (len(set(plan)) > 1) * (2 if policy.uses_seen else 1)
+                    parts.append((share, looks, script))
+                    plans.append(np.resize(plan.astype(np.uint64) + start, columns))
                 chances.append(team.chance)
         self._lines = join_lines(rules, len(by_seat), list(scripts))
         self._tables = Tables(
@@ -53,6 +59,7 @@ class Dealer:
             sight=sight,
             pile_child=hands.face_up.child,
             parts=np.array(parts, dtype=PART),
+            order=_orders(hands),
             plans=np.array(plans),
             chance=np.concatenate(chances),
         )
@@ -69,6 +76,29 @@ class Dealer:
             natural=natural_rank(rules),
         )
         self._deck = laid_out_deck(rules)
+        watches = _informed(self._tables.parts) or rules.bust_ends or not rules.stand_is_final
+        self.unwatched = not watches  # if so, `play_each` deals the other seats only once
+
+    def check_no_gaps(self) -> None:
+        """Refuse a strategy that reaches a hand for which it has no rule."""
+        for seat, strategies in enumerate(self._by_seat):
+            for strategy in strategies:
+                check_no_gaps(self._hands, strategy, seat)
+
+    def play_each(self, seat: Seat, others: Sequence[int], hands: int, random: Array) -> Array:
+        """Return `play` for each strategy of one seat. `others` are the other seats' picks."""
+        own = range(len(self._parts_of[seat]))
+        if not self.unwatched:
+            tables = ([*others[:seat], pick, *others[seat:]] for pick in own)
+            return np.array([self.play(picks, hands, random) for picks in tables])
+        starts = [np.array([p.start for p in parts], dtype=np.uint64) for parts in self._parts_of]
+        players = starts.pop(seat)
+        field = np.array([start[pick] for start, pick in zip(starts, others, strict=True)])
+        seats = len(self._parts_of)
+        endings = np.zeros((len(own), 2, 2, 2**seats), dtype=np.int64)
+        table = self._move_rules, self._tables, seat, players, field, self._deck.copy()
+        play_unwatched(*table, hands, random, endings)
+        return _results(self._rules, seats, endings)
 
     def play(self, picks: Sequence[int], hands: int, random: Array) -> Array:
         """Return [seat, result] for `hands` hands, where each seat plays its strategy in `picks`.
@@ -77,8 +107,7 @@ class Dealer:
         so on down to a win alone, and a win by a natural. For two, those are `kernel.RESULTS`.
         """
         picked = [parts[pick] for parts, pick in zip(self._parts_of, picks, strict=True)]
-        parts = np.concatenate([self._tables.parts[own] for own in picked])
-        informed = bool(parts["looks"].any() or (parts["script"] != NONE).any())
+        informed = _informed(np.concatenate([self._tables.parts[own] for own in picked]))
         decks = len(picks) if self._rules.separate_decks else 1
         seats = np.zeros(len(picks), dtype=SEAT)
         seats["first_part"] = [own.start for own in picked]
@@ -91,14 +120,34 @@ class Dealer:
         return _results(self._rules, len(picks), endings)
 
 
+def _informed(parts: Array) -> bool:
+    """Return whether any of these policies goes by the other seats' cards or moves."""
+    return bool(parts["looks"].any() or (parts["script"] != NONE).any())
+
+
+def _orders(hands: Automaton) -> Array:
+    """Return `Tables.order`: by what it takes to be sure to win, and by the total that shows."""
+    totals = [-1 if seen.bust else hands.rules.steps(seen.total or 0) for seen in hands.sights[0]]
+    return np.array([hands.winning_ranks, totals], dtype=np.int32)
+
+
 def _results(rules: Rules, seats: int, endings: Array) -> Array:
-    """Return [seat, result], from the count of each way in which the kernel saw a hand end."""
-    tallies = np.zeros((seats, seats + 3), dtype=np.int64)
-    for natural, unbusted, best in np.argwhere(endings).tolist():
+    """Return [..., seat, result], from the count of each way in which the kernel saw a hand end."""
+    results = _result_of_each_ending(seats, rules.tie, rules.both_bust)
+    # Floats count a batch exactly, and are much the faster to multiply.
+    return np.tensordot(endings.astype(float), results, axes=3).astype(np.int64)
+
+
+@cache
+def _result_of_each_ending(seats: int, tie: str, all_bust: str) -> Array:
+    """Return 1 at [the three indices of an ending, seat, its result], and 0 elsewhere."""
+    found = np.zeros((2, 2, 2**seats, seats, seats + 3))
+    for natural, unbusted, best in product((0, 1), (0, 1), range(1, 2**seats)):
         level = [seat for seat in range(seats) if best >> seat & 1]
-        settled_by = rules.tie if unbusted else rules.both_bust
-        winners = {"first": level[:1], "second": level[-1:]}.get(settled_by, level)
+        winners = {"first": level[:1], "second": level[-1:]}.get(
+            tie if unbusted else all_bust, level
+        )
         results = np.full(seats, NATURAL_LOSS if natural else LOSS)
         results[winners] = DRAW + seats - len(winners) + natural
-        tallies[np.arange(seats), results] += endings[natural, unbusted, best]
-    return tallies
+        found[natural, unbusted, best, np.arange(seats), results] = 1
+    return found

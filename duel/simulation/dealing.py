@@ -40,8 +40,24 @@ def check_dealable(rules: Rules) -> None:
         )
 
 
+def typical_cards(rules: Rules) -> int:
+    """Return about how many cards a player takes."""
+    cards = rules.start_cards + int(rules.target * rules.shoe.size // rules.shoe.points)
+    return min(cards, rules.most_cards)
+
+
+def batch_size(cards: int) -> int:
+    """Return the hands in a batch, if one hand of every pairing takes so many cards."""
+    return max(1, min(MAX_BATCH, CARDS_IN_BATCH // cards))
+
+
+def portable(strategies: Sequence[Strategy]) -> list[Strategy]:
+    """Return the strategies in a form that can be sent to another machine."""
+    return [Strategy(s.name, tuple((w, p.portable()) for w, p in s.parts)) for s in strategies]
+
+
 class Dealing:
-    """Every row against every column. Tallies are [row, column, result]."""
+    """Every row against every column, for two players. Tallies are [row, column, result]."""
 
     def __init__(self, rules: Rules, rows: Sequence[Strategy], columns: Sequence[Strategy]) -> None:
         check_two_players(rules)
@@ -51,9 +67,7 @@ class Dealing:
         self._shape = (len(rows), len(columns), len(RESULTS))
         method = _MoveByMove if rules.in_turns or rules.bust_ends else _InLanes
         self._method = method(rules, self._rows, self._columns)
-        cards = rules.start_cards + int(rules.target * rules.shoe.size // rules.shoe.points)
-        per_hand = self._method.work(min(cards, rules.most_cards))
-        self.batch_size = max(1, min(MAX_BATCH, CARDS_IN_BATCH // per_hand))
+        self.batch_size = batch_size(self._method.work(typical_cards(rules)))
 
     def play(self, count: int, seed: np.random.SeedSequence) -> Array:
         tallies = np.zeros(self._shape, dtype=np.int64)
@@ -64,17 +78,14 @@ class Dealing:
         # Each strategy is judged in its own detail, so that a change to one alters no other.
         hands = cache(partial(build_automaton, self._rules))
         ways = {
-            "rows": [_way(hands(detail_needed([s])), s, FIRST) for s in self._rows],
-            "columns": [_way(hands(detail_needed([s])), s, SECOND) for s in self._columns],
+            "rows": [way_of(hands(detail_needed([s])), s, FIRST) for s in self._rows],
+            "columns": [way_of(hands(detail_needed([s])), s, SECOND) for s in self._columns],
         }
         return Identity("tournament", differences(self._rules), ways, self._shape, self.batch_size)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Rules and strategies travel; the tables are built again where they arrive."""
-        rows, columns = (
-            [Strategy(s.name, tuple((w, policy.portable()) for w, policy in s.parts)) for s in side]
-            for side in (self._rows, self._columns)
-        )
+        rows, columns = portable(self._rows), portable(self._columns)
         return Dealing, (self._rules, rows, rows if self._columns is self._rows else columns)
 
 
@@ -129,7 +140,7 @@ class _MoveByMove:
             tallies[pairing] = self._dealer.play(pairing, count, random)[FIRST]
 
 
-def _way(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
+def way_of(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
     """Return where the strategy stands, draws or tosses a coin, and the chances of its coins."""
     team = team_of_one(hands, strategy, 0, seat)
     distinct = [_digest_and_coins(chance) for chance in team.chance.reshape(-1, len(hands))]

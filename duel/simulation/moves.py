@@ -20,7 +20,7 @@ _index = np.uint64  # numba tests a signed index for being negative, at every us
 PART = np.dtype(
     [
         ("share", "i8"),  # the chance of it or an earlier part, in parts of CERTAIN
-        ("looks", "i8"),  # whether its plan depends on the sight
+        ("looks", "i8"),  # 0 if its plan ignores the sight; else 1 + its row in `Tables.order`
         ("script", "i8"),  # its number in `Lines`, or NONE
     ]
 )
@@ -66,7 +66,8 @@ class Tables(NamedTuple):
     sight: Array  # what each pile shows in a game of turns; otherwise, each finished hand
     pile_child: Array
     parts: Array  # of PART
-    plans: Array  # [part, sight] → plan
+    order: Array  # [way of looking, sight] → how strong a finished hand that shows it looks
+    plans: Array  # [part, sight + all sights × (the seats that look as strong − 1)] → plan
     chance: Array  # a plan + hand → the chance of standing
 
 
@@ -124,6 +125,19 @@ def _note(rules: MoveRules, tables: Tables, lines: Lines, seat: Any, card: np.ui
 
 
 @inner
+def _lead(tables: Tables, order: Array, seats: Array, mover: int) -> np.uint32:
+    """Return the column of `plans` for the strongest earlier hand, and how many are as strong."""
+    best, ties = tables.sight[seats[0].hand], 0
+    for earlier in range(1, mover):
+        sight = tables.sight[seats[earlier].hand]
+        if order[sight] > order[best]:
+            best, ties = sight, 0
+        elif order[sight] == order[best]:
+            ties += 1
+    return np.uint32(best + len(order) * ties)
+
+
+@inner
 def _informed_chance(
     rules: MoveRules, tables: Tables, lines: Lines, seats: Array, mover: int
 ) -> Any:
@@ -141,21 +155,26 @@ def _informed_chance(
             if other != mover:
                 sight = max(sight, tables.sight[seats[other].pile])
     elif part.looks:
-        sight = tables.sight[seats[0].hand]
+        sight = _lead(tables, tables.order[part.looks - 1], seats, mover)
     return tables.chance[tables.plans[seat.part, sight] + seat.hand]
 
 
 @inner
 def _settle(rules: MoveRules, rank: Array, seats: Array, tallies: Array) -> None:
-    """Count the finished hand in `tallies`.
-
-    They are [whether one seat alone has a natural, whether any is unbusted, the best as bits].
-    """
     best, level = rank[seats[0].hand], 1
     for number in range(1, len(seats)):
         own = rank[seats[number].hand]
         level = level * (own <= best) | (own >= best) << number
         best = max(best, own)
+    count_ending(rules, best, level, tallies)
+
+
+@inner
+def count_ending(rules: MoveRules, best: int, level: int, tallies: Array) -> None:
+    """Count a finished hand in which the seats in the bit mask `level` have the `best` rank.
+
+    `tallies` are [whether one seat alone has a natural, whether any is unbusted, level].
+    """
     paid = (best == rules.natural) & (level & (level - 1) == 0)
     tallies[_index(paid), _index(best > 0), _index(level)] += 1
 
@@ -172,7 +191,7 @@ def play_hands(
     random: Array,
     tallies: Array,
 ) -> bool:
-    """Play `hands` hands, and return whether the deck lasted. `_settle` gives the `tallies`.
+    """Play `hands` hands, and return whether the deck lasted. `count_ending` fills `tallies`.
 
     Unless some seat is `informed`, no one looks at the others' cards or moves, so none is noted.
     """

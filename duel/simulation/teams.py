@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Array
-from duel.game.seats import SECOND, Seat
+from duel.game.seats import FIRST, Seat
 from duel.game.seen import NOTHING, Seen
 from duel.simulation.automaton import Automaton
 from duel.simulation.numbering import Numbering
 from duel.strategies.policy import Policy, Strategy
+from duel.strategies.seated import facing
 
 CERTAIN = 2**31  # chances are held as parts of this
 MAX_MEMBERS = 32
@@ -64,7 +65,7 @@ def form_teams(hands: Automaton, strategies: Sequence[Strategy], seat: Seat) -> 
 
 def team_of_one(hands: Automaton, strategy: Strategy, index: int, seat: Seat) -> Team:
     """Return the team that plays this strategy alone. Its arrivals are the hands themselves."""
-    chance, plans = _plans(hands, strategy, looks=seat == SECOND and bool(hands.rules.second_sees))
+    chance, plans = _plans(hands, strategy, seat)
     shares = accumulate(weight for weight, _ in strategy.parts)
     return Team(
         arrive=hands.child.ravel(),
@@ -81,12 +82,21 @@ def team_of_one(hands: Automaton, strategy: Strategy, index: int, seat: Seat) ->
     )
 
 
-def _plans(hands: Automaton, strategy: Strategy, looks: bool) -> tuple[Array, Array]:
-    """Return the strategy's distinct plans end to end, and where each [sight, part]'s begins."""
-    sights = hands.sights[0] if looks else [NOTHING]
+def sights_of(hands: Automaton, seat: Seat) -> list[Seen]:
+    """Return all that a seat may be shown."""
     if hands.rules.in_turns:
-        sights = hands.face_up.sights
-    begins = np.zeros((len(sights), len(strategy.parts)), dtype=np.uint32)
+        return hands.face_up.sights
+    return [NOTHING] if seat == FIRST else hands.sights[0]
+
+
+def _plans(hands: Automaton, strategy: Strategy, seat: Seat) -> tuple[Array, Array]:
+    """Return the strategy's distinct plans end to end, and where each [sight, part]'s begins.
+
+    After finished hands, the sights are listed once for each number of seats that may lead.
+    """
+    rules, sights = hands.rules, sights_of(hands, seat)
+    leaders = range(1, max(seat, 1) + 1 if rules.second_sees else 2)
+    begins = np.zeros((len(leaders), len(sights), len(strategy.parts)), dtype=np.uint32)
     distinct: dict[bytes, int] = {}
 
     def keep(plan: Array) -> int:
@@ -94,14 +104,18 @@ def _plans(hands: Automaton, strategy: Strategy, looks: bool) -> tuple[Array, Ar
 
     for part, (_, policy) in enumerate(strategy.parts):
         if policy.uses_seen:
-            begins[:, part] = [keep(_plan(hands, policy, seen)) for seen in sights]
-        elif not looks:
-            begins[:, part] = keep(_plan(hands, policy, NOTHING))
-        else:
+            begins[..., part] = [
+                [keep(_plan(hands, facing(policy, holders), seen)) for seen in sights]
+                for holders in leaders
+            ]
+        elif rules.second_sees and seat == rules.players - 1:
             blind = _plan(hands, policy, NOTHING)
             for rank in set(hands.winning_ranks.tolist()):
-                begins[hands.winning_ranks == rank, part] = keep(_stop_at(hands, blind, rank))
-    return np.frombuffer(bytearray().join(distinct), dtype=np.uint32), begins
+                begins[:, hands.winning_ranks == rank, part] = keep(_stop_at(hands, blind, rank))
+        else:
+            begins[..., part] = keep(_plan(hands, policy, NOTHING))
+    chance = np.frombuffer(bytearray().join(distinct), dtype=np.uint32)
+    return chance, begins.reshape(-1, len(strategy.parts))
 
 
 def _plan(hands: Automaton, policy: Policy, seen: Seen) -> Array:

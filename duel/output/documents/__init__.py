@@ -17,6 +17,7 @@ VIEWS = {
     "TableEquilibrium": "two_player.equilibrium",
     "TurnEquilibrium": "two_player.turn_equilibrium",
     "Tournament": "two_player.tournament",
+    "Seats": "two_player.seats",
     "Response": "two_player.response",
     "Fit": "two_player.fit",
     "Values": "two_player.values",

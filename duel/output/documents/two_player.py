@@ -40,7 +40,22 @@ def matrix(table: duel.Matrix) -> Document:
         if grid.array.dtype == object
     }
     names = {"rows": table.rows, "columns": table.columns}
-    return {**names, **grids, **exact, "rules": table.rules, "notes": table.notes}
+    dealt = _dealt_keys(table) if table.rules.players > 2 else {}
+    return {**names, **grids, **exact, **dealt, "rules": table.rules, "notes": table.notes}
+
+
+def _dealt_keys(result: duel.Matrix | duel.Seats) -> Document:
+    """Whether the figures are exact, and if not, how they were dealt."""
+    keys = ["exact"] if result.exact else ["exact", "stderr", "hands", "seed"]
+    return {key: getattr(result, key) for key in keys}
+
+
+def seats(result: duel.Seats) -> Document:
+    found = fields_of(result, "stderr", "hands", "seed") | _dealt_keys(result)
+    if isinstance(result.edges[0], Fraction):
+        for key in ("edges", "wins", "draws", "losses"):
+            found[f"{key}_fractions"] = list(map(ratio, found[key]))
+    return found
 
 
 def equilibrium(result: duel.Equilibrium | duel.TableEquilibrium) -> Document:

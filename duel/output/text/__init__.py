@@ -8,6 +8,7 @@ VIEWS = {
     "Equilibrium": "equilibrium.show_equilibrium",
     "TableEquilibrium": "equilibrium.show_own_table",
     "Tournament": "tournament.show_tournament",
+    "Seats": "seats.show_seats",
     "Report": "tournament.show_report",
     "Advice": "replies.show_advice",
     "Response": "replies.show_response",

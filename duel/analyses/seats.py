@@ -1,0 +1,79 @@
+"""What each seat gets, at a table where each plays its own strategy."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from duel.analyses.lineup import (
+    StrategyLike,
+    checked,
+    checked_rules,
+    gathered,
+    resolve_one,
+)
+from duel.analyses.scores import seat_scores
+from duel.basics.notebook import Shown
+from duel.errors import DuelError
+from duel.game.rules import Rules
+from duel.game.seats import MAX_PLAYERS, SECOND
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Seats(Shown):
+    """Each tuple of figures has an entry for each seat, in order."""
+
+    rules: Rules
+    strategies: tuple[str, ...]
+    edges: tuple[Any, ...]
+    wins: tuple[Any, ...]  # the chance of taking the whole pot
+    draws: tuple[Any, ...]  # of sharing it
+    losses: tuple[Any, ...]
+    exact: bool
+    stderr: tuple[float, ...] | None = None  # of `edges`; this and the next two are None if exact
+    hands: int | None = None
+    seed: int | None = None
+    notes: tuple[str, ...] = ()
+
+
+def seats(
+    strategies: Iterable[StrategyLike],
+    *,
+    rules: Rules | None = None,
+    fractions: bool = False,
+    hands: int | float | str | None = None,
+    seed: int | None = None,
+) -> Seats:
+    """Each seat's edge and chances, when the first plays the first strategy, and so on.
+
+    The number of strategies sets the rule `players`. A table that cannot be worked out exactly is
+    dealt, for `hands` hands from `seed`.
+    """
+    rules, given = checked_rules(rules), gathered(strategies)
+    items: list[StrategyLike] = []
+    for item in given.values() if not isinstance(given, list) else given:
+        # A range fills a seat for each limit. A file is read later, once its seat is known.
+        is_range = isinstance(item, str) and ".." in item and item[:1].isdigit()
+        items += checked(item, rules, SECOND) if is_range else [item]
+    if not 2 <= len(items) <= MAX_PLAYERS:
+        raise DuelError(
+            f"Name a strategy for each of 2 to {MAX_PLAYERS} seats, as in 17 18 18; "
+            f"not {len(items)}."
+        )
+    rules = replace(rules, players=len(items))
+    seated = [resolve_one(item, rules, seat) for seat, item in enumerate(items)]
+    names = [each.name for each in seated] if isinstance(given, list) else map(str, given)
+    figures, dealt = seat_scores(rules, seated, fractions, hands, seed)
+    edges, wins, draws, losses = (tuple(figure.tolist()) for figure in figures[:4])
+    result = Seats(
+        rules=rules,
+        strategies=tuple(names),
+        edges=edges,
+        wins=wins,
+        draws=draws,
+        losses=losses,
+        exact=dealt is None,
+    )
+    if dealt is None:
+        return result
+    stderr = tuple(dealt.stderr.tolist())
+    return replace(result, stderr=stderr, hands=dealt.hands, seed=dealt.seed, notes=(dealt.note,))
