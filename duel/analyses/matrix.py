@@ -78,11 +78,14 @@ def matrix(
     rules: Rules | None = None,
     fractions: bool = False,
     first_to: int | None = None,
+    hands: int | float | str | None = None,
+    seed: int | None = None,
 ) -> Matrix:
     """The exact edge, win, draw and loss of each strategy against each opponent.
 
     By default the strategies are the limits, and the opponents are the strategies. With
-    `fractions`, the cells are `Fraction`s. With `first_to`, the result also has `match`.
+    `fractions`, the cells are `Fraction`s. With `first_to`, the result also has `match`. A table
+    of three or more that cannot be worked out exactly is dealt, for `hands` hands from `seed`.
     """
     rules = checked_rules(rules)
     if first_to is not None:
@@ -92,8 +95,8 @@ def matrix(
         return Match(
             **vars(replace(table, notes=table.notes + endless)), first_to=first_to, match=match
         )
-    rows, columns, notes = line_up(strategies, against, rules)
-    return tabulate(rules, rows, columns, notes, fractions)
+    rows, columns, notes = rows_and_columns(strategies, against, rules)
+    return tabulate(rules, rows, columns, notes, fractions, hands, seed)
 
 
 def matrix_with_fractions(
@@ -121,8 +124,16 @@ def tabulate(
     columns: list[Strategy],
     notes: tuple[str, ...] = (),
     fractions: bool = False,
+    hands: object = None,
+    seed: object = None,
 ) -> Matrix:
-    return named(pairings(rules, rows, columns, fractions), rules, rows, columns, notes)
+    cells, dealt = scores(rules, FIRST, rows, columns, fractions, hands, seed)
+    table = named(cells, rules, rows, columns, notes)
+    if dealt is None:
+        return table
+    stderr = Grid(table.rows, table.columns, dealt.stderr)
+    notes = (dealt.note, *notes)
+    return replace(table, stderr=stderr, hands=dealt.hands, seed=dealt.seed, notes=notes)
 
 
 def named(

@@ -5,18 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from duel.analyses.engines import pairings
-from duel.analyses.lineup import Strategies, checked_rules, line_up
+from duel.analyses.lineup import Strategies, checked_rules
+from duel.analyses.pairings import why_dealt
+from duel.analyses.scores import fields_of, rows_and_columns, tallied
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
+from duel.game.seats import FIRST
 from duel.runs import runner
+from duel.runs.batches import Job
 from duel.simulation.verdict import ROUNDING, consistent
+from duel.strategies.policy import Strategy
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Tournament(Shown):
-    """Rows sit first and columns second; every figure is the row's."""
+    """Rows sit first, and all the other seats play the column; every figure is the row's."""
 
     rules: Rules
     rows: tuple[str, ...]
@@ -25,9 +30,9 @@ class Tournament(Shown):
     seed: int
     edge: Grid
     stderr: Grid  # of `edge`, from the hands played
-    exact: Grid
-    errors: Grid  # edge − exact, in the standard errors that the exact figures give
-    agrees: bool  # wrongly False in under 1 tournament in 1,000
+    exact: Grid | None  # this and the next two are None at a table that has no exact figures
+    errors: Grid | None  # edge − exact, in the standard errors that the exact figures give
+    agrees: bool | None  # wrongly False in under 1 tournament in 1,000
     interrupted: bool
     precision: float | None = None
     precise: bool | None = None  # whether that precision was reached
@@ -60,23 +65,19 @@ def tournament(
     settings = runner.checked_settings(
         "hands", hands, seed, jobs, progress, checkpoint, precision, scheduler
     )
-    rows, columns, notes = line_up(strategies, against, rules)
-    exact = pairings(rules, rows, columns)
+    rows, columns, notes = rows_and_columns(strategies, against, rules)
+    reason = why_dealt(rules, [*rows, *columns])
+    exact = None if reason else pairings(rules, rows, columns)
 
-    from duel.simulation import kernel
-    from duel.simulation.dealing import Dealing
+    def figures(tallies: Array) -> tuple[Payoffs, Array]:
+        return tallied(rules, tallies if rules.players == 2 else tallies[:, :, FIRST])
 
-    payout = rules.natural or 1
     outcome = runner.follow(
         settings,
-        Dealing(rules, rows, columns),
-        lambda so_far: float(_edge_and_stderr(*so_far, payout)[1].max()),
+        _job(rules, rows, columns, checked=exact is not None),
+        lambda so_far: float(figures(so_far.tallies)[1].max()),
     )
-    played, tallies = outcome.plays, outcome.tallies
-    edge, stderr = _edge_and_stderr(played, tallies, payout)
-    wins = tallies[..., kernel.WIN] + tallies[..., kernel.NATURAL_WIN]
-    losses = tallies[..., kernel.LOSS] + tallies[..., kernel.NATURAL_LOSS]
-    exact_stderr = np.sqrt(np.maximum(exact.mean_square - exact.edge**2, ROUNDING) / played)
+    played, (dealt, stderr) = outcome.plays, figures(outcome.tallies)
     names = tuple(s.name for s in rows), tuple(s.name for s in columns)
     return Tournament(
         rules=rules,
@@ -84,38 +85,47 @@ def tournament(
         columns=names[1],
         hands=played,
         seed=outcome.seed,
-        edge=Grid(*names, edge),
+        edge=Grid(*names, dealt.edge),
         stderr=Grid(*names, stderr),
-        exact=Grid(*names, exact.edge),
-        errors=Grid(*names, (edge - exact.edge) / exact_stderr),
-        agrees=_agrees(exact, payout, played, edge, wins, losses),
+        exact=Grid(*names, exact.edge) if exact else None,
+        errors=Grid(*names, _errors(played, dealt, exact)) if exact else None,
+        agrees=_agrees(rules, played, dealt, exact) if exact else None,
         interrupted=outcome.interrupted,
         precision=settings.precision,
         precise=outcome.precise,
-        notes=notes,
+        notes=(reason, *notes) if reason else notes,
     )
 
 
-def _edge_and_stderr(hands: int, tallies: Array, payout: float) -> tuple[Array, Array]:
-    from duel.simulation.kernel import LOSS, NATURAL_LOSS, NATURAL_WIN, WIN
+def _job(rules: Rules, rows: list[Strategy], columns: list[Strategy], checked: bool) -> Job:
+    """What to deal. Unless the exact engine has `checked` the charts for gaps, the dealer does."""
+    if rules.players == 2:
+        from duel.simulation.dealing import Dealing
 
-    wins, losses = tallies[..., WIN], tallies[..., LOSS]
-    natural_wins, natural_losses = tallies[..., NATURAL_WIN], tallies[..., NATURAL_LOSS]
-    edge = (wins - losses + payout * (natural_wins - natural_losses)) / hands
-    square = (wins + losses + payout**2 * (natural_wins + natural_losses)) / hands
-    return edge, np.sqrt(np.maximum(square - edge**2, 0) / max(hands - 1, 1))
+        return Dealing(rules, rows, columns)
+    from duel.simulation.table_dealing import TableDealing
+
+    job = TableDealing(rules, FIRST, rows, fields_of(rules, FIRST, columns))
+    if not checked:
+        job.dealer.check_no_gaps()
+    return job
 
 
-def _agrees(
-    exact: Payoffs, payout: float, hands: int, edge: Array, wins: Array, losses: Array
-) -> bool:
-    span = 2 * max(payout, 1)
+def _errors(hands: int, dealt: Payoffs, exact: Payoffs) -> Array:
+    variance = np.maximum(exact.mean_square - exact.edge**2, ROUNDING)
+    errors: Array = (dealt.edge - exact.edge) / np.sqrt(variance / hands)
+    return errors
+
+
+def _agrees(rules: Rules, hands: int, dealt: Payoffs, exact: Payoffs) -> bool:
+    span = rules.players * max(rules.natural or 1, 1)  # from the worst loss to the best win
+    even = 1 / rules.players
     return consistent(
         hands,
         [
-            (wins / hands, exact.win),
-            ((hands - wins - losses) / hands, exact.draw),
-            (losses / hands, exact.loss),
-            (0.5 + edge / span, 0.5 + exact.edge / span),
+            (dealt.win, exact.win),
+            (dealt.draw, exact.draw),
+            (dealt.loss, exact.loss),
+            (even + dealt.edge / span, even + exact.edge / span),
         ],
     )

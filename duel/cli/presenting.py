@@ -51,9 +51,9 @@ def present_long_run(result: object, as_json: bool, plot: Path | None) -> None:
     write_files(result, plot=plot)
 
 
-def exit_after(interrupted: bool, agrees: bool = True) -> None:
+def exit_after(interrupted: bool, agrees: bool | None = True) -> None:
     """End the command with a failure, if the cards dealt disagreed or were stopped."""
-    if not agrees:
+    if agrees is not None and not agrees:
         raise typer.Exit(1)
     if interrupted:
         raise typer.Exit(INTERRUPTED)

@@ -11,6 +11,8 @@ from duel.cli.options import (
     Against,
     AllExceptions,
     Checkpoint,
+    DealtHands,
+    DealtSeed,
     Fractions,
     Jobs,
     Json,
@@ -56,6 +58,8 @@ def matrix(
     decimals: Annotated[
         bool, typer.Option("--decimals", help="Write an .nfg file in decimals, for OpenSpiel.")
     ] = False,
+    hands: DealtHands = None,
+    seed: DealtSeed = None,
     plot: Plot = None,
     as_json: Json = False,
 ) -> None:
@@ -81,13 +85,19 @@ def matrix(
             files.save(match, out, "match")
         present(match, as_json, plot=plot)
         return
+    if as_nfg:
+        from duel.analyses.matrix import check_zero_sum
+
+        check_zero_sum(rules, "An .nfg file")
     if out and as_nfg and not decimals:
         from duel.analyses.matrix import matrix_with_fractions
         from duel.output.files.nfg import save_nfg
 
         table = save_nfg(out, *matrix_with_fractions(strategies, against, rules, fractions))
     else:
-        table = duel.matrix(strategies, against, rules=rules, fractions=fractions)
+        table = duel.matrix(
+            strategies, against, rules=rules, fractions=fractions, hands=hands, seed=seed
+        )
         if out:
             files.save(table, out, figure)
     present(table, as_json, figure, plot=plot)

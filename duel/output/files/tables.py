@@ -46,6 +46,7 @@ def _markdown(table: Matrix, figure: str) -> str:
     cells = getattr(table, figure).array
     lines = [
         f"The row's {FIGURES[figure]} against the column. {rules_words(table.rules)}",
+        *(() if table.exact else table.notes[:1]),
         "",
         line(["", *map(escaped, table.columns)]),
         line(["---", *["---:"] * len(table.columns)]),

@@ -29,12 +29,17 @@ _BEYOND_LUCK = 5  # standard errors; the scale reaches this far, so that luck lo
 
 
 def plot_matrix(table: duel.Matrix, path: Path, figure: str = "edge") -> None:
-    first, second = mixtures_in(table.edge, solve_matrix(table.edge.array))
     unit = "of the stake" if figure == "edge" else "of hands"
     lead = f"In per cent {unit}, for each row against each column. {rules_words(table.rules)}"
-    notes = [f"Framed: the equilibrium of this table. {advice(first, second)}"]
-    notes += [COLOUR_NOTE] * (figure == "edge")
-    title = f"The first player's {FIGURES[figure]}"
+    if table.rules.players == 2:
+        first, second = mixtures_in(table.edge, solve_matrix(table.edge.array))
+        notes = [f"Framed: the equilibrium of this table. {advice(first, second)}"]
+        notes += [COLOUR_NOTE] * (figure == "edge")
+    else:
+        first, second = {}, {}
+        notes = ["Framed: the row with the best edge against each column."]
+        notes += [COLOUR_NOTE.replace("the second does", "the others do")] * (figure == "edge")
+    title = f"The first player's {FIGURES[figure]}{'' if table.exact else ', as dealt'}"
     with picture(path, title, lead, [*notes, *table.notes]) as canvas:
         draw_matrix(canvas, table, first, second, figure)
 
@@ -42,12 +47,20 @@ def plot_matrix(table: duel.Matrix, path: Path, figure: str = "edge") -> None:
 def draw_matrix(
     canvas: Figure, table: duel.Matrix, first: Mixture, second: Mixture, figure: str = "edge"
 ) -> Axes:
-    """The heatmap and its key, with frames where the two mixtures meet."""
+    """The heatmap and its key, with frames where the two mixtures meet.
+
+    With three or more players, the frames are on the best row of each column instead.
+    """
     grid: Grid = getattr(table, figure)
     signed = figure == "edge"
     scale = (sign_scale if signed else amount_scale)(grid.array.astype(float))
     axes = heatmap(canvas, grid, scale, lambda share: points(share, signed))
-    mark_equilibrium(axes, grid, first, second)
+    if table.rules.players == 2:
+        mark_equilibrium(axes, grid, first, second)
+    else:
+        _name_seats(axes, grid, players=table.rules.players)
+        edge = table.edge.array.astype(float)
+        outline(axes, np.argwhere(edge > edge.max(axis=0) - 1e-13))
     title = f"First player's {FIGURES[figure]}"
     colour_key(canvas, axes, scale, title, lambda share: tick_words(share, signed))
     return axes
@@ -65,11 +78,12 @@ def _name_seats(
     grid: Grid,
     first: Mapping[str, str] | None = None,
     second: Mapping[str, str] | None = None,
+    players: int = 2,
 ) -> None:
     """Say who plays the rows and who the columns."""
     for axis, seat, names, stressed in (
         (axes.yaxis, "First", grid.rows, first),
-        (axes.xaxis, "Second", grid.columns, second),
+        (axes.xaxis, "Second" if players == 2 else "Every other", grid.columns, second),
     ):
         name_ticks(axis, names, stressed)
         axis.set_label_text(f"{seat} player {verb(names)}")
@@ -105,6 +119,9 @@ def advice(first: Mixture, second: Mixture) -> str:
 
 
 def plot_tournament(result: duel.Tournament, path: Path) -> None:
+    if result.errors is None:
+        _plot_dealt_edges(result, path)
+        return
     errors = result.errors.array
     lead = f"The first player's edge as dealt, less the exact one. {tournament_verdict(result)}"
     notes = [
@@ -116,10 +133,20 @@ def plot_tournament(result: duel.Tournament, path: Path) -> None:
     with picture(path, "The tournament's errors, in standard errors", lead, notes) as canvas:
         scale = noise_scale(errors, _BEYOND_LUCK)
         axes = heatmap(canvas, result.errors, scale, _error_words)
-        _name_seats(axes, result.errors)
+        _name_seats(axes, result.errors, players=result.rules.players)
         outline(axes, np.array([np.unravel_index(np.abs(errors).argmax(), errors.shape)]))
         title = "Dealt − exact, in standard errors"
         colour_key(canvas, axes, scale, title, lambda tick: f"{tick:+g}" if tick else "0")
+
+
+def _plot_dealt_edges(result: duel.Tournament, path: Path) -> None:
+    lead = f"In per cent of the stake. {tournament_verdict(result)}"
+    notes = [f"{hands_dealt(result)} {rules_words(result.rules)}", *result.notes]
+    with picture(path, "The first player's edge, as dealt", lead, notes) as canvas:
+        scale = sign_scale(result.edge.array)
+        axes = heatmap(canvas, result.edge, scale, points)
+        _name_seats(axes, result.edge, players=result.rules.players)
+        colour_key(canvas, axes, scale, "First player's edge", tick_words)
 
 
 def _error_words(error: float) -> str:

@@ -27,7 +27,8 @@ def _tinted(edge: Any) -> Text:
 def show_matrix(table: Matrix, figure: str = "edge") -> None:
     cells = getattr(table, figure).array
     say(rules_words(table.rules), *notes_with_rules(table.notes, table.rules))
-    say(f"The row's {FIGURES[figure]} in per cent. The row sits first, the column second.", "")
+    columns = "the column second" if table.rules.players == 2 else "and all others play the column"
+    say(f"The row's {FIGURES[figure]} in per cent. The row sits first, {columns}.", "")
     # A draw is neither good nor bad, so its last column is just the lowest.
     worst = cells.max(axis=1) if figure == "loss" else cells.min(axis=1)
     summary = ["mean", "least" if figure == "draw" else "worst"]
@@ -41,7 +42,8 @@ def show_matrix(table: Matrix, figure: str = "edge") -> None:
         for name, row in zip(table.rows, cells, strict=True):
             for column, cell in zip(table.columns, row, strict=True):
                 write(printable(f"{name} v {column}: {ratio(cell)}") + "\n")
-    say("", _verdict(table.rows, figure, cells.astype(float)))
+    verdict = _verdict(table.rows, figure, cells.astype(float))
+    say("", verdict if table.exact else f"As dealt, {verdict[0].lower()}{verdict[1:]}")
 
 
 def _verdict(names: tuple[str, ...], figure: str, cells: Array) -> str:

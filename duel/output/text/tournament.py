@@ -18,20 +18,25 @@ if TYPE_CHECKING:
 
 def show_tournament(result: duel.Tournament) -> None:
     say(rules_words(result.rules), *notes_with_rules(result.notes, result.rules))
-    say("The first player's edge in per cent; the error is in standard errors.", "")
-    rows = [
-        [
-            first,
-            second,
-            f"{100 * result.edge.array[i, j]:+.3f}",
-            f"{100 * result.stderr.array[i, j]:.3f}",
-            f"{100 * result.exact.array[i, j]:+z.3f}",
-            f"{result.errors.array[i, j]:+z.1f}",
+    columns = [
+        ("dealt", 100 * result.edge.array, "+.3f"),
+        ("stderr", 100 * result.stderr.array, ".3f"),
+    ]
+    if result.exact is None or result.errors is None:
+        say("The first player's edge in per cent.", "")
+    else:
+        say("The first player's edge in per cent; the error is in standard errors.", "")
+        columns += [
+            ("exact", 100 * result.exact.array, "+z.3f"),
+            ("error", result.errors.array, "+z.1f"),
         ]
+    rows = [
+        [first, second, *(format(cells[i, j], form) for _, cells, form in columns)]
         for i, first in enumerate(result.rows)
         for j, second in enumerate(result.columns)
     ]
-    show_table(["first", "second", "dealt", "stderr", "exact", "error"], rows, left=2)
+    seats = ["first", "second" if result.rules.players == 2 else "others"]
+    show_table([*seats, *(title for title, _, _ in columns)], rows, left=2)
     say("", hands_dealt(result))
     say(*precision_words(result.precision, result.precise, result.interrupted))
     say(tournament_verdict(result), style="bold")

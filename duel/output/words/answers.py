@@ -55,6 +55,11 @@ def table_value_words(result: duel.TableEquilibrium) -> str:
 
 
 def tournament_verdict(result: duel.Tournament) -> str:
+    if result.errors is None:
+        return (
+            "These figures are dealt, and there are no exact ones to check them by. The largest "
+            f"standard error is {percent(result.stderr.array.max())}."
+        )
     errors = np.abs(result.errors.array)
     row, column = np.unravel_index(errors.argmax(), errors.shape)
     largest = (
