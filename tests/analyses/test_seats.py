@@ -147,5 +147,5 @@ def test_a_chart_with_a_gap_is_not_dealt():
 )
 def test_refusals_name_their_cause(cli, command, cause):
     result = cli(command)
-    assert result.status == 2
-    assert cause in " ".join(result.stderr.split())
+    assert result.code == 2
+    assert cause in result.stderr
