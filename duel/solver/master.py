@@ -14,6 +14,8 @@ def solve_master(edge: Array, sight_of: Array) -> tuple[Array, Array]:
 
     The first player maximises the sum over sights of the least that any plan there concedes.
     """
+    if not sight_of.any() and (pure := _saddle(edge)):
+        return pure
     from scipy.optimize import linprog
     from scipy.sparse import coo_array, hstack
 
@@ -44,3 +46,12 @@ def solve_master(edge: Array, sight_of: Array) -> tuple[Array, Array]:
             )
             return first / first.sum(), second / np.bincount(sight, second)[sight]
     raise ProofError(f"The linear program for the equilibrium failed: {solved.message}")
+
+
+def _saddle(edge: Array) -> tuple[Array, Array] | None:
+    """The only solution, if it is one plan each. It spares the second that scipy takes to load."""
+    row, column = edge.min(axis=1).argmax(), edge.max(axis=0).argmin()
+    rivals = np.append(edge[row, column] - edge[:, column], edge[row] - edge[row, column])
+    if (rivals < 1e-12).sum() > 2:  # the cell itself is in both its row and its column
+        return None
+    return 1.0 * (np.arange(len(edge)) == row), 1.0 * (np.arange(edge.shape[1]) == column)

@@ -3,7 +3,7 @@
 import pytest
 
 import duel
-from duel.analyses import equilibrium, rank
+from duel.analyses import hidden_engine
 from duel.exact import replies
 from duel.exact.game import Game
 from duel.game.seats import FIRST, SECOND
@@ -30,12 +30,9 @@ def test_only_rounding_is_taken_off():
             never_negative("it", figure)
 
 
-@pytest.mark.parametrize(
-    ("module", "question"),
-    [(equilibrium, duel.equilibrium), (rank, duel.rank), (rank, duel.exploitability)],
-)
-def test_a_negative_exploitability_is_a_failed_proof(monkeypatch, module, question):
-    monkeypatch.setattr(module, "best_reply", off_by(-0.01, -0.01))
+@pytest.mark.parametrize("question", [duel.equilibrium, duel.rank, duel.exploitability])
+def test_a_negative_exploitability_is_a_failed_proof(monkeypatch, question):
+    monkeypatch.setattr(hidden_engine, "best_reply", off_by(-0.01, -0.01))
     with pytest.raises(duel.ProofError, match="never be below 0"):
         question("17", rules=RULES)
 
