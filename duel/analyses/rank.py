@@ -127,7 +127,8 @@ def _evolved(
     given, _, notes = checked_sides(strategies, None, rules, FIRST)
     check_population(len(names_of(given, rules, FIRST)), bool(gathered(against)), rules)
     found = rank(given, weights=weights, rules=rules, seat=seat)
-    edges = seat_pairings(rules, FIRST, *(resolve(given, rules, each) for each in SEATS)).edge
+    rows, columns = (resolve(given, rules, each) for each in SEATS)
+    edges = seat_pairings(rules, FIRST, rows, columns).edge
     found = replace(found, notes=notes + found.notes)
     return EvolvedRanking(**vars(found), evolution=evolution(found.field, edges))
 

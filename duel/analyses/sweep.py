@@ -38,7 +38,7 @@ def swept(
             "files, or give a rule several values, such as --target 19..23."
         )
     found = []
-    for (name, game), *names in product(games, *values.values()):
+    for (name, game), names in product(games, product(*values.values())):
         chosen = dict(zip(values, names, strict=True))
         parts = [name] * (len(games) > 1) + [f"{key} {chosen[key]}" for key in varied]
         changes = {key: values[key][each] for key, each in chosen.items()}

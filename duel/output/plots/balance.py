@@ -43,6 +43,7 @@ def plot_evolution(result: EvolvedRanking, path: Path) -> None:
         "Each strategy spreads as fast as it wins against the rest (replicator dynamics), and "
         "takes each seat half the time.",
         rules_words(result.rules),
+        *result.notes,
     ]
     with picture(path, "Which strategies take over", evolution_verdict(evolution), notes) as canvas:
         axes = panel(canvas, 0, 6, 3.2)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from duel.analyses.compare import Comparison, GameSummary
 from duel.game.deck import as_points
 from duel.output.plots.balance import SERIES
@@ -29,7 +31,12 @@ def plot_sweep(result: Comparison, path: Path, notes: list[str]) -> None:
     ordered = any(as_points(value) is not None for value in values)
     ticks = labels(values)
     crowded = len(ticks) * (1 + max(map(len, ticks))) > _LETTERS_ACROSS
-    fairest = [(at % len(values), g) for at, g in enumerate(games) if g.name in result.fairest]
+    # Lines are set a little apart, so that equal figures do not hide each other.
+    apart = (np.arange(len(lines)) - (len(lines) - 1) / 2) * 0.35 / len(lines)
+    across = apart[:, None] + np.arange(len(values))
+    fairest = [
+        (at, g) for at, g in zip(across.flat, games, strict=True) if g.name in result.fairest
+    ]
     ringed = len(fairest) < len(games)
     notes = ["Ringed: the fairest."] * ringed + notes
     notes.append(f"The first game is {games[0].name}. {rules_words(games[0].rules)}")
@@ -41,9 +48,12 @@ def plot_sweep(result: Comparison, path: Path, notes: list[str]) -> None:
             for number, line in enumerate(lines):
                 shape, colour = divmod(number, len(SERIES))
                 style = "os"[shape] + "-" * ordered
-                drawn += axes.plot([100 * figure(g) for g in line], style, c=SERIES[colour], ms=5)
+                heights = [100 * figure(game) for game in line]
+                drawn += axes.plot(
+                    across[number], heights, style, c=SERIES[colour], ms=5, clip_on=False
+                )
             for at, game in fairest * ringed:
-                axes.plot(at, 100 * figure(game), "o", ms=11, mfc="none", mec=INK)
+                axes.plot(at, 100 * figure(game), "o", ms=11, mfc="none", mec=INK, clip_on=False)
             axes.axhline(0, color=MUTED, linewidth=0.8, zorder=1)
             axes.set_xticks(range(len(values)), ticks, rotation=90 * crowded)
             axes.set(xlim=(-0.5, len(values) - 0.5), xlabel=key)

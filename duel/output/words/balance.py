@@ -27,7 +27,7 @@ def comparison_verdict(result: duel.Comparison) -> str:
         how = f"{seat} gains {percent(fairest.unfairness)} a hand"
     if len(result.fairest) == len(games):
         return f"All are equally fair: {how}."
-    return f"Fairest: {' and '.join(result.fairest)}, where {how}."
+    return f"Fairest: {'; '.join(result.fairest)}, where {how}."
 
 
 def skill_words(result: duel.Comparison) -> str:
