@@ -54,18 +54,22 @@ def advise(
     """
     rules = checked_rules(rules)
     held, face_up = _checked_hand(cards, rules), parse_cards(cards_text(theirs), rules.cards)
-    if rules.in_turns:
+    if rules.in_turns and rules.players == 2:
         if seen:
             raise DuelError(
                 "In a game of turns, give their face-up cards with --theirs, not --seen."
             )
         return _advise_in_turns(rules, against, *_position(rules, seat, held, face_up, moves))
-    if face_up or moves:
+    if (face_up or moves) and not rules.in_turns:
         raise DuelError(
             "--theirs and --moves are for games with face-up cards or alternate turns. Under these "
-            "rules both hands are hidden: add --face-down 1, or leave them out."
+            "rules all hands are hidden: add --face-down 1, or leave them out."
         )
     mine, sight = seat_and_sight(seat, seen, rules)
+    if rules.players > 2:
+        from duel.analyses.many_advice import advise_at_table
+
+        return advise_at_table(rules, mine, against, held, sight)
     if not is_optimal(against):  # a function or a file may play otherwise by the next call
         rival = resolve_one(against, rules, other_seat(mine))
         return Adviser(rival, rules, mine).advise(held, sight)
@@ -124,7 +128,7 @@ def seat_and_sight(seat: str | None, seen: str | None, rules: Rules) -> tuple[Se
     if not isinstance(seen, str | None):
         raise DuelError(f"seen must be text, such as {SEEN_FORMS}; not {quoted(seen)}.")
     sight = parse_seen(seen or "", rules)
-    mine = seat_named(seat or ("first" if sight == NOTHING else "second"))
+    mine = seat_named(seat or ("first" if sight == NOTHING else "second"), rules.players)
     if mine == FIRST and sight != NOTHING:
         raise DuelError("The first seat sees nothing. Leave out what was seen, or sit second.")
     return mine, sight

@@ -39,7 +39,7 @@ def is_among_limits(result: Equilibrium) -> bool:
 def beyond_limits(result: Equilibrium) -> BeyondLimits | None:
     """What lies beyond an equilibrium among limits; None, if that takes long to find."""
     rules = result.rules
-    if rules.in_turns:
+    if rules.in_turns or rules.players > 2:
         return None
     game = Game(rules)
     cells = len(game.hands[SECOND]) * len(game.sights)

@@ -1,4 +1,4 @@
-"""What both players should play, with its proof."""
+"""What the players should play, with its proof."""
 
 import math
 import os
@@ -74,6 +74,8 @@ def equilibrium(
 
     A game of turns is solved over all strategies by a search, which stops once the bounds on its
     value are within `gap`: 1e-4 by default. After Ctrl-C, the result holds the bounds reached.
+
+    With three or more players, the result also has `seats` and `edges`, by seat.
     """
     if gap is not None and str(over).strip().lower() != "all":
         raise DuelError("A gap is for the search over all strategies, so it needs over all.")
@@ -88,16 +90,20 @@ def equilibrium(
     if given and over != "limits":
         raise DuelError(f"Either name the strategies or ask for over {over}, not both.")
     if over == "all":
+        gap = checked_gap(gap)
+        if rules.players > 2:
+            from duel.analyses.many_equilibrium import over_all_at_table
+
+            return over_all_at_table(rules, fractions)
         if fractions:
             raise DuelError("Fractions are for named strategies; they cannot go with over all.")
-        gap = checked_gap(gap)
         if rules.in_turns:
             from duel.analyses.turn_equilibrium import over_all_in_turns
 
             return over_all_in_turns(rules, gap)
         return _over_all(rules)
     listed, notes = _pairs(rules) if over == "soft" else (given or limits(rules.limits), ())
-    result = _among({seat: resolve(listed, rules, seat) for seat in SEATS}, rules, fractions)
+    result = _among(listed, rules, fractions)
     return replace(result, notes=(*notes, *result.notes))
 
 
@@ -126,7 +132,12 @@ def _over_all(rules: Rules) -> Equilibrium:
     )
 
 
-def _among(sides: dict[Seat, list[Strategy]], rules: Rules, fractions: bool) -> Equilibrium:
+def _among(listed: Strategies, rules: Rules, fractions: bool) -> Equilibrium:
+    if rules.players > 2:
+        from duel.analyses.many_equilibrium import among_at_table
+
+        return among_at_table(listed, rules, fractions)
+    sides = {seat: resolve(listed, rules, seat) for seat in SEATS}
     rows, columns = sides.values()
     cells = pairings(rules, rows, columns, fractions)
     solution = solve_matrix(cells.edge)

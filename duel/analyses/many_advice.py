@@ -1,12 +1,15 @@
 """Hit or stand, at a table of three to six players."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from duel.analyses.advice import Advice
 from duel.analyses.advise import Figures, advice_from
+from duel.analyses.lineup import StrategyLike
+from duel.analyses.many_opponents import opponents_of
 from duel.analyses.many_tables import table_for
 from duel.basics.arrays import Array
 from duel.errors import DuelError
@@ -19,6 +22,21 @@ from duel.game.seen import NOTHING, Seen, as_sight
 from duel.many.lead import seen_of
 from duel.many.replies import action_values
 from duel.strategies.policy import Strategy
+
+
+def advise_at_table(
+    rules: Rules, seat: Seat, against: StrategyLike, held: Cards | Total, seen: Seen
+) -> Advice:
+    rules, others, name, notes = opponents_of(against, rules, seat)
+    adviser = ManyAdviser(rules, seat, others, name)
+    advice = adviser.advise(held, seen)
+    if len(columns := adviser.columns(seen)) > 1:
+        tie = "This supposes that just one earlier seat holds that total."
+        for holders in range(2, len(columns) + 1):
+            if (action := adviser.advise(held, seen, holders).action) != advice.action:
+                tie += f" If {holders} hold it, {action}."
+        notes = (*notes, tie)
+    return replace(advice, notes=(*advice.notes, *notes))
 
 
 class ManyAdviser:
@@ -44,14 +62,12 @@ class ManyAdviser:
             )
         raise DuelError(f"No finished hand looks like that: {seen}.")
 
-    def advise(
-        self, held: Cards | Total, seen: Seen, holders: int = 1, notes: Sequence[str] = ()
-    ) -> Advice:
+    def advise(self, held: Cards | Total, seen: Seen, holders: int = 1) -> Advice:
         """`holders` is how many earlier seats hold the total that was seen."""
         column = self.columns(seen)[:holders][-1]
         possible = self.hands.possible
         values = ActionValues(*(each[:, column] * possible for each in self._values))
-        return advice_from(values, self.hands, held, self.seat, seen, self.name, notes)
+        return advice_from(values, self.hands, held, self.seat, seen, self.name, ())
 
     def figures(self, hands: Array, sights: Sequence[int]) -> Figures:
         """Many hands and sights at once, given by their places in `hands` and `sights`."""

@@ -22,12 +22,17 @@ def respond(
     opponent: StrategyLike,
     *,
     rules: Rules | None = None,
-    seat: str = "first",
+    seat: str | int = "first",
     maximize: str = "edge",
 ) -> Response:
     """The strategy, among all, with the most "edge" or the most "wins" against an opponent."""
-    rules, mine = checked_rules(rules), seat_named(seat)
+    rules = checked_rules(rules)
+    mine = seat_named(seat, rules.players)
     maximize = one_of("maximize", maximize, ("edge", "wins"))
+    if rules.players > 2:
+        from duel.analyses.many_response import respond_at_table
+
+        return respond_at_table(rules, mine, opponent, maximize)
     rival = resolve_one(opponent, rules, other_seat(mine))
     if rules.in_turns:
         from duel.analyses.turn_response import respond_in_turns

@@ -1,11 +1,12 @@
 """What standing and hitting are worth, for every hand."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from duel.analyses.advise import Adviser, seat_and_sight
+from duel.analyses.advise import Adviser, Figures, seat_and_sight
 from duel.analyses.lineup import StrategyLike, checked_rules, resolve_one
 from duel.analyses.totals import cards_of_each
 from duel.basics.arrays import Array
@@ -17,7 +18,7 @@ from duel.exact.hands import Hands, build_hands
 from duel.game.cards import Cards, card_names
 from duel.game.deck import points_of
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, Seat, other_seat
+from duel.game.seats import ORDINALS, Seat, other_seat
 from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen
 
 MAX_ROWS = 1_000_000
@@ -68,37 +69,33 @@ def values(
     `seen` keeps only the rows that fit it. The seat is the first, unless it is given.
     """
     rules = checked_rules(rules)
-    if rules.in_turns:
+    if rules.in_turns and rules.players == 2:
         raise DuelError(
             "There is no table of values for a game with face-up cards or alternate turns: what a "
             "hand is worth depends on every move so far. For one position, run duel advise CARDS "
             "--theirs CARDS; for a rule by totals, duel equilibrium --over all or duel respond."
         )
     mine, wanted = seat_and_sight(seat, seen, rules)
-    plain = Game(rules)  # sized up first, since the opponent may take long to solve
-    if not (unbusted := len(_listed(plain.hands[mine])[0])):
-        raise DuelError("Under these rules every hand busts on the deal, so none has a value.")
-    _check_size(unbusted, len(_fitting(plain, mine, wanted)))
-
-    adviser = Adviser(resolve_one(against, rules, other_seat(mine)), rules, mine)
-    game, hands = adviser.game, adviser.game.hands[mine]
-    (held, notes), sights = _listed(hands), _fitting(game, mine, wanted)
+    source = _source_at_table if rules.players > 2 else _source_for_two
+    hands, every_sight, figures_of, opponent, notes = source(rules, mine, against, wanted)
+    rules, (held, listing), sights = hands.rules, _listed(hands), _fitting(every_sight, wanted)
     _check_size(len(held), len(sights))
+    notes += listing
     places = np.array([hands.find(cards) for cards in held])
-    figures = adviser.figures(places, sights)
+    figures = figures_of(places, sights)
     _, surprise, draws, stand, hit, bust = (each[figures.possible] for each in figures)
     if surprise.any():
         notes += (
-            f"Rows marked as a surprise have a sight that {adviser.rival.name} never shows, so "
+            f"Rows marked as a surprise have a sight that {opponent} never shows, so "
             "they suppose a player who draws at random.",
         )
     row, column = np.nonzero(figures.possible)
     hand, chooses = places[row], hands.chooses[places[row]]
-    texts = [game.sights_of(mine)[sight].text(rules.soft_cards) for sight in sights]
+    texts = [every_sight[sight].text(rules.soft_cards) for sight in sights]
     return Values(
         rules=rules,
-        seat=SEAT_NAMES[mine],
-        opponent=adviser.rival.name,
+        seat=ORDINALS[mine],
+        opponent=opponent,
         cards=np.fromiter(held, dtype=object)[row],
         total=_totals(hands.score[hand], rules),
         soft=hands.score[hand] > hands.hard[hand],
@@ -112,12 +109,43 @@ def values(
     )
 
 
+class _Source(NamedTuple):
+    """Where a seat's figures come from."""
+
+    hands: Hands
+    sights: Sequence[Seen]
+    figures: Callable[[Array, Sequence[int]], Figures]  # see `Adviser.figures`
+    opponent: str
+    notes: tuple[str, ...]
+
+
+def _source_for_two(rules: Rules, seat: Seat, against: StrategyLike, wanted: Seen) -> _Source:
+    plain = Game(rules)  # sized up first, since the opponent may take long to solve
+    _check_size(len(_listed(plain.hands[seat])[0]), len(_fitting(plain.sights_of(seat), wanted)))
+    adviser = Adviser(resolve_one(against, rules, other_seat(seat)), rules, seat)
+    game = adviser.game
+    return _Source(game.hands[seat], game.sights_of(seat), adviser.figures, adviser.rival.name, ())
+
+
+def _source_at_table(rules: Rules, seat: Seat, against: StrategyLike, wanted: Seen) -> _Source:
+    from duel.analyses.many_advice import ManyAdviser
+    from duel.analyses.many_opponents import opponents_of
+
+    rules, others, name, notes = opponents_of(against, rules, seat)
+    adviser = ManyAdviser(rules, seat, others, name)
+    if len(adviser.leads) > len(adviser.sights):
+        notes += ("What is seen is the best total so far, supposing that just one seat holds it.",)
+    return _Source(adviser.hands, adviser.sights, adviser.figures, name, notes)
+
+
 def _totals(scores: Array, rules: Rules) -> Array:
     """Integers; or with halves, objects, so that 7 stays whole beside 7.5."""
     return scores.astype(int) if rules.step == 1 else np.fromiter(map(points_of, scores), object)
 
 
 def _check_size(hands: int, sights: int) -> None:
+    if not hands:
+        raise DuelError("Under these rules every hand busts on the deal, so none has a value.")
     if hands * sights > MAX_ROWS:
         raise DuelError(
             f"That is {hands:,} hands by {sights:,} things seen, and the most is {MAX_ROWS:,} "
@@ -125,11 +153,11 @@ def _check_size(hands: int, sights: int) -> None:
         )
 
 
-def _fitting(game: Game, seat: Seat, wanted: Seen) -> list[int]:
+def _fitting(every: Sequence[Seen], wanted: Seen) -> list[int]:
     wanted = BUST if wanted.bust else wanted
     sights = [
         index
-        for index, sight in enumerate(game.sights_of(seat))
+        for index, sight in enumerate(every)
         if (sight != BUST or wanted in (BUST, NOTHING))
         and all(None in pair or pair[0] == pair[1] for pair in zip(sight, wanted, strict=True))
     ]

@@ -1,7 +1,7 @@
 """An equilibrium among named strategies. See "Equilibria" in docs/background/players.md."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -11,8 +11,8 @@ import numpy as np
 
 from duel.basics.arrays import Floats
 from duel.errors import ProofError
+from duel.game.rules import Rules
 from duel.game.seats import FIRST, Seat
-from duel.many.table import Table
 from duel.solver.proof import PROVED, never_negative
 from duel.strategies.policy import Strategy
 
@@ -22,6 +22,7 @@ _MOST_STEPS = 40  # from each start
 _NEGLIGIBLE = 1e-11
 
 Supports = list[list[int]]  # for each seat, the numbers of the strategies that it may play
+Edges = Callable[[Seat, Sequence[Strategy], Sequence[Strategy]], Floats]  # see `Table.edges`
 
 
 class Equilibrium(NamedTuple):
@@ -31,12 +32,21 @@ class Equilibrium(NamedTuple):
     strategies: list[Strategy]  # the same, as a mixture
     edges: list[float]
     gains: list[float]  # the most that the seat gains by changing alone to a named strategy
+    values: list[Floats]  # the edge of each named strategy, against the other seats
 
 
-def equilibrium_among(table: Table, named: Sequence[Sequence[Strategy]]) -> Equilibrium:
-    """Return an equilibrium, given each seat's strategies. Seats that are alike play alike."""
-    search = _Search(table, named)
-    supports = search.circle_of_replies()
+def equilibrium_among(
+    rules: Rules,
+    edges_of: Edges,
+    named: Sequence[Sequence[Strategy]],
+    start: Sequence[int] | None = None,
+) -> Equilibrium:
+    """Return an equilibrium, given each seat's strategies. Seats that are alike play alike.
+
+    `start` is a guess at the number of each seat's strategy.
+    """
+    search = _Search(rules, edges_of, named)
+    supports = search.circle_of_replies(list(start or (len(own) // 2 for own in named)))
     while True:
         chances = search.mixtures(supports)
         values = [search.values(seat, chances) for seat in search.seats]
@@ -49,16 +59,16 @@ def equilibrium_among(table: Table, named: Sequence[Sequence[Strategy]]) -> Equi
             supports[each] = [*supports[each], int(values[seat].argmax())]
     strategies = [_mixture(*both) for both in zip(named, chances, strict=True)]
     gains = [never_negative("the gain from changing alone", gain) for gain in gains]
-    return Equilibrium(chances, strategies, edges, gains)
+    return Equilibrium(chances, strategies, edges, gains, values)
 
 
 class _Search:
     """Works out a column, a seat's edges against one choice by each other seat, only when asked."""
 
-    def __init__(self, table: Table, named: Sequence[Sequence[Strategy]]) -> None:
-        self.table, self.named = table, named
-        self.seats = range(table.rules.players)
-        self.alike = table.rules.symmetric and all(list(own) == list(named[0]) for own in named)
+    def __init__(self, rules: Rules, edges_of: Edges, named: Sequence[Sequence[Strategy]]) -> None:
+        self.edges_of, self.named = edges_of, named
+        self.seats = range(rules.players)
+        self.alike = rules.symmetric and all(list(own) == list(named[0]) for own in named)
         self.movers = self.seats[:1] if self.alike else self.seats
         self._column = cache(self._find_column)
 
@@ -69,12 +79,10 @@ class _Search:
 
     def _find_column(self, seat: Seat, others: tuple[int, ...]) -> Floats:
         seated = [self.named[n + (n >= seat)][choice] for n, choice in enumerate(others)]
-        figures = self.table.figures(seat, self.named[seat], seated)
-        return np.array([each.edge for each in figures], dtype=float)
+        return self.edges_of(seat, self.named[seat], seated)
 
-    def circle_of_replies(self) -> Supports:
+    def circle_of_replies(self, choices: list[int]) -> Supports:
         """Let seats change to their best strategy in turn. Return those that they come back to."""
-        choices = [len(own) // 2 for own in self.named]
         visited: list[list[int]] = []
         while choices not in visited:
             visited.append(list(choices))

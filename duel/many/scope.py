@@ -41,7 +41,12 @@ def why_not_exact(rules: Rules, fractions: bool = False) -> str | None:
 
 def why_not_solved(rules: Rules) -> str | None:
     """Return why the best play over all strategies cannot be found, or None if it can."""
-    if rules.bust_ends and not rules.second_sees and not rules.in_turns:
+    if rules.in_turns:
+        return (
+            "With three or more players, a game with face-up cards or alternate turns cannot be "
+            "solved. Named strategies can still be scored: try duel seats or duel matrix."
+        )
+    if rules.bust_ends and not rules.second_sees:
         return (
             "With three or more players and bust_ends, the best play depends on who has bust, and "
             "is not worked out. Named strategies can still be scored."

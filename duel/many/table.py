@@ -68,6 +68,10 @@ class Table:
             sums[:, 1:4] = np.where(sums[:, 1:4] < 1e-14, 0, np.minimum(sums[:, 1:4], 1))
         return [Figures(*row) for row in sums.tolist()]
 
+    def edges(self, seat: Seat, players: Sequence[Strategy], others: Sequence[Strategy]) -> Array:
+        """Return just the edges of `figures`, in floats."""
+        return np.array([each.edge for each in self.figures(seat, players, others)], dtype=float)
+
     def worth(self, seat: Seat, others: Sequence[Strategy]) -> Worth:
         """Return what each of a seat's hands is worth. This is the costly step."""
         if len(others) != self.rules.players - 1:

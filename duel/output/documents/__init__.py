@@ -16,6 +16,7 @@ VIEWS = {
     "Equilibrium": "two_player.equilibrium",
     "TableEquilibrium": "two_player.equilibrium",
     "TurnEquilibrium": "two_player.turn_equilibrium",
+    "ManyEquilibrium": "many.equilibrium",
     "Tournament": "two_player.tournament",
     "Seats": "two_player.seats",
     "Response": "two_player.response",

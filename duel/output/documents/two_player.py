@@ -26,7 +26,9 @@ def _chart(playbook: Playbook, rules: Rules) -> Document:
         aces = rules.soft_cards
         return {"hand": row.hand_text(aces), "stand": row.stand, "seen": row.seen.text(aces)}
 
+    tied = [_chart(book, rules) for book in getattr(playbook, "tied", ())]
     return {
+        **({"tied": tied} if tied else {}),
         "rule": [line(row) for row in playbook.rule],
         "exceptions": [{**line(each.row), "worth": each.worth} for each in playbook.exceptions],
     }

@@ -11,7 +11,7 @@ from duel import casino
 from duel.basics.writing import write_file
 from duel.game.deck import Points, points_between
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES
+from duel.game.seats import ORDINALS
 from duel.game.seen import NOTHING
 from duel.output.files.spreadsheet import csv_text
 from duel.strategies.chart import Chart, Row, Totals
@@ -44,12 +44,12 @@ def _save_playbooks(playbooks: Iterable[Playbook], rules: Rules, path: Path) -> 
 
 
 def chart_text(charts: Mapping[str, Chart], rules: Rules) -> str:
-    """CSV for one seat's chart or both. It names the seats only if they play differently."""
-    seats = [seat for seat in SEAT_NAMES if seat in charts]
+    """CSV for one seat's chart or several. It names the seats only if they play differently."""
+    seats = [seat for seat in ORDINALS if seat in charts]
     has_seen = charts[seats[-1]].uses_seen  # the column means nothing to the first seat
     lines = {seat: list(_lines(charts[seat], rules, has_seen)) for seat in seats}
     header = ("seen", "hand", "stand") if has_seen else ("hand", "stand")
-    if lines[seats[0]] == lines[seats[-1]]:
+    if all(lines[seat] == lines[seats[0]] for seat in seats):
         return csv_text([header, *lines[seats[0]]])
     return csv_text([("seat", *header), *((seat, *line) for seat in seats for line in lines[seat])])
 

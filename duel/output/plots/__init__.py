@@ -16,6 +16,8 @@ VIEWS = {
     "TableEquilibrium": "equilibrium.plot_own_table",
     "Tournament": "matrix.plot_tournament",
     "Response": "playbook.plot_response",
+    "ManyEquilibrium": "many.plot_equilibrium",
+    "ManyResponse": "many.plot_response",
     "TurnEquilibrium": "turns.plot_solution",
     "TurnResponse": "turns.plot_response",
     "Comparison": "compare.plot_comparison",

@@ -60,7 +60,7 @@ def plot_equilibrium(result: duel.Equilibrium, path: Path) -> None:
             names, edges = earnings(result, table.edge, seat)
             left = extent(canvas).x1 + _GAP + _LETTER * max(map(len, labels(names)))
             axes = panel(canvas, left, _BARS_WIDTH, height)
-            _bars(axes, edges)
+            edge_bars(axes, edges)
             against = result.second if seat == "first" else result.first
             name_ticks(axes.yaxis, names, dict.fromkeys(against, ""))
             whose, opponent = "The equilibrium's edge", "Opponent"
@@ -101,7 +101,7 @@ def earnings(
     return grid.rows, -edge @ np.array([float(result.second.get(n, 0)) for n in grid.columns])
 
 
-def _bars(axes: Axes, edges: Array) -> None:
+def edge_bars(axes: Axes, edges: Array) -> None:
     colours = [GAIN if edge > 0 else LOSS for edge in edges]
     axes.barh(range(len(edges)), edges, height=0.62, color=colours)
     low, high = min(edges.min(), 0), max(edges.max(), 0)

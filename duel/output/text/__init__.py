@@ -12,6 +12,8 @@ VIEWS = {
     "Report": "tournament.show_report",
     "Advice": "replies.show_advice",
     "Response": "replies.show_response",
+    "ManyEquilibrium": "many.show_equilibrium",
+    "ManyResponse": "many.show_response",
     "TurnEquilibrium": "turns.show_solution",
     "TurnAdvice": "turns.show_advice",
     "TurnResponse": "turns.show_response",

@@ -47,7 +47,7 @@ def show_equilibrium(result: duel.Equilibrium, all_exceptions: bool = False) -> 
         _show_over_all(result, all_exceptions)
         return
     say(rules_words(result.rules), "")
-    field = _field_words(result.matrix.rows)
+    field = field_words(result.matrix.rows)
     if is_among_limits(result):
         field = f"the limits {field}"
         (_show_limits_in_turns if result.rules.in_turns else _show_limits_and_beyond)(result)
@@ -131,7 +131,7 @@ def _exploitability_words(result: duel.Equilibrium) -> str:
     )
 
 
-def _field_words(names: tuple[str, ...]) -> str:
+def field_words(names: tuple[str, ...]) -> str:
     paired = [name.split("/") for name in names if re.fullmatch(f"{POINTS}/{POINTS}", name)]
     totals = {total for pair in paired for total in pair}
     if 4 < len(names) == len(paired) == len(totals) ** 2:

@@ -110,8 +110,8 @@ def sight_rules(playbook: Playbook, rules: Rules) -> list[tuple[str, str]]:
 
 
 def distinct_playbooks(playbooks: Mapping[Any, Playbook] | None, rules: Rules) -> list[Playbook]:
-    """The playbook of each seat, or one for both where the seats are alike."""
-    return list((playbooks or {}).values())[: 1 if rules.symmetric else 2]
+    """The playbook of each seat, or one for all where the seats are alike."""
+    return list((playbooks or {}).values())[: 1 if rules.symmetric else None]
 
 
 class ExceptionLine(NamedTuple):

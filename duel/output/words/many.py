@@ -1,0 +1,76 @@
+"""An equilibrium of three to six players, in sentences."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from duel.game.seats import ORDINALS
+from duel.output.words.answers import mixture_words
+from duel.output.words.common import percent, plural, sentence
+from duel.output.words.playbook import by_sight
+from duel.solver.proof import PROVED
+
+if TYPE_CHECKING:
+    from duel.analyses.many_equilibrium import ManyEquilibrium
+    from duel.solver.charting import Playbook
+
+TOGETHER = "With three or more players, that is no guarantee against two who act together."
+TIES_LEFT_OUT = "is for when one earlier seat holds the best total, and leaves out ties for it."
+
+
+def are_alike(result: ManyEquilibrium) -> bool:
+    """Whether one seat can speak for all."""
+    return result.rules.symmetric and all(own == result.first for own in result.seats)
+
+
+def advice_words(result: ManyEquilibrium) -> list[str]:
+    """What to play among named strategies: a sentence, or one for each seat."""
+    plays = [mixture_words(own) for own in result.seats]
+    if len(set(plays)) == 1:
+        return [sentence(plays[0])]
+    return [sentence(f"{ORDINALS[seat]} player: {play}") for seat, play in enumerate(plays)]
+
+
+def pot_share(result: ManyEquilibrium, seat: int) -> str:
+    return f"{float(1 + result.edges[seat]) / result.rules.players:.2%}"
+
+
+def shares_words(result: ManyEquilibrium) -> str:
+    if are_alike(result):
+        return "If all play so, the game is even."
+    *earlier, last = (pot_share(result, seat) for seat in range(result.rules.players))
+    about = "" if result.exact else "about "
+    return f"If all play so, the seats take {about}{', '.join(earlier)} and {last} of the pot."
+
+
+def exploitability_words(result: ManyEquilibrium) -> str:
+    if result.gains_over == "named":
+        return "What other strategies would gain cannot be worked out under these rules."
+    if result.exploitability < PROVED:
+        return "No other way of playing gains against it either: its exploitability is zero."
+    mean = "" if are_alike(result) else ", averaged over the seats"
+    return (
+        f"One player who is free to use any strategy gains at most "
+        f"{percent(result.exploitability)} a hand{mean} (the exploitability)."
+    )
+
+
+def dealt_words(result: ManyEquilibrium) -> str:
+    return (
+        f"Not exact: this was found by dealing cards. Each figure is from "
+        f"{plural(result.hands or 0, 'fresh hand')}, and ± is one standard error."
+    )
+
+
+def when_tied(book: Playbook) -> list[tuple[str, Playbook]]:
+    """For each number of earlier seats that tie for the best total, the rules that then change."""
+    cases, before, tied = [], by_sight(book), getattr(book, "tied", ())
+    for holders, each in enumerate(tied, start=2):
+        now = by_sight(each)
+        if changed := [row for seen, rows in now.items() if rows != before[seen] for row in rows]:
+            count = f"{holders}{' or more' * (holders <= len(tied))}"
+            words = f"But if {count} earlier seats hold that total:"
+            cases.append((words, replace(each, rule=tuple(changed))))
+        before = now
+    return cases
