@@ -10,14 +10,16 @@ from duel.analyses.lineup import Strategies, limits, resolve
 from duel.analyses.many_tables import other_seats, solved_table, table_for
 from duel.analyses.pairings import each_seat
 from duel.basics.arrays import Floats
+from duel.basics.status import announce
 from duel.errors import DuelError, ProofError
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SECOND
+from duel.game.seats import FIRST, SECOND, Seat
 from duel.many.equilibrium import Equilibrium as Found, equilibrium_among
 from duel.many.replies import best_edge
 from duel.many.scope import why_not_exact, why_not_solved
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
+from duel.strategies.seated import BySeat
 
 _ROUNDING = 1e-14
 
@@ -39,7 +41,6 @@ class ManyEquilibrium(Equilibrium):
     # Where it is not exact:
     stderr: tuple[float, ...] | None = None  # of `edges`
     alternatives_stderr: tuple[Mapping[str, float], ...] | None = None
-    hands: int | None = None  # dealt for each figure
 
 
 def over_all_at_table(rules: Rules, fractions: bool) -> ManyEquilibrium:
@@ -55,8 +56,8 @@ def among_at_table(listed: Strategies, rules: Rules, fractions: bool) -> ManyEqu
     if fractions and (reason := why_not_exact(rules, fractions)):
         raise DuelError(f"{reason} Or do not ask for fractions.")
     named = [resolve(listed, rules, seat) for seat in range(rules.players)]
-    if reason := why_not_exact(rules):
-        raise DuelError(reason)
+    if why_not_exact(rules):
+        return _by_dealing(rules, named)
     found = _exactly(rules, named)
     seats, edges = _mixtures(named, found), found.edges
     if fractions:
@@ -82,6 +83,48 @@ def equilibrium_limits(rules: Rules) -> list[Strategy]:
 def _exactly(rules: Rules, named: Sequence[Sequence[Strategy]]) -> Found:
     table = table_for(rules, [strategy for own in named for strategy in own])
     return equilibrium_among(rules, table.edges, named, _likely_choices(rules, named))
+
+
+def _by_dealing(rules: Rules, named: Sequence[Sequence[Strategy]]) -> ManyEquilibrium:
+    """Search on one set of hands. The figures are from another, since a search favours luck."""
+    from duel.analyses.scores import DEFAULT_SEED, scores, seat_scores
+
+    def dealt(
+        seat: Seat, players: Sequence[Strategy], others: Sequence[Strategy], seed: int
+    ) -> tuple[Floats, Floats]:
+        announce(f"Dealing against {', '.join(other.name for other in others)}")
+        opponent = BySeat(
+            "the others", others[0].parts, (*others[:seat], players[0], *others[seat:])
+        )
+        figures, how = scores(rules, seat, players, [opponent], seed=seed)
+        assert how is not None
+        return figures.edge[:, 0], how.stderr[:, 0]
+
+    def searched(seat: Seat, players: Sequence[Strategy], others: Sequence[Strategy]) -> Floats:
+        return dealt(seat, players, others, DEFAULT_SEED)[0]
+
+    found = equilibrium_among(rules, searched, named, _likely_choices(rules, named))
+    fresh, seated, seats = DEFAULT_SEED + 1, found.strategies, _mixtures(named, found)
+    alike = rules.symmetric and all(own == seated[FIRST] for own in seated)
+    checks = [
+        dealt(seat, named[seat], seated[:seat] + seated[seat + 1 :], fresh)
+        for seat in range(1 if alike else rules.players)
+    ]
+    values, errors = zip(*checks * (rules.players if alike else 1), strict=True)
+    gains = [
+        max(0.0, float(v.max() - v @ own)) for v, own in zip(values, found.chances, strict=True)
+    ]
+    figures, how = seat_scores(rules, seated, seed=fresh)
+    assert how is not None
+    return replace(
+        _result(rules, seats, figures.edge.tolist(), gains),
+        gains_over="named",
+        alternatives=_by_name(named, values),
+        exact=False,
+        stderr=tuple(how.stderr.tolist()),
+        alternatives_stderr=_by_name(named, errors),
+        notes=(how.reason,),
+    )
 
 
 def _likely_choices(rules: Rules, named: Sequence[Sequence[Strategy]]) -> list[int] | None:

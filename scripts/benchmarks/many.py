@@ -24,12 +24,7 @@ def limits(*totals: float) -> "list[Strategy]":
 
 
 def equilibrium_over_limits(players: int, expected: str) -> None:
-    from duel.many.equilibrium import equilibrium_among
-    from duel.many.table import Table
-
-    rules = duel.Rules(players=players)
-    found = equilibrium_among(Table(rules), [limits(*rules.limits)] * players)
-    assert found.strategies[0].name == expected
+    assert duel.equilibrium(rules=duel.Rules(players=players)).first == {expected: 1}
 
 
 def four_player_edges() -> None:
@@ -45,10 +40,7 @@ def four_player_edges() -> None:
 
 
 def wheel() -> None:
-    from duel.many.optimal import equilibrium_over_all
-    from duel.many.table import Table
-
-    equilibrium_over_all(Table(duel.load_rules("wheel", players=3), exact=True))
+    duel.equilibrium(rules=duel.load_rules("wheel", players=3), over="all", fractions=True)
 
 
 CASES = [

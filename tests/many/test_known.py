@@ -33,7 +33,7 @@ def test_the_standard_game_for_three():
     edges = [each.edge for each in table.figures(0, limits(16, 17, 18, 19), limits(17, 17))]
     assert edges == pytest.approx([-0.051162498490, 0, 0.030560507469, 0.001059756416], abs=1e-12)
     assert best_edge(table, 0, limits(17, 17)) == pytest.approx(0.034849858939, abs=1e-12)
-    found = equilibrium_among(table, [limits(*table.rules.limits)] * 3)
+    found = equilibrium_among(table.rules, table.edges, [limits(*table.rules.limits)] * 3)
     assert [each.name for each in found.strategies] == ["18"] * 3
     assert best_edge(table, 0, limits(18, 18)) == pytest.approx(0.005583403558, abs=1e-12)
 
@@ -83,7 +83,7 @@ def test_advice_adds_up_to_the_best_edge():
 def test_no_one_gains_by_leaving_a_mixed_equilibrium(players, tie):
     table = Table(replace(SMALL, decks="inf", players=players, tie=tie))
     named = limits(*table.rules.limits)
-    found = equilibrium_among(table, [named] * players)
+    found = equilibrium_among(table.rules, table.edges, [named] * players)
     assert any(len(each.parts) > 1 for each in found.strategies)
     for seat, edge in enumerate(found.edges):
         others = found.strategies[:seat] + found.strategies[seat + 1 :]

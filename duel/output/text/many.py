@@ -69,7 +69,7 @@ def _show_among(result: ManyEquilibrium) -> None:
     if result.exact:
         say("", f"Checked: among {field}, no one gains by changing alone.")
     else:
-        say("", many.dealt_words(result), _doubt_words(result))
+        say("", many.DEALT, _doubt_words(result))
     say(many.exploitability_words(result))
     if rules.second_sees and result.gains_over == "all" and result.exploitability >= PROVED:
         say("For play that makes full use of what is seen, run this again with --over all.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from duel.game.seats import ORDINALS
 from duel.output.words.answers import mixture_words
-from duel.output.words.common import percent, plural, sentence
+from duel.output.words.common import percent, sentence
 from duel.output.words.playbook import by_sight
 from duel.solver.proof import PROVED
 
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from duel.solver.charting import Playbook
 
 TOGETHER = "With three or more players, that is no guarantee against two who act together."
+DEALT = (
+    "Not exact: this was found by dealing cards. The figures are from a fresh deal, and ± is one "
+    "standard error."
+)
 TIES_LEFT_OUT = "is for when one earlier seat holds the best total, and leaves out ties for it."
 
 
@@ -53,13 +57,6 @@ def exploitability_words(result: ManyEquilibrium) -> str:
     return (
         f"One player who is free to use any strategy gains at most "
         f"{percent(result.exploitability)} a hand{mean} (the exploitability)."
-    )
-
-
-def dealt_words(result: ManyEquilibrium) -> str:
-    return (
-        f"Not exact: this was found by dealing cards. Each figure is from "
-        f"{plural(result.hands or 0, 'fresh hand')}, and ± is one standard error."
     )
 
 
