@@ -4,14 +4,17 @@ import re
 import unicodedata
 
 from duel.errors import DuelError, quoted
-from duel.game.seats import FIRST, SECOND, Seat
+from duel.game.seats import FIRST, ORDINALS, Seat
 from duel.game.seen import NOTHING, Seen
 
 _PLAIN_MARKS = str.maketrans("−–—‐‑⁄’‘", "-----/''", "\u200b\u200e\u200f\ufeff")
 _SEATS: dict[str, Seat | None] = {
     **dict.fromkeys(("", "any", "both", "*", "-")),
-    **dict.fromkeys(("first", "1st", "1"), FIRST),
-    **dict.fromkeys(("second", "2nd", "2"), SECOND),
+    **{
+        spelling: seat
+        for seat, name in enumerate(ORDINALS)
+        for spelling in (name, f"{seat + 1}{name[-2:]}", str(seat + 1))
+    },
 }
 _WHOLE = re.compile(r"([0-9]+)[.,]0+")
 _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?e\+?0?[0-3]", re.IGNORECASE)
@@ -48,11 +51,12 @@ def like_a_date(text: str) -> bool:
     return bool(_DATE.search(text) and re.search("[0-9]", text))
 
 
-def parse_seat(cell: str, seen: Seen) -> Seat | None:
-    """Return the seat that the cell names, or None for either. It must fit what was seen."""
+def parse_seat(cell: str, seen: Seen, players: int = 2) -> Seat | None:
+    """Return the seat that the cell names, or None for any. It must fit what was seen."""
     text = plain(cell).removesuffix(".0")
-    if text not in _SEATS:
-        raise DuelError(f"The seat {quoted(cell.strip())} is not first, second or blank.")
+    if text not in _SEATS or (_SEATS[text] or FIRST) >= players:
+        seats = ", ".join(ORDINALS[:players])
+        raise DuelError(f"The seat {quoted(cell.strip())} is not {seats} or blank.")
     if seen != NOTHING and _SEATS[text] == FIRST:
         raise DuelError("The first seat sees nothing, so leave its seen cell blank.")
     return _SEATS[text]

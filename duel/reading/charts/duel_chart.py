@@ -9,7 +9,7 @@ from duel.errors import DuelError, quoted
 from duel.game.cards import Cards, card_value, check_halves, check_held, ranks
 from duel.game.deck import POINTS, Points, points_of
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, SEATS, Seat
+from duel.game.seats import ORDINALS, Seat
 from duel.game.seen import BUST, NOTHING, Seen, parse_seen
 from duel.reading.cells import parse_seat, plain, plain_points
 from duel.reading.tables.files import read_file
@@ -37,29 +37,30 @@ _HAND_FORMS = '"hard 16", "soft 13..17", "hard 17+", "any" or cards such as "A 2
 
 
 def read_chart(path: FilePath, rules: Rules, seat: Seat) -> Chart:
-    """Return the chart for one seat. The rows for the other seat are checked too."""
+    """Return the chart for one seat. The rows for the other seats are checked too."""
     table = find_table(read_file(path, MAX_CHART_BYTES), _COLUMNS, [("hand", "stand")])
     _check_decimal_commas(table)
     hand_of, seen_of = cache(partial(_hand, rules)), cache(partial(_seen, rules))
     chance_of = cache(
         _chance if "stand" in plain(table.header[table.columns["stand"]]) else _action
     )
-    rows: dict[Seat, list[Row]] = {each: [] for each in SEATS}
+    rows: dict[Seat, list[Row]] = {each: [] for each in range(rules.players)}
     for line, cells in table.rows():
         cell = {name: cells[place] for name, place in table.columns.items()}
         try:
             hand, chance = hand_of(cell["hand"]), chance_of(cell["stand"])
             row = Row(hand, chance, seen_of(cell.get("seen", "")), line)
             # In a game of turns the first seat sees as much as the second.
-            only = parse_seat(cell.get("seat", ""), NOTHING if rules.in_turns else row.seen)
-            for each in SEATS if only is None else (only,):
+            seen = NOTHING if rules.in_turns else row.seen
+            only = parse_seat(cell.get("seat", ""), seen, rules.players)
+            for each in rows if only is None else (only,):
                 rows[each].append(row)
         except DuelError as error:
             raise at_line(table.source, line, error) from None
-    for each in SEATS:
+    for each in rows:
         _check_agreement(table.source, rows[each], rules)
     if not rows[seat]:
-        which = f"for the {SEAT_NAMES[seat]} seat" if any(rows.values()) else "under its header"
+        which = f"for the {ORDINALS[seat]} seat" if any(rows.values()) else "under its header"
         raise refusal(table.source, f"the chart has no rows {which}")
     return Chart(rows[seat], has_seen="seen" in table.columns, source=table.source)
 
