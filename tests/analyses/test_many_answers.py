@@ -36,13 +36,13 @@ def test_the_wheel_in_fractions_and_in_words(cli):
 
 
 def test_a_saved_solution_is_read_back_seat_by_seat(cli):
-    assert cli(f"equilibrium --over all {WHEEL} --save all.csv --plot all.svg").code == 0
+    assert cli(f"equilibrium --over all {WHEEL} --save all.csv").code == 0
     reply = cli(f"respond all.csv {WHEEL} --seat 3 --json").json
     assert reply["edge"] == pytest.approx(float(3 * SHARES[2] - 1))
 
 
 def test_seats_that_differ_each_have_their_own_play():
-    rules = replace(SMALL, tie="first")
+    rules = replace(SMALL, both_bust="first")
     found, table = duel.equilibrium(rules=rules, fractions=True), Table(rules, Detail.CARDS)
     policies = [Limit(int(name), int(name)) for (name,) in found.seats]
     assert list(found.edges) == [own[0] for own in walking.figures(table, policies)]
