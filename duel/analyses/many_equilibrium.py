@@ -17,6 +17,7 @@ from duel.game.seats import FIRST, SECOND, Seat
 from duel.many.equilibrium import Equilibrium as Found, equilibrium_among
 from duel.many.replies import best_edge
 from duel.many.scope import why_not_exact, why_not_solved
+from duel.many.table import Table
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 from duel.strategies.seated import BySeat
@@ -58,7 +59,8 @@ def among_at_table(listed: Strategies, rules: Rules, fractions: bool) -> ManyEqu
     named = [resolve(listed, rules, seat) for seat in range(rules.players)]
     if why_not_exact(rules):
         return _by_dealing(rules, named)
-    found = _exactly(rules, named)
+    table = table_for(rules, [strategy for own in named for strategy in own])
+    found = equilibrium_among(rules, table.edges, named, _likely_choices(rules, named))
     seats, edges = _mixtures(named, found), found.edges
     if fractions:
         if any(len(mixture) > 1 for mixture in seats):
@@ -71,7 +73,7 @@ def among_at_table(listed: Strategies, rules: Rules, fractions: bool) -> ManyEqu
     if why_not_solved(rules):
         result = replace(_result(rules, seats, edges, found.gains), gains_over="named")
     else:
-        result = _result(rules, seats, edges, _gains_over_all(rules, named, found))
+        result = _result(rules, seats, edges, _gains_over_all(table, found))
     return replace(result, alternatives=_by_name(named, found.values))
 
 
@@ -138,11 +140,10 @@ def _likely_choices(rules: Rules, named: Sequence[Sequence[Strategy]]) -> list[i
         return None
 
 
-def _gains_over_all(rules: Rules, named: Sequence[Sequence[Strategy]], found: Found) -> list[float]:
-    table = table_for(rules, [strategy for own in named for strategy in own])
+def _gains_over_all(table: Table, found: Found) -> list[float]:
     gains = []
     for seat, edge in enumerate(found.edges):
-        others = [found.strategies[other] for other in other_seats(rules, seat)]
+        others = [found.strategies[other] for other in other_seats(table.rules, seat)]
         gains.append(never_negative("the exploitability", best_edge(table, seat, others) - edge))
     return gains
 

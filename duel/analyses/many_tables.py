@@ -1,6 +1,6 @@
 """Tables of three to six players: who sits at them, and their solutions, kept for reuse."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 
 from duel.errors import DuelError
@@ -9,15 +9,20 @@ from duel.game.seats import Seat
 from duel.many.optimal import Optimal, equilibrium_over_all
 from duel.many.scope import why_not_solved
 from duel.many.table import Table
+from duel.strategies.chart import Chart
 from duel.strategies.policy import Detail, Strategy, detail_needed
-from duel.strategies.seated import BySeat, in_seat
+from duel.strategies.seated import ByHolders, BySeat, in_seat
+from duel.strategies.totals import Limit
 
-_table = lru_cache(maxsize=2)(Table)
+_kept_table = lru_cache(maxsize=2)(Table)
+_UNCHANGING = (Limit, Chart, ByHolders)  # unlike a function, which may answer otherwise next time
 
 
-def table_for(rules: Rules, strategies: Iterable[Strategy] = (), exact: bool = False) -> Table:
+def table_for(rules: Rules, strategies: Sequence[Strategy] = (), exact: bool = False) -> Table:
     """The table that tells apart all the hands that these strategies do."""
-    return _table(rules, detail_needed(strategies) if rules.infinite else Detail.CARDS, exact)
+    policies = (policy for strategy in strategies for _, policy in strategy.parts)
+    make = _kept_table if all(isinstance(each, _UNCHANGING) for each in policies) else Table
+    return make(rules, detail_needed(strategies) if rules.infinite else Detail.CARDS, exact)
 
 
 def check_solvable(rules: Rules) -> None:

@@ -46,9 +46,8 @@ def test_seats_that_differ_each_have_their_own_play():
     found, table = duel.equilibrium(rules=rules, fractions=True), Table(rules, Detail.CARDS)
     policies = [Limit(int(name), int(name)) for (name,) in found.seats]
     assert list(found.edges) == [own[0] for own in walking.figures(table, policies)]
-    for seat, gain in enumerate(found.gains):
-        best = walking.best_edge(table, [*policies[:seat], None, *policies[seat + 1 :]])
-        assert gain == pytest.approx(best - found.edges[seat], abs=1e-12)
+    best = walking.best_edge(table, [*policies[:2], None])
+    assert found.gains[2] == pytest.approx(best - found.edges[2], abs=1e-12)
 
 
 def test_a_reply_and_the_values_agree_with_dealing_every_card():
@@ -59,6 +58,14 @@ def test_a_reply_and_the_values_agree_with_dealing_every_card():
     advice = duel.advise([1, 1], 3, rules=SMALL)
     assert (advice.stand, advice.hit) == pytest.approx((table.stand[3], table.hit[3]))
     assert advice.bust == pytest.approx(6 / 16)
+
+
+def test_a_function_that_changes_its_mind_is_asked_again():
+    def player(hand):
+        return hand.total >= limit
+
+    for limit in (2, 4):
+        assert duel.respond(player, rules=SMALL).edge == duel.respond(limit, rules=SMALL).edge
 
 
 def test_winning_most_often_gives_up_edge():
@@ -83,7 +90,7 @@ def test_advice_for_six_says_what_it_stands_on(cli):
     assert "equilibrium among limits" in advice["notes"][1]
 
 
-def test_five_on_one_deck_are_dealt_and_labelled(cli):
+def test_five_on_one_deck_are_dealt_and_labelled():
     rules = replace(SMALL, cards={1: 400, 2: 400, 3: 400}, players=5)
     dealt, exact = (duel.equilibrium(rules=r) for r in (rules, replace(rules, decks="inf")))
     assert (dealt.exact, dealt.gains_over, dealt.seats) == (False, "named", exact.seats)

@@ -13,7 +13,7 @@ from duel.output.text.equilibrium import field_words
 from duel.output.text.playbook import show_playbook, show_rule
 from duel.output.text.terminal import say, show_table
 from duel.output.words import many
-from duel.output.words.common import percent, players_words, ratio, rules_words
+from duel.output.words.common import players_words, ratio, rules_words
 from duel.output.words.playbook import distinct_playbooks, sight_rules
 from duel.solver.proof import PROVED
 
@@ -69,7 +69,7 @@ def _show_among(result: ManyEquilibrium) -> None:
     if result.exact:
         say("", f"Checked: among {field}, no one gains by changing alone.")
     else:
-        say("", many.DEALT, _doubt_words(result))
+        say("", many.DEALT, *many.doubt_words(result))
     say(many.exploitability_words(result))
     if rules.second_sees and result.gains_over == "all" and result.exploitability >= PROVED:
         say("For play that makes full use of what is seen, run this again with --over all.")
@@ -102,13 +102,6 @@ def _show_alternatives(result: ManyEquilibrium) -> None:
 
 def _edge(edge: float, stderr: float | None) -> str:
     return f"{float(edge):+z.3%}" + ("" if stderr is None else f" ± {stderr:.3%}")
-
-
-def _doubt_words(result: ManyEquilibrium) -> str:
-    most = max(result.gains)
-    if most < PROVED:
-        return "In those hands no one did better by changing alone to another of these."
-    return f"In those hands, changing alone to another of these gained at most {percent(most)}."
 
 
 def _show_ties(book: Playbook, rules: Rules) -> None:

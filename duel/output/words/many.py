@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from duel.game.seats import ORDINALS
 from duel.output.words.answers import mixture_words
-from duel.output.words.common import percent, sentence
+from duel.output.words.common import listing, percent, sentence
 from duel.output.words.playbook import by_sight
 from duel.solver.proof import PROVED
 
@@ -58,6 +59,31 @@ def exploitability_words(result: ManyEquilibrium) -> str:
         f"One player who is free to use any strategy gains at most "
         f"{percent(result.exploitability)} a hand{mean} (the exploitability)."
     )
+
+
+def doubt_words(result: ManyEquilibrium) -> list[str]:
+    """For dealt figures: what a change gained, and the strategies that luck could be hiding."""
+    most = max(result.gains)
+    words = [
+        "In those hands no one did better by changing alone to another of these."
+        if most < PROVED
+        else f"In those hands, changing alone to another of these gained at most {percent(most)}."
+    ]
+    for seat, errors in enumerate(result.alternatives_stderr or ()):
+        edges, played = result.alternatives[seat], result.seats[seat]
+        usual = max(played, key=played.__getitem__)
+        close = [
+            name
+            for name, edge in edges.items()
+            if name not in played
+            and edges[usual] - edge < 2 * math.hypot(errors[usual], errors[name])
+        ]
+        if close:
+            where = "" if are_alike(result) else f" in the {ORDINALS[seat]} seat"
+            words.append(f"Too close to tell from {usual}{where}: {listing(close)}.")
+        if are_alike(result):
+            break
+    return words
 
 
 def when_tied(book: Playbook) -> list[tuple[str, Playbook]]:
