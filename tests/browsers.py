@@ -73,6 +73,12 @@ class Page:
     def text(self, selector):
         return self.texts(selector)[0]
 
+    def wait_for_text(self, selector, words):
+        WebDriverWait(self.driver, 30, poll_frequency=0.02).until(
+            lambda _: any(words in text for text in self.texts(selector)),
+            f"{selector} never says {words}",
+        )
+
     def tap(self, selector):
         target = self.find(selector)
         self.run("arguments[0].scrollIntoView({block: 'center', inline: 'center'})", target)

@@ -22,15 +22,21 @@ class Control(NamedTuple):
     steps: bool = False  # it is a number, with buttons for one more and one less
 
 
-_WINNERS = {"draw": "Nobody", "first": "First player", "second": "Second player"}
+_WINNERS = {"draw": "Nobody", "first": "First seat", "second": "Last seat"}
+_AFTER_BUSTS = {
+    "draw": "A draw",
+    "first": "First wins",
+    "second": "Last wins",
+    "closer": "Least wins",
+}
 _SEEN = ("A bust", "How many cards", "The total", "The cards")
 _TURNS, _DECK, _HANDS = "Turns and what is seen", "The deck", "Special hands"
 
 DUEL_CONTROLS = {
     "target": Control("Target", steps=True),
     "players": Control("Players", choices={str(n): str(n) for n in range(2, MAX_PLAYERS + 1)}),
-    "tie": Control("Who wins a tie", choices=_WINNERS),
-    "both_bust": Control("Who wins if all bust", choices=_WINNERS | {"closer": "Smallest bust"}),
+    "tie": Control("A tie goes to", choices=_WINNERS),
+    "both_bust": Control("If all bust", choices=_AFTER_BUSTS),
     "face_down": Control(
         "Face-up cards",
         choices={

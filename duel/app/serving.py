@@ -79,5 +79,5 @@ def invitation(addresses: list[str]) -> str:
     return (
         f"\nOn a phone on the same network, scan this code:\n\n{code.getvalue()}\nOr open:\n"
         + "".join(f"{address}\n" for address in addresses)
-        + "Anyone on the network who has that address can use the app. It is not encrypted.\n"
+        + "Anyone on the network who has it can use the app. Nothing is encrypted.\n"
     )

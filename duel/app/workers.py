@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from duel.basics.status import listening
 from duel.errors import DuelError, ProofError
 
-MOST_WORKERS = 6
+MOST_WORKERS = 10
 MOST_SECONDS = 900  # for one piece of work
 # Cancelled work gets this long to end by itself, which saves what its worker has already solved.
 _GRACE_SECONDS = 0.5
@@ -48,6 +48,7 @@ class Workers:
         self._threads = ThreadPoolExecutor(MOST_WORKERS)  # each watches one busy worker
         self._lock = threading.Lock()
         self._idle: list[_Worker] = []
+        self._jobs: set[threading.Event] = set()  # under way or waiting
         self._closed = threading.Event()
         self._idle.append(_Worker())
 
@@ -60,12 +61,19 @@ class Workers:
     ) -> Any:
         """Call a function in a worker. Cancelling the caller stops it."""
         job = Job(function, arguments, topic, tell, threading.Event())
+        queued = len(self._jobs) >= MOST_WORKERS
+        if queued:
+            tell("Waiting for other work to finish")
+        self._jobs.add(job.cancelled)
         try:
-            return await asyncio.wrap_future(self._threads.submit(self._run, job))
+            return await asyncio.wrap_future(self._threads.submit(self._run, job, queued))
         finally:
+            self._jobs.remove(job.cancelled)
             job.cancelled.set()
 
-    def _run(self, job: Job) -> Any:
+    def _run(self, job: Job, queued: bool) -> Any:
+        if queued:
+            job.tell("")
         worker = self._idle_worker(job.topic) or _Worker()
         try:
             failed, outcome = worker.do(job, self._closed)

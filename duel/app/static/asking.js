@@ -11,7 +11,7 @@ const UNREACHABLE = "duel is not answering. Check that duel serve is still runni
 //
 // `dims` is an element that is marked as out of date until a result comes. `retry` is called by
 // the "Try again" button, which is offered only if it is given.
-export function asker(status, { dims, retry } = {}) {
+export function asker(status, { dims, retry, besideFields = true } = {}) {
   let current, blamed;
   status.classList.add("status");
   status.setAttribute("role", "status");
@@ -43,7 +43,7 @@ export function asker(status, { dims, retry } = {}) {
       dims?.classList.remove("stale");
       return reply.result;
     }
-    if (reply.field && showError(reply.field, reply.error)) blamed = reply.field;
+    if (besideFields && reply.field && showError(reply.field, reply.error)) blamed = reply.field;
     else tell("bad", reply.error);
     return undefined;
   }

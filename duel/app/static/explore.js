@@ -1,19 +1,171 @@
-// Explore: set any rule, and see what to do.
+// Explore: set any rule, and see what to do. The quick answer shows while the game is solved.
 
-import { asker, element, mountHeatmap, rulesForm } from "./kit.js";
+import { address, asker, button, download, element, field, menu, mountHeatmap, rulesForm, setAddress } from "./kit.js";
+
+const SEATS = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth"];
+const PATIENCE_MS = 200; // a game that is solved this soon skips its quick answer
+const SMALLEST_SCALE = 0.05; // of the bars, so that a tiny edge looks tiny
+const lines = (texts, kind) => texts.filter(Boolean).map((text) => element("p", { class: kind }, text));
+const section = (id, title, ...parts) => element("section", { id, hidden: true }, element("h2", {}, title), ...parts);
 
 export default function mount(root) {
-  const [side, status, answer, map] = [0, 1, 2, 3].map(() => element("div", {}));
-  const results = element("div", {}, answer, map);
-  const ask = asker(status, { dims: results, retry: () => show(form.current()) });
-  const form = rulesForm(side, { onChange: show });
-  root.append(element("h1", {}, "When should I stop drawing?"),
-    element("div", { class: "split" }, side, element("div", {}, status, results)));
+  const [side, chart, map, notes] = [0, 1, 2, 3].map(() => element("div", {}));
+  const [ruleList, opponents] = [element("ul", {}), element("span", {})];
+  const form = rulesForm(side, { onChange: show, folded: matchMedia("(width < 56rem)").matches });
+  const files = downloads(form.current);
+  const chartSection = section("chart", "The solved chart", chart);
+  const sections = [
+    section("table", "Who beats whom",
+      element("p", { class: "muted" }, "You sit first and stand on the row's score or more; ", opponents,
+        " on the column's. Each cell is your average gain a hand, in per cent of the stake."),
+      map, notes),
+    section("rules", "The rules in words", ruleList),
+    section("downloads", "Download", files.root),
+  ];
+  const details = element("div", {}, chartSection, ...sections);
 
-  async function show(rules) {
-    const found = await ask("explore/limits", { rules });
-    if (!found) return;
-    answer.replaceChildren(...found.answer.map((line) => element("p", {}, line)));
-    mountHeatmap(map, found.heatmap);
+  const pinButton = button("Pin to compare", () => pin(String(new URLSearchParams(form.current())) || "preset=standard"));
+  const unpinButton = button("Unpin", () => {
+    pin(undefined);
+    pinButton.focus();
+  });
+  const now = gameCard("now", [pinButton], { onLimits, onSolved, onAsk: () => details.classList.add("stale") });
+  const pinned = gameCard("pinned", [button("Use these rules", () => form.set(pinnedRules())), unpinButton]);
+  let shownPin;
+
+  root.append(
+    element("h1", {}, "When should I stop drawing?"),
+    element("p", { class: "intro" }, "Blackjack without a dealer: the closest to the target wins. Change any rule to see the best play."),
+    element("div", { class: "split" }, side, element("div", {}, element("div", { class: "games" }, now.root, pinned.root), details)));
+  addEventListener("popstate", showPin);
+  showPin();
+
+  function show(rules) {
+    files.cancel();
+    now.show(rules, form.describe(rules));
   }
+
+  function onLimits(found) {
+    mountHeatmap(map, found.heatmap);
+    opponents.textContent = found.players > 2 ? "all the others stand" : "your opponent stands";
+    notes.replaceChildren(...lines(found.notes, "muted"));
+    ruleList.replaceChildren(...found.rules.map((line) => element("li", {}, line)));
+    files.setPlayers(found.players);
+    for (const each of sections) each.hidden = false;
+    details.classList.remove("stale");
+    // The old chart keeps its room, so that the page does not jump when the new one comes.
+    chartSection.classList.add("awaited");
+  }
+
+  function onSolved(found) {
+    chartSection.hidden = !found?.chart;
+    chartSection.classList.remove("awaited");
+    chart.innerHTML = found?.chart ?? ""; // from the report's template, which escapes every value
+    chart.prepend(...lines([found?.chartNote], "muted"));
+  }
+
+  function pinnedRules() {
+    return Object.fromEntries(new URLSearchParams(address().pin));
+  }
+
+  function pin(rules) {
+    setAddress({ pin: rules });
+    showPin();
+  }
+
+  function showPin() {
+    const wanted = address().pin;
+    pinned.root.hidden = wanted === undefined;
+    pinButton.textContent = wanted === undefined ? "Pin to compare" : "Pin this instead";
+    if (wanted === undefined) pinned.cancel();
+    else if (wanted !== shownPin) pinned.show(pinnedRules(), `Pinned: ${form.describe(pinnedRules())}`);
+    shownPin = wanted;
+  }
+}
+
+// One game's answer, and who is favoured in it.
+function gameCard(id, actions, { onAsk, onLimits, onSolved } = {}) {
+  const [title, status] = [element("h2", {}), element("div", {})];
+  const body = element("div", { class: "answer", "aria-live": "polite" });
+  const root = element("article", { id, class: "game" }, title, body, status, element("div", { class: "row" }, ...actions));
+  let latest;
+  const ask = asker(status, { retry: () => show(...latest), besideFields: id === "now" });
+
+  function draw(found, stage) {
+    const long = found.answer.join().length > 110;
+    body.replaceChildren(
+      ...lines(found.answer, long ? "lead long" : "lead"),
+      ...lines([found.basis], "muted"),
+      seatBars(found));
+    body.classList.remove("stale");
+    root.dataset.stage = stage;
+  }
+
+  async function show(rules, name) {
+    const mine = (latest = [rules, name]);
+    title.textContent = name;
+    root.dataset.stage = "asked";
+    body.classList.add("stale");
+    onAsk?.();
+    const quick = await ask("explore/limits", { rules }, "Comparing the limits");
+    if (!quick) return;
+    onLimits?.(quick);
+    const drawQuick = () => mine === latest && (quick.answer ? draw(quick, "limits") : body.replaceChildren());
+    const timer = setTimeout(drawQuick, PATIENCE_MS);
+    const best = await ask("explore/solved", { rules }, "Solving the whole game");
+    clearTimeout(timer);
+    if (mine !== latest) return;
+    onSolved?.(best);
+    if (!best) return drawQuick();
+    if (best.answer) return draw(best, "solved");
+    const among = quick.answer ? quick : await ask("explore/seats", { rules }, "Finding the best limits");
+    if (mine !== latest) return;
+    if (among) draw(among, "unsolved");
+    else body.replaceChildren();
+    body.classList.remove("stale");
+    body.append(...lines([`There is no solved chart. ${best.unsolved}`], "notice"));
+  }
+
+  return { root, show, cancel: ask.cancel };
+}
+
+function seatBars({ favoured, seats }) {
+  const scale = Math.max(SMALLEST_SCALE, ...seats.map(({ edge }) => Math.abs(edge)));
+  const rows = seats.map(({ name, edge, words }) => {
+    const bar = element("span", { class: edge < 0 ? "loses" : "gains" });
+    bar.style.width = `${(50 * Math.abs(edge)) / scale}%`;
+    return element("tr", {}, element("th", { scope: "row" }, name), element("td", { "aria-hidden": true }, bar), element("td", {}, words));
+  });
+  const caption = element("caption", {}, element("b", {}, favoured), " Average gain a hand, as a share of the stake:");
+  return element("table", { class: "edges" }, caption, element("tbody", {}, ...rows));
+}
+
+function downloads(currentRules) {
+  const status = element("div", {});
+  const ask = asker(status);
+  const seat = menu("seat", []);
+  const loses = menu("loses", [["", "Perfect"], ["2%", "Gives up 2%"], ["5%", "Gives up 5%"], ["10%", "Gives up 10%"]]);
+  const format = menu("format", [[".js", "JavaScript"], [".py", "Python"], [".json", "JSON table"]]);
+
+  const offer = (name, text, words, more = () => ({})) => button(text, async () => {
+    const file = await ask(`explore/${name}`, { rules: currentRules(), ...more() }, words);
+    if (!file) return;
+    download(file);
+    status.replaceChildren(element("div", { class: "notice good" }, `${file.name} is in your downloads.`));
+  }, { name: `download-${name}` });
+
+  const root = element("div", {},
+    element("div", { class: "row" },
+      offer("rules", "The rules", "Writing the rules"),
+      offer("report", "A report to share", "Writing the report")),
+    element("h3", {}, "A bot for your own game"),
+    element("div", { class: "grid" }, field("Its seat", seat), field("Its play", loses), field("Language", format)),
+    offer("bot", "The bot", "Building the bot", () => ({ seat: seat.value, loses: loses.value, format: format.value })),
+    status);
+
+  function setPlayers(players) {
+    if (seat.length !== players) seat.replaceChildren(...SEATS.slice(0, players).map((name) => new Option(name, name.toLowerCase())));
+  }
+
+  return { root, setPlayers, cancel: ask.cancel };
 }

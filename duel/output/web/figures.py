@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple, TypedDict
 
 import numpy as np
-from matplotlib.colors import to_hex
 
 from duel.analyses.matrix import Matrix
 from duel.analyses.tournament import Tournament
@@ -46,18 +45,21 @@ def _heatmap(
     text: Callable[[float], str],
     facts: dict[str, tuple[Grid, Callable[[float], str]]],
 ) -> Heatmap:
-    def cell(value: float, found: list[str]) -> Cell:
-        colour = np.array(scale.colours(scale.norm(value) if abs(value) > palette.ZERO else np.nan))
-        ink = "#fff" if palette.ink_on(colour) == "white" else "#000"
-        return Cell(text=text(value), fill=to_hex(tuple(colour)), ink=ink, facts=found)
-
-    cells = [
-        [
-            cell(value, [words(each.array[i, j]) for each, words in facts.values()])
-            for j, value in enumerate(row)
+    def painted(values: list[float]) -> list[Cell]:
+        depths = np.where(np.abs(values) > palette.ZERO, scale.norm(np.array(values)), np.nan)
+        return [
+            Cell(
+                text=text(value),
+                fill="#" + bytes(round(255 * part) for part in colour[:3].tolist()).hex(),
+                ink="#fff" if palette.ink_on(colour) == "white" else "#000",
+                facts=[],
+            )
+            for value, colour in zip(values, scale.colours(depths), strict=True)
         ]
-        for i, row in enumerate(grid.array.tolist())
-    ]
+
+    cells = [painted(row) for row in grid.array.tolist()]
+    for i, j in np.ndindex(grid.array.shape):
+        cells[i][j]["facts"] = [words(each.array[i, j]) for each, words in facts.values()]
     return Heatmap(
         title=title,
         unit=unit,
@@ -65,7 +67,7 @@ def _heatmap(
         columns=tuple(map(printable, grid.columns)),
         cells=cells,
         labels=tuple(facts),
-        key=[cell(tick, []) for tick in scale.ticks],
+        key=painted(scale.ticks),
     )
 
 

@@ -1,11 +1,10 @@
-"""Writes the page. The template escapes every value, so a name from a user's file stays text."""
+"""Writes the report, as one page."""
 
 import os
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from duel import __version__
@@ -16,7 +15,8 @@ from duel.basics.writing import checked_path, write_file
 from duel.game.rules import Rules
 from duel.output.files import PAGES, check_output
 from duel.output.web import advice, figures
-from duel.output.words import common as words, rules as rule_words, turns as turn_words
+from duel.output.web.templates import charts_html, render
+from duel.output.words import rules as rule_words
 from duel.output.words.answers import equilibrium_answer, tournament_verdict
 from duel.output.words.playbook import distinct_playbooks
 from duel.output.words.report import report_answer
@@ -49,41 +49,27 @@ def write_page(path: Path, strategies: Strategies, against: Strategies, **option
     return result
 
 
-def _shown(value: object) -> object:
-    return words.printable(value) if type(value) is str else value
-
-
 def _asset(name: str) -> Markup:
     return Markup(files("duel.output.web").joinpath(name).read_text(encoding="utf-8"))
 
 
 def html(result: Report) -> str:
     rules, dealt, balance = result.rules, result.tournament, result.equilibrium
-    environment = Environment(
-        loader=PackageLoader("duel.output.web", ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=_shown,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
     playbooks = distinct_playbooks(result.solved.playbooks, rules) if result.solved else []
     options = rule_words.rules_options(rules)
-    environment.filters["with_rules"] = lambda note: rule_words.with_rules(note, options)
-    return environment.get_template("page.html.jinja").render(
+    charts = [figures.chart(book, rules) for book in playbooks]
+    return render(
+        "page.html.jinja",
+        rules,
         report=result,
-        rules=rules,
-        words=words,
         asset=_asset,
         version=__version__,
         answer=report_answer(result),
-        game=rule_words,
-        turn_words=turn_words,
         options=" ".join(options),
         edges=figures.edge_map(result.matrix),
         balance=balance and equilibrium_answer(balance),
-        charts=[figures.chart(book, rules) for book in playbooks],
+        charts=charts,
+        charts_html=charts_html(charts, rules, result.turns),
         errors=dealt and figures.error_map(dealt),
         verdict=dealt and tournament_verdict(dealt),
         advice=result.advice and Markup(advice.packed(advice.document(rules, result.advice))),

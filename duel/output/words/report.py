@@ -32,13 +32,18 @@ def report_answer(result: Report) -> list[str]:
             answer[-1] += f" That is among {field} only, and need not be the game's value."
         return answer
     books = distinct_playbooks(result.solved.playbooks, result.rules)
-    plays = {book.seat: _play_words(book, result.rules) for book in books}
-    lines = [sentence(f"{seat} player: {play}") for seat, play in plays.items()]
-    if result.rules.symmetric or (result.turns and len(set(plays.values())) == 1):
-        lines = [sentence(plays[books[0].seat])]
+    lines = how_to_play(books, result.rules)
     if result.turns:
         return [*lines, f"That is the simple rule. {bounds_words(result.turns.bounds)}"]
     return [*lines, value_words(result.solved.value)]
+
+
+def how_to_play(books: list[Playbook], rules: Rules) -> list[str]:
+    """A sentence for each of the distinct playbooks, or one where that serves for all."""
+    plays = {book.seat: _play_words(book, rules) for book in books}
+    if rules.symmetric or (rules.in_turns and len(set(plays.values())) == 1):
+        return [sentence(plays[books[0].seat])]
+    return [sentence(f"{seat} player: {play}") for seat, play in plays.items()]
 
 
 def _play_words(book: Playbook, rules: Rules) -> str:

@@ -1,0 +1,41 @@
+"""Fills in the templates. They escape every value, so a name from a user's file stays text."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from duel.game.rules import Rules
+from duel.output.web.figures import ChartFigure
+from duel.output.words import common as words, rules as rule_words, turns as turn_words
+
+if TYPE_CHECKING:
+    from duel.analyses.turn_equilibrium import TurnEquilibrium
+
+
+def charts_html(
+    charts: Sequence[ChartFigure], rules: Rules, turns: "TurnEquilibrium | None" = None
+) -> Markup:
+    """The solved charts, for the report and the app. `turns` adds their costs and bluffs."""
+    return Markup(render("charts.html.jinja", rules, charts=charts, turns=turns))
+
+
+def render(template: str, rules: Rules, **values: object) -> str:
+    return _environment().get_template(template).render(rules=rules, **values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("duel.output.web", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: words.printable(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals |= {"words": words, "game": rule_words, "turn_words": turn_words}
+    return environment

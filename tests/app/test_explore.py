@@ -1,0 +1,60 @@
+"""Explore's answers are the library's, and its files work."""
+
+import runpy
+
+import pytest
+
+import duel
+
+SMALL = {"cards": "1..4 = 4", "target": "7", "start_cards": "1", "ace_bonus": "0"}
+
+
+def small(**changes):
+    return duel.Rules(cards={"1..4": 4}, target=7, start_cards=1, ace_bonus=0, **changes)
+
+
+def edges(reply):
+    return [seat["edge"] for seat in reply["result"]["seats"]]
+
+
+def test_the_standard_game(ask):
+    quick, best = (ask(f"explore/{step}")["result"] for step in ("limits", "solved"))
+    assert quick["answer"] == ["Stop at 17."]
+    assert quick["heatmap"]["cells"][5][6]["text"] == "+0.67"
+    assert best["answer"] == ["Stand on hard 17 or more and on soft 19 or more."]
+    assert best["favoured"] == "The game is even."
+
+
+def test_a_game_of_turns(ask):
+    reply = ask("explore/solved", rules=SMALL | {"face_down": "1", "tie": "second"})
+    found = duel.equilibrium(rules=small(face_down=1, tie="second"), over="all")
+    assert edges(reply) == pytest.approx([found.value, -found.value], abs=1e-4)
+    assert reply["result"]["favoured"] == "The second seat is favoured."
+    assert "They show" in reply["result"]["chart"]
+
+
+def test_a_game_too_large_to_solve_still_has_its_limits(ask):
+    rules = {"preset": "chat-bot-turns"}
+    assert ask("explore/limits", rules=rules)["result"]["answer"]
+    assert "duel " not in ask("explore/solved", rules=rules)["result"]["unsolved"]
+
+
+def test_the_rules_download_as_a_file_that_commands_read(ask, tmp_path):
+    file = ask("explore/rules", rules={"preset": "sette-e-mezzo", "max_cards": "4"})["result"]
+    (tmp_path / file["name"]).write_text(file["text"])
+    assert duel.load_rules(tmp_path / file["name"]) == duel.load_rules("sette-e-mezzo", max_cards=4)
+
+
+def test_the_report_downloads(ask):
+    page = ask("explore/report", rules=SMALL)["result"]["text"]
+    assert "A duel to 7" in page
+    assert "Checked by dealing" in page
+
+
+def test_a_bot_downloads_and_plays(ask, tmp_path):
+    file = ask("explore/bot", rules=SMALL, format=".py", seat="second")["result"]
+    (tmp_path / file["name"]).write_text(file["text"])
+    stand_chance = runpy.run_path(str(tmp_path / file["name"]))["stand_chance"]
+    assert (stand_chance([2]), stand_chance([4, 3])) == (0, 1)
+    assert ask("explore/bot", format="/../bot.py")["field"] == "format"
+    assert ask("explore/bot", rules=SMALL, loses="much")["field"] == "loses"

@@ -1,0 +1,74 @@
+"""A running server and its workers."""
+
+import asyncio
+import json
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import httpx
+import psutil
+import pytest
+
+import duel
+from duel.app import workers
+from duel.errors import DuelError
+
+
+def test_it_listens_on_loopback_only(server):
+    sockets = psutil.Process(server.pid).net_connections()
+    (listening,) = [each.laddr for each in sockets if each.status == psutil.CONN_LISTEN]
+    assert server.address == f"http://{listening.ip}:{listening.port}/"
+    assert listening.ip == "127.0.0.1"
+
+
+def test_ten_browsers_at_once_get_their_own_answers(served):
+    def value(target):
+        asked = {"rules": {"target": str(target), "tie": "second"}}
+        reply = httpx.post(f"{served}api/explore/limits", json=asked, timeout=120, trust_env=False)
+        return json.loads(reply.text.splitlines()[-1])["result"]["seats"][0]["edge"]
+
+    targets = range(11, 21)
+    with ThreadPoolExecutor(10) as browsers:
+        values = list(browsers.map(value, targets))
+    rules = [duel.Rules(target=target, tie="second") for target in targets]
+    assert values == pytest.approx([duel.equilibrium(rules=each).value for each in rules])
+
+
+def test_long_work_shows_progress_and_is_killed_on_cancel(server):
+    def descendants():
+        return set(psutil.Process(server.pid).children(recursive=True))
+
+    slow = {"rules": {"preset": "eleven-pass"}}
+    with httpx.Client(base_url=server.address, timeout=120, trust_env=False) as browser:
+        with browser.stream("POST", "api/explore/solved", json=slow) as reply:
+            lines = reply.iter_lines()
+            assert "Solving the game" in json.loads(next(lines))["progress"]
+            before = descendants()
+            assert '"result"' in browser.post("api/explore/rules", json={}).text
+        deadline = time.monotonic() + 30
+        while before <= descendants():
+            assert time.monotonic() < deadline, "the worker lives on"
+            time.sleep(0.05)
+        assert '"result"' in browser.post("api/explore/limits", json={}).text
+
+
+@pytest.mark.usefixtures("client")  # which starts the warm process with a cache of its own
+def test_a_worker_that_dies_or_takes_too_long_is_replaced(monkeypatch):
+    async def journey(pool):
+        first = await pool.run(os.getpid)
+        with pytest.raises(RuntimeError, match="ValueError"):
+            await pool.run(int, "x")
+        assert await pool.run(os.getpid) == first
+        with pytest.raises(DuelError, match="ended early"):
+            await pool.run(os._exit, 1)
+        second = await pool.run(os.getpid)
+        monkeypatch.setattr(workers, "MOST_SECONDS", 0.1)
+        with pytest.raises(DuelError, match="was stopped"):
+            await pool.run(time.sleep, 60)
+        assert second != first
+        assert not psutil.pid_exists(second)
+
+    with closing(workers.Workers()) as pool:
+        asyncio.run(journey(pool))
