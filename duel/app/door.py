@@ -134,7 +134,9 @@ def _read_rules(kind: type[Any], game: str, typed: tuple[tuple[str, str], ...]) 
         message = f"There is no preset {quoted(preset)}. {suggestion(preset, known)}"
         raise FieldError(message, "preset")
     defaults = {field.name: field.default for field in fields(kind)}
-    changes = {key: _rule_value(key, text, defaults.get(key)) for key, text in given.items()}
+    for key in given.keys() - defaults:
+        raise DuelError(f"Unknown rule {quoted(key)}. {suggestion(key, defaults)}")
+    changes = {key: _rule_value(key, text, defaults[key]) for key, text in given.items()}
     try:
         return read_rules(kind, game, known[preset], changes)
     except DuelError as error:
