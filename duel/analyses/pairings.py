@@ -32,7 +32,7 @@ def pairings(
 ) -> Payoffs:
     """The figures of each row, in the first seat, against each column, in the second."""
     if rules.players > 2:
-        return seat_pairings(rules, FIRST, rows, columns, fractions)
+        return seat_pairings(rules, FIRST, rows, columns, fractions=fractions)
     if fractions:
         _check_fractions(rules, [*rows, *columns])
     places = [
@@ -59,6 +59,7 @@ def seat_pairings(
     seat: Seat,
     players: Sequence[Strategy],
     opponents: Sequence[Strategy],
+    *,
     fractions: bool = False,
 ) -> Payoffs:
     """The figures of some players who take this seat, as [player, opponent]."""

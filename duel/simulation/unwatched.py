@@ -35,9 +35,10 @@ def _play_out(
             part += _index(1)
     plan, hand = tables.plans[part, 0], np.uint32(0)
     while True:
-        place = _index(0 if rules.put_back else top)
+        gone = 0 if rules.put_back else top
+        place = _index(gone)
         if rules.put_back or top >= laid:
-            below, words = one_below(words, rules.deck_size - np.intp(place))
+            below, words = one_below(words, rules.deck_size - gone)
             deck[place], deck[place + below] = deck[place + below], deck[place]
         top += 1
         hand = tables.child[_index(tables.onward[hand] + deck[place])]

@@ -29,12 +29,11 @@ def by_table(hands: float) -> Work:
 
 
 def three_seats() -> None:
-    """The kernel that deals move by move, with no exact figures."""
-    from duel.simulation.dealer import Dealer
-    from duel.simulation.randomness import generator
+    """Dealing alone, with no exact figures."""
+    from duel.simulation.table_dealing import TableDealing
 
-    dealer = Dealer(duel.Rules(), [limits([limit]) for limit in (17, 18, 18)])
-    dealer.play([0, 0, 0], 10**6, generator(np.random.SeedSequence(1)))
+    job = TableDealing(duel.Rules(players=3), 0, limits([17]), [limits([18, 18])])
+    job.play(10**6, np.random.SeedSequence(1))
 
 
 def two_cores(hands: str) -> Case:

@@ -1,4 +1,4 @@
-"""Fixed strategies at tables of three to six: the simulator against the exact engine and `State`."""
+"""Tables of three to six: the simulator against the exact engine and `State`."""
 
 import json
 import pickle

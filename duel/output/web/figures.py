@@ -85,6 +85,8 @@ def edge_map(table: Matrix) -> Heatmap:
 
 
 def error_map(dealt: Tournament) -> Heatmap:
+    assert dealt.errors is not None
+    assert dealt.exact is not None
     return _heatmap(
         "The dealt edge less the exact edge, in standard errors",
         "standard errors",
