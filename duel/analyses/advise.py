@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from numbers import Real
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,11 +16,10 @@ from duel.analyses.lineup import (
 )
 from duel.analyses.pairings import game_for
 from duel.analyses.showing import showing_hands, still_in_play
-from duel.analyses.totals import OtherPlay, cards_matter, making, other_plays
+from duel.analyses.weighing import Figures, advice_from, can_happen, hands_meant
 from duel.basics.arrays import Array
 from duel.errors import DuelError, quoted
 from duel.exact.game import Game, is_kept
-from duel.exact.hands import Hands
 from duel.exact.plans import Plans, anything_goes, make_plans, plans_by_sight
 from duel.exact.replies import ROUNDING, ActionValues, action_values, sight_chances
 from duel.game.cards import Cards, card_names, cards_text, parse_cards
@@ -29,7 +27,7 @@ from duel.game.deck import Points, points_of
 from duel.game.holding import Total, parse_held, parse_total, too_few_cards
 from duel.game.moves import observed, parse_moves
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, ORDINALS, SEATS, SECOND, Seat, other_seat, seat_named
+from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat, seat_named
 from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen, parse_seen
 from duel.game.state import Observation
 from duel.strategies.policy import Strategy
@@ -112,7 +110,7 @@ def _advise_in_turns(
 
 def _check_question(game: Game, seat: Seat, held: Cards | Total, seen: Seen) -> None:
     """Refuse what no opponent could make sense of, before one takes long to solve."""
-    meant = _meant(held, game.hands[seat])
+    meant = hands_meant(held, game.hands[seat])
     if seat == SECOND and game.rules.second_sees:
         showing, sight = showing_hands(game, seen)
         anyhow = _only(showing, anything_goes(game.hands[FIRST]))
@@ -120,7 +118,7 @@ def _check_question(game: Game, seat: Seat, held: Cards | Total, seen: Seen) -> 
 
 
 def _check_held(meant: Array, chance: Array) -> None:
-    if not (meant & _happens(chance)).any():
+    if not (meant & can_happen(chance)).any():
         raise DuelError("The deck does not hold both your cards and what was seen.")
 
 
@@ -132,17 +130,6 @@ def seat_and_sight(seat: str | None, seen: str | None, rules: Rules) -> tuple[Se
     if mine == FIRST and sight != NOTHING:
         raise DuelError("The first seat sees nothing. Leave out what was seen, or sit second.")
     return mine, sight
-
-
-class Figures(NamedTuple):
-    """What `advise` says, as [hand, sight]."""
-
-    possible: Array  # whether the deck holds both the hand and what was seen
-    surprising: Array  # the opponent never shows that, so is taken to draw at random
-    draws: Array  # whether to hit
-    stand: Array
-    hit: Array  # with `bust`, meaningless where the rules allow no more cards
-    bust: Array
 
 
 class Adviser:
@@ -159,14 +146,14 @@ class Adviser:
     def advise(self, held: Cards | Total, seen: Seen) -> Advice:
         """Cards that are `held` must be a hand that the rules allow, and not bust."""
         rules, hands = self.game.rules, self.game.hands[self.seat]
-        meant, values, notes = _meant(held, hands), self._values(seen), []
-        if self._sees and not (meant & _happens(values.chance)).any():
+        meant, values, notes = hands_meant(held, hands), self._values(seen), []
+        if self._sees and not (meant & can_happen(values.chance)).any():
             values = _values_among(self.game, anything_goes(self.game.hands[FIRST]), seen, meant)
             notes.append(
                 f"{self.rival.name} never shows that, so this supposes a player who draws at "
                 "random."
             )
-        elif rules.bust_ends and not (meant & _happens(values.chance)).any():
+        elif rules.bust_ends and not (meant & can_happen(values.chance)).any():
             values = _column(action_values(self.game, self.seat, self.plans), 0)
             notes.append(f"{self.rival.name} always busts before you have this choice.")
         return advice_from(values, hands, held, self.seat, seen, self.rival.name, notes)
@@ -202,43 +189,6 @@ class Adviser:
         return _column(self._every_sight, sight)
 
 
-def advice_from(
-    values: ActionValues,
-    hands: Hands,
-    held: Cards | Total,
-    seat: Seat,
-    seen: Seen,
-    opponent: str,
-    notes: Sequence[str],
-) -> Advice:
-    """The advice on what is held, given the figures of every hand after one sight."""
-    rules, meant = hands.rules, _meant(held, hands)
-    often = _how_often(hands, meant, values) if isinstance(held, Total) else meant * 1.0
-    stand, hit, bust = (float(often @ x / (often @ values.chance)) for x in values[1:])
-    hand = int(often.argmax())
-    chooses = bool(hands.chooses[hand])
-    draws = chooses and hit > stand + ROUNDING
-    exceptions: tuple[OtherPlay, ...] = ()
-    if isinstance(held, Total):
-        exceptions = _exceptions(hands, meant, often, values, draws)
-        notes = [*notes, cards_matter(exceptions, rules.soft_cards)]
-    return Advice(
-        rules=rules,
-        cards=() if isinstance(held, Total) else held,
-        total=points_of(hands.score[hand]),
-        soft=bool(hands.high_aces[hand]),
-        seat=ORDINALS[seat],
-        opponent=opponent,
-        seen=seen.text(rules.soft_cards),
-        action="hit" if draws else "stand",
-        stand=stand,
-        hit=hit if chooses else None,
-        bust=max(0.0, round(bust, 14)) if chooses else None,
-        notes=tuple(notes),
-        exceptions=exceptions,
-    )
-
-
 _kept_game = lru_cache(maxsize=2)(Game)
 _kept_adviser = lru_cache(maxsize=2)(Adviser)
 
@@ -250,37 +200,6 @@ def _values_among(game: Game, plans: Plans, seen: Seen, meant: Array | None = No
     if meant is not None:
         _check_held(meant, values.chance)
     return values
-
-
-def _meant(held: Cards | Total, hands: Hands) -> Array:
-    """Which hands are asked about."""
-    if isinstance(held, Total):
-        return making(held, hands)
-    return np.asarray(np.arange(len(hands)) == hands.find(held))
-
-
-def _how_often(hands: Hands, meant: Array, values: ActionValues) -> Array:
-    """How often best play reaches each hand meant; or drawing on, if best play reaches none.
-
-    Hands that leave no choice count only if there are no others.
-    """
-    meant = meant & _happens(values.chance)
-    if (meant & hands.chooses).any():
-        meant &= hands.chooses
-    stands = values.hit <= values.stand + ROUNDING * values.chance
-    ways = np.stack([stands, np.zeros_like(stands)], axis=1)
-    best, anyhow = hands.forward(ways).arrives.T * meant
-    return np.asarray(best if best.any() else anyhow)
-
-
-def _exceptions(
-    hands: Hands, meant: Array, often: Array, values: ActionValues, draws: bool
-) -> tuple[OtherPlay, ...]:
-    choosing = meant & hands.chooses & _happens(values.chance)
-    lead = (values.hit - values.stand) / np.where(choosing, values.chance, np.inf)
-    other = np.full(len(hands), "stand" if draws else "hit")
-    shares = often * values.chance / (often @ values.chance)
-    return other_plays(hands, other, -lead if draws else lead, shares)
 
 
 def _column(values: ActionValues, sight: int) -> ActionValues:
@@ -309,7 +228,3 @@ def _checked_hand(cards: object, rules: Rules) -> Cards | Total:
 
 def _only(hands: Array, plans: Plans) -> Plans:
     return plans_by_sight(plans.of_first_seat() * hands[:, None])
-
-
-def _happens(chances: Array) -> Array:
-    return np.asarray(chances > ROUNDING * chances.max())

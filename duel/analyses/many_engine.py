@@ -10,7 +10,7 @@ import numpy as np
 
 from duel.analyses.advice import Advice
 from duel.analyses.engine import BestPlay
-from duel.analyses.many_advice import ManyAdviser
+from duel.analyses.many_adviser import ManyAdviser
 from duel.analyses.many_tables import (
     all_playing,
     check_solvable,
