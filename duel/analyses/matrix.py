@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from duel.analyses.engines import has_fractions, pairings
 from duel.analyses.lineup import Strategies, checked_rules, line_up
 from duel.analyses.match import checked_length, match_chances
+from duel.analyses.pairings import has_fractions, pairings
 from duel.analyses.scores import rows_and_columns, scores
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
