@@ -26,6 +26,7 @@ COMMANDS = {
     "heatmap.png": "matrix --plot FILE",
     "equilibrium.txt": "equilibrium",
     "equilibrium.json": "equilibrium --json",
+    **{f"players-{count}.txt": f"equilibrium --players {count}" for count in range(3, 7)},
     "solved.txt": "equilibrium --over all --all-exceptions",
     "solved.json": "equilibrium --over all --json",
     "solved.csv": "equilibrium --over all --save FILE",

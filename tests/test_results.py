@@ -63,6 +63,20 @@ def test_every_stored_file_has_its_command():
     assert {path.name for path in RESULTS.glob("[!.]*")} == set(COMMANDS), ADVICE
 
 
+def test_the_readme_gives_the_stored_limit_for_each_number_of_players():
+    readme = (RESULTS.parent / "README.md").read_text("utf-8")
+    cells = re.findall(r"\| \[(\d+)\]\(results/([\w.-]+)\)(, dealt)?", readme)
+    assert [name for _, name, _ in cells] == [
+        "equilibrium.txt",
+        *(f"players-{count}.txt" for count in range(3, 7)),
+    ]
+    for limit, name, dealt in cells:
+        stored = (RESULTS / name).read_text("utf-8")
+        assert f"Stop at {limit}." in stored
+        assert ("Not exact" in stored) == bool(dealt)
+    assert re.search(r"Too close to tell from 20: .*19", stored)
+
+
 @pytest.mark.usefixtures("cli")  # for its plain 80-column terminal
 @pytest.mark.parametrize("name", COMMANDS)
 def test_stored_result_is_current(name, tmp_path):
