@@ -3,6 +3,7 @@ from .analyses.advice import Advice as Advice
 from .analyses.advise import advise as advise
 from .analyses.best_play import Equilibrium as Equilibrium
 from .analyses.bot import Bot as Bot
+from .analyses.check import Check as Check, check as check
 from .analyses.compare import Comparison as Comparison, compare as compare
 from .analyses.equilibrium import equilibrium as equilibrium
 from .analyses.fit import Fit as Fit, fit as fit

@@ -23,6 +23,7 @@ _COMMANDS = {
     **dict.fromkeys(("respond", "advise", "rank"), "replies"),
     **dict.fromkeys(("rules", "compare"), "design"),
     **dict.fromkeys(("values", "fit"), "replies"),
+    "check": "check",
     "play": "play",
     "report": "tables",
     "export": "export",

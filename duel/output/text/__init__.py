@@ -22,6 +22,7 @@ VIEWS = {
     "Outcomes": "replies.show_outcomes",
     "Values": "replies.show_saved_values",
     "Comparison": "design.show_comparison",
+    "Check": "check.show_check",
     "Fit": "fit.show_fit",
     "Bot": "bot.show_bot",
     "Review": "play.show_review",

@@ -1,0 +1,65 @@
+"""On the terminal: the verdict on someone's simulated table."""
+
+from __future__ import annotations
+
+import duel
+from duel.output.text.terminal import say, show_table
+from duel.output.words.common import plural, rules_words
+
+CAUSES = {
+    "mirrored": "one triangle is copied from the other, though the seats are not alike",
+    "double-bust-loses": "when both players bust, it counts as a loss for the row",
+    "double-bust-wins": "when both players bust, it counts as a win for the row",
+    "double-bust-closer": "when both players bust, the lower total wins",
+    "double-bust-draws": "when both players bust, it counts as a draw",
+    "tie-first": "ties go to the first seat, the row",
+    "tie-second": "ties go to the second seat, the column",
+    "tie-draws": "ties count as draws",
+    "aces-low": "an ace always counts 1",
+    "aces-high": "an ace always counts high, even when that busts the hand",
+    "cards-put-back": "cards are put back, so a draw does not change the deck",
+    "one-deck": "the cards come from one deck",
+    "separate-decks": "each player draws from a deck of their own",
+    "values-equally-likely": "every card value is equally likely",
+    "naturals": "making the target on the deal is scored by another rule",
+    "sign-flipped": "the cells are the column's gains, not the row's",
+    "wins-only": "the cells count wins, without taking off the losses",
+    "draws-left-out": "drawn hands are left out of the count",
+    "hits-on-limit": "players draw on their limit, and stand only above it",
+}
+_UNITS = {"edge": "edges", "percent": "edges in per cent", "net": "net wins"}
+_UNKNOWN = (
+    "Check --hands and the rules. For two mistakes at once, give one as a rule, such as --decks "
+    "inf. Pairings that share a seed err together, which can also look like this."
+)
+
+
+def show_check(result: duel.Check) -> None:
+    say(
+        rules_words(result.rules),
+        f"Compared {plural(result.cells, 'cell')} of {result.hands:,} hands, read as "
+        f"{_UNITS[result.unit]}.",
+        *result.notes,
+        "",
+    )
+    rows = [
+        (
+            f"{cell.row} v {cell.column}",
+            f"{cell.edge:+z.3%}",
+            f"{cell.exact:+z.3%}",
+            f"{cell.z:+.1f}",
+        )
+        for cell in result.worst
+    ]
+    show_table(["furthest off", "yours", "exact", "standard errors"], rows)
+    say("")
+    if result.cause is None:
+        say("The table agrees with the exact one, to within chance.", style="bold")
+    elif result.cause == "unknown":
+        say("The table is off, and none of the usual mistakes explains it.", style="bold")
+        say(_UNKNOWN)
+    else:
+        verdict = f"The table is off. The likely cause: {CAUSES[result.cause]} ({result.cause})."
+        say(verdict, style="bold")
+        if result.other_causes:
+            say(f"These would also fit: {', '.join(result.other_causes)}.")
