@@ -1,4 +1,6 @@
 from . import casino as casino
+from .agents.library import env as env, gym_env as gym_env
+from .agents.scoring import AgentScore as AgentScore, score_agent as score_agent
 from .analyses.advice import Advice as Advice
 from .analyses.advise import advise as advise
 from .analyses.best_play import Equilibrium as Equilibrium

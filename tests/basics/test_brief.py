@@ -26,6 +26,7 @@ def checked(folder):
 
 
 MAKERS = {
+    "AgentScore": lambda _: duel.score_agent(lambda seen: seen[0] < 15, 17),
     "Check": lambda _: duel.check([[1, -9], [8, 2]], 100, limits=[16, 17]),
     "Advice": lambda _: duel.advise("A 7", 17),
     "Comparison": lambda _: duel.compare(["wheel", "eleven-cards"]),

@@ -1,0 +1,123 @@
+"""Hands dealt quickly. `State` settles every question, and its answers are remembered.
+
+Each is kept under the few facts that it depends on, so most hands never build a `State`.
+"""
+
+from bisect import bisect
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any, NamedTuple, TypeVar
+
+from duel.agents.observing import Numbers, Observer
+from duel.errors import DuelError, quoted
+from duel.game.cards import Cards
+from duel.game.deck import Points
+from duel.game.rules import Rules
+from duel.game.scoring import Ending, ending_of, score_of, strength_of
+from duel.game.seats import Seat
+from duel.game.seen import shown
+from duel.game.state import HIT, NOBODY, STAND, State
+
+Answer = TypeVar("Answer")
+_MOST_KEPT = 200_000
+
+
+class Facts(NamedTuple):
+    """What matters about one hand."""
+
+    ending: Ending | None
+    strength: Points
+    public: Hashable  # all that the others may be shown of it
+
+
+class Table:
+    def __init__(self, rules: Rules, cards: bool) -> None:
+        self.rules, self.observer = rules, Observer(rules, cards)
+        self._values, self._limits = list(rules.shoe), list(accumulate(rules.shoe.values()))
+        self._facts = lru_cache(_MOST_KEPT)(self._facts_of)
+        self._answers: dict[Hashable, Any] = {}
+        self.hands: list[Cards] = []
+        self.to_move = NOBODY
+
+    def deal(self, random: Callable[[], float]) -> None:
+        self._random, self._gone = random, set[Hashable]()
+        self._state, self._pending = State(self.rules), list[Points]()
+        self.hands = []
+        for seat in range(self.rules.players):
+            cards = [self._card(seat) for _ in range(self.rules.start_cards)]
+            self.hands.append(tuple(cards))
+            self._pending += cards
+        # Whose move it is depends only on the stands, and on how each hand was left by each card.
+        self._course: tuple[object, ...] = tuple([self._facts(h).ending for h in self.hands])
+        self._advance()
+
+    def act(self, action: Any) -> None:
+        """Make the move that is due. Once the hand is over, a move changes nothing."""
+        if action not in (STAND, HIT):
+            raise DuelError(f"An action is 0 to stand or 1 to hit, not {quoted(action)}.")
+        if (seat := self.to_move) == NOBODY:
+            return
+        if action == HIT:
+            card = self._card(seat)
+            self.hands[seat] += (card,)
+            self._pending += (HIT, card)
+            self._course += (self._facts(self.hands[seat]).ending,)
+        else:
+            self._pending.append(STAND)
+            self._course += (STAND,)
+        self._advance()
+
+    def state(self) -> State:
+        for action in self._pending:
+            self._state = self._state.apply(action)
+        self._pending.clear()
+        return self._state
+
+    def returns(self) -> tuple[float, ...]:
+        strengths = [self._facts(hand).strength for hand in self.hands]
+        return self.remembered(("returns", *strengths), lambda: self.state().returns())
+
+    def observe(self, seat: Seat) -> Numbers:
+        hand, shows = self.hands[seat], self.shows(seat)
+        seen = self.remembered(("seen", shows), lambda: self.state().observation(seat).seen)
+        return self.remembered(
+            ("numbers", tuple(sorted(hand)), seen),
+            lambda: self.observer.numbers(*score_of(hand, self.rules), hand, seen),
+        )
+
+    def shows(self, seat: Seat) -> Hashable:
+        """A key to what this seat has been shown, the order of the moves aside."""
+        if not (self.rules.in_turns or self.rules.second_sees):
+            return seat
+        others = (self._facts(hand).public for at, hand in enumerate(self.hands) if at != seat)
+        return seat, self.to_move, self._facts(self.hands[seat]).strength > 0, *others
+
+    def remembered(self, key: Hashable, ask: Callable[[], Answer]) -> Answer:
+        answer: Answer | None = self._answers.get(key)
+        if answer is None:
+            if len(self._answers) >= _MOST_KEPT:
+                self._answers.clear()
+            answer = self._answers[key] = ask()
+        return answer
+
+    def _advance(self) -> None:
+        self.to_move = self.remembered(self._course, lambda: self.state().to_move)
+
+    def _card(self, seat: Seat) -> Points:
+        """Pick among all the shoe's cards, and pick again if that one has been dealt."""
+        rules = self.rules
+        while True:
+            place = int(self._random() * self._limits[-1])
+            card = (seat, place) if rules.separate_decks else place
+            if rules.infinite or card not in self._gone:
+                self._gone.add(card)
+                return self._values[bisect(self._limits, place)]
+
+    def _facts_of(self, hand: Cards) -> Facts:
+        rules, total = self.rules, score_of(hand, self.rules).total
+        public: Hashable = shown(rules, total, len(hand), tuple(sorted(hand)))
+        if rules.in_turns:
+            public = score_of(hand[rules.hidden_cards :], rules).total
+        bust = rules.bust_ends and total > rules.target
+        return Facts(ending_of(hand, rules), strength_of(hand, rules), (public, bust))

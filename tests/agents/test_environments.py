@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test, seed_test
+
+import duel
+from duel.game.scoring import score_of
+from duel.game.state import NOBODY
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # advice on style, from both
+SMALL = {"cards": {1: 4, 2: 4, 3: 4, 4: 6}, "target": 8, "ace_bonus": 4}
+GAMES = {
+    "hidden": {"natural": 1.5, "charlie": 4},
+    "seen": {"second_sees": ["total", "count"]},
+    "halves": {"cards": {0.5: 4, 2: 6, 3: 6}, "target": 7.5, "bust_ends": True},
+    "turns": {"face_down": 1, "turns": "alternate", "stand_is_final": False},
+    "three": {"players": 3, "second_sees": ["total"], "decks": "inf"},
+}
+
+
+@pytest.fixture(params=GAMES)
+def rules(request):
+    return duel.Rules(**SMALL | GAMES[request.param])
+
+
+def test_the_libraries_own_tests(rules):
+    api_test(duel.env(rules=rules, cards=True), num_cycles=50)
+    seed_test(lambda: duel.env(rules=rules), num_cycles=20)
+    check_env(duel.gym_env(against=6, rules=rules, seat="second"), skip_render_check=True)
+
+
+def test_remembered_answers_are_those_of_state(rules):
+    table, random = duel.env(rules=rules, cards=True)._table, np.random.default_rng(1).random
+    for _ in range(200):
+        table.deal(random)
+        while True:
+            state = table.state()
+            assert table.to_move == state.to_move
+            for seat in range(rules.players):
+                cards, seen, *_ = state.observation(seat)
+                expected = table.observer.numbers(*score_of(cards, rules), cards, seen)
+                assert table.observe(seat) == expected
+            if state.to_move == NOBODY:
+                break
+            table.act(int(random() < 0.5))
+        assert table.returns() == state.returns()
+
+
+def test_mean_reward_is_the_exact_edge(rules):
+    def agent(observation):
+        return int(observation[0] < rules.steps(5) + observation[-1] % 2)
+
+    env, total, hands = duel.gym_env("mix:5=1,7=1", rules, seat="second"), 0, 4000
+    for hand in range(hands):
+        (observation, _), over = env.reset(seed=None if hand else 1), False
+        while not over:
+            observation, reward, over, *_ = env.step(agent(observation))
+        total += reward
+    exact = duel.score_agent(agent, "mix:5=1,7=1", rules=rules, seat="second").edge
+    assert total / hands == pytest.approx(exact, abs=4 / hands**0.5)
+
+
+@pytest.mark.parametrize("game", ["hidden", "turns"])
+def test_a_mistake_costs_what_mending_it_gains(game):
+    rules = duel.Rules(**SMALL | GAMES[game])
+    table = np.full(duel.env(rules).observation_space("player_0").nvec, 0.5)
+    before = duel.score_agent(table, 6, rules=rules)
+    worst = before.mistakes[0]
+    table[worst.observation] += (worst.better - 0.5) * 1e-4
+    gained = duel.score_agent(table, 6, rules=rules).edge - before.edge
+    assert gained == pytest.approx(worst.cost * 1e-4, rel=1e-3)
+
+
+@pytest.mark.parametrize("agent", [17, lambda _: "hit", lambda _: 2, np.zeros((2, 2))])
+def test_a_bad_agent_is_refused(agent):
+    with pytest.raises(duel.DuelError, match="agent"):
+        duel.score_agent(agent, 6, rules=duel.Rules(**SMALL))
