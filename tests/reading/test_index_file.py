@@ -107,7 +107,7 @@ def test_two_counts_for_one_decision_are_refused(tmp_path):
 @given(st.lists(st.sampled_from(WORDS.split())))
 def test_any_line_is_read_or_refused(words):
     try:
-        index = parse_index(" ".join(words), LATE).index
+        index = parse_index(" ".join(words), LATE).decision
     except DuelError:
         return
     assert index.changes

@@ -66,7 +66,7 @@ def _named(names: list[str], rules: Rules) -> IndexSet:
     if "fab-4" in names and rules.surrender == "none":
         raise DuelError("fab-4 is about surrender, which these rules lack. Add --surrender late.")
     lines = [line for name in names for line in NAMED_SETS[name].lower().split("; ")]
-    decisions = tuple(parse_index(f"{line}: 0", rules).index for line in lines)
+    decisions = tuple(parse_index(f"{line}: 0", rules).decision for line in lines)
     return IndexSet(None, ",".join(names), decisions)
 
 

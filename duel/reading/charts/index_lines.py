@@ -40,7 +40,7 @@ _FORMS = [  # without the word "v", a comma can only separate
 
 
 class Written(NamedTuple):
-    index: Index
+    decision: Index
     play_assumed: bool
 
 
