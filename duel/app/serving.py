@@ -27,6 +27,8 @@ def serve(port: int | None, open_browser: bool, share: bool) -> None:
         raise DuelError("This computer is on no local network. Join one, or leave out --share.")
     token = secrets.token_urlsafe(16) if share else None
     with _listen("0.0.0.0" if share else LOOPBACK_NAMES[0], port) as listener:
+        # Without this, the last line of each reply waits 40 ms for an acknowledgement.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         ending = f":{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
         here, *elsewhere = (f"http://{host}{ending}" for host in (LOOPBACK_NAMES[0], *shared))
         site = make_site((*LOOPBACK_NAMES, *shared), token)

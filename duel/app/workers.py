@@ -150,6 +150,9 @@ def _serve(pipe: Connection, scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     tempfile.tempdir = scratch
+    if sys.platform != "win32":
+        # Nothing here forks. But a pool of threads then leaves no named semaphore if we are killed.
+        multiprocessing.set_start_method("fork", force=True)
     import_module(_WARM_UP)
     sending = threading.Lock()  # progress comes from any thread
 

@@ -33,6 +33,17 @@ def test_a_game_of_turns(ask):
     assert "They show" in reply["result"]["chart"]
 
 
+def test_three_players_who_see_the_earlier_totals(ask):
+    changes = {"players": 3, "decks": "inf", "second_sees": "total"}
+    assert ask("explore/limits", rules=SMALL | changes)["result"]["heatmap"]["cells"]
+    for step, over in (("solved", "all"), ("seats", "limits")):
+        reply = ask(f"explore/{step}", rules=SMALL | changes)
+        assert edges(reply) == pytest.approx(
+            duel.equilibrium(rules=small(**changes), over=over).edges
+        )
+        assert reply["result"]["favoured"] == "The third seat is favoured."
+
+
 def test_a_game_too_large_to_solve_still_has_its_limits(ask):
     rules = {"preset": "chat-bot-turns"}
     assert ask("explore/limits", rules=rules)["result"]["answer"]

@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -26,7 +26,7 @@ def test_it_listens_on_loopback_only(server):
 def test_ten_browsers_at_once_get_their_own_answers(served):
     def value(target):
         asked = {"rules": {"target": str(target), "tie": "second"}}
-        reply = httpx.post(f"{served}api/explore/limits", json=asked, timeout=120, trust_env=False)
+        reply = httpx2.post(f"{served}api/explore/limits", json=asked, timeout=120, trust_env=False)
         return json.loads(reply.text.splitlines()[-1])["result"]["seats"][0]["edge"]
 
     targets = range(11, 21)
@@ -40,8 +40,8 @@ def test_long_work_shows_progress_and_is_killed_on_cancel(server):
     def descendants():
         return set(psutil.Process(server.pid).children(recursive=True))
 
-    slow = {"rules": {"preset": "eleven-pass"}}
-    with httpx.Client(base_url=server.address, timeout=120, trust_env=False) as browser:
+    slow = {"rules": {"preset": "eleven-open"}}
+    with httpx2.Client(base_url=server.address, timeout=120, trust_env=False) as browser:
         with browser.stream("POST", "api/explore/solved", json=slow) as reply:
             lines = reply.iter_lines()
             assert "Solving the game" in json.loads(next(lines))["progress"]

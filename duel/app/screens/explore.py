@@ -7,26 +7,27 @@ from typing import Any
 
 import duel
 from duel.analyses import report as reporting
+from duel.analyses.many_equilibrium import ManyEquilibrium
 from duel.analyses.named_solution import mixtures_in
 from duel.analyses.turn_equilibrium import TurnEquilibrium
 from duel.app.door import Asked, blaming
 from duel.basics.status import announce
 from duel.errors import DuelError
-from duel.game.rules import Rules
 from duel.game.seats import ORDINALS
 from duel.output.bots import EXTENSIONS
 from duel.output.documents import document
 from duel.output.web import figures, page
 from duel.output.web.templates import charts_html
 from duel.output.words import rules as rule_words, turns as turn_words
-from duel.output.words.answers import mixture_words
-from duel.output.words.common import percent, sentence, toml_value
+from duel.output.words.common import percent, toml_value
+from duel.output.words.many import mixtures_words
 from duel.output.words.report import how_to_play
 from duel.solver.matrix_game import solve_matrix
 
 Reply = dict[str, Any]
 
 _EVEN = 1e-12
+_EVEN_GAME = "The game is even."
 _AMONG_LIMITS = "That is the best play among simple limits only. A limit is a score to stand on."
 
 
@@ -57,7 +58,7 @@ def solved(asked: Asked) -> Reply:
         return {"unsolved": _without_commands(str(error))}
     turns = found if isinstance(found, TurnEquilibrium) else None
     books = list((found.playbooks or {}).values())[: 1 if rules.symmetric else None]
-    edges = getattr(found, "edges", (found.value, -found.value))
+    edges = found.edges if isinstance(found, ManyEquilibrium) else (found.value, -found.value)
     but = ", apart from the chart's exceptions" if any(book.exceptions for book in books) else ""
     return {
         "answer": how_to_play(books, rules),
@@ -72,17 +73,19 @@ def solved(asked: Asked) -> Reply:
 
 def seats(asked: Asked) -> Reply:
     """The best limits for three or more players, which their heatmap does not settle."""
-    found: Any = duel.equilibrium(rules=asked.rules())
-    doubt = 2 * max(getattr(found, "stderr", None) or [0])
-    edges = getattr(found, "edges", (found.value, -found.value))
-    return _among_limits(getattr(found, "seats", (found.first, found.second)), edges, doubt)
+    found = duel.equilibrium(rules=asked.rules())
+    if not isinstance(found, ManyEquilibrium):
+        return limits(asked)
+    reply = _among_limits(found.seats, found.edges, doubt=2 * max(found.stderr or [0]))
+    if found.rules.symmetric:
+        reply["favoured"] = _EVEN_GAME  # whatever luck the deal had
+    if not found.exact:
+        reply["basis"] += " It was found by dealing cards, so it is not exact."
+    return reply
 
 
 def _among_limits(mixtures: Sequence[Any], edges: Sequence[float], doubt: float = 0) -> Reply:
-    plays = [mixture_words(mixture) for mixture in mixtures]
-    by_seat = [f"{ORDINALS[seat]} player: {play}" for seat, play in enumerate(plays)]
-    answer = [sentence(line) for line in (by_seat if len(set(plays)) > 1 else plays[:1])]
-    return {"answer": answer, "basis": _AMONG_LIMITS, **_seats(edges, doubt)}
+    return {"answer": mixtures_words(mixtures), "basis": _AMONG_LIMITS, **_seats(edges, doubt)}
 
 
 def _seats(edges: Sequence[float], doubt: float) -> Reply:
@@ -90,7 +93,7 @@ def _seats(edges: Sequence[float], doubt: float) -> Reply:
     best = max(range(len(edges)), key=edges.__getitem__)
     favoured = f"The {ORDINALS[best]} seat is favoured."
     if edges[best] <= max(doubt, _EVEN):
-        favoured = "It is too close to call." if doubt > _EVEN else "The game is even."
+        favoured = "It is too close to call." if doubt > _EVEN else _EVEN_GAME
 
     def words(edge: float) -> str:
         return f"about {edge:+z.2%}" if doubt > _EVEN else percent(edge, signed=True)
@@ -126,7 +129,7 @@ def report(asked: Asked) -> Reply:
 
 
 def bot(asked: Asked) -> Reply:
-    rules: Rules = asked.rules()
+    rules = asked.rules()
     name = "bot" + asked.choice("format", EXTENSIONS)
     seat = asked.choice("seat", ORDINALS[: rules.players])
     with tempfile.TemporaryDirectory() as folder, blaming("loses"):

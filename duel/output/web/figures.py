@@ -12,6 +12,7 @@ from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.output.plots import palette
 from duel.output.words.common import percent, points, printable
+from duel.output.words.many import when_tied
 from duel.output.words.playbook import by_total, exception_lines, is_blind, sight_rules
 from duel.solver.charting import Playbook
 
@@ -116,6 +117,7 @@ class ChartFigure(NamedTuple):
     sampled: bool  # whether some things that can be seen have no case
     exceptions: list[tuple[str, str, str, str]]  # seen, cards, total, action
     exception_count: int
+    tied: list[tuple[str, list[tuple[str, str]]]]  # other cases, where earlier seats tie
 
 
 def chart(book: Playbook, rules: Rules) -> ChartFigure:
@@ -129,6 +131,7 @@ def chart(book: Playbook, rules: Rules) -> ChartFigure:
         step > 1 or any(row.seen.cards for row in book.rule),
         [(line.seen, line.cards, line.total, line.action) for line in listed],
         len(book.exceptions),
+        [(words, sight_rules(changed, rules)) for words, changed in when_tied(book)],
     )
 
 

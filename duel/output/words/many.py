@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from duel.game.seats import ORDINALS
 from duel.output.words.answers import mixture_words
@@ -31,7 +32,11 @@ def are_alike(result: ManyEquilibrium) -> bool:
 
 def advice_words(result: ManyEquilibrium) -> list[str]:
     """What to play among named strategies: a sentence, or one for each seat."""
-    plays = [mixture_words(own) for own in result.seats]
+    return mixtures_words(result.seats)
+
+
+def mixtures_words(seats: Sequence[Mapping[str, Any]]) -> list[str]:
+    plays = [mixture_words(own) for own in seats]
     if len(set(plays)) == 1:
         return [sentence(plays[0])]
     return [sentence(f"{ORDINALS[seat]} player: {play}") for seat, play in enumerate(plays)]

@@ -41,7 +41,7 @@ def report_answer(result: Report) -> list[str]:
 def how_to_play(books: list[Playbook], rules: Rules) -> list[str]:
     """A sentence for each of the distinct playbooks, or one where that serves for all."""
     plays = {book.seat: _play_words(book, rules) for book in books}
-    if rules.symmetric or (rules.in_turns and len(set(plays.values())) == 1):
+    if rules.symmetric or ((rules.in_turns or rules.players > 2) and len(set(plays.values())) == 1):
         return [sentence(plays[books[0].seat])]
     return [sentence(f"{seat} player: {play}") for seat, play in plays.items()]
 
