@@ -34,6 +34,7 @@ _CASINO_COMMANDS = {
     **dict.fromkeys(("removal", "indices"), "casino_indices"),
     "ramp": "casino_ramp",
     **dict.fromkeys(("simulate", "money"), "casino_counting"),
+    "drill": "casino_drill",
 }
 
 

@@ -1,10 +1,5 @@
 """The command that deals hands to the person at the terminal."""
 
-import io
-import signal
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -12,16 +7,14 @@ import typer
 
 from duel.analyses.play import MAX_HANDS, FinishedHand, Match, OpenHand, was_played
 from duel.basics.checks import parse_count, whole
+from duel.cli.asking import ask, uninterrupted, until_quit
 from duel.cli.options import Json, Opponent, Seat, Seed, writable
 from duel.cli.presenting import present
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, seat_named
-from duel.output.streams import write
-from duel.output.words.common import printable
 
 _STANDS = {"h": False, "hit": False, "s": True, "stand": True}
-_QUITS = ("q", "quit", "exit")
 
 
 def play(
@@ -53,16 +46,14 @@ def play(
     match = Match(against, rules, seat, seed)
     if wanted is None and not match.offers_choices:
         raise DuelError("These rules never give you a choice. Say how many hands with --hands.")
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
     played: list[FinishedHand] = []
     try:
-        with redirect_stdout(sys.stderr if as_json else sys.stdout), _until_quit():
+        with until_quit(as_json):
             dialogue.show_opening(match)
             for number in range(1, (wanted or MAX_HANDS) + 1):
                 dialogue.show_heading(number, wanted)
                 hand = _played(match, number)
-                with _uninterrupted():
+                with uninterrupted():
                     played.append(hand)
                     if log_file and was_played(hand, rules):
                         log_file.add(hand.cards, hand.seen)
@@ -84,44 +75,4 @@ def _played(match: Match, number: int) -> FinishedHand:
             return hand
         before = hand.observation
         dialogue.show_choice(match, before)
-        choices.append(_ask())
-
-
-def _ask() -> bool:
-    """Whether the person stands. Quitting is the end of their input."""
-    from duel.output.text import play as dialogue
-
-    while True:
-        write(dialogue.PROMPT)
-        line = sys.stdin.readline() if sys.stdin else ""
-        answer = line.strip().lstrip("\ufeff").lower()
-        if not line or not sys.stdin.isatty():  # a terminal has shown the answer already
-            write(printable(answer[:40]) + "\n")
-        if not line or answer in _QUITS:
-            raise EOFError
-        if answer in _STANDS:
-            return _STANDS[answer]
-        dialogue.show_help()
-
-
-@contextmanager
-def _until_quit() -> Iterator[None]:
-    try:
-        yield
-    except EOFError:
-        pass
-    except KeyboardInterrupt:
-        write("\n")
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Put off Ctrl-C, so that the log and the review have the same hands."""
-    pressed = []
-    before = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-    if pressed:
-        raise KeyboardInterrupt
+        choices.append(ask(dialogue.PROMPT, _STANDS.get, dialogue.HELP))

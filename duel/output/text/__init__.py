@@ -37,6 +37,7 @@ VIEWS = {
     "Simulation": "casino_money.show_simulation",
     "BestRamp": "casino_ramp.show_ramp",
     "Money": "casino_money.show_money",
+    "DrillReview": "casino_drill.show_review",
 }
 
 

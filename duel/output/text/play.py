@@ -23,10 +23,6 @@ def show_opening(match: Match) -> None:
         say("A ? is a card that lies face down until the hand is over.")
 
 
-def show_help() -> None:
-    say(HELP)
-
-
 def show_heading(number: int, hands: int | None) -> None:
     say("")
     say(f"Hand {number:,}" + (f" of {hands:,}" if hands else ""), style="bold")
