@@ -101,9 +101,11 @@ def test_the_count_runs_through_real_shoes():
             )
         else:
             true = question.before / question.decks
-            assert question.accepts(str(np.floor(true))) and question.accepts(str(np.ceil(true)))
+            assert question.accepts(str(np.floor(true)))
+            assert question.accepts(str(np.ceil(true)))
             assert not question.accepts(str(true + 1))
-    assert shoes > 1 and len(kinds) == 2
+    assert shoes > 1
+    assert len(kinds) == 2
     assert drill.review().right == 200
 
 
@@ -133,7 +135,8 @@ def test_an_answer_that_is_not_offered_changes_nothing():
     question = drill.question
     with pytest.raises(DuelError, match="no answer"):
         drill.answer("r")
-    assert drill.question is question and not drill.marked
+    assert drill.question is question
+    assert not drill.marked
 
 
 @pytest.mark.parametrize("ending", ["q\n", ""])
@@ -157,7 +160,8 @@ def test_ctrl_c_ends_with_the_cost(cli, monkeypatch):
     cost = cli("casino drill --seed 1 --questions 5 --json").json["hourly_cost"]
     answers += ["hit"] * 5
     run = cli("casino drill --seed 1")
-    assert run.code == 0 and cost > 0
+    assert run.code == 0
+    assert cost > 0
     assert run.stdout.splitlines()[-1] == f"Your mistakes would cost {cost:.2f} an hour."
 
 
@@ -175,4 +179,5 @@ def test_ctrl_c_ends_with_the_cost(cli, monkeypatch):
 )
 def test_bad_settings_name_their_cause(cli, line, cause):
     run = cli(f"casino drill {line}")
-    assert run.code == 2 and cause in run.stderr
+    assert run.code == 2
+    assert cause in run.stderr
