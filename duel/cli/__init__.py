@@ -10,13 +10,13 @@ from typing import Annotated, Any
 import typer
 
 from duel import __version__
+from duel.cli.listing import Command, Group
 from duel.cli.options import DUEL_FLAGS
 from duel.cli.registering import explaining_errors, with_rule_flags
-from duel.cli.unknown import Command, Group
 from duel.output.streams import write
 from duel.reading.rules import load_casino_rules, load_rules
 
-# Command → the module here that holds it, in the order of the help.
+# Command → the module here that holds it. Each also needs a place in `listing.SECTIONS`.
 _COMMANDS = {
     **dict.fromkeys(("matrix", "equilibrium", "outcomes", "tournament"), "tables"),
     "seats": "seats",
@@ -50,7 +50,8 @@ def _overview(
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """When should I stop drawing? Exact answers for two-player blackjack.
+    """When should I stop drawing? Exact answers for blackjack, among
+    friends with no dealer or in a casino.
 
     Start with: duel equilibrium
     """

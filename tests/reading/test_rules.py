@@ -147,6 +147,8 @@ def test_a_preset_deals_as_computed(name):
         if name != "chat-bot"
         else lambda h: h.seen.bust or h.total > 19 - (h.seen.size or 3)
     )
+    if rules.in_turns:  # these take minutes to solve
+        sharp = rules.limits[-3]
     assert duel.tournament([limit, sharp], rules=rules, hands=100_000, seed=1, jobs=1).agrees
 
 

@@ -110,7 +110,7 @@ def test_nothing_follows_nashpy_when_it_is_right(monkeypatch):
 
 
 def test_a_failure_of_nashpy_is_made_good(monkeypatch):
-    monkeypatch.setattr(nashpy.Game, "linear_program", lambda _: None[0])
+    monkeypatch.setattr(nashpy.Game, "linear_program", lambda _: len(None))
     assert solve_matrix(LOPSIDED).first == pytest.approx([1 / 2, 1 / 3, 1 / 6])
 
 

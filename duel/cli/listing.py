@@ -1,4 +1,7 @@
-"""Refuses an unknown command or option, with a suggestion only if one is close."""
+"""Lists the commands by who needs them, and refuses an unknown command or option.
+
+A refusal makes a suggestion only if one is close.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,6 +10,20 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from duel.errors import near_miss, quoted
 
+SECTIONS = {
+    "duel": {
+        "For players": "serve equilibrium advise play respond fit seats",
+        "For casino players and card counters": "casino",
+        "For game designers and programmers": "rules compare report export check",
+        "For teachers and researchers": "matrix tournament rank outcomes values",
+        "Housekeeping": "cache",
+    },
+    "casino": {
+        "For players": "chart hand edge drill dealer rules",
+        "For card counters": "count indices ramp money simulate removal",
+    },
+}
+
 
 def _refuse(context: Any, kind: str, word: str, known: Iterable[str]) -> None:
     if not context.resilient_parsing:  # as it is while a shell completes a word
@@ -14,6 +31,17 @@ def _refuse(context: Any, kind: str, word: str, known: Iterable[str]) -> None:
 
 
 class Group(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for heading, names in SECTIONS[str(self.name)].items():
+            rows = [
+                (name.ljust(width), self.commands[name].get_short_help_str(formatter.width))
+                for name in names.split()
+                if name in self.commands
+            ]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if args[0] not in self.commands and not args[0].startswith("-"):
             _refuse(ctx, "command", args[0], self.commands)
