@@ -41,7 +41,7 @@ MOST_STRATEGIES = 40  # on one side of the table
 MOST_HANDS = 100_000  # in one seat's advice
 MOST_ADVICE = 1_200_000  # hands × things seen
 MOST_HANDS_WITH_PASSES = 200  # past this, a page does not wait for the game to be solved
-_LEVEL = 1e-4  # edges this close are alike, to the precision that advice is shown in
+LEVEL = 1e-4  # edges this close are alike, to the precision that advice is shown in
 
 Part = TypeVar("Part")
 
@@ -200,7 +200,7 @@ def advice_table(rules: Rules, seat: Seat) -> AdviceTable:
     listed, covered = _within(hands, min(MOST_HANDS, MOST_ADVICE // len(sights)))
     figures = adviser.figures(listed, range(len(sights)))
     chooses = hands.chooses[listed, None]
-    level = figures.possible & (np.abs(figures.hit - figures.stand) < _LEVEL)
+    level = figures.possible & (np.abs(figures.hit - figures.stand) < LEVEL)
     whose = "" if rules.symmetric else f" in the {SEAT_NAMES[seat]} seat"
     return AdviceTable(
         seat=SEAT_NAMES[seat],

@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from duel.analyses.advice import Advice
 from duel.analyses.report import AdviceTable
 from duel.basics.arrays import Array
 from duel.game.cards import card_names, spans
 from duel.game.deck import points_of
 from duel.game.rules import Rules
+from duel.game.seats import ORDINALS
+from duel.game.seen import Seen
 from duel.output.words.report import WHY_MIX
 from duel.output.words.rules import face_value, rules_options, with_rules
 
@@ -22,11 +25,21 @@ _STAND, _HIT, _NO_CHOICE, _IMPOSSIBLE = range(4)
 
 
 def document(rules: Rules, tables: Sequence[AdviceTable]) -> dict[str, Any]:
-    """All that the adviser knows of a game."""
-    named = {card_names([card], rules.soft_cards): card for card in rules.cards}
-    named |= dict.fromkeys("JQK", face) if (face := face_value(rules)) else {}
+    """A game with its answers, for a page that has nobody to ask."""
     sights = tables[-1].sights if rules.second_sees else ()
     options = rules_options(rules)
+    return game(rules, sights) | {"seats": {table.seat: _seat(table, options) for table in tables}}
+
+
+def game(rules: Rules, sights: Sequence[Seen] | None) -> dict[str, Any]:
+    """What the adviser needs to take a hand. If `sights` is None, the cards seen are tapped."""
+    named = {card_names([card], rules.soft_cards): card for card in rules.cards}
+    named |= dict.fromkeys("JQK", face) if (face := face_value(rules)) else {}
+    turns = {
+        "dealtUp": max(rules.start_cards - rules.hidden_cards, 0),
+        "hiddenDraws": max(rules.hidden_cards - rules.start_cards, 0),
+        "passes": not rules.stand_is_final,
+    }
     return {
         "rules": repr(rules),
         "target": rules.target,
@@ -37,9 +50,24 @@ def document(rules: Rules, tables: Sequence[AdviceTable]) -> dict[str, Any]:
         "cards": [*(named | {str(card): card for card in rules.cards}).items()],
         "cardValues": spans(rules.cards),
         "buttons": list(named) if len(rules.cards) <= _MOST_BUTTONS else [],
-        "sights": [seen.text(rules.soft_cards) for seen in sights],
-        "seats": {table.seat: _seat(table, options) for table in tables},
+        "sights": [seen.text(rules.soft_cards) for seen in sights or ()],
+        "seesCards": sights is None,
+        "players": rules.players,
+        "seatNames": ORDINALS[: 1 if rules.symmetric else rules.players],
+        "shared": rules.shared,
+        "turns": turns if rules.in_turns else None,
         "whyMix": WHY_MIX,
+    }
+
+
+def answer(advice: Advice, stand_chance: float, notes: Sequence[str]) -> dict[str, Any]:
+    """One answer, as the adviser would look it up in a `document`."""
+    figures = {"stand": advice.stand, "hit": advice.hit, "bust": advice.bust}
+    return {
+        "verdict": advice.action.capitalize(),
+        **{name: None if x is None else round(x * _UNITS) for name, x in figures.items()},
+        "mix": round(float(_mix(np.array(stand_chance % 1)))),
+        "notes": notes,
     }
 
 
@@ -70,11 +98,16 @@ def _seat(table: AdviceTable, options: list[str]) -> dict[str, Any]:
         "countsUpTo": int(hands.size.max()),
         "hands": [" ".join(str(points_of(number)) for number in key) for key in keys],
         "leftOut": with_rules(table.left_out, options),
-        "mix": _steps(np.clip(table.mix * _UNITS, 1, _UNITS - 1) * (table.mix > 0)),
+        "mix": _steps(_mix(table.mix)),
         "action": _steps(action),
         "surprising": _steps(table.surprising),
         **{name: _steps(getattr(table, name) * _UNITS) for name in ("stand", "hit", "bust")},
     }
+
+
+def _mix(chance: Array) -> Array:
+    """A chance of standing that never rounds to a certainty. It is 0 where there is no mix."""
+    return np.asarray(np.clip(chance * _UNITS, 1, _UNITS - 1) * (chance > 0))
 
 
 def _steps(figures: Array) -> Any:

@@ -1,157 +1,220 @@
-// Draws the adviser for a `document` of advice.py into `root`. It adds up the cards and looks the
-// hand up; it computes no odds. `onChange` is given each new hand, and `saved` takes one back.
+// Draws the adviser for a `game` of advice.py into `root`. It adds up the cards, and computes no
+// odds: an `answer` of advice.py comes from the game's own tables, or is promised by `ask(hand)`.
+// `onChange` is given each new hand, and `saved` takes one back. It returns a way to ask again.
 
-function mountAdviser(root, game, { saved, onChange } = {}) {
-  const [STAND, HIT, NO_CHOICE, IMPOSSIBLE] = [0, 1, 2, 3];
-  const WHOLE = 10000; // figures are hundredths of a per cent
+function mountAdviser(root, game, { saved, onChange, ask } = {}) {
+  const [STOOD, HIDDEN] = ["stand", "hidden"]; // what a player may do besides take a known card
   const values = new Map(game.cards);
-  let held = []; // the names of the cards
+  let taps = []; // [whose, name], in order
+  let shown = 0; // counts the hands, so that a late answer is dropped
 
   const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-  const cards = () => held.map((name) => values.get(name));
-  const countOf = (card) => cards().filter((each) => each === card).length;
-  const percent = (figure) => `${(figure / 100).toFixed(2)}%`;
-  const signed = (figure) => (figure > 0 ? "+" : "") + percent(figure);
-  const share = (figure) =>
-    Math.min(figure, WHOLE - figure) < 100 ? percent(figure) : `${Math.round(figure / 100)}%`;
+  const tapsOf = (whose) => taps.filter(([each]) => each === whose).map(([, name]) => name);
+  const cardsOf = (whose) => tapsOf(whose).filter((name) => values.has(name)).map((name) => values.get(name));
+  const count = (list, item) => list.filter((each) => each === item).length;
+  const titled = (text) => text[0].toUpperCase() + text.slice(1);
   const line = (text, kind = "") => element("p", { class: kind }, text);
-  const button = (name, onclick) =>
-    Object.assign(element("button", { type: "button", name }, name), { onclick });
+  const button = (name, onclick, kind) => element("button", { type: "button", name, onclick, class: kind }, name);
   const labelled = (text, control) =>
     element("label", {}, element("span", { class: "label" }, text), control);
   const choice = (name, options) => element("select", { name, autocomplete: "off" },
     ...options.map(([value, text]) => element("option", { value }, text)));
 
-  const seat = choice("seat", [["first", "First"], ["second", "Second"]]);
+  const seat = choice("seat", game.seatNames.map((name) => [name, titled(name)]));
   const seen = choice("seen", [["", "Choose…"], ...game.sights.map((sight) => [sight, sight])]);
-  const seenField = labelled("What you saw", seen);
+  const seenField = labelled(game.players > 2 ? "Best hand before yours" : "What you saw", seen);
+  const sides = ["mine", "theirs"].map((value) => element("input", { type: "radio", name: "whose", value }));
+  const sideField = element("fieldset", { class: "whose" }, element("legend", { class: "label" }, "Whose card"),
+    ...sides.map((side) => element("label", {}, side, titled(side.value))));
   const typed = element("input", { name: "cards", inputmode: "decimal", autocomplete: "off", size: 8 });
   const form = element("form", {},
     labelled(`Cards or rolls (${game.cardValues})`, typed), " ", element("button", {}, "Add"));
-  const buttons = game.buttons.map((name) => button(name, () => add([name])));
   const readout = element("div", { class: "readout advice", role: "status" });
-  const sees = () => seat.value === "second" && game.sights.length > 0;
 
-  function highAces() {
-    const room = Math.max(game.target - sum(cards()), 0);
-    return game.aceBonus && Math.min(countOf(1), Math.floor(room / game.aceBonus));
+  const sees = () => seat.value !== "first" && game.sights.length > 0;
+  const takesTheirs = () => Boolean(game.turns) || (game.seesCards && seat.value !== "first");
+  const whose = () => (takesTheirs() && sides[1].checked ? "theirs" : "mine");
+  const moves = [
+    game.turns && ["They stood", "theirs", STOOD],
+    game.turns?.hiddenDraws && ["Hidden draw", "theirs", HIDDEN],
+    game.turns?.passes && ["I stood", "mine", STOOD],
+  ].filter(Boolean);
+  const keys = [
+    ...game.buttons.map((name) => [name, () => [whose(), name]]),
+    ...moves.map(([name, ...tap]) => [name, () => tap, "word"]),
+  ].map(([name, tap, kind]) => ({ tap, button: button(name, () => add([tap()]), kind) }));
+
+  function highAces(cards) {
+    const room = Math.max(game.target - sum(cards), 0);
+    return game.aceBonus && Math.min(count(cards, 1), Math.floor(room / game.aceBonus));
   }
 
-  function refusal(name) {
-    const card = values.get(name);
-    if (card === undefined) return `There is no ${name} in this game; it has ${game.cardValues}.`;
-    if (sum(cards()) > game.target) return "A bust hand takes no more cards.";
-    if (held.length >= game.mostCards) return `These rules end a hand at ${held.length} cards.`;
-    return countOf(card) >= (game.copies[card] ?? Infinity) ? `The deck has no other ${name}.` : "";
+  function refusal([who, name]) {
+    const [cards, card] = [cardsOf(who), values.get(name)];
+    const move = moves.some(([, mover, made]) => mover === who && made === name);
+    if (card === undefined && !move) return `There is no ${name} in this game; it has ${game.cardValues}.`;
+    const outOfTurn = game.turns && (who === "mine" ? myRefusal(move) : theirRefusal(name));
+    if (outOfTurn || name === STOOD) return outOfTurn || "";
+    if (sum(cards) > game.target) return "A bust hand takes no more cards.";
+    const faceDown = who === "theirs" && game.turns ? game.startCards - game.turns.dealtUp : 0;
+    const size = faceDown + cards.length + count(tapsOf(who), HIDDEN);
+    if (size >= game.mostCards) return `These rules end a hand at ${size} cards.`;
+    const gone = game.shared ? [...cardsOf("mine"), ...cardsOf("theirs")] : cards;
+    return count(gone, card) >= (game.copies[card] ?? Infinity) ? `The deck has no other ${name}.` : "";
   }
 
-  function lookUp(table) {
+  const myRefusal = (move) => move && cardsOf("mine").length < game.startCards && "First add the cards that you were dealt.";
+
+  function theirRefusal(name) {
+    const { dealtUp, hiddenDraws, passes } = game.turns;
+    const made = tapsOf("theirs");
+    if (made.length < dealtUp) return !values.has(name) && "First add what they were dealt face up.";
+    if (!passes && made.includes(STOOD)) return "They have stood, and that is final.";
+    const drawsHidden = count(made, HIDDEN) < hiddenDraws;
+    if (name === HIDDEN) return !drawsHidden && "Their next card is face up. Choose Theirs, and add it.";
+    return name !== STOOD && drawsHidden && "Their next card is face down. Use Hidden draw.";
+  }
+
+  // What can be said before any odds are needed.
+  function unready() {
+    const more = (missing, some) => `${missing}${some ? " more" : ""} card${missing > 1 ? "s" : ""}`;
+    const [mine, theirs] = [cardsOf("mine"), cardsOf("theirs")];
+    const theirsDue = takesTheirs() ? (game.turns?.dealtUp ?? game.startCards) - theirs.length : 0;
+    if (sum(mine) > game.target) return { verdict: "Bust", notes: [`That is past ${game.target}. No choice is left.`] };
+    if (mine.length < game.startCards) {
+      return { notes: [`Add ${more(game.startCards - mine.length, mine.length)}${takesTheirs() ? " of yours" : ""}.`] };
+    }
+    if (theirsDue > 0) return { notes: [`Choose Theirs, and add ${more(theirsDue, theirs.length)} that they show.`] };
+    const what = game.players > 2 ? "the best hand before yours" : "what you saw of the first player's hand";
+    return sees() && !seen.value && { notes: [`Choose ${what}.`] };
+  }
+
+  function lookUp() {
+    const [STAND, HIT, NO_CHOICE, IMPOSSIBLE] = [0, 1, 2, 3];
+    const [table, cards] = [game.seats[seat.value], cardsOf("mine")];
     const key = table.byCards
-      ? cards().sort((a, b) => a - b)
-      : [sum(cards()), highAces(), Math.min(held.length, table.countsUpTo)];
+      ? cards.sort((a, b) => a - b)
+      : [sum(cards), highAces(cards), Math.min(cards.length, table.countsUpTo)];
     const hand = table.hands.indexOf(key.join(" "));
+    if (hand < 0) return { verdict: "Not on this page", notes: [table.leftOut] };
     const sight = sees() ? game.sights.indexOf(seen.value) : 0;
     // Each figure is stored as its step from the one before.
-    return hand < 0 ? null : (name) => sum(table[name][sight].slice(0, hand + 1));
+    const [action, stand, hit, bust, mix, surprising] = ["action", "stand", "hit", "bust", "mix", "surprising"]
+      .map((name) => sum(table[name][sight].slice(0, hand + 1)));
+    if (action === IMPOSSIBLE) {
+      return { verdict: "Impossible", notes: ["The deck does not hold both your cards and what was seen."] };
+    }
+    const notes = surprising ? ["Optimal play never shows that, so this supposes a player who draws at random."] : [];
+    return { verdict: action === HIT ? "Hit" : "Stand", stand, hit: action === NO_CHOICE ? null : hit, bust, mix, notes };
   }
 
-  function advice() {
-    const missing = game.startCards - held.length;
-    if (sum(cards()) > game.target) {
-      return [line("Bust", "verdict"), line(`That is past ${game.target}. No choice is left.`)];
-    }
-    if (missing > 0) {
-      return [line(`Add ${missing}${held.length ? " more" : ""} card${missing > 1 ? "s" : ""}.`)];
-    }
-    if (sees() && !seen.value) return [line("Choose what you saw of the first player's hand.")];
-    const table = game.seats[seat.value];
-    const figure = lookUp(table);
-    if (!figure) return [line("Not on this page", "verdict"), line(table.leftOut)];
-    const [action, stand, hit, mix] = ["action", "stand", "hit", "mix"].map(figure);
-    if (action === IMPOSSIBLE) {
-      return [
-        line("Impossible", "verdict"),
-        line("The deck does not hold both your cards and what was seen."),
-      ];
-    }
-    const facts = [["Edge if you stand", signed(stand), mix || action !== HIT]];
-    const notes = sees() ? [`You saw: ${seen.value}.`] : [];
-    if (action === NO_CHOICE) {
-      notes.push("The rules allow no more cards.");
-    } else {
-      facts.push(["Edge if you hit", signed(hit), mix || action !== STAND]);
-      facts.push(["Next card busts", percent(figure("bust"))]);
-      if (mix) notes.push(game.whyMix);
-      else if (hit === stand) notes.push("The two are as good, to the precision shown.");
-    }
-    if (figure("surprising")) {
-      notes.push("Optimal play never shows that, so this supposes a player who draws at random.");
-    }
-    const mixture = `Stand ${share(mix)} of the time, else hit`;
-    const verdict = mix ? line(mixture, "verdict long") : line(action === HIT ? "Hit" : "Stand", "verdict");
-    return [verdict, factList(facts), ...notes.map((note) => line(note))];
+  function handLine(who) {
+    const cards = cardsOf(who);
+    const faces = tapsOf(who).flatMap((name) => [
+      name === STOOD ? "stood" : element("span", { class: "card" }, name === HIDDEN ? "?" : name), " "]);
+    const owner = takesTheirs() && element("b", {}, who === "mine" ? "You " : "They ");
+    const kind = game.aceBonus ? (highAces(cards) ? "soft" : "hard") : "total";
+    const total = `${kind} ${sum(cards) + highAces(cards) * game.aceBonus}`;
+    const end = who === "mine" ? (cards.length ? total : "No cards yet.") : !faces.length && "show nothing";
+    return element("p", { class: "hand" }, owner, ...faces, end, " ");
   }
 
   function show(problem = "") {
-    const kind = game.aceBonus ? (highAces() ? "soft" : "hard") : "total";
-    const faces = held.flatMap((name) => [element("span", { class: "card" }, name), " "]);
-    const total = `${kind} ${sum(cards()) + highAces() * game.aceBonus}`;
-    const hand = element("p", { class: "hand" }, ...faces, held.length ? total : "No cards yet.");
-    const parts = [hand, ...(problem ? [line(problem, "notice bad")] : []), ...advice()];
-    readout.replaceChildren(...parts.flatMap((part) => [part, " "]));
-    // Unlike `disabled`, this leaves the keyboard's focus where it is.
-    for (const each of buttons) each.setAttribute("aria-disabled", Boolean(refusal(each.name)));
-    seenField.hidden = !sees();
-    onChange?.({ cards: [...held], seat: seat.value, seen: seen.value });
+    const turn = ++shown;
+    const hand = { mine: tapsOf("mine"), theirs: tapsOf("theirs"), seat: seat.value, seen: sees() ? seen.value : "" };
+    const hands = element("div", { class: "hands" }, handLine("mine"), takesTheirs() && handLine("theirs"));
+    const tell = (parts) => readout.append(...parts.flatMap((part) => [part, " "]));
+    const answer = (found) => found && turn === shown && tell(adviceParts(found, hand.seen, game.whyMix));
+    readout.replaceChildren();
+    tell([hands, ...(problem ? [line(problem, "notice bad")] : [])]);
+    onChange?.({ taps: [...taps], whose: whose(), seat: seat.value, seen: seen.value });
+    if (unready() || !ask) answer(unready() || lookUp());
+    else ask(hand).then(answer);
+    showControls();
   }
 
-  // Takes all the cards, or none of them if one is refused.
-  function add(names) {
-    const before = [...held];
-    for (const name of names) {
-      const problem = refusal(name);
-      if (problem) {
-        held = before;
-        show(problem);
-        return false;
-      }
-      held.push(name);
-    }
-    show();
-    return true;
+  function showControls() {
+    // Unlike `disabled`, this leaves the keyboard's focus where it is.
+    for (const { button, tap } of keys) button.setAttribute("aria-disabled", Boolean(refusal(tap())));
+    seenField.hidden = !sees();
+    sideField.hidden = !takesTheirs();
+    pad.ariaLabel = whose() === "mine" ? "Your cards" : "Their cards";
   }
+
+  // Takes all of them, or none if one is refused; and gives the reason for that.
+  function take(more) {
+    const before = [...taps];
+    for (const tap of more) {
+      const problem = refusal(tap);
+      if (problem) {
+        taps = before;
+        return problem;
+      }
+      taps.push(tap);
+    }
+    return "";
+  }
+
+  const add = (more) => show(take(more));
 
   function undo() {
-    held.pop();
+    taps.pop();
     show();
   }
 
   function clear() {
-    held = [];
+    taps = [];
     seen.value = typed.value = "";
+    sides[0].checked = true;
     show();
   }
 
   form.onsubmit = (event) => {
     event.preventDefault();
     const names = typed.value.toUpperCase().split(/[\s,;+]+/).filter(Boolean);
-    if (add(names.map((name) => name.replace("½", ".5").replace(/^0+\B/, "").replace(/^\./, "0.")))) typed.value = "";
+    const problem = take(names.map((name) => [whose(), name.replace("½", ".5").replace(/^0+\B/, "").replace(/^\./, "0.")]));
+    if (!problem) typed.value = "";
+    show(problem);
   };
   seen.onchange = () => show();
+  sideField.onchange = () => show();
   seat.onchange = () => {
     seen.value = "";
+    taps = taps.filter(([who]) => who === "mine" || takesTheirs());
     show();
   };
 
-  const edits = [button("Undo", undo), button("Clear", clear)];
-  const seats = game.seats.second ? [labelled("Your seat", seat), seenField] : [];
+  const pad = element("div", { class: "cards", role: "group" },
+    ...keys.map((key) => key.button), button("Undo", undo, "word"), button("Clear", clear, "word"));
+  const seats = game.seatNames.length > 1 ? [labelled("Your seat", seat), seenField] : [];
   root.classList.add("adviser", "panel");
   root.replaceChildren(
-    element("div", { class: "fields" }, ...seats),
-    ...(buttons.length ? [] : [form]),
-    element("div", { class: "cards", role: "group", "aria-label": "Your cards" }, ...buttons, ...edits),
-    readout);
-  if (game.seats[saved?.seat]) seat.value = saved.seat;
+    element("div", { class: "fields" }, ...seats, (game.turns || game.seesCards) && sideField),
+    ...(game.buttons.length ? [] : [form]), pad, readout);
+  if (game.seatNames.includes(saved?.seat)) seat.value = saved.seat;
   if (game.sights.includes(saved?.seen)) seen.value = saved.seen;
-  add(saved?.cards ?? []);
+  sides[saved?.whose === "theirs" ? 1 : 0].checked = true;
+  // A hand that these rules do not allow is dropped.
+  if (take((saved?.taps ?? []).filter(([who]) => who === "mine" || takesTheirs()))) sides[0].checked = true;
+  show();
+  return () => show();
+}
+
+// An answer as elements. Its figures are hundredths of a per cent, and it may have none.
+function adviceParts({ verdict, stand, hit, bust, mix, notes }, seen, whyMix) {
+  const WHOLE = 10000;
+  const line = (text, kind = "") => element("p", { class: kind }, text);
+  const percent = (figure) => `${(figure / 100).toFixed(2)}%`;
+  const signed = (figure) => (figure > 0 ? "+" : "") + percent(figure);
+  const share = (figure) =>
+    Math.min(figure, WHOLE - figure) < 100 ? percent(figure) : `${Math.round(figure / 100)}%`;
+  const lines = (texts) => texts.filter(Boolean).map((text) => line(text));
+
+  const headline = mix ? line(`Stand ${share(mix)} of the time, else hit`, "verdict long") : line(verdict ?? "", "verdict");
+  if (stand === undefined) return [...(verdict ? [headline] : []), ...lines(notes)];
+  const facts = [["Edge if you stand", signed(stand), mix || verdict === "Stand"]];
+  if (hit !== null) facts.push(["Edge if you hit", signed(hit), mix || verdict === "Hit"], ["Next card busts", percent(bust)]);
+  const level = hit === stand && "The two are as good, to the precision shown.";
+  const why = hit === null ? "The rules allow no more cards." : mix ? whyMix : level;
+  return [headline, factList(facts), ...lines([seen && `You saw: ${seen}.`, ...notes, why])];
 }

@@ -1,0 +1,130 @@
+"""Advise: hit or stand, for the cards that were tapped."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import duel
+from duel.analyses.advice import Advice
+from duel.analyses.engines import engine_for
+from duel.analyses.lineup import StrategyLike, is_optimal, optimal
+from duel.analyses.many_advice import ManyAdviser
+from duel.analyses.report import LEVEL
+from duel.analyses.turn_advice import TurnAdvice
+from duel.app.door import Asked, FieldError
+from duel.exact.game import Game
+from duel.game.cards import Cards, parse_cards
+from duel.game.moves import whose_move
+from duel.game.rules import Rules
+from duel.game.seats import ORDINALS, SECOND, Seat, other_seat
+from duel.game.seen import Seen, parse_seen
+from duel.game.state import NOBODY, Move, Observation
+from duel.many.scope import why_not_solved
+from duel.output.web import advice as adviser
+from duel.output.words.turns import hidden_words
+
+_STOOD, _HIDDEN = "stand", "hidden"  # the taps that are not cards
+_MOST_TAPS = 2_000  # in characters
+_NOISE = 0.005  # a search for the solution of a game of turns leaves mixes this small
+
+
+def game(asked: Asked) -> dict[str, Any]:
+    rules = _rules(asked)
+    return adviser.game(rules, _sights(rules))
+
+
+def _rules(asked: Asked) -> Rules:
+    rules = asked.rules()
+    if rules.players > 2 and why_not_solved(rules) and why_not_solved(_apart(rules)):
+        raise FieldError(
+            f"Under these rules there is no advice for {rules.players} players. Choose two "
+            "players, or a game in which nothing more than totals is seen.",
+            "players",
+        )
+    return rules
+
+
+def _apart(rules: Rules) -> Rules:
+    """What `advise` falls back on, and says so, where a large table shares its deck."""
+    return replace(rules, separate_decks=True)
+
+
+def _sights(rules: Rules) -> Sequence[Seen] | None:
+    if not rules.second_sees:
+        return ()
+    if rules.players > 2:
+        return ManyAdviser(_apart(rules), SECOND, [], "").sights
+    return None if "cards" in rules.second_sees else Game(rules).sights_of(SECOND)
+
+
+def answer(asked: Asked) -> dict[str, Any]:
+    """`mine` and `theirs` are each player's taps in order, with spaces between them."""
+    rules = _rules(asked)
+    seat = ORDINALS.index(asked.choice("seat", ORDINALS[: rules.players]))
+    mine, theirs = (asked.text(key, most=_MOST_TAPS).split() for key in ("mine", "theirs"))
+    held, face_up = _cards(mine, rules), _cards(theirs, rules)
+    perfect = is_optimal(asked.text("against", "optimal"))
+    # Left as a name, optimal is solved only as far as this hand needs.
+    against: StrategyLike = (
+        "optimal" if perfect else asked.strategy("against", rules, other_seat(seat))
+    )
+    question: dict[str, Any] = {"rules": rules, "seat": ORDINALS[seat]}
+    if rules.in_turns:
+        moves = _moves(rules, seat, mine, theirs)
+        if isinstance(moves, str):
+            return {"notes": [moves]}
+        told = " ".join("stand" if move.stands else "hit" for move in moves)
+        question |= {"theirs": face_up, "moves": told}
+    else:
+        question["seen"] = f"cards {' '.join(theirs)}" if theirs else asked.text("seen")
+    found = duel.advise(held, against, **question)
+    if isinstance(found, TurnAdvice):
+        mix = found.stand_chance if _NOISE <= found.stand_chance <= 1 - _NOISE else 0
+        return adviser.answer(found, mix, [*hidden_words(found), *found.notes])
+    return adviser.answer(found, _stand_chance(found, seat) if perfect else 0, found.notes)
+
+
+def _cards(taps: list[str], rules: Rules) -> Cards:
+    return parse_cards([tap for tap in taps if tap not in (_STOOD, _HIDDEN)], rules.cards)
+
+
+def _moves(rules: Rules, seat: Seat, mine: list[str], theirs: list[str]) -> list[Move] | str:
+    """Both players' taps since the deal, in the order of play; or else what is left to tap."""
+    other, dealt_up = other_seat(seat), max(rules.start_cards - rules.hidden_cards, 0)
+    waiting = {seat: mine[rules.start_cards :], other: theirs[dealt_up:]}
+    size = rules.start_cards + sum(tap != _STOOD for tap in waiting[other])
+    shown = _cards(theirs, rules)
+    plainly_bust = sum(shown) + (size - len(shown)) * min(rules.cards) > rules.target
+    if plainly_bust and rules.bust_ends:
+        return "They are bust, which ends the hand. No choice is left."
+    moves: list[Move] = []
+    while (mover := whose_move(rules, moves)) != NOBODY:
+        if waiting[mover]:
+            moves.append(Move(mover, waiting[mover].pop(0) == _STOOD))
+        elif mover == seat and waiting[other]:
+            return (
+                "You move before that. Add your own move, or undo theirs. If they started, sit "
+                "second."
+            )
+        elif mover == seat:
+            return moves
+        elif plainly_bust or size >= rules.most_cards:
+            moves.append(Move(mover, stands=True))
+        else:
+            draw = "Hidden draw" if size < rules.hidden_cards else "Theirs and the card they drew"
+            return f"It is their move. Tap They stood, or else {draw}."
+    return "Both have stood, which ends the hand. No choice is left."
+
+
+def _stand_chance(found: Advice, seat: Seat) -> float:
+    """How often optimal stands, where both choices are as good. Elsewhere it is 0."""
+    if found.hit is None or abs(found.hit - found.stand) >= LEVEL:
+        return 0
+    rules = found.rules
+    perfect = optimal(rules, seat)
+    facing = engine_for(rules).opposition(other_seat(seat), perfect)
+    known = Observation(found.cards, parse_seen(found.seen, rules))
+    return facing.stand_chance(seat, perfect.parts[0][1], known)
+
+
+ENDPOINTS = {"game": game, "answer": answer}

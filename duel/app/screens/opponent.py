@@ -1,0 +1,182 @@
+"""My opponent: how a log was read, the player who fits it, and what beats them."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import duel
+from duel.analyses.fit import MAX_PLAYERS, PlayerFit
+from duel.app.door import Asked, FieldError
+from duel.errors import DuelError
+from duel.game.cards import card_names
+from duel.game.rules import Rules
+from duel.game.seats import ORDINALS, SEAT_NAMES
+from duel.opponents import models
+from duel.opponents.checking import Observed
+from duel.opponents.logged import Logged
+from duel.output.web import figures
+from duel.output.web.templates import charts_html
+from duel.output.words import fit as words
+from duel.output.words.common import plural, printable, seat_words, sentence
+from duel.output.words.playbook import is_blind, rule_words
+from duel.reading.logs.log import ELEVENS, ORDERS, read_log
+
+_FIRST_HANDS = 8
+_MOST_ROWS = 40
+# The readers' messages name flags. On the page, each is a control.
+_CONTROLS = {
+    "with --eleven ace or --eleven jack": "under “The card 11”",
+    "add --order newest-first": "choose “Newest first”",
+    "(add )?--order drawn": "choose “As drawn”",
+    "Add --skip-bad to leave out such hands": "Fix it, or tick “Skip bad hands”",
+    "set --decks": "add decks in the rules",
+}
+_HABITS = {
+    models.LIMIT: "They stop at a fixed total.",
+    models.PAIR: "They stop at one total on hard hands, and at another on soft ones.",
+    models.SLIPS: "They stop at a fixed total, but sometimes slip.",
+    models.MIXTURE: "They change their limit from hand to hand.",
+    models.FEEL: "They go by feel: the higher the total, the likelier they are to stand.",
+    models.SOFT_FEEL: "They go by feel, and treat soft hands differently.",
+}
+
+
+def read(asked: Asked) -> dict[str, Any]:
+    """Each player's first hands, as they were understood. The busiest players come first."""
+    rules = asked.rules()
+    with _log(asked, rules) as (path, options):
+        log = read_log(path, rules, **options)
+    busiest = sorted(log.players.items(), key=lambda player: -player[1].total())
+    notes = [_for_page(note.replace(str(path), "Your file")) for note in log.notes]
+    if len(busiest) > MAX_PLAYERS:
+        notes.append(f"Of {len(busiest):,} players, the {MAX_PLAYERS} with most hands are listed.")
+    hands = sum(each.total() for each in log.players.values())
+    skipped = f", and skipped {log.skipped:,}" if log.skipped else ""
+    return {
+        "summary": f"Read {plural(hands, 'hand')} of {plural(len(busiest), 'player')}{skipped}.",
+        "notes": notes,
+        "players": [
+            {
+                "name": name,
+                "label": f"{printable(name) or 'No name'} ({plural(held.total(), 'hand')})",
+                "first": [_row(*each, rules) for each in islice(held.items(), _FIRST_HANDS)],
+            }
+            for name, held in busiest[:MAX_PLAYERS]
+        ],
+    }
+
+
+def fit(asked: Asked) -> dict[str, Any]:
+    rules, seat = asked.rules(), asked.choice("seat", ("auto", *SEAT_NAMES))
+    with _log(asked, rules) as (path, options):
+        player = asked.text("player")
+        found = duel.fit(path, player, rules=rules, seat=_given(seat), **options)
+    (fitted,) = found.players.values()
+    enough = fitted.hands >= words.FEWEST_FOR_TABLES
+    who = f"{printable(fitted.player) or 'The player'}{seat_words(rules, fitted.seat)}"
+    return {
+        "who": f"{who}, from {plural(fitted.hands, 'hand')}",
+        "strategy": fitted.strategy,
+        "mySeat": fitted.reply.seat,
+        "verdict": words.recommendation(fitted, rules) if enough else words.too_few_words(fitted),
+        "warnings": fitted.notes,
+        "notes": [_for_page(note.replace(str(path), "Your file")) for note in found.notes],
+        "model": _model(fitted) if enough else None,
+        "reply": _reply(fitted, rules) if enough else None,
+    }
+
+
+@contextmanager
+def _log(asked: Asked, rules: Rules) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """The uploaded log, and how to read it. Errors from the block are put in the page's terms."""
+    if rules.players > 2:
+        raise FieldError("A log is fitted for two players. Choose two.", "players")
+    options = {
+        "skip_bad": asked.flag("skip_bad"),
+        "eleven": _given(asked.choice("eleven", ("auto", *ELEVENS))),
+        "order": _given(asked.choice("order", ("auto", *ORDERS))),
+    }
+    with asked.upload("log") as path:
+        try:
+            yield path, options
+        except DuelError as error:
+            named = (key for key in ("eleven", "order") if f"--{key} " in str(error))
+            raise FieldError(_for_page(str(error)), next(named, "log")) from None
+
+
+def _given(choice: str) -> str | None:
+    return None if choice == "auto" else choice
+
+
+def _for_page(message: str) -> str:
+    for flag, control in _CONTROLS.items():
+        message = re.sub(flag, control, message)
+    return message
+
+
+def _row(hand: Logged, times: int, rules: Rules) -> list[str]:
+    return [
+        card_names(hand.cards or (), rules.soft_cards),
+        "bust" if hand.total > rules.target else str(hand.total),
+        "" if hand.seat is None else ORDINALS[hand.seat],
+        hand.seen.text(rules.soft_cards),
+        f"{times:,}",
+    ]
+
+
+def _model(fitted: PlayerFit) -> dict[str, Any]:
+    return {
+        "habit": _HABITS[fitted.models[0].family] if fitted.fits else "No simple habit fits them.",
+        "parameters": [[name, words.range_words(e)] for name, e in fitted.parameters.items()],
+        "models": [[m.family, m.strategy or "ruled out", f"{m.chance:.0%}"] for m in fitted.models],
+        "choices": _observed(fitted.choices),
+        "totals": _observed(fitted.totals),
+    }
+
+
+def _observed(rows: tuple[Observed, ...]) -> list[dict[str, Any]]:
+    return [
+        {
+            "total": words.spot_name(row),
+            "count": f"{row.times:,} of {row.of:,}",
+            "share": row.times / row.of,
+            "model": row.fitted,
+        }
+        for row in rows[:: len(rows) // (_MOST_ROWS + 1) + 1]
+    ]
+
+
+def _reply(fitted: PlayerFit, rules: Rules) -> dict[str, Any]:
+    reply, book = fitted.reply, fitted.reply.strategy
+    options = [
+        ("the full reply", reply.edge, reply.risk),
+        (f"the simple rule {reply.simple}", reply.simple_edge, reply.simple_risk),
+        (reply.baseline, reply.baseline_edge, None if rules.in_turns else 0),
+    ][rules.in_turns :]  # in a game of turns, the reply is the simple rule
+    rule = rule_words(book.rule, rules) if is_blind(book) else "go by what you see"
+    gain = f"{words.edge_words(reply.gain.value)} a hand over {reply.baseline}"
+    chart = figures.chart(book, rules)
+    cut = chart.sampled or chart.exception_count > len(chart.exceptions)
+    # Left as it is, a chart that was cut names the command for the solved game's.
+    chart = chart._replace(sampled=False, exception_count=len(chart.exceptions))
+    return {
+        "rule": sentence(f"the reply{seat_words(rules, reply.seat)}: {rule}"),
+        "gain": f"It gains {gain} (95%: {words.interval_words(reply.gain)}).",
+        "options": [
+            [
+                name,
+                words.edge_words(edge.value),
+                words.interval_words(edge),
+                "" if risk is None else f"{risk:z.2%}",
+            ]
+            for name, edge, risk in options
+        ],
+        "chart": charts_html([chart], rules),
+        "chartNote": "That is only part of the chart. Advise covers every hand." * cut,
+    }
+
+
+ENDPOINTS = {"read": read, "fit": fit}

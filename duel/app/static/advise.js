@@ -1,0 +1,60 @@
+// Advise: tap the cards, and read the answer below them.
+
+import { address, asker, element, field, mountAdviser, recall, remember, rulesForm, setAddress } from "./kit.js";
+
+const SAVED = "hand to advise on";
+
+export default function mount(root) {
+  const [rulesBox, loading, controls, answering] = [0, 1, 2, 3].map(() => element("div", {}));
+  const against = element("input", { type: "text", name: "against", placeholder: "optimal", autocomplete: "off", autocapitalize: "off" });
+  const askGame = asker(loading, { retry: () => start(form.current()) });
+  const askAnswer = asker(answering, { retry: () => askAgain() });
+  const form = rulesForm(rulesBox, { onChange: start, folded: matchMedia("(max-width: 56rem)").matches });
+  let askAgain = () => {};
+  // A link may name the seat. After that, it is kept with the hand.
+  if (address().seat) remember(SAVED, { seat: address().seat });
+  setAddress({ seat: undefined }, { replace: true });
+
+  const about = element("div", { class: "about" },
+    field("Their strategy", against, "Leave it empty for a perfect opponent. Or write a limit such as 17, or a model from My opponent."),
+    element("p", { class: "hint" }, "The edge is your average gain, as a share of the stake, if you play your best afterwards. Add cards in the order dealt, face-down ones first."));
+  root.append(element("h1", {}, "Hit or stand?"),
+    element("div", { class: "split" }, rulesBox, element("div", { class: "table" }, loading, controls, answering, about)));
+
+  function readOpponent() {
+    against.value = address().against ?? "";
+    askAgain();
+  }
+
+  against.onchange = () => {
+    setAddress({ against: against.value.trim() || undefined });
+    askAgain();
+  };
+  addEventListener("popstate", readOpponent);
+  readOpponent();
+
+  async function start(rules) {
+    askAnswer.cancel();
+    askAgain = () => {};
+    controls.inert = true;
+    controls.classList.add("stale");
+    controls.querySelector(".advice")?.replaceChildren();
+    const game = await askGame("advise/game", { rules }, "Reading the rules");
+    if (!game) return;
+    controls.inert = false;
+    controls.classList.remove("stale");
+    askAgain = mountAdviser(controls, game, {
+      saved: recall(SAVED),
+      onChange(hand) {
+        askAnswer.cancel();
+        remember(SAVED, hand);
+      },
+      async ask({ mine, theirs, ...rest }) {
+        const named = address().against;
+        const found = await askAnswer("advise/answer", { rules, mine: mine.join(" "), theirs: theirs.join(" "), against: named, ...rest });
+        if (named && found?.verdict) found.notes.unshift(`This is against ${named}.`);
+        return found;
+      },
+    });
+  }
+}

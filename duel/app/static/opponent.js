@@ -1,0 +1,159 @@
+// My opponent: from a log of hands to a model of the player, and what beats them.
+
+import { asker, base64, button, clearErrors, element, field, menu, recall, remember, rulesForm, showError } from "./kit.js";
+
+const MOST_MB = 20; // the server's limit, checked here too so that a larger file is never read
+const MOST_KEPT = 2_000_000; // characters of a log that the tab keeps for a reload
+const SAVED = "log of hands";
+const EXAMPLE = "player,cards\nAnn,10 6 4\nAnn,K 8\nAnn,5 7 3 9";
+
+const lines = (texts, kind) => texts.filter(Boolean).map((text) => element("p", { class: kind }, text));
+const fold = (title, ...parts) => element("details", {}, element("summary", {}, title), ...parts);
+
+export default function mount(root) {
+  const [rulesBox, status, reading, fitted] = [0, 1, 2, 3].map(() => element("div", {}));
+  const results = element("div", {}, reading, fitted);
+  const ask = asker(status, { retry: () => read() });
+  const form = rulesForm(rulesBox, { onChange: () => read(), folded: true });
+  const saved = recall(SAVED) ?? {};
+  let { file, player } = saved; // a file is { name, content }, and stands in for the pasted text
+
+  const picker = element("input", { type: "file", name: "file", onchange: () => takeFile(picker.files[0]) });
+  const chosen = element("p", { class: "chosen-file" });
+  const pasted = element("textarea", { name: "log", rows: 5, placeholder: EXAMPLE, spellcheck: "false", autocomplete: "off" });
+  const skip = element("input", { type: "checkbox", name: "skip_bad", checked: saved.skip_bad });
+  const menus = {
+    "Their seat": menu("seat", [["auto", "As in the log"], ["first", "First"], ["second", "Second"]]),
+    "The card 11": menu("eleven", [["auto", "Work it out"], ["ace", "An ace"], ["jack", "A jack"]]),
+    "Order of cards": menu("order", [["auto", "Work it out"], ["drawn", "As drawn"], ["newest-first", "Newest first"]]),
+  };
+  const options = element("div", { onchange: () => read() }, field("Skip bad hands", skip),
+    fold("How to read it", element("div", { class: "grid" }, ...Object.entries(menus).map(([label, control]) => field(label, control)))));
+  const source = element("div", { class: "source panel" },
+    field("Drop a log here, or choose one", picker, `A spreadsheet, CSV, JSON or a chat, of up to ${MOST_MB} MB.`), chosen,
+    field("Or paste it", pasted, "One hand a line, with its cards in the order drawn. Totals alone will do."),
+    options, button("Read the log", () => read({ asked: true }), { class: "primary", name: "read" }));
+  root.append(
+    element("h1", {}, "How do I beat my opponent?"),
+    element("p", { class: "muted" }, "Give a log of hands that they played. It goes only to the computer that runs duel, and is not kept there."),
+    element("div", { class: "split" }, element("div", { class: "side" }, rulesBox, source), element("div", { class: "found" }, status, results)));
+
+  pasted.value = saved.text ?? "";
+  for (const control of Object.values(menus)) control.value = saved[control.name] ?? "auto";
+  pasted.oninput = () => {
+    file = undefined;
+    chosen.textContent = "";
+    ask.cancel();
+    results.classList.add("stale");
+  };
+  // A file that is dropped beside the box would otherwise replace the page.
+  for (const kind of ["dragover", "dragleave", "drop"]) {
+    addEventListener(kind, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      source.classList.toggle("dropping", kind === "dragover");
+      if (kind === "drop") takeFile(event.dataTransfer.files[0], event.dataTransfer.files.length);
+    });
+  }
+
+  const tooLarge = (blob) => blob.size > MOST_MB * 1e6 && `That is over ${MOST_MB} MB, which is the most. Use a part of it.`;
+
+  async function takeFile(given, count = 1) {
+    if (!given) return;
+    const problem = count > 1 ? "Drop one file at a time." : tooLarge(given);
+    const content = problem ? undefined : await base64(given).catch(() => undefined);
+    picker.value = ""; // so that the same file can be chosen again, once it is mended
+    if (content === undefined) return showError("file", problem || "That could not be opened. Choose a file, not a folder.");
+    file = { name: given.name, content: given.size ? content : "" };
+    read({ asked: true });
+  }
+
+  let reads = 0;
+  async function read({ asked = false } = {}) {
+    const turn = ++reads;
+    ask.cancel();
+    for (const name of ["file", "log"]) clearErrors(name);
+    chosen.textContent = file ? `Using ${file.name}` : "";
+    reading.replaceChildren();
+    fitted.replaceChildren();
+    results.classList.remove("stale");
+    keep();
+    const text = new Blob([pasted.value]);
+    if (!file && !pasted.value.trim()) return asked && showError("log", "Choose a file, or paste some hands.");
+    if (!file && tooLarge(text)) return showError("log", tooLarge(text));
+    const request = { rules: form.current(), ...settings(), log: file ? file.content : await base64(text) };
+    const log = turn === reads && (await ask("opponent/read", request, "Reading the log"));
+    if (!log) return;
+    const menuOfPlayers = menu("player", log.players.map(({ label }, index) => [index, label]));
+    const firstHands = element("div", {});
+    const heading = element("h2", { tabindex: -1 }, "How it was read");
+    reading.append(element("section", { id: "reading" }, heading,
+      element("p", {}, log.summary), ...lines(log.notes, "notice"),
+      log.players.length > 1 && field("Player", menuOfPlayers), firstHands));
+    if (asked) heading.focus();
+
+    menuOfPlayers.selectedIndex = Math.max(log.players.findIndex(({ name }) => name === player), 0);
+    menuOfPlayers.onchange = async () => {
+      const { name, first } = log.players[menuOfPlayers.value];
+      player = name;
+      keep();
+      firstHands.replaceChildren(table("The first hands, as understood", ["Cards", "Total", "Seat", "Saw", "Times"], first));
+      fitted.replaceChildren();
+      const fit = await ask("opponent/fit", { ...request, player }, "Fitting the player");
+      if (fit) fitted.append(modelSection(fit, log.notes), replySection(fit, request.rules));
+    };
+    menuOfPlayers.onchange();
+  }
+
+  const settings = () => ({ skip_bad: skip.checked, ...Object.fromEntries(Object.values(menus).map(({ name, value }) => [name, value])) });
+
+  function keep() {
+    const small = (text) => text?.length <= MOST_KEPT;
+    const log = file ? small(file.content) && { file } : small(pasted.value) && { text: pasted.value };
+    remember(SAVED, { ...log, ...settings(), player });
+  }
+}
+
+// A column with nothing in it is left out.
+function table(caption, titles, rows) {
+  const used = (cells) => cells.filter((_, column) => rows.some((row) => row[column]));
+  return rows.length > 0 && element("table", { class: "list" }, element("caption", {}, caption),
+    element("thead", {}, element("tr", {}, ...used(titles).map((title) => element("th", { scope: "col" }, title)))),
+    element("tbody", {}, ...rows.map((row) => element("tr", {}, ...used(row).map((cell) => element("td", {}, cell))))));
+}
+
+function shareTable(caption, titles, rows) {
+  const percent = (share) => `${Math.round(100 * share)}%`;
+  return table(caption, [...titles, "Share", "Model"], rows.map(({ total, count, share, model }) => {
+    const bar = element("span", { class: "share" }, percent(share));
+    bar.style.setProperty("--share", percent(share));
+    return [total, count, bar, percent(model)];
+  }));
+}
+
+function modelSection({ who, strategy, warnings, notes, model }, told) {
+  return element("section", { id: "model" }, element("h2", {}, who),
+    model && element("p", { class: "strong" }, model.habit),
+    element("p", {}, model ? "The best model is " : "The best guess so far is ", element("code", {}, strategy), "."),
+    model && element("ul", {}, ...model.parameters.map(([name, range]) => element("li", {}, `${name}: ${range}`))),
+    ...lines([...warnings, ...notes.filter((note) => !told.includes(note))], "notice"),
+    model && fold("Their play beside the model's",
+      shareTable("How often they stood", ["Holding", "Stood"], model.choices),
+      shareTable("Where their hands ended", ["Total", "Hands"], model.totals)),
+    model && fold("Other models", table("The best of each kind", ["Kind", "Its best", "Chance"], model.models)));
+}
+
+function replySection({ strategy, mySeat, verdict, reply }, rules) {
+  const link = (screen, text, kind) =>
+    element("a", { class: kind, href: `/${screen}?${new URLSearchParams({ ...rules, against: strategy, seat: mySeat })}` }, text);
+  const chart = element("div", {});
+  chart.innerHTML = reply?.chart ?? ""; // from the report's template, which escapes every value
+  const risk = reply?.options.some((row) => row.at(-1)) && "Risk is how far you can fall below optimal's guarantee, if the model is wrong.";
+  return element("section", { id: "reply" }, element("h2", {}, "What beats them"),
+    element("p", { class: "notice good strong" }, verdict),
+    element("div", { class: "row" }, link("play", "Play against this model", "go primary"), link("advise", "Get advice against it", "go")),
+    ...(reply ? [
+      element("p", {}, `${reply.rule} ${reply.gain}`),
+      table("Your average gain a hand, as a share of the stake", ["You play", "Edge", "95% interval", "Risk"], reply.options),
+      ...lines([risk], "muted"), chart, ...lines([reply.chartNote], "muted")] : []));
+}

@@ -1,0 +1,57 @@
+"""My opponent: the endpoints beside `duel.fit`."""
+
+import base64
+import random
+
+import pytest
+
+import duel
+
+
+def log_of(limits, hands=60):
+    """A log in which each player stands on their limit. No hand holds an ace."""
+    deal, lines = random.Random(1), ["player,cards"]
+    for name, limit in list(limits.items()) * hands:
+        deck = deal.sample([*range(2, 10), 10, 10, 10, 10] * 4, 12)
+        size = next(size for size in range(2, 12) if sum(deck[:size]) >= limit)
+        lines.append(f"{name},{' '.join(map(str, deck[:size]))}")
+    return "\n".join(lines)
+
+
+def sent(text, encoding="utf-8"):
+    return base64.b64encode(text.encode(encoding)).decode()
+
+
+def test_it_shows_how_the_bytes_were_read(ask):
+    text = "Player;Cards\r\nZoë;K♠ 6h 4d\r\nBo;A 7\r\nzoë;10 6 4\r\n"
+    found = ask("opponent/read", log=sent(text, "utf-16"))["result"]
+    assert found["summary"] == "Read 3 hands of 2 players."
+    assert [(each["name"], each["first"]) for each in found["players"]] == [
+        ("Zoë", [["10 6 4", "20", "", "", "2"]]),
+        ("Bo", [["A 7", "18", "", "", "1"]]),
+    ]
+
+
+def test_the_fit_is_the_library_s(ask, tmp_path):
+    (path := tmp_path / "log.csv").write_text(text := log_of({"Ann": 14, "Bo": 18}))
+    found, told = ask("opponent/fit", log=sent(text), player="Bo")["result"], duel.fit(path, "Bo")
+    assert found["strategy"] == told.strategy == "18"
+    assert found["reply"]["options"][0][1] == f"{told.reply.edge.value:+.2%}"
+    assert "error" in ask("opponent/read", log=sent(str(path)))
+    assert "error" in ask("opponent/read", log=str(path))
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "words"),
+    [
+        ("cards\n10 8\n10 9 x\n", "log", "Your file, line 3: "),
+        ("cards\n10 8\n11 5\n", "eleven", "Your file, line 3: "),
+        ("cards\n" + "10 10 2 3\n10 9 4 2\n9 10 5 2\n" * 4, "order", "Your file, line 2: "),
+        ("", "log", "Your file"),
+    ],
+)
+def test_an_error_names_the_line_and_no_flag(ask, text, field, words):
+    found = ask("opponent/read", log=sent(text))
+    assert words in found["error"]
+    assert "--" not in found["error"]
+    assert found["field"] == field
