@@ -86,7 +86,7 @@ export function rulesForm(root, { onChange, folded = false, form = duelForm() })
   body.onsubmit = (event) => event.preventDefault();
   addEventListener("popstate", fill);
   fill();
-  for (const changed of body.querySelectorAll("details .changed")) changed.closest("details").open = true;
+  for (const changed of body.querySelectorAll(":scope > details .changed")) changed.closest("details").open = true;
   return { current, set, describe };
 }
 
