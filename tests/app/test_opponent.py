@@ -44,10 +44,10 @@ def test_the_fit_is_the_library_s(ask, tmp_path):
 @pytest.mark.parametrize(
     ("text", "field", "words"),
     [
-        ("cards\n10 8\n10 9 x\n", "log", "Your file, line 3: "),
-        ("cards\n10 8\n11 5\n", "eleven", "Your file, line 3: "),
-        ("cards\n" + "10 10 2 3\n10 9 4 2\n9 10 5 2\n" * 4, "order", "Your file, line 2: "),
-        ("", "log", "Your file"),
+        ("cards\n10 8\n10 9 x\n", "log", "Your log, line 3: "),
+        ("cards\n10 8\n11 5\n", "eleven", "Your log, line 3: "),
+        ("cards\n" + "10 10 2 3\n10 9 4 2\n9 10 5 2\n" * 4, "order", "Your log, line 2: "),
+        ("", "log", "your log"),
     ],
 )
 def test_an_error_names_the_line_and_no_flag(ask, text, field, words):

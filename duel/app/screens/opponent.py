@@ -34,6 +34,10 @@ _CONTROLS = {
     "Add --skip-bad to leave out such hands": "Fix it, or tick “Skip bad hands”",
     "set --decks": "add decks in the rules",
 }
+_NAMES = (
+    "A rule such as 17 is the lowest total to stand on; 17/19 gives one for hard hands and one for "
+    "soft. Optimal is the best play against a perfect opponent."
+)
 _HABITS = {
     models.LIMIT: "They stop at a fixed total.",
     models.PAIR: "They stop at one total on hard hands, and at another on soft ones.",
@@ -50,7 +54,7 @@ def read(asked: Asked) -> dict[str, Any]:
     with _log(asked, rules) as (path, options):
         log = read_log(path, rules, **options)
     busiest = sorted(log.players.items(), key=lambda player: -player[1].total())
-    notes = [_for_page(note.replace(str(path), "Your file")) for note in log.notes]
+    notes = [_for_page(note, path) for note in log.notes]
     if len(busiest) > MAX_PLAYERS:
         notes.append(f"Of {len(busiest):,} players, the {MAX_PLAYERS} with most hands are listed.")
     hands = sum(each.total() for each in log.players.values())
@@ -83,7 +87,7 @@ def fit(asked: Asked) -> dict[str, Any]:
         "mySeat": fitted.reply.seat,
         "verdict": words.recommendation(fitted, rules) if enough else words.too_few_words(fitted),
         "warnings": fitted.notes,
-        "notes": [_for_page(note.replace(str(path), "Your file")) for note in found.notes],
+        "notes": [_for_page(note, path) for note in found.notes],
         "model": _model(fitted) if enough else None,
         "reply": _reply(fitted, rules) if enough else None,
     }
@@ -99,19 +103,21 @@ def _log(asked: Asked, rules: Rules) -> Iterator[tuple[Path, dict[str, Any]]]:
         "eleven": _given(asked.choice("eleven", ("auto", *ELEVENS))),
         "order": _given(asked.choice("order", ("auto", *ORDERS))),
     }
-    with asked.upload("log") as path:
+    source = "file" if "file" in asked.data else "log"  # the bytes were chosen, or pasted
+    with asked.upload(source) as path:
         try:
             yield path, options
         except DuelError as error:
             named = (key for key in ("eleven", "order") if f"--{key} " in str(error))
-            raise FieldError(_for_page(str(error)), next(named, "log")) from None
+            raise FieldError(_for_page(str(error), path), next(named, source)) from None
 
 
 def _given(choice: str) -> str | None:
     return None if choice == "auto" else choice
 
 
-def _for_page(message: str) -> str:
+def _for_page(message: str, path: Path) -> str:
+    message = message.replace(f"read {path}", "read your log").replace(str(path), "Your log")
     for flag, control in _CONTROLS.items():
         message = re.sub(flag, control, message)
     return message
@@ -165,6 +171,7 @@ def _reply(fitted: PlayerFit, rules: Rules) -> dict[str, Any]:
     return {
         "rule": sentence(f"the reply{seat_words(rules, reply.seat)}: {rule}"),
         "gain": f"It gains {gain} (95%: {words.interval_words(reply.gain)}).",
+        "names": _NAMES,
         "options": [
             [
                 name,

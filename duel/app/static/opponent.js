@@ -43,7 +43,6 @@ export default function mount(root) {
   pasted.oninput = () => {
     file = undefined;
     chosen.textContent = "";
-    ask.cancel();
     results.classList.add("stale");
   };
   // A file that is dropped beside the box would otherwise replace the page.
@@ -64,7 +63,7 @@ export default function mount(root) {
     const content = problem ? undefined : await base64(given).catch(() => undefined);
     picker.value = ""; // so that the same file can be chosen again, once it is mended
     if (content === undefined) return showError("file", problem || "That could not be opened. Choose a file, not a folder.");
-    file = { name: given.name, content: given.size ? content : "" };
+    file = { name: given.name, content };
     read({ asked: true });
   }
 
@@ -81,7 +80,7 @@ export default function mount(root) {
     const text = new Blob([pasted.value]);
     if (!file && !pasted.value.trim()) return asked && showError("log", "Choose a file, or paste some hands.");
     if (!file && tooLarge(text)) return showError("log", tooLarge(text));
-    const request = { rules: form.current(), ...settings(), log: file ? file.content : await base64(text) };
+    const request = { rules: form.current(), ...settings(), ...(file ? { file: file.content } : { log: await base64(text) }) };
     const log = turn === reads && (await ask("opponent/read", request, "Reading the log"));
     if (!log) return;
     const menuOfPlayers = menu("player", log.players.map(({ label }, index) => [index, label]));
@@ -151,9 +150,9 @@ function replySection({ strategy, mySeat, verdict, reply }, rules) {
   const risk = reply?.options.some((row) => row.at(-1)) && "Risk is how far you can fall below optimal's guarantee, if the model is wrong.";
   return element("section", { id: "reply" }, element("h2", {}, "What beats them"),
     element("p", { class: "notice good strong" }, verdict),
+    reply && element("p", {}, `${reply.rule} ${reply.gain}`),
     element("div", { class: "row" }, link("play", "Play against this model", "go primary"), link("advise", "Get advice against it", "go")),
     ...(reply ? [
-      element("p", {}, `${reply.rule} ${reply.gain}`),
       table("Your average gain a hand, as a share of the stake", ["You play", "Edge", "95% interval", "Risk"], reply.options),
-      ...lines([risk], "muted"), chart, ...lines([reply.chartNote], "muted")] : []));
+      ...lines([reply.names, risk], "muted"), chart, ...lines([reply.chartNote], "muted")] : []));
 }
