@@ -1,7 +1,9 @@
 """Sets of rules side by side, each under best play."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 from duel.analyses.engines import BestPlay, engine_for, follows_turns, pairings
 from duel.analyses.lineup import (
@@ -13,18 +15,19 @@ from duel.analyses.lineup import (
     resolve_one,
 )
 from duel.analyses.sweep import RulesLike, swept
+from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
 from duel.exact.game import Game
 from duel.game.deck import points_of
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEATS, SECOND, Seat, other_seat
+from duel.game.seats import FIRST, SECOND, Seat, other_seat
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
 
 @dataclass(frozen=True, kw_only=True)
 class SeatSummary:
-    """One seat against the other's best play. Costs are edge lost beside `optimal`."""
+    """One seat against the others' best play. Costs are edge lost beside `optimal`."""
 
     edge: float
     win: float
@@ -38,30 +41,36 @@ class SeatSummary:
 
 @dataclass(frozen=True, kw_only=True)
 class GameSummary(Shown):
-    """One set of rules when both play `optimal`.
+    """One set of rules when all play `optimal`.
 
-    If the game is too large to solve, both play their best limit instead. `value` is then the edge
+    If the game is too large to solve, all play their best limit instead. `value` is then the edge
     of those limits, and a careless player's cost is beside the simple rule.
     """
 
     name: str
     rules: Rules
     value: float  # the first player's edge
-    draw: float
+    draw: float  # among three or more, the chance that the pot is shared
     first: SeatSummary
     second: SeatSummary
     bounds: tuple[float, float] | None = None  # on the edge with best play, if it is not exact
     solved: bool = True
+    later: tuple[SeatSummary, ...] = ()  # the third seat and on
+    notes: tuple[str, ...] = ()
+
+    @property
+    def seats(self) -> tuple[SeatSummary, ...]:
+        return (self.first, self.second, *self.later)
 
     @property
     def unfairness(self) -> float:
         """The edge of the seat that is ahead."""
-        return abs(self.value)
+        return max(seat.edge for seat in self.seats)
 
     @property
     def skill(self) -> float:
         """The reward for skill: what a careless player loses, averaged over the seats."""
-        return (self.first.careless_cost + self.second.careless_cost) / 2
+        return sum(seat.careless_cost for seat in self.seats) / len(self.seats)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,9 +103,9 @@ def compare(
         named = [(str(game), game) for game in listed]
     loaded, varied = swept(named, {} if vary is None else vary)
     for _, rules in loaded:
-        Game(rules)  # one that is too large is refused before any is solved; so is a bad name
+        _check_size(rules)  # before any is solved; and so is a bad name refused
         if careless is not None:
-            for seat in SEATS:
+            for seat in range(rules.players):
                 checked_one(careless, rules, seat)
     found = tuple(_summary(name, rules, careless) for name, rules in loaded)
     least = min(game.unfairness for game in found)
@@ -104,13 +113,26 @@ def compare(
     return Comparison(games=found, fairest=fairest, varied=varied)
 
 
+def _check_size(rules: Rules) -> None:
+    if rules.players == 2:
+        Game(rules)
+    else:
+        from duel.analyses.many_opponents import workable
+
+        workable(rules)
+
+
 def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSummary:
+    if rules.players > 2:
+        from duel.analyses.many_comparison import table_summary
+
+        return table_summary(name, rules, careless)
     solution = engine_for(rules).best_play()
     best = solution or _best_limits(rules)
     cells = pairings(rules, [best.strategies[FIRST]], [best.strategies[SECOND]])
     value = best.value if solution else cells.edge.item()
     first, second = (
-        _seat_summary(rules, seat, edge, win.item(), best, bool(solution), careless)
+        _one_of_two(rules, seat, edge, win.item(), best, bool(solution), careless)
         for seat, edge, win in ((FIRST, value, cells.win), (SECOND, 0 - value, cells.loss))
     )
     return GameSummary(
@@ -133,7 +155,7 @@ def _best_limits(rules: Rules) -> BestPlay:
     )
 
 
-def _seat_summary(
+def _one_of_two(
     rules: Rules,
     seat: Seat,
     edge: float,
@@ -143,13 +165,38 @@ def _seat_summary(
     careless: "StrategyLike | None",
 ) -> SeatSummary:
     engine, opponent = engine_for(rules), best.strategies[other_seat(seat)]
+    edges_of = partial(engine.edges, seat, opponent=opponent)
+    drawing = engine.bust_and_cards(seat, best.strategies[seat], opponent)
+    seated = Seated(rules, seat, opponent, edges_of, edge, win, *drawing)
+    return seat_summary(seated, best.doubt if is_solved else None, careless)
+
+
+class Seated(NamedTuple):
+    """One seat, when all play their best."""
+
+    rules: Rules
+    seat: Seat
+    opponent: Strategy
+    edges_of: Callable[[list[Strategy]], Array]  # of other players, were they to take the seat
+    edge: float
+    win: float
+    bust: float
+    cards: float
+
+
+def seat_summary(
+    seated: Seated, doubt: float | None, careless: "StrategyLike | None"
+) -> SeatSummary:
+    """`doubt` is how far the edge may be from that of best play; None if the game is not solved."""
+    rules, seat, opponent, edges_of, edge, win, bust, cards = seated
+    is_solved, slack = doubt is not None, doubt or 0.0
 
     def best_of(players: list[Strategy]) -> tuple[str, float]:
-        edges = engine.edges(seat, players, opponent)
+        edges = edges_of(players)
         return players[(edge - edges).round(14).argmin()].name, float(edges.max())
 
     def cost(of: float) -> float:
-        return max(0.0, never_negative("a cost", round(edge + best.doubt - of, 14)) - best.doubt)
+        return max(0.0, never_negative("a cost", round(edge + slack - of, 14)) - slack)
 
     simple = limit = best_of(limits(rules.limits))
     if rules.soft_cards:
@@ -161,7 +208,6 @@ def _seat_summary(
     careless_name, careless_edge = best_of(
         [resolve_one(by_feel if careless is None else careless, rules, seat)]
     )
-    bust, cards = engine.bust_and_cards(seat, best.strategies[seat], opponent)
     return SeatSummary(
         edge=edge,
         win=win,

@@ -90,6 +90,12 @@ def fit(
     `eleven` ("ace" or "jack") and `order` ("drawn" or "newest-first") settle doubts about the log.
     """
     rules = checked_rules(rules)
+    if rules.players > 2:
+        raise DuelError(
+            f"A log is fitted for two players, and the rules have {rules.players}. If the player "
+            "saw nothing of the others' hands, fit it with --players 2, and then find what beats "
+            f"that model at your table: duel respond MODEL --players {rules.players}"
+        )
     wanted = None if seat is None else seat_named(seat)
     game = Game(rules)
     read = read_log(log, rules, skip_bad=skip_bad, eleven=eleven, order=order)

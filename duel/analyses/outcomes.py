@@ -1,9 +1,9 @@
 """Where a strategy's hands end, and the least that it is sure of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from duel.analyses.engines import engine_for, seat_pairings
+from duel.analyses.engines import engine_for
 from duel.analyses.lineup import (
     StrategyLike,
     checked_one,
@@ -12,11 +12,13 @@ from duel.analyses.lineup import (
     limits,
     resolve_one,
 )
+from duel.analyses.rivals import rival_for
+from duel.analyses.scores import scores
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, other_seat, seat_named
+from duel.game.seats import ORDINALS, SECOND, Seat, other_seat, seat_named
 from duel.strategies.policy import Strategy
 
 
@@ -26,6 +28,7 @@ class Floor:
 
     value: float
     against: str
+    stderr: float | None = None  # where the figure is dealt
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,6 +42,8 @@ class Outcomes(Shown):
     totals: Mapping[str, float]  # "17" … "21", "bust" → chance
     win_floor: Floor
     edge_floor: Floor
+    exact: bool = True  # or else the floors are dealt
+    notes: tuple[str, ...] = ()
 
 
 def outcomes(
@@ -53,30 +58,65 @@ def outcomes(
     The totals depend on `against` only where the strategy can see its play, or in a game of turns
     where its bust can cut a hand short.
     """
-    rules, mine = checked_rules(rules), seat_named(seat)
-    against = checked_one(against, rules, other_seat(mine))
+    rules = checked_rules(rules)
+    mine = seat_named(seat, rules.players)
+    read = checked_one(against, rules, other_seat(mine))
     player = resolve_one(strategy, rules, mine)
+    notes: tuple[str, ...] = ()
+    if rules.players == 2:
+        by_score, opponent = _between_two(rules, mine, player, read)
+    else:
+        by_score, opponent, notes = _at_table(rules, mine, player, against)
+    totals = {str(rules.points(at)): p for at, p in enumerate(by_score.tolist()) if p > 0}
+    opponents = limits(rules.limits)
+    cells, dealt = scores(rules, mine, [player], opponents)
+    win, edge = _floor(cells.win[0], opponents), _floor(cells.edge[0], opponents)
+    if dealt:
+        win = replace(win, stderr=(win.value * (1 - win.value) / dealt.hands) ** 0.5)
+        edge = replace(edge, stderr=float(dealt.stderr[0, cells.edge[0].argmin()]))
+        notes += (dealt.note.replace("These figures", "The least chance and edge", 1),)
+    return Outcomes(
+        rules=rules,
+        strategy=player.name,
+        seat=ORDINALS[mine],
+        against=opponent.name if opponent else None,
+        totals={**totals, "bust": max(0.0, round(1 - float(by_score.sum()), 15))},
+        win_floor=win,
+        edge_floor=edge,
+        exact=dealt is None,
+        notes=notes,
+    )
+
+
+def _between_two(
+    rules: Rules, seat: Seat, player: Strategy, against: StrategyLike
+) -> tuple[Array, Strategy | None]:
+    """The chance of each total, and the opponent if that depends on them."""
     engine, opponent = engine_for(rules), None
-    if engine.opponent_matters(mine, player):
+    if engine.opponent_matters(seat, player):
         if is_optimal(against) and engine.best_play() is None:
             raise DuelError(
                 f"Where {player.name} ends depends on the opponent under these rules, and this "
                 "game is too large to solve for optimal. Name a limit with --against."
             )
-        opponent = resolve_one(against, rules, other_seat(mine))
-    by_score = engine.final_totals(mine, player, opponent)
-    totals = {str(rules.points(at)): p for at, p in enumerate(by_score.tolist()) if p > 0}
-    opponents = limits(rules.limits)
-    cells = seat_pairings(rules, mine, [player], opponents)
-    return Outcomes(
-        rules=rules,
-        strategy=player.name,
-        seat=SEAT_NAMES[mine],
-        against=opponent.name if opponent else None,
-        totals={**totals, "bust": max(0.0, round(1 - float(by_score.sum()), 15))},
-        win_floor=_floor(cells.win[0], opponents),
-        edge_floor=_floor(cells.edge[0], opponents),
-    )
+        opponent = resolve_one(against, rules, other_seat(seat))
+    return engine.final_totals(seat, player, opponent), opponent
+
+
+def _at_table(
+    rules: Rules, seat: Seat, player: Strategy, against: StrategyLike
+) -> tuple[Array, Strategy | None, tuple[str, ...]]:
+    """As `_between_two`, with notes. A hand that nobody affects ends as it would between two."""
+    pair, like = engine_for(replace(rules, players=2)), min(seat, SECOND)
+    if not pair.opponent_matters(like, player):
+        return pair.final_totals(like, player, None), None, ()
+    if (rival := rival_for(against, rules, seat)).rules is None:
+        raise DuelError(
+            f"Where {player.name} ends depends on the others under these rules, and that is not "
+            f"worked out for {rules.players} players. For its edge, run: duel seats"
+        )
+    totals = engine_for(rival.rules).final_totals(seat, player, rival.strategy)
+    return totals, rival.strategy, rival.notes
 
 
 def _floor(values: Array, opponents: list[Strategy]) -> Floor:

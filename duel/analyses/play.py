@@ -7,19 +7,21 @@ from random import Random
 from typing import NamedTuple
 
 from duel.analyses.advice import Advice
-from duel.analyses.engines import engine_for
-from duel.analyses.lineup import StrategyLike, resolve_one
+from duel.analyses.lineup import StrategyLike
+from duel.analyses.rivals import opposition_of, rival_for
+from duel.analyses.unjudged import Unjudged
 from duel.errors import DuelError
 from duel.exact.replies import ROUNDING
 from duel.game.cards import Cards, card_names
 from duel.game.deck import Points
 from duel.game.rules import Rules
-from duel.game.scoring import ending_of
-from duel.game.seats import SEAT_NAMES, Seat, other_seat, seat_named
+from duel.game.scoring import ending_of, strength_of
+from duel.game.seats import ORDINALS, Seat, other_seat, seat_named
 from duel.game.seen import BUST, NOTHING, Seen
 from duel.game.state import CHANCE, HIT, NOBODY, STAND, Observation, State
 from duel.runs.runner import checked_seed
 from duel.strategies.policy import Policy
+from duel.strategies.seated import in_seat
 
 MAX_HANDS = 100_000
 _RARELY = 0.01  # an action that best play takes less often than this is no part of its mix
@@ -57,17 +59,21 @@ class FinishedHand(NamedTuple):
 
     number: int
     cards: Cards
-    opponent_cards: Cards
+    opponent_cards: Cards  # among several opponents, those of the one with the best hand
     seen: Seen
     result: float
     choices: int
     mistakes: tuple[Mistake, ...]
     observation: Observation  # the person's, just before the showdown
+    hands: tuple[Cards, ...] = ()  # by seat
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Review:
-    """Figures are sums over the hands, in stakes: result = expected − cost + luck."""
+    """Figures are sums over the hands, in stakes: result = expected − cost + luck.
+
+    Where best play cannot be worked out, only `result` is known, and the other figures are None.
+    """
 
     rules: Rules
     opponent: str
@@ -75,15 +81,16 @@ class Review:
     seed: int
     played: tuple[FinishedHand, ...]
     mistakes: tuple[Mistake, ...]  # the costliest first
-    best_edge: float  # for one hand, with best play
-    expected: float
-    cost: float
-    luck: float
+    best_edge: float | None  # for one hand, with best play
+    expected: float | None
+    cost: float | None
+    luck: float | None
     result: float
+    notes: tuple[str, ...] = ()
 
 
 class Match:
-    """A person in one seat, against a strategy in the other.
+    """A person in one seat, against a strategy in each of the others.
 
     It keeps no hand in progress: the state of a hand is its number and the person's choices so far.
     """
@@ -91,15 +98,19 @@ class Match:
     def __init__(
         self, against: StrategyLike, rules: Rules, seat: str = "first", seed: int | None = None
     ) -> None:
-        self.rules, self.seat, self.seed = rules, seat_named(seat), checked_seed(seed)
-        self.rival = resolve_one(against, rules, other_seat(self.seat))
-        self._engine = engine_for(rules)
-        self._opposition = self._engine.opposition(self.seat, self.rival)
+        self.rules, self.seed = rules, checked_seed(seed)
+        self.seat = seat_named(seat, rules.players)
+        rival = rival_for(against, rules, self.seat)
+        self.rival, self.notes = rival.strategy, rival.notes
         # Found now, so that an opponent too large to value is refused before any hand is played.
-        self.best_edge = self._engine.best_edge(self.seat, self.rival)
+        judged = opposition_of(rival, self.seat)
+        self._opposition = judged[0] if judged else Unjudged(rules, self.rival)
+        self.best_edge = judged[1] if judged else None
 
     @property
     def offers_choices(self) -> bool:
+        if isinstance(self._opposition, Unjudged):
+            return self._opposition.offers_choices
         hands = self._opposition.hands
         return bool((hands.possible & hands.chooses & (hands.hard < self.rules.target)).any())
 
@@ -117,7 +128,10 @@ class Match:
         assert isinstance(hand, FinishedHand)
         return hand
 
-    def advise(self, hand: OpenHand) -> Advice:
+    def advise(self, hand: OpenHand) -> Advice | None:
+        """None where best play cannot be worked out."""
+        if isinstance(self._opposition, Unjudged):
+            return None
         return self._opposition.advise(hand.observation)
 
     def _deal(
@@ -134,7 +148,7 @@ class Match:
                 continue
             for seat in range(mover + 1):  # each opponent whose turn has come
                 if seat != self.seat and seat not in policies:
-                    policies[seat] = self._pick_policy(random)
+                    policies[seat] = self._pick_policy(seat, random)
             known = state.observation(mover)
             if mover != self.seat:
                 chance = self._opposition.stand_chance(mover, policies[mover], known)
@@ -157,19 +171,22 @@ class Match:
         if self.rules.in_turns:
             had_stopped = (choices and choices[-1][1]) or ending_of(known.cards, self.rules)
             seen = NOTHING if had_stopped else BUST
+        others = state.hands[: self.seat] + state.hands[self.seat + 1 :]
         return FinishedHand(
             number=number,
             cards=known.cards,
-            opponent_cards=state.hands[other_seat(self.seat)],
+            opponent_cards=max(others, key=lambda cards: strength_of(cards, self.rules)),
             seen=seen,
             result=state.returns()[self.seat],
             choices=len(choices),
             mistakes=tuple(filter(None, (self._mistake(number, *choice) for choice in choices))),
             observation=known,
+            hands=state.hands,
         )
 
     def _mistake(self, number: int, known: Observation, stood: bool) -> Mistake | None:
-        advice = self._opposition.advise(known)
+        if (advice := self.advise(OpenHand(number, known))) is None:
+            return None
         assert advice.hit is not None
         cost = advice.hit - advice.stand if stood else advice.stand - advice.hit
         # Where best play mixes, the two edges differ only because the search stopped at a gap.
@@ -192,24 +209,28 @@ class Match:
 
     def review(self, played: list[FinishedHand]) -> Review:
         mistakes = sorted((m for hand in played for m in hand.mistakes), key=lambda m: -m.cost)
-        expected, cost = len(played) * self.best_edge, math.fsum(m.cost for m in mistakes)
         result = math.fsum(hand.result for hand in played)
+        expected = cost = luck = None
+        if self.best_edge is not None:
+            expected, cost = len(played) * self.best_edge, math.fsum(m.cost for m in mistakes)
+            luck = result - (expected - cost)
         return Review(
             rules=self.rules,
             opponent=self.rival.name,
-            seat=SEAT_NAMES[self.seat],
+            seat=ORDINALS[self.seat],
             seed=self.seed,
             played=tuple(played),
             mistakes=tuple(mistakes),
             best_edge=self.best_edge,
             expected=expected,
             cost=cost,
-            luck=result - (expected - cost),
+            luck=luck,
             result=result,
+            notes=self.notes,
         )
 
-    def _pick_policy(self, random: Random) -> Policy:
-        weights, policies = zip(*self.rival.parts, strict=True)
+    def _pick_policy(self, seat: Seat, random: Random) -> Policy:
+        weights, policies = zip(*in_seat(self.rival, seat).parts, strict=True)
         picked: Policy = random.choices(policies, list(map(float, weights)))[0]
         return picked
 
@@ -231,4 +252,5 @@ def as_it_lies(face_up: Cards, held: int, rules: Rules) -> str:
 
 def was_played(hand: FinishedHand, rules: Rules) -> bool:
     """False if the opponent's bust came before any choice: a log would take that for a stand."""
+    # The best of the opponents is bust only if all are.
     return bool(hand.choices) or not (rules.bust_ends and sum(hand.opponent_cards) > rules.target)

@@ -12,6 +12,7 @@ from duel.analyses.evolution import Evolution, check_population, evolution
 from duel.analyses.lineup import (
     Strategies,
     StrategyLike,
+    checked_one,
     checked_rules,
     checked_sides,
     gathered,
@@ -20,16 +21,19 @@ from duel.analyses.lineup import (
     resolve_one,
     unused_sight,
 )
+from duel.analyses.rivals import in_other_seats
+from duel.analyses.scores import scores
 from duel.basics.arrays import Array, Floats
 from duel.basics.checks import flag
 from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat, seat_named
+from duel.game.seats import FIRST, ORDINALS, SEATS, Seat, other_seat, seat_named
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
 MAX_WEIGHT = 1e100
+_ALL_OTHERS = "In each hand, all the other seats play one and the same strategy of the field."
 _UNSOLVED = (
     "it is measured from best play, and this game is too large to solve. For what a best reply "
     "wins against a strategy, run: duel respond STRATEGY"
@@ -45,6 +49,7 @@ class Ranked:
     worst: float  # against its worst opponent in the field
     worst_against: str
     exploitability: float | None  # None where the game is too large to solve
+    stderr: float | None = None  # at most, of `edge`, where that is dealt
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -56,6 +61,7 @@ class Ranking(Shown):
     field: Mapping[str, float]  # name → share
     ranking: tuple[Ranked, ...]
     notes: tuple[str, ...]
+    exact: bool = True  # or else dealt
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -80,23 +86,33 @@ def rank(
     """
     if flag("evolve", evolve):
         return _evolved(strategies, against, weights, checked_rules(rules), seat)
-    rules, mine = checked_rules(rules), seat_named(seat)
+    rules, strategies, against = checked_rules(rules), gathered(strategies), gathered(against)
+    mine = seat_named(seat, rules.players)
     if not isinstance(weights, Mapping | None):
         raise DuelError(f"weights must map strategies to numbers, not {quoted(weights)}.")
     given, opponents, notes = checked_sides(strategies, against, rules, mine)
     weighed = partial(_shares, weights=weights or {}, rules=rules, seat=other_seat(mine))
     weighed(opponents)  # a bad weight is refused before any solving
-    players, field = resolve(given, rules, mine), resolve(opponents, rules, other_seat(mine))
+    players, at_table = resolve(given, rules, mine), rules.players > 2
+    # At a larger table a chart is read anew for each seat, so the names are needed again.
+    named = (against or strategies or opponents) if at_table else opponents
+    field = in_other_seats(named, rules, mine)
     shares = weighed(field)
-    edges = seat_pairings(rules, mine, players, field).edge
-    best = _best_play(rules)
-    if best is None:
+    figures, dealt = scores(rules, mine, players, field)
+    edges = figures.edge
+    if at_table:
+        exploitabilities, said = _at_table(strategies or given, rules)
+        notes += (_ALL_OTHERS, *([dealt.note] if dealt else []), said)
+    elif (best := _best_play(rules)) is None:
+        exploitabilities = None
         notes += (f"There is no exploitability: {_UNSOLVED}",)
-    elif best.doubt:
-        notes += (
-            "The game's value is known only between bounds, so exploitability may be off by "
-            f"{best.doubt:.3%}.",
-        )
+    else:
+        exploitabilities = [_exploitability(rules, player, mine, best) for player in players]
+        if best.doubt:
+            notes += (
+                "The game's value is known only between bounds, so exploitability may be off by "
+                f"{best.doubt:.3%}.",
+            )
     worst = np.where(shares > 0, edges, np.inf).argmin(axis=1)
     ranking = [
         Ranked(
@@ -104,16 +120,18 @@ def rank(
             edge=float(row @ shares),
             worst=float(row[column]),
             worst_against=field[column].name,
-            exploitability=_exploitability(rules, player, mine, best) if best else None,
+            exploitability=exploitabilities[at] if exploitabilities else None,
+            stderr=float(dealt.stderr[at] @ shares) if dealt else None,
         )
-        for player, row, column in zip(players, edges, worst, strict=True)
+        for at, (player, row, column) in enumerate(zip(players, edges, worst, strict=True))
     ]
     return Ranking(
         rules=rules,
-        seat=SEAT_NAMES[mine],
+        seat=ORDINALS[mine],
         field={s.name: share for s, share in zip(field, shares.tolist(), strict=True)},
         ranking=tuple(sorted(ranking, key=lambda entry: -entry.edge)),
         notes=(*notes, *unused_sight(rules, field if mine == FIRST else players)),
+        exact=dealt is None,
     )
 
 
@@ -154,13 +172,40 @@ def _shares(field: Strategies, weights: Mapping[str, float], rules: Rules, seat:
 def exploitability(
     strategy: StrategyLike, *, rules: Rules | None = None, seat: str = "first"
 ) -> float:
-    """What a best reply gains against a strategy, above what it gets against the best play."""
-    rules, mine = checked_rules(rules), seat_named(seat)
+    """What a best reply gains against a strategy, above what it gets against the best play.
+
+    With three or more players: what one gains by changing alone when all play it, averaged over
+    the seats.
+    """
+    rules = checked_rules(rules)
+    mine = seat_named(seat, rules.players)
+    if rules.players > 2:
+        checked_one(strategy, rules, mine)
+        found, why_not = _at_table([strategy], rules)
+        if found is None:
+            raise DuelError(why_not)
+        return found[0]
     player = resolve_one(strategy, rules, mine)
     best = _best_play(rules)
     if best is None:
         raise DuelError(f"Cannot give the exploitability of {player.name}: {_UNSOLVED}")
     return _exploitability(rules, player, mine, best)
+
+
+def _at_table(given: Strategies, rules: Rules) -> tuple[list[float] | None, str]:
+    """Each strategy's exploitability among three or more, and what that means or why it is None."""
+    from duel.many.scope import why_not_solved
+
+    if reason := why_not_solved(rules):
+        return None, f"There is no exploitability. {reason}"
+    # When all play alike their edges sum to 0, so the mean gain is the mean of the best edges.
+    engine, seats = engine_for(rules), range(1 if rules.symmetric else rules.players)
+    best = [[engine.best_edge(s, each) for each in in_other_seats(given, rules, s)] for s in seats]
+    means = np.mean(best, axis=0).tolist()
+    return [never_negative("an exploitability", mean) for mean in means], (
+        "Exploitability is the most that one player gains by changing alone when all play the "
+        f"strategy{'' if rules.symmetric else ', averaged over the seats'}."
+    )
 
 
 def _best_play(rules: Rules) -> BestPlay | None:

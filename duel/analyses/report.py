@@ -20,7 +20,12 @@ from duel.analyses.lineup import (
     resolve,
     solved,
 )
+from duel.analyses.many_adviser import ManyAdviser
+from duel.analyses.many_equilibrium import ManyEquilibrium, over_all_at_table
+from duel.analyses.many_opponents import opponents_of
 from duel.analyses.matrix import Matrix, tabulate
+from duel.analyses.pairings import why_dealt
+from duel.analyses.rivals import in_other_seats, rival_for
 from duel.analyses.tournament import Tournament, tournament
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
@@ -28,7 +33,7 @@ from duel.errors import DuelError
 from duel.exact.hands import Hands
 from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, SEATS, SECOND, Seat, other_seat
+from duel.game.seats import FIRST, ORDINALS, SECOND, Seat, other_seat
 from duel.game.seen import Seen
 from duel.runs import runner
 from duel.solver.charting import Playbook
@@ -77,6 +82,7 @@ class Report(Shown):
     tournament: Tournament | None
     gaps: tuple[str, ...]
     turns: "TurnEquilibrium | None" = None  # the bounds, costs and bluffs, in a game of turns
+    table: ManyEquilibrium | None = None  # over all strategies, with three or more players
 
 
 def report(
@@ -127,6 +133,8 @@ def report(
                 f"best, {best[0]}, and the columns those around the second player's, {best[1]}.",
                 *notes[1:],
             )
+    if rules.players > 2 and (opponents or given):
+        columns = in_other_seats(opponents or given, rules, FIRST)
     gaps += [
         f"The table shows the first {MOST_STRATEGIES} of its {len(side):,} {name}. For all of "
         "them, name the same strategies and run: duel matrix"
@@ -134,24 +142,30 @@ def report(
         if len(side) > MOST_STRATEGIES
     ]
     rows, columns = rows[:MOST_STRATEGIES], columns[:MOST_STRATEGIES]
-    table = tabulate(rules, rows, columns, notes)
+    table = tabulate(rules, rows, columns, notes, seed=seed)
 
     balance = balanced()
-    if rules.in_turns:
+    turns, at_table, solution, seats = None, None, None, range(0)
+    if rules.players > 2:
+        at_table, seats = _solved_at_table(rules, gaps)
+        solution = _as_solved(at_table) if at_table else None
+    elif rules.in_turns:
         turns = attempt("simple rule or value of the game", lambda: _solved_in_turns(rules))
         solution = _as_solved(turns) if turns else None
         gaps.append(_no_adviser(against_optimal=turns is not None))
-    else:
-        turns, solution = None, attempt("optimal chart or adviser", lambda: solved(rules))
-    seats = SEATS[: 1 if rules.symmetric else 2] if solution and not turns else ()
+    elif solution := attempt("optimal chart or adviser", lambda: solved(rules)):
+        seats = range(2)
+    seats = seats[:1] if rules.symmetric else seats
     advice = attempt("adviser", lambda: tuple(advice_table(rules, seat) for seat in seats)) or ()
     gaps += [each.left_out for each in advice if each.left_out]
-    dealt = attempt(
-        "check by dealing",
-        lambda: tournament(
-            rows, columns, rules=rules, hands=wanted, seed=seed, jobs=jobs, progress=progress
-        ),
-    )
+    dealt = None
+    if not why_dealt(rules, [*rows, *columns]):  # a table that is dealt has nothing to check
+        dealt = attempt(
+            "check by dealing",
+            lambda: tournament(
+                rows, columns, rules=rules, hands=wanted, seed=seed, jobs=jobs, progress=progress
+            ),
+        )
     return Report(
         rules=rules,
         matrix=table,
@@ -162,7 +176,23 @@ def report(
         tournament=dealt,
         gaps=tuple(gaps),
         turns=turns,
+        table=at_table,
     )
+
+
+def _solved_at_table(rules: Rules, gaps: list[str]) -> tuple[ManyEquilibrium | None, range]:
+    """The solution for three or more, and the seats that can be advised. It adds to `gaps`."""
+    rival = rival_for("optimal", rules, FIRST)
+    if rival.rules is None:
+        gaps.append(
+            "There is no optimal chart or adviser: best play cannot be worked out for "
+            f"{rules.players} players under these rules."
+        )
+        return None, range(0)
+    if rival.notes:
+        gaps.append(" ".join(["There is no optimal chart. About the adviser:", *rival.notes]))
+        return None, range(rules.players)
+    return over_all_at_table(rules, fractions=False), range(rules.players)
 
 
 def _solved_in_turns(rules: Rules) -> "TurnEquilibrium":
@@ -180,7 +210,7 @@ def _solved_in_turns(rules: Rules) -> "TurnEquilibrium":
 
 
 def _as_solved(found: Equilibrium) -> Solved:
-    books = dict(zip(SEATS, (found.playbooks or {}).values(), strict=True))
+    books = dict(enumerate((found.playbooks or {}).values()))
     return Solved(found.value, found.exploitability, books)
 
 
@@ -193,24 +223,29 @@ def _no_adviser(against_optimal: bool) -> str:
 
 
 def advice_table(rules: Rules, seat: Seat) -> AdviceTable:
-    playbooks = solved(rules).playbooks
-    adviser = Adviser(playbooks[other_seat(seat)], rules, seat)
-    game, hands = adviser.game, adviser.game.hands[seat]
-    sights = tuple(game.sights_of(seat))
+    adviser: Adviser | ManyAdviser
+    if rules.players > 2:
+        asked, others, name, _ = opponents_of("optimal", rules, seat)
+        adviser = ManyAdviser(asked, seat, others, name)
+        hands, sights, own = adviser.hands, tuple(adviser.sights), None  # no one tosses a coin
+    else:
+        playbooks = solved(rules).playbooks
+        adviser, own = Adviser(playbooks[other_seat(seat)], rules, seat), playbooks[seat]
+        hands, sights = adviser.game.hands[seat], tuple(adviser.game.sights_of(seat))
     listed, covered = _within(hands, min(MOST_HANDS, MOST_ADVICE // len(sights)))
     figures = adviser.figures(listed, range(len(sights)))
     chooses = hands.chooses[listed, None]
     level = figures.possible & (np.abs(figures.hit - figures.stand) < LEVEL)
-    whose = "" if rules.symmetric else f" in the {SEAT_NAMES[seat]} seat"
+    whose = "" if rules.symmetric else f" in the {ORDINALS[seat]} seat"
     return AdviceTable(
-        seat=SEAT_NAMES[seat],
+        seat=ORDINALS[seat],
         hands=hands,
         listed=listed,
         sights=sights,
         possible=figures.possible,
         surprising=figures.surprising,
         draws=figures.draws,
-        mix=np.where(chooses & level, _mixes(playbooks[seat], hands, sights)[listed], 0),
+        mix=np.where(chooses & level, _mixes(own, hands, sights)[listed] if own else 0, 0),
         stand=figures.stand,
         hit=figures.hit * chooses,
         bust=figures.bust * chooses,

@@ -12,7 +12,7 @@ from duel.cli.options import Json, Opponent, Seat, Seed, writable
 from duel.cli.presenting import present
 from duel.errors import DuelError
 from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, seat_named
+from duel.game.seats import ORDINALS, seat_named
 
 _STANDS = {"h": False, "hit": False, "s": True, "stand": True}
 
@@ -42,7 +42,7 @@ def play(
     from duel.output.text import play as dialogue
 
     wanted = None if hands is None else whole("hands", parse_count("--hands", hands), 1, MAX_HANDS)
-    log_file = LogFile(log, name, rules, SEAT_NAMES[seat_named(seat)]) if log else None
+    log_file = LogFile(log, name, rules, ORDINALS[seat_named(seat, rules.players)]) if log else None
     match = Match(against, rules, seat, seed)
     if wanted is None and not match.offers_choices:
         raise DuelError("These rules never give you a choice. Say how many hands with --hands.")
@@ -57,7 +57,7 @@ def play(
                     played.append(hand)
                     if log_file and was_played(hand, rules):
                         log_file.add(hand.cards, hand.seen)
-                    dialogue.show_ending(hand, rules)
+                    dialogue.show_ending(match, hand)
     finally:  # a log that fails does not take the review with it
         present(match.review(played), as_json)
 

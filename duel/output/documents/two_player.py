@@ -134,6 +134,7 @@ def review(result: Review) -> Document:
             "seen": hand.seen.text(result.rules.soft_cards),
             "result": hand.result,
         }
+        | ({"hands": hand.hands} if result.rules.players > 2 else {})
         for hand in result.played
     ]
     return tally(result) | fields_of(result) | {"played": played}

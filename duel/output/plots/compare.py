@@ -15,18 +15,20 @@ from duel.output.words.common import points
 _WIDTH, _GAP = 1.5, 0.3  # inches
 # Title → the figure for the game, or for each seat.
 _PANELS: dict[str, Callable[[GameSummary], list[float]]] = {
-    "Edge (%)": lambda game: [game.first.edge, game.second.edge],
+    "Edge (%)": lambda game: [game.first.edge, game.seats[-1].edge],
     "Draws (%)": lambda game: [game.draw],
-    "Busts (%)": lambda game: [game.first.bust, game.second.bust],
-    "Cards a hand": lambda game: [game.first.cards, game.second.cards],
-    "A careless player\nloses (%)": lambda g: [g.first.careless_cost, g.second.careless_cost],
+    "Busts (%)": lambda game: [game.first.bust, game.seats[-1].bust],
+    "Cards a hand": lambda game: [game.first.cards, game.seats[-1].cards],
+    "A careless player\nloses (%)": lambda g: [g.first.careless_cost, g.seats[-1].careless_cost],
 }
 
 
 def plot_comparison(result: Comparison, path: Path) -> None:
     games = result.games
-    notes = ["Both players play as well as they can, apart from the careless one."]
-    notes += [f"{g.name} is not solved: both play their best limit." for g in games if not g.solved]
+    larger = any(game.later for game in games)
+    notes = ["The players play as well as they can, apart from the careless one."]
+    notes += [f"{g.name} is not solved: all play their best limit." for g in games if not g.solved]
+    notes += [f"{g.name}. {note}" for g in games for note in g.notes if "approximate" in note]
     if result.varied:
         plot_sweep(result, path, notes)
         return
@@ -49,7 +51,7 @@ def plot_comparison(result: Comparison, path: Path) -> None:
             axes.axvline(0, color=MUTED, linewidth=0.8, clip_on=False)
             axes.set_title(title, size=10, weight="bold", loc="center" if place == 0 else "left")
             if place == 0:
-                seats = ["first seat", "second seat"]
+                seats = ["first seat", "last seat" if larger else "second seat"]
                 axes.legend(
                     axes.containers,
                     seats,

@@ -1,15 +1,14 @@
 """The dialogue of a game, and its review."""
 
 from duel.analyses.play import FinishedHand, Match, Mistake, Review, as_it_lies, in_view
-from duel.game.cards import Cards, card_names
-from duel.game.rules import Rules
-from duel.game.scoring import score_of
-from duel.game.seats import SEAT_NAMES, other_seat
+from duel.game.cards import card_names
+from duel.game.seats import ORDINALS, Seat
 from duel.game.seen import NOTHING
-from duel.game.state import Move, Observation
+from duel.game.state import Observation
 from duel.output.documents.two_player import tally
 from duel.output.text.terminal import say, show_table
 from duel.output.words.common import percent, plural, rules_words, seat_words
+from duel.output.words.play import hand_words, move_words, seen_words, verdict_words, who
 
 MOST_LISTED = 12
 PROMPT = "Hit, stand or quit? [h/s/q] "
@@ -17,8 +16,9 @@ HELP = "Type h to take a card, s to stand or q to quit, then press Enter."
 
 
 def show_opening(match: Match) -> None:
-    seat = seat_words(match.rules, SEAT_NAMES[match.seat])
-    say(rules_words(match.rules), f"You play{seat} against {match.rival.name}.", HELP)
+    seat, others = seat_words(match.rules, ORDINALS[match.seat]), match.rules.players - 1
+    against = f"{others} others, who each play " * (others > 1) + match.rival.name
+    say(rules_words(match.rules), *match.notes, f"You play{seat} against {against}.", HELP)
     if match.rules.in_turns and match.rules.hidden_cards:
         say("A ? is a card that lies face down until the hand is over.")
 
@@ -34,59 +34,51 @@ def show_moves(match: Match, before: Observation | None, now: Observation) -> No
     if not rules.in_turns:
         return
     if before is None:
-        face_up = now.face_up[other_seat(match.seat)][
-            : max(0, rules.start_cards - rules.hidden_cards)
+        showing = max(0, rules.start_cards - rules.hidden_cards)
+        face_up = [cards[:showing] for cards in now.face_up]
+        theirs = [
+            f"{who(seat, rules)} {as_it_lies(face_up[seat], rules.start_cards, rules)}"
+            for seat in _others(match)
         ]
-        say(
-            f"You are dealt {card_names(now.cards[: rules.start_cards], rules.soft_cards)}, and "
-            f"your opponent {as_it_lies(face_up, rules.start_cards, rules)}."
-        )
+        mine = card_names(now.cards[: rules.start_cards], rules.soft_cards)
+        say(_joined([f"You are dealt {mine}", *theirs]))
     held = rules.start_cards
     for place, move in enumerate(now.moves):
         if move.seat == match.seat and not move.stands:
             move, held = move._replace(card=now.cards[held]), held + 1
         if before is None or place >= len(before.moves):
-            say(_move_words(move, move.seat == match.seat, rules))
+            say(move_words(move, match.seat, rules))
 
 
-def _move_words(move: Move, mine: bool, rules: Rules) -> str:
-    if move.stands and rules.stand_is_final:
-        return "You stand." if mine else "Your opponent stands."
-    if move.stands:
-        return "You pass." if mine else "Your opponent passes."
-    card = "a card face down" if move.card is None else card_names((move.card,), rules.soft_cards)
-    return f"You draw {card}." if mine else f"Your opponent draws {card}."
+def _others(match: Match) -> list[Seat]:
+    return [seat for seat in range(match.rules.players) if seat != match.seat]
+
+
+def _joined(clauses: list[str]) -> str:
+    return f"{', '.join(clauses[:-1])}, and {clauses[-1]}."
 
 
 def show_choice(match: Match, known: Observation) -> None:
-    rules, cards, seen = match.rules, known.cards, known.seen
+    rules, cards = match.rules, known.cards
+    held = f"You hold {hand_words(cards, rules)}."
     if rules.in_turns:
-        theirs = in_view(known, other_seat(match.seat), rules)
-        say(f"You hold {_hand_words(cards, rules)}. Your opponent: {theirs}.")
+        theirs = (
+            f"{who(seat, rules).capitalize()}: {in_view(known, seat, rules)}."
+            for seat in _others(match)
+        )
+        say(" ".join([held, *theirs]))
         return
-    if seen != NOTHING and len(cards) == rules.start_cards:
-        shown = seen.text(rules.soft_cards) + " (bust)" * bool(seen.bust and seen.total)
-        say(f"Your opponent shows: {_hand_words(seen.cards, rules) if seen.cards else shown}.")
-    say(f"You hold {_hand_words(cards, rules)}.")
+    if known.seen != NOTHING and len(cards) == rules.start_cards:
+        for seat, seen in enumerate(known.earlier or [known.seen]):
+            say(f"{who(seat, rules).capitalize()} shows: {seen_words(seen, rules)}.")
+    say(held)
 
 
-def show_ending(hand: FinishedHand, rules: Rules) -> None:
-    mine, theirs = (_hand_words(cards, rules) for cards in (hand.cards, hand.opponent_cards))
-    say(f"You end on {mine}, and your opponent on {theirs}.")
-    stakes = "" if abs(hand.result) == 1 else f" {abs(hand.result):g} stakes"
-    verdict = f"You {'win' if hand.result > 0 else 'lose'}{stakes}." if hand.result else "A draw."
-    say(verdict, style="bold")
-
-
-def _hand_words(cards: Cards, rules: Rules) -> str:
-    total, soft = score_of(cards, rules)
-    if total > rules.target:
-        kind = ", bust"
-    elif rules.natural and total == rules.target and len(cards) == rules.start_cards:
-        kind = ", a natural"
-    else:
-        kind = ", a charlie" * (len(cards) == rules.charlie)
-    return f"{card_names(cards, rules.soft_cards)} ({'soft ' * soft}{total}{kind})"
+def show_ending(match: Match, hand: FinishedHand) -> None:
+    rules = match.rules
+    theirs = [f"{who(s, rules)} on {hand_words(hand.hands[s], rules)}" for s in _others(match)]
+    say(_joined([f"You end on {hand_words(hand.cards, rules)}", *theirs]))
+    say(verdict_words(hand, rules), style="bold")
 
 
 def show_review(review: Review) -> None:
@@ -100,6 +92,9 @@ def show_review(review: Review) -> None:
         f"{counts['wins']:,} won, {counts['draws']:,} drawn, {counts['losses']:,} lost.",
         "",
     )
+    if review.expected is None or review.cost is None or review.luck is None:
+        say(f"Your result is {review.result:+z,.3f} stakes.", style="bold")
+        return
     if review.mistakes:
         _show_mistakes(review)
     sums = {
@@ -121,7 +116,7 @@ def show_review(review: Review) -> None:
 
 def _show_mistakes(review: Review) -> None:
     def row(mistake: Mistake) -> list[str]:
-        held = _hand_words(mistake.cards, review.rules)
+        held = hand_words(mistake.cards, review.rules)
         better = "hit" if mistake.action == "stand" else "stand"
         seen = [mistake.seen] * sees
         return [f"{mistake.hand:,}", held, *seen, mistake.action, better, percent(mistake.cost)]
@@ -129,7 +124,8 @@ def _show_mistakes(review: Review) -> None:
     listed, rest = review.mistakes[:MOST_LISTED], review.mistakes[MOST_LISTED:]
     sees = bool(listed[0].seen)
     header = ["hand", "you held", *["seen"] * sees, "you chose", "better", "cost"]
-    say("Your mistakes, the costliest first. A cost is the exact edge given up.", "")
+    exact = "" if review.notes else "exact "
+    say(f"Your mistakes, the costliest first. A cost is the {exact}edge given up.", "")
     show_table(header, list(map(row, listed)), left=len(header) - 1)
     if rest:
         cost = sum(mistake.cost for mistake in rest)

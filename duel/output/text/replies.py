@@ -118,7 +118,12 @@ def show_ranking(result: duel.Ranking) -> None:
 def show_outcomes(result: duel.Outcomes) -> None:
     seat = seat_words(result.rules, result.seat)
     against = f", against {result.against}" if result.against else ""
-    say(rules_words(result.rules), f"Where {result.strategy} ends{seat}{against}:", "")
+    say(
+        rules_words(result.rules),
+        *result.notes,
+        f"Where {result.strategy} ends{seat}{against}:",
+        "",
+    )
     tallest = max(result.totals.values())
     rows = [
         [total, f"{chance:7.2%}", "#" * round(_BAR_WIDTH * chance / tallest)]

@@ -13,13 +13,14 @@ from duel.analyses.lineup import Strategies
 from duel.analyses.report import Report
 from duel.basics.writing import checked_path, write_file
 from duel.game.rules import Rules
+from duel.game.seats import ORDINALS
 from duel.output.files import PAGES, check_output
 from duel.output.web import advice, figures
 from duel.output.web.templates import charts_html, render
-from duel.output.words import rules as rule_words
-from duel.output.words.answers import equilibrium_answer, tournament_verdict
+from duel.output.words import many, rules as rule_words
+from duel.output.words.answers import tournament_verdict
 from duel.output.words.playbook import distinct_playbooks
-from duel.output.words.report import report_answer
+from duel.output.words.report import balance_answer, report_answer
 from duel.runs.runner import DEFAULT_COUNT
 
 
@@ -63,11 +64,13 @@ def html(result: Report) -> str:
         rules,
         report=result,
         asset=_asset,
+        many=many,
+        seat_names=ORDINALS,
         version=__version__,
         answer=report_answer(result),
         options=" ".join(options),
         edges=figures.edge_map(result.matrix),
-        balance=balance and equilibrium_answer(balance),
+        balance=balance and balance_answer(balance),
         charts=charts,
         charts_html=charts_html(charts, rules, result.turns),
         errors=dealt and figures.error_map(dealt),

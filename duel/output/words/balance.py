@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import duel
+from duel.game.seats import ORDINALS
 from duel.output.words.common import listing, percent, plural, share_words
 
 if TYPE_CHECKING:
+    from duel.analyses.compare import GameSummary
     from duel.analyses.evolution import Evolution
 
 SURVIVING = 0.005  # a smaller share of a population is not named
@@ -22,12 +24,17 @@ def comparison_verdict(result: duel.Comparison) -> str:
     elif fairest.unfairness < 1e-12:
         how = "no seat has an edge"
     else:
-        ahead = {"first" if g.value > 0 else "second" for g in games if g.name in result.fairest}
+        ahead = {_seat_ahead(game) for game in games if game.name in result.fairest}
         seat = f"the {ahead.pop()} seat" if len(ahead) == 1 else "one seat"
         how = f"{seat} gains {percent(fairest.unfairness)} a hand"
     if len(result.fairest) == len(games):
         return f"All are equally fair: {how}."
     return f"Fairest: {'; '.join(result.fairest)}, where {how}."
+
+
+def _seat_ahead(game: GameSummary) -> str:
+    edges = [seat.edge for seat in game.seats]
+    return ORDINALS[edges.index(max(edges))]
 
 
 def skill_words(result: duel.Comparison) -> str:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from duel.game.rules import Rules
 from duel.game.seen import BUST
 from duel.output.words.answers import equilibrium_answer, value_words
 from duel.output.words.common import sentence
+from duel.output.words.many import advice_words, shares_words
 from duel.output.words.playbook import distinct_playbooks, is_blind, rule_words, sight_rules
 from duel.output.words.turns import bounds_words
 
 if TYPE_CHECKING:
+    from duel.analyses.best_play import Equilibrium
+    from duel.analyses.many_equilibrium import ManyEquilibrium
     from duel.analyses.report import Report
     from duel.solver.charting import Playbook
 
@@ -26,7 +29,7 @@ WHY_MIX = (
 def report_answer(result: Report) -> list[str]:
     """A sentence on how to play each seat, and a last one on what that earns."""
     if not result.solved:
-        answer = equilibrium_answer(result.equilibrium) if result.equilibrium else []
+        answer = balance_answer(result.equilibrium) if result.equilibrium else []
         if answer and result.rules.in_turns:
             field = "limits" if result.among_limits else "those strategies"
             answer[-1] += f" That is among {field} only, and need not be the game's value."
@@ -35,7 +38,18 @@ def report_answer(result: Report) -> list[str]:
     lines = how_to_play(books, result.rules)
     if result.turns:
         return [*lines, f"That is the simple rule. {bounds_words(result.turns.bounds)}"]
-    return [*lines, value_words(result.solved.value)]
+    return [
+        *lines,
+        shares_words(result.table) if result.table else value_words(result.solved.value),
+    ]
+
+
+def balance_answer(found: Equilibrium) -> list[str]:
+    """As `report_answer`, for an equilibrium among named strategies at a table of any size."""
+    if found.rules.players == 2:
+        return equilibrium_answer(found)
+    table = cast("ManyEquilibrium", found)
+    return [*advice_words(table), shares_words(table)]
 
 
 def how_to_play(books: list[Playbook], rules: Rules) -> list[str]:
@@ -55,7 +69,8 @@ def _play_words(book: Playbook, rules: Rules) -> str:
     cases = dict(sight_rules(book, rules))
     # A bust is often seen and settles the hand, so no summary may pass over it.
     after_bust = cases.pop(BUST.text(), None)
-    clauses = [f"if they bust, {after_bust}"] if after_bust else []
+    they = "they" if rules.players == 2 else "all before you"
+    clauses = [f"if {they} bust, {after_bust}"] if after_bust else []
     if len(clauses) + len(cases) <= _MOST_IN_A_SENTENCE:
         return "; ".join(clauses + [f"if you see {seen}, {words}" for seen, words in cases.items()])
     ((usual, count),) = Counter(cases.values()).most_common(1)
