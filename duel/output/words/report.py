@@ -49,7 +49,8 @@ def balance_answer(found: Equilibrium) -> list[str]:
     if found.rules.players == 2:
         return equilibrium_answer(found)
     table = cast("ManyEquilibrium", found)
-    return [*advice_words(table), shares_words(table)]
+    dealt = "" if table.exact else " That was found by dealing cards, so it is not exact."
+    return [*advice_words(table), shares_words(table) + dealt]
 
 
 def how_to_play(books: list[Playbook], rules: Rules) -> list[str]:
