@@ -59,6 +59,13 @@ def test_it_mixes_as_the_report_does(ask):
     assert round(answer["mix"] / 100) == 46
 
 
+def test_there_is_no_mix_to_look_up_where_limits_stand_in_for_optimal(ask):
+    rules = SMALL | {"players": 4, "decks": "inf", "tie": "second"}
+    answer = ask("advise/answer", rules=rules, mine="4 2", seat="second")["result"]
+    assert answer["mix"] == 0
+    assert "in place of optimal" in answer["notes"][0]
+
+
 def test_refusals_name_their_field(ask, tmp_path):
     chart = tmp_path / "chart.csv"
     chart.write_text("hand,action\n4-16,hit\n17-21,stand\n")

@@ -1,7 +1,6 @@
 """Advise: hit or stand, for the cards that were tapped."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import duel
@@ -9,9 +8,11 @@ from duel.analyses.advice import Advice
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import StrategyLike, is_optimal, optimal
 from duel.analyses.many_advice import ManyAdviser
+from duel.analyses.many_opponents import workable
 from duel.analyses.report import LEVEL
 from duel.analyses.turn_advice import TurnAdvice
 from duel.app.door import Asked, FieldError
+from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.game.cards import Cards, parse_cards
 from duel.game.moves import whose_move
@@ -19,7 +20,6 @@ from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, SECOND, Seat, other_seat
 from duel.game.seen import Seen, parse_seen
 from duel.game.state import NOBODY, Move, Observation
-from duel.many.scope import why_not_solved
 from duel.output.web import advice as adviser
 from duel.output.words.turns import hidden_words
 
@@ -35,25 +35,23 @@ def game(asked: Asked) -> dict[str, Any]:
 
 def _rules(asked: Asked) -> Rules:
     rules = asked.rules()
-    if rules.players > 2 and why_not_solved(rules) and why_not_solved(_apart(rules)):
+    try:
+        if rules.players > 2:
+            workable(rules)
+    except DuelError:
         raise FieldError(
-            f"Under these rules there is no advice for {rules.players} players. Choose two "
-            "players, or a game in which nothing more than totals is seen.",
+            f"Best play for {rules.players} players cannot be worked out under these rules. "
+            "Choose two players, or a simpler game in which the hands stay hidden.",
             "players",
-        )
+        ) from None
     return rules
-
-
-def _apart(rules: Rules) -> Rules:
-    """What `advise` falls back on, and says so, where a large table shares its deck."""
-    return replace(rules, separate_decks=True)
 
 
 def _sights(rules: Rules) -> Sequence[Seen] | None:
     if not rules.second_sees:
         return ()
     if rules.players > 2:
-        return ManyAdviser(_apart(rules), SECOND, [], "").sights
+        return ManyAdviser(workable(rules)[0], SECOND, [], "").sights
     return None if "cards" in rules.second_sees else Game(rules).sights_of(SECOND)
 
 
@@ -81,7 +79,7 @@ def answer(asked: Asked) -> dict[str, Any]:
     if isinstance(found, TurnAdvice):
         mix = found.stand_chance if _NOISE <= found.stand_chance <= 1 - _NOISE else 0
         return adviser.answer(found, mix, [*hidden_words(found), *found.notes])
-    return adviser.answer(found, _stand_chance(found, seat) if perfect else 0, found.notes)
+    return adviser.answer(found, _stand_chance(found, seat), found.notes)
 
 
 def _cards(taps: list[str], rules: Rules) -> Cards:
@@ -118,7 +116,7 @@ def _moves(rules: Rules, seat: Seat, mine: list[str], theirs: list[str]) -> list
 
 def _stand_chance(found: Advice, seat: Seat) -> float:
     """How often optimal stands, where both choices are as good. Elsewhere it is 0."""
-    if found.hit is None or abs(found.hit - found.stand) >= LEVEL:
+    if not is_optimal(found.opponent) or found.hit is None or abs(found.hit - found.stand) >= LEVEL:
         return 0
     rules = found.rules
     perfect = optimal(rules, seat)
