@@ -23,10 +23,13 @@ UNPRIVILEGED = ("setpriv", "--bounding-set=-dac_override", "--inh-caps=-all") * 
 # Between them, these use every dependency.
 TESTS = (
     "cli/test_commands.py",
+    "app/test_guards.py",
+    "app/test_explore_browser.py",
     "solver/test_matrix_game.py",
     "reading/test_workbooks.py",
     "runs/test_cluster.py::test_a_worker_is_killed_in_mid_run",
 )
+TEST_TOOLS = ("pytest", "hypothesis", "httpx2", "selenium")
 COMMANDS = (
     "equilibrium --over all --tie second --plot solved.svg",
     "casino chart --rules textbook --plot chart.pdf",
@@ -72,7 +75,7 @@ def install(scratch: Path) -> Path:
     (wheel,) = scratch.glob("*.whl")
     # Copies, since files linked from uv's cache would be made read-only there too.
     options = ("--python", venv, "--link-mode", "copy")
-    run(*UV, "pip", "install", *options, wheel, *oldest, "pytest", "hypothesis", folder=scratch)
+    run(*UV, "pip", "install", *options, wheel, *oldest, *TEST_TOOLS, folder=scratch)
     print(f"Installed {wheel.name} with {', '.join(oldest)}", flush=True)
     return venv
 

@@ -59,13 +59,14 @@ def solved(asked: Asked) -> Reply:
     turns = found if isinstance(found, TurnEquilibrium) else None
     books = list((found.playbooks or {}).values())[: 1 if rules.symmetric else None]
     edges = found.edges if isinstance(found, ManyEquilibrium) else (found.value, -found.value)
+    charts = [figures.chart(book, rules) for book in books]
     but = ", apart from the chart's exceptions" if any(book.exceptions for book in books) else ""
     return {
         "answer": how_to_play(books, rules),
         "basis": f"That is the simple rule. {turn_words.bounds_words(turns.bounds)}"
         if turns
         else f"That is the best play of all{but}. {rule_words.hard_and_soft(rules)}",
-        "chart": charts_html([figures.chart(book, rules) for book in books], rules, turns),
+        "chart": charts_html(charts, rules, turns, commands=False),
         "chartNote": turn_words.SIMPLE_RULE if turns else "",
         **_seats(edges, doubt=turns.exploitability if turns else 0),
     }

@@ -58,15 +58,16 @@ def _heatmap(
             for value, colour in zip(values, scale.colours(depths), strict=True)
         ]
 
-    cells = [painted(row) for row in grid.array.tolist()]
-    for i, j in np.ndindex(grid.array.shape):
-        cells[i][j]["facts"] = [words(each.array[i, j]) for each, words in facts.values()]
+    flat, width = painted(grid.array.ravel().tolist()), len(grid.columns)
+    for each, words in facts.values():
+        for cell, figure in zip(flat, each.array.ravel().tolist(), strict=True):
+            cell["facts"].append(words(figure))
     return Heatmap(
         title=title,
         unit=unit,
         rows=tuple(map(printable, grid.rows)),
         columns=tuple(map(printable, grid.columns)),
-        cells=cells,
+        cells=[flat[start : start + width] for start in range(0, len(flat), width)],
         labels=tuple(facts),
         key=painted(scale.ticks),
     )

@@ -16,10 +16,17 @@ if TYPE_CHECKING:
 
 
 def charts_html(
-    charts: Sequence[ChartFigure], rules: Rules, turns: "TurnEquilibrium | None" = None
+    charts: Sequence[ChartFigure],
+    rules: Rules,
+    turns: "TurnEquilibrium | None" = None,
+    *,
+    commands: bool = True,
 ) -> Markup:
-    """The solved charts, for the report and the app. `turns` adds their costs and bluffs."""
-    return Markup(render("charts.html.jinja", rules, charts=charts, turns=turns))
+    """The solved charts, for the report and the app. `turns` adds their costs and bluffs.
+
+    With `commands`, a chart that is cut short names the command that gives it whole.
+    """
+    return Markup(render("charts.html.jinja", rules, charts=charts, turns=turns, commands=commands))
 
 
 def render(template: str, rules: Rules, **values: object) -> str:
