@@ -41,7 +41,7 @@ def test_three_players_who_see_the_earlier_totals(ask):
         assert edges(reply) == pytest.approx(
             duel.equilibrium(rules=small(**changes), over=over).edges
         )
-        assert reply["result"]["favoured"] == "The third seat is favoured."
+        assert reply["result"]["favoured"].endswith("third seat is favoured.")
 
 
 def test_a_game_too_large_to_solve_still_has_its_limits(ask):

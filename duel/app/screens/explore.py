@@ -74,11 +74,15 @@ def solved(asked: Asked) -> Reply:
 
 def seats(asked: Asked) -> Reply:
     """The best limits for three or more players, which their heatmap does not settle."""
-    found = duel.equilibrium(rules=asked.rules())
+    rules = asked.rules()
+    try:
+        found = duel.equilibrium(rules=rules)
+    except DuelError as error:
+        return {"unsolved": _without_commands(str(error))}
     if not isinstance(found, ManyEquilibrium):
         return limits(asked)
     reply = _among_limits(found.seats, found.edges, doubt=2 * max(found.stderr or [0]))
-    if found.rules.symmetric:
+    if rules.symmetric:
         reply["favoured"] = _EVEN_GAME  # whatever luck the deal had
     if not found.exact:
         reply["basis"] += " It was found by dealing cards, so it is not exact."
@@ -86,7 +90,9 @@ def seats(asked: Asked) -> Reply:
 
 
 def _among_limits(mixtures: Sequence[Any], edges: Sequence[float], doubt: float = 0) -> Reply:
-    return {"answer": mixtures_words(mixtures), "basis": _AMONG_LIMITS, **_seats(edges, doubt)}
+    reply = {"answer": mixtures_words(mixtures), "basis": _AMONG_LIMITS, **_seats(edges, doubt)}
+    # Freer play may favour another seat.
+    return reply | {"favoured": f"With these limits, {reply['favoured'].lower()}"}
 
 
 def _seats(edges: Sequence[float], doubt: float) -> Reply:
