@@ -11,7 +11,8 @@ SOLVED = "#now[data-stage=solved]"
 
 
 def retype(page, name, text):
-    page.find(f"[name={name}]").send_keys(Keys.CONTROL + "a", Keys.NULL, text, Keys.TAB)
+    page.run("arguments[0].focus(); arguments[0].select()", page.find(f"[name={name}]"))
+    page.press(text, Keys.TAB)
 
 
 @pytest.mark.parametrize("size", [PHONE, DESKTOP])
