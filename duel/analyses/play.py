@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -113,6 +114,12 @@ class Match:
             return self._opposition.offers_choices
         hands = self._opposition.hands
         return bool((hands.possible & hands.chooses & (hands.hard < self.rules.target)).any())
+
+    def with_seed(self, seed: int) -> "Match":
+        """The same match with other shuffles. It shares all that has been worked out."""
+        other = copy(self)
+        other.seed = seed
+        return other
 
     def hand(self, number: int, choices: Sequence[bool] = ()) -> OpenHand | FinishedHand:
         """The hand with this number after these choices, each True to stand."""

@@ -1,0 +1,1 @@
+"""What the Play screen needs: its bots, the faces of its cards, and what a browser may see."""

@@ -1,0 +1,82 @@
+"""Play: hands against a bot. The server keeps each game, so that no browser holds its seed."""
+
+import secrets
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+from duel.app.door import Asked, blaming
+from duel.app.play.bots import LEVELS, Setup
+from duel.app.play.view import Position, View, view_of
+from duel.errors import DuelError
+from duel.game.seats import seat_named
+
+MOST_GAMES = 1_000  # past this, the one that has waited longest is forgotten
+MOST_TURNS = 10**9
+_SEED_BITS = 128  # a seed short enough to retype could be found from the cards seen
+_SCORE = ("hands", "won", "drawn", "lost", "mistakes", "expected", "cost", "luck", "result")
+
+Work = Callable[..., Awaitable[Any]]
+
+
+class _Game(NamedTuple):
+    position: Position
+    shown: View  # the last reply, with the score and the number of the turn
+
+
+_games: OrderedDict[str, _Game] = OrderedDict()
+
+
+async def start(asked: Asked, work: Work) -> View:
+    """Go on with the `game`, if it is kept and has these settings; or else start one."""
+    rules = asked.rules()
+    with blaming("seat"):
+        seat = seat_named(asked.text("seat", "first"), rules.players)
+    setup = Setup(rules, seat, asked.choice("level", tuple(LEVELS)), asked.text("against").strip())
+    key = asked.text("game")
+    if key in _games and _games[key].position.setup == setup:
+        return _keep(key, _games[key])
+    key = secrets.token_urlsafe(16)
+    position = Position(setup, secrets.randbits(_SEED_BITS), salt=key)
+    before = {"game": key, "turn": 0, "score": dict.fromkeys(_SCORE, 0)}
+    return _keep(key, await _reached(position, before, work))
+
+
+async def move(asked: Asked, work: Work) -> View:
+    """Hit, stand or deal the next hand. A move for a turn that has passed changes nothing."""
+    key, action = asked.text("game"), asked.choice("action", ("next", "hit", "stand"))
+    if (game := _games.get(key)) is None:
+        raise DuelError(
+            f"This game is no longer kept: duel keeps the last {MOST_GAMES:,} games, and none "
+            "once it is stopped. Try again to start a new one."
+        )
+    position, shown = game
+    if asked.whole("turn", 0, MOST_TURNS) != shown["turn"]:
+        return shown
+    if (action == "next") != ("ending" in shown):
+        raise DuelError("Finish this hand first." if action == "next" else "This hand is over.")
+    if action == "next":
+        position = position._replace(number=position.number + 1, choices=())
+    else:
+        position = position._replace(choices=(*position.choices, action == "stand"))
+    reached = await _reached(position, shown, work)
+    # Of two moves sent at once only one counts, and the other must not show its cards.
+    return _keep(key, reached if (now := _games.get(key, game)) is game else now)
+
+
+async def _reached(position: Position, before: View, work: Work) -> _Game:
+    view, gained = await work(view_of, position, topic=position.setup)
+    score = {name: sofar + gained.get(name, 0) for name, sofar in before["score"].items()}
+    shown = view | {"game": before["game"], "turn": before["turn"] + 1, "score": score}
+    return _Game(position, shown)
+
+
+def _keep(key: str, game: _Game) -> View:
+    _games[key] = game
+    _games.move_to_end(key)
+    while len(_games) > MOST_GAMES:
+        _games.popitem(last=False)
+    return game.shown
+
+
+ENDPOINTS = {"start": start, "move": move}

@@ -1,0 +1,171 @@
+// Play: hands against a bot. The server holds the game; this page holds only its name.
+
+import { drawFace, faceName } from "./faces.js";
+import { address, asker, button, clearErrors, element, field, menu, recall, remember, rulesForm, setAddress } from "./kit.js";
+
+const LEVELS = [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"], ["perfect", "Perfect"], ["named", "A strategy by name"]];
+const SEATS = ["first", "second", "third", "fourth", "fifth", "sixth"];
+const HINTS = "hints in play";
+
+const titled = (name) => name[0].toUpperCase() + name.slice(1);
+const stakes = (amount) => (Math.abs(amount) < 0.005 ? "0.00" : `${amount > 0 ? "+" : "−"}${Math.abs(amount).toFixed(2)}`);
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const lines = (texts, kind) => texts.map((text) => element("p", { class: kind }, text));
+
+export default function play(root) {
+  let view, busy, started;
+  const [status, rulesBox, about, others, mine, said, score] = Array.from({ length: 7 }, () => element("div", {}));
+  const keyed = (name, words, key, kind = "") =>
+    button(element("span", {}, words), () => move(name), { name, class: kind, "aria-keyshortcuts": key, "data-key": key });
+  const actions = { hit: keyed("hit", "Hit", "H"), stand: keyed("stand", "Stand", "S"), next: keyed("next", "Next hand", "N") };
+  const hints = element("input", { type: "checkbox", name: "hints", "aria-keyshortcuts": "?", onchange: showHint });
+  const hint = element("p", { class: "tip", role: "status" });
+  const spoken = element("p", { class: "unseen", role: "status" });
+  const table = element("div", { class: "felt", role: "group", "aria-label": "The table", hidden: "" },
+    others, mine, said, element("div", { class: "actions" }, ...Object.values(actions)),
+    element("div", { class: "hinting" }, element("label", {}, hints, "Hint"), hint), spoken);
+  others.className = "others";
+  said.className = "said";
+
+  const level = menu("level", LEVELS, { onchange: choose });
+  const against = element("input", { type: "text", name: "against", autocomplete: "off", autocapitalize: "off", spellcheck: "false", onchange: choose });
+  const againstField = field("Strategy", against, "Such as 17, 17/19 or feel:17,1.");
+  const seat = menu("seat", [], { onchange: choose });
+  const seatField = field("Your seat", seat);
+  const ask = asker(status, { dims: table, retry: () => start() });
+  const form = rulesForm(rulesBox, { onChange: () => start(), folded: true });
+  root.classList.add("play");
+  root.append(element("h1", {}, "Play against a bot"), element("div", { class: "layout" },
+    element("div", {}, status, table, score),
+    element("div", {}, element("div", { class: "panel settings" },
+      element("div", { class: "grid" }, field("Difficulty", level), seatField), againstField, about,
+      button("New game", () => start({ afresh: true }), { name: "afresh" })), rulesBox)));
+  hints.checked = recall(HINTS) ?? false;
+  againstField.hidden = seatField.hidden = true;
+  addEventListener("popstate", () => started !== JSON.stringify(settings()) && start());
+  addEventListener("keydown", pressed);
+
+  function settings() {
+    const { level, against, seat } = address();
+    return { rules: form.current(), level, against, seat };
+  }
+
+  function choose() {
+    const named = level.value === "named";
+    againstField.hidden = !named;
+    if (named && !against.value.trim()) return against.focus();
+    setAddress({
+      level: named || level.value === "medium" ? undefined : level.value,
+      against: named ? against.value.trim() : undefined,
+      seat: seat.selectedIndex > 0 ? seat.value : undefined,
+    });
+    start();
+  }
+
+  function offerSeats(players) {
+    const chosen = address().seat ?? "first";
+    const names = new Set([...SEATS.slice(0, players), chosen]);
+    seat.replaceChildren(...[...names].map((name) => new Option(titled(name || "?"), name)));
+    seat.value = chosen;
+  }
+
+  // The tab keeps a game for each choice of settings, so Back finds its game too.
+  async function start({ afresh = false } = {}) {
+    const asked = settings();
+    const saved = `game of ${(started = JSON.stringify(asked))}`;
+    level.value = asked.against ? "named" : asked.level ?? "medium";
+    against.value = asked.against ?? against.value;
+    againstField.hidden = !asked.against;
+    if (asked.seat) seatField.hidden = false;
+    offerSeats(view?.seats.length ?? 2);
+    for (const name of ["level", "against", "seat"]) clearErrors(name);
+    const game = afresh ? undefined : recall(saved) ?? undefined;
+    if (!(await send("play/start", { ...asked, game }, "Preparing the bot"))) return;
+    remember(saved, view.game);
+    offerSeats(view.seats.length);
+    seatField.hidden = !view.bySeat && !asked.seat;
+    const lost = game && game !== view.game ? ["Your last game is no longer kept, so this is a new one."] : [];
+    about.replaceChildren(...lines([view.opponent], "muted"), ...lines([...lost, ...view.notes], "notice"));
+  }
+
+  function move(action) {
+    if (!busy && !actions[action].hidden) send("play/move", { game: view.game, turn: view.turn, action }, "Dealing");
+  }
+
+  // After a failure the table stays busy, since what it shows may be out of date.
+  async function send(endpoint, data, words) {
+    table.setAttribute("aria-busy", (busy = true));
+    const reply = await ask(endpoint, data, words);
+    if (!reply) return false;
+    table.setAttribute("aria-busy", (busy = false));
+    show(reply);
+    return true;
+  }
+
+  function pressed(event) {
+    const typing = event.target.matches("select, textarea, input:not([type=checkbox])");
+    if (!view || typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    const action = Object.values(actions).find((each) => each.dataset.key === event.key.toUpperCase());
+    if (action) move(action.name);
+    else if (event.key === "?") hints.click();
+  }
+
+  function show(reply) {
+    const before = view?.game === reply.game && view.number === reply.number ? view.seats : [];
+    const { seats, ending, moves } = (view = reply);
+    const hadFocus = Object.values(actions).includes(document.activeElement);
+    const drawn = seats.map((each, index) => seatOf(each, before[index]?.cards ?? [], lookOf(seats, form.current())));
+    others.replaceChildren(...drawn.filter((_, index) => !seats[index].mine));
+    mine.replaceChildren(...drawn.filter((_, index) => seats[index].mine));
+    const praise = view.judged && ending?.choices && !ending.mistakes.length ? ["No mistakes in this hand."] : [];
+    said.replaceChildren(...lines(moves.length ? [moves.join(" ")] : [], ""),
+      ...(ending ? [...lines([ending.verdict], "outcome"), ...lines(ending.mistakes, "mistake"), ...lines(praise, "")] : []));
+    const hands = seats.map(({ name, cards, says }) => `${name}: ${cards.map(faceName).join(", ")}; ${says}.`);
+    spoken.textContent = [`Hand ${view.number}.`, ...hands, ...[...said.children].map((line) => line.textContent)].join(" ");
+    actions.stand.firstChild.textContent = view.stand;
+    actions.hit.hidden = actions.stand.hidden = Boolean(ending);
+    actions.next.hidden = !ending;
+    table.hidden = false;
+    table.dataset.turn = view.turn;
+    if (hadFocus && !document.activeElement.matches(".actions :not([hidden])")) (ending ? actions.next : actions.hit).focus({ preventScroll: true });
+    showHint();
+    score.replaceChildren(scoreOf(view));
+  }
+
+  function showHint() {
+    remember(HINTS, hints.checked);
+    hint.textContent = (hints.checked && view?.hint) || "";
+  }
+}
+
+// Dice hide under a cup. Only its name tells the wheel from a die.
+function lookOf(seats, rules) {
+  const rolled = ["die", "spots"].includes(seats.find((seat) => seat.mine).cards[0]?.kind);
+  return rolled ? { back: "cup", die: rules.preset === "wheel" ? "wheel" : "die" } : {};
+}
+
+function seatOf({ name, mine, cards, says }, before, look) {
+  const faces = cards.map((card, index) => {
+    const face = drawFace({ ...card, kind: look[card.kind] ?? card.kind });
+    face.classList.toggle("fresh", JSON.stringify(card) !== JSON.stringify(before[index]));
+    return element("li", {}, face);
+  });
+  return element("div", { class: mine ? "seat mine" : "seat" },
+    element("p", {}, `${name} `, element("b", {}, says)), element("ul", { "aria-label": name }, ...faces));
+}
+
+function scoreOf({ score, judged }) {
+  const heading = element("h2", {}, "Luck and skill so far");
+  if (!score.hands) return element("section", { id: "score" }, heading, ...lines(["Each hand is for a stake of 1. Finish one to start your score."], "muted"));
+  const parts = judged ? [["Best play expects", score.expected], [`Your ${counted(score.mistakes, "mistake")}`, -score.cost], ["Luck", score.luck]] : [];
+  parts.push(["Your result", score.result]);
+  const reach = Math.max(...parts.map(([, amount]) => Math.abs(amount)), 0.01);
+  const rows = parts.map(([label, amount]) => {
+    const bar = element("span", { class: amount < 0 ? "down" : "up" });
+    bar.style.width = `${(50 * Math.abs(amount)) / reach}%`;
+    return element("tr", {}, element("th", { scope: "row" }, label), element("td", { class: "scale", "aria-hidden": "true" }, bar), element("td", {}, stakes(amount)));
+  });
+  const tally = `${counted(score.hands, "hand")}: ${score.won} won, ${score.drawn} drawn, ${score.lost} lost. In stakes:`;
+  const skill = judged ? [`Apart from luck, your play was worth ${stakes(score.expected - score.cost)} stakes.`] : [];
+  return element("section", { id: "score" }, heading, element("table", { class: "sums" }, element("caption", {}, tally), ...rows), ...lines(skill, ""));
+}

@@ -1,0 +1,96 @@
+"""The Play screen's endpoints, and what they keep from the browser."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import duel
+from duel.app.play.bots import LEVELS, Setup, opponent_for
+from duel.app.play.faces import Faces
+from duel.app.play.view import Position, view_of
+from duel.app.screens import play
+
+FORM = {"cards": "1..4 = 4", "target": "6", "ace_bonus": "0", "start_cards": "1"}
+SMALL = duel.Rules(cards=dict.fromkeys(range(1, 5), 4), target=6, ace_bonus=0, start_cards=1)
+
+
+def moved(ask, view, action):
+    return ask("play/move", game=view["game"], turn=view["turn"], action=action)["result"]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"second_sees": ("bust", "count")},
+        {"players": 3},
+        {"face_down": 1, "turns": "alternate"},
+        {"face_down": 2, "players": 3},
+    ],
+)
+def test_an_open_hand_tells_nothing_of_hidden_cards_or_the_seed(changes):
+    """Deals that look alike from the person's seat must give the very same reply."""
+    setup = Setup(replace(SMALL, **changes), 1, "medium", "4")
+    replies, hidden = {}, {}
+    for seed in range(120):
+        match = opponent_for(setup).match.with_seed(seed)
+        view, _ = view_of(Position(setup, seed, "salt"))
+        if "ending" not in view:
+            known = match.hand(1).observation
+            assert replies.setdefault(known, view) == view
+            assert view["seats"][0]["cards"][0] == {"kind": "back"}
+            hidden.setdefault(known, set()).add(match.play(1, lambda *_: True).hands[0])
+    assert max(map(len, hidden.values())) > 1
+
+
+def test_a_game_adds_up_and_never_sends_its_seed(ask):
+    settings = {"rules": FORM, "against": "4"}
+    views = [ask("play/start", **settings)["result"]]
+    while views[-1]["score"]["hands"] < 8:
+        views.append(moved(ask, views[-1], "next" if "ending" in views[-1] else "stand"))
+    last, seed = views[-1], play._games[views[0]["game"]].position.seed
+    assert seed > 2**64
+    assert str(seed) not in json.dumps(views)
+    match = opponent_for(Setup(SMALL, 0, "medium", "4")).match.with_seed(seed)
+    review = match.review([match.play(number, lambda *_: True) for number in range(1, 9)])
+    for name in ("expected", "cost", "luck", "result"):
+        assert last["score"][name] == pytest.approx(getattr(review, name))
+    assert [face["value"] for face in last["seats"][1]["cards"]] == [*review.played[-1].hands[1]]
+    assert ask("play/start", game=last["game"], **settings)["result"] == last
+    assert moved(ask, views[-2], "hit") == last  # a choice cannot be taken back
+    assert "over" in ask("play/move", game=last["game"], turn=last["turn"], action="hit")["error"]
+
+
+def test_the_game_that_waited_longest_is_forgotten(ask, monkeypatch):
+    monkeypatch.setattr(play, "MOST_GAMES", 2)
+    first, second = (ask("play/start", rules=FORM, against="4")["result"] for _ in range(2))
+    moved(ask, first, "stand")
+    ask("play/start", rules=FORM, against="4")
+    assert "no longer kept" in ask("play/move", game=second["game"], turn=1)["error"]
+    assert moved(ask, first, "stand")["turn"] == 2
+
+
+@pytest.mark.parametrize(
+    ("field", "value"), [("against", "chart.csv"), ("seat", "third"), ("level", "expert")]
+)
+def test_a_bad_setting_names_its_field(ask, field, value):
+    assert ask("play/start", rules=FORM, **{field: value})["field"] == field
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_bot_loses_what_its_level_says(level):
+    bot = opponent_for(Setup(SMALL, 0, level, "")).match.rival
+    assert duel.matrix("optimal", bot, rules=SMALL).edge.array.item() == pytest.approx(
+        LEVELS[level], abs=1e-6
+    )
+
+
+def test_faces_fit_the_deck_and_none_shows_twice():
+    faces = Faces(duel.Rules(), "salt")
+    tens = [faces.next(10, mine=turn % 3 == 0) for turn in range(16)]
+    assert len({(face["rank"], face["suit"]) for face in tens}) == 16
+    assert Faces(duel.load_rules("ochko"), "").next(4, True)["rank"] == "K"
+    assert Faces(duel.load_rules("sette-e-mezzo"), "").next(0.5, True)["rank"] in "JQK"
+    assert Faces(duel.load_rules("dice"), "").next(4, True)["kind"] == "die"
+    assert Faces(duel.load_rules("eleven-cards"), "").next(4, True)["kind"] == "numbered"

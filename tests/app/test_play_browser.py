@@ -1,0 +1,31 @@
+"""A game on the Play screen, in real browsers."""
+
+from tests.browsers import PHONE, browser, visit  # noqa: F401
+
+# ruff: noqa: F811
+
+
+def test_play_by_touch_and_keys_and_reload(visit, served):
+    # No first roll is near the target, so to stand on it is always a mistake.
+    page = visit(f"{served}play?preset=dice&cards=1..6=1&target=20&against=17", PHONE)
+    page.find(".felt[data-turn='1']")
+    assert page.find("[name=against]").get_attribute("value") == "17"
+    assert (len(page.all(".mine .spots")), len(page.all(".others .spots"))) == (1, 0)
+    assert page.in_sight("[name=hit]")
+    page.tap("[name=hints]")
+    assert page.text(".tip").startswith("Hit.")
+    page.press("h")
+    page.find(".felt[data-turn='2']")
+    held = page.text(".mine b")
+    page.driver.refresh()
+    page.find(".felt[data-turn='2']")
+    assert (page.text(".mine b"), len(page.all(".mine .spots"))) == (held, 2)
+    page.tap("[name=stand]")
+    page.find(".outcome")
+    assert "Hitting was better." in page.text(".mistake")
+    assert page.all(".others .spots")
+    assert page.texts(".sums th")[1:3] == ["Your 1 mistake", "Luck"]
+    assert page.fits()
+    page.press("n")
+    page.find(".felt[data-turn='4']")
+    assert not page.all(".outcome")
