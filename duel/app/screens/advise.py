@@ -7,7 +7,7 @@ import duel
 from duel.analyses.advice import Advice
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import StrategyLike, is_optimal, optimal
-from duel.analyses.many_advice import ManyAdviser
+from duel.analyses.many_adviser import ManyAdviser
 from duel.analyses.many_opponents import workable
 from duel.analyses.report import LEVEL
 from duel.analyses.turn_advice import TurnAdvice
