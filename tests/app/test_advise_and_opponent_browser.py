@@ -50,4 +50,5 @@ def test_from_a_log_to_a_game_against_its_player(visit, served, tmp_path):  # no
     assert page.text("#model code") == "18"
     page.resize(SMALLEST_PHONE)
     assert page.fits()
-    assert "against=18" in page.find("#reply a").get_attribute("href")
+    page.tap("#reply a")
+    assert page.find("main.play [name=against]").get_attribute("value") == "18"
