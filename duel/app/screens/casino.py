@@ -1,0 +1,211 @@
+"""Casino: a table's edge and chart, the values behind a cell, and the drill."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any
+
+from duel import casino
+from duel.analyses.casino.drill.questions import KEYS, PlayQuestion, Question
+from duel.analyses.casino.drill.session import MAX_QUESTIONS, TOPICS, Drill
+from duel.analyses.totals import cards_matter
+from duel.app.door import Asked, FieldError, blaming
+from duel.app.forms import Control, form_of
+from duel.basics.status import announce
+from duel.casino.actions import ACTIONS
+from duel.casino.charts import CODES, ROWS
+from duel.casino.counting import SYSTEMS
+from duel.errors import DuelError
+from duel.game.cards import card_names
+from duel.output.words import chart_layout as layout, drill as words
+from duel.output.words.casino import table_words
+from duel.output.words.common import percent
+from duel.runs.runner import MAX_SEED
+
+Reply = dict[str, Any]
+
+_SPLITS, _OTHER = "Doubling and splitting", "Variants and cards gone"
+_CONTROLS = {
+    "decks": Control("Decks", "Or inf, for no end.", steps=True),
+    "blackjack": Control("Blackjack pays", "Such as 6:5. Empty for the usual."),
+    "surrender": Control("Surrender", choices={"none": "None", "late": "Late", "early": "Early"}),
+    "double": Control(
+        "Double on", choices={"any": "Any two", "9-11": "9 to 11", "10-11": "10 or 11"}
+    ),
+    "h17": Control("The dealer hits soft 17"),
+    "das": Control("Double after a split"),
+    "peek": Control("The dealer peeks for blackjack"),
+    "split_hands": Control("Most hands", "1 forbids splitting.", group=_SPLITS, steps=True),
+    "resplit_aces": Control("Split aces again", group=_SPLITS),
+    "hit_split_aces": Control("Draw on to a split ace", group=_SPLITS),
+    "variant": Control(
+        "Variant",
+        choices={"standard": "Standard", "double-exposure": "Double Exposure", "joker": "Joker"},
+        group=_OTHER,
+    ),
+    "tied_blackjack": Control(
+        "A tied blackjack",
+        choices={"push": "Pushes", "wins": "Wins", "loses": "Loses"},
+        group=_OTHER,
+    ),
+    "removed": Control("Cards gone", "Such as 5 5 K.", group=_OTHER),
+}
+_INDEX_SETS = {"usual": None, "few": 6, "all": "all"}  # no text of a request may name a set
+_LARGEST_BET = 1_000_000
+_LONGEST_ANSWER = 20
+
+
+def _rules(asked: Asked) -> casino.Rules:
+    return asked.rules_of(casino.Rules, "casino")
+
+
+def _plain(notes: Iterable[str]) -> list[str]:
+    """Each note once, less any clause that names a command."""
+    return list(dict.fromkeys(re.sub(r"; duel .*", ".", note) for note in notes))
+
+
+def form(asked: Asked) -> Reply:
+    return form_of(casino.Rules, "casino", _CONTROLS) | {"systems": list(SYSTEMS)}
+
+
+def chart(asked: Asked) -> Reply:
+    found = casino.chart(rules=_rules(asked))
+    lines, edge = layout.lines(found, merge=True), found.house_edge
+    blocks = [
+        {
+            "kind": kind,
+            "dealer": panel.kind,
+            "columns": [[panel.labels[at], found.columns[c]] for at, c in enumerate(panel.columns)],
+            "lines": [
+                [line.label, ROWS[line.row], found.codes[line.row, panel.columns]]
+                for line in lines
+                if line.kind == kind
+            ],
+        }
+        for kind in ("hard", "soft", "pair")
+        for panel in layout.panels(found.columns)
+    ]
+    ahead, ends = ("Your", "win") if edge < 0 else ("The house", "lose")
+    return {
+        "edge": f"{ahead} edge is {percent(abs(edge))}.",
+        "meaning": f"Play by this chart, and on average you {ends} {100 * abs(edge):.2f} for "
+        "every 100 in first bets.",
+        "rules": table_words(found.rules),
+        "blocks": blocks,
+        "key": layout.key(found),
+        "notes": _plain(found.notes),
+    }
+
+
+def cell(asked: Asked) -> Reply:
+    """What each action is worth, for each of the hands that a line of the chart stands for."""
+    found = casino.chart(rules=_rules(asked))
+    first = _place(asked, "hand", ROWS)
+    column = found.columns[_place(asked, "dealer", found.columns)]
+    starts = [line.row for line in layout.lines(found, merge=True)]
+    last = next((row for row in starts if row > first), len(ROWS))
+    code, dealer = str(found.codes[first, found.columns.index(column)]), _dealer_cards(column)
+    hands, notes = [], list[str]()
+    for row in ROWS[first:last]:
+        kind, card = row.split()
+        with suppress(DuelError):  # this shoe cannot deal it
+            held = casino.hand(
+                f"{card} {card}" if kind == "pair" else row, dealer, rules=found.rules
+            )
+            gains = {a: gain for a, gain in held.ev.items() if a != "split" or kind == "pair"}
+            hands.append(
+                {
+                    "hand": row,
+                    "play": next((ACTIONS[a] for a in CODES[code] if ACTIONS[a] in gains), "stand"),
+                    "values": {action: f"{100 * gain:+z.1f}" for action, gain in gains.items()},
+                }
+            )
+            # The chart's code already says what to do with more cards.
+            about = (note for note in held.notes if note != cards_matter(held.exceptions))
+            notes += [note.partition(" With three or more")[0] for note in about]
+    if found.rules.exposed:
+        notes.append(f"The dealer's cards are taken to be {dealer}.")
+    return {
+        "actions": [a for a in KEYS if any(a in each["values"] for each in hands)],
+        "hands": hands,
+        "notes": _plain(notes) if hands else ["This shoe cannot deal such a hand."],
+    }
+
+
+def _place(asked: Asked, key: str, names: tuple[str, ...]) -> int:
+    lowered = tuple(name.lower() for name in names)  # as a choice is read, an ace included
+    return lowered.index(asked.choice(key, lowered))
+
+
+def _dealer_cards(column: str) -> str:
+    """The upcard; or in Double Exposure, two cards that make the column's total."""
+    kind, _, number = column.rpartition(" ")
+    if not kind:
+        return column
+    low = 1 if kind == "soft" else max(2, int(number) - 10)
+    return card_names((int(number) - (11 if kind == "soft" else low), low))
+
+
+def drill(asked: Asked) -> Reply:
+    """The browser keeps the seed and the earlier `answers`, and sends them with each new one."""
+    rules, topic = _rules(asked), asked.choice("topic", TOPICS)
+    chosen = _INDEX_SETS[asked.choice("indices", tuple(_INDEX_SETS))]
+    earlier = asked.text("answers", most=MAX_QUESTIONS * _LONGEST_ANSWER).split()
+    if len(earlier) + ("answer" in asked.data) > MAX_QUESTIONS:
+        raise DuelError(f"A drill has {MAX_QUESTIONS:,} questions at most. Start again.")
+    with blaming("topic"):
+        practice = Drill(
+            topic,
+            rules=rules,
+            seed=asked.whole("seed", 0, MAX_SEED) if "seed" in asked.data else None,
+            system=asked.choice("system", tuple(SYSTEMS)),
+            indices=chosen if topic == "indices" else None,
+            bet=asked.whole("bet", 1, _LARGEST_BET, 10),
+            progress=lambda done, total: announce(f"Valuing shoes: {done} of {total}"),
+        )
+    for answer in earlier:
+        practice.answer(answer)
+    mark, question = None, practice.question
+    if "answer" in asked.data:
+        if (given := question.read(asked.text("answer"))) is None:
+            wanted = "Choose a play." if isinstance(question, PlayQuestion) else "Type a number."
+            raise FieldError(wanted, "answer")
+        marked = practice.answer(given)
+        mark = {"right": marked.right, "words": words.mark_words(question, marked)}
+    review = practice.review()
+    return {
+        "seed": review.seed,
+        "answers": " ".join(marked.given for marked in review.answers),
+        "task": [words.task_words(practice), *_plain(review.notes)],
+        "mark": mark,
+        "question": _shown(practice.question),
+        "answered": review.questions,
+        "right": review.right,
+        "cost": words.amount(review.hourly_cost),
+        "basis": words.basis_words(review),
+        "mistakes": [
+            [m.decision, m.given, m.best, f"{m.missed} of {m.asked}", words.amount(m.hourly_cost)]
+            for m in review.mistakes
+        ],
+    }
+
+
+def _shown(question: Question) -> Reply:
+    """A question without its answer."""
+    play = question if isinstance(question, PlayQuestion) else None
+    return {
+        "setting": words.setting_words(question),
+        "spoken": words.cards_words(question),
+        "asking": words.asking_words(question),
+        "cards": card_names(question.cards).split(),
+        "dealer": card_names(play.dealer).split() if play else [],
+        "choices": list(play.costs) if play else [],
+    }
+
+
+ENDPOINTS: dict[str, Callable[[Asked], Reply]] = {
+    "form": form,
+    "chart": chart,
+    "cell": cell,
+    "drill": drill,
+}

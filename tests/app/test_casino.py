@@ -1,0 +1,84 @@
+"""The Casino screen: its endpoints against the library, and one journey in real browsers."""
+
+import pytest
+from selenium.webdriver import Keys
+
+from duel import casino
+from duel.analyses.casino.drill.session import Drill
+from duel.app.door import Asked
+from duel.app.screens import casino as screen
+from duel.errors import DuelError
+from tests.browsers import DESKTOP, browser, visit  # noqa: F401
+
+# ruff: noqa: F811
+
+WORDS = {"H": "hit", "S": "stand", "D": "double", "P": "split", "R": "surrender"}
+
+
+@pytest.mark.parametrize("variant", ["standard", "double-exposure"])
+def test_the_corners_of_each_block_have_values_that_tick_the_charts_play(variant):
+    rules = {"decks": "inf", "variant": variant, "surrender": "late"}
+    for block in screen.chart(Asked({"rules": rules}))["blocks"]:
+        lines, columns = block["lines"], block["columns"]
+        for at in (0, -1):
+            label, hand, codes = lines[at]
+            found = screen.cell(Asked({"rules": rules, "hand": hand, "dealer": columns[at][1]}))
+            held = [each["hand"].split()[1] for each in found["hands"]]
+            assert "-".join(dict.fromkeys([held[0], held[-1]])) == label
+            assert found["hands"][0]["play"] == WORDS[codes[at][0]]
+
+
+def test_a_drill_sent_an_answer_at_a_time_is_the_librarys():
+    drill, state = Drill(seed=7, bet=25), {"seed": 7}
+    for _ in range(8):
+        right = drill.answer("hit").right
+        found = screen.drill(Asked(state | {"answer": "hit", "bet": "25"}))
+        state = {"seed": found["seed"], "answers": found["answers"]}
+        assert found["mark"]["right"] == right
+        assert found["question"]["choices"] == list(drill.question.costs)
+    assert found["cost"] == f"{drill.review().hourly_cost:.2f}" != "0.00"
+
+
+@pytest.mark.parametrize("key", ["indices", "system", "topic", "bet", "answer"])
+def test_no_field_of_a_drill_names_a_file(key, tmp_path):
+    (path := tmp_path / "mine.txt").write_text("insurance: 3\n")
+    with pytest.raises(DuelError) as refusal:
+        screen.drill(Asked({key: str(path)}))
+    assert refusal.value.field == key
+
+
+def test_set_a_rule_read_a_cell_and_drill(visit, served):
+    page = visit(served + "casino?decks=inf")
+    page.tap(".rules summary")
+    page.choose("[name=surrender]", "late")
+    rules = casino.Rules(decks="inf", surrender="late")
+    edge = f"The house edge is {casino.chart(rules=rules).house_edge:.2%}."
+    page.wait_for_text(".edge .lead", edge)
+    page.tap(".rules summary")
+    page.tap('[aria-label^="Hard 16 against 9"]')
+    page.press(Keys.ARROW_RIGHT, Keys.ENTER)
+    page.wait_for_text("#values h3", "Hard 16 against 10: surrender, or else hit")
+    page.find("#values table")
+    hit = casino.hand("hard 16", 10, rules=rules).ev["hit"]
+    assert page.text("#values td") == f"{100 * hit:.1f}"
+    assert page.text("#values .chosen") == "-50.0"
+    assert page.in_sight("#values table")
+    assert page.in_sight(".blocks [aria-current]")
+    assert page.fits()
+
+    page.tap(".switcher [value=drill]")
+    page.find('[data-answered="0"]')
+    page.tap(".plays [value=hit]")
+    page.find('[data-answered="1"]')
+    page.find(".plays [value=hit]").send_keys("s")
+    page.find('[data-answered="2"]')
+    assert page.text(".mark").startswith(("Right.", "Wrong."))
+    assert page.fits()
+    before = page.texts(".felt, .score")
+    assert " of 2" in before[0]
+    page.resize(DESKTOP)
+    page.driver.refresh()
+    page.find('[data-answered="2"]')
+    assert page.texts(".felt, .score") == before
+    page.driver.back()
+    page.wait_for_text(".edge .lead", edge)
