@@ -2,8 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from duel.analyses.counter import Counterplay, counter
 from duel.analyses.lineup import best_limits, checked_rules, resolve_one
@@ -20,7 +21,7 @@ from duel.opponents.evidence import Evidence
 from duel.opponents.logged import Logged
 from duel.opponents.models import Prior
 from duel.reading.logs.doubts import unfinished
-from duel.reading.logs.log import read_log
+from duel.reading.logs.log import Log, read_log
 
 MAX_PLAYERS = 200
 _POSSIBLE_PLAYERS = 400
@@ -69,9 +70,13 @@ class Fit(Shown):
         return self._only().reply
 
     def _only(self) -> PlayerFit:
-        if len(self.players) > 1:
-            raise DuelError(f"The log has {len(self.players)} players: pick one with --player.")
+        _check_alone(self.players)
         return next(iter(self.players.values()))
+
+
+def _check_alone(players: Mapping[str, object]) -> None:
+    if len(players) > 1:
+        raise DuelError(f"The log has {len(players):,} players: pick one with --player.")
 
 
 def fit(
@@ -89,7 +94,18 @@ def fit(
     `seat` is where the logged player sits: by default, where the log mostly has them, or first.
     `eleven` ("ace" or "jack") and `order` ("drawn" or "newest-first") settle doubts about the log.
     """
-    rules = checked_rules(rules)
+    read = partial(read_log, log, skip_bad=skip_bad, eleven=eleven, order=order)
+    return fit_log(read, player, checked_rules(rules), seat)
+
+
+def fit_log(
+    reader: Callable[[Rules], Log],
+    player: str | None,
+    rules: Rules,
+    seat: str | None,
+    alone: bool = False,
+) -> Fit:
+    """As `fit`. With `alone`, a log of several players is refused before any is fitted."""
     if rules.players > 2:
         raise DuelError(
             f"A log is fitted for two players, and the rules have {rules.players}. If the player "
@@ -98,8 +114,10 @@ def fit(
         )
     wanted = None if seat is None else seat_named(seat)
     game = Game(rules)
-    read = read_log(log, rules, skip_bad=skip_bad, eleven=eleven, order=order)
+    read = reader(rules)
     players = read.players if player is None else _picked(read.players, player)
+    if alone:
+        _check_alone(players)
     if len(players) > MAX_PLAYERS:
         raise DuelError(
             f"The log has {len(players):,} players, and at most {MAX_PLAYERS} are fitted at once. "

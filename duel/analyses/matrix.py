@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from duel.analyses.lineup import Strategies, checked_rules, line_up
+from duel.analyses.lineup import Strategies, checked_rules, gathered, line_up
 from duel.analyses.match import checked_length, match_chances
-from duel.analyses.pairings import has_fractions, pairings
+from duel.analyses.pairings import check_named_fractions, has_fractions, pairings
 from duel.analyses.scores import rows_and_columns, scores
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
@@ -95,6 +95,9 @@ def matrix(
         return Match(
             **vars(replace(table, notes=table.notes + endless)), first_to=first_to, match=match
         )
+    if fractions:
+        strategies, against = gathered(strategies), gathered(against)
+        check_named_fractions(rules, strategies, against)
     rows, columns, notes = rows_and_columns(strategies, against, rules)
     return tabulate(rules, rows, columns, notes, fractions, hands, seed)
 
@@ -103,6 +106,8 @@ def matrix_with_fractions(
     strategies: Strategies, against: Strategies, rules: Rules, fractions: bool
 ) -> tuple[Matrix, Grid, list[str]]:
     """The matrix; its edges as fractions; and the strategies for which those are rounded."""
+    if fractions:
+        check_named_fractions(rules, strategies, against)
     rows, columns, notes = line_up(strategies, against, rules)
     table = tabulate(rules, rows, columns, notes, fractions)
     if fractions:

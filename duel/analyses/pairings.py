@@ -5,19 +5,20 @@ With three or more players, all the other seats play the column or opponent. All
 exact; `scores` deals those that cannot be.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from duel.analyses.lineup import Strategies, checked
 from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.payoffs import Payoffs, payoffs
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, Seat
+from duel.game.seats import FIRST, SECOND, Seat
 from duel.game.seen import Seen
 from duel.strategies.policy import Holdings, Policy, Strategy, detail_needed
 from duel.strategies.seated import in_seat
@@ -147,6 +148,14 @@ def follows_turns(rules: Rules, strategy: Strategy) -> bool:
 def has_fractions(rules: Rules, strategy: Strategy) -> bool:
     rational = all(policy.rational for _, policy in strategy.parts)
     return rational and not follows_turns(rules, strategy)
+
+
+def check_named_fractions(rules: Rules, strategies: Strategies, against: Strategies) -> None:
+    """Refuse a strategy that has no fractions, without first solving for `optimal` beside it."""
+    for given, seat in ((strategies, FIRST), (against, SECOND)):
+        items = checked(given, rules, seat)
+        named = items.values() if isinstance(items, Mapping) else items
+        _check_fractions(rules, [each for each in named if isinstance(each, Strategy)])
 
 
 def _check_fractions(rules: Rules, strategies: Sequence[Strategy]) -> None:

@@ -1,5 +1,6 @@
 """Commands about playing against one opponent, or a field of them."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -168,6 +169,7 @@ def fit(
     order: Annotated[
         str | None, text_flag("drawn|newest-first", "The order of the cards in a hand.")
     ] = None,
+    all_exceptions: AllExceptions = False,
     save: Save = None,
     plot: Plot = None,
     as_json: Json = False,
@@ -176,7 +178,11 @@ def fit(
 
     Example: duel fit hands.csv --player Sam --save reply.csv
     """
-    result = duel.fit(
-        log, player, rules=rules, seat=seat, skip_bad=skip_bad, eleven=eleven, order=order
-    )
-    present(result, as_json, save=save, plot=plot)
+    from duel.analyses.fit import fit_log
+    from duel.reading.logs.log import read_log
+
+    details = exceptions_wanted(all_exceptions, rules)
+    reader = partial(read_log, log, skip_bad=skip_bad, eleven=eleven, order=order)
+    result = fit_log(reader, player, rules, seat, alone=save is not None)
+    write_files(result, save=save, plot=plot)
+    present(result, as_json, *details)

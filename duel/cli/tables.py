@@ -116,7 +116,10 @@ def equilibrium(
     table: Annotated[
         Path | None,
         typer.Option(
-            "--matrix", metavar="FILE", help="Solve your own zero-sum table instead: CSV or .nfg."
+            "--matrix",
+            metavar="FILE",
+            help="Solve your own zero-sum table instead: CSV, text, a workbook, JSON or .nfg; "
+            "- reads standard input.",
         ),
     ] = None,
     gap: Annotated[

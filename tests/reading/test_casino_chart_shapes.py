@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import zip_longest
 
 import pytest
 from openpyxl import Workbook
@@ -75,6 +76,15 @@ SHAPES = {
             *([up, n, k == "soft", int(k == "pair"), code, 0.1] for k, n, up, code in CELLS),
         ]
     ),
+    "side by side": table(
+        [cell for row in rows for cell in (*(row or [""] * 11), "")]
+        for rows in zip_longest(*([[k, *UP], *sheet(v)[1:]] for k, v in SECTIONS.items()))
+    ),
+    "dealer down the side": "".join(
+        f"{kind}\n" + table(zip(*sheet(rows), strict=True)) for kind, rows in SECTIONS.items()
+    ),
+    "two cards": grid().replace("hard 16", "10,6").replace("hard 11", "6+5"),
+    "busts": grid() + table([[22, *"S" * 10], [23, *"S" * 10], ["bust", *"-" * 10]]),
     "by hand": {f"{kind}_{n}": row for kind, n, row in HANDS},
     "by upcard": {up: {cards(k, n): row[up] for k, n, row in HANDS} for up in UP},
     "deep": {

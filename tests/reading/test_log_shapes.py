@@ -11,6 +11,7 @@ import duel
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.reading.logs.log import read_log
+from duel.reading.rules import load_rules
 from tests import literal
 
 RULES = Rules()
@@ -99,6 +100,30 @@ WITH_CARDS = {
         json.dumps({"hand_id": n, "player_hand": h, "action": m, "card": c or None})
         for n, h, m, c in decisions()
     ),
+    "nested JSON": "\n".join(
+        json.dumps({"state": {"player": {"cards": a, "total": score(a)}, "dealer": {"cards": b}}})
+        for _, a, b in ROUNDS
+    ),
+    "a list of players": json.dumps(
+        {
+            f"game_{n}": {"players": [{"name": "player", "hand": a}, {"name": "dealer", "hand": b}]}
+            for n, a, b in ROUNDS
+        }
+    ),
+    "owners and totals": table(
+        "player,dealer,player_total", ((a, b, score(a)) for _, a, b in ROUNDS)
+    ),
+    "a final hand": story(
+        "Your cards: {list}, current score: {total}",
+        "Your cards: {list}, current score: {total}",
+        "",
+        "",
+        "Your final hand: {list}, final score: {total}",
+    ).replace("Your", "Player's"),
+    "all draws on a line": "\n".join(
+        f"Round {n}\nPlayer hand: {J(h[:2])}\n" + f"Player draws {J(h[2:])}" * (len(h) > 2)
+        for n, h, _ in ROUNDS
+    ),
     "a row for each card": table(
         "round,who,card", ((n, "player", card) for n, hand, _ in ROUNDS for card in hand)
     ),
@@ -181,6 +206,7 @@ def test_decisions_without_the_card_that_busts(saved):
         ("cards,action\n5 6 9,double\n10 9,stand", "line 2: .*double"),
         ("Ann's hand: 9 5\nAnn stands\nAnn hits: 4H", "line 3: .*after it has stood"),
         ("Ann's hand: 9 5\nAnn hits\nAnn stands", "more hits than cards"),
+        ("total,count\n16,9\n17,8\n18,9\n19,7\n20,12\n21,5", "how often each hand came"),
         ("cards\nAS AS", "ace of spades is there twice"),
         ("cards\nA♠A♠", "twice"),
         ("Ann's hand: 4H 5S\nAnn hits: 4H\nAnn stands", "4 of hearts is there twice"),
@@ -189,6 +215,20 @@ def test_decisions_without_the_card_that_busts(saved):
 def test_play_that_does_not_add_up_is_refused(saved, text, cause):
     with pytest.raises(DuelError, match=cause):
         read_log(saved(text), RULES)
+
+
+@pytest.mark.parametrize(
+    ("text", "hands"),
+    [
+        ("Ann is dealt 3\nAnn draws K\nAnn draws 2\nAnn stands on 5,5", [((3, 0.5, 2), 5.5)]),
+        ("Ann's hand: 3♠\nAnn hits: ½\nAnn stands", [((3, 0.5), 3.5)]),
+        ("Ann's hand: 0.5\nAnn hits: 5\nAnn stands", [((0.5, 5), 5.5)]),
+        ("Ann: 5 0.5\nAnn: 7\nBet: 5", [((5, 0.5), 5.5), (None, 7)]),
+    ],
+)
+def test_chats_of_a_game_with_halves(saved, text, hands):
+    found = read_log(saved(text), load_rules("sette-e-mezzo")).players
+    assert {name: [hand[:2] for hand in each] for name, each in found.items()} == {"Ann": hands}
 
 
 def test_two_decks_hold_a_card_twice(saved):

@@ -171,3 +171,12 @@ def test_a_strict_workbook_is_not_called_damaged():
     spaces = "schemas.openxmlformats.org/spreadsheetml/2006", "purl.oclc.org/ooxml/spreadsheetml"
     with pytest.raises(DuelError, match="Strict Open XML"):
         read(workbook(GAME, change=spaces))
+
+
+def test_a_payoff_that_is_stuck_to_its_name_is_not_taken_for_part_of_it(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("up 0.5,-1,5\ndown 1,2,3")
+    with pytest.raises(DuelError, match=r"If 0\.5 is a payoff"):
+        read_payoffs(path)
+    path.write_text("stop 6.5,-1,5\nstop 7,2,3")
+    assert read_payoffs(path).grid.rows == ("stop 6.5", "stop 7")

@@ -23,7 +23,7 @@ _MOST_ROWS = 40
 _LONGEST_NAME = 45
 
 
-def show_fit(result: Fit) -> None:
+def show_fit(result: Fit, all_exceptions: bool = False) -> None:
     say(rules_words(result.rules), *result.notes)
     for fitted in result.players.values():
         seat = seat_words(result.rules, fitted.seat)
@@ -41,7 +41,12 @@ def show_fit(result: Fit) -> None:
         _show_models(fitted)
         _show_observed(fitted.choices, ["holding", "stood"])
         _show_observed(fitted.totals, ["ended on", "hands"])
-        (_show_simple_reply if result.rules.in_turns else _show_reply)(fitted, result.rules)
+        if fitted.reply.reason == "doubtful log":  # its edges would be promises without a basis
+            say("")
+        elif result.rules.in_turns:
+            _show_simple_reply(fitted, result.rules)
+        else:
+            _show_reply(fitted, result.rules, all_exceptions)
         say(recommendation(fitted, result.rules), style="bold")
 
 
@@ -88,10 +93,11 @@ def _show_observed(rows: Sequence[Observed], titles: list[str]) -> None:
         say(f"That is one total in {step}; --json and --plot have them all.")
 
 
-def _show_reply(fitted: PlayerFit, rules: Rules) -> None:
+def _show_reply(fitted: PlayerFit, rules: Rules, all_exceptions: bool) -> None:
     reply = fitted.reply
     say("")
-    show_playbook(reply.strategy, rules, f"The full reply{seat_words(rules, reply.seat)}:")
+    lead = f"The full reply{seat_words(rules, reply.seat)}:"
+    show_playbook(reply.strategy, rules, lead, all_exceptions)
     options = [
         ("the full reply", reply.edge, reply.risk),
         (f"the simple rule {reply.simple}", reply.simple_edge, reply.simple_risk),

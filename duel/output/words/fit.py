@@ -42,7 +42,7 @@ def recommendation(fitted: PlayerFit, rules: Rules) -> str:
     verdict = {
         "gain": f"Play {choice}: the gain is more than luck in the log.",
         "no gain": f"Play {usual}: there is next to nothing to gain.",
-        "doubtful log": f"Play {usual}: the model is in doubt, and these edges with it.",
+        "doubtful log": f"Play {usual}: the model is in doubt, so no edge is promised.",
         "unsure": f"Play {usual} for now. The gain may be only luck in the log.",
         "few hands": f"Play {usual} for now. So few choices lean on the prior ({fitted.prior}).",
     }[reply.reason]

@@ -59,6 +59,11 @@ _KIND = re.compile(r"(hard|soft|pairs?|[hsp](?![a-z]))(?: totals?| of)?[ :_-]*(.
 _KIND_LAST = re.compile(r"([^a-z]*[0-9+])[ _(-]*(hard|soft|pair|[hsp])\)?")
 _CARD = f"({'|'.join(card for card in _CARDS if not card.startswith('1'))}|10)"
 _TWO_CARDS = re.compile(rf"[(\[]?{_CARD} ?[-,/+&.;|_:]? ?{_CARD}[)\]]?")
+_HARD_CARDS = re.compile(r"[,/+&;|]|^[tjqk][2-9]$|^[2-9][tjqk]$")
+_OVER = re.compile(
+    r"(?:hard |soft |[hs])?(?:2[2-9]|3[0-2])(?: ?\+| or more| ?- ?[0-9]+)?|> ?21|bust(?:ed)?"
+    r"|bj|black ?jack|natural"
+)
 _THROUGH = re.compile(r" ?(?:-|~|\.\.+|to|through) ?")
 _OPEN_ENDS = {  # how far the range goes from the hand named, downwards and upwards
     r"(?:≤|<=|=<|~|up to) ?(.+)|(.+?) ?(?:-|(?:or|and|&) (?:less|lower|under|below|fewer))": (
@@ -164,6 +169,22 @@ def rows_named(label: str, section: str) -> list[str] | None:
     return [name for name in names if name in ROWS]
 
 
+def is_over(label: str, texts: list[str], rules: Rules) -> bool:
+    """Whether a row is for hands that have no choice left, such as busts."""
+    if len(set(texts)) != 1:
+        return False
+    code = code_of(texts[0], rules)
+    if label == "22":  # this may be two 2s
+        return code in ("S", None)
+    on_21 = rows_named(label, "hard") in (["hard 21"], ["soft 21"])
+    return bool(_OVER.fullmatch(label)) or (on_21 and texts[0] in ("bj", "blackjack", "-", "win"))
+
+
+def names_cards(label: str) -> bool:
+    """Whether a label gives two cards, such as 10,6, and not a total."""
+    return bool(_TWO_CARDS.fullmatch(_KIND.sub(r"\2", label)))
+
+
 def unreadable_hand(label: str) -> DuelError:
     if not label:
         return DuelError("This row has actions, but names no hand.")
@@ -215,7 +236,10 @@ def _hand(text: str, section: str) -> tuple[str, int] | None:
         low, high = sorted(_CARDS[card] for card in cards.groups())
         if low == high:
             return "pair", low
-        return ("soft", 11 + low) if high == 11 else None
+        if high == 11:
+            return "soft", 11 + low
+        # 5-8 may be a range, and 23 a bust.
+        return ("hard", low + high) if _HARD_CARDS.search(text) else None
     if (card := _card(text)) and (section == "pair" or text not in _CARDS):
         return "pair", card
     if section != "pair" and re.fullmatch("[01]?[0-9]|2[01]", text):

@@ -14,6 +14,7 @@ from duel.reading.charts.casino_cells import (
     SPLITS,
     ChartLine,
     code_of,
+    is_over,
     rows_named,
     unreadable_hand,
 )
@@ -71,7 +72,9 @@ def read_chart(path: FilePath, rules: Rules) -> WrittenChart:
         notes.append(f"Rows that the chart lacks were filled in: {_filled_words(filled)}.")
     if unused:
         labels = ", ".join(dict.fromkeys(unused))
-        notes.append(f"Rows for totals that no such hand can have were left out: {labels}.")
+        notes.append(
+            f"Rows for hands that cannot occur, or have no choice, were left out: {labels}."
+        )
     if "D" in rows["soft 18"] and "DS" not in codes:
         notes.append("The chart's doubles on soft 18 hit where doubling is barred; DS would stand.")
     codes = np.where(codes == AS_TOTAL, with_plain_pairs(codes), codes)
@@ -97,13 +100,17 @@ def _with_rows(lines: list[ChartLine], rules: Rules) -> Iterator[tuple[ChartLine
         for kind in ("soft", "pair")
     )
     by_other_card = max(soft, default=0) <= 10
-    by_total = pair.issuperset((14, 16, 18)) and not any(total % 2 for total in pair)
+    by_total = pair.issuperset((14, 16, 18)) and not any(n % 2 for n in pair if n < 22)
     aces_split = any(
         _splits(each, rules) and rows_named(each.label, each.section) == ["pair A"]
         for each in lines
     )
     for written in lines:
         label, section = written.label, written.section.replace("surrender", "hard")
+        may_be_pair = section == "pair" and label == "22" and 23 not in pair
+        if not may_be_pair and is_over(label, [cell.text for cell in written.cells], rules):
+            yield written, []
+            continue
         if _is_number(label) and section == "soft" and by_other_card:
             label = str(11 + int(label))
         elif _is_number(label) and section == "pair" and by_total:
@@ -142,7 +149,8 @@ def _enter(cells: _Cells, written: ChartLine, rows: list[str], rules: Rules) -> 
                     written.source,
                     line,
                     f"This gives {code} for {row} against {column}, but {where} gives "
-                    f"{earlier}. Keep one, or part them with a heading: Hard, Soft or Pairs.",
+                    f"{earlier}. A chart has one play for each total. Keep one, or part them with "
+                    "a heading: Hard, Soft or Pairs.",
                 )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from duel.casino.rules import Rules
 from duel.casino.table import column_names
@@ -14,6 +15,7 @@ from duel.reading.charts.casino_cells import (
     code_of,
     column_name,
     is_card,
+    is_over,
     rows_named,
     section_name,
     stated_kind,
@@ -33,14 +35,27 @@ _EXPOSED_WORD = re.compile(r"(?:(?:hard|soft) (?=[0-9]))?[^\s│┃║]+", re.IG
 
 def grid_lines(sheet: Sheet, section: str, rules: Rules) -> Iterator[ChartLine]:
     """Yield the lines of actions in a sheet, which starts in this section."""
-    layout = _Layout(rules, sheet.source, sheet.separator, section)
-    for line, cells in filled_rows(sheet, rules):
-        try:
-            written = layout.read(line, cells)
-        except DuelError as error:
-            raise at_line(sheet.source, line, error) from None
-        if written:
-            yield written
+    rows = list(filled_rows(sheet, rules))
+    # Spaces do not keep the columns in line where one of the tables has ended.
+    headers = () if sheet.separator == WHOLE_LINES else rows
+    edges = max((_edges(cells, rules) for _, cells in headers), key=len, default=[])
+    for left, right in pairwise([0, *edges, None]):
+        layout = _Layout(rules, sheet.source, sheet.separator, section)
+        for line, cells in rows:
+            try:
+                written = any(cells[left:right]) and layout.read(line, cells[left:right])
+            except DuelError as error:
+                raise at_line(sheet.source, line, error) from None
+            if written:
+                yield written
+
+
+def _edges(cells: list[str], rules: Rules) -> list[int]:
+    """If this row heads tables that stand side by side, return where each but the last ends."""
+    places, width = list(header_columns(cells, rules)), len(column_names(rules))
+    ends = [0, *(n for n, (a, b) in enumerate(pairwise(places), 1) if b > a + 1), len(places)]
+    whole = all(end - start >= width for start, end in pairwise(ends))
+    return [places[end - 1] + 1 for end in ends[1:-1]] if whole else []
 
 
 def filled_rows(sheet: Sheet, rules: Rules) -> Rows:
@@ -95,7 +110,8 @@ class _Layout:
             cells
         )
         surrenders = self.section == "surrender"
-        if rows_named(label, "hard") is None and rows_named(label, self.section) is None:
+        named = rows_named(label, "hard") is not None or rows_named(label, self.section) is not None
+        if not named and not is_over(label, texts, self.rules):
             actions = [code_of(text, self.rules) for text in filter(None, texts)]
             if sum(map(bool, actions)) > MANY or (any(actions) and label[:1].isdigit()):
                 raise unreadable_hand(label)
@@ -131,8 +147,8 @@ class _Layout:
             )
         if twice := [text for text in given if given.count(text) > 1]:
             raise DuelError(
-                f"The header has {quoted(twice[0])} twice. If charts stand side by side, put them "
-                "one under another."
+                f"The header has {quoted(twice[0])} twice. Tables that stand side by side each "
+                "need their own column of hands, and all of the dealer's cards."
             )
         if min(columns) == 0 and not any(role_of(cell) == "hand" for cell in cells):
             # The header has no cell for the corner.

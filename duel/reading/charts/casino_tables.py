@@ -6,7 +6,7 @@ from itertools import islice
 
 from duel.casino.rules import Rules
 from duel.casino.table import column_names
-from duel.errors import DuelError
+from duel.errors import DuelError, quoted
 from duel.reading.charts.casino_cells import (
     MANY,
     ChartLine,
@@ -17,6 +17,7 @@ from duel.reading.charts.casino_cells import (
 )
 from duel.reading.charts.casino_layout import filled_rows, grid_lines, header_columns
 from duel.reading.charts.casino_lists import is_list_header, json_chart, listed_lines, role_of
+from duel.reading.charts.casino_turned import upright
 from duel.reading.tables.files import read_file, sheets_of
 from duel.reading.tables.records import is_json, json_errors, json_tree
 from duel.reading.tables.separated import ANY_SEPARATOR, stretch
@@ -38,9 +39,8 @@ def written_lines(path: FilePath, rules: Rules) -> tuple[list[ChartLine], list[s
             order = f"The chart names no upcards: its lists are read as {names[0]} to {names[-1]}."
             return lines, [order] * assumed + _unused_note(unused)
 
-    sheets = sheets_of(file, partial(_sample, rules))
-    titles = {sheet: sheet.source.removeprefix(file.source).lstrip(", ") for sheet in sheets}
-    sections = {sheet: section_name(tidy(title)) for sheet, title in titles.items()}
+    sheets = upright(sheets_of(file, partial(_sample, rules)), rules)
+    sections = {sheet: section_name(tidy(sheet.title)) for sheet in sheets}
     layouts = _layouts(sheets, sections, rules)
     if not layouts:
         raise refusal(
@@ -64,11 +64,12 @@ def written_lines(path: FilePath, rules: Rules) -> tuple[list[ChartLine], list[s
             if not extra or all(written.section == "surrender" for written in found):
                 lines += found
     used = {written.source for written in lines}
-    return lines, _unused_note([titles[sheet] for sheet in sheets if sheet.source not in used])
+    unused = [sheet.title for sheet in sheets if sheet.title and sheet.source not in used]
+    return lines, _unused_note([f"sheet {quoted(title)}" for title in unused])
 
 
 def _unused_note(names: list[str]) -> list[str]:
-    listed = ", ".join(dict.fromkeys(filter(None, names)))
+    listed = ", ".join(dict.fromkeys(names))
     return [f"Not read as part of the chart: {listed}."] * bool(listed)
 
 
@@ -111,7 +112,9 @@ def _sample(rules: Rules, lines: list[str]) -> str:
             return stretch(line, lambda cell: column_name(tidy(cell), rules))
         if is_list_header(cells):
             return stretch(line, role_of)
-    return ""
+    # With the dealer's cards down the side, only the actions show the separator.
+    actions = (stretch(line, lambda cell: code_of(tidy(cell), rules)) for line in lines)
+    return next((each for each in actions if len(ANY_SEPARATOR.findall(each)) >= MANY), "")
 
 
 def _check_order(source: str, lines: list[ChartLine], rules: Rules) -> None:

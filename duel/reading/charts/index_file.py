@@ -35,6 +35,7 @@ _HEADING = re.compile(
     r"|doubl(?:e|ing)|down|total|hand|play|ind(?:ex|ice)|deviation|fab ?(?:4|four)"
     r"|i(?:llustrious)? ?18|the|and|or|e?s\b|[\W_])+"
 )
+_COMMENT = re.compile(r"#(?!n/a\b|(?:div/0|name|null|num|ref|value)[!?])|//")  # not a cell's error
 _LIKE_AN_INDEX = re.compile(
     rf"[\datjqk][\s,;|]*{VERSUS}\W*[\datjqk]|{VERSUS}.*\d$|^\W*ins(?:ur\w+)?\b"
     r"|^\W*(?:hard |soft |pair )?(?:\d\d?|[at]+)\W+(?:\d\d?|[at])\b"
@@ -47,8 +48,7 @@ def read_indices(path: FilePath, rules: Rules) -> tuple[tuple[Index, ...], tuple
     found: dict[Index, tuple[int, bool]] = {}  # with its line, and whether its play was assumed
     by_cell: dict[tuple[str, str], list[Index]] = {}
     for sheet in sheets_of(file, partial(_sample, rules)):
-        title = tidy(sheet.source.removeprefix(file.source)).removeprefix(", sheet")
-        for line, (index, assumed) in _written(sheet, _section(title) or "", rules):
+        for line, (index, assumed) in _written(sheet, _section(tidy(sheet.title)) or "", rules):
             if index in found:
                 continue
             for cell in cells_of([index]):
@@ -142,7 +142,7 @@ def _written(sheet: Sheet, section: str, rules: Rules) -> Iterator[tuple[int, Wr
             raise at_line(sheet.source, line, f"An index file has {_MOST_ROWS:,} rows at most.")
         cells = [tidy(cell) for cell in raw]
         whole = " ".join(filter(None, cells))
-        text = re.split("#|//", whole)[0].strip()
+        text = _COMMENT.split(whole)[0].strip()
         if (heading := _section(whole)) is not None:
             section = heading
         elif _roles(cells) or _upcards(cells, rules):

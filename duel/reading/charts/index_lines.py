@@ -8,7 +8,7 @@ from duel.casino.index_plays import INSURANCE, Index
 from duel.casino.rules import Rules
 from duel.casino.table import column_names
 from duel.errors import DuelError, quoted
-from duel.reading.charts.casino_cells import AS_TOTAL, code_of, column_name, rows_named
+from duel.reading.charts.casino_cells import AS_TOTAL, code_of, column_name, names_cards, rows_named
 
 LONGEST_LINE = 300
 MAX_COUNT = 1_000
@@ -121,6 +121,8 @@ def _hand(text: str, section: str) -> str:
             f'Cannot read {quoted(label)} as one hand with a choice. Write it like "16", '
             '"soft 18" or "8,8".'
         )
+    if rows[0].startswith("hard") and names_cards(label):
+        raise DuelError(f'An index goes by the total, so write {quoted(label)} as "{rows[0]}".')
     return rows[0]
 
 

@@ -30,7 +30,8 @@ _TOTAL = re.compile(
     rf"(?:\W*(?:{_OUTCOME}|soft|hard|points?|pts)\b)*[^\w+%?]*"
 )
 _TOTAL_AFTER_CARDS = re.compile(
-    r"\b(?:(?:for|with) (?:a )?)?(?:total(?:l?ing|s)?|score|sum|value)\b(?: of| is)?[\s:=]*"
+    r"\b(?:(?:for|with) (?:a )?)?(?:(?:final|current|hand) )?"
+    r"(?:total(?:l?ing|s)?|score|sum|value)\b(?: of| is)?[\s:=]*"
     r"|=>?|->|→|[(\[](?=(?:soft |hard )?[0-9]+(?:\.5)?[)\]](?:\W|[a-z]{2,}+)*+$)"
     rf"|\b(?=(?:{_OUTCOME}|soft|hard)\b)",
     re.IGNORECASE,
@@ -137,6 +138,14 @@ def split_total(text: str) -> tuple[str, str]:
     if found is None:
         return text, ""
     return text[: found.start()].rstrip(" ,;-–—(["), text[found.end() :]
+
+
+def card_count(text: str) -> int:
+    """Return how many cards some text names, or 0 if it is anything else."""
+    try:
+        return len(ranks(text))
+    except DuelError:
+        return 0
 
 
 def is_total(cell: str) -> bool:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from duel.errors import DuelError, quoted
-from duel.game.cards import ranks, suited_cards
-from duel.reading.logs.cells import Memo, is_total, split_total, tidied, without_hidden
+from duel.game.cards import suited_cards
+from duel.game.rules import Rules
+from duel.reading.logs.cells import Memo, card_count, is_total, split_total, tidied, without_hidden
 from duel.reading.logs.columns import HOUSE
 from duel.reading.logs.narrated import MENTIONS_A_MOVE, told_step
 from duel.reading.logs.remarks import Remarks
-from duel.reading.logs.steps import Step
+from duel.reading.logs.steps import FINAL, Step
 
 _MARKUP = re.compile(r"[*`~\u200b\u200e\u200f\ufe0e\ufe0f\ufeff]+|\|\||(?<!\w)_+|_+(?!\w)")
 _CUSTOM_EMOJI = re.compile(r"<a?:(\w+):[0-9]+>")
@@ -25,6 +26,8 @@ _STAMP = re.compile(
 _LEAD = re.compile(r"^(?:[\s>|•@,:–—-]|[0-9]+[.)]\s)+")
 _SPEAKER_ENDS = re.compile(r":\s|>\s|\]\s|\s[-–—|]\s")
 _HAND = r"(?:(?:final|initial|starting|current|new) )?(?:hand|cards)"
+_FINAL_HAND = re.compile(r"\bfinal (?:hand|cards)\b", re.IGNORECASE)
+_HALF_AFTER_STAND = re.compile(r"(\b(?:on|at) [0-9]+),5\b")
 _OWNED = re.compile(rf"(?:['’]s|(?<=s)['’]) {_HAND}\s*(?::|is\b:?|was\b)", re.IGNORECASE)
 _LABELLED = re.compile(rf"\b(my |your )?{_HAND}\s*:", re.IGNORECASE)
 _ROUND = re.compile(
@@ -46,12 +49,13 @@ _ENDS_IN_A_RANK = re.compile(
     r"^(?!.*(?i:bet|win|won|count|chip|score|balance|stack|deck)).*\s(?:10|[2-9AJQK])\W*$"
 )
 _NEXT_HAND = re.compile(r"[,;|]\s*(?=[A-Za-z][\w'’]+(?: [0-9])?(?:['’]s)?(?: hand| cards)?:)")
+_OUTCOME = re.compile(r"(?:result|outcome|winner): [a-z ]+$", re.IGNORECASE)
 _LONGEST_LINE = 5_000
 
 
-def chat_steps(lines: Iterable[str], remarks: Remarks) -> Iterator[Step]:
+def chat_steps(lines: Iterable[str], rules: Rules, remarks: Remarks) -> Iterator[Step]:
     """Yield each hand or move. Chatter is passed over, and counted if it may tell of play."""
-    chat = _Chat(remarks)
+    chat = _Chat(rules, remarks)
     endings = Memo(lambda text: split_total(_unmarked(text)))
     for number, line in enumerate(lines, start=1):
         usual = _USUAL.match(line)
@@ -65,8 +69,9 @@ def chat_steps(lines: Iterable[str], remarks: Remarks) -> Iterator[Step]:
 class _Chat:
     """What the lines so far have settled."""
 
-    def __init__(self, remarks: Remarks) -> None:
+    def __init__(self, rules: Rules, remarks: Remarks) -> None:
         self.remarks = remarks
+        self.one_card, self.halves = rules.start_cards == 1, rules.step < 1
         self.formal = False
         self.round = ""
         self.latest = ""  # the player meant by a line that names none
@@ -86,22 +91,25 @@ class _Chat:
             self.round, text = marker[1] or f"line {number}", marker.string[marker.end() :]
             text = f"hand: {text}" if _are_cards(split_total(text)[0]) else text
         parts = _NEXT_HAND.split(text)
-        if not all(_are_cards(split_total(part.partition(":")[2])[0]) for part in parts):
-            parts = [text]
-        for part in parts:
+        hands = [part for part in parts if not _OUTCOME.match(part)]
+        if not all(_are_cards(split_total(part.partition(":")[2])[0]) for part in hands):
+            hands = [text]
+        for part in hands:
             try:
                 step = self._step(number, part)
             except DuelError as error:
                 self.remarks.reject(number, error)
                 continue
             if step:
-                if not _is_upcard(step.cards):  # showing one card is no turn to play
+                if card_count(step.cards) != 1:  # showing one card is no turn to play
                     self.latest = step.player
                 yield step._replace(round=self.round)
             elif any(sign.search(part) for sign in (_ONE_CARD, _ENDS_IN_A_RANK, MENTIONS_A_MOVE)):
                 self.remarks.count("Lines passed over that mention a card or a move", number)
 
     def _step(self, number: int, text: str) -> Step | None:
+        if self.halves:
+            text = _HALF_AFTER_STAND.sub(r"\1.5", text)
         if step := told_step(number, _STAMP.sub(" ", text).strip()):
             name = self.names[step.player.rpartition(": ")[2]]
             name = name if name.casefold() not in ("", "hand") else self.latest
@@ -110,11 +118,18 @@ class _Chat:
                 return step._replace(player=name)
             dealt = step.cards or step.drew
             plainly = name.casefold() in HOUSE or _are_cards(dealt) or suited_cards(dealt)
+            plainly = plainly or self.one_card
             if dealt and plainly and not (self.formal and name.casefold() not in HOUSE):
                 return step._replace(player=self.holder(name))
         if hand := _hand_in(text, self.formal):
             self.formal = self.formal or bool(_OWNED.search(text))
-            return Step(number, self.holder(hand[0]), *hand[1:])
+            action = FINAL if _FINAL_HAND.search(text) else ""
+            return Step(number, self.holder(hand[0]), hand[1], hand[2], action=action)
+        before, _, rest = _STAMP.sub(" ", text).rpartition(": ")
+        known = self.one_card and not self.formal and self.names[before].casefold() in self.players
+        if known and before and card_count(rest) == 1:  # a hand that stood on its first card
+            cards, total = _cards_and_total(rest)
+            return Step(number, self.holder(before), cards, total)
         return None
 
 
@@ -141,7 +156,7 @@ def _hand_in(text: str, formal: bool) -> tuple[str, str, str] | None:
             before, rest = "", text
     cards, total = _cards_and_total(rest)
     readable = _are_cards(cards)
-    if before.casefold() in HOUSE and _is_upcard(cards):
+    if before.casefold() in HOUSE and card_count(cards) == 1:
         return before, cards, total
     if readable and (labelled or (before and not formal)):
         return before, cards, total
@@ -160,22 +175,12 @@ def _unmarked(text: str) -> str:
 
 def _cards_and_total(text: str) -> tuple[str, str]:
     text = text.strip().rstrip(".!")
-    return ("", text) if is_total(text) else split_total(text)
+    return ("", text) if is_total(text) and not suited_cards(text) else split_total(text)
 
 
 def _are_cards(text: str) -> bool:
     """Return whether this is two or more cards, and no word such as "at" that spells them."""
-    try:
-        return len(ranks(text)) > 1 and not text.strip().isalpha()
-    except DuelError:
-        return False
-
-
-def _is_upcard(text: str) -> bool:
-    try:
-        return len(ranks(text)) == 1
-    except DuelError:
-        return False
+    return card_count(text) > 1 and not text.strip().isalpha()
 
 
 def _last_name(before: str) -> str:

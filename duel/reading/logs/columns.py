@@ -31,7 +31,7 @@ _ROLES = [
     ("start", f"{_START}{_HAND}|{_HAND}{_START}|dealt{_HAND}?"),
     ("card", "(?:card|c|roll|die)([0-9]+)"),
     ("hit", "(?:hit|draw)(?:card)?([0-9]+)"),
-    ("drew", "cards?(?:drawn|received)|(?:drawn|new|next|hit|extra|received)cards?"),
+    ("drew", "cards?(?:drawn|received)|(?:drawn|new|next|hit|extra|additional|received)cards?"),
     ("drew", "drew|got|drawn|draws?|hits|card|carddealt|dealtcard|roll|rank"),
     ("total", f"final(?:hand|cards?)?{_TOTAL}|(?:hand)?{_TOTAL}(?:final|after)|handfinal{_TOTAL}"),
     ("total", f"(?:hand|cards?)?totals?|sum(?:of)?cards|total(?:hand)?{_TOTAL}"),
@@ -41,13 +41,17 @@ _ROLES = [
     ("total", f"{_TOTAL}(?:before)?"),
     (
         "action",
-        "(?:last|final|first|chosen)?(?:action|decision|move|choice)s?|hit(?:orsta(?:nd|y))?",
+        "(?:last|final|first|chosen)?(?:action|decision|move|choice)s?|act"
+        "|(?:did|is)?hit(?:orsta(?:nd|y))?",
     ),
     ("round", "(?:round|game|hand|episode|deal|match|trial|shoe)(?:id|no|num|number|index|idx)?"),
     ("upcard", "up|(?:up|faceup|visible|shown|showing|hole|open)card|showing|shows"),
 ]
 _PATTERNS = [(role, re.compile(words)) for role, words in _ROLES]
 _LONGEST_HEADER = 60
+# In the paths of nested JSON: state.player_hand, players.1.cards.
+_WRAPPERS = re.compile(r"^(?:(?:game_?)?(?:state|data|payload|result|details?|info)\.)+", re.I)
+_SEATED = re.compile(r"^(?:players|seats)\.", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -62,6 +66,7 @@ def column_named(header: str) -> Column | None:
     """Return the meaning of a header: "Dealer's final score" is a total, and the dealer's."""
     if len(header) > _LONGEST_HEADER or re.search(r"%|:\s*\S", header):
         return None
+    header = _SEATED.sub("player ", _WRAPPERS.sub("", header))
     text = plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))
     text = re.sub(rf"^({_OWNERS})(?=[a-z]{{3}})", r"\1 ", text)
     text = re.sub(r"([0-9])(?:st|nd|rd|th)\W*card", r"card \1", text)

@@ -7,9 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from duel.errors import DuelError, quoted
-from duel.game.cards import ranks
 from duel.game.rules import Rules
-from duel.reading.logs.cells import Memo, is_total, split_total
+from duel.reading.logs.cells import Memo, card_count, is_total, split_total
 from duel.reading.logs.chat import chat_steps
 from duel.reading.logs.columns import column_named, role_named
 from duel.reading.logs.remarks import Remarks
@@ -40,8 +39,8 @@ def find_steps(path: FilePath, rules: Rules, remarks: Remarks) -> Found:
     try:
         table = find_table(file, {}, _NEEDS, role_named)
     except DuelError as error:
-        if text and _is_chat(text.lines()):
-            return Found(text.source, chat_steps(text.lines(), remarks))
+        if text and _is_chat(text.lines(), rules):
+            return Found(text.source, chat_steps(text.lines(), rules, remarks))
         if not isinstance(error, NoHeader):
             raise
         return _list(file, text, rules, remarks)
@@ -49,8 +48,8 @@ def find_steps(path: FilePath, rules: Rules, remarks: Remarks) -> Found:
     doubtful = len(table.header) < 3 and not (
         len(table.header) == 2 and all(map(role_named, table.header))
     )
-    if text and doubtful and _is_chat(islice(text.lines(), HEADER_WITHIN)):
-        return Found(text.source, chat_steps(text.lines(), remarks))
+    if text and doubtful and _is_chat(islice(text.lines(), HEADER_WITHIN), rules):
+        return Found(text.source, chat_steps(text.lines(), rules, remarks))
     top = [column_named(cell) for cell in table.header if cell.strip()]
     if (
         len(top) == 1 and top[0] and top[0].owner and (text or top[0].guessed)
@@ -87,9 +86,11 @@ def _no_header(source: str) -> DuelError:
     )
 
 
-def _is_chat(lines: Iterable[str]) -> bool:
+def _is_chat(lines: Iterable[str], rules: Rules) -> bool:
     spoken = (line for line in lines if _SPOKEN.search(line) and line[0] != "#")
-    return any(step.cards or step.drew or step.total for step in chat_steps(spoken, Remarks()))
+    return any(
+        step.cards or step.drew or step.total for step in chat_steps(spoken, rules, Remarks())
+    )
 
 
 def _lines(text: Text) -> Rows:
@@ -102,7 +103,7 @@ def _listed(
     source: str, rows: Callable[[], Rows], rules: Rules, notes: list[str]
 ) -> Iterator[Step]:
     """Yield the hand or total on each line, perhaps under a title."""
-    sizes, lone = Memo(_size), Memo(is_total)
+    sizes, lone = Memo(lambda text: card_count(split_total(text)[0])), Memo(is_total)
     # Where a hand starts with one card, a lone number among hands is a card too.
     one_card = rules.start_cards == 1 and any(
         sizes[" ".join(cells)] > 1 for _, cells in islice(rows(), HEADER_WITHIN)
@@ -130,11 +131,3 @@ def _listed(
             yield Step(line, "", _PADDING.sub("", text) if " 0" in text else text)
     if notes and not started:
         raise _no_header(source)
-
-
-def _size(text: str) -> int:
-    """How many cards some text names."""
-    try:
-        return len(ranks(split_total(text)[0]))
-    except DuelError:
-        return 0

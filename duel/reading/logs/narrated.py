@@ -2,10 +2,8 @@
 
 import re
 
-from duel.errors import DuelError
-from duel.game.cards import ranks
 from duel.game.deck import as_points
-from duel.reading.logs.cells import is_total, split_total, without_hidden
+from duel.reading.logs.cells import card_count, is_total, split_total, without_hidden
 from duel.reading.logs.steps import MOVES, Step
 
 _MOVES = "|".join(w for move in MOVES if move for w in MOVES[move].split("|") if len(w) > 2)
@@ -65,7 +63,5 @@ def told_step(line: int, text: str) -> Step | None:
 
 
 def _size(text: str) -> int:
-    try:
-        return len(ranks(text)) if len(text) != 2 or not text.islower() or text[0].isdigit() else 0
-    except DuelError:
-        return 0
+    """How many cards the text names. A word such as "as" or "ah" names none."""
+    return 0 if len(text) == 2 and text.islower() and not text[0].isdigit() else card_count(text)

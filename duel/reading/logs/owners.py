@@ -3,19 +3,22 @@
 import re
 from itertools import islice
 
-from duel.errors import DuelError, quoted
-from duel.game.cards import ranks, suited_cards
+from duel.errors import quoted
+from duel.game.cards import suited_cards
 from duel.game.rules import Rules
 from duel.reading.cells import plain
-from duel.reading.logs.cells import BLANKS, is_total
+from duel.reading.logs.cells import BLANKS, card_count, is_total
 from duel.reading.logs.columns import HOUSE, Column, column_named
 from duel.reading.logs.steps import moves_in
 from duel.reading.tables.headed import HeadedTable
+from duel.reading.tables.sheet import column_key
 from duel.reading.tables.text import refusal
 
 MAX_CARD_COLUMNS = 200
 
 _SAMPLE = 200  # rows
+_FEWEST_IN_A_TALLY = 6  # rows
+_HOW_OFTEN = "freq|frequency|times|occurrences|probability|percent(?:age)?"
 _OF_A_HAND = ("cards", "start", "card", "total", "drew")
 _MAIN = ("player", "user", "human", "agent", "my", "you", "your")
 
@@ -51,17 +54,19 @@ class Layout:
         if role == "drew" and plain(header).endswith("s") and self._counts_cards(sample):
             return None
         headers = set(map(plain, self.table.header))
-        if plain(header) == "player" and headers & {*HOUSE} and self._only_names_owners():
-            column, role = Column("cards", 0, "player"), "cards"
-        if plain(header) in HOUSE and not all(map(_size, sample)) and not is_total(sample[0]):
+        if plain(header) in ("player", "opponent") and (
+            all(card_count(cell) > 1 and _like_cards(cell) for cell in sample)
+            or (plain(header) == "player" and headers & {*HOUSE} and self._only_names_owners())
+        ):
+            column, role = Column("cards", 0, plain(header)), "cards"
+        if plain(header) in HOUSE and not all(map(card_count, sample)) and not is_total(sample[0]):
             return None  # the dealer's name
         if plain(header) in HOUSE and all(cell.isdigit() and int(cell) < 12 for cell in sample):
             return column._replace(role="upcard")
         if role != "cards" or not all(map(is_total, sample)):
             return column
         # Lone numbers count the hands or their cards, or else give their totals.
-        numbers = list(dict.fromkeys(sample))
-        counts_up = any(numbers == [str(n + k) for n in range(len(numbers))] for k in (0, 1))
+        counts_up = _counts_up(sample)
         if self.rules.start_cards == 1 and not (counts_up and len(sample) > 2):
             return column
         if counts_up and not column.owner:
@@ -79,7 +84,7 @@ class Layout:
         if "0" in sample:
             return True
         return any(
-            sample == [str(_size(cell) - dealt) for cell in other]
+            sample == [str(card_count(cell) - dealt) for cell in other]
             for other in self.samples
             for dealt in (0, self.rules.start_cards)
         )
@@ -147,7 +152,7 @@ class Layout:
         return fields
 
     def _most_cards(self, at: int) -> int:
-        return max(map(_size, self.samples[at]), default=0)
+        return max(map(card_count, self.samples[at]), default=0)
 
     def unused(self) -> list[str]:
         """Return the headers of the columns that hold cards or moves, and were not read."""
@@ -164,14 +169,36 @@ class Layout:
             return whose or column.role not in ("total", "count", "name", "round")
         if re.search(r"card\W?[0-9]", plain(self.table.header[at])):
             return True
-        return all(
-            _size(cell) and not cell.isalpha() and (suited_cards(cell) or " " in cell)
-            for cell in sample[:20]
-        ) or all("hit" in (moves_in(cell) or ()) for cell in sample)
+        return all(map(_like_cards, sample[:20])) or all(
+            "hit" in (moves_in(cell) or ()) for cell in sample
+        )
+
+    def check_not_a_tally(self) -> None:
+        """Refuse a table that has each hand once, beside how often it came."""
+        held = [self.samples[at] for at in sorted(self.used) if self.samples[at]]
+        hands = list(zip(*held, strict=False))
+        if len(hands) < _FEWEST_IN_A_TALLY or len(set(hands)) < len(hands):
+            return
+        roles = {self.columns[at].role for at in self.used}
+        # Beside cards, a count is more often their total or the running count.
+        words = _HOW_OFTEN + "|counts?|n|hands|games" * (roles <= {"total", "name", "seat"})
+        for at, (header, sample) in enumerate(zip(self.table.header, self.samples, strict=True)):
+            named = at not in self.used and re.fullmatch(words, column_key(header))
+            if (
+                named
+                and len(set(sample)) > 1
+                and not (len(set(sample)) == len(sample) and _counts_up(sample))
+            ):
+                cause = f"the column {quoted(header)} seems to say how often each hand came"
+                raise refusal(self.table.source, f"{cause}. Give a row for each hand, without it")
 
 
-def _size(cell: str) -> int:
-    try:
-        return len(ranks(cell))
-    except DuelError:
-        return 0
+def _like_cards(cell: str) -> bool:
+    """Whether a cell can only be cards, unlike a lone number or the name AJ."""
+    apart = " " in cell or "," in cell or bool(card_count(cell) and suited_cards(cell))
+    return apart and not cell.isalpha() and card_count(cell) > 0
+
+
+def _counts_up(sample: list[str]) -> bool:
+    numbers = list(dict.fromkeys(sample))
+    return any(numbers == [str(n + first) for n in range(len(numbers))] for first in (0, 1))

@@ -32,10 +32,11 @@ MOVES = {
     "surrender": "r|surrender(?:s|ed)?",
     "bust": "bust(?:s|ed)?",
     "": "deal|dealt|start|initial|down|me|none|blackjack|bj|natural|win|lose|loss|push|end|action"
-    "|n|i|no|insurance",
+    "|n|i|no|insurance|final",
 }
 _MOVE = re.compile("|".join(f"({words})" for words in MOVES.values()))
 _LOOK_AHEAD = 1_000
+FINAL = "final"  # the action of a step that shows a hand for the last time
 
 
 class Step(NamedTuple):
@@ -83,6 +84,7 @@ class _Hand:
     hits: int = 0
     move: str = ""  # the latest
     spoiled: bool = False
+    final: bool = False
     shown_again: bool = False  # after a stand: a summary, or else an equal deal
 
     def entry(self) -> Entry:
@@ -106,6 +108,8 @@ class _Joiner:
             key = step.player.strip().casefold()
             hand = self.open.get(key)
             try:
+                if hand and self._draws_several(hand, step):
+                    step = step._replace(cards="", drew=step.cards)
                 if hand is None or not self._continues(hand, step):
                     yield from self._closed(key)
                     again = hand if hand and hand.shown_again and not step.cards else None
@@ -123,8 +127,18 @@ class _Joiner:
         yield from self._without_a_stand()
         yield from self._without_the_last_card()
 
+    def _draws_several(self, hand: _Hand, step: Step) -> bool:
+        """Whether a line such as "Ann draws 3H 9D" adds to this round's deal, and is no new one."""
+        if step.action not in ("draws", "drew", "hits") or hand.move or step.drew or not step.cards:
+            return False
+        dealt = step.round and step.round == hand.first.round and hand.cards
+        return bool(dealt) and not self._shows_one_more(hand, self.values[step.cards])
+
+    def _shows_one_more(self, hand: _Hand, shown: Cards) -> bool:
+        return hand.cards in (shown[:-1], shown[1:])
+
     def _continues(self, hand: _Hand, step: Step) -> bool:
-        if step.round != hand.first.round:
+        if step.round != hand.first.round or (hand.final and step.cards):
             return False
         stood = hand.move == "stand"
         if not step.cards:
@@ -149,6 +163,8 @@ class _Joiner:
         suits = [sorted(suited_cards(text)) for text in (hand.text, split_total(step.cards)[0])]
         if all(suits) and suits[0] != suits[1]:
             return False
+        if step.action == FINAL:
+            return True
         if hand.move == "stand":
             return not (step.action or step.drew)
         drawn = len(hand.cards) > self.rules.start_cards
@@ -169,6 +185,7 @@ class _Joiner:
         if hand.move == "stand" and (drew or "hit" in moves):
             raise DuelError("This hand draws after it has stood.")
         hand.shown_again = hand.move == "stand" and bool(shown) and not step.round
+        hand.final |= step.action == FINAL
         self.stepwise |= hand.move == "hit"
         total = step.total or split_total(step.cards)[1]
         if sorted(shown) != sorted(hand.cards) and shown:
@@ -182,6 +199,9 @@ class _Joiner:
                 hand.text, hand.cards = f"{hand.text} {shown[0]}", (*hand.cards, shown[0])
             hand.total = ""
         if drew:
+            dealt = self.rules.start_cards == 1 and not hand.cards and self.totals[hand.total]
+            if dealt and dealt in self.rules.cards:  # the lone number was the card dealt
+                hand.text, hand.cards = str(dealt), (dealt,)
             if self.totals[total] == self._score(hand):
                 total = ""  # it is the total before the draw
             hand.text, hand.cards = f"{hand.text} {step.drew}", hand.cards + drew

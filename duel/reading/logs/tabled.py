@@ -23,6 +23,7 @@ def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[
     if not hands:
         header = quoted(", ".join(table.header))
         raise refusal(table.source, f"no column under {header} holds whole hands or their totals")
+    layout.check_not_a_tally()
     if unused := layout.unused():
         listed = ", ".join(quoted(header.strip()) for header in unused[:8])
         remarks.notes.append(f"Columns not used: {listed}{', ...' * (len(unused) > 8)}.")

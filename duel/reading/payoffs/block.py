@@ -1,6 +1,7 @@
 """Finds the block of a sheet that is the table, among titles, margins and notes."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -28,6 +29,7 @@ CORNER = re.compile(
 )
 _NOTES_TITLE = re.compile(r"(note|comment|remark|description|source|date)s?")
 _STUCK_NUMBER = re.compile(r"[^0-9]*[^\W\d][,;|\t][-+]?[0-9.]+")  # a name and its first payoff
+_NAME_AND_NUMBER = re.compile(r"(.*[^\W\d]):? +([-+]?[0-9]+(?:[./][0-9]+)?)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 # What stands for a payoff that is unknown, or is a payoff in a form that cannot be read.
 _NO_NOTE = re.compile(r"[#=].*|\W*(nan?|null|none|inf|infinity|tb[ad]|true|false|[0-9]\S*( \S+)?)")
@@ -70,6 +72,7 @@ def find_block(sheet: Sheet, notes: list[str]) -> Block:
             notes.append(f"Line {row.line} was taken for a title or a note, and left out.")
     _drop_notes(block, notes)
     _check(block)
+    _check_row_names(block, notes)
     return block
 
 
@@ -208,3 +211,27 @@ def _check(block: Block) -> None:
         if is_garbled(cell) or _STUCK_NUMBER.fullmatch(cell):
             message = f"Cannot read {quoted(cell)}. Check the separators and quotation marks."
             raise block.fault(line, at, message)
+
+
+def _check_row_names(block: Block, notes: list[str]) -> None:
+    """Refuse or note a name such as "up 0.5", whose number may be the row's first payoff.
+
+    Names that share their words, as "stop 16" and "stop 17" do, or that a column has, are names.
+    """
+    top = (block.header or block.body[0]).cells
+    found = {line: _NAME_AND_NUMBER.fullmatch(cells[0]) for line, cells in block.body}
+    stems = Counter(name[1] for name in found.values() if name)
+    odd = {
+        line: name
+        for line, name in found.items()
+        if name and stems[name[1]] == 1 and name[0] not in top[1:]
+    }
+    in_every_row = not block.header and len(odd) == len(block.body)
+    for line, name in odd.items():
+        if in_every_row or not name[2].isdigit():
+            doubt = f"If {name[2]} is a payoff, put a separator before it."
+            if not CORNER.fullmatch(plain(top[0])):
+                hint = 'If it is part of the name, start with a header that has "name" on the left.'
+                raise block.fault(line, 0, f"Is {quoted(name[0])} a name? {doubt} {hint}")
+            notes.append(f"{quoted(name[0])} was taken as the name of a row. {doubt}")
+            return

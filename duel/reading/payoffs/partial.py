@@ -14,7 +14,7 @@ from duel.reading.cells import plain
 from duel.reading.payoffs.cells import PayoffTable
 from duel.reading.payoffs.layout import read_layout
 from duel.reading.payoffs.rows import Row, choose_sheet, filled_rows
-from duel.reading.payoffs.table import MAX_TABLE_BYTES, read_payoffs
+from duel.reading.payoffs.table import MAX_TABLE_BYTES, payoffs_in, read_payoffs
 from duel.reading.payoffs.written import is_number
 from duel.reading.tables.files import File, read_file
 from duel.reading.tables.separated import WHOLE_LINES
@@ -28,9 +28,7 @@ def read_partial(given: Any) -> PayoffTable:
     if not isinstance(given, str | os.PathLike):
         return _from_memory(given)
     file = read_file(given, MAX_TABLE_BYTES)
-    if isinstance(file, Text) and re.match(r'\s*\{\s*"', file.lines().read()):
-        return read_payoffs(given)  # what `duel matrix --json` prints
-    return _with_blanks(file) or read_layout(file)
+    return payoffs_in(file, lambda file: _with_blanks(file) or read_layout(file))
 
 
 def _from_memory(given: Any) -> PayoffTable:

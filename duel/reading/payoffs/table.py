@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -17,9 +17,9 @@ from duel.errors import DuelError, quoted
 from duel.reading.payoffs.cells import PayoffTable, check_size, in_range, named_grid
 from duel.reading.payoffs.layout import read_layout
 from duel.reading.payoffs.nfg import is_nfg, read_nfg
-from duel.reading.tables.files import read_file
+from duel.reading.tables.files import File, read_file
 from duel.reading.tables.records import json_errors
-from duel.reading.tables.text import FilePath, Text, refusal
+from duel.reading.tables.text import Text, refusal
 
 MAX_TABLE_BYTES = 50_000_000
 
@@ -27,7 +27,7 @@ MAX_TABLE_BYTES = 50_000_000
 def read_payoffs(given: Any) -> PayoffTable:
     """Return the row player's gains as fractions, from a file, a result, a frame or an array."""
     if isinstance(given, str | os.PathLike):
-        return _from_file(given)
+        return payoffs_in(read_file(given, MAX_TABLE_BYTES))
     given = getattr(given, "edge", given)  # a Matrix or a Tournament
     if isinstance(given, Grid):
         return PayoffTable(_from_cells(given.array, given.rows, given.columns))
@@ -36,15 +36,15 @@ def read_payoffs(given: Any) -> PayoffTable:
     return PayoffTable(_from_cells(given, None, None))
 
 
-def _from_file(path: FilePath) -> PayoffTable:
-    file = read_file(path, MAX_TABLE_BYTES)
+def payoffs_in(file: File, read_cells: Callable[[File], PayoffTable] = read_layout) -> PayoffTable:
+    """Return the table in an .nfg file, in duel's own JSON, or else in the file's cells."""
     if isinstance(file, Text):
         text = file.lines().read()
         if is_nfg(text):
             return read_nfg(file.source, text)
         if re.match(r'\s*\{\s*"', text):
             return PayoffTable(_from_document(file.source, text))
-    return read_layout(file)
+    return read_cells(file)
 
 
 def _from_document(source: str, text: str) -> Grid:

@@ -10,6 +10,7 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import islice
 from operator import itemgetter
 from sys import intern
 from typing import Any, NamedTuple
@@ -28,6 +29,9 @@ _skip = json.JSONDecoder(object_pairs_hook=len, parse_int=len, strict=False).raw
 _OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*[{\[\]])')
 _NEXT = re.compile(r"[^\s,:]")
 _KEY = itemgetter(0)
+_KEYS_OF_ONE_CELL = ("rank", "face", "suit", "code")  # an object with one of these is not opened up
+_LISTS_OF_RECORDS = ("players", "seats")  # each item of these gets columns of its own
+_SERIAL = re.compile(r"(?:game|round|hand|deal)?[\W_]*[0-9]+", re.IGNORECASE)
 
 
 class Node(NamedTuple):
@@ -122,10 +126,25 @@ def _values(document: str, at: int, closer: str) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
+def _is_numbered(document: str, start: int) -> bool:
+    """Whether an object stands in for a list of objects, with keys such as "1" or "game_1"."""
+    members = _members(document, start)
+    found = [document[at] == "{" and _SERIAL.fullmatch(name) for name, at in islice(members, 50)]
+    return len(found) > 1 and all(found)
+
+
+def _numbered_values(document: str, start: int) -> Iterator[tuple[int, Any]]:
+    """Yield each line and value of an object. `_values` gives its keys and values in turn."""
+    return islice(_values(document, start + 1, "}"), 1, None, 2)
+
+
 def _sheets_in(source: str, document: str, start: int) -> Iterator[Sheet]:
     """A list is a table. An object may hold tables, or be a single row, or be columns."""
     if document[start] == "[":
         yield _sheet(source, start, _values(document, start + 1, "]"))
+        return
+    if _is_numbered(document, start):
+        yield _sheet(source, start, _numbered_values(document, start))
         return
     columns: list[tuple[str, list[tuple[int, Any]]]] = []
     holds_tables = False
@@ -168,6 +187,9 @@ def _sheet(source: str, start: int, values: Iterable[tuple[int, Any]]) -> Sheet:
     for line, value in values:
         if isinstance(value, tuple):
             cells = [item if type(item) is str else _cell(item) for _, item in value]
+            if "{" in "".join(cells):
+                value = tuple(_flattened(value))
+                cells = [_cell(item) for _, item in value]
             if columns := columns_of(tuple(map(_KEY, value))):
                 placed = dict(zip(columns, cells, strict=True))
                 cells = [placed.get(column, "") for column in range(len(header))]
@@ -182,6 +204,28 @@ def _sheet(source: str, start: int, values: Iterable[tuple[int, Any]]) -> Sheet:
     if header:
         rows.insert(0, (rows[0][0], tuple(header)))
     return Sheet(source, lambda: ((line, list(cells)) for line, cells in rows), start=start)
+
+
+def _flattened(members: Iterable[tuple[str, Any]], above: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield the members of nested objects under their paths: player.cards, players.1.name."""
+    for name, value in members:
+        if isinstance(value, tuple) and not _is_one_thing(value):
+            yield from _flattened(value, f"{above}{name}.")
+        elif (
+            name.lower() in _LISTS_OF_RECORDS
+            and isinstance(value, list)
+            and tuple in map(type, value)
+        ):
+            yield from _flattened(
+                ((str(n), each) for n, each in enumerate(value, 1)), f"{above}{name}."
+            )
+        else:
+            yield above + name, value
+
+
+def _is_one_thing(members: tuple[tuple[str, Any], ...]) -> bool:
+    flat = not any(isinstance(value, list | tuple) for _, value in members)
+    return flat and any(name.lower() in _KEYS_OF_ONE_CELL for name, _ in members)
 
 
 def _cell(value: Any) -> str:

@@ -19,6 +19,7 @@ class Sheet(NamedTuple):
     rows: Callable[[], Rows]  # from the top, each time
     separator: str | None = None  # None in a workbook or JSON
     start: int | None = None  # its place in JSON; sheets that share it show the same data
+    title: str = ""  # of a worksheet that has others beside it
 
 
 def column_key(name: str) -> str:

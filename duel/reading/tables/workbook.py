@@ -53,9 +53,10 @@ def worksheets(workbook: Workbook) -> list[Sheet]:
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     sheets = []
     for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-        name = f"{source}, sheet {quoted(sheet.title)}" if len(book.worksheets) > 1 else source
+        title = sheet.title if len(book.worksheets) > 1 else ""
+        name = f"{source}, sheet {quoted(title)}" if title else source
         blanks = cache(partial(_find_blanks, archive, sheet.title))
-        sheets.append(Sheet(name, partial(_rows, name, sheet, blanks)))
+        sheets.append(Sheet(name, partial(_rows, name, sheet, blanks), title=title))
     return sheets
 
 
