@@ -242,3 +242,13 @@ def test_standing_on_a_sure_win_says_nothing(log):
 def test_rules_without_a_choice_are_refused(log):
     with pytest.raises(duel.DuelError, match="never give a player a choice"):
         duel.fit(log("cards\n10 7\n"), rules=duel.Rules(max_cards=2))
+
+
+def test_saving_for_several_players_is_refused_before_any_is_fitted(tmp_path, monkeypatch):
+    from duel.analyses import fit as fitting
+    from duel.reading.logs.log import read_log
+
+    monkeypatch.delattr(fitting, "_fit_player")
+    (log := tmp_path / "log.csv").write_text("player,cards\nAnn,10 7\nBo,10 8\n")
+    with pytest.raises(duel.DuelError, match="2 players: pick one"):
+        fitting.fit_log(lambda rules: read_log(log, rules), None, duel.Rules(), None, alone=True)
