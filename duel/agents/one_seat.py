@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 from gymnasium import Env
-from gymnasium.spaces import Discrete, Tuple
+from gymnasium.spaces import Discrete, Space, Tuple
 
 from duel.agents.observing import Numbers
 from duel.agents.table import Table
@@ -31,7 +31,8 @@ class OneSeat(Env[Numbers, Any]):
         self._in_play = False
         sizes = self._table.observer.sizes
         self.fields = tuple(sizes)
-        self.observation_space = Tuple([Discrete(size) for size in sizes.values()])
+        spaces: list[Space[Any]] = [Discrete(size) for size in sizes.values()]
+        self.observation_space = Tuple(spaces)
         self.action_space = Discrete(2)
 
     def reset(

@@ -64,7 +64,7 @@ def check(
     name both of its sides. The `unit` is "edge", "percent" or "net"; by default, the likeliest.
     """
     rules = checked_rules(rules)
-    hands = int(hands) if isinstance(hands, float) and hands.is_integer() else hands
+    hands = int(hands) if isinstance(hands, float) and hands % 1 == 0 else hands
     hands = whole("hands", hands, FEWEST_HANDS, MOST_HANDS)
     units = UNITS if unit is None else (one_of("unit", unit, UNITS),)
     grid, notes = read_partial(table)

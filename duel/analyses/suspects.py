@@ -45,7 +45,7 @@ def suspects(
     mean = right.edge / decided
     yield Suspect("draws-left-out", mean, (right.mean_square / decided - mean**2) / decided)
     later = [[_one_later(strategy, rules) for strategy in side] for side in (rows, columns)]
-    yield Suspect.of("hits-on-limit", pairings(rules, *later))
+    yield Suspect.of("hits-on-limit", pairings(rules, later[0], later[1]))
 
 
 def _other_rules(rules: Rules) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -27,7 +27,7 @@ from duel.game.seats import MAX_PLAYERS, SEAT_NAMES
 class Rules:
     """The keys and values of a rules file. `Rules()` is the standard game."""
 
-    cards: Mapping[Points, int] = STANDARD_DECK  # value → copies in one deck
+    cards: Mapping[Any, int] = STANDARD_DECK  # value → copies in one deck
     decks: int | str = 1  # "inf": every card is put back, as with dice
     separate_decks: bool = False  # each player draws from a deck of their own
     ace_bonus: int = 10  # a card worth 1 counts this much more while that does not bust

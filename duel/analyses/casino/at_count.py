@@ -23,7 +23,7 @@ _FAR = 1e6
 def checked_count(true_count: object) -> float:
     if isinstance(true_count, bool) or not isinstance(true_count, Real):
         raise DuelError(f"true_count must be a number, such as -1.5; not {quoted(true_count)}.")
-    if not abs(true_count) < _FAR:
+    if not abs(float(true_count)) < _FAR:
         raise DuelError(f"No shoe has a true count of {quoted(true_count)}.")
     return float(true_count)
 

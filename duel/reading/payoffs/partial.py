@@ -40,7 +40,8 @@ def _from_memory(given: Any) -> PayoffTable:
         return read_payoffs(given)
     filled = given.fillna(0) if hasattr(given, "fillna") else np.where(blank, 0, np.array(given))
     grid, notes = read_payoffs(filled)
-    return PayoffTable(Grid(grid.rows, grid.columns, np.where(blank, None, grid.array)), notes)
+    cells = np.where(blank, np.array(None), grid.array)
+    return PayoffTable(Grid(grid.rows, grid.columns, cells), notes)
 
 
 def _with_blanks(file: File) -> PayoffTable | None:
