@@ -1,10 +1,12 @@
 """The app: the work behind a changed rule, and what the server adds to any request."""
 
 import atexit
+import json
 import subprocess
 import sys
 from functools import cache
 from http.client import HTTPConnection
+from typing import Any
 from urllib.parse import urlsplit
 
 from benchmarks import Case, Work, command
@@ -34,17 +36,42 @@ class Served:
         assert server.stdout
         self.connection = HTTPConnection(urlsplit(server.stdout.readline().strip()).netloc)
 
-    def ask(self, endpoint: str) -> None:
+    def ask(self, endpoint: str, **data: object) -> Any:
         headers = {"Content-Type": "application/json"}
-        self.connection.request("POST", f"/api/{endpoint}", b"{}", headers)
-        assert b'"result"' in self.connection.getresponse().read()
+        self.connection.request("POST", f"/api/{endpoint}", json.dumps(data), headers)
+        return json.loads(self.connection.getresponse().read().splitlines()[-1])["result"]
 
 
 served = cache(Served)
+
+
+@cache
+def game() -> dict[str, Any]:
+    """The latest view of one game against the default bot."""
+    return dict(served().ask("play/start"))
+
+
+def play(action: str) -> None:
+    view = served().ask("play/move", game=game()["game"], turn=game()["turn"], action=action)
+    game().clear()
+    game().update(view)
+
+
+def open_hand() -> None:
+    while "ending" in game():
+        play("next")
+
+
+def stand() -> None:
+    """The slowest move: the bot plays, and the hand is judged."""
+    open_hand()  # only the run that is not counted has anything to do here
+    play("stand")
+
 
 CASES = [
     Case("target 22 redrawn", redrawn(target="22"), 5),
     Case("six decks redrawn", redrawn(decks="6"), 5),
     Case("ties to the second seat redrawn", redrawn(tie="second"), 5),
     Case("a request to a worker and back", lambda: served().ask("explore/rules"), 0.2),
+    Case("a move in play", stand, 1, after=open_hand),
 ]

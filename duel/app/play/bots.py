@@ -15,7 +15,6 @@ from duel.basics.status import announce
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, Seat, other_seat
-from duel.output.words.common import percent
 from duel.strategies.policy import Strategy
 from duel.strategies.slips import slipping
 
@@ -72,7 +71,9 @@ def _weakened(best: Rival, rules: Rules, seat: Seat, loses: float) -> tuple[Stra
         # This fails in a game with so few choices that no slips cost that much.
         with suppress(DuelError):
             bot, strategy = make_bot("optimal", rules, ORDINALS[other_seat(seat)], loses)
-            cost = f"which costs it {percent(loses)} of the stake a hand against best play"
+            # At a larger table the loss is measured in one seat, and the seats may differ.
+            about = "about " * (rules.players > 2 and not rules.symmetric)
+            cost = f"which costs it {about}{loses:.0%} of the stake a hand against best play"
             return strategy, f"{_slip_words(bot.slips or 0)}, {cost}"
     # With no loss to measure by, it slips as often as a bot of its level in the standard game.
     chance = f"{make_bot('optimal', Rules(), ORDINALS[FIRST], loses)[0].slips:.3g}"

@@ -36,6 +36,7 @@ def view_of(position: Position) -> tuple[View, dict[str, float]]:
     known, faces = hand.observation, Faces(rules, f"{position.salt} {position.number}")
     view: View = {
         "number": position.number,
+        "target": rules.target,
         "opponent": opponent.words,
         "notes": opponent.notes,
         "bySeat": not rules.symmetric,

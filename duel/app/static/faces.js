@@ -33,10 +33,10 @@ const written = (value) => String(value).replace(/^0?(.*)\.5$/, "$1½");
 const large = (value, size) => writing(written(value), 0, 0, Math.min(size, (2.1 * size) / written(value).length));
 
 function playing({ rank, suit, value }) {
-  const corners = bothWays(() => [writing(rank, -36, -54, rank[1] ? 20 : 24), pip(suit, -36, -33, 0.7)]);
+  const corners = bothWays(() => [writing(rank, rank[1] ? -34 : -36, -55, rank[1] ? 17 : 23), pip(suit, -36, -33, 0.7)]);
   const worth = !["1", "10", rank].includes(String(value)) ? [writing(written(value), 36, -56, 16)] : [];
   if (rank === "A") return [...corners, ...worth, pip(suit, 0, 0, 2.4)];
-  if (!COURTS[rank]) return [...corners, ...PIPS[rank].map(([x, y]) => pip(suit, 15 * x, 42 * y, 1.05))];
+  if (!COURTS[rank]) return [...corners, ...PIPS[rank].map(([x, y]) => pip(suit, 16 * x, 43 * y, 0.92))];
   const figure = bothWays(() => [
     shape("path", { d: "M-24 0Q-22-11-8-12H8Q22-11 24 0Z" }),
     shape("circle", { cy: -21, r: 9.5, class: "skin" }),

@@ -6,6 +6,8 @@ import { address, asker, button, clearErrors, element, field, menu, recall, reme
 const LEVELS = [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"], ["perfect", "Perfect"], ["named", "A strategy by name"]];
 const SEATS = ["first", "second", "third", "fourth", "fifth", "sixth"];
 const HINTS = "hints in play";
+const SLOW_MS = 4000;
+const SLOW = "The bot needs this game solved, which can take minutes the first time. To start sooner, choose a strategy by name.";
 
 const titled = (name) => name[0].toUpperCase() + name.slice(1);
 const stakes = (amount) => (Math.abs(amount) < 0.005 ? "0.00" : `${amount > 0 ? "+" : "−"}${Math.abs(amount).toFixed(2)}`);
@@ -15,14 +17,16 @@ const lines = (texts, kind) => texts.map((text) => element("p", { class: kind },
 export default function play(root) {
   let view, busy, started;
   const [status, rulesBox, about, others, mine, said, score] = Array.from({ length: 7 }, () => element("div", {}));
+  // A double click on Stand must not skip the showdown.
   const keyed = (name, words, key, kind = "") =>
-    button(element("span", {}, words), () => move(name), { name, class: kind, "aria-keyshortcuts": key, "data-key": key });
+    button(element("span", {}, words), ({ detail }) => (name === "next" && detail > 1) || move(name), { name, class: kind, "aria-keyshortcuts": key, "data-key": key });
   const actions = { hit: keyed("hit", "Hit", "H"), stand: keyed("stand", "Stand", "S"), next: keyed("next", "Next hand", "N") };
   const hints = element("input", { type: "checkbox", name: "hints", "aria-keyshortcuts": "?", onchange: showHint });
   const hint = element("p", { class: "tip", role: "status" });
+  const goal = element("p", { class: "goal" });
   const spoken = element("p", { class: "unseen", role: "status" });
   const table = element("div", { class: "felt", role: "group", "aria-label": "The table", hidden: "" },
-    others, mine, said, element("div", { class: "actions" }, ...Object.values(actions)),
+    goal, others, mine, said, element("div", { class: "actions" }, ...Object.values(actions)),
     element("div", { class: "hinting" }, element("label", {}, hints, "Hint"), hint), spoken);
   others.className = "others";
   said.className = "said";
@@ -36,8 +40,8 @@ export default function play(root) {
   const form = rulesForm(rulesBox, { onChange: () => start(), folded: true });
   root.classList.add("play");
   root.append(element("h1", {}, "Play against a bot"), element("div", { class: "layout" },
-    element("div", {}, status, table, score),
-    element("div", {}, element("div", { class: "panel settings" },
+    element("div", {}, status, table),
+    element("div", {}, score, element("div", { class: "panel settings" },
       element("div", { class: "grid" }, field("Difficulty", level), seatField), againstField, about,
       button("New game", () => start({ afresh: true }), { name: "afresh" })), rulesBox)));
   hints.checked = recall(HINTS) ?? false;
@@ -79,8 +83,12 @@ export default function play(root) {
     if (asked.seat) seatField.hidden = false;
     offerSeats(view?.seats.length ?? 2);
     for (const name of ["level", "against", "seat"]) clearErrors(name);
+    about.firstChild?.replaceChildren(); // it spoke of the last bot
     const game = afresh ? undefined : recall(saved) ?? undefined;
-    if (!(await send("play/start", { ...asked, game }, "Preparing the bot"))) return;
+    const slow = setTimeout(() => asked.against || about.replaceChildren(...lines([SLOW], "notice")), SLOW_MS);
+    const ready = await send("play/start", { ...asked, game }, "Preparing the bot");
+    clearTimeout(slow);
+    if (!ready) return;
     remember(saved, view.game);
     offerSeats(view.seats.length);
     seatField.hidden = !view.bySeat && !asked.seat;
@@ -122,6 +130,7 @@ export default function play(root) {
       ...(ending ? [...lines([ending.verdict], "outcome"), ...lines(ending.mistakes, "mistake"), ...lines(praise, "")] : []));
     const hands = seats.map(({ name, cards, says }) => `${name}: ${cards.map(faceName).join(", ")}; ${says}.`);
     spoken.textContent = [`Hand ${view.number}.`, ...hands, ...[...said.children].map((line) => line.textContent)].join(" ");
+    goal.textContent = `Hand ${view.number} · Get closest to ${view.target}, not over`;
     actions.stand.firstChild.textContent = view.stand;
     actions.hit.hidden = actions.stand.hidden = Boolean(ending);
     actions.next.hidden = !ending;
