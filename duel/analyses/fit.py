@@ -109,8 +109,8 @@ def fit_log(
     if rules.players > 2:
         raise DuelError(
             f"A log is fitted for two players, and the rules have {rules.players}. If the player "
-            "saw nothing of the others' hands, fit it with --players 2, and then find what beats "
-            f"that model at your table: duel respond MODEL --players {rules.players}"
+            "saw nothing of the others' hands, fit it with --players 2 and no seat column. Then "
+            f"find what beats that model: duel respond MODEL --players {rules.players}"
         )
     wanted = None if seat is None else seat_named(seat)
     game = Game(rules)

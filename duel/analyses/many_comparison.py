@@ -1,10 +1,10 @@
 """One game of a comparison, where three to six play."""
 
-from duel.analyses.compare import GameSummary, Seated, SeatSummary, seat_summary
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import StrategyLike, resolve_one
 from duel.analyses.many_opponents import opponents_of
 from duel.analyses.many_tables import table_for
+from duel.analyses.summaries import GameSummary, Seated, SeatSummary, seat_summary
 from duel.basics.arrays import Array
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat
