@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from duel.analyses.advice import Advice
+from duel.analyses.advisers.advice import Advice
+from duel.analyses.advisers.many import ManyAdviser
 from duel.analyses.lineup import StrategyLike
-from duel.analyses.many_adviser import ManyAdviser
 from duel.analyses.many_opponents import opponents_of
 from duel.game.cards import Cards
 from duel.game.holding import Total

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from duel.analyses.equilibria.many import equilibrium_limits
 from duel.analyses.lineup import StrategyLike, is_optimal, resolve_one
-from duel.analyses.many_equilibrium import equilibrium_limits
 from duel.analyses.many_tables import check_solvable, other_seats, solved_table, table_for
 from duel.errors import DuelError
 from duel.game.rules import Rules

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 
-from duel.analyses.advise import Adviser
-from duel.analyses.best_play import Equilibrium
-from duel.analyses.equilibrium import equilibrium
+from duel.analyses.advisers.hidden import Adviser
+from duel.analyses.advisers.many import ManyAdviser
+from duel.analyses.equilibria.equilibrium import equilibrium
+from duel.analyses.equilibria.many import ManyEquilibrium, over_all_at_table
+from duel.analyses.equilibria.result import Equilibrium
 from duel.analyses.lineup import (
     Strategies,
     best_limits,
@@ -20,8 +22,6 @@ from duel.analyses.lineup import (
     resolve,
     solved,
 )
-from duel.analyses.many_adviser import ManyAdviser
-from duel.analyses.many_equilibrium import ManyEquilibrium, over_all_at_table
 from duel.analyses.many_opponents import opponents_of
 from duel.analyses.matrix import Matrix, tabulate
 from duel.analyses.pairings import why_dealt
@@ -40,7 +40,7 @@ from duel.solver.charting import Playbook
 from duel.solver.double_oracle import Solved
 
 if TYPE_CHECKING:
-    from duel.analyses.turn_equilibrium import TurnEquilibrium
+    from duel.analyses.equilibria.turns import TurnEquilibrium
 
 MOST_STRATEGIES = 40  # on one side of the table
 MOST_HANDS = 100_000  # in one seat's advice

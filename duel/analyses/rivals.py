@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from duel.analyses.engine import Opposition
 from duel.analyses.engines import engine_for
+from duel.analyses.engines.protocol import Opposition
 from duel.analyses.lineup import (
     Strategies,
     StrategyLike,
@@ -43,7 +43,7 @@ def rival_for(against: StrategyLike, rules: Rules, seat: Seat) -> Rival:
         "choices are not judged."
     ]
     if is_optimal(against):
-        from duel.analyses.many_equilibrium import equilibrium_limits
+        from duel.analyses.equilibria.many import equilibrium_limits
 
         hidden = {"face_down": "all", "turns": "whole", "stand_is_final": True, "second_sees": ()}
         against = equilibrium_limits(replace(apart, bust_ends=False, **hidden))[0]  # type: ignore[arg-type]

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from duel.analyses.advise import Adviser, seat_and_sight
+from duel.analyses.advise import seat_and_sight
+from duel.analyses.advisers.hidden import Adviser
+from duel.analyses.advisers.totals import cards_of_each
+from duel.analyses.advisers.weighing import Figures
 from duel.analyses.lineup import StrategyLike, checked_rules, resolve_one
-from duel.analyses.totals import cards_of_each
-from duel.analyses.weighing import Figures
 from duel.basics.arrays import Array
 from duel.basics.notebook import MOST_SHOWN, Shown, html_table
 from duel.errors import DuelError
@@ -129,7 +130,7 @@ def _source_for_two(rules: Rules, seat: Seat, against: StrategyLike, wanted: See
 
 
 def _source_at_table(rules: Rules, seat: Seat, against: StrategyLike, wanted: Seen) -> _Source:
-    from duel.analyses.many_adviser import ManyAdviser
+    from duel.analyses.advisers.many import ManyAdviser
     from duel.analyses.many_opponents import opponents_of
 
     rules, others, name, notes = opponents_of(against, rules, seat)

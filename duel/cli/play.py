@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from duel.analyses.play import MAX_HANDS, FinishedHand, Match, OpenHand, was_played
+from duel.analyses.playing.play import MAX_HANDS, FinishedHand, Match, OpenHand, was_played
 from duel.basics.checks import parse_count, whole
 from duel.cli.asking import ask, uninterrupted, until_quit
 from duel.cli.options import Json, Opponent, Seat, Seed, writable

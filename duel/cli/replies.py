@@ -178,7 +178,7 @@ def fit(
 
     Example: duel fit hands.csv --player Sam --save reply.csv
     """
-    from duel.analyses.fit import fit_log
+    from duel.analyses.fitting.fit import fit_log
     from duel.reading.logs.log import read_log
 
     details = exceptions_wanted(all_exceptions, rules)

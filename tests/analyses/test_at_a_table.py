@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 import duel
-from duel.analyses.play import FinishedHand, Match
+from duel.analyses.playing.play import FinishedHand, Match
 from duel.analyses.report import report
 from duel.output.web.page import html
 

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 import duel
-from duel.analyses import report, turn_equilibrium
+from duel.analyses import report
+from duel.analyses.equilibria import turns as turn_equilibrium
 from duel.errors import INTERRUPTED, DuelError
 from duel.output.words.rules import rules_file
 from duel.output.words.turns import bounds_words, uncertain_percent

@@ -245,7 +245,7 @@ def test_rules_without_a_choice_are_refused(log):
 
 
 def test_saving_for_several_players_is_refused_before_any_is_fitted(tmp_path, monkeypatch):
-    from duel.analyses import fit as fitting
+    from duel.analyses.fitting import fit as fitting
     from duel.reading.logs.log import read_log
 
     monkeypatch.delattr(fitting, "_fit_player")

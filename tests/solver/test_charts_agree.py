@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import duel
-from duel.analyses.advise import Adviser
+from duel.analyses.advisers.hidden import Adviser
 from duel.exact.plans import stand_chances
 from duel.game.seats import SEAT_NAMES, SEATS, SECOND, other_seat
 from duel.game.seen import parse_seen

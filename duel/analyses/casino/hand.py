@@ -7,10 +7,10 @@ from itertools import product
 
 import numpy as np
 
+from duel.analyses.advisers.totals import OtherPlay, making
 from duel.analyses.casino import at_count
 from duel.analyses.casino.sweep import Progress, swept
 from duel.analyses.casino.total import TotalPlay, play_total
-from duel.analyses.totals import OtherPlay, making
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
 from duel.casino.actions import ACTIONS, HIT, STAND, SURRENDER

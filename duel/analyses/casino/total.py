@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.analyses.totals import OtherPlay, cards_matter, making, other_plays
+from duel.analyses.advisers.totals import OtherPlay, cards_matter, making, other_plays
 from duel.basics.arrays import Array
 from duel.casino.actions import ACTIONS, HIT, SPLIT, STAND
 from duel.casino.charting import Cells

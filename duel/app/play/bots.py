@@ -5,10 +5,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from duel.analyses.bot import make_bot
+from duel.analyses.bots.bot import make_bot
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import best_limits, is_optimal, limits
-from duel.analyses.play import Match
+from duel.analyses.playing.play import Match
 from duel.analyses.rivals import Rival, rival_for
 from duel.app.door import blaming, named_strategy
 from duel.basics.status import announce

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from duel.analyses.advice import Advice
-from duel.analyses.play import FinishedHand, Match, Mistake, OpenHand
+from duel.analyses.advisers.advice import Advice
+from duel.analyses.playing.play import FinishedHand, Match, Mistake, OpenHand
 from duel.app.play.bots import Setup, opponent_for
 from duel.app.play.faces import BACK, Face, Faces
 from duel.game.cards import Cards

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import duel
-from duel.analyses.advice import Advice
+from duel.analyses.advisers.advice import Advice
+from duel.analyses.advisers.many import ManyAdviser
+from duel.analyses.advisers.turns import TurnAdvice
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import StrategyLike, is_optimal, optimal
-from duel.analyses.many_adviser import ManyAdviser
 from duel.analyses.many_opponents import workable
 from duel.analyses.report import LEVEL
-from duel.analyses.turn_advice import TurnAdvice
 from duel.app.door import Asked, FieldError
 from duel.errors import DuelError
 from duel.exact.game import Game

@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from duel import casino
+from duel.analyses.advisers.totals import cards_matter
 from duel.analyses.casino.drill.questions import KEYS, PlayQuestion, Question
 from duel.analyses.casino.drill.session import MAX_QUESTIONS, TOPICS, Drill
-from duel.analyses.totals import cards_matter
 from duel.app.door import Asked, FieldError, blaming
 from duel.app.forms import Control, form_of
 from duel.basics.status import announce

@@ -7,9 +7,9 @@ from typing import Any
 
 import duel
 from duel.analyses import report as reporting
-from duel.analyses.many_equilibrium import ManyEquilibrium
-from duel.analyses.named_solution import mixtures_in
-from duel.analyses.turn_equilibrium import TurnEquilibrium
+from duel.analyses.equilibria.many import ManyEquilibrium
+from duel.analyses.equilibria.named_solution import mixtures_in
+from duel.analyses.equilibria.turns import TurnEquilibrium
 from duel.app.door import Asked, blaming
 from duel.basics.status import announce
 from duel.errors import DuelError

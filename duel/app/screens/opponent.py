@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import duel
-from duel.analyses.fit import MAX_PLAYERS, PlayerFit
+from duel.analyses.fitting.fit import MAX_PLAYERS, PlayerFit
 from duel.app.door import Asked, FieldError
 from duel.errors import DuelError
 from duel.game.cards import card_names

@@ -7,8 +7,8 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from duel.analyses.bot import Bot, make_bot
-from duel.analyses.bot_table import Table, bot_table
+from duel.analyses.bots.bot import Bot, make_bot
+from duel.analyses.bots.table import Table, bot_table
 from duel.analyses.lineup import StrategyLike
 from duel.basics.writing import cannot_write, checked_path, same_file, write_file
 from duel.game.rules import Rules

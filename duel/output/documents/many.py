@@ -9,7 +9,7 @@ from duel.output.documents import Document, two_player
 from duel.output.words.common import ratio
 
 if TYPE_CHECKING:
-    from duel.analyses.many_equilibrium import ManyEquilibrium
+    from duel.analyses.equilibria.many import ManyEquilibrium
 
 
 def equilibrium(result: ManyEquilibrium) -> Document:

@@ -15,9 +15,9 @@ from duel.output.words.report import report_answer
 from duel.strategies.chart import Row
 
 if TYPE_CHECKING:
-    from duel.analyses.play import Review
+    from duel.analyses.equilibria.turns import TurnEquilibrium
+    from duel.analyses.playing.play import Review
     from duel.analyses.report import Report
-    from duel.analyses.turn_equilibrium import TurnEquilibrium
     from duel.solver.charting import Playbook
 
 

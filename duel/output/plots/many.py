@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from duel.analyses.many_equilibrium import ManyEquilibrium
-from duel.analyses.many_response import ManyResponse
+from duel.analyses.equilibria.many import ManyEquilibrium
+from duel.analyses.replies.many import ManyResponse
 from duel.game.seats import ORDINALS
 from duel.output.plots.canvas import extent, labels, panel, picture
 from duel.output.plots.equilibrium import edge_bars

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import duel
-from duel.analyses.named_solution import mixtures_in
+from duel.analyses.equilibria.named_solution import mixtures_in
 from duel.basics.arrays import Grid
 from duel.output.plots.canvas import picture
 from duel.output.plots.heatmap import colour_key, heatmap, name_ticks, outline

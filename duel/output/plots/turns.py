@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from duel.analyses.turn_equilibrium import TurnEquilibrium
-from duel.analyses.turn_response import TurnResponse
+from duel.analyses.equilibria.turns import TurnEquilibrium
+from duel.analyses.replies.turns import TurnResponse
 from duel.output.plots.playbook import plot_playbooks
 from duel.output.words.playbook import distinct_playbooks
 from duel.output.words.turns import bounds_words, cost_words, rule_edge_words

@@ -12,7 +12,7 @@ from duel.output.words.balance import comparison_verdict, skill_words
 from duel.output.words.common import rules_words
 
 if TYPE_CHECKING:
-    from duel.analyses.summaries import SeatSummary
+    from duel.analyses.balancing.summaries import SeatSummary
 
 _BY_SEAT: dict[str, Callable[[SeatSummary], str]] = {
     "edge": lambda seat: f"{seat.edge:+z.2%}",

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 import duel
-from duel.analyses.beyond_limits import beyond_limits, is_among_limits
+from duel.analyses.equilibria.beyond_limits import beyond_limits, is_among_limits
 from duel.game.deck import POINTS
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES
@@ -35,7 +35,7 @@ from duel.output.words.rules import notes_with_rules
 from duel.solver.proof import PROVED
 
 if TYPE_CHECKING:
-    from duel.analyses.named_solution import Dominated
+    from duel.analyses.equilibria.named_solution import Dominated
     from duel.solver.charting import Playbook
 
 _MOST_ROUNDS = 12

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from duel.analyses.fit import Fit, PlayerFit
+from duel.analyses.fitting.fit import Fit, PlayerFit
 from duel.game.rules import Rules
 from duel.opponents.checking import Observed
 from duel.output.streams import write

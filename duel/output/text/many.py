@@ -18,8 +18,8 @@ from duel.output.words.playbook import distinct_playbooks, sight_rules
 from duel.solver.proof import PROVED
 
 if TYPE_CHECKING:
-    from duel.analyses.many_equilibrium import ManyEquilibrium
-    from duel.analyses.many_response import ManyResponse
+    from duel.analyses.equilibria.many import ManyEquilibrium
+    from duel.analyses.replies.many import ManyResponse
     from duel.solver.charting import Playbook
 
 _CLOSEST = 5  # strategies listed for a seat

@@ -1,6 +1,6 @@
 """The dialogue of a game, and its review."""
 
-from duel.analyses.play import FinishedHand, Match, Mistake, Review, as_it_lies, in_view
+from duel.analyses.playing.play import FinishedHand, Match, Mistake, Review, as_it_lies, in_view
 from duel.game.cards import card_names
 from duel.game.seats import ORDINALS, Seat
 from duel.game.seen import NOTHING

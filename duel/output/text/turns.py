@@ -13,9 +13,9 @@ from duel.output.words.answers import reply_headline
 from duel.output.words.common import percent, rules_words
 
 if TYPE_CHECKING:
-    from duel.analyses.turn_advice import TurnAdvice
-    from duel.analyses.turn_equilibrium import TurnEquilibrium
-    from duel.analyses.turn_response import TurnResponse
+    from duel.analyses.advisers.turns import TurnAdvice
+    from duel.analyses.equilibria.turns import TurnEquilibrium
+    from duel.analyses.replies.turns import TurnResponse
 
 
 def show_solution(result: TurnEquilibrium) -> None:

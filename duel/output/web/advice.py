@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from duel.analyses.advice import Advice
+from duel.analyses.advisers.advice import Advice
 from duel.analyses.report import AdviceTable
 from duel.basics.arrays import Array
 from duel.game.cards import card_names, spans

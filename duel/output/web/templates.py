@@ -12,7 +12,7 @@ from duel.output.web.figures import ChartFigure
 from duel.output.words import common as words, rules as rule_words, turns as turn_words
 
 if TYPE_CHECKING:
-    from duel.analyses.turn_equilibrium import TurnEquilibrium
+    from duel.analyses.equilibria.turns import TurnEquilibrium
 
 
 def charts_html(

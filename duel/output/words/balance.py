@@ -9,8 +9,8 @@ from duel.game.seats import ORDINALS
 from duel.output.words.common import listing, percent, plural, share_words
 
 if TYPE_CHECKING:
+    from duel.analyses.balancing.summaries import GameSummary
     from duel.analyses.evolution import Evolution
-    from duel.analyses.summaries import GameSummary
 
 SURVIVING = 0.005  # a smaller share of a population is not named
 

@@ -1,6 +1,6 @@
 """A fitted player and the reply to them, in words."""
 
-from duel.analyses.fit import PlayerFit
+from duel.analyses.fitting.fit import PlayerFit
 from duel.game.rules import Rules
 from duel.opponents.belief import Estimate
 from duel.opponents.checking import Observed

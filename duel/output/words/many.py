@@ -14,7 +14,7 @@ from duel.output.words.playbook import by_sight
 from duel.solver.proof import PROVED
 
 if TYPE_CHECKING:
-    from duel.analyses.many_equilibrium import ManyEquilibrium
+    from duel.analyses.equilibria.many import ManyEquilibrium
     from duel.solver.charting import Playbook
 
 TOGETHER = "With three or more players, that is no guarantee against two who act together."

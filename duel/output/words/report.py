@@ -14,8 +14,8 @@ from duel.output.words.playbook import distinct_playbooks, is_blind, rule_words,
 from duel.output.words.turns import bounds_words
 
 if TYPE_CHECKING:
-    from duel.analyses.best_play import Equilibrium
-    from duel.analyses.many_equilibrium import ManyEquilibrium
+    from duel.analyses.equilibria.many import ManyEquilibrium
+    from duel.analyses.equilibria.result import Equilibrium
     from duel.analyses.report import Report
     from duel.solver.charting import Playbook
 

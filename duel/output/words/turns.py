@@ -14,9 +14,9 @@ from duel.game.state import Move
 from duel.output.words.common import how_often, percent, share_words
 
 if TYPE_CHECKING:
-    from duel.analyses.turn_advice import TurnAdvice
-    from duel.analyses.turn_equilibrium import Bluff, TurnEquilibrium
-    from duel.analyses.turn_response import TurnResponse
+    from duel.analyses.advisers.turns import TurnAdvice
+    from duel.analyses.equilibria.turns import Bluff, TurnEquilibrium
+    from duel.analyses.replies.turns import TurnResponse
 
 _ROUNDING = 1e-12
 _MOST_BLUFFS = 3

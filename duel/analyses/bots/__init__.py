@@ -1,0 +1,1 @@
+"""A strategy to put in someone's game."""

@@ -1,0 +1,1 @@
+"""Someone's simulated table, held against the exact one."""

@@ -1,0 +1,1 @@
+"""What the players should play, for each kind of game."""

@@ -1,0 +1,192 @@
+"""What the players should play, with its proof."""
+
+import math
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from duel.analyses.engines import best_edge, pairings
+from duel.analyses.equilibria.named_solution import dominated_in, mixtures_in
+from duel.analyses.equilibria.result import Equilibrium, Margin
+from duel.analyses.lineup import (
+    Strategies,
+    best_limits,
+    checked_gap,
+    checked_rules,
+    gathered,
+    limits,
+    pairs,
+    resolve,
+    solved,
+    unused_sight,
+)
+from duel.analyses.matrix import named
+from duel.basics.checks import one_of
+from duel.errors import DuelError
+from duel.exact.payoffs import Payoffs
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
+from duel.solver.matrix_game import Solution, solve_matrix
+from duel.solver.proof import never_negative
+from duel.strategies.policy import Strategy
+
+if TYPE_CHECKING:
+    from duel.analyses.equilibria.own_table import TableEquilibrium
+
+_TIED = 1e-12
+
+
+@overload
+def equilibrium(
+    strategies: Strategies = None,
+    *,
+    rules: Rules | None = None,
+    over: str = "limits",
+    fractions: bool = False,
+    gap: float | None = None,
+) -> Equilibrium: ...
+
+
+@overload
+def equilibrium(
+    *, matrix: str | os.PathLike[str] | ArrayLike, fractions: bool = False
+) -> "TableEquilibrium": ...
+
+
+def equilibrium(
+    strategies: Strategies = None,
+    *,
+    rules: Rules | None = None,
+    over: str = "limits",
+    fractions: bool = False,
+    matrix: str | os.PathLike[str] | ArrayLike | None = None,
+    gap: float | None = None,
+) -> "Equilibrium | TableEquilibrium":
+    """The checked equilibrium among some strategies.
+
+    With none named, it is `over` the "limits", the hard/"soft" pairs, or "all" strategies.
+    `matrix` is a zero-sum table of your own to solve instead: a file or an array.
+
+    A game of turns is solved over all strategies by a search, which stops once the bounds on its
+    value are within `gap`: 1e-4 by default. After Ctrl-C, the result holds the bounds reached.
+
+    With three or more players, the result also has `seats` and `edges`, by seat.
+    """
+    if gap is not None and str(over).strip().lower() != "all":
+        raise DuelError("A gap is for the search over all strategies, so it needs over all.")
+    if matrix is not None:
+        from duel.analyses.equilibria.own_table import solve_table
+
+        if gathered(strategies) or rules is not None or over != "limits":
+            raise DuelError("A matrix is the whole game: leave out strategies, rules and over.")
+        return solve_table(matrix, fractions)
+    rules, given = checked_rules(rules), gathered(strategies)
+    over = one_of("over", over, ("limits", "soft", "all"))
+    if given and over != "limits":
+        raise DuelError(f"Either name the strategies or ask for over {over}, not both.")
+    if over == "all":
+        gap = checked_gap(gap)
+        if rules.players > 2:
+            from duel.analyses.equilibria.many import over_all_at_table
+
+            return over_all_at_table(rules, fractions)
+        if fractions:
+            raise DuelError("Fractions are for named strategies; they cannot go with over all.")
+        if rules.in_turns:
+            from duel.analyses.equilibria.turns import over_all_in_turns
+
+            return over_all_in_turns(rules, gap)
+        return _over_all(rules)
+    listed, notes = _pairs(rules) if over == "soft" else (given or limits(rules.limits), ())
+    result = _among(listed, rules, fractions)
+    return replace(result, notes=(*notes, *result.notes))
+
+
+def _pairs(rules: Rules) -> tuple[Strategies, tuple[str, ...]]:
+    """The hard/soft pairs, and a note if they are not all there."""
+    listed = pairs(rules, lambda: best_limits(rules)[0])
+    if not rules.soft_cards:
+        return listed, ("No hand is soft under these rules, so the pairs are just the limits.",)
+    if len(listed) == len(rules.limits) ** 2:
+        return listed, ()
+    return listed, (
+        f"Of {len(rules.limits) ** 2:,} pairs, these are the {len(listed)} around the best limit, "
+        f"{listed[0].name} to {listed[-1].name}. For every strategy, use --over all.",
+    )
+
+
+def _over_all(rules: Rules) -> Equilibrium:
+    value, exploitability, playbooks = solved(rules)
+    return Equilibrium(
+        rules=rules,
+        value=value,
+        first={"optimal": 1},
+        second={"optimal": 1},
+        exploitability=exploitability,
+        playbooks={book.seat: book for book in playbooks.values()},
+    )
+
+
+def _among(listed: Strategies, rules: Rules, fractions: bool) -> Equilibrium:
+    if rules.players > 2:
+        from duel.analyses.equilibria.many import among_at_table
+
+        return among_at_table(listed, rules, fractions)
+    sides = {seat: resolve(listed, rules, seat) for seat in SEATS}
+    rows, columns = sides.values()
+    cells = pairings(rules, rows, columns, fractions)
+    solution = solve_matrix(cells.edge)
+    chances = dict(zip(SEATS, (solution.first, solution.second), strict=True))
+    played = {seat: blend(sides[seat], chances[seat].tolist()) for seat in SEATS}
+    replies = [best_edge(rules, other_seat(seat), played[seat]) for seat in SEATS]
+    table = named(cells, rules, rows, columns)
+    first, second = mixtures_in(table.edge, solution)
+    return Equilibrium(
+        rules=rules,
+        value=solution.value if fractions else float(solution.value),
+        first=first,
+        second=second,
+        exploitability=never_negative("the exploitability", sum(replies) / 2),
+        notes=unused_sight(rules, columns),
+        regrets=(float(solution.regrets[0]), float(solution.regrets[1])),
+        matrix=table,
+        margin=_thinnest_margin(cells, solution, sides),
+        dominated=dominated_in(table.edge, solution),
+    )
+
+
+def blend(strategies: list[Strategy], chances: Iterable[Any]) -> Strategy:
+    """The strategy that picks one of these before each hand."""
+    parts = tuple(
+        (Fraction(chance) * weight, policy)
+        for strategy, chance in zip(strategies, chances, strict=True)
+        if chance > 0
+        for weight, policy in strategy.parts
+    )
+    return Strategy("the mixture", parts)
+
+
+def _thinnest_margin(
+    cells: Payoffs, solution: Solution, sides: dict[Seat, list[Strategy]]
+) -> Margin | None:
+    margins = []
+    for seat, sign, opponent in zip(SEATS, (1, -1), (solution.second, solution.first), strict=True):
+        edge, square = (
+            ((table if seat == FIRST else table.T) @ opponent).astype(float)
+            for table in (cells.edge, cells.mean_square)
+        )
+        cost = sign * (float(solution.value) - edge)
+        if (cost > _TIED).any():
+            closest = int(np.where(cost > _TIED, cost, np.inf).argmin())
+            variance = square[closest] - edge[closest] ** 2
+            hands = max(1, math.ceil(4 * variance / cost[closest] ** 2))
+            name = sides[seat][closest].name
+            margins.append(
+                Margin(seat=SEAT_NAMES[seat], strategy=name, cost=float(cost[closest]), hands=hands)
+            )
+    return min(margins, key=lambda margin: round(margin.cost, 13), default=None)

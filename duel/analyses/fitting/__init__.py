@@ -1,0 +1,1 @@
+"""From a log of hands to a model of the player, and a reply."""

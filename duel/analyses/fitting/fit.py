@@ -1,0 +1,248 @@
+"""From a log of someone's hands to a model of them, and a way to beat them."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from duel.analyses.fitting.counter import Counterplay, counter
+from duel.analyses.lineup import best_limits, checked_rules, resolve_one
+from duel.analyses.replies.respond import respond
+from duel.basics.notebook import Shown
+from duel.errors import DuelError, quoted, suggestion
+from duel.exact.game import Game
+from duel.game.deck import Points, points_of
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat, seat_named
+from duel.opponents import checking
+from duel.opponents.belief import Belief, Candidate, Estimate
+from duel.opponents.evidence import Evidence
+from duel.opponents.logged import Logged
+from duel.opponents.models import Prior
+from duel.reading.logs.doubts import unfinished
+from duel.reading.logs.log import Log, read_log
+
+MAX_PLAYERS = 200
+_POSSIBLE_PLAYERS = 400
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PlayerFit(Shown):
+    """One player. Intervals are 95%."""
+
+    player: str
+    seat: str
+    hands: int
+    strategy: str  # the best model, as a name that every command accepts
+    parameters: Mapping[str, Estimate]
+    models: tuple[Candidate, ...]  # the likeliest first
+    fits: bool  # False if even the best model is unlike the hands
+    curve: tuple[checking.Point, ...]  # the best model, on every total
+    choices: tuple[checking.Observed, ...]  # stands, from hands with cards
+    totals: tuple[checking.Observed, ...]  # final totals, from hands without
+    prior: str
+    reply: Counterplay
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fit(Shown):
+    """Everyone who was fitted."""
+
+    rules: Rules
+    players: Mapping[str, PlayerFit]
+    skipped: int  # impossible hands that were passed over
+    notes: tuple[str, ...]
+
+    @property
+    def hands(self) -> int:
+        return sum(player.hands for player in self.players.values())
+
+    @property
+    def strategy(self) -> str:
+        """The model of the one player."""
+        return self._only().strategy
+
+    @property
+    def reply(self) -> Counterplay:
+        """The reply to the one player."""
+        return self._only().reply
+
+    def _only(self) -> PlayerFit:
+        _check_alone(self.players)
+        return next(iter(self.players.values()))
+
+
+def _check_alone(players: Mapping[str, object]) -> None:
+    if len(players) > 1:
+        raise DuelError(f"The log has {len(players):,} players: pick one with --player.")
+
+
+def fit(
+    log: str | os.PathLike[str],
+    player: str | None = None,
+    *,
+    rules: Rules | None = None,
+    seat: str | None = None,
+    skip_bad: bool = False,
+    eleven: str | None = None,
+    order: str | None = None,
+) -> Fit:
+    """Fit models to each player in a log, or to one, and find the reply.
+
+    `seat` is where the logged player sits: by default, where the log mostly has them, or first.
+    `eleven` ("ace" or "jack") and `order` ("drawn" or "newest-first") settle doubts about the log.
+    """
+    read = partial(read_log, log, skip_bad=skip_bad, eleven=eleven, order=order)
+    return fit_log(read, player, checked_rules(rules), seat)
+
+
+def fit_log(
+    reader: Callable[[Rules], Log],
+    player: str | None,
+    rules: Rules,
+    seat: str | None,
+    alone: bool = False,
+) -> Fit:
+    """As `fit`. With `alone`, a log of several players is refused before any is fitted."""
+    if rules.players > 2:
+        raise DuelError(
+            f"A log is fitted for two players, and the rules have {rules.players}. If the player "
+            "saw nothing of the others' hands, fit it with --players 2 and no seat column. Then "
+            f"find what beats that model: duel respond MODEL --players {rules.players}"
+        )
+    wanted = None if seat is None else seat_named(seat)
+    game = Game(rules)
+    read = reader(rules)
+    players = read.players if player is None else _picked(read.players, player)
+    if alone:
+        _check_alone(players)
+    if len(players) > MAX_PLAYERS:
+        raise DuelError(
+            f"The log has {len(players):,} players, and at most {MAX_PLAYERS} are fitted at once. "
+            "Pick one with --player."
+        )
+    fits = {name: _fit_player(game, name, hands, wanted) for name, hands in players.items()}
+    notes = (*read.notes, *_limits_of_models(rules))
+    return Fit(rules=rules, players=fits, skipped=read.skipped, notes=notes)
+
+
+def _limits_of_models(rules: Rules) -> tuple[str, ...]:
+    """What a log and the models leave out of a game of turns."""
+    if not rules.in_turns:
+        return ()
+    notes = [
+        "The models go by the player's own total, so the edges hold only if the player ignores "
+        "your cards and moves."
+    ]
+    if not rules.stand_is_final:
+        notes.append(
+            "A log does not show passes. The model says where the player stops for good, and the "
+            "edges suppose that they never draw after a pass."
+        )
+    if rules.bust_ends:
+        notes.append(
+            "A hand that the opponent's bust cut short counts as a stand, unless its column seen "
+            'says "bust".'
+        )
+    return tuple(notes)
+
+
+def _usual_limit(rules: Rules, seat: Seat) -> Points:
+    """The limit that the prior is centred on."""
+    if rules.in_turns:  # solving would take far longer than the fit
+        return best_limits(rules)[seat]
+    return points_of(respond("optimal", rules=rules, seat=SEAT_NAMES[seat]).best_limit)
+
+
+def _picked(players: Mapping[str, Counter[Logged]], wanted: str) -> dict[str, Counter[Logged]]:
+    for name, hands in players.items():
+        if name.casefold().split() == wanted.casefold().split():
+            return {name: hands}
+    if list(players) == [""] and wanted.strip().casefold() == "player":
+        return dict(players)
+    hint = suggestion(wanted, list(players)[:30]) if any(players) else "It names no players."
+    raise DuelError(f"The log has no player {quoted(wanted)}. {hint}")
+
+
+def _in_seat(
+    hands: Counter[Logged], rules: Rules, seat: Seat | None
+) -> tuple[Seat, Counter[Logged]]:
+    seats: Counter[Seat] = Counter()
+    for hand, times in hands.items():
+        saw = not rules.in_turns and any(field is not None for field in hand.seen)
+        if hand.seat is not None or saw:
+            seats[SECOND if hand.seat is None else hand.seat] += times
+    if seat is None:
+        seat = seats.most_common(1)[0][0] if seats else FIRST
+    if rules.symmetric or not seats[other_seat(seat)]:
+        return seat, hands
+    return seat, Counter({hand: n for hand, n in hands.items() if hand.seat != other_seat(seat)})
+
+
+def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | None) -> PlayerFit:
+    rules = game.rules
+    seat, hands = _in_seat(logged, rules, wanted)
+    if not hands:
+        who = name or "the player"
+        raise DuelError(f"The log has no hand that {who} played in the {SEAT_NAMES[seat]} seat.")
+    evidence = Evidence(game, seat, hands)
+    centre = _usual_limit(rules, seat)
+    prior = Prior(centre, max(rules.cards), rules.target, rules.step)
+    belief = Belief(evidence, prior)
+    models = belief.families()
+    winner = resolve_one(str(models[0].strategy), rules, seat)
+    curve = checking.points(evidence, checking.standing_curve(evidence, [winner]))
+    choices = checking.choices(evidence, curve)
+    totals = checking.final_totals(evidence, winner, evidence.finals)
+    fits = checking.agreement([*choices, *totals]) >= checking.MISFIT
+    notes = []
+    if fits or not choices:
+        possible = belief.draws(_POSSIBLE_PLAYERS)
+    else:
+        possible = checking.curves_from_counts(evidence, winner, _POSSIBLE_PLAYERS, belief.random)
+    if not fits:
+        basis = "rests on the counts for each total instead" if choices else "may be well off"
+        notes.append(f"No model fits: even the best is unlike these hands. The reply {basis}.")
+    trusted = fits or bool(choices)
+    if fits and not checking.fairly_dealt(evidence, winner):
+        trusted = False
+        notes.append(
+            "The cards are unlike fair deals under these rules. If the log keeps only some hands, "
+            "such as the busts, the model is misled."
+        )
+    if evidence.interrupted and evidence.finals.any():
+        trusted = False
+        notes.append(
+            "Under these rules the opponent's bust cuts long hands short most often, so totals "
+            "alone make a player look more cautious than they are. Log the cards."
+        )
+    finished = Counter({hand: n for hand, n in hands.items() if not hand.cut_short(rules)})
+    if doubt := unfinished(name, finished, rules):
+        trusted = False
+        notes.append(doubt)
+    if left_out := logged.total() - evidence.size:
+        notes.append(
+            f"Left out, as played in the {SEAT_NAMES[other_seat(seat)]} seat: {left_out:,} hands."
+        )
+    if evidence.drew_on_target:
+        notes.append(
+            f"Draws on {rules.target}, which no model allows for: {evidence.drew_on_target:,}."
+        )
+    typical = checking.curve_strategy(name, evidence, checking.standing_curve(evidence, possible))
+    return PlayerFit(
+        player=name,
+        seat=SEAT_NAMES[seat],
+        hands=evidence.size,
+        strategy=winner.name,
+        parameters=models[0].parameters,
+        models=tuple(models),
+        fits=fits,
+        curve=tuple(curve),
+        choices=tuple(choices),
+        totals=tuple(totals),
+        prior=f"people stop near {centre}, give or take {prior.width:g}",
+        reply=counter(game, other_seat(seat), typical, possible, evidence.telling, trusted),
+        notes=tuple(notes),
+    )

@@ -1,0 +1,1 @@
+"""Hands dealt to a person."""

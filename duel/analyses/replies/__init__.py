@@ -1,0 +1,1 @@
+"""The best reply to an opponent, for each kind of game."""
