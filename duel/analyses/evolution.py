@@ -27,7 +27,7 @@ class Evolution(Shown):
 
 
 def check_population(size: int, has_opponents: bool, rules: Rules) -> None:
-    check_two_players(rules)
+    check_two_players(rules, "A population (--evolve)")
     if has_opponents:
         raise DuelError("In a population the strategies play each other, so leave out --against.")
     if not 2 <= size <= MAX_EVOLVING:

@@ -249,10 +249,16 @@ def given_or_limits(
 
 
 def unused_sight(rules: Rules, second_players: list[Strategy]) -> tuple[str, ...]:
-    """A note, if the second player is shown something that these strategies mostly ignore."""
+    """A note, if a later seat is shown something that these strategies mostly ignore."""
     uses = any(policy.uses_seen for strategy in second_players for _, policy in strategy.parts)
     if uses or not rules.second_sees:
         return ()
+    if rules.players > 2:
+        from duel.many.scope import why_not_solved
+
+        note = "These strategies make little use of what later seats see."
+        how = "" if why_not_solved(rules) else " For its full use, run: duel equilibrium --over all"
+        return (note + how,)
     return (
         "In the second seat these strategies only stand early on a certain win, so most of what "
         "is seen goes unused. For its full use, run: duel equilibrium --over all",

@@ -13,7 +13,7 @@ _ROUNDING = 1e-14
 
 def checked_length(first_to: object, rules: Rules, fractions: bool) -> int:
     """The number of hands that wins the match."""
-    check_two_players(rules)
+    check_two_players(rules, "A match (--first-to)")
     if fractions:
         return whole("With fractions, first_to", first_to, 1, MAX_IN_FRACTIONS)
     return whole("first_to", first_to, 1, MAX_FIRST_TO)

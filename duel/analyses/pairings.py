@@ -170,10 +170,3 @@ def _check_fractions(rules: Rules, strategies: Sequence[Strategy]) -> None:
                 f"{strategy.name} has no exact fractions: {why}. Leave it out, or do not ask for "
                 "fractions."
             )
-
-
-def game_for(rules: Rules, strategies: Sequence[Strategy]) -> Game:
-    """The game with hidden hands, for a question that no other engine answers."""
-    if rules.in_turns:
-        raise DuelError("This command does not serve games with face-up cards or alternate turns.")
-    return Game(rules, detail_needed(strategies))

@@ -211,11 +211,11 @@ class Rules:
         return described(self)
 
 
-def check_two_players(rules: Rules) -> None:
+def check_two_players(rules: Rules, what: str = "This") -> None:
     """Refuse more players, on behalf of code that seats only two."""
     if rules.players > 2:
         raise DuelError(
-            f"This is worked out only for two players, and the rules have {rules.players}. "
+            f"{what} is worked out only for two players, and the rules have {rules.players}. "
             "Set players = 2."
         )
 

@@ -8,7 +8,6 @@ import numpy as np
 from duel.analyses.advisers.advice import Advice
 from duel.analyses.advisers.showing import showing_hands, still_in_play
 from duel.analyses.advisers.weighing import Figures, advice_from, can_happen, hands_meant
-from duel.analyses.pairings import game_for
 from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.game import Game
@@ -19,7 +18,7 @@ from duel.game.holding import Total
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat, other_seat
 from duel.game.seen import BUST, Seen
-from duel.strategies.policy import Strategy
+from duel.strategies.policy import Strategy, detail_needed
 
 
 class Adviser:
@@ -27,7 +26,7 @@ class Adviser:
 
     def __init__(self, rival: Strategy, rules: Rules, seat: Seat) -> None:
         self.rival, self.seat = rival, seat
-        self.game = game_for(rules, [rival])
+        self.game = Game(rules, detail_needed([rival]))
         self.plans = make_plans(self.game, [rival], other_seat(seat))
         self._in_play = still_in_play(self.game, seat, self.plans)
         self._sees = seat == SECOND and bool(rules.second_sees)

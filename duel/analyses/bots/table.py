@@ -35,7 +35,7 @@ def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> Table:
     # Which part of a mixture is playing shows in its passes, and in what it drew against.
     remembers = rules.in_turns and len(policies) > 1 and (watches or not rules.stand_is_final)
     if remembers:
-        check_two_players(rules)
+        check_two_players(rules, "A bot that mixes strategies and has to follow the moves")
     if rules.in_turns and watches:
         hands, by_part = _in_turns(strategy, rules)
     elif rules.second_sees and rules.players > 2:

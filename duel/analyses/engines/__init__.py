@@ -1,7 +1,7 @@
 """Puts a question about some strategies to the engine that can answer it under these rules."""
 
 from duel.analyses.engines.protocol import BestPlay, Engine
-from duel.analyses.pairings import follows_turns, game_for, has_fractions, pairings, seat_pairings
+from duel.analyses.pairings import follows_turns, has_fractions, pairings, seat_pairings
 from duel.game.rules import Rules
 from duel.game.seats import Seat
 from duel.strategies.policy import Strategy
@@ -11,7 +11,6 @@ __all__ = [
     "best_edge",
     "engine_for",
     "follows_turns",
-    "game_for",
     "has_fractions",
     "pairings",
     "seat_pairings",

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from duel.analyses.engines import game_for
 from duel.analyses.equilibria.equilibrium import blend
 from duel.analyses.equilibria.result import Equilibrium
 from duel.analyses.lineup import limits, solved
@@ -14,7 +13,7 @@ from duel.game.deck import points_of
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, SECOND
 from duel.solver.charting import Playbook
 from duel.strategies.chart import Chart
-from duel.strategies.policy import Strategy
+from duel.strategies.policy import Strategy, detail_needed
 
 # Past these sizes, solving outright would hold up the short answer for many seconds.
 _MOST_HANDS = 10_000
@@ -57,6 +56,6 @@ def beyond_limits(result: Equilibrium) -> BeyondLimits | None:
         mine = [by_totals, limit]
         theirs = [limit if rules.symmetric else books[SECOND if seat == FIRST else FIRST]]
         sides = (mine, theirs) if seat == FIRST else (theirs, mine)
-        better, plain = payoffs(game_for(rules, mine + theirs), *sides).edge.ravel()
+        better, plain = payoffs(Game(rules, detail_needed(mine + theirs)), *sides).edge.ravel()
         gains[SEAT_NAMES[seat]] = float(better - plain if seat == FIRST else plain - better)
     return BeyondLimits(value, {book.seat: book for book in books.values()}, gains)

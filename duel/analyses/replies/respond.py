@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from duel.analyses.engines import game_for
 from duel.analyses.lineup import StrategyLike, checked_rules, limits, pairs, resolve_one
 from duel.analyses.replies.result import Response
 from duel.basics.arrays import Array
@@ -15,7 +14,7 @@ from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, Seat, other_seat, seat_named
 from duel.solver.charting import write_down
 from duel.solver.proof import never_negative
-from duel.strategies.policy import Strategy
+from duel.strategies.policy import Strategy, detail_needed
 
 
 def respond(
@@ -38,7 +37,7 @@ def respond(
         from duel.analyses.replies.turns import respond_in_turns
 
         return respond_in_turns(rules, mine, rival, maximize)
-    game = game_for(rules, [rival])
+    game = Game(rules, detail_needed([rival]))
     plans = make_plans(game, [rival], other_seat(mine))
     standing = {
         "edge": standing_values(game, mine, plans),
