@@ -34,11 +34,14 @@ def count_note(sweep: Sweep, true_count: float) -> str:
     )
 
 
-def indexed_chart(sweep: Sweep, true_count: float) -> CasinoChart | None:
-    """Return the chart with every index applied; or None past the shoes that they come from."""
+def indexed_chart(sweep: Sweep, true_count: float, dealer: str | None = None) -> CasinoChart | None:
+    """Return the chart with every index applied, or those of one column.
+
+    It is None past the shoes that the indices come from.
+    """
     if not sweep.fine[0] <= true_count <= sweep.fine[-1]:
         return None
-    return chart_at(sweep.chart, best_indices(sweep, Ramp()), true_count)
+    return chart_at(sweep.chart, best_indices(sweep, Ramp(), dealer), true_count)
 
 
 def charted_at(sweep: Sweep, true_count: float) -> Charted:

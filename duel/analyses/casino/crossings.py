@@ -18,10 +18,11 @@ _UNREACHED = 1e6  # a true count
 
 
 @lru_cache(_SETS_KEPT)
-def best_indices(sweep: Sweep, ramp: Ramp) -> tuple[Index, ...]:
-    """Return every index, the most valuable under this ramp first."""
+def best_indices(sweep: Sweep, ramp: Ramp, dealer: str | None = None) -> tuple[Index, ...]:
+    """Return every index, or those of one column: the most valuable under this ramp first."""
     stakes = sweep.stakes(ramp)
-    found = (index for cell in sweep.cells() for index in _changes(sweep, *cell, stakes))
+    cells = (cell for cell in sweep.cells() if dealer in (None, cell[1]))
+    found = (index for cell in cells for index in _changes(sweep, *cell, stakes))
     return tuple(sorted(found, key=lambda index: -index.worth))
 
 

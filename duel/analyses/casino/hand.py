@@ -90,15 +90,15 @@ def hand(
     if true_count is not None:
         true_count = at_count.checked_count(true_count)
         sweep = swept(rules, system, penetration, progress)
+        column = table.columns[0][table.columns[1][start]]
         if total:
-            column = table.columns[0][table.columns[1][start]]
             row = ROWS[total_rows(table)[making(total, table.hands).argmax()]]
             table = at_count.table_for_cell(sweep, true_count, row, column)
         else:
             seen = np.bincount([*namings[0], *shown], minlength=11)[1:]
             table = at_count.table_after(sweep, true_count, seen)
         start = table.starts.tolist().index(table.hands.find(shown))
-        indexed = at_count.indexed_chart(sweep, true_count)
+        indexed = at_count.indexed_chart(sweep, true_count, column)
         notes += (at_count.count_note(sweep, true_count),)
     values = perfect_play(table) if true_count is None else evaluate(table)
     gains = _gains(table, values, start)

@@ -21,6 +21,7 @@ from duel.output.words.common import rules_words
 _MODULES = {".py": ("bot.py.txt", "#"), ".js": ("bot.js", "//"), ".mjs": ("bot.js", "//")}
 EXTENSIONS = (".json", *_MODULES)
 _WIDTH = 100
+_LARGE = 1_000_000  # bytes
 _MOST_LAID_OUT = 2_000  # items; a longer list stays on one line
 
 
@@ -50,7 +51,20 @@ def export(
     else:
         keys = json.loads(json_text(document(bot.rules)))
         write_file(path, _laid_out({"rules": keys, "edge": bot.edge, **table}) + "\n")
-    return replace(bot, file=str(path))
+    return replace(bot, file=str(path), notes=(*bot.notes, *_size_notes(path, table)))
+
+
+def _size_notes(path: Path, table: Table) -> tuple[str, ...]:
+    size = path.stat().st_size
+    if size < _LARGE:
+        return ()
+    note = f"The file is large: {size / 1e6:,.1f} MB."
+    if any("script" in part for part in table["parts"]):
+        note += (
+            " Best play goes by every card and move. For a small bot, export the simple rule: "
+            "duel equilibrium --over all --save rule.csv writes it, and says what it gives up."
+        )
+    return (note,)
 
 
 def _module(bot: Bot, table: Table, template: str, comment: str) -> str:
