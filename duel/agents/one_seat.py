@@ -10,11 +10,17 @@ from gymnasium.spaces import Discrete, Space, Tuple
 from duel.agents.observing import Numbers
 from duel.agents.table import Table
 from duel.analyses.engines import engine_for
-from duel.analyses.lineup import StrategyLike, resolve_one
+from duel.analyses.engines.protocol import Opposition
+from duel.analyses.lineup import StrategyLike
+from duel.analyses.playing.unjudged import Unjudged
+from duel.analyses.rivals import one_in_other_seats
 from duel.errors import DuelError
 from duel.game.rules import Rules
-from duel.game.seats import Seat, other_seat, seat_named
+from duel.game.seats import Seat, seat_named
 from duel.game.state import HIT, NOBODY, STAND
+from duel.many.scope import why_not_solved
+from duel.strategies.policy import Strategy
+from duel.strategies.seated import in_seat
 
 
 class OneSeat(Env[Numbers, Any]):
@@ -25,9 +31,12 @@ class OneSeat(Env[Numbers, Any]):
 
     def __init__(self, against: StrategyLike, rules: Rules, seat: str | int, cards: bool) -> None:
         self._seat, self._table = seat_named(seat, rules.players), Table(rules, cards)
-        self._rival = resolve_one(against, rules, other_seat(self._seat))
-        self._opposition = engine_for(rules).opposition(self._seat, self._rival)
-        self._shares = list(accumulate(float(share) for share, _ in self._rival.parts))[:-1]
+        rival = one_in_other_seats(against, rules, self._seat)
+        self._opposition = _opposition(rules, self._seat, rival)
+        self._plays = [in_seat(rival, seat).parts for seat in range(rules.players)]
+        self._shares = [
+            list(accumulate(float(share) for share, _ in parts))[:-1] for parts in self._plays
+        ]
         self._in_play = False
         sizes = self._table.observer.sizes
         self.fields = tuple(sizes)
@@ -41,7 +50,7 @@ class OneSeat(Env[Numbers, Any]):
         super().reset(seed=seed)
         random = self.np_random.random
         self._table.deal(random)
-        self._parts = [bisect(self._shares, random()) for _ in self._table.hands]
+        self._parts = [bisect(shares, random()) for shares in self._shares]
         self._in_play = True
         return self._let_others_move(), {}
 
@@ -62,7 +71,7 @@ class OneSeat(Env[Numbers, Any]):
 
     def _stand_chance(self, seat: Seat) -> float:
         table, part = self._table, self._parts[seat]
-        policy = self._rival.parts[part][1]
+        policy = self._plays[seat][part][1]
 
         def ask() -> float:
             return self._opposition.stand_chance(seat, policy, table.state().observation(seat))
@@ -71,3 +80,10 @@ class OneSeat(Env[Numbers, Any]):
             return ask()
         key = "stands", part, tuple(sorted(table.hands[seat])), table.shows(seat)
         return table.remembered(key, ask)
+
+
+def _opposition(rules: Rules, seat: Seat, rival: Strategy) -> Opposition | Unjudged:
+    """The other seats' moves, which need no solution of the game."""
+    if rules.players > 2 and why_not_solved(rules):
+        return Unjudged(rules, rival)
+    return engine_for(rules).opposition(seat, rival)

@@ -11,6 +11,7 @@ from duel.agents.observing import Numbers, Observer
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import StrategyLike, checked_rules, resolve_one
 from duel.analyses.rank import exploitability
+from duel.analyses.rivals import one_in_other_seats
 from duel.basics.arrays import Array
 from duel.basics.checks import flag
 from duel.basics.notebook import Shown
@@ -69,7 +70,7 @@ def score_agent(
         return _stand_chance(answer, observation)
 
     player = Strategy("agent", resolve_one(stands, rules, mine).parts)
-    rival, engine = resolve_one(against, rules, other_seat(mine)), engine_for(rules)
+    rival, engine = one_in_other_seats(against, rules, mine), engine_for(rules)
     two = rules.players == 2
     return AgentScore(
         rules=rules,

@@ -107,7 +107,8 @@ def seat_and_sight(seat: str | None, seen: str | None, rules: Rules) -> tuple[Se
     if not isinstance(seen, str | None):
         raise DuelError(f"seen must be text, such as {SEEN_FORMS}; not {quoted(seen)}.")
     sight = parse_seen(seen or "", rules)
-    mine = seat_named(seat or ("first" if sight == NOTHING else "second"), rules.players)
+    usual = "first" if sight == NOTHING else "second"
+    mine = seat_named(usual if seat is None or seat == "" else seat, rules.players)
     if mine == FIRST and sight != NOTHING:
         raise DuelError("The first seat sees nothing. Leave out what was seen, or sit second.")
     return mine, sight

@@ -67,6 +67,11 @@ def outcomes(
         by_score, opponent = _between_two(rules, mine, player, read)
     else:
         by_score, opponent, notes = _at_table(rules, mine, player, against)
+    if rules.bust_ends and not rules.in_turns and mine == rules.players - 1:
+        notes += (
+            "These are the totals of a hand that is played out. With bust_ends, this seat need not "
+            "draw at all when everyone before it has bust.",
+        )
     totals = {str(rules.points(at)): p for at, p in enumerate(by_score.tolist()) if p > 0}
     opponents = limits(rules.limits)
     cells, dealt = scores(rules, mine, [player], opponents)

@@ -51,8 +51,7 @@ def rival_for(against: StrategyLike, rules: Rules, seat: Seat) -> Rival:
             f"In place of optimal the others play {against.name}, the equilibrium among limits "
             "when all hands are hidden."
         )
-    resolve_one(against, rules, other_seat(seat))  # refuses a range
-    return Rival(in_other_seats([against], rules, seat)[0], None, tuple(notes))
+    return Rival(one_in_other_seats(against, rules, seat), None, tuple(notes))
 
 
 def opposition_of(rival: Rival, seat: Seat) -> tuple[Opposition, float] | None:
@@ -74,6 +73,12 @@ def in_other_seats(given: Strategies, rules: Rules, seat: Seat) -> list[Strategy
         if other != seat
     ]
     return [_seated(own[0].name, list(own), seat) for own in zip(*by_seat, strict=True)]
+
+
+def one_in_other_seats(given: StrategyLike, rules: Rules, seat: Seat) -> Strategy:
+    """As `in_other_seats`, where only one strategy may be named."""
+    strategy = resolve_one(given, rules, other_seat(seat))
+    return strategy if rules.players == 2 else in_other_seats([given], rules, seat)[0]
 
 
 def _seated(name: str, others: list[Strategy], seat: Seat) -> Strategy:

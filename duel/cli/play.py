@@ -68,11 +68,13 @@ def _played(match: Match, number: int) -> FinishedHand:
 
     choices: list[bool] = []
     before = None
+    told: tuple[int, ...] = ()  # the seats whose bust has been announced
     while True:
         hand = match.hand(number, choices)
         dialogue.show_moves(match, before, hand.observation)
         if not isinstance(hand, OpenHand):
             return hand
-        before = hand.observation
+        dialogue.show_busts(match, [seat for seat in hand.out if seat not in told])
+        before, told = hand.observation, hand.out
         dialogue.show_choice(match, before)
         choices.append(ask(dialogue.PROMPT, _STANDS.get, dialogue.HELP))

@@ -77,6 +77,11 @@ class State:
         moves = takewhile(lambda move: final or move.stands, reversed(self.moves))
         return frozenset(move.seat for move in moves if move.stands)
 
+    @property
+    def out(self) -> tuple[Seat, ...]:
+        """The seats whose bust has been declared."""
+        return tuple(filter(self._declared_bust, self._seats))
+
     def legal_actions(self) -> tuple[Points, ...]:
         """What `apply` takes now: STAND and HIT for a seat, or the values of the cards left."""
         if self.to_move == CHANCE:

@@ -75,3 +75,23 @@ def test_a_mistake_costs_what_mending_it_gains(game):
 def test_a_bad_agent_is_refused(agent):
     with pytest.raises(duel.DuelError, match="agent"):
         duel.score_agent(agent, 6, rules=duel.Rules(**SMALL))
+
+
+@pytest.mark.parametrize(
+    ("changes", "against"),
+    [
+        ({"second_sees": ["total"], "decks": "inf", "players": 4}, "optimal"),
+        ({"bust_ends": True, "players": 3}, "mix:5=1,7=1"),
+        ({"face_down": 1, "turns": "alternate", "players": 3}, "feel:6,1"),
+    ],
+)
+def test_each_other_seat_of_a_larger_table_plays_its_own_part(changes, against):
+    rules = duel.Rules(**SMALL | {"ace_bonus": 0, "start_cards": 1} | changes)
+    env, total, hands = duel.gym_env(against, rules), 0, 2500
+    for hand in range(hands):
+        (observation, _), over = env.reset(seed=None if hand else 1), False
+        while not over:
+            observation, reward, over, *_ = env.step(int(observation[0] < 5))
+        total += reward
+    exact = duel.matrix([5], [against], rules=rules).edge[5, against]
+    assert total / hands == pytest.approx(exact, abs=5 / hands**0.5)

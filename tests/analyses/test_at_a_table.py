@@ -100,3 +100,12 @@ def test_the_report_speaks_for_every_seat():
 def test_fit_refuses_before_it_reads_the_log():
     with pytest.raises(duel.DuelError, match="A log is fitted for two players"):
         duel.fit("no such log.csv", rules=SMALL)
+
+
+def test_a_declared_bust_is_told_to_those_still_to_play():
+    match = Match(6, replace(SMALL, bust_ends=True), "third", seed=1)
+    waiting = [hand for n in range(30) if not isinstance(hand := match.hand(n), FinishedHand)]
+    assert any(hand.out for hand in waiting)
+    for hand in waiting:
+        ends = match.hand(hand.number, [True]).hands
+        assert hand.out == tuple(seat for seat in (0, 1) if sum(ends[seat]) > 6)

@@ -34,8 +34,8 @@ def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> Table:
     watches = any(policy.uses_seen for policy in policies)
     # Which part of a mixture is playing shows in its passes, and in what it drew against.
     remembers = rules.in_turns and len(policies) > 1 and (watches or not rules.stand_is_final)
-    if remembers:
-        check_two_players(rules, "A bot that mixes strategies and has to follow the moves")
+    if remembers or (rules.in_turns and watches):
+        check_two_players(rules, "A bot that goes by face-up cards or by the moves so far")
     if rules.in_turns and watches:
         hands, by_part = _in_turns(strategy, rules)
     elif rules.second_sees and rules.players > 2:

@@ -50,6 +50,7 @@ class OpenHand(NamedTuple):
 
     number: int
     observation: Observation
+    out: tuple[Seat, ...] = ()  # with `bust_ends`, the seats whose bust has been declared
 
 
 class FinishedHand(NamedTuple):
@@ -163,7 +164,7 @@ class Match:
             elif sum(known.cards) == self.rules.target:  # any card would bust: no need to ask
                 stood = True
             elif (answer := stands(known)) is None:
-                return OpenHand(number, known)
+                return OpenHand(number, known, state.out)
             else:
                 stood = answer
                 choices.append((known, stood))

@@ -50,6 +50,11 @@ def show_moves(match: Match, before: Observation | None, now: Observation) -> No
             say(move_words(move, match.seat, rules))
 
 
+def show_busts(match: Match, seats: list[Seat]) -> None:
+    for seat in seats:
+        say(f"{who(seat, match.rules).capitalize()} is bust, and out.")
+
+
 def _others(match: Match) -> list[Seat]:
     return [seat for seat in range(match.rules.players) if seat != match.seat]
 
