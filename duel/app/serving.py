@@ -31,7 +31,8 @@ def serve(port: int | None, open_browser: bool, share: bool) -> None:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         ending = f":{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
         here, *elsewhere = (f"http://{host}{ending}" for host in (LOOPBACK_NAMES[0], *shared))
-        site = make_site((*LOOPBACK_NAMES, *shared), token)
+        stopping = threading.Event()
+        site = make_site((*LOOPBACK_NAMES, *shared), token, stopping)
         write(f"{here}\nduel is running at that address. Press Ctrl-C to stop it.\n")
         if elsewhere:
             write(invitation(elsewhere))
@@ -43,10 +44,22 @@ def serve(port: int | None, open_browser: bool, share: bool) -> None:
             ws="none",
             proxy_headers=False,
             server_header=False,
-            timeout_graceful_shutdown=1,
+            timeout_graceful_shutdown=3,
         )
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            _Server(config, stopping).run([listener])
+
+
+class _Server(uvicorn.Server):
+    """Ends the work first. uvicorn would wait for it, then break it off with a traceback."""
+
+    def __init__(self, config: uvicorn.Config, stopping: threading.Event) -> None:
+        super().__init__(config)
+        self._stopping = stopping
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._stopping.set()
+        await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

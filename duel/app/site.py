@@ -1,5 +1,6 @@
 """Puts the app together: a page for each screen, their files, and the endpoints, behind guards."""
 
+import threading
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
@@ -23,7 +24,11 @@ _FOLDERS = {"static": Path(__file__).with_name("static"), "shared": Path(web.__f
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def make_site(hosts: Collection[str] = LOOPBACK_NAMES, token: str | None = None) -> ASGIApp:
+def make_site(
+    hosts: Collection[str] = LOOPBACK_NAMES,
+    token: str | None = None,
+    stopping: threading.Event | None = None,
+) -> ASGIApp:
     pages = {f"/{name}": _page(screen) for name, screen in SCREENS.items()}
     pages["/"] = next(iter(pages.values()))
     files = {
@@ -39,19 +44,18 @@ def make_site(hosts: Collection[str] = LOOPBACK_NAMES, token: str | None = None)
             return FileResponse(path, media_type=_TYPES[path.suffix])
         return HTMLResponse(pages[request.url.path])
 
+    @asynccontextmanager
+    async def with_workers(app: Starlette) -> AsyncIterator[dict[str, Workers]]:
+        with closing(Workers(stopping)) as workers:
+            for screen in SCREENS.values():
+                screen.endpoints()
+            yield {"workers": workers}
+
     routes = [
         Route("/api/{screen}/{endpoint}", Calls(), methods=["POST"]),
         *(Route(address, get) for address in (*pages, *files)),
     ]
-    return Guards(Starlette(routes=routes, lifespan=_with_workers), hosts, token)
-
-
-@asynccontextmanager
-async def _with_workers(app: Starlette) -> AsyncIterator[dict[str, Workers]]:
-    with closing(Workers()) as workers:
-        for screen in SCREENS.values():
-            screen.endpoints()
-        yield {"workers": workers}
+    return Guards(Starlette(routes=routes, lifespan=with_workers), hosts, token)
 
 
 def _page(screen: Screen) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
 import tempfile
@@ -27,6 +28,7 @@ _GRACE_SECONDS = 0.5
 _POLL_SECONDS = 0.1
 _TOPICS_KEPT = 4
 _WARM_UP = "duel.app.warm_up"
+_STOPPED = "duel was stopped. Start it again with duel serve."
 
 # A fork of a warm process is ready at once, but only Linux forks safely.
 _processes: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
@@ -41,15 +43,18 @@ class Job(NamedTuple):
 
 
 class Workers:
-    """Up to `MOST_WORKERS` processes, started as they are needed. Further work waits its turn."""
+    """Up to `MOST_WORKERS` processes, started as they are needed. Further work waits its turn.
 
-    def __init__(self) -> None:
+    Once `stopping` is set, all work ends with an error that says so.
+    """
+
+    def __init__(self, stopping: threading.Event | None = None) -> None:
         _processes.set_forkserver_preload([_WARM_UP])
         self._threads = ThreadPoolExecutor(MOST_WORKERS)  # each watches one busy worker
         self._lock = threading.Lock()
         self._idle: list[_Worker] = []
         self._jobs: set[threading.Event] = set()  # under way or waiting
-        self._closed = threading.Event()
+        self._stopping = stopping or threading.Event()
         self._idle.append(_Worker())
 
     async def run(
@@ -72,11 +77,13 @@ class Workers:
             job.cancelled.set()
 
     def _run(self, job: Job, queued: bool) -> Any:
+        if self._stopping.is_set():
+            raise DuelError(_STOPPED)
         if queued:
             job.tell("")
         worker = self._idle_worker(job.topic) or _Worker()
         try:
-            failed, outcome = worker.do(job, self._closed)
+            failed, outcome = worker.do(job, self._stopping)
         except BaseException:
             worker.stop()
             raise
@@ -96,7 +103,7 @@ class Workers:
         return None
 
     def close(self) -> None:
-        self._closed.set()
+        self._stopping.set()
         self._threads.shutdown(cancel_futures=True)
         while self._idle:
             self._idle.pop().stop()
@@ -114,14 +121,16 @@ class _Worker:
         self.process.start()
         theirs.close()
 
-    def do(self, job: Job, closed: threading.Event) -> tuple[bool, Any]:
+    def do(self, job: Job, stopping: threading.Event) -> tuple[bool, Any]:
         """Whether the job raised an error, and that error or its result."""
         if job.topic not in self.topics:
             self.topics.append(job.topic)
         deadline = time.monotonic() + MOST_SECONDS
         try:
             self._pipe.send((job.function, job.arguments))
-            while time.monotonic() < deadline and not closed.is_set():
+            while time.monotonic() < deadline:
+                if stopping.is_set():
+                    raise DuelError(_STOPPED)
                 if job.cancelled.is_set():
                     deadline = min(deadline, time.monotonic() + _GRACE_SECONDS)
                 if self._pipe.poll(_POLL_SECONDS):
@@ -148,9 +157,10 @@ class _Worker:
 def _serve(pipe: Connection, scratch: str) -> None:
     """A worker's whole life."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    threading.Thread(target=_end_with_the_server, args=(scratch,), daemon=True).start()
     tempfile.tempdir = scratch
     if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # a closed terminal leaves us to tidy up
         # Nothing here forks. But a pool of threads then leaves no named semaphore if we are killed.
         multiprocessing.set_start_method("fork", force=True)
     import_module(_WARM_UP)
@@ -160,7 +170,7 @@ def _serve(pipe: Connection, scratch: str) -> None:
         with sending:
             pipe.send((kind, content))
 
-    with suppress(EOFError, BrokenPipeError), listening(lambda status: send("progress", status)):
+    with suppress(EOFError, ConnectionError), listening(lambda status: send("progress", status)):
         while True:
             function, arguments = pipe.recv()
             try:
@@ -169,9 +179,11 @@ def _serve(pipe: Connection, scratch: str) -> None:
                 send("error", error)
             except Exception:
                 send("error", RuntimeError(traceback.format_exc()))
+    _end_with_the_server(scratch)  # only its end closes the pipe
 
 
-def _end_with_the_server() -> None:
+def _end_with_the_server(scratch: str) -> None:
     if server := multiprocessing.parent_process():
         server.join()
+        shutil.rmtree(scratch, ignore_errors=True)
         os._exit(1)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+import httpx2
 import pytest
 from starlette.testclient import TestClient
 
@@ -40,14 +41,17 @@ def ask(client):
 
 @pytest.fixture(scope="session")
 def server(app_cache):
-    """A running `duel serve`. It must end cleanly, having logged nothing."""
+    """A running `duel serve`. Ctrl-C must end it cleanly, even at work, with nothing logged."""
     command = [sys.executable, "-m", "duel", "serve", "--port", "0", "--no-open"]
     environment = os.environ | {"DUEL_CACHE_DIR": app_cache}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=environment, **pipes) as process:
         process.address = process.stdout.readline().strip()
         yield process
-        process.send_signal(signal.SIGINT)
+        slow = {"json": {"rules": {"preset": "eleven-open"}}, "timeout": 60, "trust_env": False}
+        with httpx2.stream("POST", f"{process.address}api/explore/solved", **slow) as reply:
+            process.send_signal(signal.SIGINT)
+            assert b"duel was stopped" in reply.read()
         assert process.communicate(timeout=60)[1] == ""
 
 

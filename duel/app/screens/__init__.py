@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 
@@ -23,4 +22,4 @@ _LISTED = (
     Screen("opponent", "My opponent", "duel"),
     Screen("casino", "Casino", "casino"),
 )
-SCREENS = {each.name: each for each in _LISTED if find_spec(f"{__name__}.{each.name}")}
+SCREENS = {each.name: each for each in _LISTED}
