@@ -10,7 +10,7 @@ from duel.reading.logs.cells import Memo, card_count, is_total, split_total, tid
 from duel.reading.logs.columns import HOUSE
 from duel.reading.logs.narrated import MENTIONS_A_MOVE, told_step
 from duel.reading.logs.remarks import Remarks
-from duel.reading.logs.steps import FINAL, Step
+from duel.reading.logs.steps import FINAL, Step, whole_step
 
 _MARKUP = re.compile(r"[*`~\u200b\u200e\u200f\ufe0e\ufe0f\ufeff]+|\|\||(?<!\w)_+|_+(?!\w)")
 _CUSTOM_EMOJI = re.compile(r"<a?:(\w+):[0-9]+>")
@@ -57,11 +57,12 @@ def chat_steps(lines: Iterable[str], rules: Rules, remarks: Remarks) -> Iterator
     """Yield each hand or move. Chatter is passed over, and counted if it may tell of play."""
     chat = _Chat(rules, remarks)
     endings = Memo(lambda text: split_total(_unmarked(text)))
+    holders = Memo(chat.holder)
     for number, line in enumerate(lines, start=1):
         usual = _USUAL.match(line)
         if usual and not (ending := endings[usual[3]])[0] and not chat.rounds_in[usual[1]]:
-            chat.formal, chat.latest = True, chat.holder(usual[1])
-            yield Step(number, chat.latest, usual[2], ending[1], "", "", "", "", chat.round)
+            chat.formal, chat.latest = True, holders[usual[1]]
+            yield whole_step((number, chat.latest, usual[2], ending[1], "", "", "", "", chat.round))
         elif line.strip():
             yield from chat.steps_in(number, line[:_LONGEST_LINE])
 
@@ -117,8 +118,12 @@ class _Chat:
             if name.casefold() in self.players and not (step.total and _OWNED.search(text)):
                 return step._replace(player=name)
             dealt = step.cards or step.drew
-            plainly = name.casefold() in HOUSE or _are_cards(dealt) or suited_cards(dealt)
-            plainly = plainly or self.one_card
+            plainly = (
+                self.one_card
+                or name.casefold() in HOUSE
+                or _are_cards(dealt)
+                or suited_cards(dealt)
+            )
             if dealt and plainly and not (self.formal and name.casefold() not in HOUSE):
                 return step._replace(player=self.holder(name))
         if hand := _hand_in(text, self.formal):

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, compress, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from duel.errors import DuelError, quoted
@@ -35,6 +37,7 @@ MOVES = {
     "|n|i|no|insurance|final",
 }
 _MOVE = re.compile("|".join(f"({words})" for words in MOVES.values()))
+_ENTRY = itemgetter(slice(6))
 _LOOK_AHEAD = 1_000
 FINAL = "final"  # the action of a step that shows a hand for the last time
 
@@ -53,6 +56,10 @@ class Step(NamedTuple):
     round: str = ""
 
 
+# Makes a step from all nine fields in half the time of `Step(...)`, for the usual lines of a log.
+whole_step: Callable[[Iterable[object]], Step] = partial(tuple.__new__, Step)
+
+
 def moves_in(cell: str) -> list[str] | None:
     """Return the keys of MOVES that a cell lists, or None if it holds anything else."""
     text = plain(cell)
@@ -68,11 +75,14 @@ def finished_hands(steps: Iterable[Step], reader: CardReader, remarks: Remarks) 
     """Yield each hand. Where no step has a move or shares its round, each is a hand as it is."""
     steps = iter(steps)
     while batch := list(islice(steps, _LOOK_AHEAD)):
-        rounds = [(step.player, step.round) for step in batch if step.round]
-        if len(rounds) > len(set(rounds)) or any(step.drew or step.action for step in batch):
+        fields = dict(zip(Step._fields, zip(*batch, strict=True), strict=True))
+        rounds = list(
+            compress(zip(fields["player"], fields["round"], strict=True), fields["round"])
+        )
+        if len(rounds) > len(set(rounds)) or any(fields["drew"]) or any(fields["action"]):
             yield from _Joiner(reader, remarks).hands(chain(batch, steps))
         else:
-            yield from (step[:6] for step in batch)
+            yield from map(_ENTRY, batch)
 
 
 @dataclass

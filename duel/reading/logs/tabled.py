@@ -10,7 +10,7 @@ from duel.reading.logs.cells import BLANKS, Memo, without_hidden
 from duel.reading.logs.columns import HOUSE
 from duel.reading.logs.owners import Layout
 from duel.reading.logs.remarks import Remarks
-from duel.reading.logs.steps import Step
+from duel.reading.logs.steps import Step, whole_step
 from duel.reading.tables.headed import HeadedTable
 from duel.reading.tables.text import refusal
 
@@ -37,7 +37,11 @@ def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[
     for line, cells in table.rows():
         cells.append("")
         for owner, house, pick, joined in readers:
-            row = list(pick(cells))
+            row = pick(cells)
+            if row[1] and not (owner or house or joined or row[5]):  # nothing to mend
+                yield whole_step((line, *row))
+                continue
+            row = list(row)
             for field, places in joined:
                 row[field] = "\n".join([unpadded(cells[at]) for at in places]).strip()
             if joined and "\n\n" in row[1]:
