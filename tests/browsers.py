@@ -5,6 +5,7 @@ A browser that is missing skips its tests, or fails them if DUEL_REQUIRE_BROWSER
 
 import os
 import shutil
+from functools import cache
 
 import pytest
 from selenium import webdriver
@@ -108,10 +109,17 @@ class Page:
         )
 
 
-@pytest.fixture(scope="module", params=[chromium, firefox])
+@cache
+def _started(start, config):
+    """Each module imports a fixture of its own, so it is this that lets them share a browser."""
+    driver = start()
+    config.add_cleanup(driver.quit)
+    return Page(driver)
+
+
+@pytest.fixture(params=[chromium, firefox])
 def browser(request):
-    with request.param() as driver:
-        yield Page(driver)
+    return _started(request.param, request.config)
 
 
 @pytest.fixture
@@ -126,4 +134,5 @@ def visit(browser):
     browser.trouble.clear()
     yield opened
     browser.run("sessionStorage.clear()")
+    browser.driver.get("about:blank")  # which cancels any work that the page had asked for
     assert not browser.trouble

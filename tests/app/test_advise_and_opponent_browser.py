@@ -1,7 +1,5 @@
 """A journey through Advise, and one through My opponent."""
 
-from selenium.webdriver.support.ui import WebDriverWait
-
 import duel
 from duel.app.door import MOST_UPLOAD_BYTES
 from tests.app.test_advise import TURNS, small_rules
@@ -12,25 +10,20 @@ SMALLEST_PHONE = (320, 568)
 NAME = "<b>Bo</b>"
 
 
-def until_said(page, selector, words):
-    wait = WebDriverWait(page.driver, 30, poll_frequency=0.05)
-    wait.until(lambda _: words in " ".join(page.texts(selector)), f"it never says {words}")
-
-
 def test_advice_on_a_game_of_turns_fits_a_phone_and_a_reload(visit, served):  # noqa: F811
     rules = "cards=1..4%3D4&target=7&ace_bonus=0&start_cards=1&face_down=1&turns=alternate"
     page = visit(f"{served}advise?{rules}&seat=second&against=5", SMALLEST_PHONE)
     page.tap("[name='4']")
-    until_said(page, ".advice", "It is their move")
+    page.wait_for_text(".advice", "It is their move")
     page.tap("[value=theirs]")
     page.tap("[name='2']")
     told = duel.advise([4], "5", rules=small_rules(TURNS), seat="second", theirs=[2])
-    until_said(page, ".advice", f"Edge if you hit {told.hit:+.2%}")
+    page.wait_for_text(".advice", f"Edge if you hit {told.hit:+.2%}")
     said = page.text(".advice")
     assert said.startswith("You 4 total 4 They 2 ")
     assert "Their hole card" in said
     page.driver.refresh()
-    until_said(page, ".advice", said)
+    page.wait_for_text(".advice", said)
     page.run("scrollTo(0, 0)")
     assert page.fits()
     assert page.in_sight(".adviser")
@@ -41,12 +34,12 @@ def test_from_a_log_to_a_game_against_its_player(visit, served, tmp_path):  # no
     page.find("[name=log]").send_keys("cards\n10 8\n10 9 x")
     assert f"up to {MOST_UPLOAD_BYTES // 10**6} MB" in page.text(".source")
     page.tap("[name=read]")
-    until_said(page, "[data-field=log] .error", "line 3")
+    page.wait_for_text("[data-field=log] .error", "line 3")
     (path := tmp_path / "log.csv").write_text(log_of({"Ann": 14, NAME: 18}))
     page.find("[name=file]").send_keys(str(path))
-    until_said(page, "#model", "Ann, from 60 hands")
+    page.wait_for_text("#model", "Ann, from 60 hands")
     page.choose("[name=player]", "1")
-    until_said(page, "#model", f"{NAME}, from 60 hands")
+    page.wait_for_text("#model", f"{NAME}, from 60 hands")
     assert page.text("#model code") == "18"
     page.resize(SMALLEST_PHONE)
     assert page.fits()

@@ -9,7 +9,7 @@ export default function mount(root) {
   const against = element("input", { type: "text", name: "against", placeholder: "optimal", autocomplete: "off", autocapitalize: "off" });
   const askGame = asker(loading, { retry: () => start(form.current()) });
   const askAnswer = asker(answering, { retry: () => askAgain() });
-  const form = rulesForm(rulesBox, { onChange: start, folded: matchMedia("(max-width: 56rem)").matches });
+  const form = rulesForm(rulesBox, { onChange: start });
   let askAgain = () => {};
   // A link may name the seat. After that, it is kept with the hand.
   if (address().seat) remember(SAVED, { seat: address().seat });

@@ -1,11 +1,9 @@
 // A table's edge, its chart, and the values behind the cell that was tapped.
 
-import { asker, button, element } from "./kit.js";
+import { asker, button, element, lines, titled } from "./kit.js";
 
 const TITLES = { hard: "Hard totals", soft: "Soft totals", pair: "Pairs" };
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
-const titled = (text) => text[0].toUpperCase() + text.slice(1);
-const muted = (text) => element("p", { class: "muted" }, text);
 
 export function chartView() {
   const [status, sheet] = [element("div", {}), element("div", {})];
@@ -25,14 +23,14 @@ export function chartView() {
     const key = Object.entries(found.key).map(([code, meaning]) =>
       element("li", {}, element("b", { class: `code-${code[0]}` }, code), ` ${meaning}`));
     const pick = (...cell) => values.open(rules, ...cell);
-    edge.replaceChildren(element("p", { class: "lead" }, found.edge), muted(found.meaning));
+    edge.replaceChildren(element("p", { class: "lead" }, found.edge), ...lines([found.meaning], "muted"));
     sheet.replaceChildren(
       element("h2", {}, "Basic strategy"),
       element("p", { class: "muted" }, "Your hand is on the left, and the dealer's on top. A soft hand counts an ace as 11.",
         element("span", { class: "on-screen" }, " Tap a cell for its values.")),
       element("ul", { class: "codes", "aria-label": "Key" }, ...key),
       element("div", { class: "blocks" }, ...found.blocks.map((each) => block(each, found.key, pick))),
-      ...[found.rules, ...found.notes].map(muted));
+      ...lines([found.rules, ...found.notes], "muted"));
     body.hidden = body.inert = false;
   }
 
@@ -41,8 +39,8 @@ export function chartView() {
 }
 
 // One table of the chart. It is one stop for Tab, and the arrow keys move inside it.
-function block({ kind, dealer, columns, lines }, key, pick) {
-  const cells = lines.map(([label, hand, codes]) => codes.map((code, at) => {
+function block({ kind, dealer, columns, lines: hands }, key, pick) {
+  const cells = hands.map(([label, hand, codes]) => codes.map((code, at) => {
     const name = `${titled(kind)} ${label.replace("-", " to ")} against ${columns[at][1]}: ${key[code]}`;
     const cell = button(code, () => pick(cell, name, { hand, dealer: columns[at][1] }),
       { class: `code-${code[0]}`, "aria-label": name, tabindex: -1, onfocus: () => enter(cell) });
@@ -59,7 +57,7 @@ function block({ kind, dealer, columns, lines }, key, pick) {
   }
 
   const heads = columns.map(([label]) => element("th", { scope: "col" }, label));
-  const rows = lines.map(([label], at) => element("tr", {},
+  const rows = hands.map(([label], at) => element("tr", {},
     element("th", { scope: "row" }, kind === "pair" ? `${label},${label}` : label.replace("-", "–")),
     ...cells[at].map((cell) => element("td", { role: "gridcell" }, cell))));
   return element("div", { class: `scroll ${kind}${dealer ? " exposed" : ""}` },
@@ -96,7 +94,7 @@ function cellValues() {
     body.replaceChildren();
     const found = await ask("casino/cell", { rules, ...which }, "Valuing each play");
     if (!found) return;
-    body.append(...(found.hands.length ? [valuesTable(found)] : []), ...found.notes.map(muted));
+    body.append(...(found.hands.length ? [valuesTable(found)] : []), ...lines(found.notes, "muted"));
     const covered = cell.getBoundingClientRect().bottom + 8 - root.getBoundingClientRect().top;
     if (covered > 0) scrollBy(0, covered);
   }

@@ -1,11 +1,11 @@
 // The drill. Its settings are in the address; its seed and answers stay in the tab, for a reload.
 
-import { address, asker, button, element, field, menu, recall, remember, setAddress } from "./kit.js";
+import { drawFace } from "./faces.js";
+import { address, asker, button, element, field, lines, listTable, menu, recall, remember, setAddress, titled } from "./kit.js";
 
 const KEYS = { hit: "h", stand: "s", double: "d", split: "p", surrender: "r", insure: "y", decline: "n" };
 const INSURING = ["insure", "decline"];
 const USUAL = { topic: "strategy", system: "hi-lo", indices: "usual", bet: "10" };
-const titled = (text) => text[0].toUpperCase() + text.slice(1);
 const systemName = (name) => name.replace(/\b(ko|i+)\b|\b\w/g, (part) => part.toUpperCase());
 
 export function drillView(systems) {
@@ -56,7 +56,7 @@ export function drillView(systems) {
       ["Cost an hour", found.cost],
     ];
     score.replaceChildren(...facts.map(([name, figure]) => element("div", {}, element("dt", {}, name), element("dd", {}, figure))));
-    task.replaceChildren(...found.task.map((line) => element("p", { class: "muted" }, line)));
+    task.replaceChildren(...lines(found.task, "muted"));
     review.replaceChildren(...(found.mistakes.length ? mistakes(found) : []));
     table.show(found.question, found.mark, found.answered);
   }
@@ -66,12 +66,9 @@ export function drillView(systems) {
 }
 
 function mistakes({ mistakes, basis }) {
-  const heads = ["Decision", "You said", "Right", "Missed", "An hour"].map((name) => element("th", { scope: "col" }, name));
-  const rows = mistakes.map(([decision, ...rest]) =>
-    element("tr", {}, element("th", { scope: "row" }, decision), ...rest.map((text) => element("td", {}, text))));
   return [
     element("h2", {}, "Your mistakes, the costliest first"),
-    element("table", { class: "list" }, element("thead", {}, element("tr", {}, ...heads)), element("tbody", {}, ...rows)),
+    listTable("", ["Decision", "You said", "Right", "Missed", "An hour"], mistakes),
     element("p", { class: "muted" }, basis),
   ];
 }
@@ -130,7 +127,7 @@ function cardTable(answer) {
 
 // Suits and picture cards change nothing, but a player has to learn to look past them.
 function card(rank, turn) {
-  const suit = "♠♥♣♦"[(turn + rank.charCodeAt(0)) % 4];
+  const suit = ["spades", "hearts", "clubs", "diamonds"][(turn + rank.charCodeAt(0)) % 4];
   const face = rank === "10" ? ["10", "K", "J", "Q", "10"][turn % 5] : rank;
-  return element("span", { class: "♥♦".includes(suit) ? "face red" : "face" }, element("b", {}, face), `${suit}\ufe0e`);
+  return drawFace({ kind: "playing", rank: face, suit, value: rank === "A" ? 1 : rank });
 }

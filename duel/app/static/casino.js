@@ -27,7 +27,7 @@ function screen(form) {
     setAddress({ view: value === "chart" ? undefined : value });
     show();
   }, { value }));
-  const rules = rulesForm(side, { form, onChange: show, folded: matchMedia("(width < 56rem)").matches });
+  const rules = rulesForm(side, { form, onChange: show });
   addEventListener("popstate", show);
 
   function show() {

@@ -1,17 +1,15 @@
 // Explore: set any rule, and see what to do. The quick answer shows while the game is solved.
 
-import { address, asker, button, download, element, field, menu, mountHeatmap, rulesForm, setAddress } from "./kit.js";
+import { address, asker, barTable, button, download, element, field, lines, menu, mountHeatmap, rulesForm, setAddress, titled, SEATS } from "./kit.js";
 
-const SEATS = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth"];
 const PATIENCE_MS = 200; // a game that is solved this soon skips its quick answer
 const SMALLEST_SCALE = 0.05; // of the bars, so that a tiny edge looks tiny
-const lines = (texts, kind) => texts.filter(Boolean).map((text) => element("p", { class: kind }, text));
 const section = (id, title, ...parts) => element("section", { id, hidden: true }, element("h2", {}, title), ...parts);
 
 export default function mount(root) {
   const [side, chart, map, notes] = [0, 1, 2, 3].map(() => element("div", {}));
   const [ruleList, opponents] = [element("ul", {}), element("span", {})];
-  const form = rulesForm(side, { onChange: show, folded: matchMedia("(width < 56rem)").matches });
+  const form = rulesForm(side, { onChange: show });
   const files = downloads(form.current);
   const chartSection = section("chart", "The solved chart", chart);
   const sections = [
@@ -35,7 +33,7 @@ export default function mount(root) {
 
   root.append(
     element("h1", {}, "When should I stop drawing?"),
-    element("p", { class: "intro" }, "Blackjack without a dealer: the closest to the target wins. Change any rule to see the best play."),
+    element("p", { class: "intro" }, "Blackjack without a dealer: get closest to the target, but not over. Change any rule to see the best play."),
     element("div", { class: "split" }, side, element("div", {}, element("div", { class: "games" }, now.root, pinned.root), details)));
   addEventListener("popstate", showPin);
   showPin();
@@ -130,14 +128,8 @@ function gameCard(id, actions, { onAsk, onLimits, onSolved } = {}) {
 }
 
 function seatBars({ favoured, seats }) {
-  const scale = Math.max(SMALLEST_SCALE, ...seats.map(({ edge }) => Math.abs(edge)));
-  const rows = seats.map(({ name, edge, words }) => {
-    const bar = element("span", { class: edge < 0 ? "loses" : "gains" });
-    bar.style.width = `${(50 * Math.abs(edge)) / scale}%`;
-    return element("tr", {}, element("th", { scope: "row" }, name), element("td", { "aria-hidden": true }, bar), element("td", {}, words));
-  });
-  const caption = element("caption", {}, element("b", {}, favoured), " Average gain a hand, as a share of the stake:");
-  return element("table", { class: "edges" }, caption, element("tbody", {}, ...rows));
+  const caption = [element("b", {}, favoured), " Average gain a hand, as a share of the stake:"];
+  return barTable("edges", caption, seats.map(({ name, edge, words }) => [name, edge, words]), SMALLEST_SCALE);
 }
 
 function downloads(currentRules) {
@@ -164,7 +156,7 @@ function downloads(currentRules) {
     status);
 
   function setPlayers(players) {
-    if (seat.length !== players) seat.replaceChildren(...SEATS.slice(0, players).map((name) => new Option(name, name.toLowerCase())));
+    if (seat.length !== players) seat.replaceChildren(...SEATS.slice(0, players).map((name) => new Option(titled(name), name)));
   }
 
   return { root, setPlayers, cancel: ask.cancel };

@@ -5,4 +5,5 @@ export const { element, factList, mountAdviser, mountHeatmap } = window;
 export { address, recall, remember, setAddress } from "./address.js";
 export { asker, base64, download } from "./asking.js";
 export { button, clearErrors, field, menu, showError } from "./fields.js";
+export { barTable, lines, listTable, SEATS, titled } from "./parts.js";
 export { rulesForm } from "./rules.js";

@@ -1,13 +1,12 @@
 // My opponent: from a log of hands to a model of the player, and what beats them.
 
-import { asker, base64, button, clearErrors, element, field, menu, recall, remember, rulesForm, showError } from "./kit.js";
+import { asker, base64, button, clearErrors, element, field, lines, listTable, menu, recall, remember, rulesForm, showError } from "./kit.js";
 
 const MOST_MB = 20; // the server's limit, checked here too so that a larger file is never read
 const MOST_KEPT = 2_000_000; // characters of a log that the tab keeps for a reload
 const SAVED = "log of hands";
 const EXAMPLE = "player,cards\nAnn,10 6 4\nAnn,K 8\nAnn,5 7 3 9";
 
-const lines = (texts, kind) => texts.filter(Boolean).map((text) => element("p", { class: kind }, text));
 const fold = (title, ...parts) => element("details", {}, element("summary", {}, title), ...parts);
 
 export default function mount(root) {
@@ -35,7 +34,7 @@ export default function mount(root) {
     options, button("Read the log", () => read({ asked: true }), { class: "primary", name: "read" }));
   root.append(
     element("h1", {}, "How do I beat my opponent?"),
-    element("p", { class: "muted" }, "Give a log of hands that they played. It goes only to the computer that runs duel, and is not kept there."),
+    element("p", { class: "intro" }, "Give a log of hands that they played. It goes only to the computer that runs duel, and is not kept there."),
     element("div", { class: "split" }, element("div", { class: "side" }, rulesBox, source), element("div", { class: "found" }, status, results)));
 
   pasted.value = saved.text ?? "";
@@ -96,7 +95,7 @@ export default function mount(root) {
       const { name, first } = log.players[menuOfPlayers.value];
       player = name;
       keep();
-      firstHands.replaceChildren(table("The first hands, as understood", ["Cards", "Total", "Seat", "Saw", "Times"], first));
+      firstHands.replaceChildren(listTable("The first hands, as understood", ["Cards", "Total", "Seat", "Saw", "Times"], first));
       fitted.replaceChildren();
       const fit = await ask("opponent/fit", { ...request, player }, "Fitting the player");
       if (fit) fitted.append(modelSection(fit, log.notes), replySection(fit, request.rules));
@@ -113,17 +112,9 @@ export default function mount(root) {
   }
 }
 
-// A column with nothing in it is left out.
-function table(caption, titles, rows) {
-  const used = (cells) => cells.filter((_, column) => rows.some((row) => row[column]));
-  return rows.length > 0 && element("table", { class: "list" }, element("caption", {}, caption),
-    element("thead", {}, element("tr", {}, ...used(titles).map((title) => element("th", { scope: "col" }, title)))),
-    element("tbody", {}, ...rows.map((row) => element("tr", {}, ...used(row).map((cell) => element("td", {}, cell))))));
-}
-
 function shareTable(caption, titles, rows) {
   const percent = (share) => `${Math.round(100 * share)}%`;
-  return table(caption, [...titles, "Share", "Model"], rows.map(({ total, count, share, model }) => {
+  return listTable(caption, [...titles, "Share", "Model"], rows.map(({ total, count, share, model }) => {
     const bar = element("span", { class: "share" }, percent(share));
     bar.style.setProperty("--share", percent(share));
     return [total, count, bar, percent(model)];
@@ -139,7 +130,7 @@ function modelSection({ who, strategy, warnings, notes, model }, told) {
     model && fold("Their play beside the model's",
       shareTable("How often they stood", ["Holding", "Stood"], model.choices),
       shareTable("Where their hands ended", ["Total", "Hands"], model.totals)),
-    model && fold("Other models", table("The best of each kind", ["Kind", "Its best", "Chance"], model.models)));
+    model && fold("Other models", listTable("The best of each kind", ["Kind", "Its best", "Chance"], model.models)));
 }
 
 function replySection({ strategy, mySeat, verdict, reply }, rules) {
@@ -153,6 +144,6 @@ function replySection({ strategy, mySeat, verdict, reply }, rules) {
     reply && element("p", {}, `${reply.rule} ${reply.gain}`),
     element("div", { class: "row" }, link("play", "Play against this model", "go primary"), link("advise", "Get advice against it", "go")),
     ...(reply ? [
-      table("Your average gain a hand, as a share of the stake", ["You play", "Edge", "95% interval", "Risk"], reply.options),
+      listTable("Your average gain a hand, as a share of the stake", ["You play", "Edge", "95% interval", "Risk"], reply.options),
       ...lines([reply.names, risk], "muted"), chart, ...lines([reply.chartNote], "muted")] : []));
 }

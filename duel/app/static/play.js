@@ -1,18 +1,15 @@
 // Play: hands against a bot. The server holds the game; this page holds only its name.
 
 import { drawFace, faceName } from "./faces.js";
-import { address, asker, button, clearErrors, element, field, menu, recall, remember, rulesForm, setAddress } from "./kit.js";
+import { address, asker, barTable, button, clearErrors, element, field, lines, menu, recall, remember, rulesForm, setAddress, titled, SEATS } from "./kit.js";
 
 const LEVELS = [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"], ["perfect", "Perfect"], ["named", "A strategy by name"]];
-const SEATS = ["first", "second", "third", "fourth", "fifth", "sixth"];
 const HINTS = "hints in play";
 const SLOW_MS = 4000;
 const SLOW = "The bot needs this game solved, which can take minutes the first time. To start sooner, choose a strategy by name.";
 
-const titled = (name) => name[0].toUpperCase() + name.slice(1);
 const stakes = (amount) => (Math.abs(amount) < 0.005 ? "0.00" : `${amount > 0 ? "+" : "−"}${Math.abs(amount).toFixed(2)}`);
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const lines = (texts, kind) => texts.map((text) => element("p", { class: kind }, text));
 
 export default function play(root) {
   let view, busy, started;
@@ -38,7 +35,6 @@ export default function play(root) {
   const seatField = field("Your seat", seat);
   const ask = asker(status, { dims: table, retry: () => start() });
   const form = rulesForm(rulesBox, { onChange: () => start(), folded: true });
-  root.classList.add("play");
   root.append(element("h1", {}, "Play against a bot"), element("div", { class: "layout" },
     element("div", {}, status, table),
     element("div", {}, score, element("div", { class: "panel settings" },
@@ -168,13 +164,8 @@ function scoreOf({ score, judged }) {
   if (!score.hands) return element("section", { id: "score" }, heading, ...lines(["Each hand is for a stake of 1. Finish one to start your score."], "muted"));
   const parts = judged ? [["Best play expects", score.expected], [`Your ${counted(score.mistakes, "mistake")}`, -score.cost], ["Luck", score.luck]] : [];
   parts.push(["Your result", score.result]);
-  const reach = Math.max(...parts.map(([, amount]) => Math.abs(amount)), 0.01);
-  const rows = parts.map(([label, amount]) => {
-    const bar = element("span", { class: amount < 0 ? "down" : "up" });
-    bar.style.width = `${(50 * Math.abs(amount)) / reach}%`;
-    return element("tr", {}, element("th", { scope: "row" }, label), element("td", { class: "scale", "aria-hidden": "true" }, bar), element("td", {}, stakes(amount)));
-  });
+  const rows = parts.map(([label, amount]) => [label, amount, stakes(amount)]);
   const tally = `${counted(score.hands, "hand")}: ${score.won} won, ${score.drawn} drawn, ${score.lost} lost. In stakes:`;
   const skill = judged ? [`Apart from luck, your play was worth ${stakes(score.expected - score.cost)} stakes.`] : [];
-  return element("section", { id: "score" }, heading, element("table", { class: "sums" }, element("caption", {}, tally), ...rows), ...lines(skill, ""));
+  return element("section", { id: "score" }, heading, barTable("sums", [tally], rows, 0.01), ...lines(skill, ""));
 }

@@ -2,22 +2,24 @@
 
 import { address, linkScreens, remember, setAddress } from "./address.js";
 import { button, clearErrors, field, menu } from "./fields.js";
+import { titled } from "./parts.js";
 
 const TYPING_MS = 450;
 const duelForm = () => JSON.parse(document.getElementById("duel-form").textContent);
-const titled = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
+const presetName = (name) => titled(name).replaceAll("-", " ");
+const onPhone = () => matchMedia("(width < 56rem)").matches;
 
 // Draws the form into `root`. `onChange(rules)` is called once as soon as the caller has returned,
 // and again on every change, Back included. `rules` is what `Asked.rules` reads: the preset and the
 // rules that differ from it. A `folded` form is one line until it is opened.
-export function rulesForm(root, { onChange, folded = false, form = duelForm() }) {
+export function rulesForm(root, { onChange, folded = onPhone(), form = duelForm() }) {
   const keys = ["preset", ...form.controls.map((control) => control.name)];
   const current = () => Object.fromEntries(Object.entries(address()).filter(([key]) => keys.includes(key)));
   const presetOf = (rules) => form.presets[rules.preset] ?? form.presets.standard;
   let told, timer;
 
   const controls = form.controls.map(controlOf);
-  const preset = menu("preset", Object.keys(form.presets).map((name) => [name, titled(name)]));
+  const preset = menu("preset", Object.keys(form.presets).map((name) => [name, presetName(name)]));
   const presetField = field("Game", preset);
   const reset = button("Undo my changes", () => {
     set({ preset: current().preset });
@@ -37,7 +39,7 @@ export function rulesForm(root, { onChange, folded = false, form = duelForm() })
   function describe(rules = current()) {
     const changes = controls.filter(({ name }) => name in rules)
       .map(({ name, label, words }) => `${label.toLowerCase()}: ${words(rules[name])}`);
-    return [titled(rules.preset || "standard"), ...changes].join(" · ");
+    return [presetName(rules.preset || "standard"), ...changes].join(" · ");
   }
 
   function fill() {
