@@ -80,12 +80,11 @@ def test_a_bad_agent_is_refused(agent):
 @pytest.mark.parametrize(
     ("changes", "against"),
     [
-        ({"second_sees": ["total"], "decks": "inf", "players": 4}, "optimal"),
         ({"bust_ends": True, "players": 3}, "mix:5=1,7=1"),
         ({"face_down": 1, "turns": "alternate", "players": 3}, "feel:6,1"),
     ],
 )
-def test_each_other_seat_of_a_larger_table_plays_its_own_part(changes, against):
+def test_a_larger_table_that_cannot_be_solved_pays_the_exact_edge(changes, against):
     rules = duel.Rules(**SMALL | {"ace_bonus": 0, "start_cards": 1} | changes)
     env, total, hands = duel.gym_env(against, rules), 0, 2500
     for hand in range(hands):
@@ -95,3 +94,18 @@ def test_each_other_seat_of_a_larger_table_plays_its_own_part(changes, against):
         total += reward
     exact = duel.matrix([5], [against], rules=rules).edge[5, against]
     assert total / hands == pytest.approx(exact, abs=5 / hands**0.5)
+
+
+def test_the_last_seat_of_a_larger_table_plays_its_own_optimal():
+    """Once all the others are bust it risks nothing, though an earlier seat would draw on."""
+    rules = duel.Rules(**SMALL | GAMES["three"] | {"players": 4, "ace_bonus": 0, "start_cards": 1})
+    env, unopposed = duel.gym_env("optimal", rules), []
+    for hand in range(1000):
+        env.reset(seed=None if hand else 1)
+        while not env.step(1)[2]:
+            pass
+        *earlier, last = map(sum, env._table.hands)
+        if min(earlier) > rules.target:
+            unopposed.append(last)
+    assert len(unopposed) > 20
+    assert max(unopposed) <= rules.target
