@@ -37,4 +37,4 @@ def gym_env(
 
 def _require(library: str) -> None:
     if find_spec(library) is None:
-        raise DuelError(f'This needs {library}. Run: pip install "blackjack-duel[agents]"')
+        raise DuelError(f'This needs {library}. In a clone of duel, run: pip install ".[agents]"')

@@ -80,7 +80,7 @@ class Rules:
             gone = sorted(parse_cards(self.removed, self.cards))
             if gone and self.infinite:
                 raise DuelError('With decks = "inf" every card is put back, so none can be gone.')
-            check_held(gone, self._full_shoe)
+            check_held(gone, self.full_shoe)
         except DuelError as error:
             raise DuelError(f"In removed: {error}") from None
         return card_names(gone, self.soft_cards)
@@ -146,7 +146,8 @@ class Rules:
         return self.face_down != "all" or self.turns == "alternate"
 
     @property
-    def _full_shoe(self) -> Deck:
+    def full_shoe(self) -> Deck:
+        """The shoe before any card is removed."""
         return Deck(self.cards).times(1 if self.infinite else int(self.decks))
 
     @cached_property
@@ -156,7 +157,7 @@ class Rules:
         It lists every value in `cards`, even one that has no copy left.
         """
         gone = Counter(parse_cards(self.removed, self.cards))
-        return Deck({value: copies - gone[value] for value, copies in self._full_shoe.items()})
+        return Deck({value: copies - gone[value] for value, copies in self.full_shoe.items()})
 
     @cached_property
     def step(self) -> Points:

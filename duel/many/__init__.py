@@ -1,1 +1,1 @@
-"""Exact answers for three to six players. The method is in docs/background/players.md."""
+"""Exact answers for three to six players. The method is in docs/background/larger-tables.md."""

@@ -1,4 +1,4 @@
-"""An equilibrium among named strategies. See "Equilibria" in docs/background/players.md."""
+"""An equilibrium among named strategies. See "Equilibria" in docs/background/larger-tables.md."""
 
 import math
 from collections.abc import Callable, Sequence

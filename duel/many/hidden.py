@@ -1,7 +1,7 @@
 """What each of my hands is worth when no one sees another's hand.
 
 Every figure is a weighted sum of the chances of a few events. See "Events" in
-docs/background/players.md.
+docs/background/larger-tables.md.
 """
 
 import math

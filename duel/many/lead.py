@@ -1,6 +1,6 @@
 """Seats that see the earlier totals, with independent hands: only the lead so far matters.
 
-See "Seats that see earlier totals" in docs/background/players.md.
+See "Seats that see earlier totals" in docs/background/larger-tables.md.
 """
 
 from collections.abc import Sequence

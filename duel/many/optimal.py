@@ -1,4 +1,4 @@
-"""An equilibrium over all strategies. See "Equilibria" in docs/background/players.md."""
+"""An equilibrium over all strategies. See "Equilibria" in docs/background/larger-tables.md."""
 
 from typing import NamedTuple
 

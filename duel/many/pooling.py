@@ -2,7 +2,7 @@
 
 The chance of all the hands depends only on the cards that they hold between them. So two opponents
 are pooled into one large hand, I am pooled with the third, and the two pools meet through their
-sub-hands. See "One deck" in docs/background/players.md.
+sub-hands. See "One deck" in docs/background/larger-tables.md.
 """
 
 import math

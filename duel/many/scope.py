@@ -57,7 +57,7 @@ def why_not_solved(rules: Rules) -> str | None:
 def ranks_busts(rules: Rules) -> bool:
     """Return whether one bust can beat another by more than its seat, so that busts are listed."""
     if rules.bust_ends:  # a bust in the deal is worse than a later one
-        return rules.start_cards * max(rules.cards) > rules.target
+        return bool(rules.start_cards * max(rules.cards) > rules.target)
     return rules.both_bust == "closer"
 
 

@@ -40,7 +40,7 @@ def recommendation(fitted: PlayerFit, rules: Rules) -> str:
     choice = f"the reply, or simply {reply.simple}" if simple_will_do else "the full reply"
     choice, usual = reply.simple if rules.in_turns else choice, reply.baseline
     verdict = {
-        "gain": f"Play {choice}: the gain is more than luck in the log.",
+        "gain": f"Play {choice}: the log is long enough to show that this gains.",
         "no gain": f"Play {usual}: there is next to nothing to gain.",
         "doubtful log": f"Play {usual}: the model is in doubt, so no edge is promised.",
         "unsure": f"Play {usual} for now. The gain may be only luck in the log.",

@@ -91,7 +91,7 @@ def _hand(rules: Rules, cell: str) -> Totals | Cards:
             f"{_HAND_FORMS}."
         )
     if not rules.infinite:
-        check_held(cards, rules.shoe)
+        check_held(cards, rules.full_shoe)  # a row for cards that are removed does no harm
     _check_unbusted(text, sum(cards), rules)
     return cards
 
