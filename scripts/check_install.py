@@ -152,7 +152,9 @@ def check(scratch: Path) -> None:
     upgrade(python, scratch)
     tests = shutil.copytree(ROOT / "tests", work / "tests")
     files = (tests / name for name in TESTS)
-    summary = run(python, "-m", "pytest", "-q", *files, folder=work, HOME=home).splitlines()[-1]
+    summary = run(
+        python, "-m", "pytest", "-q", "-k", "not firefox", *files, folder=work, HOME=home
+    ).splitlines()[-1]
     print(f"ok: with the oldest dependencies, {summary}")
 
 

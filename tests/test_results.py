@@ -90,7 +90,7 @@ def test_stored_result_is_current(name, tmp_path):
 
 @pytest.mark.parametrize("name", PICTURES)
 def test_another_font_does_not_make_a_picture_stale(name, tmp_path, monkeypatch):
-    monkeypatch.setitem(canvas._STYLE, "font.family", "DejaVu Serif")
+    monkeypatch.setattr(canvas, "families", lambda text: ["DejaVu Serif"])
     SCRIPT["make"](name, tmp_path)
     assert pixel_distance(tmp_path / name, RESULTS / name) > 0
     assert same_picture(tmp_path / name, RESULTS / name)

@@ -97,6 +97,7 @@ def test_insurance_pays_only_above_a_third(seen, pays):
     assert result.insurance == pytest.approx(2 * result.tens - (1 - result.tens))
 
 
+@pytest.mark.slow
 def test_double_exposure_has_no_insurance(cli):
     shown = cli('casino count "2 3 4 5 6" --decks 1 --variant double-exposure').stdout
     assert "no insurance" in shown

@@ -84,6 +84,7 @@ def test_ruin_within_some_hours(usual, bets, rounds):
     assert result.bankroll.ruin_in_time == pytest.approx(walked, abs=0.015)
 
 
+@pytest.mark.slow
 def test_ruin_for_ever(generous):
     # From 200 bets, ruin is rarer than 1 in 100, and nearly every walker gets there or goes broke.
     walked = np.mean(generous.walk(10, 12_000, walkers=5000, enough=200) < 1)

@@ -87,6 +87,7 @@ def test_ruin_with_a_ramp(best, dealt):
 
 
 @pytest.mark.parametrize("players", [1, 4])
+@pytest.mark.slow
 def test_the_standard_error_is_the_scatter_over_seeds(players):
     survey, ramp = Survey((job_for(players=players).without_luck(2),)), Ramp((0, 2), (1, 6))
     tallies = (survey.play(2000, np.random.SeedSequence(seed)) for seed in range(300))

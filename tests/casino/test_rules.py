@@ -21,6 +21,7 @@ def keeping(cards, decks=1, **keys):
     return Rules(decks=decks, removed=removed, **keys)
 
 
+@pytest.mark.slow
 def test_no_other_action_in_one_cell_improves_the_chart():
     cards = {1: 4, 4: 3, 5: 2, 6: 4, 8: 3, 10: 9}
     rules = keeping(cards, h17=True, surrender="late", split_hands=2)

@@ -56,6 +56,7 @@ def test_a_full_table_that_mimics_the_dealer_gets_the_exact_edge():
     assert abs(dealt.player_edge + edge(play="dealer").house_edge) < 3.5 * dealt.stderr
 
 
+@pytest.mark.slow
 def test_standard_errors_match_the_scatter_between_seeds():
     runs = [
         simulate(rules=ONE_DECK, rounds=2_000, players=4, ramp=RAMP, seed=seed)
@@ -72,11 +73,13 @@ def test_standard_errors_match_the_scatter_between_seeds():
     assert runs[0].gain_stderr > 1.2 * as_if_independent
 
 
+@pytest.mark.slow
 def test_a_cut_card_costs_the_player():
     dealt = simulate(rules=ONE_DECK, rounds=2e7, seed=1, penetration=0.5)
     assert dealt.player_edge + edge(rules=ONE_DECK, play="chart").house_edge < -2 * dealt.stderr
 
 
+@pytest.mark.slow
 def test_a_ramp_and_then_indices_each_gain():
     flat, ramped, indexed = (
         simulate(rules=ONE_DECK, rounds=3e6, seed=1, **options)

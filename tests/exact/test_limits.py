@@ -54,6 +54,7 @@ def test_the_number_of_standard_hands(decks, hands):
     ],
     ids=repr,
 )
+@pytest.mark.slow
 def test_floats_keep_their_digits_when_hands_are_long(rules):
     limits = [rules.target // 2, rules.target - 2, rules.target]
     floats, exact = (matrix(limits, rules=rules, fractions=flag) for flag in (False, True))

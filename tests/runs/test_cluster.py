@@ -104,6 +104,7 @@ def test_ctrl_c_a_checkpoint_and_a_precision(client, tmp_path):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.slow
 def test_workers_wait_for_a_run_that_is_slow_to_take_their_batches(client, monkeypatch, workers):
     def played():
         return sum(batches for _, batches in builds(client))
@@ -123,6 +124,7 @@ def test_workers_wait_for_a_run_that_is_slow_to_take_their_batches(client, monke
     assert np.array_equal(far.edge, duel.tournament(17, 18, **run).edge)
 
 
+@pytest.mark.slow
 def test_a_worker_is_killed_in_mid_run(client):
     ((_, before),) = builds(client)
     stop = math.inf
@@ -143,6 +145,7 @@ def test_a_worker_is_killed_in_mid_run(client):
     assert np.array_equal(result.edge, duel.tournament(hands=stop, seed=1).edge)
 
 
+@pytest.mark.slow
 def test_losing_every_worker_ends_the_run_and_keeps_the_checkpoint(monkeypatch, tmp_path):
     def progress(done, total):
         if doomed.poll() is None:
@@ -200,6 +203,7 @@ def test_an_unreachable_cluster_is_refused(cli, monkeypatch):
     assert (done.code, "cannot be reached" in done.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_server_that_says_nothing_is_refused():
     script = "from duel.runs import cluster; cluster.SECONDS_TO_ANSWER = 0.1; "
     script += "from duel.__main__ import main; main()"

@@ -103,6 +103,7 @@ def test_a_command_without_a_seed_is_extended(cli, command, count):
 
 
 @both_commands
+@pytest.mark.slow
 def test_a_killed_run_goes_on(cli, command, count):
     line = f"{command} {count} 1e12 --jobs 1 --checkpoint run.json"
     script = "from duel.runs import checkpoint; checkpoint.SECONDS_APART = 0; "
