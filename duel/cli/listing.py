@@ -6,7 +6,7 @@ A refusal makes a suggestion only if one is close.
 from collections.abc import Iterable
 from typing import Any
 
-from typer.core import TyperCommand, TyperGroup, TyperOption
+from typer.core import TyperCommand, TyperGroup
 
 from duel.errors import near_miss, quoted
 
@@ -51,9 +51,9 @@ class Group(TyperGroup):
 class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         takes_value = {
-            name: not option.is_flag
+            name: not getattr(option, "is_flag", False)
             for option in self.get_params(ctx)
-            if isinstance(option, TyperOption)
+            if option.param_type_name == "option"  # --help is no TyperOption in older typers
             for name in (*option.opts, *option.secondary_opts)
         }
         words = iter(args)
