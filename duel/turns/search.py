@@ -20,6 +20,7 @@ from duel.turns.walk import Walk, grown
 _DISCOUNT_POWER = 2.3  # round t keeps t^p / (t^p + 1) of the regrets
 _WEIGHT_POWER = 5  # and counts t^p times in the average
 _FULL_EVERY = 8  # the other rounds are light
+_LIGHT_UNTIL = 128  # light rounds can stall the search, so a long one goes on without them
 _FIRST_CHECK = 16
 _MOST_ROUNDS = 100_000
 _GROWTH = 8  # the first round may take this part of the memory, so that a refusal comes early
@@ -82,7 +83,7 @@ def _rounds(walk: Walk) -> Iterator[tuple[int, Memory]]:
         power = max(number - 1, 1) ** _DISCOUNT_POWER
         kept.append(kept[-1] * power / (power + 1))
         for seat in SEATS:
-            walk.down(seat, light=number % _FULL_EVERY != 2)
+            walk.down(seat, light=number < _LIGHT_UNTIL and number % _FULL_EVERY != 2)
             walk.up()
             memory = Memory(*(grown(array, len(walk.worth)) for array in memory))
             weight = float(number) ** _WEIGHT_POWER
