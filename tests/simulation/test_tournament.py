@@ -161,21 +161,21 @@ def test_the_default_is_a_million_hands_for_each_pair_of_limits():
 
 
 def test_a_double_bust_scored_as_a_loss_is_noticed(monkeypatch):
-    def evaluator(game, rows, columns):
-        return payoffs(Game(dataclasses.replace(game.rules, both_bust="second")), rows, columns)
+    def evaluator(rules, rows, columns):
+        return payoffs(Game(dataclasses.replace(rules, both_bust="second")), rows, columns)
 
-    monkeypatch.setattr(sys.modules[tournament.__module__], "payoffs", evaluator)
+    monkeypatch.setattr(sys.modules[tournament.__module__], "pairings", evaluator)
     result = tournament(17, 17, hands=10_000, seed=1)
     assert not result.agrees
     assert result.errors["17", "17"] > 5
 
 
 def test_a_wrong_edge_is_noticed_though_wins_and_losses_are_right(monkeypatch):
-    def overpaid(game, rows, columns):
-        right = payoffs(game, rows, columns)
+    def overpaid(rules, rows, columns):
+        right = payoffs(Game(rules), rows, columns)
         return right._replace(edge=right.edge + 0.02)
 
-    monkeypatch.setattr(sys.modules[tournament.__module__], "payoffs", overpaid)
+    monkeypatch.setattr(sys.modules[tournament.__module__], "pairings", overpaid)
     assert not tournament(17, 18, rules=Rules(natural=1.5), hands=400_000, seed=1).agrees
 
 
