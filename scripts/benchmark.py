@@ -116,7 +116,7 @@ def time_in_this_process(case: Case, part: str) -> float:
 
 
 def show_row(name: str, time: str, figure: str, goal: str, verdict: str) -> None:
-    print(f"{name:<42}{time:>10}{figure:>10}{goal:>10}  {verdict}".rstrip(), flush=True)
+    print(f"{name:<44}{time:>12}{figure:>10}{goal:>10}  {verdict}".rstrip(), flush=True)
 
 
 def report(name: str, case: Case, b: Callable[[], float]) -> None:
