@@ -1,15 +1,12 @@
 """Games solved outright, kept between runs. What was kept is proved again before it is used."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-import duel
 from duel.basics.arrays import Array
 from duel.errors import ProofError
 from duel.exact.game import Game
@@ -23,12 +20,10 @@ from duel.solver.double_oracle import Solved
 from duel.strategies.chart import Chart, Row, Totals
 from duel.strategies.policy import Strategy
 
-_SOLVER_FOLDERS = ("game", "strategies", "exact", "solver")
-
 
 def recall_or_solve(rules: Rules) -> Solved:
     """The game over all strategies: from the cache if it passes its proof, or else afresh."""
-    key = {"solved": differences(rules), "by": _solver_digest()}
+    key = {"solved": differences(rules)}
     solution = _recalled(key, rules)
     if solution is None:
         solution = double_oracle.solve_outright(rules)
@@ -36,13 +31,6 @@ def recall_or_solve(rules: Rules) -> Solved:
     for seat, book in solution.playbooks.items():
         book.chart.optimal_for = (rules, seat)
     return solution
-
-
-def _solver_digest() -> str:
-    """Tells apart two solvers of one version, which may find different equilibria of a game."""
-    package = Path(duel.__file__).parent
-    files = sorted(file for name in _SOLVER_FOLDERS for file in (package / name).glob("*.py"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def _recalled(key: Mapping[str, object], rules: Rules) -> Solved | None:

@@ -13,13 +13,14 @@ import threading
 import zipfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from platformdirs import user_cache_path
 
-from duel import __version__
+import duel
 from duel.basics.arrays import Array
 from duel.basics.writing import write_file
 from duel.errors import DuelError, quoted
@@ -50,7 +51,10 @@ def enabled() -> bool:
 
 
 def recall(key: Mapping[str, object]) -> dict[str, Array] | None:
-    """Return what this version of duel kept under a key, or None. The key must suit JSON."""
+    """Return what this very code kept under a key, or None.
+
+    The key must suit JSON. It names the question alone: a digest of the source is added to it.
+    """
     if not enabled():
         return None
     path = _path(key)
@@ -124,8 +128,22 @@ def _trim() -> None:
 
 
 def _path(key: Mapping[str, object]) -> Path:
-    text = json.dumps([__version__, key], sort_keys=True, default=dict)
+    text = json.dumps([_source_digest(), key], sort_keys=True, default=dict)
     return folder() / f"duel-{hashlib.sha256(text.encode()).hexdigest()[:32]}.npz"
+
+
+@cache
+def _source_digest() -> str:
+    """Return a digest of all the package's modules, so that no entry outlives what made it."""
+    digest = hashlib.sha256()
+    # pathlib would take three times as long, which shows in a command that answers from the cache.
+    for parent, folders, names in os.walk(os.path.dirname(duel.__file__)):
+        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        for name in sorted(names):
+            if name.endswith(".py") and not name.startswith("."):  # those are an editor's
+                with open(os.path.join(parent, name), "rb", buffering=0) as file:
+                    digest.update(f"\0{name}\0".encode() + file.read())
+    return digest.hexdigest()
 
 
 def _seal(path: Path, members: Iterable[str]) -> bytes:

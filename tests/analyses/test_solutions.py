@@ -36,12 +36,10 @@ def test_a_game_is_solved_once_and_comes_back_the_same(solves, changes):
     assert kept[:2] == pytest.approx(fresh[:2], abs=1e-15)
 
 
-def test_other_rules_or_another_solver_solve_again(solves, monkeypatch):
+def test_other_rules_solve_again(solves):
     solutions.recall_or_solve(SMALL)
     solutions.recall_or_solve(replace(SMALL, cards={1: 3, 2: 3, 3: 3, 4: 2}))
-    monkeypatch.setattr(solutions, "_solver_digest", lambda: "retuned")
-    solutions.recall_or_solve(SMALL)
-    assert len(solves) == 3
+    assert len(solves) == 2
 
 
 @pytest.mark.parametrize(

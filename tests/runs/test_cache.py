@@ -1,9 +1,14 @@
 import os
+import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import duel
 from duel.runs import cache
 
 pytestmark = pytest.mark.usefixtures("cache_folder")
@@ -18,14 +23,28 @@ def is_whole(found):
     )
 
 
-def test_arrays_come_back_for_the_same_key_and_version_alone(monkeypatch):
+def test_arrays_come_back_for_the_same_key_alone():
     assert cache.recall(KEY) is None
     cache.keep(KEY, ARRAYS)
     assert is_whole(cache.recall(dict(reversed(KEY.items()))))
     assert is_whole(dict(np.load(cache.entries()[0].path, allow_pickle=False)))
     assert cache.recall(KEY | {"game": "large"}) is None
-    monkeypatch.setattr(cache, "__version__", "99")
-    assert cache.recall(KEY) is None
+
+
+def test_an_entry_serves_a_copy_of_the_code_but_outlives_no_change_to_it(tmp_path):
+    copy = tmp_path / "copy" / "duel"
+    shutil.copytree(Path(duel.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__"))
+
+    def found_by_the_copy():
+        script = f"from duel.runs import cache; print(cache.recall({KEY}) is not None)"
+        output = subprocess.check_output([sys.executable, "-c", script], cwd=copy.parent)
+        return output.strip() == b"True"
+
+    cache.keep(KEY, ARRAYS)
+    assert found_by_the_copy()
+    with (copy / "casino" / "__init__.py").open("a") as module:
+        module.write("EDITED = True\n")
+    assert not found_by_the_copy()
 
 
 def test_damage_to_any_byte_is_a_miss_or_harmless():
