@@ -50,20 +50,17 @@ def openspiel_agrees(path: Path, edge: Any) -> bool:
 
 def checks(arguments: list[str], folder: Path) -> Iterator[tuple[str, bool]]:
     exact, rounded, theirs = (folder / f"{name}.nfg" for name in ("exact", "rounded", "theirs"))
-    table = run("matrix", *arguments, "--out", exact)
-    run("matrix", *arguments, "--out", rounded, "--decimals")
-    edge, game = np.array(table["edge"]), gambit.read_nfg(str(exact))
-    yield "pygambit reads the fractions", close(in_gambit(game), edge)
-    if not any("feel" in argument for argument in arguments):
-        written = run("matrix", *arguments, "--fractions")["edge_fractions"]
-        fractions = [list(map(Fraction, row)) for row in written]
-        yield "pygambit has them exactly", in_gambit(game)[0].tolist() == fractions
-    yield "pygambit reads the decimals", close(in_gambit(gambit.read_nfg(str(rounded))), edge)
+    edge = np.array(run("matrix", *arguments, "--out", rounded)["edge"])
+    game = gambit.read_nfg(str(rounded))
+    yield "pygambit reads the decimals", close(in_gambit(game), edge)
     yield "OpenSpiel reads the decimals", openspiel_agrees(rounded, edge)
-    if any("OpenSpiel" in note for note in table["notes"]):
-        yield "OpenSpiel misreads the fractions, as duel warns", not openspiel_agrees(exact, edge)
-    else:
-        yield "OpenSpiel reads the fractions", openspiel_agrees(exact, edge)
+    if not any("feel" in argument for argument in arguments):  # it has no fractions
+        table = run("matrix", *arguments, "--out", exact, "--fractions")
+        game = gambit.read_nfg(str(exact))
+        fractions = [list(map(Fraction, row)) for row in table["edge_fractions"]]
+        yield "pygambit has the fractions exactly", in_gambit(game)[0].tolist() == fractions
+        warned = any("OpenSpiel" in note for note in table["notes"])
+        yield "OpenSpiel reads them, or duel warns", openspiel_agrees(exact, edge) != warned
     theirs.write_text(game.to_nfg())
     ours = duel.equilibrium(matrix=theirs, fractions=True)
     yield "duel reads Gambit's file", bool((ours.matrix.array == in_gambit(game)[0]).all())

@@ -1,14 +1,11 @@
 """The result of every pairing: exact, unless a table of three or more is too large for that."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
-from duel.analyses.lineup import Strategies, checked_rules, gathered, line_up
+from duel.analyses.lineup import Strategies, checked_rules, gathered
 from duel.analyses.match import checked_length, match_chances
-from duel.analyses.pairings import check_named_fractions, has_fractions, pairings
+from duel.analyses.pairings import check_named_fractions
 from duel.analyses.scores import rows_and_columns, scores
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
@@ -100,27 +97,6 @@ def matrix(
         check_named_fractions(rules, strategies, against)
     rows, columns, notes = rows_and_columns(strategies, against, rules)
     return tabulate(rules, rows, columns, notes, fractions, hands, seed)
-
-
-def matrix_with_fractions(
-    strategies: Strategies, against: Strategies, rules: Rules, fractions: bool
-) -> tuple[Matrix, Grid, list[str]]:
-    """The matrix; its edges as fractions; and the strategies for which those are rounded."""
-    if fractions:
-        check_named_fractions(rules, strategies, against)
-    rows, columns, notes = line_up(strategies, against, rules)
-    table = tabulate(rules, rows, columns, notes, fractions)
-    if fractions:
-        return table, table.edge, []
-    edge = np.array([[Fraction(repr(x)) for x in row] for row in table.edge.array.tolist()])
-    places = [
-        [at for at, s in enumerate(side) if has_fractions(rules, s)] for side in (rows, columns)
-    ]
-    if all(places):
-        some, others = [rows[at] for at in places[0]], [columns[at] for at in places[1]]
-        edge[np.ix_(*places)] = pairings(rules, some, others, fractions=True).edge
-    rounded = dict.fromkeys(s.name for s in rows + columns if not has_fractions(rules, s))
-    return table, Grid(table.rows, table.columns, edge), list(rounded)
 
 
 def tabulate(

@@ -56,7 +56,8 @@ def matrix(
         ),
     ] = None,
     decimals: Annotated[
-        bool, typer.Option("--decimals", help="Write an .nfg file in decimals, for OpenSpiel.")
+        bool,
+        typer.Option("--decimals", help="Keep an .nfg file in decimals, even with --fractions."),
     ] = False,
     hands: DealtHands = None,
     seed: DealtSeed = None,
@@ -89,17 +90,15 @@ def matrix(
         from duel.analyses.matrix import check_zero_sum
 
         check_zero_sum(rules, "An .nfg file")
-    if out and as_nfg and not decimals:
-        from duel.analyses.matrix import matrix_with_fractions
-        from duel.output.files.nfg import save_nfg
+    table = duel.matrix(
+        strategies, against, rules=rules, fractions=fractions, hands=hands, seed=seed
+    )
+    if out and as_nfg and fractions and not decimals:
+        from duel.output.files.nfg import save_in_fractions
 
-        table = save_nfg(out, *matrix_with_fractions(strategies, against, rules, fractions))
-    else:
-        table = duel.matrix(
-            strategies, against, rules=rules, fractions=fractions, hands=hands, seed=seed
-        )
-        if out:
-            files.save(table, out, figure)
+        table = save_in_fractions(table, out)
+    elif out:
+        files.save(table, out, figure)
     present(table, as_json, figure, plot=plot)
 
 

@@ -29,21 +29,19 @@ def nfg_payoffs(path):
     return [[first for first, _ in pairs[row :: int(counts[1])]] for row in range(int(counts[1]))]
 
 
-def test_nfg_is_exact_with_the_row_changing_fastest(cli):
+@pytest.mark.parametrize("flags", ["", "--decimals", "--fractions --decimals"])
+def test_nfg_has_whole_floats_as_plain_decimals(cli, flags):
+    """OpenSpiel takes a fraction with a part of over 32 bits for 0."""
+    table = cli(f"matrix 16 17 --against 15..17 --out a.nfg {flags} --json").json
+    assert np.array(nfg_payoffs("a.nfg"), float).tolist() == table["edge"]
+    assert re.fullmatch(r"[-0-9.\s]+", Path("a.nfg").read_text().partition("\n")[2])
+    assert not table["notes"]
+
+
+def test_nfg_with_fractions_is_exact_with_the_row_changing_fastest(cli):
     exact = duel.matrix([16, 17], "15..17", fractions=True).edge.array.tolist()
-    assert "--decimals" in cli("matrix 16 17 --against 15..17 --out a.nfg").stdout
+    assert "OpenSpiel" in cli("matrix 16 17 --against 15..17 --out a.nfg --fractions").stdout
     assert nfg_payoffs("a.nfg") == exact
-    table = cli("matrix 16 17 --against 15..17 --out b.nfg --decimals --json").json
-    assert np.array(nfg_payoffs("b.nfg"), float).tolist() == table["edge"]
-    assert "/" not in Path("b.nfg").read_text()
-
-
-def test_nfg_rounds_only_the_cells_that_it_must(cli):
-    table = cli("matrix feel:17,1 16 --against 17 --out a.nfg --json").json
-    (feel,), (limit,) = nfg_payoffs("a.nfg")
-    assert float(feel) == table["edge"][0][0]
-    assert limit == duel.matrix(16, 17, fractions=True).edge[16, 17]
-    assert "no exact fractions for feel:17,1" in table["notes"][0]
 
 
 @pytest.mark.parametrize(

@@ -9,30 +9,25 @@ from urllib.parse import quote
 from duel.analyses.matrix import Matrix
 from duel.basics.arrays import Grid
 from duel.basics.writing import write_file
-from duel.output.words.common import listing, ratio
+from duel.output.words.common import ratio
 
 _OPENSPIEL_MOST = 2**31 - 1  # it reads a fraction with a larger part as 0, and gives no error
 
 
-def save_nfg(path: Path, table: Matrix, edge: Grid, rounded: list[str]) -> Matrix:
-    """Write the edges as fractions, and give back the table with notes on the file."""
-    write_file(path, nfg_text(edge, "duel, partly rounded" if rounded else "duel"))
-    notes = list(table.notes)
-    if rounded:
-        notes.append(
-            f"There are no exact fractions for {listing(rounded)}: in those cells, the file has "
-            "the computed decimals, written as fractions."
-        )
-    if any(max(abs(x.numerator), x.denominator) > _OPENSPIEL_MOST for x in edge.array.flat):
-        notes.append(
-            "For OpenSpiel, add --decimals: it loads this file, but takes fractions this long for "
-            "0. Gambit reads them exactly."
-        )
-    return replace(table, notes=tuple(notes))
+def save_in_fractions(table: Matrix, path: Path) -> Matrix:
+    """Write a table of fractions exactly, and return it with a note if OpenSpiel would misread."""
+    write_file(path, nfg_text(table.edge, "duel"))
+    if all(max(abs(x.numerator), x.denominator) <= _OPENSPIEL_MOST for x in table.edge.array.flat):
+        return table
+    note = (
+        "For OpenSpiel, leave out --fractions: it loads this file, but takes fractions this long "
+        "for 0. Gambit reads them exactly."
+    )
+    return replace(table, notes=(*table.notes, note))
 
 
 def nfg_in_decimals(table: Matrix, figure: str) -> str:
-    """The text of an .nfg file without fractions, which OpenSpiel reads correctly."""
+    """The text of an .nfg file in decimals, which both Gambit and OpenSpiel read."""
     cells = getattr(table, figure).array.astype(float)
     return nfg_text(Grid(table.rows, table.columns, cells), "duel, rounded")
 
