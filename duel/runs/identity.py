@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,15 +15,17 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 class Way(NamedTuple):
-    """A way to play. Its name is for messages, and to recognise one that is `solved`."""
+    """A way to play. Its name is for messages, and to recognise one that duel computes."""
 
     name: str
     digest: str  # of all that must match exactly
     figures: list[float]  # which must match closely
-    solved: bool = False  # the settings define it, and each release finds it anew; not saved
+    # What was asked for, such as "optimal", if duel computes the way: another release or machine
+    # may then find another. It is "" for the user's own play, and None if a file does not say.
+    asked: str | None = None
 
     @classmethod
-    def of(cls, name: str, exact: bytes, figures: Any = ()) -> "Way":
+    def of(cls, name: str, exact: bytes, figures: Any = (), asked: str = "") -> "Way":
         """Return the way whose `exact` part must match exactly, and whose figures closely.
 
         Many figures are folded into a few means, weighted unevenly so that a swap shows.
@@ -31,12 +33,16 @@ class Way(NamedTuple):
         place = np.arange(len(figures))
         weights, fold = 1 + place // _MOST_FIGURES * _GOLDEN % 1, place % _MOST_FIGURES
         means = np.bincount(fold, weights * figures) / np.bincount(fold, weights)
-        return cls(name, hashlib.sha256(exact).hexdigest(), means.round(12).tolist())
+        return cls(name, hashlib.sha256(exact).hexdigest(), means.round(12).tolist(), asked)
 
     def matches(self, other: "Way") -> bool:
         return (self.digest, len(self.figures)) == (other.digest, len(other.figures)) and all(
             abs(a - b) <= _CLOSE for a, b in zip(self.figures, other.figures, strict=True)
         )
+
+    def supersedes(self, old: "Way") -> bool:
+        """Return whether this is duel's own answer to what the old way also answered."""
+        return bool(self.asked) and old.name == self.name and old.asked in (None, self.asked)
 
 
 class Identity(NamedTuple):
@@ -47,13 +53,12 @@ class Identity(NamedTuple):
     ways: Mapping[str, Sequence[Way]]  # by their part in the run, such as "rows"
     shape: Sequence[int]  # of the tallies
     batch_size: int
+    computed: Collection[str] = ()  # the settings that follow from computed ways; not saved
 
     def as_json(self) -> dict[str, Any]:
-        ways = {
-            part: [(way.name, way.digest, way.figures) for way in listed]
-            for part, listed in self.ways.items()
-        }
-        return dict(json.loads(json.dumps(self._asdict() | {"ways": ways}, default=dict)))
+        saved = self._asdict()
+        del saved["computed"]
+        return dict(json.loads(json.dumps(saved, default=dict)))
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Identity":
@@ -66,7 +71,8 @@ def difference(saved: Identity, wanted: Identity) -> str | None:
     if saved.command != wanted.command:
         return f"it is from {quoted(saved.command)}, not {quoted(wanted.command)}"
     then, now = saved.settings, wanted.as_json()["settings"]
-    if changed := [key for key in {**then, **now} if then.get(key) != now.get(key)]:
+    asked = (key for key in {**then, **now} if key not in wanted.computed)
+    if changed := [key for key in asked if then.get(key) != now.get(key)]:
         return "it has other rules or options: " + "; ".join(
             f"{key} was {_shown(then.get(key))} and is now {_shown(now.get(key))}"
             for key in changed
@@ -76,17 +82,20 @@ def difference(saved: Identity, wanted: Identity) -> str | None:
         if len(earlier) != len(ways):
             return f"it has other strategies: its {part} are {_names(earlier)}, not {_names(ways)}"
         for old, new in zip(earlier, ways, strict=True):
-            if old.matches(new) or (new.solved and old.name == new.name):
+            if old.matches(new) or new.supersedes(old):
                 continue
+            if old.name == new.name and old.asked and new.asked:
+                return f"it has another choice of {quoted(new.name)}"
             if old.name == new.name:
                 return f"the strategy {quoted(new.name)} no longer plays as it did"
             return f"it has the strategy {quoted(old.name)} in place of {quoted(new.name)}"
-    if (list(saved.shape), saved.batch_size) != (list(wanted.shape), wanted.batch_size):
+    alike = (list(saved.shape), saved.batch_size) == (list(wanted.shape), wanted.batch_size)
+    if not (alike or computed_anew(saved, wanted)):  # the size of a batch depends on the play
         return "it was dealt in batches of another size"
     return None
 
 
-def solved_anew(saved: Identity, wanted: Identity) -> list[str]:
+def computed_anew(saved: Identity, wanted: Identity) -> list[str]:
     """Return the names of the ways that have changed, in runs that have no `difference`."""
     changed = {
         new.name

@@ -1,6 +1,7 @@
 """A tournament as a job for the runner."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from functools import cache, partial
 from itertools import product
@@ -28,6 +29,7 @@ MAX_CARDS_IN_LANES = 4_000_000
 MAX_BATCH = 125_000
 CARDS_IN_BATCH = 20_000_000  # about a twentieth of a second
 _NEARLY = 8  # parts of CERTAIN: a chance this near 0 or 1 may be a solver's rounding
+_OPTIMAL_INSIDE = re.compile(r"[:,]optimal[,=]")  # in the name of a mixture, or of play with slips
 
 
 def check_dealable(rules: Rules) -> None:
@@ -152,8 +154,8 @@ def way_of(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
             pieces.append(_digest_and_coins(lines.chance, *layout))
     digests, coins = zip(*pieces, strict=True)
     figures = np.concatenate([team.shares[:-1], *coins]) / CERTAIN
-    way = Way.of(strategy.name, b"".join(digests), figures)
-    return way._replace(solved=strategy.is_optimal(hands.rules, seat))
+    solved = strategy.is_optimal(hands.rules, seat) or _OPTIMAL_INSIDE.search(strategy.name)
+    return Way.of(strategy.name, b"".join(digests), figures, asked="optimal" if solved else "")
 
 
 def _digest_and_coins(chance: Array, *layout: Array) -> tuple[bytes, Array]:

@@ -1,6 +1,7 @@
 """Checkpoints, and playing to a precision."""
 
 import errno
+import hashlib
 import json
 import math
 import os
@@ -198,6 +199,22 @@ def test_a_checkpoint_is_locked_while_a_run_uses_it(tmp_path):
     assert roll(100, tmp_path / "run.json").plays == 100
 
 
+@pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_without_locks_both_runs_go_ahead_and_the_furthest_is_kept(tmp_path, monkeypatch, code):
+    def no_locks(*_):
+        raise OSError(code, os.strerror(code))
+
+    def second_run(done, total):
+        if done == 100:
+            assert roll(900, file).plays == 900
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", no_locks)
+    file = tmp_path / "run.json"
+    assert roll(300, file, progress=second_run).plays == 300
+    assert (os.listdir(tmp_path), saved_plays(file)) == (["run.json"], 900)
+    assert roll(1_000, file).tallies.tolist() == roll(1_000, None).tallies.tolist()
+
+
 @pytest.mark.parametrize(
     ("first", "second", "named"),
     [
@@ -296,18 +313,54 @@ def test_format_1_of_a_tournament_still_goes_on(cli):
 
 
 @pytest.mark.parametrize(
-    ("name", "rule", "gain"),
-    [("bust-seen", "--second-sees bust", -8489), ("tie-second", "--tie second", -12764)],
+    ("name", "rule"), [("bust-seen", "--second-sees bust"), ("tie-second", "--tie second")]
 )
-def test_optimal_as_release_0_1_0_solved_it_still_goes_on(cli, caplog, name, rule, gain):
-    shutil.copy(KEPT / f"optimal-{name}-1.json", "run.json")
-    line = f"17 {rule} --checkpoint run.json --json"
-    assert cli(f"tournament 16 {line} --hands 130000").code == 2
-    kept = cli(f"tournament optimal {line} --hands 130000").json
-    assert round(kept["edge"][0][0] * 130_000) == gain
-    assert "another solution of the same game" in caplog.text
-    longer = cli(f"tournament optimal {line} --hands 260000").json
-    assert (longer["hands"], longer["seed"], longer["agrees"]) == (260_000, 7, True)
+def test_optimal_as_release_0_1_0_solved_it_is_dealt_again(cli, caplog, name, rule):
+    old = KEPT / f"optimal-{name}-1.json"
+    shutil.copy(old, "run.json")
+    assert "in place of" in refusal(cli, f"tournament 16 17 {rule}")
+    for hands in (130_000, 260_000):
+        line = f"tournament optimal 17 {rule} --hands {hands} --json"
+        assert cli(f"{line} --checkpoint run.json").json == cli(f"{line} --seed 7").json
+    assert caplog.text.count("130,000 hands are dealt again") == 1
+    assert [kept.read_bytes() for kept in Path().glob("run.json.*.old")] == [old.read_bytes()]
+
+
+def as_by_another_release(change):
+    """Change the run in run.json, spoil its tallies, and leave out what 0.2.0 did not record."""
+    saved = json.loads(Path("run.json").read_text())
+    del saved["sha256"]
+    for ways in saved["run"]["ways"].values():
+        ways[:] = [way[:3] for way in ways]
+    change(saved["run"])
+    for part in ("whole", "short"):
+        saved[part]["tallies"] = [2 * tally for tally in saved[part]["tallies"]]
+    checksum = hashlib.sha256(json.dumps(saved, sort_keys=True).encode()).hexdigest()
+    Path("run.json").write_text(json.dumps(saved | {"sha256": checksum}))
+
+
+@pytest.mark.parametrize(
+    ("line", "part", "place"),
+    [
+        ("tournament slip:optimal,0.1 --against 7 --target 9 --hands 1000", "rows", 0),
+        ("tournament 7 --against mix:6=1,optimal=1 --target 9 --hands 1000", "columns", 0),
+        ("casino simulate --decks inf --rounds 1000", "play", 0),
+        ("casino simulate --decks 1 --indices all --rounds 1000", "play", 1),
+    ],
+)
+def test_all_that_duel_computes_otherwise_is_dealt_again(cli, caplog, line, part, place):
+    def change(run):
+        run["ways"][part][place][1] = "another digest"
+        if "--indices" in line:
+            run["settings"]["indices"] += 1
+
+    fresh = cli(f"{line} --checkpoint run.json --json").json
+    if "--indices" in line:
+        other = line.replace("all", "illustrious-18")
+        assert "another choice of 'indices'" in refusal(cli, other)
+    as_by_another_release(change)
+    assert cli(f"{line} --checkpoint run.json --json").json == fresh
+    assert "are dealt again" in caplog.text
 
 
 def test_the_optimal_of_other_rules_is_judged_by_its_play(tmp_path):

@@ -107,7 +107,8 @@ def shoes_job(
     wanted = parse_indices(indices, rules)
     _check_together(rules, ramp, wanted.most)
     name, way = _chart_to_play(play, rules)
-    if ramp.running and wanted.most != 0 and not wanted.from_file:
+    computed = wanted.most != 0 and not wanted.from_file
+    if ramp.running and computed:
         scale = RunningScale.of(system, rules, penetration)
         like = scale.by_true_count(ramp)
         chosen, notes = with_counts(wanted, rules, system.name, penetration, like, progress)
@@ -130,6 +131,7 @@ def shoes_job(
         players=players,
         departures=index_plays(wanted, chosen, way),
         indices=len(chosen),
+        indices_asked=(wanted.name or str(wanted.most or "all")) if computed else "",
         names=joker_names(_charted_for(rules), way) if rules.jokers else {},
         notes=reading_notes(way) + notes,
     )

@@ -73,6 +73,7 @@ class Shoes:
     players: int = 1
     departures: tuple[IndexPlay, ...] = ()
     indices: int = 0  # that those come from; one can change a total's cell and a pair's
+    indices_asked: str = ""  # such as "all" or "4", if duel computed them
     names: Mapping[str, Array] = field(default_factory=dict)  # for jokers, by field of the record
     notes: tuple[str, ...] = ()  # on how the chart and the indices were read
     luck: Luck | None = None  # if it is taken out of the gains
@@ -116,12 +117,16 @@ class Shoes:
         departures = sorted(self.departures)
         cells = [f"{d.hand} {d.dealer} {d.above:d} {d.play}" for d in departures]
         counts = np.clip([d.true_count for d in departures], -_FAR, _FAR)
+        chart_asked = "chart" if self.chart_name == "chart" else ""
         ways = [
-            Way.of(self.chart_name, " ".join(self.chart.codes.flat).encode()),
-            Way.of("indices", ",".join(cells).encode(), counts),
+            Way.of(self.chart_name, " ".join(self.chart.codes.flat).encode(), asked=chart_asked),
+            Way.of("indices", ",".join(cells).encode(), counts, asked=self.indices_asked),
         ]
+        computed = () if self.indices_asked in ("", str(len(departures))) else ("indices",)
         shape = (len(_LIMBS) * layout.RATIOS * 6 + math.prod(layout.GAME["results"].shape) + 1,)
-        return Identity("casino simulate", settings, {"play": ways}, shape, self.batch_size)
+        return Identity(
+            "casino simulate", settings, {"play": ways}, shape, self.batch_size, computed
+        )
 
     def new_game(self, seed: np.random.SeedSequence) -> GameRecord:
         """Return the record for one batch, with the rules, the play and the shoe filled in."""

@@ -44,7 +44,8 @@ class Survey:
         }
         ways = {"play": [way for one in each for way in one.ways["play"]]}
         shape = (len(each) * int(np.prod(_SHAPE)),)
-        return Identity("casino ramp", settings, ways, shape, self.batch_size)
+        computed = {key for one in each for key in one.computed}
+        return Identity("casino ramp", settings, ways, shape, self.batch_size, computed)
 
 
 def samples_of(tallies: Array) -> list[tuple[Sample, Sample]]:
