@@ -9,41 +9,61 @@ from pathlib import Path
 
 import pytest
 
-from tests.released import record
+from tests.released import record, usage
+from tests.released.usage import EXACT, FITTED, SHAPE
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/answers.json"))
-PROSE = ("notes", "answer", "prior", "presets")  # the wording of sentences may change
+HERE = Path(__file__).parent
+(RELEASE,) = (path.parent for path in HERE.glob("*/answers.json"))
+PROSE = dict.fromkeys(("notes", "answer", "prior", "presets"), SHAPE)  # wording may change
 
-each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
-
-
-def pinned(release, name):
-    return json.loads((release / f"{name}.json").read_text())
+# Figures that the release had wrong, as the changelog says. Other tests hold the right ones.
+CORRECTED = {}
 
 
-def check_kept(then, now, place="the document"):
+def pinned(name):
+    return json.loads((RELEASE / f"{name}.json").read_text())
+
+
+ANSWERS = pinned("answers")
+
+
+def check_kept(then, now, tolerance, place="the answer"):
     """Every key is still there, with its value. New keys are allowed."""
+    by_key = tolerance if isinstance(tolerance, dict) else {"": tolerance}
+    within = by_key[""]
     if isinstance(then, dict):
         assert then.keys() <= now.keys(), place
         for key, value in then.items():
-            if key in PROSE:
-                assert type(now[key]) is type(value), f"{place}: {key}"
-            else:
-                check_kept(value, now[key], f"{place}: {key}")
+            inner = by_key | {"": (PROSE | by_key).get(key, within)}
+            check_kept(value, now[key], inner, f"{place}: {key}")
     elif isinstance(then, list):
-        assert len(then) == len(now), place
-        for index, (old, new) in enumerate(zip(then, now, strict=True)):
-            check_kept(old, new, f"{place}: {index}")
+        assert isinstance(now, list), place
+        assert within is SHAPE or len(then) == len(now), place
+        for index, (old, new) in enumerate(zip(then, now, strict=False)):
+            check_kept(old, new, by_key, f"{place}: {index}")
+    elif within is SHAPE:
+        assert None in (then, now) or isinstance(now, str) == isinstance(then, str), place
     elif isinstance(then, float):
-        assert now == pytest.approx(then, rel=1e-9, abs=1e-11), place
+        assert now == pytest.approx(then, rel=within, abs=within), place
     else:
         assert now == then, place
 
 
-@each_release
-def test_every_command_and_flag_is_kept(release):
+@pytest.fixture
+def answer(cli, tmp_path):
+    record.write_inputs(tmp_path)
+
+    def run(line):
+        done = cli(f"{line} --json", stdin=usage.TYPED)
+        assert done.stdout, done.stderr
+        return {"status": done.code, "document": record.shortened(json.loads(done.stdout))}
+
+    return run
+
+
+def test_every_command_and_flag_is_kept():
     today = record.commands()
-    for command, entries in pinned(release, "commands").items():
+    for command, entries in pinned("commands").items():
         assert entries.keys() <= today[command].keys(), command
         for key, now in today[command].items():
             then = entries.get(key, {**now, "required": False})
@@ -52,38 +72,56 @@ def test_every_command_and_flag_is_kept(release):
             assert now["repeats"] >= then["repeats"], (command, key)
 
 
-@each_release
-def test_every_library_name_and_signature_is_kept(release):
+def test_every_library_name_and_signature_is_kept():
     today = record.library()
-    for name, then in pinned(release, "library").items():
+    for name, then in pinned("library").items():
         now = today[name]
         assert set(then["attributes"]) <= set(now["attributes"]), name
-        by_place = [each for each in then["parameters"] if each[1].startswith("POSITIONAL")]
-        assert [each[:2] for each in now["parameters"][: len(by_place)]] == [
-            each[:2] for each in by_place
-        ], name
-        defaults = {parameter: default for parameter, _, default in now["parameters"]}
-        for parameter, _, default in then["parameters"]:
-            assert default in (None, defaults.pop(parameter)), (name, parameter)
-        assert None not in defaults.values(), f"{name} needs an argument that it did not"
+        by_place = [each[:2] for each in then["parameters"] if each[1].startswith("POSITIONAL")]
+        assert [each[:2] for each in now["parameters"][: len(by_place)]] == by_place, name
+        required = {parameter: needed for parameter, _, needed in now["parameters"]}
+        for parameter, _, needed in then["parameters"]:
+            assert required.pop(parameter) <= needed, (name, parameter)
+        assert not any(required.values()), f"{name} needs an argument that it did not"
+
+
+@pytest.mark.parametrize("line", usage.COMMANDS)
+def test_a_command_keeps_its_keys_and_figures(line, answer):
+    check_kept(ANSWERS[line], answer(line), CORRECTED.get(line, usage.COMMANDS[line]))
+
+
+@pytest.mark.parametrize("call", usage.CALLS)
+@pytest.mark.usefixtures("answer")
+def test_a_call_keeps_its_value(call):
+    check_kept(ANSWERS[call], record.value_of(call), usage.CALLS[call])
 
 
 @pytest.mark.parametrize(
-    ("release", "line"),
-    [(release, line) for release in RELEASES for line in pinned(release, "answers")],
-    ids=lambda part: getattr(part, "name", part),
+    "stored",
+    [path for name in usage.STORED for path in sorted(HERE.glob(f"*/stored/{name}"))],
+    ids=lambda path: f"{path.parts[-3]}/{path.name}",
 )
-def test_every_key_and_number_is_kept(release, line, cli, tmp_path):
-    record.write_inputs(tmp_path)
-    for name in record.CHECKPOINTS:
-        shutil.copy(release / name, tmp_path)
-    run = cli(f"{line} --json", stdin=record.TYPED)
-    assert run.stdout, run.stderr
-    now = {"status": run.code, "document": record.shortened(json.loads(run.stdout))}
-    check_kept(pinned(release, "answers")[line], now)
+def test_a_stored_file_opens_whole(stored, answer, tmp_path):
+    shutil.copy(stored, tmp_path)
+    line = usage.STORED[stored.name][1].format(stored.name)
+    tolerance = FITTED if line.startswith("fit") else EXACT
+    check_kept(ANSWERS[stored.name], answer(line), CORRECTED.get(stored.name, tolerance))
 
 
-@pytest.mark.parametrize("now", [{}, {"edge": [0.6]}, {"edge": []}])
+@pytest.mark.parametrize("name", usage.BOTS)
+def test_a_bot_table_keeps_its_format(name, answer):
+    answer(usage.BOTS[name].format(name))
+    then, now = (json.loads(path.read_text()) for path in (RELEASE / "stored" / name, Path(name)))
+    check_kept(then, now, EXACT)
+
+
+@pytest.mark.parametrize("now", [{}, {"edge": [0.50001]}, {"edge": []}, {"edge": 0.5}])
 def test_a_broken_promise_is_caught(now):
     with pytest.raises(AssertionError):
-        check_kept({"edge": [0.5]}, now)
+        check_kept({"edge": [0.5]}, now, EXACT)
+
+
+@pytest.mark.parametrize("now", [{}, {"chart": {}}, {"chart": {"stand": "1"}}])
+def test_a_changed_shape_is_caught(now):
+    with pytest.raises(AssertionError):
+        check_kept({"chart": {"stand": 0.5}}, now, SHAPE)
