@@ -1,10 +1,13 @@
-"""Writes files whole or not at all."""
+"""Writes files whole or not at all, and never over another file of the same command."""
 
 import errno
 import os
 import time
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
 
 from duel.errors import DuelError, quoted
 
@@ -14,6 +17,66 @@ PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)
 
 class FileHeldError(DuelError):
     """A file cannot be replaced for now. Windows forbids it while another program has it open."""
+
+
+class _Files(NamedTuple):
+    """The files of one command, so far."""
+
+    inputs: set[str | int]  # by name, or by descriptor
+    outputs: list[Path]
+
+
+_files: ContextVar[_Files | None] = ContextVar("files", default=None)
+_names_read: set[str] = set()
+
+
+@contextmanager
+def one_command() -> Iterator[None]:
+    """Within this, no output may be an input or another output. An inner block joins the outer."""
+    token = _files.set(_files_so_far())
+    try:
+        yield
+    finally:
+        _files.reset(token)
+
+
+def declare_input(file: str | int) -> None:
+    """Note a file that is being read, by name or descriptor. Refuse it if it is to be replaced."""
+    files = _files_so_far()
+    for output in files.outputs:
+        _check_apart(output, [file])
+    files.inputs.add(file)
+    if isinstance(file, str):
+        _names_read.add(file)
+
+
+def declare_output(path: Path) -> None:
+    """Note, once and before the work, a file to be written. Refuse it if it has another use."""
+    files = _files_so_far()
+    _check_apart(path, [*files.inputs, *files.outputs])
+    files.outputs.append(path)
+
+
+def names_read() -> set[str]:
+    """Return the name, as it was given, of each file that this process has read as input."""
+    return _names_read.copy()
+
+
+def _files_so_far() -> _Files:
+    return _files.get() or _Files(set(), [])
+
+
+def _check_apart(output: Path, others: Iterable[str | int | Path]) -> None:
+    if any(_same_file(other, output) for other in others):
+        raise cannot_write(output, "this command also uses that file. Name another")
+
+
+def _same_file(one: str | int | Path, other: Path) -> bool:
+    """Return whether both lead to one file, through any links. It need not exist yet."""
+    try:
+        return os.path.samefile(one, other)
+    except OSError:
+        return not isinstance(one, int) and os.path.realpath(one) == os.path.realpath(other)
 
 
 def checked_path(key: str, name: object) -> Path:
@@ -41,6 +104,8 @@ def check_writable(path: Path) -> None:
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Write beside the file, then swap: a failure leaves what was there before."""
+    files = _files_so_far()
+    _check_apart(path, [*files.inputs, *(other for other in files.outputs if other != path)])
     real = Path(os.path.realpath(path))
     draft = _draft_of(real)
     try:
@@ -74,16 +139,6 @@ def _replace(draft: Path, path: Path) -> bool:
         else:
             return True
     return False
-
-
-def same_file(one: str | Path, other: Path) -> bool:
-    """Return whether two names lead to one file, which need not exist yet."""
-    try:
-        return os.path.samefile(one, other)
-    except OSError:
-        return os.path.realpath(one) == os.path.realpath(other)
-    except ValueError:  # no file can have that name
-        return False
 
 
 def _draft_of(path: Path) -> Path:

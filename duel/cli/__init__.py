@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from duel import __version__
+from duel.basics.writing import one_command
 from duel.cli.listing import Command, Group
 from duel.cli.options import DUEL_FLAGS
 from duel.cli.registering import explaining_errors, with_rule_flags
@@ -45,6 +46,7 @@ def _print_version(asked: bool) -> None:
 
 
 def _overview(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
@@ -55,6 +57,7 @@ def _overview(
 
     Start with: duel equilibrium
     """
+    context.with_resource(one_command())
 
 
 def _add(

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from duel.basics.writing import declare_output
 from duel.cli.registering import explaining_errors
 from duel.errors import DuelError
 from duel.game.rules import Rules
@@ -16,7 +17,9 @@ def writable(*extensions: str) -> Callable[[Path | None], Path | None]:
     """An option's callback, which refuses a bad output file before the work starts."""
 
     def checked(path: Path | None) -> Path | None:
-        check_output(path, extensions)
+        if path:
+            check_output(path, extensions)
+            declare_output(path)
         return path
 
     return explaining_errors(checked)

@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import wraps
 from itertools import chain
 from pathlib import Path
@@ -10,12 +10,10 @@ from typing import Any, NamedTuple
 
 import typer
 
-from duel.basics.writing import cannot_write, same_file
 from duel.errors import DuelError, ProofError
 from duel.output.streams import remark, status_line
 
 Command = Callable[..., None]
-_OUTPUTS = ("file", "out", "plot", "save")  # the parameters that name a file to replace
 
 
 class RuleFlags(NamedTuple):
@@ -40,7 +38,6 @@ def with_rule_flags(
 
     @wraps(command)
     def flagged(**given: Any) -> None:
-        _check_apart(given)
         typed = {name: value for name in flags if (value := given.pop(name)) is not None}
         source = typed.pop("source", None)
         rules = load(source, **typed) if first.name == "rules" else RuleFlags(source, typed)
@@ -51,25 +48,11 @@ def with_rule_flags(
     return explaining_errors(flagged)
 
 
-def _check_apart(given: dict[str, Any]) -> None:
-    """Refuse an output file that would replace a log, a chart or a checkpoint of the same run."""
-    for output in filter(given.get, _OUTPUTS):
-        path = given[output]
-        for name in _names_in(value for key, value in given.items() if key != output):
-            if same_file(name, path):
-                raise cannot_write(path, "this command also uses that file. Name another")
-
-
 def _waits_for_typing(given: Mapping[str, object]) -> bool:
     """Whether the command reads the file "-" from a terminal."""
-    reads_input = any(str(name) == "-" for name in _names_in(given.values()))
+    values = chain(*(x if isinstance(x, list | tuple) else [x] for x in given.values()))
+    reads_input = any(str(value) == "-" for value in values if isinstance(value, str | Path))
     return reads_input and sys.stdin is not None and sys.stdin.isatty()
-
-
-def _names_in(values: Iterable[object]) -> list[str | Path]:
-    """The arguments that may name a file."""
-    flat = chain(*(x if isinstance(x, list | tuple) else [x] for x in values))
-    return [name for name in flat if isinstance(name, str | Path)]
 
 
 def explaining_errors(function: Callable[..., Any]) -> Callable[..., Any]:

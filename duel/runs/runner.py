@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from duel.basics.arrays import Array
 from duel.basics.checks import parse_count, whole
-from duel.basics.writing import check_writable, checked_path
+from duel.basics.writing import check_writable, checked_path, declare_output
 from duel.errors import DuelError, quoted
 from duel.runs.batches import Job, Played, Tally, on_threads
 
@@ -113,6 +113,7 @@ def checked_progress(progress: Progress | None) -> Progress | None:
 def _checked_file(name: object) -> Path:
     path = checked_path("checkpoint", name)
     check_writable(path)
+    declare_output(path)
     return path
 
 

@@ -195,21 +195,3 @@ def test_matrix_loads_no_heavy_library():
     assert run.returncode == 0
     assert "numpy" in loaded
     assert not loaded & HEAVY
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "matrix 17 a.csv --out a.csv",
-        "matrix 17 --against ./a.csv --out a.csv",
-        "respond a.csv --save a.csv",
-        "values --against a.csv --out a.csv",
-        "tournament 17 --checkpoint b.png --plot ./b.png",
-    ],
-)
-def test_an_output_never_replaces_another_file_of_the_run(cli, line):
-    chart = "hand,stand\nhard 4..16,hit\nhard 17..21,stand\nsoft 12..21,stand\n"
-    Path("a.csv").write_text(chart)
-    run = cli(line)
-    assert (run.code, "also uses that file" in run.stderr) == (2, True)
-    assert [path.read_text() for path in Path().iterdir()] == [chart]

@@ -10,11 +10,12 @@ from pathlib import Path
 from duel.analyses.bots.bot import Bot, make_bot
 from duel.analyses.bots.table import Table, bot_table
 from duel.analyses.lineup import StrategyLike
-from duel.basics.writing import cannot_write, checked_path, same_file, write_file
+from duel.basics.writing import checked_path, declare_output, one_command, write_file
 from duel.game.rules import Rules
 from duel.game.seats import seat_named
 from duel.output.documents import document, json_text
 from duel.output.files import check_output
+from duel.output.publishing import without_folders
 from duel.output.words.common import rules_words
 
 # Extension → the module to fill in, and what starts a comment in it.
@@ -25,6 +26,7 @@ _LARGE = 1_000_000  # bytes
 _MOST_LAID_OUT = 2_000  # items; a longer list stays on one line
 
 
+@one_command()
 def export(
     strategy: StrategyLike,
     out: str | os.PathLike[str] | None = None,
@@ -39,13 +41,14 @@ def export(
     nothing is written.
     """
     path = None if out is None else checked_path("out", out)
-    check_output(path, EXTENSIONS)
-    if path and isinstance(strategy, str | Path) and same_file(strategy, path):
-        raise cannot_write(path, "it is the chart that is being exported")
+    if path:
+        check_output(path, EXTENSIONS)
+        declare_output(path)
     bot, play = make_bot(strategy, rules, seat, loses)
     if path is None:
         return bot
     table = bot_table(play, bot.rules, seat_named(seat, bot.rules.players))
+    table["strategy"] = without_folders(table["strategy"])
     if path.suffix.lower() in _MODULES:
         write_file(path, _module(bot, table, *_MODULES[path.suffix.lower()]))
     else:

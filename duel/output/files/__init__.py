@@ -9,6 +9,7 @@ from duel.output import view_for
 
 PAGES = (".html", ".htm")
 PICTURES = (".png", ".svg", ".pdf")
+_FOR_READERS = (".md", ".nfg")  # in the other formats a program looks a name up as it was given
 VIEWS = {
     "Matrix": "tables.save_matrix",
     "Values": "tables.save_values",
@@ -22,13 +23,15 @@ VIEWS = {
 
 def save(result: object, path: Path, *details: object) -> None:
     """Write a result's table or chart. `details` are the further arguments of its view."""
+    if path.suffix.lower() in _FOR_READERS:
+        from duel.output.publishing import without_folders
+
+        result = without_folders(result)
     view_for(result, __name__, VIEWS)(result, path, *details)
 
 
-def check_output(path: Path | None, extensions: Iterable[str]) -> None:
+def check_output(path: Path, extensions: Iterable[str]) -> None:
     """Refuse a file that could not be written, before any time is spent on its content."""
-    if path is None:
-        return
     if path.suffix.lower() not in extensions:
         kind = f"the extension {quoted(path.suffix)} is unknown" if path.suffix else "no extension"
         raise cannot_write(path, f"{kind}. Use {', '.join(extensions)}")

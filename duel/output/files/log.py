@@ -86,7 +86,7 @@ def _size_of(path: Path) -> int:
 
 
 def _form_of(path: Path) -> _Form:
-    data = read_bytes(path)
+    data = read_bytes(path, is_input=False)
     if not data.removeprefix(codecs.BOM_UTF8).strip():
         return _Form()
     text = decoded(source_name(path), data)

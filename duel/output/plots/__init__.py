@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from duel.errors import DuelError
 from duel.output import listed_view, view_for
+from duel.output.publishing import without_folders
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,7 +38,7 @@ logging.getLogger("matplotlib").addHandler(logging.NullHandler())
 
 def draw(result: object, path: Path, *details: object) -> None:
     """Save a result's picture. `details` are the further arguments of its view."""
-    view_for(result, __name__, VIEWS)(result, path, *details)
+    view_for(result, __name__, VIEWS)(without_folders(result), path, *details)
 
 
 def figure_of(result: object) -> "Figure":

@@ -11,10 +11,11 @@ from duel import __version__
 from duel.analyses import report as analysis
 from duel.analyses.lineup import Strategies
 from duel.analyses.report import Report
-from duel.basics.writing import checked_path, write_file
+from duel.basics.writing import checked_path, declare_output, one_command, write_file
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS
 from duel.output.files import PAGES, check_output
+from duel.output.publishing import without_folders
 from duel.output.web import advice, figures
 from duel.output.web.templates import charts_html, render
 from duel.output.words import many, rules as rule_words
@@ -24,6 +25,7 @@ from duel.output.words.report import balance_answer, report_answer
 from duel.runs.runner import DEFAULT_COUNT
 
 
+@one_command()
 def report(
     file: str | os.PathLike[str],
     strategies: Strategies = None,
@@ -40,6 +42,7 @@ def report(
     """
     path = checked_path("file", file)
     check_output(path, PAGES)
+    declare_output(path)
     write_page(path, strategies, against, rules=rules, hands=hands, seed=seed, jobs=jobs)
     return path
 
@@ -55,6 +58,7 @@ def _asset(name: str) -> Markup:
 
 
 def html(result: Report) -> str:
+    result = without_folders(result)
     rules, dealt, balance = result.rules, result.tournament, result.equilibrium
     playbooks = distinct_playbooks(result.solved.playbooks, rules) if result.solved else []
     options = rule_words.rules_options(rules)

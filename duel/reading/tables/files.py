@@ -1,8 +1,10 @@
 """Tells what kind of file this is by its content, and gives its sheets."""
 
 import sys
+from contextlib import suppress
 from typing import TypeAlias
 
+from duel.basics.writing import declare_input
 from duel.reading.tables.records import is_json, json_sheets
 from duel.reading.tables.separated import Sampler, separated_sheet
 from duel.reading.tables.sheet import Sheet
@@ -49,4 +51,6 @@ def _piped(most_bytes: int) -> bytes:
     if len(data) > most_bytes:
         limit = f"{most_bytes / 1e6:g} MB"
         raise refusal(_STANDARD_INPUT, f"it is over {limit}, the most for such a file")
+    with suppress(AttributeError, OSError):  # the shell may have opened a file for it
+        declare_input(sys.stdin.fileno())
     return data

@@ -6,6 +6,7 @@ import re
 from itertools import filterfalse
 from typing import NamedTuple, TypeAlias
 
+from duel.basics.writing import declare_input
 from duel.errors import DuelError, quoted
 
 FilePath: TypeAlias = "str | os.PathLike[str]"
@@ -70,8 +71,11 @@ def at_line(source: str, line: int, message: object) -> DuelError:
     return DuelError(f"{source}, line {line}: {message}")
 
 
-def read_bytes(path: FilePath, most_bytes: int = MAX_BYTES) -> bytes:
-    """Return all of a file, or refuse it if it is missing, unreadable or too large."""
+def read_bytes(path: FilePath, most_bytes: int = MAX_BYTES, *, is_input: bool = True) -> bytes:
+    """Return all of a file, or refuse it if it is missing, unreadable or too large.
+
+    No output of the command may replace it, unless it is no input but an output that is added to.
+    """
     source = source_name(path)
     if os.path.isdir(path):
         raise refusal(source, "it is a folder")
@@ -88,6 +92,8 @@ def read_bytes(path: FilePath, most_bytes: int = MAX_BYTES) -> bytes:
         raise refusal(source, "no file can have that name") from None
     if max(size, len(data)) > most_bytes:
         raise refusal(source, f"it is over {most_bytes / 1e6:g} MB, the most for such a file")
+    if is_input:
+        declare_input(os.fspath(path))
     return data
 
 
