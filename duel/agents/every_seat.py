@@ -39,7 +39,7 @@ class EverySeat(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: Any = None) -> None:
         if seed is not None:
             self._random.seed(int(seed))
-        self._table.deal(self._random.random)
+        self._table.deal(self._random)
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()

@@ -1,11 +1,13 @@
 """The Gymnasium environment: one agent, against a fixed strategy."""
 
 from bisect import bisect
+from functools import partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, Self
 
 from gymnasium import Env
 from gymnasium.spaces import Discrete, Space, Tuple
+from gymnasium.vector.utils import CloudpickleWrapper
 
 from duel.agents.observing import Numbers
 from duel.agents.table import Table
@@ -31,12 +33,7 @@ class OneSeat(Env[Numbers, Any]):
 
     def __init__(self, against: StrategyLike, rules: Rules, seat: str | int, cards: bool) -> None:
         self._seat, self._table = seat_named(seat, rules.players), Table(rules, cards)
-        rival = one_in_other_seats(against, rules, self._seat)
-        self._opposition = _opposition(rules, self._seat, rival)
-        self._plays = [in_seat(rival, seat).parts for seat in range(rules.players)]
-        self._shares = [
-            list(accumulate(float(share) for share, _ in parts))[:-1] for parts in self._plays
-        ]
+        self._others = _Others(rules, self._seat, one_in_other_seats(against, rules, self._seat))
         self._in_play = False
         sizes = self._table.observer.sizes
         self.fields = tuple(sizes)
@@ -48,9 +45,9 @@ class OneSeat(Env[Numbers, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Numbers, dict[str, Any]]:
         super().reset(seed=seed)
-        random = self.np_random.random
-        self._table.deal(random)
-        self._parts = [bisect(shares, random()) for shares in self._shares]
+        generator = self.np_random
+        self._table.deal(generator)
+        self._parts = [bisect(shares, generator.random()) for shares in self._others.shares]
         self._in_play = True
         return self._let_others_move(), {}
 
@@ -71,15 +68,34 @@ class OneSeat(Env[Numbers, Any]):
 
     def _stand_chance(self, seat: Seat) -> float:
         table, part = self._table, self._parts[seat]
-        policy = self._plays[seat][part][1]
+        policy = self._others.plays[seat][part][1]
 
         def ask() -> float:
-            return self._opposition.stand_chance(seat, policy, table.state().observation(seat))
+            observation = table.state().observation(seat)
+            return self._others.opposition.stand_chance(seat, policy, observation)
 
         if table.rules.in_turns and policy.uses_seen:  # it may go by the order of the moves
             return ask()
         key = "stands", part, tuple(sorted(table.hands[seat])), table.shows(seat)
         return table.remembered(key, ask)
+
+
+class _Others:
+    """How the other seats play. It never changes, so copies of an environment share it."""
+
+    def __init__(self, rules: Rules, seat: Seat, rival: Strategy) -> None:
+        self._rebuild = partial(_Others, rules, seat, rival)
+        self.opposition = _opposition(rules, seat, rival)
+        self.plays = [in_seat(rival, other).parts for other in range(rules.players)]
+        self.shares = [
+            list(accumulate(float(share) for share, _ in parts))[:-1] for parts in self.plays
+        ]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CloudpickleWrapper(self._rebuild), ()  # the rival may be a lambda
 
 
 def _opposition(rules: Rules, seat: Seat, rival: Strategy) -> Opposition | Unjudged:

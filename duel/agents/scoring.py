@@ -1,8 +1,9 @@
 """The exact worth of a policy or a Q-table over observations."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -23,10 +24,12 @@ from duel.exact.replies import reply_to, standing_values
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, Seat, other_seat, seat_named
 from duel.game.seen import Seen
+from duel.game.state import STAND
 from duel.strategies.function import Hand
 from duel.strategies.policy import Strategy, detail_needed
 
 _MOST_MISTAKES = 10
+_ROUNDING = 1e-6  # by which a network's two answers to one question may differ
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,19 +65,27 @@ def score_agent(
     """
     rules = checked_rules(rules)
     mine, observer = seat_named(seat, rules.players), Observer(rules, flag("cards", cards))
-    answer = _answers(agent)
+    answer, chances = _answers(agent, observer), dict[Numbers, float]()
 
     def stands(hand: Hand) -> float:
         held = hand.cards if observer.needs_cards else ()
         observation = observer.numbers(hand.total, hand.soft, held, hand.seen)
-        return _stand_chance(answer, observation)
+        chance = _stand_chance(answer, observation)
+        if abs(chances.setdefault(observation, chance) - chance) > _ROUNDING:
+            raise DuelError(
+                f"The agent gave two different answers for {observation}. To score one that "
+                "chooses at random, have it give its chance of hitting."
+            )
+        return chance
 
     player = Strategy("agent", resolve_one(stands, rules, mine).parts)
     rival, engine = one_in_other_seats(against, rules, mine), engine_for(rules)
-    two = rules.players == 2
+    edge, two = float(engine.edges(mine, [player], rival)[0]), rules.players == 2
+    if isinstance(agent, Mapping) and chances and not any(key in agent for key in chances):
+        _refuse_unused(agent, observer, mine, max(chances))
     return AgentScore(
         rules=rules,
-        edge=float(engine.edges(mine, [player], rival)[0]),
+        edge=edge,
         best_edge=engine.best_edge(mine, rival),
         exploitability=exploitability(player, rules=rules, seat=ORDINALS[mine]) if two else None,
         mistakes=_mistakes(observer, mine, player, rival) if two else (),
@@ -82,22 +93,75 @@ def score_agent(
     )
 
 
-def _answers(agent: Any) -> Callable[[Numbers], Any]:
+def _answers(agent: Any, observer: Observer) -> Callable[[Numbers], Any]:
+    """Return the agent as a function. A table must have been made for these observations."""
     if isinstance(agent, Mapping):
-        return lambda observation: agent.get(observation, 0)
+        _check_keys(agent, observer)
+        table = agent.copy() if isinstance(agent, defaultdict) else agent  # asking adds keys
+        has_default = getattr(table, "default_factory", hasattr(table, "__missing__"))
+        return lambda key: table[key] if has_default or key in table else STAND
     if isinstance(agent, np.ndarray):
+        _check_shape(agent.shape, observer)
         return agent.__getitem__
     if not callable(agent):
         raise DuelError(f"An agent is a function, a mapping or an array; not {quoted(agent)}.")
     return agent  # type: ignore[no-any-return]
 
 
+def _check_keys(agent: Mapping[Any, Any], observer: Observer) -> None:
+    sizes = observer.sizes
+    for key in agent:
+        shaped = isinstance(key, tuple) and len(key) == len(sizes)
+        if not shaped or not all(isinstance(number, Real | np.bool_) for number in key):
+            raise DuelError(
+                f"The agent's key {quoted(key)} is not an observation. {_form(observer)}"
+            )
+        for (name, size), number in zip(sizes.items(), key, strict=True):
+            if not 0 <= number < size or number % 1:
+                raise DuelError(
+                    f"The agent's key {quoted(key)} can never occur: {name} is a whole number "
+                    f"from 0 to {size - 1}. {_form(observer)}"
+                )
+
+
+def _check_shape(shape: tuple[int, ...], observer: Observer) -> None:
+    """An axis may stop short, as at the target: that matters only if the rest is asked for."""
+    sizes = tuple(observer.sizes.values())
+    fits = len(shape) >= len(sizes) and shape[len(sizes) :] in ((), (2,))
+    if not fits or any(length > size for length, size in zip(shape, sizes, strict=False)):
+        raise DuelError(
+            f"The agent's array has the shape {shape}. It needs {sizes}, or {(*sizes, 2)} for "
+            f"action values. {_form(observer)}"
+        )
+
+
+def _refuse_unused(
+    agent: Mapping[Any, Any], observer: Observer, seat: Seat, example: Numbers
+) -> None:
+    """Refuse a table that was never used, unless it is a defaultdict that has yet to learn."""
+    if agent or not getattr(agent, "default_factory", None):
+        raise DuelError(
+            f"None of the agent's {len(agent):,} keys is an observation at which the "
+            f"{ORDINALS[seat]} seat has a choice, such as {example}. {_form(observer)}"
+        )
+
+
+def _form(observer: Observer) -> str:
+    return (
+        f"Here an observation is a tuple of whole numbers: ({', '.join(observer.sizes)}). Give "
+        "score_agent the same rules, seat and cards as the environment."
+    )
+
+
 def _stand_chance(answer: Callable[[Numbers], Any], observation: Numbers) -> float:
     try:
         given = answer(observation)
-    except IndexError:
-        raise DuelError(f"The agent has no place for the observation {observation}.") from None
-    numbers = np.asarray(given)
+    except LookupError as error:
+        raise DuelError(f"The agent has no answer for the observation {observation}.") from error
+    try:
+        numbers = np.asarray(given)
+    except ValueError:  # parts of unlike shapes
+        numbers = np.array(np.nan)
     if numbers.dtype.kind in "biuf" and not np.isnan(numbers).any():
         if numbers.shape == (2,):
             return float(numbers[0] >= numbers[1])

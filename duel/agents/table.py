@@ -5,9 +5,9 @@ Each is kept under the few facts that it depends on, so most hands never build a
 
 from bisect import bisect
 from collections.abc import Callable, Hashable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from duel.agents.observing import Numbers, Observer
 from duel.errors import DuelError, quoted
@@ -31,17 +31,37 @@ class Facts(NamedTuple):
     public: Hashable  # all that the others may be shown of it
 
 
+class Generator(Protocol):
+    """Python's or NumPy's. It is held whole, since a copy would share its bound method."""
+
+    def random(self) -> float: ...
+
+
+class _Cache:
+    """What is settled so far. Copies of a table share it, and a pickle leaves it out."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.facts = lru_cache(_MOST_KEPT)(partial(_facts_of, rules))
+        self.answers: dict[Hashable, Any] = {}
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Cache, (self.rules,)
+
+
 class Table:
     def __init__(self, rules: Rules, cards: bool) -> None:
         self.rules, self.observer = rules, Observer(rules, cards)
         self._values, self._limits = list(rules.shoe), list(accumulate(rules.shoe.values()))
-        self._facts = lru_cache(_MOST_KEPT)(self._facts_of)
-        self._answers: dict[Hashable, Any] = {}
+        self._cache = _Cache(rules)
         self.hands: list[Cards] = []
         self.to_move = NOBODY
 
-    def deal(self, random: Callable[[], float]) -> None:
-        self._random, self._gone = random, set[Hashable]()
+    def deal(self, generator: Generator) -> None:
+        self._generator, self._gone = generator, set[Hashable]()
         self._state, self._pending = State(self.rules), list[Points]()
         self.hands = []
         for seat in range(self.rules.players):
@@ -49,7 +69,7 @@ class Table:
             self.hands.append(tuple(cards))
             self._pending += cards
         # Whose move it is depends only on the stands, and on how each hand was left by each card.
-        self._course: tuple[object, ...] = tuple([self._facts(h).ending for h in self.hands])
+        self._course: tuple[object, ...] = tuple([self._cache.facts(h).ending for h in self.hands])
         self._advance()
 
     def act(self, action: Any) -> None:
@@ -62,7 +82,7 @@ class Table:
             card = self._card(seat)
             self.hands[seat] += (card,)
             self._pending += (HIT, card)
-            self._course += (self._facts(self.hands[seat]).ending,)
+            self._course += (self._cache.facts(self.hands[seat]).ending,)
         else:
             self._pending.append(STAND)
             self._course += (STAND,)
@@ -75,7 +95,7 @@ class Table:
         return self._state
 
     def returns(self) -> tuple[float, ...]:
-        strengths = [self._facts(hand).strength for hand in self.hands]
+        strengths = [self._cache.facts(hand).strength for hand in self.hands]
         return self.remembered(("returns", *strengths), lambda: self.state().returns())
 
     def observe(self, seat: Seat) -> Numbers:
@@ -90,15 +110,18 @@ class Table:
         """A key to what this seat has been shown, the order of the moves aside."""
         if not (self.rules.in_turns or self.rules.second_sees):
             return seat
-        others = (self._facts(hand).public for at, hand in enumerate(self.hands) if at != seat)
-        return seat, self.to_move, self._facts(self.hands[seat]).strength > 0, *others
+        others = (
+            self._cache.facts(hand).public for at, hand in enumerate(self.hands) if at != seat
+        )
+        return seat, self.to_move, self._cache.facts(self.hands[seat]).strength > 0, *others
 
     def remembered(self, key: Hashable, ask: Callable[[], Answer]) -> Answer:
-        answer: Answer | None = self._answers.get(key)
+        answers = self._cache.answers
+        answer: Answer | None = answers.get(key)
         if answer is None:
-            if len(self._answers) >= _MOST_KEPT:
-                self._answers.clear()
-            answer = self._answers[key] = ask()
+            if len(answers) >= _MOST_KEPT:
+                answers.clear()
+            answer = answers[key] = ask()
         return answer
 
     def _advance(self) -> None:
@@ -108,16 +131,17 @@ class Table:
         """Pick among all the shoe's cards, and pick again if that one has been dealt."""
         rules = self.rules
         while True:
-            place = int(self._random() * self._limits[-1])
+            place = int(self._generator.random() * self._limits[-1])
             card = (seat, place) if rules.separate_decks else place
             if rules.infinite or card not in self._gone:
                 self._gone.add(card)
                 return self._values[bisect(self._limits, place)]
 
-    def _facts_of(self, hand: Cards) -> Facts:
-        rules, total = self.rules, score_of(hand, self.rules).total
-        public: Hashable = shown(rules, total, len(hand), tuple(sorted(hand)))
-        if rules.in_turns:
-            public = score_of(hand[rules.hidden_cards :], rules).total
-        bust = rules.bust_ends and total > rules.target
-        return Facts(ending_of(hand, rules), strength_of(hand, rules), (public, bust))
+
+def _facts_of(rules: Rules, hand: Cards) -> Facts:
+    total = score_of(hand, rules).total
+    public: Hashable = shown(rules, total, len(hand), tuple(sorted(hand)))
+    if rules.in_turns:
+        public = score_of(hand[rules.hidden_cards :], rules).total
+    bust = rules.bust_ends and total > rules.target
+    return Facts(ending_of(hand, rules), strength_of(hand, rules), (public, bust))

@@ -1,3 +1,8 @@
+import copy
+import pickle
+from collections import defaultdict
+from random import Random
+
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -30,7 +35,7 @@ def test_the_libraries_own_tests(rules):
 
 
 def test_remembered_answers_are_those_of_state(rules):
-    table, random = duel.env(rules=rules, cards=True)._table, np.random.default_rng(1).random
+    table, random = duel.env(rules=rules, cards=True)._table, np.random.default_rng(1)
     for _ in range(200):
         table.deal(random)
         while True:
@@ -42,7 +47,7 @@ def test_remembered_answers_are_those_of_state(rules):
                 assert table.observe(seat) == expected
             if state.to_move == NOBODY:
                 break
-            table.act(int(random() < 0.5))
+            table.act(int(random.random() < 0.5))
         assert table.returns() == state.returns()
 
 
@@ -72,10 +77,69 @@ def test_a_mistake_costs_what_mending_it_gains(game):
     assert gained == pytest.approx(worst.cost * 1e-4, rel=1e-3)
 
 
-@pytest.mark.parametrize("agent", [17, lambda _: "hit", lambda _: 2, np.zeros((2, 2))])
-def test_a_bad_agent_is_refused(agent):
-    with pytest.raises(duel.DuelError, match="agent"):
+@pytest.mark.parametrize(
+    ("agent", "cause"),
+    [
+        (17, "function, a mapping or an array"),
+        (lambda _: "hit", "must give an action"),
+        (lambda _: 2, "must give an action"),
+        (lambda _: (np.zeros(2), None), "must give an action"),
+        (lambda seen: {(5, 0): 1}[seen], "no answer for"),
+        (lambda _, coin=Random(1): coin.random() < 0.5, "two different answers"),  # noqa: B008
+        (np.zeros((2, 2)), "no answer for"),
+        (np.zeros((32, 11, 2)), r"needs \(10, 2\), or \(10, 2, 2\)"),
+        (np.zeros((2, 10)), "shape"),
+        ({5: 1}, r"not an observation.*\(total, soft\)"),
+        ({"(5, 0)": 1}, "not an observation"),
+        ({((5, 0), 1): 0.3}, "not an observation"),
+        ({(5, 0): 1, (5, 10, False): 1}, "not an observation"),
+        (defaultdict(float, {(5, 10, False): 1}), "not an observation"),
+        ({(0, 5): 1}, "never occur: soft"),
+        ({(4.5, 0): 1}, "never occur: total"),
+        ({(0, 1): 1, (9, 0): 0}, "None of the agent's 2 keys"),
+        ({}, "None of the agent's 0 keys"),
+    ],
+)
+def test_an_agent_that_does_not_fit_is_refused(agent, cause):
+    with pytest.raises(duel.DuelError, match=cause):
         duel.score_agent(agent, 6, rules=duel.Rules(**SMALL))
+
+
+def test_a_partial_table_stands_or_plays_its_default():
+    rules = duel.Rules(**SMALL)
+    hits = {(np.int64(total), soft): [0, 1] for total in range(6) for soft in (False, np.True_)}
+    stands = defaultdict(lambda: 1, {(total, soft): 0 for total in (6, 7, 8) for soft in (0, 1)})
+    exact = duel.matrix(6, 7, rules=rules).edge[6, 7]
+    for agent in (hits, stands):
+        assert duel.score_agent(agent, 7, rules=rules).edge == pytest.approx(exact, abs=1e-12)
+    assert len(stands) == 6
+
+
+def played_on(env, steps=60):
+    """Return all that an environment of either kind shows while its agents play by a habit."""
+    shown = []
+    for step in range(steps):
+        if hasattr(env, "agents"):
+            observation, reward, over, *_ = env.last()
+            env.step(None if over else step % 2)
+            over = not env.agents
+        else:
+            observation, reward, over, *_ = env.step(step % 2)
+        shown.append((tuple(observation), reward))
+        if over:
+            env.reset()
+    return shown
+
+
+@pytest.mark.parametrize("against", [None, "mix:5=1,7=1", lambda hand: hand.total > 5])
+def test_a_copy_in_mid_hand_goes_on_alike_and_alone(rules, against):
+    env = duel.gym_env(against, rules, seat="second") if against else duel.env(rules)
+    env.reset(seed=1)
+    played_on(env, 7)
+    copies = copy.deepcopy(env), pickle.loads(pickle.dumps(env))
+    expected = played_on(env)
+    assert len(set(expected)) > 5
+    assert [played_on(each) for each in copies] == [expected, expected]
 
 
 @pytest.mark.parametrize(
