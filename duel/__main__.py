@@ -7,21 +7,35 @@ import sys
 from duel.errors import INTERRUPTED
 
 
-def main() -> None:
+def main(trust_folder: bool = False) -> None:
+    """Run the command. Its workers import from the current folder only if `trust_folder`."""
     # The matrices are small: more threads gain nothing, and crawl when the cores are busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Pictures go to files. A notebook passes on its own backend, which may not be installed here.
     os.environ["MPLBACKEND"] = "agg"
+    if not trust_folder:  # multiprocessing starts `python -c`, which would look there first
+        os.environ["PYTHONSAFEPATH"] = "1"
     gc.set_threshold(100_000)  # imports make many objects and no garbage
+    from duel.basics.memory import OUT_OF_MEMORY, ran_out_of_memory
+
     try:
         from duel.cli import make_app
 
         make_app("".join(sys.argv[1:2]))(prog_name="duel")
     except KeyboardInterrupt:  # while still loading
         sys.exit(INTERRUPTED)
+    except Exception as error:
+        if not ran_out_of_memory(error):
+            raise
+        print(f"Error: {OUT_OF_MEMORY}", file=sys.stderr)  # `output` may be what failed to load
+        sys.exit(2)
     finally:
         gc.freeze()  # spares the collections at exit
 
 
 if __name__ == "__main__":
-    main()
+    # `python -m` puts the current folder first on the path. It stays if duel itself is from there.
+    in_own_folder = sys.path[0] == os.path.dirname(os.path.dirname(__file__))
+    if not (in_own_folder or sys.flags.safe_path):
+        del sys.path[0]
+    main(trust_folder=in_own_folder)

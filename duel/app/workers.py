@@ -18,6 +18,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
+from duel.basics.memory import OUT_OF_MEMORY, ran_out_of_memory
 from duel.basics.status import listening
 from duel.errors import DuelError, ProofError
 
@@ -177,8 +178,11 @@ def _serve(pipe: Connection, scratch: str) -> None:
                 send("result", function(*arguments))
             except (DuelError, ProofError) as error:
                 send("error", error)
-            except Exception:
-                send("error", RuntimeError(traceback.format_exc()))
+            except Exception as error:
+                if ran_out_of_memory(error):
+                    send("error", DuelError(OUT_OF_MEMORY))
+                else:
+                    send("error", RuntimeError(traceback.format_exc()))
     _end_with_the_server(scratch)  # only its end closes the pipe
 
 

@@ -1,5 +1,6 @@
-"""The command that shows and clears the cache of solved games."""
+"""The command that shows and clears the cache: solved games, and compiled code."""
 
+from itertools import chain
 from typing import Annotated
 
 import typer
@@ -14,32 +15,38 @@ def cache(
     clear: Annotated[bool, typer.Option("--clear", help="Remove all that is kept.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Show or clear the solved games that are kept on disk.
+    """Show or clear the solved games and compiled code on disk.
 
-    Set DUEL_CACHE_DIR to move them to another folder, or DUEL_NO_CACHE=1 to turn the cache off.
+    Set DUEL_CACHE_DIR to move the games to another folder, or DUEL_NO_CACHE=1 to keep none.
 
     Example: duel cache
     """
     from duel.runs import cache as store
+    from duel.simulation.compiling import kept_code
 
-    removed = store.clear() if clear else []
-    sizes = [entry.size for entry in store.entries()]
+    found = store.entries(), store.as_entries(kept_code())
+    if clear:
+        store.remove(chain(*found))
+    games, code = ([entry.size for entry in entries] for entries in found)
     if as_json:
         summary = {
             "folder": str(store.folder()),
             "enabled": store.enabled(),
-            "entries": len(sizes),
-            "bytes": sum(sizes),
+            "entries": 0 if clear else len(games),
+            "bytes": 0 if clear else sum(games),
             "max_bytes": store.MAX_BYTES,
-            "removed": len(removed),
+            "removed": len(games) if clear else 0,
+            "compiled_files": 0 if clear else len(code),
+            "compiled_bytes": 0 if clear else sum(code),
         }
         write(json_text(summary))
         return
     lines = [f"Solved games are kept in {printable(str(store.folder()))}"]
     if clear:
-        lines.append(f"Removed {_amount([entry.size for entry in removed])}.")
+        lines.append(f"Removed {_amount(games)}, and {_size(sum(code))} of compiled code.")
     else:
-        lines.append(f"It holds {_amount(sizes)}; the most is {_size(store.MAX_BYTES)}.")
+        lines.append(f"It holds {_amount(games)}; the most is {_size(store.MAX_BYTES)}.")
+        lines.append(f"Compiled code, which is kept elsewhere, takes {_size(sum(code))}.")
     if not store.enabled():
         lines.append(f"The cache is off, since {store.OFF_VARIABLE} is set.")
     elif not clear:

@@ -97,25 +97,28 @@ def keep(key: Mapping[str, object], arrays: Mapping[str, Array]) -> None:
 
 def entries() -> list[Entry]:
     """Return our files in the folder, the last used first."""
+    try:
+        return as_entries(path for path in folder().iterdir() if _OURS.fullmatch(path.name))
+    except OSError:
+        return []
+
+
+def as_entries(paths: Iterable[Path]) -> list[Entry]:
+    """Return these files with their sizes, the last used first."""
     found = []
-    with suppress(OSError):
-        for path in folder().iterdir():
-            with suppress(OSError):  # another command may just have removed it
-                if _OURS.fullmatch(path.name):
-                    status = path.stat()
-                    found.append(Entry(status.st_mtime, status.st_size, path))
+    for path in paths:
+        with suppress(OSError):  # another command may just have removed it
+            status = path.stat()
+            found.append(Entry(status.st_mtime, status.st_size, path))
     return sorted(found, reverse=True)
 
 
-def clear() -> list[Entry]:
-    """Remove our files from the folder, and return them."""
-    found = entries()
+def remove(found: Iterable[Entry]) -> None:
     for entry in found:
         try:
             entry.path.unlink(missing_ok=True)
         except OSError as error:
             raise DuelError(f"Cannot remove {quoted(entry.path, 200)}: {error.strerror}.") from None
-    return found
 
 
 def _trim() -> None:

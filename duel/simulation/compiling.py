@@ -3,17 +3,28 @@
 import functools
 import hashlib
 import inspect
+import threading
 from collections.abc import Callable
 from contextlib import suppress
+from enum import Enum
 from numbers import Number
 from pathlib import Path
+from types import FunctionType
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.extending import register_jitable
+
+import duel
+from duel.basics.memory import ran_out_of_memory
+from duel.basics.writing import write_file
+from duel.errors import DuelError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+_KEPT = "*.nb[ics]"  # numba's indexes and code, and our seals on them
 
 
 def inner(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -34,21 +45,81 @@ def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
     function.__qualname__ = f"{fingerprint}.{function.__name__}"
     unkept = numba.njit(function, **_options())
     try:
-        kept = numba.njit(function, cache=True, **_options())
+        kept = _KeptKernel(numba.njit(function, cache=True, **_options()), fingerprint)
     except RuntimeError:  # no folder can be written
         return cast(Callable[Arguments, Result], unkept)
-    _delete_kept_code(kept, unless=fingerprint)
 
     @functools.wraps(function)
     def kernel(*arguments: Any) -> Any:
         for _ in range(2):
             try:
                 return kept(*arguments)
-            except Exception:  # unpickling a damaged file can raise anything
-                _delete_kept_code(kept)
+            except Exception as error:  # such as a full disk, or files that changed under us
+                if ran_out_of_memory(error):
+                    raise
+                kept.delete()
         return unkept(*arguments)
 
     return cast(Callable[Arguments, Result], kernel)
+
+
+def kept_code() -> list[Path]:
+    """Return the files of compiled code that this copy of duel has, wherever numba put them."""
+    files: set[Path] = set()
+    for source in Path(duel.__file__).parent.rglob("[!.]*.py"):
+        if b"\n@compiled" in source.read_bytes():
+            # numba picks the folder by a function's file, so any function of that file will tell.
+            probe = FunctionType(_options.__code__.replace(co_filename=str(source)), {})
+            with suppress(RuntimeError):  # no folder can be written
+                files.update(Path(numba.njit(probe, cache=True).stats.cache_path).glob(_KEPT))
+    return sorted(files)
+
+
+class _KeptKernel:
+    """A kernel whose code numba keeps on disk, with a seal: a checksum of those files.
+
+    numba runs whatever it finds, so one wrong byte could crash the process or change an answer.
+    """
+
+    def __init__(self, kernel: Any, fingerprint: str) -> None:
+        self._kernel, self._folder = kernel, Path(kernel.stats.cache_path)
+        module = Path(inspect.getfile(kernel.py_func)).stem
+        self._every_version = f"{module}.*.{kernel.__name__}-{_KEPT}"
+        self._seal = self._folder / f"{module}.{fingerprint}.{kernel.__name__}-seal.nbs"
+        self._lock = threading.Lock()
+        self._checked = False
+        self._compilations = 0
+
+    def __call__(self, *arguments: Any) -> Any:
+        with self._lock:
+            if not self._checked:
+                self._delete_unless_sealed()
+                self._checked = True
+        result = self._kernel(*arguments)
+        with self._lock:
+            if (count := len(self._kernel.stats.cache_misses)) > self._compilations:
+                self._compilations = count
+                with suppress(OSError, DuelError):  # with no seal, the next run compiles again
+                    if checksum := self._checksum():
+                        write_file(self._seal, checksum)
+        return result
+
+    def delete(self) -> None:
+        for file in self._folder.glob(self._every_version):
+            with suppress(OSError):
+                file.unlink()
+
+    def _delete_unless_sealed(self) -> None:
+        """Leave no file but those that were sealed for this source, or else raise `OSError`."""
+        with suppress(OSError):
+            if self._seal.read_bytes() == self._checksum():
+                return
+        for file in self._folder.glob(self._every_version):
+            file.unlink(missing_ok=True)
+
+    def _checksum(self) -> bytes:
+        files = sorted(set(self._folder.glob(self._every_version)) - {self._seal})
+        return b"".join(hashlib.sha256(file.read_bytes()).digest() for file in files)
 
 
 def _options() -> dict[str, object]:
@@ -65,7 +136,7 @@ def _fingerprint(function: Callable[..., Any]) -> str:
     """Return a digest of all that a kernel's machine code is made from.
 
     numba watches only the kernel's own file. This also follows the functions, classes and modules
-    that the file imports from its package, and takes in the numbers that any of them import.
+    that the file imports from its package, and takes in the constants that any of them import.
     """
     package = function.__module__.partition(".")[0]
     digest = hashlib.sha256(f"{numba.__version__} {_options()}".encode())
@@ -74,17 +145,17 @@ def _fingerprint(function: Callable[..., Any]) -> str:
         digest.update(Path(module.__file__).read_bytes())
         for name, value in vars(module).items():
             home = inspect.getmodule(value)
-            if isinstance(value, Number):
-                digest.update(f"{name}={value!r}".encode())
-            elif home and home.__name__.startswith(f"{package}.") and home not in modules:
+            if not name.startswith("__") and (constant := _as_constant(value)):
+                digest.update(f"{name}={constant}".encode())
+            if home and home.__name__.startswith(f"{package}.") and home not in modules:
                 modules.append(home)
     return digest.hexdigest()[:16]
 
 
-def _delete_kept_code(kernel: Any, unless: str | None = None) -> None:
-    """Delete a kernel's files, apart from those with the fingerprint `unless`."""
-    module = Path(inspect.getfile(kernel.py_func)).stem
-    for file in Path(kernel.stats.cache_path).glob(f"{module}.*.{kernel.__name__}-*.nb[ic]"):
-        if not file.name.startswith(f"{module}.{unless}."):
-            with suppress(OSError):
-                file.unlink()
+def _as_constant(value: object) -> str:
+    """Return a value in full if numba can build it into machine code, or else ""."""
+    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        return f"{value.dtype} {value.shape} {value.tobytes().hex()}"
+    if isinstance(value, tuple):
+        return f"({','.join(map(_as_constant, value))})"
+    return repr(value) if isinstance(value, Number | str | bytes | Enum | np.dtype) else ""

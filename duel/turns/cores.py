@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
 import joblib
-import psutil
 
+from duel.basics.memory import free_memory
 from duel.runs.batches import in_order
 
 MAX_BYTES = 2 * 10**9  # for one tree
@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 def cores_and_memory(tasks: int) -> tuple[int, int]:
     """How many trees to grow at once, and the bytes for each: they share half of what is free."""
-    spare = psutil.virtual_memory().available // 2
+    spare = free_memory() // 2
     cores = max(1, min(joblib.cpu_count(), tasks, spare // _BYTES_FOR_A_CORE))
     return cores, min(MAX_BYTES, spare // cores)
 

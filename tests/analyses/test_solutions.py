@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numba
 import numpy as np
 import pytest
 
@@ -9,6 +10,8 @@ from duel.analyses.lineup import solved
 from duel.exact.game import Game
 from duel.game.seats import SECOND
 from duel.runs import cache
+from duel.simulation import kernel
+from duel.simulation.compiling import compiled
 from duel.solver import double_oracle
 
 pytestmark = pytest.mark.usefixtures("cache_folder")
@@ -73,6 +76,7 @@ def test_commands_share_one_solution(cli, solves):
 
 
 def test_the_command_shows_the_cache_and_clears_only_its_own_files(cli, cache_folder, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "numba")  # which spares the other tests' code
     assert cli("cache --json").json["entries"] == 0
     assert not cache_folder.exists()
     cache.keep({}, {"some": np.ones(3)})
@@ -87,6 +91,18 @@ def test_the_command_shows_the_cache_and_clears_only_its_own_files(cli, cache_fo
     assert "The cache is off" in cli("cache").stdout
     assert "Removed 1 entry" in cli("cache --clear").stdout
     assert set(cache_folder.iterdir()) == others
+
+
+def test_the_command_counts_and_clears_compiled_code(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "numba"))
+    names = {"__name__": kernel.__name__}  # a kernel of that module, but quick to compile
+    exec(compile("def add(x): return x + 1", kernel.__file__, "exec"), names)
+    assert compiled(names["add"])(1) == 2
+    sizes = [file.stat().st_size for file in tmp_path.rglob("*.nb?")]
+    shown = cli("cache --json").json
+    assert (shown["compiled_files"], shown["compiled_bytes"]) == (3, sum(sizes))
+    assert "kB of compiled code" in cli("cache --clear").stdout
+    assert not any(tmp_path.rglob("*.nb?"))
 
 
 def test_a_second_hand_is_advised_from_the_figures_of_the_first(monkeypatch):

@@ -76,7 +76,7 @@ def test_a_folder_that_cannot_be_written_is_a_miss(cache_folder):
     cache_folder.write_text("a file is in the way")
     cache.keep(KEY, ARRAYS)
     assert cache.recall(KEY) is None
-    assert cache.clear() == []
+    assert cache.entries() == []
 
 
 def test_turned_off_it_neither_reads_nor_writes(monkeypatch):

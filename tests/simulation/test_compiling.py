@@ -17,9 +17,10 @@ FILES = {
     "kernel": f"{HEADER}from toy.part import part\nfrom toy.point import Point\n"
     "@compiled\ndef whole(point): return part(point.x)\n"
     "answer = whole(Point(x=2, y=5))\n",
-    "part": f"{HEADER}from toy.sizes import SIZE\n@inner\ndef part(x): return SIZE * x\n",
+    "part": f"{HEADER}from toy.sizes import ADD, SIZE, TABLE\n@inner\n"
+    "def part(x): return SIZE * x + TABLE[0] + ADD[0]\n",
     "point": POINT,
-    "sizes": "SIZE = 21\n",
+    "sizes": "import numpy\nSIZE = 21\nTABLE = numpy.array([0, 1])\nADD = (0, 2)\n",
 }
 
 
@@ -65,6 +66,8 @@ def toy(tmp_path, monkeypatch, capsys):
     [
         pytest.param("SIZE * x", "SIZE + x", 23, id="a part"),
         pytest.param("SIZE = 21", "SIZE = 22", 44, id="a number"),
+        pytest.param("[0, 1]", "[3, 1]", 45, id="an array"),
+        pytest.param("(0, 2)", "(4, 2)", 46, id="a tuple"),
         pytest.param("x: int\n    y: int", "y: int\n    x: int", 42, id="the order of fields"),
         pytest.param("Point", "Spot", 42, id="a class's name"),
     ],
@@ -84,18 +87,23 @@ def test_code_that_numba_kept_by_itself_for_a_name_that_is_gone_is_not_in_the_wa
     assert [toy.run(), toy.run()] == [(42, False), (42, True)]
 
 
+def garbled(kept):
+    """With wrong bytes in the machine code if there is any, where numba would notice nothing."""
+    at = kept.index(b"\x7fELF") + 64 if b"\x7fELF" in kept else len(kept) // 2
+    return kept[:at] + bytes(byte ^ 0x55 for byte in kept[at : at + 200]) + kept[at + 200 :]
+
+
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
 @pytest.mark.parametrize(
     "spoil",
-    [lambda kept: b"", lambda kept: kept[: len(kept) // 2], lambda kept: b"cgone\nName\n."],
-    ids=["empty", "cut short", "an unknown name"],
+    [lambda kept: b"", lambda kept: kept[: len(kept) // 2], garbled],
+    ids=["empty", "cut short", "garbled"],
 )
 def test_a_damaged_file_is_made_again(toy, pattern, spoil):
     toy.run()
     (file,) = toy.kept(pattern)
     file.write_bytes(spoil(file.read_bytes()))
-    assert toy.run()[0] == 42
-    assert toy.run() == (42, True)
+    assert [toy.run(), toy.run()] == [(42, False), (42, True)]
 
 
 def test_a_file_that_can_be_neither_read_nor_deleted_is_passed_over(toy):
