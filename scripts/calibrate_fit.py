@@ -71,6 +71,8 @@ def covers(estimate: Estimate | None, truth: float) -> bool:
 def trial(truth: Truth, log: Path) -> Figures:
     (fitted,) = duel.fit(log).players.values()
     reply = fitted.reply
+    if reply is None:
+        return {"Logs: reply recommended": [False], "Logs: warned of a misfit": [not fitted.fits]}
     edges = duel.matrix([reply.strategy, "optimal"], [truth.strategy]).edge
     real, optimal = edges.array[:, 0].tolist()
     (found,) = (model.parameters for model in fitted.models if model.family == truth.family)

@@ -76,17 +76,44 @@ def curve_strategy(name: str, evidence: Evidence, curve: Array) -> Strategy:
     return Strategy.of(name, Chart(rows, has_seen=False, rounded=True))
 
 
-def choices(evidence: Evidence, curve: Sequence[Point]) -> list[Observed]:
-    """For each spot that came up, how often the player stood."""
+def choices(evidence: Evidence, model: Strategy) -> list[Observed]:
+    """For each spot that came up in a hand with cards, how often the player stood.
+
+    Whether a hand has its cards may depend on how it ended, as when a bust is logged only as
+    "bust". That hides draws, so the model's chance is also for the hands with cards alone.
+    """
+    with_cards, every = evidence.ended.sum(axis=0), (evidence.ended + evidence.finals).sum(axis=0)
+    shown = np.divide(with_cards, every, out=np.ones(len(every)), where=every > 0)
+    fitted = points(evidence, _standing_where_shown(evidence, model, shown))
     return [
         _observed(point.total, point.soft, stood, stood + drew, point.stand)
-        for point, stood, drew in zip(curve, evidence.stood, evidence.drew, strict=True)
+        for point, stood, drew in zip(fitted, evidence.stood, evidence.drew, strict=True)
         if stood + drew
     ]
 
 
-def final_totals(evidence: Evidence, model: Strategy, by_kind: Array) -> list[Observed]:
-    """How often each total came up, from the evidence's `finals` or `ended`."""
+def _standing_where_shown(evidence: Evidence, model: Strategy, shown: Array) -> Array:
+    """As `standing_curve`, where only this share of the hands that end on each total is seen."""
+    curve = standing_curve(evidence, [model])
+    if not evidence.finals.any():
+        return curve
+    hands, (stand, weights) = evidence.hands, _stand_by_part(evidence, [model])
+    stand = evidence.on_hands(stand)
+    flow, bust = hands.forward(stand), shown[-1]
+    on_standing = shown[np.minimum(hands.in_steps(hands.score), len(shown) - 1), None]
+    # The backward pass counts a bust as 0, so it is given each share less that of the busts.
+    on_drawing = hands.backward(np.broadcast_to(on_standing - bust, stand.shape), stand)[1] + bust
+    stood, drew = (
+        np.bincount(evidence.spot_of, each @ weights, len(curve) + 1)[:-1]
+        for each in (flow.stands * on_standing, (flow.arrives - flow.stands) * on_drawing)
+    )
+    seen: Floats = np.divide(stood, stood + drew, out=curve, where=stood + drew > 0)
+    return seen.clip(0, 1)
+
+
+def final_totals(evidence: Evidence, model: Strategy) -> list[Observed]:
+    """How often each total came up, with or without its cards."""
+    by_kind = evidence.finals + evidence.ended
     counts = by_kind.sum(axis=0)
     if not counts.any():
         return []
@@ -127,10 +154,10 @@ def agreement(rows: Sequence[Observed]) -> float:
 
 
 def fairly_dealt(evidence: Evidence, model: Strategy) -> bool:
-    """Whether the hands with cards end as they should, given a model that fits their choices."""
+    """Whether the hands end as they should, given a model that fits their choices."""
     if evidence.drew_on_target or evidence.watches or evidence.interrupted:
         return True  # choices that the model leaves out may have moved the totals
-    return agreement(final_totals(evidence, model, evidence.ended)) >= _UNFAIR
+    return agreement(final_totals(evidence, model)) >= _UNFAIR
 
 
 def curves_from_counts(

@@ -41,6 +41,12 @@ def test_the_fit_is_the_library_s(ask, tmp_path):
     assert "error" in ask("opponent/read", log=str(path))
 
 
+def test_a_log_in_doubt_gets_no_reply_and_no_seat_to_play_from(ask):
+    found = ask("opponent/fit", log=sent("cards\n" + "5 4\n2 8\n" * 20), player="")["result"]
+    assert (found["reply"], found["mySeat"]) == (None, None)
+    assert "in doubt" in found["verdict"]
+
+
 @pytest.mark.parametrize(
     ("text", "field", "words"),
     [

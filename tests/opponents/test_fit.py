@@ -147,7 +147,7 @@ def test_three_hands_lean_on_the_prior(cli, log):
 
 def test_hands_without_a_choice_are_no_evidence(log):
     fitted = only(log("cards\n" + "A K\n" * 40))
-    assert (fitted.hands, fitted.choices, fitted.reply.recommended) == (40, (), "optimal")
+    assert (fitted.hands, fitted.choices, fitted.reply) == (40, (), None)
     centre = fitted.parameters["centre"]
     prior = 17 - 1.96 * 1.5, 17 + 1.96 * 1.5
     assert (centre.low, centre.high) == pytest.approx(prior, abs=0.2)
@@ -186,7 +186,33 @@ def test_a_player_like_no_model_is_flagged_and_still_beaten(cli, dealt):
 def test_a_log_of_busts_alone_is_not_trusted(text, warning, log):
     fitted = only(log(text))
     assert warning in fitted.notes[0]
-    assert (fitted.reply.recommended, fitted.reply.reason) == ("optimal", "doubtful log")
+    assert fitted.reply is None
+
+
+@pytest.mark.parametrize("copies", [3, 30])
+def test_a_log_in_doubt_gives_no_reply_anywhere(cli, log, copies):
+    assert duel.fit(log("cards\n" + "5 4\n2 8\n" * copies)).reply is None
+    assert cli("fit log.csv --json").json["reply"] is None
+    said = words(cli("fit log.csv"))
+    assert "No reply is given" in said
+    assert "Play " not in said
+    run = cli("fit log.csv --save reply.csv --plot fit.svg")
+    assert (run.code, "in doubt" in run.stderr) == (2, True)
+    assert [path.name for path in Path().glob("*.*")] == ["log.csv"]
+
+
+@pytest.mark.parametrize("family", [LIMIT, FEEL])
+@pytest.mark.parametrize("without_cards", [range(22, 32), range(19, 22)], ids=["busts", "high"])
+def test_a_player_is_found_whichever_hands_lack_their_cards(log, family, without_cards):
+    (player, _, parameters), dice, rows = PLAYERS[family], random.Random(3), ["cards,total"]
+    for _ in range(1_500):
+        cards, total = logs.deal(player, dice)
+        alone = f",{'bust' if total > 21 else total}"
+        rows.append(alone if total in without_cards else " ".join(map(str, cards)) + ",")
+    fitted = only(log("\n".join(rows)))
+    assert (fitted.models[0].family, fitted.fits, fitted.notes) == (family, True, ())
+    for parameter, (truth, error) in parameters.items():
+        assert fitted.parameters[parameter].value == pytest.approx(truth, abs=2 * error)
 
 
 def test_json_keys(cli, log):

@@ -250,5 +250,5 @@ def test_what_is_not_used_is_told(saved, text, note):
 @pytest.mark.parametrize("write", [J, score])
 def test_hands_as_dealt_are_doubted(saved, write):
     result = duel.fit(saved("\n".join(str(write(hand[:2])) for hand in HANDS)))
-    assert result.reply.reason == "doubtful log"
+    assert result.reply is None
     assert "finished hands" in " ".join(result.players[""].notes)

@@ -46,22 +46,14 @@ class Counterplay:
     baseline: str  # what to play without a model: "optimal", or in a game of turns a limit
     baseline_edge: Estimate
     recommended: str  # "reply", or the baseline
-    reason: str  # "gain", or why not: "few hands", "unsure", "no gain" or "doubtful log"
+    reason: str  # "gain", or why not: "few hands", "unsure" or "no gain"
     more_hands: int | None  # to settle it; None if it is settled, or more of the same would not
 
 
 def counter(
-    game: Game,
-    seat: Seat,
-    typical: Strategy,
-    possible: Sequence[Strategy],
-    hands: int,
-    trusted: bool,
+    game: Game, seat: Seat, typical: Strategy, possible: Sequence[Strategy], hands: int
 ) -> Counterplay:
-    """Reply from this seat to the `typical` opponent, and score it against all `possible` ones.
-
-    Unless those are `trusted` to be like the real one, the reply is never recommended.
-    """
+    """Reply from this seat to the `typical` opponent, and score it against all `possible` ones."""
     rules = game.rules
     if rules.in_turns:
         simple, baseline = _best_simple(game, seat, possible), str(best_limits(rules)[seat])
@@ -82,9 +74,7 @@ def counter(
     # The interval narrows with the square root of the hands, until it clears 0.
     needed = hands * (2 * gains.std() / max(gain.value, WORTH_HAVING)) ** 2
     more = math.ceil(max(needed - hands, FEWEST_HANDS - hands, hands / 2))
-    if not trusted:
-        reason = "doubtful log"
-    elif settled:
+    if settled:
         reason = "gain" if worthwhile else "no gain"
     else:
         reason = "few hands" if hands < FEWEST_HANDS else "unsure"

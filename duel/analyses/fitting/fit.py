@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -22,9 +22,12 @@ from duel.opponents.logged import Logged
 from duel.opponents.models import Prior
 from duel.reading.logs.doubts import unfinished
 from duel.reading.logs.log import Log, read_log
+from duel.strategies.policy import Strategy
 
 MAX_PLAYERS = 200
 _POSSIBLE_PLAYERS = 400
+_FEW_WITHOUT_CARDS = 0.02  # of the hands: too few to skew the counts of choices
+_MISFIT = "No model fits: even the best is unlike these hands."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,9 +43,9 @@ class PlayerFit(Shown):
     fits: bool  # False if even the best model is unlike the hands
     curve: tuple[checking.Point, ...]  # the best model, on every total
     choices: tuple[checking.Observed, ...]  # stands, from hands with cards
-    totals: tuple[checking.Observed, ...]  # final totals, from hands without
+    totals: tuple[checking.Observed, ...]  # of all the hands, if any has only its total
     prior: str
-    reply: Counterplay
+    reply: Counterplay | None  # None if the log is in doubt; the notes then say why
     notes: tuple[str, ...]
 
 
@@ -65,8 +68,8 @@ class Fit(Shown):
         return self._only().strategy
 
     @property
-    def reply(self) -> Counterplay:
-        """The reply to the one player."""
+    def reply(self) -> Counterplay | None:
+        """The reply to the one player, or None if the log is in doubt."""
         return self._only().reply
 
     def _only(self) -> PlayerFit:
@@ -194,34 +197,22 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
     models = belief.families()
     winner = resolve_one(str(models[0].strategy), rules, seat)
     curve = checking.points(evidence, checking.standing_curve(evidence, [winner]))
-    choices = checking.choices(evidence, curve)
-    totals = checking.final_totals(evidence, winner, evidence.finals)
+    choices = checking.choices(evidence, winner)
+    totals = checking.final_totals(evidence, winner) if evidence.finals.any() else []
     fits = checking.agreement([*choices, *totals]) >= checking.MISFIT
-    notes = []
-    if fits or not choices:
-        possible = belief.draws(_POSSIBLE_PLAYERS)
-    else:
-        possible = checking.curves_from_counts(evidence, winner, _POSSIBLE_PLAYERS, belief.random)
-    if not fits:
-        basis = "rests on the counts for each total instead" if choices else "may be well off"
-        notes.append(f"No model fits: even the best is unlike these hands. The reply {basis}.")
-    trusted = fits or bool(choices)
-    if fits and not checking.fairly_dealt(evidence, winner):
-        trusted = False
-        notes.append(
-            "The cards are unlike fair deals under these rules. If the log keeps only some hands, "
-            "such as the busts, the model is misled."
-        )
-    if evidence.interrupted and evidence.finals.any():
-        trusted = False
-        notes.append(
-            "Under these rules the opponent's bust cuts long hands short most often, so totals "
-            "alone make a player look more cautious than they are. Log the cards."
-        )
-    finished = Counter({hand: n for hand, n in hands.items() if not hand.cut_short(rules)})
-    if doubt := unfinished(name, finished, rules):
-        trusted = False
-        notes.append(doubt)
+    doubts = list(_doubts(name, hands, evidence, winner, fits))
+    notes, reply = list(doubts), None
+    if not doubts:
+        if fits:
+            possible = belief.draws(_POSSIBLE_PLAYERS)
+        else:
+            notes.append(f"{_MISFIT} The reply rests on the counts for each total instead.")
+            possible = checking.curves_from_counts(
+                evidence, winner, _POSSIBLE_PLAYERS, belief.random
+            )
+        average = checking.standing_curve(evidence, possible)
+        typical = checking.curve_strategy(name, evidence, average)
+        reply = counter(game, other_seat(seat), typical, possible, evidence.telling)
     if left_out := logged.total() - evidence.size:
         notes.append(
             f"Left out, as played in the {SEAT_NAMES[other_seat(seat)]} seat: {left_out:,} hands."
@@ -230,7 +221,6 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
         notes.append(
             f"Draws on {rules.target}, which no model allows for: {evidence.drew_on_target:,}."
         )
-    typical = checking.curve_strategy(name, evidence, checking.standing_curve(evidence, possible))
     return PlayerFit(
         player=name,
         seat=SEAT_NAMES[seat],
@@ -243,6 +233,28 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
         choices=tuple(choices),
         totals=tuple(totals),
         prior=f"people stop near {centre}, give or take {prior.width:g}",
-        reply=counter(game, other_seat(seat), typical, possible, evidence.telling, trusted),
+        reply=reply,
         notes=tuple(notes),
     )
+
+
+def _doubts(
+    name: str, hands: Counter[Logged], evidence: Evidence, model: Strategy, fits: bool
+) -> Iterator[str]:
+    """Yield each reason to think that the log does not show how this person plays."""
+    rules = evidence.rules
+    if not fits and evidence.finals.sum() > _FEW_WITHOUT_CARDS * evidence.size:
+        yield f"{_MISFIT} Give the cards of every hand, which show each choice."
+    if fits and not checking.fairly_dealt(evidence, model):
+        yield (
+            "The cards are unlike fair deals under these rules. If the log keeps only some hands, "
+            "such as the busts, the model is misled."
+        )
+    if evidence.interrupted and evidence.finals.any():
+        yield (
+            "Under these rules the opponent's bust cuts long hands short most often, so totals "
+            "alone make a player look more cautious than they are. Log the cards."
+        )
+    finished = Counter({hand: n for hand, n in hands.items() if not hand.cut_short(rules)})
+    if doubt := unfinished(name, finished, rules):
+        yield doubt

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import duel
+from duel.analyses.fitting.counter import Counterplay
 from duel.analyses.fitting.fit import MAX_PLAYERS, PlayerFit
 from duel.app.door import Asked, FieldError
 from duel.errors import DuelError
@@ -84,12 +85,12 @@ def fit(asked: Asked) -> dict[str, Any]:
     return {
         "who": f"{who}, from {plural(fitted.hands, 'hand')}",
         "strategy": fitted.strategy,
-        "mySeat": fitted.reply.seat,
-        "verdict": words.recommendation(fitted, rules) if enough else words.too_few_words(fitted),
+        "mySeat": fitted.reply and fitted.reply.seat,
+        "verdict": words.recommendation(fitted, rules),
         "warnings": fitted.notes,
         "notes": [_for_page(note, path) for note in found.notes],
         "model": _model(fitted) if enough else None,
-        "reply": _reply(fitted, rules) if enough else None,
+        "reply": _reply(fitted.reply, rules) if enough and fitted.reply else None,
     }
 
 
@@ -155,8 +156,8 @@ def _observed(rows: tuple[Observed, ...]) -> list[dict[str, Any]]:
     ]
 
 
-def _reply(fitted: PlayerFit, rules: Rules) -> dict[str, Any]:
-    reply, book = fitted.reply, fitted.reply.strategy
+def _reply(reply: Counterplay, rules: Rules) -> dict[str, Any]:
+    book = reply.strategy
     options = [
         ("the full reply", reply.edge, reply.risk),
         (f"the simple rule {reply.simple}", reply.simple_edge, reply.simple_risk),

@@ -134,12 +134,15 @@ function modelSection({ who, strategy, warnings, notes, model }, told) {
 }
 
 function replySection({ strategy, mySeat, verdict, reply }, rules) {
+  const heading = element("h2", {}, "What beats them");
+  // A log in doubt has no reply, and so no seat to play it from.
+  if (!mySeat) return element("section", { id: "reply" }, heading, element("p", { class: "notice strong" }, verdict));
   const link = (screen, text, kind) =>
     element("a", { class: kind, href: `/${screen}?${new URLSearchParams({ ...rules, against: strategy, seat: mySeat })}` }, text);
   const chart = element("div", {});
   chart.innerHTML = reply?.chart ?? ""; // from the report's template, which escapes every value
   const risk = reply?.options.some((row) => row.at(-1)) && "Risk is how far you can fall below optimal's guarantee, if the model is wrong.";
-  return element("section", { id: "reply" }, element("h2", {}, "What beats them"),
+  return element("section", { id: "reply" }, heading,
     element("p", { class: "notice good strong" }, verdict),
     reply && element("p", {}, `${reply.rule} ${reply.gain}`),
     element("div", { class: "row" }, link("play", "Play against this model", "go primary"), link("advise", "Get advice against it", "go")),

@@ -95,7 +95,8 @@ def response(result: duel.Response) -> Document:
 def fit(result: duel.Fit) -> Document:
     """One player's figures at the top level, or those of several under "players"."""
     players: dict[str, Document] = {
-        name: fields_of(fitted) | {"reply": _with_chart(fitted.reply, result.rules)}
+        name: fields_of(fitted)
+        | {"reply": fitted.reply and _with_chart(fitted.reply, result.rules)}
         for name, fitted in result.players.items()
     }
     shared = {"skipped": result.skipped, "rules": result.rules}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import duel
 from duel import casino
 from duel.basics.writing import write_file
+from duel.errors import DuelError
 from duel.game.deck import Points, points_between
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS
@@ -29,6 +30,9 @@ def save_response(result: duel.Response, path: Path) -> None:
 
 
 def save_fitted_reply(result: duel.Fit, path: Path) -> None:
+    if result.reply is None:
+        (fitted,) = result.players.values()
+        raise DuelError(f"There is no reply to save, since the log is in doubt. {fitted.notes[0]}")
     _save_playbooks([result.reply.strategy], result.rules, path)
 
 

@@ -39,6 +39,7 @@ def plot_fit(result: Fit, path: Path) -> None:
             top = -row * (_HEIGHT + 1.2 * _GAP)
             name, model = labels([fitted.player or "The player"])[0], fitted.strategy
             misfit = "" if fitted.fits else " (does not fit)"
+            misfit = misfit if fitted.reply else " (the log is in doubt)"
             heading = f"{name}, {plural(fitted.hands, 'hand')}: {model}{misfit}"
             canvas.text(0, top + 0.15, heading, size=10, weight="bold")
             for column, panel in enumerate(_panels(fitted, result.rules)):

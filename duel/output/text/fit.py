@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from duel.analyses.fitting.counter import Counterplay
 from duel.analyses.fitting.fit import Fit, PlayerFit
 from duel.game.rules import Rules
 from duel.opponents.checking import Observed
@@ -16,7 +17,6 @@ from duel.output.words.fit import (
     range_words,
     recommendation,
     spot_name,
-    too_few_words,
 )
 
 _MOST_ROWS = 40
@@ -33,7 +33,7 @@ def show_fit(result: Fit, all_exceptions: bool = False) -> None:
             style="bold",
         )
         if fitted.hands < FEWEST_FOR_TABLES:
-            _show_too_few(fitted)
+            _show_too_few(fitted, result.rules)
             continue
         write(printable(f"Best model: {fitted.strategy}") + "\n")
         say(*(f"  {name}: {range_words(e)}" for name, e in fitted.parameters.items()))
@@ -41,17 +41,17 @@ def show_fit(result: Fit, all_exceptions: bool = False) -> None:
         _show_models(fitted)
         _show_observed(fitted.choices, ["holding", "stood"])
         _show_observed(fitted.totals, ["ended on", "hands"])
-        if fitted.reply.reason == "doubtful log":  # its edges would be promises without a basis
+        if fitted.reply is None:
             say("")
         elif result.rules.in_turns:
-            _show_simple_reply(fitted, result.rules)
+            _show_simple_reply(fitted.reply, result.rules)
         else:
-            _show_reply(fitted, result.rules, all_exceptions)
+            _show_reply(fitted.reply, result.rules, all_exceptions)
         say(recommendation(fitted, result.rules), style="bold")
 
 
-def _show_too_few(fitted: PlayerFit) -> None:
-    say(too_few_words(fitted))
+def _show_too_few(fitted: PlayerFit, rules: Rules) -> None:
+    say(recommendation(fitted, rules))
     say(*(f"Warning: {note}" for note in fitted.notes))
     write(printable(f"Best guess so far: {fitted.strategy}") + "\n")
     say(f"It leans on the prior: {fitted.prior}.")
@@ -93,8 +93,7 @@ def _show_observed(rows: Sequence[Observed], titles: list[str]) -> None:
         say(f"That is one total in {step}; --json and --plot have them all.")
 
 
-def _show_reply(fitted: PlayerFit, rules: Rules, all_exceptions: bool) -> None:
-    reply = fitted.reply
+def _show_reply(reply: Counterplay, rules: Rules, all_exceptions: bool) -> None:
     say("")
     lead = f"The full reply{seat_words(rules, reply.seat)}:"
     show_playbook(reply.strategy, rules, lead, all_exceptions)
@@ -114,9 +113,8 @@ def _show_reply(fitted: PlayerFit, rules: Rules, all_exceptions: bool) -> None:
     )
 
 
-def _show_simple_reply(fitted: PlayerFit, rules: Rules) -> None:
+def _show_simple_reply(reply: Counterplay, rules: Rules) -> None:
     """In a game of turns, where the reply is a limit or a pair."""
-    reply = fitted.reply
     say("")
     show_rule(reply.strategy, rules, f"The best simple reply{seat_words(rules, reply.seat)}:")
     options = {

@@ -1,5 +1,6 @@
 """A fitted player and the reply to them, in words."""
 
+from duel.analyses.fitting.counter import Counterplay
 from duel.analyses.fitting.fit import PlayerFit
 from duel.game.rules import Rules
 from duel.opponents.belief import Estimate
@@ -9,10 +10,10 @@ from duel.output.words.common import about
 FEWEST_FOR_TABLES = 10  # hands
 
 
-def too_few_words(fitted: PlayerFit) -> str:
-    more = fitted.reply.more_hands
+def _too_few_words(reply: Counterplay) -> str:
+    more = reply.more_hands
     advice = f" About {about(more)} more hands should settle it." if more else ""
-    return f"That is too few to tell how they play. Play {fitted.reply.baseline} for now.{advice}"
+    return f"That is too few to tell how they play. Play {reply.baseline} for now.{advice}"
 
 
 def range_words(estimate: Estimate) -> str:
@@ -35,6 +36,10 @@ def interval_words(estimate: Estimate) -> str:
 
 def recommendation(fitted: PlayerFit, rules: Rules) -> str:
     reply = fitted.reply
+    if reply is None:
+        return "No reply is given, since the log is in doubt. Put it right, and fit it again."
+    if fitted.hands < FEWEST_FOR_TABLES:
+        return _too_few_words(reply)
     # Where something is seen, a simple rule can be worse than optimal.
     simple_will_do = reply.edge.value - reply.simple_edge.value < reply.gain.value / 4
     choice = f"the reply, or simply {reply.simple}" if simple_will_do else "the full reply"
@@ -42,7 +47,6 @@ def recommendation(fitted: PlayerFit, rules: Rules) -> str:
     verdict = {
         "gain": f"Play {choice}: the log is long enough to show that this gains.",
         "no gain": f"Play {usual}: there is next to nothing to gain.",
-        "doubtful log": f"Play {usual}: the model is in doubt, so no edge is promised.",
         "unsure": f"Play {usual} for now. The gain may be only luck in the log.",
         "few hands": f"Play {usual} for now. So few choices lean on the prior ({fitted.prior}).",
     }[reply.reason]
