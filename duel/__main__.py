@@ -16,19 +16,15 @@ def main(trust_folder: bool = False) -> None:
     if not trust_folder:  # multiprocessing starts `python -c`, which would look there first
         os.environ["PYTHONSAFEPATH"] = "1"
     gc.set_threshold(100_000)  # imports make many objects and no garbage
-    from duel.basics.memory import OUT_OF_MEMORY, ran_out_of_memory
+    from duel.basics.memory import exit_if_out_of_memory
 
     try:
-        from duel.cli import make_app
+        with exit_if_out_of_memory():
+            from duel.cli import make_app
 
-        make_app("".join(sys.argv[1:2]))(prog_name="duel")
+            make_app("".join(sys.argv[1:2]))(prog_name="duel")
     except KeyboardInterrupt:  # while still loading
         sys.exit(INTERRUPTED)
-    except Exception as error:
-        if not ran_out_of_memory(error):
-            raise
-        print(f"Error: {OUT_OF_MEMORY}", file=sys.stderr)  # `output` may be what failed to load
-        sys.exit(2)
     finally:
         gc.freeze()  # spares the collections at exit
 

@@ -17,6 +17,7 @@ from starlette.types import Receive, Scope, Send
 from duel.app.door import MOST_UPLOAD_BYTES, Asked
 from duel.app.screens import SCREENS
 from duel.app.workers import Workers
+from duel.basics.memory import OUT_OF_MEMORY, ran_out_of_memory
 from duel.errors import DuelError, ProofError
 from duel.output.documents import json_text
 
@@ -110,9 +111,10 @@ async def _answer(
             )
         except (DuelError, ProofError) as error:
             line = json_text({"error": str(error), "field": getattr(error, "field", "")})
-        except Exception:
-            logging.getLogger(__name__).exception("A request failed.")
-            line = json_text({"error": _FAULT, "field": ""})
+        except Exception as error:
+            if not (no_memory := ran_out_of_memory(error)):
+                logging.getLogger(__name__).exception("A request failed.")
+            line = json_text({"error": OUT_OF_MEMORY if no_memory else _FAULT, "field": ""})
         lines.put_nowait((line, False))
 
     async def watch() -> None:

@@ -15,6 +15,7 @@ import uvicorn
 
 from duel.app.guards import LOOPBACK_NAMES
 from duel.app.site import make_site
+from duel.app.workers import Workers
 from duel.errors import DuelError
 from duel.output.streams import write
 
@@ -31,22 +32,22 @@ def serve(port: int | None, open_browser: bool, share: bool) -> None:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         ending = f":{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
         here, *elsewhere = (f"http://{host}{ending}" for host in (LOOPBACK_NAMES[0], *shared))
-        stopping = threading.Event()
-        site = make_site((*LOOPBACK_NAMES, *shared), token, stopping)
         write(f"{here}\nduel is running at that address. Press Ctrl-C to stop it.\n")
         if elsewhere:
             write(invitation(elsewhere))
         if open_browser:  # on a thread, since some browsers do not return until they close
             threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
-        config = uvicorn.Config(
-            site,
-            log_level="warning",
-            ws="none",
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=3,
-        )
         with suppress(KeyboardInterrupt):
+            # The workers start here, since uvicorn would show a failure as a traceback.
+            stopping = threading.Event()
+            config = uvicorn.Config(
+                make_site((*LOOPBACK_NAMES, *shared), token, Workers(stopping)),
+                log_level="warning",
+                ws="none",
+                proxy_headers=False,
+                server_header=False,
+                timeout_graceful_shutdown=3,
+            )
             _Server(config, stopping).run([listener])
 
 

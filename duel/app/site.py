@@ -1,6 +1,5 @@
 """Puts the app together: a page for each screen, their files, and the endpoints, behind guards."""
 
-import threading
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
@@ -27,8 +26,11 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 def make_site(
     hosts: Collection[str] = LOOPBACK_NAMES,
     token: str | None = None,
-    stopping: threading.Event | None = None,
+    workers: Workers | None = None,
 ) -> ASGIApp:
+    """Return the app. It closes its workers at its end, and starts its own if given none."""
+    for screen in SCREENS.values():
+        screen.endpoints()  # which loads them
     pages = {f"/{name}": _page(screen) for name, screen in SCREENS.items()}
     pages["/"] = next(iter(pages.values()))
     files = {
@@ -46,10 +48,8 @@ def make_site(
 
     @asynccontextmanager
     async def with_workers(app: Starlette) -> AsyncIterator[dict[str, Workers]]:
-        with closing(Workers(stopping)) as workers:
-            for screen in SCREENS.values():
-                screen.endpoints()
-            yield {"workers": workers}
+        with closing(workers or Workers()) as running:
+            yield {"workers": running}
 
     routes = [
         Route("/api/{screen}/{endpoint}", Calls(), methods=["POST"]),

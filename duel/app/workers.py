@@ -18,7 +18,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from duel.basics.memory import OUT_OF_MEMORY, ran_out_of_memory
+from duel.basics.memory import OUT_OF_MEMORY, exit_if_out_of_memory, ran_out_of_memory
 from duel.basics.status import listening
 from duel.errors import DuelError, ProofError
 
@@ -119,8 +119,13 @@ class _Worker:
         self.process = _processes.Process(
             target=_serve, args=(theirs, self._scratch.name), daemon=True
         )
-        self.process.start()
-        theirs.close()
+        try:
+            self.process.start()
+        except (EOFError, ConnectionError):  # the warm process that it is forked from has died
+            self._scratch.cleanup()
+            raise DuelError("A worker could not start, perhaps for lack of memory.") from None
+        finally:
+            theirs.close()
 
     def do(self, job: Job, stopping: threading.Event) -> tuple[bool, Any]:
         """Whether the job raised an error, and that error or its result."""
@@ -155,6 +160,7 @@ class _Worker:
         self._scratch.cleanup()
 
 
+@exit_if_out_of_memory()
 def _serve(pipe: Connection, scratch: str) -> None:
     """A worker's whole life."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us

@@ -3,7 +3,7 @@
 import errno
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 OUT_OF_MEMORY = "duel ran out of memory. Try a smaller game, or give it more memory."
@@ -41,6 +41,18 @@ def ran_out_of_memory(error: BaseException | None) -> bool:
         or (any(sign in str(error) for sign in _SIGNS_UNDER_A_LIMIT) and bool(_own_limits()))
         or ran_out_of_memory(error.__cause__ or error.__context__)
     )
+
+
+@contextmanager
+def exit_if_out_of_memory() -> Iterator[None]:
+    """If the block runs out of memory, end the process with a plain message and status 2."""
+    try:
+        yield
+    except Exception as error:
+        if not ran_out_of_memory(error):
+            raise
+        print(f"Error: {OUT_OF_MEMORY}", file=sys.stderr)  # `output` may be what failed to load
+        sys.exit(2)
 
 
 if sys.platform == "linux":

@@ -3,6 +3,9 @@
 import asyncio
 import json
 import os
+import signal
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -21,6 +24,20 @@ def test_it_listens_on_loopback_only(server):
     (listening,) = [each.laddr for each in sockets if each.status == psutil.CONN_LISTEN]
     assert server.address == f"http://{listening.ip}:{listening.port}/"
     assert listening.ip == "127.0.0.1"
+
+
+def test_no_process_imports_from_the_current_folder(tmp_path):
+    for name in ("random", "signal", "numpy"):
+        (tmp_path / f"{name}.py").write_text("open('imported', 'w').close()")
+    command = [sys.executable, "-m", "duel", "serve", "--port", "0", "--no-open"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = f"{server.stdout.readline().strip()}api/explore/limits"
+            reply = httpx2.post(address, json={}, timeout=120, trust_env=False)
+        finally:
+            server.send_signal(signal.SIGINT)
+    assert '"result"' in reply.text
+    assert not (tmp_path / "imported").exists()
 
 
 def test_ten_browsers_at_once_get_their_own_answers(served):
@@ -61,6 +78,8 @@ def test_a_worker_that_dies_or_takes_too_long_is_replaced(monkeypatch):
         with pytest.raises(RuntimeError, match="ValueError"):
             await pool.run(int, "x")
         assert await pool.run(os.getpid) == first
+        with pytest.raises(DuelError, match="ran out of memory"):
+            await pool.run(bytes, 2**60)
         with pytest.raises(DuelError, match="ended early"):
             await pool.run(os._exit, 1)
         second = await pool.run(os.getpid)
