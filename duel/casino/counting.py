@@ -125,7 +125,7 @@ def parse_system(given: SystemLike) -> System:
     """Return a system by its name, by tags such as "2..6=1,10=-1,A=-1", or by ten numbers."""
     if isinstance(given, Mapping):
         given = ",".join(f"{card}={tag}" for card, tag in given.items())
-    text = str(given).strip().lower().replace("−", "-")
+    text = str(given).strip().lower()
     squeezed = re.sub(r"[^a-z0-9]", "", text)
     for name, tags in SYSTEMS.items():
         if _ALIASES.get(squeezed, squeezed) == name.replace("-", ""):
@@ -149,8 +149,8 @@ def _tags_by_card(parts: list[str]) -> list[float]:
     for part in parts:
         cards, _, written = part.partition("=")
         tag = plain_number(written)
-        ends = standard_cards(re.sub(r"\.\.|-", " ", cards))
-        is_range = len(ends) == 2 and ends[0] < ends[1] and re.search(r"\.\.|-", cards)
+        ends = standard_cards(re.sub(r"\.\.|[-−–]", " ", cards))
+        is_range = len(ends) == 2 and ends[0] < ends[1] and re.search(r"\.\.|[-−–]", cards)
         if tag is None or not (len(ends) == 1 or is_range):
             raise DuelError(
                 f"Cannot read the tag {quoted(part)}. Write tags like 2..6=1,10=-1,A=-1."
@@ -225,7 +225,9 @@ def parse_any_ramp(given: RampLike | None) -> Ramp:
     steps: dict[float, float] = {}
     text, running = re.subn(r"(?i)^running[\s:]*", "", str(given).strip())
     for part in re.split(r"[\s,;]+", re.sub(r"\s*[=:]\s*", "=", text)):
-        count, bet = map(plain_number, part.replace("−", "-").partition("=")[::2])
+        count, bet = map(plain_number, part.partition("=")[::2])
+        if re.search("[0-9][-−–]=", part):  # 1- may be -1, or 1 and below
+            count = None
         if count is None or bet is None or not 0 <= bet <= MAX_BET or count in steps:
             raise DuelError(
                 f"Cannot read {quoted(part)} in the ramp. Give each count once, with a bet "

@@ -7,7 +7,9 @@ from duel.errors import DuelError, quoted
 from duel.game.seats import FIRST, ORDINALS, Seat
 from duel.game.seen import NOTHING, Seen
 
-_PLAIN_MARKS = str.maketrans("−–—‐‑⁄’‘", "-----/''", "\u200b\u200e\u200f\ufeff")
+_PLAIN_MARKS = str.maketrans("−–—‐‑‒⁄’‘", "------/''", "\u200b\u200e\u200f\ufeff")
+_FRACTION = re.compile("(?<=[0-9])(?=[¼-¾⅐-⅞])")
+_RAISED = re.compile("(?<=[0-9])(?=[¹²³⁰-₉①-⑳])")
 _SEATS: dict[str, Seat | None] = {
     **dict.fromkeys(("", "any", "both", "*", "-")),
     **{
@@ -26,6 +28,7 @@ _DATE = re.compile(
 def plain(cell: str) -> str:
     """Return the cell in lower case and evenly spaced, without a spreadsheet's marks for text."""
     if not cell.isascii():
+        cell = _RAISED.sub("^", _FRACTION.sub(" ", cell))  # or 1½ would be 11/2, and 3² be 32
         cell = unicodedata.normalize("NFKC", cell).translate(_PLAIN_MARKS)
     text = " ".join(cell.lower().split())
     if text.startswith('="') and text.endswith('"'):

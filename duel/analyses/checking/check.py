@@ -67,8 +67,8 @@ def check(
     hands = int(hands) if isinstance(hands, float) and hands % 1 == 0 else hands
     hands = whole("hands", hands, FEWEST_HANDS, MOST_HANDS)
     units = UNITS if unit is None else (one_of("unit", unit, UNITS),)
-    grid, notes = read_partial(table)
-    numbered = isinstance(table, list | tuple | np.ndarray) or "no names" in " ".join(notes)
+    grid, notes = read_partial(table, hands)
+    numbered = "no names" in " ".join(notes)
     rows, columns = _sides(grid, limits, rules, numbered)
     grid = Grid(tuple(s.name for s in rows), tuple(s.name for s in columns), grid.array)
     dealt = Simulated(grid, hands, units)

@@ -6,20 +6,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
+from duel.basics.arrays import Array
+from duel.basics.numbers import local_number
 from duel.errors import DuelError, quoted
 from duel.reading.cells import plain
-from duel.reading.payoffs.rows import Row, filled_rows
+from duel.reading.payoffs.cells import MAX_SIDE, check_size, in_range
+from duel.reading.payoffs.rows import Row
 from duel.reading.payoffs.written import (
     WORKBOOK_DATE,
     all_numbers,
+    bare,
     has_numbers,
     is_date,
     is_garbled,
     is_number,
     pieces,
+    value,
 )
 from duel.reading.tables.separated import WHOLE_LINES
-from duel.reading.tables.sheet import Sheet
+from duel.reading.tables.sheet import HEADER_WITHIN, Sheet
 from duel.reading.tables.text import at_line, refusal
 from duel.reading.tables.workbook import cell_name
 
@@ -30,6 +37,8 @@ CORNER = re.compile(
 _NOTES_TITLE = re.compile(r"(note|comment|remark|description|source|date)s?")
 _STUCK_NUMBER = re.compile(r"[^0-9]*[^\W\d][,;|\t][-+]?[0-9.]+")  # a name and its first payoff
 _NAME_AND_NUMBER = re.compile(r"(.*[^\W\d]):? +([-+]?[0-9]+(?:[./][0-9]+)?)")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3} ?%?")
+_PAIR = re.compile(r"\(.+,.+\)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 # What stands for a payoff that is unknown, or is a payoff in a form that cannot be read.
 _NO_NOTE = re.compile(r"[#=].*|\W*(nan?|null|none|inf|infinity|tb[ad]|true|false|[0-9]\S*( \S+)?)")
@@ -52,10 +61,53 @@ class Block:
         name = cell_name(line, place) if in_workbook else place + 1
         return at_line(self.sheet.source, line, f"Cell {name}: {message}")
 
+    def numbers(self, skip: int = 0, hint: str = "") -> Array:
+        """Return the payoffs. 1.250 is a decimal where programs write it so, or other cells agree.
 
-def find_block(sheet: Sheet, notes: list[str]) -> Block:
-    """Return the table, and add to `notes` what was left out."""
-    rows = filled_rows(sheet)
+        The hint is for a cell at the top or the left that is no number.
+        """
+        written = {cell: bare(cell) for row in self.body for cell in row.cells[skip:]}
+        doubtful = {c: m[1] for c, text in written.items() if (m := _THOUSANDS.fullmatch(text))}
+        clear = (text for cell, text in written.items() if doubtful and cell not in doubtful)
+        marks = {m[1] for text in clear if (m := re.fullmatch(r"[-+]?[0-9]*([.,])[^.,]+", text))}
+        if self.sheet.separator not in (";", "\t") and "," not in marks:
+            marks.add(".")
+        if all(_PAIR.fullmatch(cell) for cell in written):
+            message = "If these are both players' payoffs, keep only the first player's."
+            raise self.fault(self.body[0].line, skip, f"{message} If not, write (1,5) as -1,5.")
+        table = np.empty((len(self.body), len(self.body[0].cells) - skip), dtype=object)
+        for row, (line, cells) in enumerate(self.body):
+            for column, cell in enumerate(cells[skip:]):
+                try:
+                    if not cell:
+                        raise DuelError("It is empty. Every pairing needs a number.")
+                    unsettled = cell in doubtful and marks != {doubtful[cell]}
+                    number = local_number(written[cell]) if unsettled else value(cell)
+                    if number is None:
+                        raise DuelError(f"Cannot read {quoted(cell)} as a number.")
+                    table[row, column] = in_range(number)
+                except DuelError as error:
+                    more = f" {hint}" * (value(cell) is None and not row * column)
+                    raise self.fault(line, column + skip, f"{error}{more}".rstrip()) from None
+        return table
+
+    def check_date(self, line: int, column: int, cell: str) -> None:
+        if is_date(cell):
+            raise self.fault(
+                line,
+                column,
+                f"It holds a date, {cell.removesuffix(' 00:00:00')}. A spreadsheet turns a "
+                "fraction such as 1/2 into a date: type =1/2 or 0.5, in a cell formatted as a "
+                "number, or '1/2 for a name.",
+            )
+
+
+def find_block(sheet: Sheet, rows: list[Row], notes: list[str]) -> Block:
+    """Return the table among a sheet's filled rows, and add to `notes` what was left out."""
+    try:  # with room for titles; the exact check comes later
+        check_size(len(rows) - HEADER_WITHIN, 1)
+    except DuelError as error:
+        raise at_line(sheet.source, rows[MAX_SIDE + HEADER_WITHIN].line, error) from None
     start, end = _extent(sheet.source, rows)
     margin = min(next(at for at, cell in enumerate(r.cells) if cell) for r in rows[start:end])
     body = [Row(line, cells[margin:]) for line, cells in rows[start:end]]
@@ -112,7 +164,8 @@ def _extent(source: str, rows: list[Row]) -> tuple[int, int]:
 
 def _is_prose(cells: list[str], numbers_in_a_row: int) -> bool:
     """Whether the line reads as a sentence or a remark, and has too few numbers for a row."""
-    if is_number(cells[0]) or sum(map(is_number, cells)) >= numbers_in_a_row:
+    footnote = cells[0].startswith("(") and any(map(_WORD.search, cells[1:2]))
+    if (is_number(cells[0]) and not footnote) or sum(map(is_number, cells)) >= numbers_in_a_row:
         return False
     text = " ".join(cells).strip()
     words_after = sum(bool(_WORD.search(cell)) for cell in cells[2:])
@@ -188,14 +241,8 @@ def _check(block: Block) -> None:
     for line, cells in (model, *block.body):
         for at, cell in enumerate(cells):
             is_name = has_corner and (line == model.line or not at)
-            if WORKBOOK_DATE.fullmatch(cell) or (is_date(cell) and not is_name):
-                raise block.fault(
-                    line,
-                    at,
-                    f"It holds a date, {cell.removesuffix(' 00:00:00')}. A spreadsheet turns a "
-                    "fraction such as 1/2 into a date: type =1/2 or 0.5, in a cell formatted as a "
-                    "number, or '1/2 for a name.",
-                )
+            if WORKBOOK_DATE.fullmatch(cell) or not is_name:
+                block.check_date(line, at, cell)
     for line, cells in block.body:
         if len(cells) != len(model.cells):
             hint = " Put quotation marks around a number with a decimal comma."

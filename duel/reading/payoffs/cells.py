@@ -1,20 +1,50 @@
 """What every source of a payoff table shares: its numbers, its names and its limits."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from duel.basics.arrays import Array, Grid
 from duel.errors import DuelError, quoted
+from duel.reading.tables.text import at_line
 
 MAX_SIDE = 500
 _LARGEST = 10**100
+_ROUNDING = 1e-15  # of the largest payoff: a program's floats p and 1 − p may not quite add up
 
 
 class PayoffTable(NamedTuple):
     grid: Grid  # of Fractions
     notes: tuple[str, ...] = ()
+
+
+class BothPayoffs(NamedTuple):
+    line: int
+    row: str
+    column: str
+    first: Fraction
+    second: Fraction
+
+
+def constant_sum_notes(source: str, cells: Sequence[BothPayoffs]) -> tuple[str, ...]:
+    """Refuse a game whose two payoffs do not always have one sum. Note a sum that is not 0."""
+    sums = [cell.first + cell.second for cell in cells]
+    total = Counter(sums).most_common(1)[0][0]
+    slack = _ROUNDING * max(abs(float(cell.first)) for cell in cells)
+    for cell, each in zip(cells, sums, strict=True):
+        if each != total and abs(each - total) > slack:
+            raise at_line(
+                source,
+                cell.line,
+                f"The game is not zero-sum or constant-sum: in row {quoted(cell.row)}, column "
+                f"{quoted(cell.column)}, the payoffs add up to {float(each):.15g}, and elsewhere "
+                f"to {float(total):.15g}.",
+            )
+    note = (
+        f"The two payoffs add up to {float(total):g} in every cell; figures are the row player's."
+    )
+    return (note,) if abs(total) > slack else ()
 
 
 def in_range(number: Fraction) -> Fraction:

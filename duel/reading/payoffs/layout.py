@@ -5,33 +5,33 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-import numpy as np
-
-from duel.basics.arrays import Array
-from duel.basics.numbers import local_number
-from duel.errors import DuelError, quoted
+from duel.errors import DuelError
 from duel.reading.cells import plain
-from duel.reading.payoffs.block import CORNER, Block, find_block, rising
-from duel.reading.payoffs.cells import PayoffTable, check_size, in_range, named_grid
-from duel.reading.payoffs.rows import Row, choose_sheet
+from duel.reading.payoffs.block import CORNER, find_block, rising
+from duel.reading.payoffs.cells import PayoffTable, check_size, named_grid
+from duel.reading.payoffs.pairings import read_pairings
+from duel.reading.payoffs.rows import Row, choose_sheet, filled_rows
 from duel.reading.payoffs.sums import without_sums
-from duel.reading.payoffs.written import all_numbers, has_numbers, is_number, value
+from duel.reading.payoffs.written import CURRENCY, all_numbers, has_numbers, is_number, value
 from duel.reading.tables.files import File
 from duel.reading.tables.text import at_line
 
 # The apostrophe that keeps a formula as text.
 _GUARD = re.compile(r"^'(?=['#]|//| *[-=+@\t])|(?<=;)'(?='| *[-=+@])")
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3} ?%?")
 _HOW_TO_NAME = 'If there are names, give them to rows and columns, with "name" at the top left.'
 
 
 def read_layout(file: File) -> PayoffTable:
     """Return the table of numbers in the first sheet that has one, with notes on what was left."""
     notes: list[str] = []
-    block = find_block(choose_sheet(file, notes), notes)
+    sheet = choose_sheet(file, notes)
+    filled = filled_rows(sheet)
+    if listed := read_pairings(sheet, filled, notes):
+        return listed
+    block = find_block(sheet, filled, notes)
     source = block.sheet.source
     header, named_rows = _find_names(source, block.header, block.body)
-    cells = _numbers(block, named_rows)
+    cells = block.numbers(named_rows, _HOW_TO_NAME)
     columns = [_GUARD.sub("", cell) for cell in header.cells[named_rows:]] if header else None
     rows = [_GUARD.sub("", row.cells[0]) for row in block.body] if named_rows else None
     unnamed = " and ".join(side for side, n in (("rows", rows), ("columns", columns)) if not n)
@@ -90,37 +90,17 @@ def _like_payoffs(across: list[str], down: list[str]) -> bool:
 
 def _like_names(cells: Sequence[str], rest: list[list[str]]) -> bool:
     """Whether a line of numbers stands out from the rest of the table as labels would."""
+    others = [cell for row in rest for cell in row]
+    counted = list(cells) == [f"({number + 1})" for number in range(max(len(cells), 2))]
+    if counted and (len(cells) > 2 or any(plain(cell).startswith("-") for cell in others)):
+        return True  # (1), (2) are not negative where other cells have a minus sign
+    if others and all(map(CURRENCY.search, cells)) and not any(map(CURRENCY.search, others)):
+        return all_numbers(cells)
     if not (labels := rising(cells)):
         return False
-    others = [value(cell) or Fraction() for row in rest for cell in row]
-    broken = any(number.denominator > 1 for number in others)
+    numbers = [value(cell) or Fraction() for cell in others]
+    broken = any(number.denominator > 1 for number in numbers)
     counting = labels[-1] - labels[0] == len(labels) - 1 > 1
     if counting and (broken or len(rest) == len(rest[0]) == len(labels)):
         return True
-    return labels[0] > max(map(abs, others)) and (broken or counting)
-
-
-def _numbers(block: Block, skip: int) -> Array:
-    """Return the payoffs. 1.250 is a decimal where programs write it so, or other cells agree."""
-    body = block.body
-    written = {cell: plain(cell) for row in body for cell in row.cells[skip:]}
-    doubtful = {cell: m[1] for cell, text in written.items() if (m := _THOUSANDS.fullmatch(text))}
-    clear = (text for cell, text in written.items() if doubtful and cell not in doubtful)
-    marks = {m[1] for text in clear if (m := re.fullmatch(r"[-+]?[0-9]*([.,])[^.,]+", text))}
-    if block.sheet.separator not in (";", "\t") and "," not in marks:
-        marks.add(".")
-    table = np.empty((len(body), len(body[0].cells) - skip), dtype=object)
-    for row, (line, cells) in enumerate(body):
-        for column, cell in enumerate(cells[skip:]):
-            try:
-                if not cell:
-                    raise DuelError("It is empty. Every pairing needs a number.")
-                unsettled = cell in doubtful and marks != {doubtful[cell]}
-                number = local_number(written[cell]) if unsettled else value(cell)
-                if number is None:
-                    raise DuelError(f"Cannot read {quoted(cell)} as a number.")
-                table[row, column] = in_range(number)
-            except DuelError as error:
-                hint = f" {_HOW_TO_NAME}" * (value(cell) is None and not row * column)
-                raise block.fault(line, column + skip, f"{error}{hint}") from None
-    return table
+    return labels[0] > max(map(abs, numbers)) and (broken or counting)

@@ -1,21 +1,27 @@
 """Reads Gambit's .nfg, in its payoff form and its outcome form."""
 
 import re
-from collections import Counter
 from fractions import Fraction
+from itertools import product
 from urllib.parse import unquote
 
 import numpy as np
 
-from duel.basics.arrays import Array, Grid
+from duel.basics.arrays import Array
 from duel.basics.numbers import exact_number
 from duel.errors import DuelError, quoted
-from duel.reading.payoffs.cells import PayoffTable, check_size, in_range, named_grid
+from duel.reading.payoffs.cells import (
+    BothPayoffs,
+    PayoffTable,
+    check_size,
+    constant_sum_notes,
+    in_range,
+    named_grid,
+)
 from duel.reading.tables.text import at_line
 
 _TOKEN = re.compile(r'"(?:\\.|[^"\\])*+"|[{}"]|[^\s,{}"]+', re.DOTALL)
 _NAMES_IN_TITLE = re.compile(r"; rows: ([^ ]+(?: [^ ]+)*?); columns: (.+)")
-_ROUNDING = 1e-15  # of the largest payoff: a program's floats p and 1 − p may not quite add up
 
 _Cell = tuple[Fraction, Fraction, int]  # both players' payoffs, and their line
 
@@ -79,11 +85,13 @@ def read_nfg(source: str, text: str) -> PayoffTable:
         grid = named_grid(first.reshape(len(sides[1]), -1).T, *sides)
     except DuelError as error:
         raise at_line(source, tokens.line, error) from None
-    total = _constant_sum(source, grid, cells)
-    note = (
-        f"The two payoffs add up to {float(total):g} in every cell; figures are the row player's."
-    )
-    return PayoffTable(grid, (note,) if total else ())
+    both = [
+        BothPayoffs(line, row, column, mine, theirs)
+        for (column, row), (mine, theirs, line) in zip(
+            product(grid.columns, grid.rows), cells, strict=True
+        )
+    ]
+    return PayoffTable(grid, constant_sum_notes(source, both))
 
 
 def _header(tokens: _Tokens) -> list[list[str]]:
@@ -144,20 +152,3 @@ def _outcomes(tokens: _Tokens) -> list[_Cell]:
         tokens.mark("}")
     tokens.mark("}")
     return outcomes
-
-
-def _constant_sum(source: str, grid: Grid, cells: list[_Cell]) -> Fraction:
-    sums = [first + second for first, second, _ in cells]
-    total = Counter(sums).most_common(1)[0][0]
-    slack = _ROUNDING * max(abs(float(cell[0])) for cell in cells)
-    for place, each in enumerate(sums):
-        if each != total and abs(each - total) > slack:
-            column, row = divmod(place, len(grid.rows))
-            raise at_line(
-                source,
-                cells[place][2],
-                f"The game is not zero-sum or constant-sum: in row {quoted(grid.rows[row])}, "
-                f"column {quoted(grid.columns[column])}, the payoffs add up to {float(each):.15g}, "
-                f"and elsewhere to {float(total):.15g}.",
-            )
-    return total if abs(total) > slack else Fraction()

@@ -13,22 +13,24 @@ from duel.errors import DuelError
 from duel.reading.cells import plain
 from duel.reading.payoffs.cells import PayoffTable
 from duel.reading.payoffs.layout import read_layout
+from duel.reading.payoffs.pairings import pairings_in_memory, read_pairings
 from duel.reading.payoffs.rows import Row, choose_sheet, filled_rows
 from duel.reading.payoffs.table import MAX_TABLE_BYTES, payoffs_in, read_payoffs
-from duel.reading.payoffs.written import is_number
+from duel.reading.payoffs.written import BLANK, is_number
 from duel.reading.tables.files import File, read_file
 from duel.reading.tables.separated import WHOLE_LINES
 from duel.reading.tables.text import Text
 
-_BLANK = re.compile(r"[-–—−.*x?]*|nan?|n/a|none|null")
 
-
-def read_partial(given: Any) -> PayoffTable:
-    """Return what `read_payoffs` does, with None in each cell that is blank."""
+def read_partial(given: Any, hands: int) -> PayoffTable:
+    """Return what `read_payoffs` does, with None in each blank cell, for so many hands a cell."""
     if not isinstance(given, str | os.PathLike):
-        return _from_memory(given)
+        if listed := pairings_in_memory(given, hands):
+            return listed
+        table, numbered = _from_memory(given), isinstance(given, list | tuple | np.ndarray)
+        return table._replace(notes=("The rows and columns have no names.",) * numbered)
     file = read_file(given, MAX_TABLE_BYTES)
-    return payoffs_in(file, lambda file: _with_blanks(file) or read_layout(file))
+    return payoffs_in(file, lambda file: _with_blanks(file, hands) or read_layout(file))
 
 
 def _from_memory(given: Any) -> PayoffTable:
@@ -44,11 +46,14 @@ def _from_memory(given: Any) -> PayoffTable:
     return PayoffTable(Grid(grid.rows, grid.columns, cells), notes)
 
 
-def _with_blanks(file: File) -> PayoffTable | None:
+def _with_blanks(file: File, hands: int) -> PayoffTable | None:
     """Return the table, read with 0 in its blanks and then emptied again; None if it has none."""
     notes: list[str] = []
     sheet = choose_sheet(file, notes)
-    rows = [row for row in filled_rows(sheet) if _names_a_limit(row)]
+    filled = filled_rows(sheet)
+    if listed := read_pairings(sheet, filled, notes, hands):
+        return listed
+    rows = [row for row in filled if _names_a_limit(row)]
     if len(rows) < 2:
         return None
     header, *body = rows
@@ -57,7 +62,7 @@ def _with_blanks(file: File) -> PayoffTable | None:
     for _, cells in body:
         cells += [""] * (len(header.cells) - len(cells))
         for at, column in enumerate(header.cells):
-            if at and column and _BLANK.fullmatch(plain(cells[at])):
+            if at and column and BLANK.fullmatch(plain(cells[at])):
                 blanks.add((cells[0], column))
                 cells[at] = "0"
     if not blanks:
@@ -79,7 +84,7 @@ def _names_a_limit(row: Row) -> bool:
     if is_number(row.cells[0]):
         return True
     rest = zip(numbered[1:], row.cells[1:], strict=True)
-    figures = [number or bool(_BLANK.fullmatch(plain(cell))) for number, cell in rest]
+    figures = [number or bool(BLANK.fullmatch(plain(cell))) for number, cell in rest]
     return any(numbered) and bool(figures) and all(figures[:-1]) and figures[0]
 
 

@@ -53,8 +53,8 @@ def filled_rows(sheet: Sheet) -> list[Row]:
             cells.pop()
         if cells and not _COMMENT.match(cells[0]) and not _RULE.fullmatch(" ".join(cells)):
             rows.append(Row(line, cells))
-            try:  # with room for titles and margins; the exact check comes later
-                check_size(len(rows) - HEADER_WITHIN, len(cells) - MAX_SIDE)
+            try:  # with room for titles, margins and a row for each pairing; checked again later
+                check_size((len(rows) - HEADER_WITHIN) // MAX_SIDE, len(cells) - MAX_SIDE)
             except DuelError as error:
                 raise at_line(sheet.source, line, error) from None
     return _open_panels(sheet.source, rows) if sheet.separator == "|" else rows
@@ -114,7 +114,8 @@ def _open_panels(source: str, rows: list[Row]) -> list[Row]:
         at: len(words)
         for _, cells in rows
         for at, cell in enumerate(cells)
-        if cells[1:] and not is_number(cell) and (words := cell.split())[1:] and all_numbers(words)
+        if cells[1:] and (words := cell.split())[1:] and all_numbers(words)
+        if "/" in cell or not is_number(cell)  # 1 000 is one number, and here 1 1/2 is two
     }
     opened = []
     for line, cells in rows:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -17,6 +18,8 @@ from duel.errors import DuelError, quoted
 from duel.reading.payoffs.cells import PayoffTable, check_size, in_range, named_grid
 from duel.reading.payoffs.layout import read_layout
 from duel.reading.payoffs.nfg import is_nfg, read_nfg
+from duel.reading.payoffs.pairings import holds_pairings, pairings_in_memory
+from duel.reading.payoffs.rows import choose_sheet, filled_rows
 from duel.reading.tables.files import File, read_file
 from duel.reading.tables.records import json_errors
 from duel.reading.tables.text import Text, refusal
@@ -28,7 +31,10 @@ def read_payoffs(given: Any) -> PayoffTable:
     """Return the row player's gains as fractions, from a file, a result, a frame or an array."""
     if isinstance(given, str | os.PathLike):
         return payoffs_in(read_file(given, MAX_TABLE_BYTES))
-    given = getattr(given, "edge", given)  # a Matrix or a Tournament
+    if listed := pairings_in_memory(given):
+        return listed
+    if not hasattr(given, "iloc"):  # a data frame may have a column of that name
+        given = getattr(given, "edge", given)  # a Matrix or a Tournament
     if isinstance(given, Grid):
         return PayoffTable(_from_cells(given.array, given.rows, given.columns))
     if hasattr(given, "index") and hasattr(given, "columns"):  # a data frame
@@ -42,9 +48,18 @@ def payoffs_in(file: File, read_cells: Callable[[File], PayoffTable] = read_layo
         text = file.lines().read()
         if is_nfg(text):
             return read_nfg(file.source, text)
-        if re.match(r'\s*\{\s*"', text):
+        if re.match(r'\s*\{\s*"', text) and not _lists_pairings(file, text):
             return PayoffTable(_from_document(file.source, text))
     return read_cells(file)
+
+
+def _lists_pairings(file: Text, text: str) -> bool:
+    """Whether JSON that starts as an object has records of pairings, and not a matrix."""
+    if re.search(r'"edge(_fractions)?"\s*:\s*\[\s*\[', text):
+        return False
+    with suppress(DuelError):
+        return holds_pairings(filled_rows(choose_sheet(file, [])))
+    return False
 
 
 def _from_document(source: str, text: str) -> Grid:

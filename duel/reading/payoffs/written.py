@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from duel.basics.numbers import exact_number, local_number
+from duel.basics.numbers import exact_number, local_number, plain_sign
 from duel.reading.cells import plain
 from duel.reading.tables.separated import SEPARATORS
 
@@ -17,13 +17,23 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _PIECE = re.compile(rf'[^{SEPARATORS}\s"%]+')
+CURRENCY = re.compile(r" ?[$€£¥₹] ?(?![0-9])|(?<![0-9 ]) ?[$€£¥₹] ?")
+BLANK = re.compile(r"[-–—−.*x?]*|nan?|n/a|<na>|none|null")
+
+
+def bare(cell: str) -> str:
+    """Return a cell without its currency, and with any sign in front: $(1.00) is -1.00."""
+    if cell.lstrip("-").replace(".", "").isdigit() and cell.isascii():  # most are, so be quick
+        return cell
+    text, priced = CURRENCY.subn("", plain(cell))
+    return "0" if priced and text == "-" else plain_sign(text)  # an accountant's zero
 
 
 @lru_cache(maxsize=4096)
 def value(cell: str) -> Fraction | None:
     """Return the number in a cell, taking 1,250 for a decimal; or None."""
     number = exact_number(cell)
-    return local_number(plain(cell), most=0) if number is None else number
+    return local_number(bare(cell), most=0) if number is None else number
 
 
 def is_number(cell: str) -> bool:
