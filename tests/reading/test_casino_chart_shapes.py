@@ -160,6 +160,54 @@ def test_actions_in_words(text, with_das, without):
     assert [code_of(text, Rules(das=das)) for das in (True, False)] == [with_das, without]
 
 
+def short(kind, n):
+    return kind[0] + ("T" if (kind, n) == ("pair", "10") else n)
+
+
+def by_the_other_card_or_the_total(kind, n):
+    if kind == "hard":
+        return f"h{n}"
+    return f"s{int(n) - 11}" if kind == "soft" else f"p{2 * int(n.replace('A', '11'))}"
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        short,
+        by_the_other_card_or_the_total,
+        lambda kind, n: short(kind, n)[1:] + "p" if kind == "pair" else short(kind, n),
+        lambda kind, n: (
+            kind[0]
+            + cards(kind, n, "").replace("10", "T" * (kind == "pair") or "10").removeprefix("soft ")
+        ),
+        lambda kind, n: {"hard": "hd", "soft": "sf", "pair": "pr"}[kind] + n,
+    ],
+)
+@pytest.mark.parametrize("separator", [";", " "])
+def test_short_labels(read, label, separator):
+    chart = read(grid(label).replace(";", separator))
+    assert chart.codes.tolist() == read(grid()).codes.tolist()
+    assert chart.notes == ()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (grid() + "Surrender 16 vs 10", "line 40: .* outside the table"),
+        (grid() + "Surrender;9;10;A\nsixteen;R;R;R", "line 41: Cannot read 'sixteen'"),
+        (grid(without=["soft 21"]) + "top" + ";x" * 10, "line 39: Cannot read 'top'"),
+        (grid().replace("hard 16;S", "hard 16;S*"), r"Cannot read 'S\*'"),
+        (grid(header=[*UP, "X"]).replace("H\n", "H;S\n"), "line 2: Cannot read 'x'"),
+        ("hand,dealer,action\nhard 11,2,D,S", "line 2: The action 'S'"),
+        ({"hard": {"top": dict.fromkeys(UP, "S")}}, "Cannot read 'top'"),
+    ],
+    ids=range(7),
+)
+def test_no_play_is_passed_over(read, content, message):
+    with pytest.raises(DuelError, match=message):
+        read(content)
+
+
 def test_every_analysis_says_which_rows_were_filled_in(tmp_path):
     path = tmp_path / "short.csv"
     path.write_text(grid(without=("hard 4", "hard 5", "soft 20", "soft 21", "pair 5")))

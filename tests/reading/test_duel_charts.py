@@ -40,6 +40,7 @@ def edge(strategy):
     "text",
     [
         "hand,stand\nhard 4..16,hit\nhard 17+,stand\nsoft 12-18,0\nsoft 19 to 21,1\n",
+        "hand,stand\nh4-16,hit\nH17+,stand\n12-18s,0\ns19,1\n20+ soft,1\n",
         "\ufeffAnn;;\r\nStand;Hand;Note\r\nFALSE;Any;\r\n100%;Hard 17+;\r\n1,0;SOFT 19+;ok\r\n",
         '[{"hand": "any", "stand": false}, {"hand": "hard 17+", "stand": 1},'
         ' {"hand": "soft 19+", "stand": "S"}, {"hand": "hard 18", "stand": "yes"}]',

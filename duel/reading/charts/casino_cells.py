@@ -55,8 +55,19 @@ _HEADING = re.compile(
     rf"(?:{_SECTION_WORD.pattern}|ting|total|hand|player|your|basic|strategy|chart|table|sheet"
     r"|sum|value|action|decision|matrix|late|early|s|[\W_])*"
 )
-_KIND = re.compile(r"(hard|soft|pairs?|[hsp](?![a-z]))(?: totals?| of)?[ :_-]*(.+)")
-_KIND_LAST = re.compile(r"([^a-z]*[0-9+])[ _(-]*(hard|soft|pair|[hsp])\)?")
+_KINDS = {
+    **dict.fromkeys(("hard", "hd", "h"), "hard"),
+    **dict.fromkeys(("soft", "sft", "sf", "s"), "soft"),
+    **dict.fromkeys(("pairs", "pair", "split", "pr", "p"), "pair"),
+}
+# A short word may run on into cards, as in pT or sA7, but not into another word.
+_KIND = re.compile(
+    rf"(hard|soft|pairs?|(?:{'|'.join(_KINDS)})(?=[atjqk]{{0,2}}(?![a-z])))"
+    r"(?:[ _](?:totals?|of))?[ :._(-]*(.+?)\)?"
+)
+_KIND_LAST = re.compile(rf"((?:[^a-z]|[atjqk])*[0-9+atjqk])[ _(-]*({'|'.join(_KINDS)})\)?")
+_TWICE = re.compile(r"([0-9]+|[atjqk]) ?[x×] ?2")
+_EMPHASIS = re.compile(r"(\*{1,3})([^*\s][^*]*)\1")
 _CARD = f"({'|'.join(card for card in _CARDS if not card.startswith('1'))}|10)"
 _TWO_CARDS = re.compile(rf"[(\[]?{_CARD} ?[-,/+&.;|_:]? ?{_CARD}[)\]]?")
 _HARD_CARDS = re.compile(r"[,/+&;|]|^[tjqk][2-9]$|^[2-9][tjqk]$")
@@ -95,7 +106,8 @@ class ChartLine(NamedTuple):
 
 def tidy(cell: str) -> str:
     """Plain, without Markdown's emphasis or a spreadsheet's decimals."""
-    return without_decimals(plain(cell).strip("* "))
+    text = plain(cell)
+    return without_decimals(_EMPHASIS.sub(r"\2", text).strip() if "*" in text else text)
 
 
 def column_name(text: str, rules: Rules) -> str | None:
@@ -134,7 +146,7 @@ def code_of(text: str, rules: Rules) -> str | None:
 @lru_cache(1024)
 def _code_key(text: str) -> str:
     """Shorten an action and its fallback to their letters: "double, or else stand" is "ds"."""
-    text, needs_das = _IF_DAS.subn(" ", re.sub(r"[_/,;()*.>|-]", " ", text.replace("'", "")))
+    text, needs_das = _IF_DAS.subn(" ", re.sub(r"[_/,;().>|-]", " ", text.replace("'", "")))
     text = _WHOLE_ACTION.sub(lambda word: f" {word[0].replace(' ', '')} ", text)
     words = _CODE_FILLER.sub(" ", text).split()
     if not all(word in _LETTERS for word in words):
@@ -152,7 +164,18 @@ def is_card(text: str) -> bool:
 def stated_kind(label: str) -> str | None:
     """The section that a label such as "soft 13" opens, for the bare numbers under it."""
     found = _KIND.fullmatch(_kind_first(label))
-    return {"h": "hard", "s": "soft", "p": "pair"}[found[1][0]] if found else None
+    return _KINDS[found[1]] if found else None
+
+
+def without_kind(label: str) -> str:
+    """Return "13" for "soft 13", "s13" or "13s"."""
+    found = _KIND.fullmatch(_kind_first(label))
+    return found[2] if found else label
+
+
+def kind_named(cell: str) -> str | None:
+    """The section that a cell in a column of kinds names, by a word or by a letter."""
+    return _KINDS.get(cell) or section_name(cell)
 
 
 def rows_named(label: str, section: str) -> list[str] | None:
@@ -160,7 +183,7 @@ def rows_named(label: str, section: str) -> list[str] | None:
     if len(label) > _LONGEST:
         return None
     if kind := stated_kind(label):
-        section, label = kind, _KIND.sub(r"\2", _kind_first(label))
+        section, label = kind, without_kind(label)
     span = _span(label, section)
     if span is None or (kind and span[0] != kind):
         return None
@@ -182,7 +205,7 @@ def is_over(label: str, texts: list[str], rules: Rules) -> bool:
 
 def names_cards(label: str) -> bool:
     """Whether a label gives two cards, such as 10,6, and not a total."""
-    return bool(_TWO_CARDS.fullmatch(_KIND.sub(r"\2", label)))
+    return bool(_TWO_CARDS.fullmatch(without_kind(label)))
 
 
 def unreadable_hand(label: str) -> DuelError:
@@ -199,6 +222,8 @@ def unreadable_hand(label: str) -> DuelError:
 
 
 def _kind_first(label: str) -> str:
+    if twice := _TWICE.fullmatch(label):
+        return f"pair {twice[1]}"
     found = _KIND_LAST.fullmatch(label)
     plural = label.endswith("s") and _card(label)  # 8s is a pair, and 18s is soft
     return f"{found[2]} {found[1]}" if found and not plural else label
@@ -231,7 +256,7 @@ def _span(label: str, section: str) -> tuple[str, int, int] | None:
 def _hand(text: str, section: str) -> tuple[str, int] | None:
     """The kind of one hand, and its total or its paired card."""
     if kind := stated_kind(text):
-        section, text = kind, _KIND.sub(r"\2", _kind_first(text))
+        section, text = kind, without_kind(text)
     if cards := _TWO_CARDS.fullmatch(text):
         low, high = sorted(_CARDS[card] for card in cards.groups())
         if low == high:

@@ -16,7 +16,9 @@ from duel.reading.charts.casino_cells import (
     code_of,
     is_over,
     rows_named,
+    stated_kind,
     unreadable_hand,
+    without_kind,
 )
 from duel.reading.charts.casino_tables import written_lines
 from duel.reading.tables.text import FilePath, at_line, refusal, source_name
@@ -95,8 +97,9 @@ def _check_letter_s(lines: list[ChartLine], rules: Rules) -> None:
 
 def _with_rows(lines: list[ChartLine], rules: Rules) -> Iterator[tuple[ChartLine, list[str]]]:
     """Yield each line with the rows of ROWS that it stands for, given the labels around it."""
+    numbered = {label: _numbered(*label) for label in {(w.label, w.section) for w in lines}}
     soft, pair = (
-        {int(each.label) for each in lines if each.section == kind and _is_number(each.label)}
+        {number for each, number in filter(None, numbered.values()) if each == kind}
         for kind in ("soft", "pair")
     )
     by_other_card = max(soft, default=0) <= 10
@@ -111,10 +114,11 @@ def _with_rows(lines: list[ChartLine], rules: Rules) -> Iterator[tuple[ChartLine
         if not may_be_pair and is_over(label, [cell.text for cell in written.cells], rules):
             yield written, []
             continue
-        if _is_number(label) and section == "soft" and by_other_card:
-            label = str(11 + int(label))
-        elif _is_number(label) and section == "pair" and by_total:
-            label = str(int(label) // 2)
+        kind, number = numbered[written.label, written.section] or ("", 0)
+        if kind == "soft" and by_other_card:
+            label = f"soft {11 + number}"
+        elif kind == "pair" and by_total:
+            label = f"pair {number // 2}"
         if (rows := rows_named(label, section)) is None:
             raise at_line(written.source, written.line, unreadable_hand(written.label))
         # Two aces are both a pair and soft 12, and charts list them as either or both.
@@ -126,8 +130,11 @@ def _with_rows(lines: list[ChartLine], rules: Rules) -> Iterator[tuple[ChartLine
         yield written, rows
 
 
-def _is_number(label: str) -> bool:
-    return label.isdecimal() and len(label) <= 2
+def _numbered(label: str, section: str) -> tuple[str, int] | None:
+    """Return the kind and the number of a label such as "s7", or of "7" under its heading."""
+    number = without_kind(label)
+    is_number = number.isdecimal() and len(number) <= 2
+    return (stated_kind(label) or section, int(number)) if is_number else None
 
 
 def _splits(written: ChartLine, rules: Rules) -> bool:

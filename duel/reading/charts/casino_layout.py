@@ -16,19 +16,25 @@ from duel.reading.charts.casino_cells import (
     column_name,
     is_card,
     is_over,
+    kind_named,
     rows_named,
     section_name,
     stated_kind,
     tidy,
     unreadable_hand,
+    without_kind,
 )
-from duel.reading.charts.casino_lists import role_of
+from duel.reading.charts.casino_lists import role_of, unread_action
 from duel.reading.tables.separated import WHOLE_LINES
 from duel.reading.tables.sheet import Rows, Sheet
 from duel.reading.tables.text import at_line
 
 MAX_CHART_ROWS = 2_000
 
+_ONE_CELL = re.compile(
+    r"(?:[0-9]|\b[at]{1,2})'?s? ?(?:vs?\.?|versus|against) ?(?:an? |the |dealer'?s? )*"
+    r"(?:[0-9]|(?:[at]|ace|ten)\b)"
+)
 _WORD = re.compile(r"[^\s│┃║]+")
 _EXPOSED_WORD = re.compile(r"(?:(?:hard|soft) (?=[0-9]))?[^\s│┃║]+", re.IGNORECASE)
 
@@ -100,9 +106,10 @@ class _Layout:
         if columns := header_columns(cells, self.rules, 2 if few else MANY):
             self._take_header(cells, columns)
             return None
-        if self._take_heading(cells) or (
-            not self.columns and codes < len(column_names(self.rules))
-        ):
+        if self._take_heading(cells):
+            return None
+        if not self.columns and codes < len(column_names(self.rules)):
+            self._check_no_play(cells)
             return None
         if not self.columns:
             raise DuelError("This row comes before the header that names the dealer's cards.")
@@ -110,11 +117,16 @@ class _Layout:
             cells
         )
         surrenders = self.section == "surrender"
-        named = rows_named(label, "hard") is not None or rows_named(label, self.section) is not None
+        readings = (label, "hard"), (label, self.section), (without_kind(label), "hard")
+        named = any(rows_named(*reading) is not None for reading in readings)
         if not named and not is_over(label, texts, self.rules):
             actions = [code_of(text, self.rules) for text in filter(None, texts)]
-            if sum(map(bool, actions)) > MANY or (any(actions) and label[:1].isdigit()):
+            numbered = any(actions) and bool(re.match(r"[a-z]{0,4} ?[0-9]+\W*$|[0-9]", label))
+            in_line = len(actions) == len(self.columns) and self.separator != WHOLE_LINES
+            marked = bool(label) and surrenders and any(actions) and all(actions)
+            if sum(map(bool, actions)) > MANY or numbered or (in_line and label) or marked:
                 raise unreadable_hand(label)
+            self._check_no_play(cells)
             return None
         if surplus or len(texts) != len(self.columns):
             raise DuelError(
@@ -126,6 +138,16 @@ class _Layout:
             self.section = stated_kind(label) or self.section
         under = [Cell(line, *cell) for cell in zip(self.columns.values(), texts, strict=True)]
         return ChartLine(self.source, line, label, self.section, under)
+
+    def _check_no_play(self, cells: list[str]) -> None:
+        """Refuse a remark that would change the chart, such as "Surrender 16 v 10"."""
+        text = " ".join(filter(None, cells))
+        words = re.findall("[a-z]{3,}", text)
+        if _ONE_CELL.search(text) and any(code_of(word, self.rules) for word in words):
+            raise DuelError(
+                f"{quoted(text)} gives a play outside the table. Put it in its cell, or start the "
+                "line with # to leave it out."
+            )
 
     def _take_heading(self, cells: list[str]) -> bool:
         """Enter the section that this row is a heading of, and return whether it is one."""
@@ -174,11 +196,14 @@ class _Layout:
             cells[first - 1 : first + 1] = [f"{cells[first - 1]},{cells[first]}"]  # A,7 unquoted
         others = [at for at in range(len(cells)) if at not in self.columns]
         named = [at for at in others if at < width and role_of(self.header[at]) == "hand"]
-        kinds = [at for at in others if at < first and section_name(cells[at])]
+        kinds = [at for at in others if at < first and kind_named(cells[at])]
         named = [at for at in named if at not in kinds and cells[at]]
         places = named[:1] or [at for at in range(first) if at not in kinds and cells[at]][-1:]
         for at in kinds:
-            self._take_heading([cells[at]])
+            self.section = kind_named(cells[at]) or self.section
+        for at in others:
+            if first < at < width and unread_action(self.header[at], cells[at], self.rules):
+                raise DuelError(f"Cannot read {quoted(self.header[at])} as what the dealer shows.")
         unnamed = (at for at in others if at > first and not any(self.header[at : at + 1]))
         # After a gap may come a key to the codes.
         surplus = sum(

@@ -7,6 +7,7 @@ a hand and the dealer's card.
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from duel.casino.rules import Rules
@@ -19,10 +20,11 @@ from duel.reading.charts.casino_cells import (
     code_of,
     column_name,
     is_card,
+    kind_named,
     rows_named,
     section_name,
-    stated_kind,
     tidy,
+    unreadable_hand,
 )
 from duel.reading.tables.records import Node
 from duel.reading.tables.sheet import Rows, column_key
@@ -40,6 +42,7 @@ _ROLES = {  # what a column or a key holds, by its name; the first that fits
     "hand": r"(?:players?|your|my|hand|total|sum|value|val|score|cards?)+"
     r"[12]?|hands|totals",
 }
+NOTES_TITLE = re.compile(r"note|comment|remark|descri|source|reason|why|key|legend|meaning")
 _YES, _NO = ("true", "yes", "y", "1", "t"), ("false", "no", "n", "0", "f", "")
 _HAND_AND_CARD = re.compile(r"\(?(.+?)(?:[ _]?vs?\.?[ _]?|[-,;:|_ ]+)([a-z]+|[0-9]+)\)?")
 
@@ -59,6 +62,12 @@ def role_of(name: str) -> str | None:
     return next((role for role, names in _ROLES.items() if re.fullmatch(names, key)), None)
 
 
+def unread_action(title: str, cell: str, rules: Rules) -> bool:
+    """Whether a cell is an action, under a title that is neither known nor one for notes."""
+    is_action = cell not in _YES + _NO and code_of(cell, rules)
+    return bool(is_action and title and not role_of(title) and not NOTES_TITLE.search(title))
+
+
 def is_list_header(cells: list[str]) -> bool:
     return {"hand", "dealer", "action"}.issubset(map(role_of, cells))
 
@@ -76,6 +85,11 @@ def listed_lines(source: str, rows: Rows, section: str, rules: Rules) -> list[Ch
             at = [role_of(name) for name in header].index("hand")
             if any(cells[len(header) :]) and all(map(is_card, cells[at : at + 2])):
                 cells[at : at + 2] = [",".join(cells[at : at + 2])]  # A,7 unquoted
+            for title, cell in zip_longest(header, cells, fillvalue=""):
+                if unread_action(title or "no heading", cell, rules):
+                    hint = 'Head it "action" or "fallback", or remove it.'
+                    message = f"The action {quoted(cell.upper())} is in an unknown column. {hint}"
+                    raise at_line(source, line, message)
             fields = _named(zip(header, cells, strict=False))
             entries.append(_Entry(line, (("kind", section), *fields), _action(fields)))
     return _by_hand(source, entries, rules)
@@ -147,6 +161,9 @@ def _walk(
     if sum(bool(code_of(text, rules)) for text in texts) >= MANY:
         yield from _row(source, node.line, fields, texts, upcards, rules)
         return
+    by_upcard = [key for key, text in leaves if column_name(key, rules) and code_of(text, rules)]
+    if not placed and len(by_upcard) >= MANY and node.key:
+        raise at_line(source, node.line, unreadable_hand(tidy(node.key)))
     if placed and (action := _action(own) or "/".join(texts)):
         yield _Entry(node.line, fields, action)
     for child in node.children:
@@ -188,8 +205,8 @@ def _sorted_out(source: str, entry: _Entry, rules: Rules) -> tuple[str, str, str
             sections += [role] * (text in _YES and sections[-1] != "pair")
         elif role in ("dealer", "assumed"):
             dealers.append(text)
-        elif role == "kind" and text in ("h", "s", "p"):
-            sections.append(stated_kind(f"{text} 0") or "hard")
+        elif role == "kind" and (kind := kind_named(text)):
+            sections.append(kind)
         elif role != "action" and (section := section_name(text)):
             sections.append(section)
         elif role == "hand" and text:

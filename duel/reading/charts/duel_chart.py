@@ -32,6 +32,9 @@ _TOTALS = re.compile(
     rf"(?: ?(?:\.\.\.?|-|to) ?(?P<high>{POINTS})| ?(?P<up>\+|or more))?"
     r"(?: with (?P<size>[0-9]{1,5}) cards?)?(?: (?:with|and) (?P<aces>[0-9]{1,5}) high aces?)?"
 )
+_SHORT = re.compile(
+    r"(?P<before>[hs])[ _-]?(?P<totals>[0-9].*)|(?P<total>[0-9][0-9.+-]*) ?(?P<after>hard|soft|h|s)"
+)
 _BARE = re.compile(rf"({POINTS})(?:\+| ?(\.\.|-|to) ?({POINTS}))?")
 _HAND_FORMS = '"hard 16", "soft 13..17", "hard 17+", "any" or cards such as "A 2 5"'
 
@@ -39,6 +42,8 @@ _HAND_FORMS = '"hard 16", "soft 13..17", "hard 17+", "any" or cards such as "A 2
 def read_chart(path: FilePath, rules: Rules, seat: Seat) -> Chart:
     """Return the chart for one seat. The rows for the other seats are checked too."""
     table = find_table(read_file(path, MAX_CHART_BYTES), _COLUMNS, [("hand", "stand")])
+    if table.unread():
+        raise refusal(table.source, "the file holds a second chart. Put all the rows in one table")
     _check_decimal_commas(table)
     hand_of, seen_of = cache(partial(_hand, rules)), cache(partial(_seen, rules))
     chance_of = cache(
@@ -69,7 +74,7 @@ def _hand(rules: Rules, cell: str) -> Totals | Cards:
     text = plain_points(cell)
     if text in ("any", "*"):
         return Totals(None, 0, rules.target)
-    if written := _TOTALS.fullmatch(text):
+    if written := _TOTALS.fullmatch(_in_full(text, rules)):
         return _totals(written, rules)
     if not text:
         raise DuelError(f"The hand is missing. Write {_HAND_FORMS}.")
@@ -94,6 +99,15 @@ def _hand(rules: Rules, cell: str) -> Totals | Cards:
         check_held(cards, rules.full_shoe)  # a row for cards that are removed does no harm
     _check_unbusted(text, sum(cards), rules)
     return cards
+
+
+def _in_full(text: str, rules: Rules) -> str:
+    """Return "soft 18" for s18 or 18s. Where a hand may be one card, 7s is a 7 of spades."""
+    short = _SHORT.fullmatch(text)
+    if not short or (rules.start_cards == 1 and re.fullmatch("[hs]?([0-9]|10)[hs]?", text)):
+        return text
+    kind = "soft" if "s" in (short["before"] or short["after"]) else "hard"
+    return f"{kind} {short['totals'] or short['total']}"
 
 
 def _means_cards(bare: re.Match[str], rules: Rules) -> bool:

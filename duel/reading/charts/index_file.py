@@ -7,38 +7,38 @@ from itertools import islice
 
 from duel.casino.index_plays import INSURANCE, MOST_IN_A_CELL, Index, cells_of
 from duel.casino.rules import Rules
-from duel.errors import DuelError
+from duel.errors import DuelError, quoted
 from duel.reading.charts.casino_cells import MANY, code_of, column_name, tidy
-from duel.reading.charts.index_lines import LONGEST_LINE, VERSUS, Written, parse_index
+from duel.reading.charts.index_lines import (
+    LONGEST_LINE,
+    TRAILING_MINUS,
+    VERSUS,
+    Written,
+    direction_in,
+    parse_index,
+)
+from duel.reading.charts.index_table import Row, is_header, role_of, table_row, unread_columns
 from duel.reading.tables.files import read_file, sheets_of
 from duel.reading.tables.separated import ANY_SEPARATOR, stretch
-from duel.reading.tables.sheet import Sheet, column_key
+from duel.reading.tables.sheet import Sheet
 from duel.reading.tables.text import FilePath, at_line, refusal
 
 MAX_BYTES = 2_000_000
 MAX_INDICES = 2_000
 _MOST_ROWS = 20_000
 
-_ROLES = {
-    "kind": "type|kind|handtype|section",
-    "hand": "(?:your|players?|my)?(?:hands?|total|cards)|player|you|situation|handvs?dealer",
-    "dealer": "(?:vs?)?dealers?(?:up)?(?:card|shows)?|up(?:card)?|vs?|versus|against",
-    "play": "play|action|deviation|decision|move|do",
-    "instead": "insteadof",
-    "when": "when|direction|condition|operator|comparison",
-    "above": "above",
-    "count": "(?:hilo|my)?(?:index|indices|tc|truecount|count|threshold)(?:tc|number|value)?",
-}
 _SECTIONS = {"surrender": "surrender|fab", "soft": "soft", "pair": "pair|split"}
 _HEADING = re.compile(
     r"(?:hard|soft|pair|split(?:ting)?|surrender|late|early|stand(?:ing)?|hit(?:ting)?"
     r"|doubl(?:e|ing)|down|total|hand|play|ind(?:ex|ice)|deviation|fab ?(?:4|four)"
     r"|i(?:llustrious)? ?18|the|and|or|e?s\b|[\W_])+"
 )
-_COMMENT = re.compile(r"#(?!n/a\b|(?:div/0|name|null|num|ref|value)[!?])|//")  # not a cell's error
+# Neither a cell's error nor the number at the start of a line, as in "#1", opens a comment.
+_COMMENT = re.compile(r"(?!^#\d+[.):]? )#(?!n/a\b|(?:div/0|name|null|num|ref|value)[!?])|//")
+_LEADING_SIGNS = re.compile(r"(?<!\w)[-+]\d|\d\+|(?<![\d.])0-")
 _LIKE_AN_INDEX = re.compile(
     rf"[\datjqk][\s,;|]*{VERSUS}\W*[\datjqk]|{VERSUS}.*\d$|^\W*ins(?:ur\w+)?\b"
-    r"|^\W*(?:hard |soft |pair )?(?:\d\d?|[at]+)\W+(?:\d\d?|[at])\b"
+    r"|^\W*(?:hard ?|soft ?|pair ?|[hsp])?(?:\d\d?|[at]+)\W+(?:\d\d?|[at])\b"
 )
 
 
@@ -47,8 +47,9 @@ def read_indices(path: FilePath, rules: Rules) -> tuple[tuple[Index, ...], tuple
     file = read_file(path, MAX_BYTES)
     found: dict[Index, tuple[int, bool]] = {}  # with its line, and whether its play was assumed
     by_cell: dict[tuple[str, str], list[Index]] = {}
+    unread: list[str] = []
     for sheet in sheets_of(file, partial(_sample, rules)):
-        for line, (index, assumed) in _written(sheet, _section(tidy(sheet.title)) or "", rules):
+        for line, (index, assumed) in _written(sheet, rules, unread):
             if index in found:
                 continue
             for cell in cells_of([index]):
@@ -66,7 +67,9 @@ def read_indices(path: FilePath, rules: Rules) -> tuple[tuple[Index, ...], tuple
             found[index] = line, assumed
     if not found:
         raise refusal(file.source, 'it has no index. Write one on each line, like "16 v 10: 0"')
-    return tuple(found), _notes(found, rules)
+    titles = ", ".join(map(quoted, dict.fromkeys(unread)))
+    left_out = (f"These columns of the index file were left out: {titles}.",) * bool(unread)
+    return tuple(found), _notes(found, rules) + left_out
 
 
 def _clash(one: Index, other: Index) -> bool:
@@ -95,17 +98,6 @@ def _notes(found: dict[Index, tuple[int, bool]], rules: Rules) -> tuple[str, ...
     return (note.format(", ".join(map(str, dict.fromkeys(lines)))),) * bool(lines)
 
 
-def _role(cell: str) -> str | None:
-    key = column_key(re.sub(r"\(.*\)", "", cell[:LONGEST_LINE]))
-    return next((role for role, names in _ROLES.items() if re.fullmatch(names, key)), None)
-
-
-def _roles(cells: list[str]) -> list[str | None] | None:
-    """Return what each column holds, if these cells are a header."""
-    roles = [_role(cell) for cell in cells]
-    return roles if "count" in roles and {"hand", "play"}.intersection(roles) else None
-
-
 def _upcards(cells: list[str], rules: Rules) -> list[str | None] | None:
     """Return the dealer's card over each column, if these cells head a grid."""
     names = [column_name(cell, rules) for cell in cells]
@@ -119,8 +111,8 @@ def _sample(rules: Rules, lines: list[str]) -> str:
     """Return the first header among these lines. Without one, lines are read whole."""
     for line in lines:
         cells = [tidy(cell) for cell in ANY_SEPARATOR.split(line.replace('"', ""))]
-        if _roles(cells):
-            return stretch(line, _role)
+        if is_header(cells):
+            return stretch(line, lambda cell: role_of(tidy(cell)))
         if _upcards(cells, rules):
             return stretch(line, lambda cell: column_name(tidy(cell), rules))
     return ""
@@ -134,9 +126,13 @@ def _section(text: str) -> str | None:
     return named[0] if len(named) == 1 and "18" not in text else ""
 
 
-def _written(sheet: Sheet, section: str, rules: Rules) -> Iterator[tuple[int, Written]]:
-    """Yield each index of a sheet, with its line. Only titles above the first are passed over."""
-    roles, upcards, started = None, None, False
+def _rows(sheet: Sheet, rules: Rules, unread: list[str]) -> Iterator[tuple[int, str, Row]]:
+    """Yield each index of a sheet, with its line and its section, and list the columns left out.
+
+    Only titles above the first index, and comments, are passed over.
+    """
+    section = _section(tidy(sheet.title)) or ""
+    header, upcards, started = list[str](), None, False
     for place, (line, raw) in enumerate(islice(sheet.rows(), _MOST_ROWS + 1)):
         if place == _MOST_ROWS:
             raise at_line(sheet.source, line, f"An index file has {_MOST_ROWS:,} rows at most.")
@@ -145,18 +141,32 @@ def _written(sheet: Sheet, section: str, rules: Rules) -> Iterator[tuple[int, Wr
         text = _COMMENT.split(whole)[0].strip()
         if (heading := _section(whole)) is not None:
             section = heading
-        elif _roles(cells) or _upcards(cells, rules):
-            roles, upcards = _roles(cells), _upcards(cells, rules)
+        elif is_header(cells) or _upcards(cells, rules):
+            header, upcards = cells, _upcards(cells, rules)
             section = (_section(cells[0]) if upcards else None) or section
-        elif not text or _roles(text.split()) or text.strip('"').startswith("sep="):
+        elif not text or _is_spaced_header(text) or text.strip('"').startswith("sep="):
             continue
-        elif started or roles or upcards or _LIKE_AN_INDEX.search(text) or _reads(text, rules):
+        elif started or header or _LIKE_AN_INDEX.search(text) or _reads(text, rules):
             started = True
             try:
-                for sentence, instead in _sentences(cells, text, roles, upcards, rules):
-                    yield line, parse_index(sentence, rules, section, instead)
+                if not header or sum(map(bool, cells)) == 1 or (upcards and text[:3] == "ins"):
+                    rows = [Row(text)]
+                elif any(cells[len(header) :]):
+                    raise DuelError(
+                        'This row has more cells than the header. Put quotes around "T,T".'
+                    )
+                elif upcards:
+                    rows = _grid_rows(cells, upcards, rules)
+                else:
+                    rows = [table_row(header, cells, rules)]
+                    unread += unread_columns(header, cells, rules)
             except DuelError as error:
                 raise at_line(sheet.source, line, error) from None
+            yield from ((line, section, row) for row in rows)
+
+
+def _is_spaced_header(text: str) -> bool:
+    return is_header(text.split()) and not re.search("[0-9]", text)
 
 
 def _reads(text: str, rules: Rules) -> bool:
@@ -166,37 +176,27 @@ def _reads(text: str, rules: Rules) -> bool:
         return False
 
 
-def _sentences(
-    cells: list[str],
-    text: str,
-    roles: list[str | None] | None,
-    upcards: list[str | None] | None,
-    rules: Rules,
-) -> Iterator[tuple[str, str]]:
-    """Yield each index of a row as it would be typed, and the play that it replaces if given."""
-    if sum(map(bool, cells)) == 1 or not (roles or upcards) or (upcards and text.startswith("ins")):
-        yield text, ""
-        return
-    columns = roles or upcards or []
-    if any(cells[len(columns) :]):
-        raise DuelError('This row has more cells than the header. Put quotes around "T,T".')
-    if upcards:
-        label = " ".join(cell for name, cell in zip(upcards, cells, strict=False) if not name)
-        for dealer, cell in zip(upcards, cells, strict=False):
-            if dealer and cell.strip("-") and not code_of(cell, rules):
-                yield f"{label} v {dealer}: {cell}", ""
-        return
-    said = dict.fromkeys(_ROLES, "")
-    for role, cell in zip(columns, cells, strict=False):
-        if role or code_of(cell, rules):  # a play counts under any heading
-            said[role or "play"] = f"{said[role or 'play']} {cell}".strip()
-    when = {"true": "from", "false": "below"}.get(said["above"], said["when"])
-    if not said["count"]:
-        raise DuelError("This row has no index.")
-    if re.search(r"\bins", text):
-        yield f"insurance {when} {said['count']}", ""
-        return
-    kind = "" if said["hand"].startswith(said["kind"]) else said["kind"]
-    dealer = f"v {said['dealer']}" if "dealer" in columns else ""
-    sentence = f"{kind} {said['hand']} {dealer} {said['play']} {when} {said['count']}"
-    yield " ".join(sentence.split()), said["instead"]
+def _grid_rows(cells: list[str], upcards: list[str | None], rules: Rules) -> list[Row]:
+    """Return the indices in a row of a grid. A cell with a play, or a dash, has none."""
+    under = list(zip(upcards, cells, strict=False))
+    label = " ".join(cell for dealer, cell in under if not dealer)
+    return [
+        Row(f"{label} v {dealer}: {cell}")
+        for dealer, cell in under
+        if dealer and cell.strip("-") and not code_of(cell, rules)
+    ]
+
+
+def _written(sheet: Sheet, rules: Rules, unread: list[str]) -> Iterator[tuple[int, Written]]:
+    """Yield each index of a sheet, with its line. 1- is "below 1" only beside -1, 0- or 3+."""
+    rows = list(_rows(sheet, rules, unread))
+    signs_lead = any(_LEADING_SIGNS.search(row.text) for _, _, row in rows)
+    for line, section, (text, play, usual, exact) in rows:
+        try:
+            trails = None if signs_lead else TRAILING_MINUS.search(text)
+            if trails and direction_in(text[: trails.start()]) is None:
+                count = trails[1]
+                raise DuelError(f'Is {count}- negative? Write -{count}, or "below {count}".')
+            yield line, parse_index(text, rules, section, play, usual, exact)
+        except DuelError as error:
+            raise at_line(sheet.source, line, error) from None

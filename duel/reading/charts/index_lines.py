@@ -25,9 +25,18 @@ _ABOVE = re.compile(
 )
 _FILLER = re.compile(
     r"\b(?:at or|at|if|when|is|an?(?= (?:tc|true))|of|the|on|take|buy|tc|true|count|index"
-    r"|dealer(?:'?s)?|up ?card|player|late|early|down)\b|[\"()*→]|->|\s-\s"
+    r"|dealer(?:'?s)?|up ?card|player|late|early|(?<=double )down)\b|[\"()→]|\s-\s"
 )
-_OTHERWISE = re.compile(r"\b(?:(?:or )?else|otherwise|instead of) ([a-z]+)")
+_ACTION = r"(?:do ?n[o']?t split|no split|[a-z]+)"
+_OTHERWISE = re.compile(
+    rf"\b(?:(?:or )?else|otherwise|instead of|rather than|normally|usually):? ({_ACTION})"
+)
+_CHANGE = re.compile(rf"\b({_ACTION}) ?(?:->|=>|→| to ) ?({_ACTION})\b")
+_NUMBERING = re.compile(r"^(?:\d+[.)]|[(#]\d+[.):]?|[-•*]) ")
+_DIGITS = r"(\d+(?:[.,]\d+)?)"
+_BEFORE_COUNT = r"([:=,;|@<>≤≥]|\b(?:at|from|below|above|under|over|tc)) ?"
+_BRACKETED = re.compile(rf"\( ?{_DIGITS} ?\)")
+TRAILING_MINUS = re.compile(rf"(?<![-+\w.])(?!0+-){_DIGITS}-$")
 _PLAY = re.compile(
     r"\b(?:(?:do ?n[o']?t|no) split|[a-z]{2,}|[dhnpr](?![ ]?\d+ ?v)|(?<![\d'])s(?![ ]?\d+ ?v))\b"
 )
@@ -44,22 +53,33 @@ class Written(NamedTuple):
     play_assumed: bool
 
 
-def parse_index(text: str, rules: Rules, section: str = "", instead_of: str = "") -> Written:
-    """Return the index in a line of plain text, under a heading such as "soft" or "surrender"."""
+def parse_index(
+    text: str, rules: Rules, section: str = "", new: str = "", usual: str = "", exact: bool = False
+) -> Written:
+    """Return the index in a line of plain text, under a heading such as "soft" or "surrender".
+
+    A table gives the `new` play and the `usual` one apart. If `exact`, they are taken as they are.
+    """
     unreadable = DuelError(f"Cannot read {quoted(text)} as an index. {_EXAMPLE}")
     if len(text) > LONGEST_LINE:
         raise unreadable
-    rest = re.sub(r"^(?:\d+[.)]|[-•]) ", "", text).replace("->", " ")
-    otherwise = _OTHERWISE.search(rest)
+    rest = _CHANGE.sub(lambda both: _in_order(both, rules), _with_sign(_NUMBERING.sub("", text)))
+    rest = rest.replace("->", " ")
+    replaced = {_play(word, rules) for word in (*_OTHERWISE.findall(rest), usual) if word}
     rest, below = _BELOW.subn(" ", _OTHERWISE.sub(" ", rest))
     rest, above = _ABOVE.subn(" ", rest)
     rest, insures = re.subn(r"\b(?:insurance|insure|ins)\b", " ", _FILLER.sub(" ", rest))
-    plays = {word: code for word in _PLAY.findall(rest) if (code := _code(word, rules))}
-    rest = _PLAY.sub(lambda word: " " if word[0] in plays else word[0], rest)
+    words = {word: code for word in _PLAY.findall(rest) if (code := _code(word, rules))}
+    rest = _PLAY.sub(lambda word: " " if word[0] in words else word[0], rest)
     rest = re.sub(rf"^{_GAP}+|(?:{_GAP}|\.)+$", "", " ".join(rest.split()))
-    if (above and below) or len(set(plays.values())) > 1:
-        raise DuelError(f"{quoted(text)} gives two plays or two directions. {_EXAMPLE}")
-    play, upwards = next(iter(plays.values()), None), bool(above) if above or below else None
+    plays = {*words.values(), *([_play(new, rules)] if new else [])}
+    if (above and below) or len(plays) > 1 or len(replaced) > 1:
+        shown = quoted(f"{text} {new}".strip())
+        raise DuelError(f"{shown} gives two plays or two directions. {_EXAMPLE}")
+    play, otherwise = next(iter(plays), None), next(iter(replaced), None)
+    if play and play == otherwise:
+        raise DuelError(f"The usual play and the new one are both {play}, so nothing changes.")
+    upwards = bool(above) if above or below else None
     if insures:
         found = re.fullmatch(rf"(?:(?:{VERSUS})?{_GAP}*(?:a|ace)?{_GAP}+)?{_COUNT}", rest)
         if rules.exposed:
@@ -73,13 +93,10 @@ def parse_index(text: str, rules: Rules, section: str = "", instead_of: str = ""
             raise unreadable
         hand, dealer = _hand(found["hand"], section), _dealer(found["dealer"], rules)
         assumed = play is None and section != "surrender"
-        if instead_of:
-            other = _code(instead_of, rules) or ""
-            if not play or other in ("", play) or upwards is None:
-                raise DuelError('"Instead of" needs two different plays, and "from" or "below".')
+        if exact and play and otherwise and upwards is not None:
+            other = otherwise
         else:
-            named = otherwise and _code(otherwise[1], rules)
-            play, other, upwards = _decision(hand, dealer, play, named, upwards, section)
+            play, other, upwards = _decision(hand, dealer, play, otherwise, upwards, section)
     if {play, other} & {"P", "RP", AS_TOTAL} and not hand.startswith("pair"):
         raise DuelError(f'Only a pair splits, and this is {hand}. Write a pair like "T,T".')
     index = Index(
@@ -89,9 +106,42 @@ def parse_index(text: str, rules: Rules, section: str = "", instead_of: str = ""
         above=upwards,
         play=play,
         instead_of=other,
-        pair_too=not instead_of and hand.startswith(("hard", "soft")),
+        pair_too=not exact and hand.startswith(("hard", "soft")),
     )
     return Written(index, assumed)
+
+
+def direction_in(text: str) -> bool | None:
+    """Return whether the text says "from a count up", or "below it"; None if it says neither."""
+    above, below = bool(_ABOVE.search(text)), bool(_BELOW.search(text))
+    return above if above != below else None
+
+
+def without_direction(text: str) -> str:
+    return re.sub(r"\b(?:at or|at|if|when|is)\b", "", _ABOVE.sub(" ", _BELOW.sub(" ", text)))
+
+
+def _with_sign(text: str) -> str:
+    """Return the line with "-1" for a count written "- 1", or as accountants do: (1) or 1-."""
+    text = re.sub(rf"{_BEFORE_COUNT}- {_DIGITS}", r"\1 -\2", text)
+    text = re.sub(rf"{_BEFORE_COUNT}{_BRACKETED.pattern}", r"\1 -\2", text)
+    if (found := _BRACKETED.search(text)) and found[1].strip("0.,"):
+        raise DuelError(f"Is {found[0]} negative? Write it as +{found[1]} or -{found[1]}.")
+    if direction_in(signed := TRAILING_MINUS.sub(r"-\1", text)) is not None:
+        return signed  # other words give the direction
+    return text
+
+
+def _in_order(both: re.Match[str], rules: Rules) -> str:
+    """Return "stand, else hit" for "hit → stand"."""
+    are_plays = _code(both[1], rules) and _code(both[2], rules)
+    return f"{both[2]} else {both[1]}" if are_plays else both[0]
+
+
+def _play(word: str, rules: Rules) -> str:
+    if code := _code(word, rules):
+        return code
+    raise DuelError(f"Cannot read {quoted(word)} as a play.")
 
 
 def _code(word: str, rules: Rules) -> str | None:
@@ -103,7 +153,7 @@ def _count(text: str) -> float:
     count = plain_number(text.replace(" ", "").replace(",", "."))
     if count is None or abs(count) > MAX_COUNT:
         raise DuelError(f"An index is a count from -{MAX_COUNT} to {MAX_COUNT}: {quoted(text)}.")
-    return count
+    return count + 0.0  # no negative zero
 
 
 def _dealer(text: str, rules: Rules) -> str:
@@ -142,8 +192,14 @@ def _decision(
     strong = dealer in ("9", "10", "A")
     stands = kind == "soft" and int(label) >= 18
     special = [code[0] for code in (play, otherwise) if code and code not in ("S", "H")]
+    if set(special) >= {"D", "P"}:
+        if not (play and otherwise) or upwards is None:
+            raise DuelError('Between doubling and splitting, say "from" or "below" the count.')
+        return play, otherwise, upwards
     if special:
-        bold = special[0].replace(AS_TOTAL, "P")
+        bold = "R" if "R" in special else special[0].replace(AS_TOTAL, "P")
+    elif {play, otherwise} == {"S", "H"} and section != "surrender":
+        bold = "S"
     elif section == "surrender":
         bold = "R"
     elif kind == "pair":
@@ -164,6 +220,8 @@ def _decision(
         "P": ("P", AS_TOTAL),
         "R": ("RP", "P") if hand == "pair 8" else ("R", "H"),
     }[bold]
+    if bold == "D" and play in ("S", "H"):
+        low = play
     takes = upwards is not False if play is None else play[0] == bold
     upwards = takes if upwards is None else upwards
     return (high, low, upwards) if takes else (low, high, upwards)
