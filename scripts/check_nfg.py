@@ -1,6 +1,6 @@
 """Check the .nfg files that duel writes, and those that it reads, with pygambit and OpenSpiel.
 
-Needs both beside duel: pip install pygambit open_spiel. Exits with 1 if a check fails.
+Needs both beside duel: pip install 'pygambit<17' open_spiel. Exits with 1 if a check fails.
 """
 
 import importlib

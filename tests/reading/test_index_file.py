@@ -60,6 +60,7 @@ def read(tmp_path, text, rules=LATE):
         ("A,7 v 2 stand at 1 (normally hit)", "soft 18,2,S,from,1"),
         ("A,7 v 3 hit below -2", "soft 18,3,H,below,-2"),
         ("4,4 v 6 double from 2 instead of split", "pair 4,6,D,from,2"),
+        ("17 v A stand from 2, else surrender", "hard 17,A,S,from,2"),
         ("16 v 10 - stand - 0", "hard 16,10,S,from,0"),
     ],
 )
@@ -112,6 +113,7 @@ CHANGES = [
         "Hand,Index,Instead of,Play",
         "Hand,Index,Typical,Index play",
         "Play,Index,Basic,Counting",
+        "Hand,TC,Action,Deviation",
     ],
 )
 def test_the_usual_play_beside_the_new_one(tmp_path, header, order):
@@ -132,6 +134,8 @@ def test_the_usual_play_beside_the_new_one(tmp_path, header, order):
     [
         ("hand,index,at or above,below\n13 v 2,-1,stand,hit", ("S", True)),
         ("hand,index,TC < index,TC >= index\n13 v 2,-1,hit,stand", ("S", True)),
+        ("hand,index,play below,play above\n13 v 2,-1,hit,stand", ("S", True)),
+        ("hand     index  basic  deviation\n13 v 2  -1     stand  hit", ("H", False)),
         ("hand,TC <\n13 v 2,-1", ("H", False)),
         ("hand,basic,deviation,when\n13 v 2,S,H,TC < -1", ("H", False)),
         ("hand,index,basic,deviation,change in edge\n13 v 2,-1,S,hit below -1,0.3", ("H", False)),
@@ -149,6 +153,8 @@ def test_a_direction_counts_wherever_it_stands(tmp_path, text, meaning):
         ("hand,index,basic,deviation\n16 v 10,0,fold,stand", "'fold' as the usual play"),
         ("hand,index,one,two\n16 v 10,>= 0,hit,stand", "Which play is which"),
         ("hand,index (s17),index (h17)\n16 v 10,0,1", "two indices"),
+        ("hand,index,basic,deviation\n17 v A,2,surrender,stand", '"from" or "below"'),
+        ("hand,2,3,4,5,6\n12,3,2,-,(2),(1)", "an index of 0"),
         ("hand,index,play\ninsurance,3,stand", "insurance"),
     ],
 )

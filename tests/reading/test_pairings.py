@@ -136,6 +136,8 @@ def test_pairings_may_come_in_any_order(seed, height, width, headed):
         (listed("row,col,gain_a,gain_b", "{i},{j},{g},{n}"), "line 2: The game is not zero-sum"),
         (listed("", "{a},{b},{g},{n}"), "Which of columns 3 and 4"),
         (listed("row,col,wins,losses", "{a},{b},{n},{w}"), "No column holds"),
+        (listed("stop_a,stop_b,b_pays_a", "{i},{j},{g}"), "No column holds"),
+        (listed("Player A  Player B  Payoff", "{a} {b} {g}"), "line 1: The header has more"),
         (listed("row,col,cost", "{a},{b},{g}"), "No column holds"),
         ("(1) 3 -1\n(2) -2 4", "names or payoffs"),
         ("$1,3,-1\n$5,-2,4", "names or payoffs"),

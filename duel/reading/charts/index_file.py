@@ -19,7 +19,7 @@ from duel.reading.charts.index_lines import (
 )
 from duel.reading.charts.index_table import Row, is_header, role_of, table_row, unread_columns
 from duel.reading.tables.files import read_file, sheets_of
-from duel.reading.tables.separated import ANY_SEPARATOR, stretch
+from duel.reading.tables.separated import ANY_SEPARATOR, WHOLE_LINES, stretch
 from duel.reading.tables.sheet import Sheet
 from duel.reading.tables.text import FilePath, at_line, refusal
 
@@ -133,10 +133,15 @@ def _rows(sheet: Sheet, rules: Rules, unread: list[str]) -> Iterator[tuple[int, 
     """
     section = _section(tidy(sheet.title)) or ""
     header, upcards, started = list[str](), None, False
+    grid: list[tuple[int, str]] = []
     for place, (line, raw) in enumerate(islice(sheet.rows(), _MOST_ROWS + 1)):
         if place == _MOST_ROWS:
             raise at_line(sheet.source, line, f"An index file has {_MOST_ROWS:,} rows at most.")
         cells = [tidy(cell) for cell in raw]
+        if sheet.separator == WHOLE_LINES:  # wide spaces may set columns apart
+            apart = [tidy(cell) for cell in re.split(r"\s{2,}", "".join(raw).strip())]
+            in_columns = len(apart) == len(header) and not _COMMENT.search(" ".join(cells))
+            cells = apart if in_columns or (len(apart) > 2 and is_header(apart)) else cells
         whole = " ".join(filter(None, cells))
         text = _COMMENT.split(whole)[0].strip()
         if (heading := _section(whole)) is not None:
@@ -157,12 +162,21 @@ def _rows(sheet: Sheet, rules: Rules, unread: list[str]) -> Iterator[tuple[int, 
                     )
                 elif upcards:
                     rows = _grid_rows(cells, upcards, rules)
+                    grid += [(line, cell) for cell in cells]
                 else:
                     rows = [table_row(header, cells, rules)]
                     unread += unread_columns(header, cells, rules)
             except DuelError as error:
                 raise at_line(sheet.source, line, error) from None
             yield from ((line, section, row) for row in rows)
+    _check_dashes(sheet.source, grid)
+
+
+def _check_dashes(source: str, grid: list[tuple[int, str]]) -> None:
+    """Refuse a dash that may be a 0: the accounting format, which writes (1), writes 0 so."""
+    lines = {cell: line for line, cell in reversed(grid)}
+    if "-" in lines and "0" not in lines and any(re.fullmatch(r"\([\d.,]+\)", c) for c in lines):
+        raise at_line(source, lines["-"], "Is - an index of 0? Write 0, or leave the cell empty.")
 
 
 def _is_spaced_header(text: str) -> bool:

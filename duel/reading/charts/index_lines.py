@@ -192,10 +192,13 @@ def _decision(
     strong = dealer in ("9", "10", "A")
     stands = kind == "soft" and int(label) >= 18
     special = [code[0] for code in (play, otherwise) if code and code not in ("S", "H")]
-    if set(special) >= {"D", "P"}:
-        if not (play and otherwise) or upwards is None:
-            raise DuelError('Between doubling and splitting, say "from" or "below" the count.')
-        return play, otherwise, upwards
+    if play and otherwise and {play[0], otherwise[0]} in ({"D", "P"}, {"S", "R"}):
+        if upwards is not None and (play, otherwise[0]) == ("S", "R"):
+            return play, "RS" if kind == "hard" and int(label) > 16 else otherwise, upwards
+        if upwards is not None and "R" not in special:
+            return play, otherwise, upwards
+        if play[0] != "R":
+            raise DuelError('Either play may be the bolder. Say "from" or "below" the count.')
     if special:
         bold = "R" if "R" in special else special[0].replace(AS_TOTAL, "P")
     elif {play, otherwise} == {"S", "H"} and section != "surrender":

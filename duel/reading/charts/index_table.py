@@ -23,8 +23,8 @@ _ROLES = {  # what a column holds, by its name; the first that fits
     "above": "above",
     "count": rf"(?:hilo|my|deviation|deviate|switch|change)?(?:at|if|when)?(?:{_COUNT})+"
     r"(?:number|value|todeviate|fordeviation)?|(?:deviate|switch|change)(?:at|when)",
-    "play": "play|action|decision|move|do|to|then"
-    "|(?:deviat|depart|chang|switch|new|variation|index|count|adjusted|alt).*",
+    "play": "play|action|decision|move|do",
+    "new": "to|then|(?:deviat|depart|chang|switch|new|variation|index|count|adjusted|alt).*",
     "usual": "bs(?:play|action)?|from|else|before"
     "|.*(?:basic|usual|normal|default|standard|base|book|original|old|regular|otherwise).*",
     "flag": "(?:is)?(?:soft|pair|surrender)",
@@ -47,7 +47,7 @@ class Row(NamedTuple):
 
 
 class _Play(NamedTuple):
-    role: str | None
+    role: str
     upwards: bool | None  # where its heading says that it holds
     text: str
 
@@ -64,7 +64,7 @@ def role_of(title: str) -> str | None:
 
 def is_header(cells: list[str]) -> bool:
     roles = set(map(role_of, cells))
-    return bool(roles & {"count", "when"} and roles & {"hand", "play"})
+    return bool(roles & {"count", "when"} and roles & {"hand", "play", "new"})
 
 
 def unread_columns(header: list[str], cells: list[str], rules: Rules) -> list[str]:
@@ -81,14 +81,15 @@ def table_row(header: list[str], cells: list[str], rules: Rules) -> Row:
         role = _role(title, cell, rules)
         if not role or cell in _NOTHING:
             continue
-        if role in ("play", "usual", "instead", "some play") and _is_play(cell, rules):
-            plays.append(_Play(role, direction_in(title) if role == "some play" else None, cell))
+        if role in ("play", "new", "usual", "instead", "some play") and _is_play(cell, rules):
+            holds = None if re.search(r"\bfrom\b", title) else direction_in(title)
+            plays.append(_Play(role, holds, cell))
         elif role == "flag":
             said["kind"] += _flagged(title, cell)
         elif role == "above":
             said["when"].append("from" if cell == "true" else "below")
         else:
-            said[role].append(cell)
+            said["play" if role == "new" else role].append(cell)
             upwards = direction_in(title) if role == "count" else upwards
     if len(said["count"]) > 1:
         raise DuelError("This row has two indices. Keep the one column that fits your rules.")
@@ -120,7 +121,9 @@ def _role(title: str, cell: str, rules: Rules) -> str | None:
     role = role_of(title)
     if role == "above" and cell not in ("true", "false"):
         role = None
-    if role in ("play", "usual") and (NOTES_TITLE.search(title) or plain_number(cell) is not None):
+    if role in ("play", "new", "usual") and (
+        NOTES_TITLE.search(title) or plain_number(cell) is not None
+    ):
         return None  # such as "change in edge"
     if role not in (None, "count") or (not role and NOTES_TITLE.search(title)):
         return role
@@ -156,19 +159,18 @@ def _signed(count: str) -> str:
 
 def _new_and_usual(plays: list[_Play], directed: bool) -> tuple[_Play | None, _Play | None]:
     """Return the play that the index brings in, and the one that it replaces."""
-    usual = [play for play in plays if play.role in ("usual", "instead")]
-    new = [play for play in plays if play.role == "play"]
-    unnamed = sorted(
-        (play for play in plays if play.role == "some play"), key=lambda play: play.upwards is True
-    )
+    roles = ("usual", "instead", "some play", "play", "new")
+    ranked = sorted(plays, key=lambda play: (roles.index(play.role), play.upwards is True))
+    if len(ranked) < 2:
+        only = next(iter(ranked), None)
+        return (None, only) if only and only.role in roles[:2] else (only, None)
+    usual, new = ranked[0], ranked[-1]
     # Without a direction, either way round gives the same decision.
-    in_doubt = len(unnamed) == 2 and directed
-    if unnamed and not new:
-        new.append(unnamed.pop())
-    usual += unnamed
-    if in_doubt or len(new) > 1 or len(usual) > 1:
+    if len(ranked) > 2 or new.role in roles[:2] or (usual.role == new.role and directed):
         raise DuelError('Which play is which? Head one column "play", and the other "usual".')
-    return next(iter(new), None), next(iter(usual), None)
+    if new.upwards is None and usual.upwards is not None:
+        new = new._replace(upwards=not usual.upwards)
+    return new, usual
 
 
 def _insurance(play: str, count: str) -> Row:

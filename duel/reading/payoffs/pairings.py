@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import combinations, product, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from duel.reading.payoffs.cells import (
 )
 from duel.reading.payoffs.rows import Row
 from duel.reading.payoffs.written import BLANK, has_numbers, is_number, value
+from duel.reading.tables.separated import WHOLE_LINES
 from duel.reading.tables.sheet import Sheet
 from duel.reading.tables.text import at_line, refusal
 
@@ -30,7 +31,7 @@ _BEYOND_CHANCE = 9  # pairings, all there, that no plain table has in its first 
 _KINDS = {  # what a column holds, by any word of its heading; the first that fits
     "extra": "std|stderr|stdev|se|sem|sd|err|error|deviation|var|variance|ci|lower|upper|margin"
     "|seed|time|seconds|date|notes?|comments?|remarks?",
-    "cost": "costs?|regret|penalty",
+    "cost": "costs?|pays|regret|penalty",
     "gain": "payoffs?|pay|payouts?|gains?|edge|utility|util|u|rewards?|profit",
     "strategy": "strateg(y|ies)|strat|plan|limit|threshold|stand|stands|stop|move|action|choice"
     "|policy|option|tactic|bot|agent",
@@ -41,7 +42,7 @@ _KINDS = {  # what a column holds, by any word of its heading; the first that fi
     "hands": "hands|games|rounds|trials|n|samples|deals",
     "count": "draws?|ties?|push|pushes|busts?|count",
 }
-_SIDES = (  # in the order of play; the last that fits
+_SIDES = (  # in the order of play
     "0",
     "1|a|i|x|one|rows?|first|me|my|mine|own|our|you|your|hero|home",
     "2|b|j|ii|y|two|cols?|columns?|second|opp|opponent|other|their|theirs|them|against|vs|versus"
@@ -105,7 +106,7 @@ def read_pairings(
     if listing.evidence == "doubtful":
         message = f"Do {sides} name strategies, with a row for each pairing? If so, use"
         raise at_line(source, listing.body[0].line, f"{message} {_HOW_TO_HEAD}. {if_plain}")
-    _check_rows(source, listing, hands)
+    _check_rows(sheet, listing, hands)
     mine, theirs = _gain_columns(source, listing)
     gains = [at for at in (mine, theirs) if at is not None]
     notes = [
@@ -167,16 +168,13 @@ def pairings_in_memory(given: Any, hands: int | None = None) -> PayoffTable | No
 @lru_cache(1024)
 def _heading(title: str) -> _Heading:
     spaced = plain(re.sub("(?<=[a-z])(?=[A-Z])", " ", title[:100]))
-    words = frozenset(re.findall(r"[^\W\d_]+|[0-9]+", re.sub(r"\bper\b.*", "", spaced)))
-
-    def has(pattern: str) -> bool:
-        return any(re.fullmatch(pattern, word) for word in words)
-
-    kind = next((kind for kind, pattern in _KINDS.items() if has(pattern)), "")
-    sides = [side for side, pattern in enumerate(_SIDES) if has(pattern)]
-    if kind in _FIGURES and has("vs|versus|against"):  # "gain against b" is not b's
-        sides = sides[:1] if re.search(r"\b(a|1|row|first)[ _]+(vs|versus|against)", spaced) else []
-    return _Heading(words, kind, sides[-1] if sides else None)
+    words = re.findall(r"[^\W\d_]+|[0-9]+", re.sub(r"\bper\b.*", "", spaced))
+    kinds = (k for k, pattern in _KINDS.items() if any(re.fullmatch(pattern, w) for w in words))
+    kind = next(kinds, "")
+    if kind in _FIGURES:  # "gain against b" is not b's
+        words = list(takewhile(lambda word: word not in ("vs", "versus", "against"), words))
+    sides = (at for word in words for at, side in enumerate(_SIDES) if re.fullmatch(side, word))
+    return _Heading(frozenset(words), kind, next(sides, None))
 
 
 def _label(cell: str) -> str:
@@ -233,7 +231,9 @@ def _find_listing(rows: list[Row]) -> _Listing | None:
     else:
         return None
     first, second = (labels[at] for at in keys)
-    by_header = has_gain or (list(keys) == headed and any(headings[at].kind for at in keys))
+    by_header = has_gain or all(
+        at in headed and (headings[at].kind or len(listing.titles[at]) > 2) for at in keys
+    )
     rest = labels[keys[1] + 1 :]
     if by_header or listing.evidence or any(at in in_words for at in keys):
         evidence = "named"
@@ -365,11 +365,17 @@ def _are_opposite(columns: list[list[str]]) -> bool:
     return all(mine is not None and theirs == -mine for mine, theirs in cells)
 
 
-def _check_rows(source: str, listing: _Listing, hands: int | None) -> None:
+def _check_rows(sheet: Sheet, listing: _Listing, hands: int | None) -> None:
     """Refuse a row that is too long, lacks a strategy, or was dealt for some other length."""
     width, headings = len(listing.places), list(map(_heading, listing.titles))
+    source, spaced = sheet.source, sheet.separator == WHOLE_LINES
     counts = [at for at, heading in enumerate(headings) if hands and heading.kind == "hands"]
     ends_in_notes = plain(listing.titles[-1]).startswith(("note", "comment", "remark"))
+    if listing.header and spaced and not any(listing.column(width - 1)):
+        message = (
+            "The header has more words than the rows have cells. Write each title as one word."
+        )
+        raise at_line(source, listing.header.line, message)
     for line, cells in listing.body:
         if len(cells) > width and not (ends_in_notes and not is_number(cells[width - 1])):
             hint = "Put quotation marks around a number with a decimal comma."
@@ -422,8 +428,6 @@ def _owner(gain: _Heading, keys: list[_Heading]) -> int | None:
         if sides.count(gain.side) == 1:
             return sides.index(gain.side)
         return int(gain.side == len(_SIDES) - 1)
-    if gain.words & {"vs", "versus", "against"}:
-        return None
     own = [bool(gain.words & (key.words - other.words)) for key, other in (keys, keys[::-1])]
     return own.index(True) if sum(own) == 1 else None
 
