@@ -20,11 +20,15 @@ JOKERS = 2  # in each deck of Joker blackjack
 _DOUBLE_TOTALS = {"any": range(2, 22), "9-11": range(9, 12), "10-11": range(10, 12)}
 
 
+class _Unstated(int):
+    """The usual number of decks, where nobody has asked for it."""
+
+
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Rules:
     """The keys and values of a casino rules file. `Rules()` is a six-deck S17 table."""
 
-    decks: int | str = 6  # or "inf"
+    decks: int | str = _Unstated(6)  # or "inf"
     h17: bool = False  # the dealer hits soft 17
     das: bool = True  # doubling after a split
     double: str = "any"  # or the totals "9-11", "10-11", with aces as 1
@@ -40,7 +44,9 @@ class Rules:
 
     def __post_init__(self) -> None:
         checked: dict[str, object] = {
-            "decks": count_or_inf("decks", self.decks, 1, MAX_DECKS),
+            "decks": count_or_inf("decks", self.decks, 1, MAX_DECKS)
+            if self.states_decks
+            else self.decks,
             "double": one_of("double", self.double, tuple(_DOUBLE_TOTALS)),
             "split_hands": count_or_inf("split_hands", self.split_hands, 1, MAX_SPLIT_HANDS),
             "surrender": one_of("surrender", self.surrender, ("none", "late", "early")),
@@ -81,6 +87,11 @@ class Rules:
             check_held(parse_cards(self.removed, STANDARD_DECK), self._full_shoe)
         except DuelError as error:
             raise DuelError(f"removed lists cards that the shoe does not hold. {error}") from None
+
+    @property
+    def states_decks(self) -> bool:
+        """Whether `decks` was given, even as its default."""
+        return not isinstance(self.decks, _Unstated)
 
     @property
     def infinite(self) -> bool:

@@ -45,12 +45,17 @@ class DealerPlan(NamedTuple):
 
 
 def exact_rules(rules: Rules) -> tuple[Rules, tuple[str, ...]]:
-    """Return the rules that exact figures are for, and a note if they are not those asked for."""
+    """Return the rules that exact figures are for, and a note if they leave the decks open.
+
+    Joker blackjack is exact only for an infinite deck, so any shoe that is asked for is refused.
+    """
     if not rules.jokers or rules.infinite:
         return rules, ()
-    if rules.removed:
+    if rules.removed or rules.states_decks:
+        mend = "no card can be removed" if rules.removed else 'decks must be "inf"'
         raise DuelError(
-            "Joker blackjack is exact for an infinite deck only, so no card can be removed."
+            f"Joker blackjack is exact for an infinite deck only, so {mend}; duel casino simulate "
+            "--penetration 0 gives the edge of a real shoe, and duel casino money its worth."
         )
     note = "These Joker figures are for an infinite deck; duel casino simulate deals finite shoes."
     return replace(rules, decks="inf"), (note,)

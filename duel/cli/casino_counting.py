@@ -60,7 +60,7 @@ def money(
     ramp: Ramp = None,
     penetration: Penetration = "0.75",
     rounds: Annotated[
-        str | None, text_flag("N", "Rounds to simulate (1e6; more with a ramp or indices).")
+        str | None, text_flag("N", "Rounds to simulate (8e6; more with a ramp or indices).")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="S", help="Of that simulation.")] = 0,
     as_json: Json = False,

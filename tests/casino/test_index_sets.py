@@ -111,8 +111,9 @@ def test_valued_shoes_come_back_from_the_cache(cache_folder, monkeypatch):
     monkeypatch.setattr(sweep, "_sweep_of", sweep.Sweep)
     first = casino.indices(rules=rules).indices
     assert casino.indices(rules=rules, system="hi-opt-ii").indices != first
-    monkeypatch.setattr(sweep, "_value", None)
-    assert casino.indices(rules=rules).indices == first
+    valued = []
+    assert casino.indices(rules=rules, progress=lambda *done: valued.append(done)).indices == first
+    assert not valued
 
 
 def test_the_curve_by_tens_waits_until_it_is_used():

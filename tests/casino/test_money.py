@@ -61,8 +61,45 @@ def test_a_sticky_bonus_pays_once_for_each_win_before_the_first_loss(chance):
     assert value == pytest.approx(sum(100 * n * chance**n * (1 - chance) for n in range(999)))
 
 
-def test_flat_bets_use_the_exact_edge_of_the_chart():
-    result = casino.money(rounds=200_000)
+@pytest.mark.parametrize(
+    ("decks", "edge", "error"), [(1, 0.00016, 0.00012), (6, -0.00427, 0.00002)]
+)
+def test_flat_bets_pay_for_the_cut_card(decks, edge, error):
+    # One deck is from literal dealing, and six are from Hugues Hoppe's simulation.
+    result = casino.money(rules=casino.Rules(decks=decks), comps=1, sticky=100)
+    stderr = result.hourly_stderr / 1000
+    assert 0 < stderr < 0.00006
+    assert result.player_edge == pytest.approx(edge, abs=3 * np.hypot(error, stderr))
+    assert result.hourly_comps == pytest.approx(max(0, -result.hourly))
+    assert result.sticky.win_chance == pytest.approx((1 + result.player_edge) / 2)
+
+
+@pytest.mark.parametrize("penetration", [0.25, 1])
+def test_the_cut_card_costs_what_plain_dealing_finds(penetration):
+    # So small a shoe has a large effect, and runs out if it is dealt to the end.
+    rules = casino.Rules(decks=1, split_hands=1, removed="A 2 3 4 5 6 7 8 9 10 J Q K " * 2)
+    table = {"rules": rules, "penetration": penetration, "seed": 1}
+    result, plain = casino.money(rounds=1e6, **table), casino.simulate(rounds=4e6, jobs=1, **table)
+    error = np.hypot(result.hourly_stderr / 1000, plain.stderr)
+    assert result.player_edge == pytest.approx(plain.player_edge, abs=3.5 * error)
+    assert result.sd == pytest.approx(plain.sd, abs=0.006)
+
+
+def test_the_standard_error_of_flat_bets_is_their_scatter():
+    rules = casino.Rules(decks=1)
+    runs = [casino.money(rules=rules, rounds=10_000, seed=seed) for seed in range(100)]
+    stated = np.mean([run.hourly_stderr for run in runs])
+    assert np.std([run.hourly for run in runs]) == pytest.approx(stated, rel=0.25)
+
+
+def test_a_counter_gets_the_comps_of_a_flat_bettor_at_the_same_table():
+    table = {"rules": casino.Rules(decks=1, h17=True), "rounds": 100_000, "comps": 0.5}
+    flat, counter = casino.money(**table), casino.money(ramp="1=1,2=4", **table)
+    assert counter.hourly_comps == pytest.approx(-flat.hourly / 2 * counter.mean_bet / 10)
+
+
+def test_with_a_shuffle_every_round_the_edge_is_exact():
+    result = casino.money(rounds=200_000, penetration=0)
     # Eric Farmer's and MGP's analysers both give 0.405922417699%.
     assert result.hourly == pytest.approx(-4.05922417699)
     assert (result.source, result.hourly_stderr) == ("exact", 0)

@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 
 from duel.analyses.casino.crossings import best_indices
-from duel.analyses.casino.sweep import Sweep
+from duel.analyses.casino.sweep import Curvature, Sweep
 from duel.basics.arrays import Array
 from duel.casino.actions import ACTIONS
 from duel.casino.charting import Cells, Charted, best_chart, leads, ranked_codes
@@ -48,8 +48,10 @@ def charted_at(sweep: Sweep, true_count: float) -> Charted:
     """Return the chart at a count, and the figures of a round that starts from that count."""
     table, chart = sweep.table_at(true_count), indexed_chart(sweep, true_count)
     if chart is None:
-        return best_chart(table)
+        best = best_chart(table)
+        return best._replace(values=sweep.at_depth(table, best.values, true_count))
     values = evaluate(table, chart_play(table, chart), every_split=True)
+    values = sweep.at_depth(table, values, true_count)
     cells = Cells(table, values)
     worth = cells.worth()
     for hand, dealer in sweep.cells()[1:]:  # a cell's own cards move the count, as for its indices
@@ -65,21 +67,23 @@ def charted_at(sweep: Sweep, true_count: float) -> Charted:
     return Charted(chart, values, leads(cells, by_code, chosen).clip(0))
 
 
-def table_after(sweep: Sweep, true_count: float, seen: Array) -> CasinoTable:
+def shoe_for_cards(sweep: Sweep, true_count: float, seen: Array) -> Curvature:
     """Return the typical shoe that has this count once the `seen` copies of 1 to 10 have left."""
-    low, high = (float(sweep.system.true_count(sweep.copies_at(at) - seen)) for at in (0, 1))
-    table = sweep.table_at((true_count - low) / (high - low))
-    if (table.hands.copies <= seen - 1)[seen > 0].any():
-        raise DuelError("A typical shoe at that true count has too few of these cards.")
-    return table
+    return sweep.curvature(lambda count: sweep.table_at(count, seen), true_count)
 
 
-def table_for_cell(sweep: Sweep, true_count: float, hand: str, dealer: str) -> CasinoTable:
-    """Return the typical shoe that has this count, on average, once a cell's cards have left."""
-    if (hand, dealer) not in sweep.cells():
-        return sweep.table_at(true_count)
-    seen = sweep.curve(hand, dealer).seen
-    return sweep.table_at(true_count - float(np.interp(true_count, seen, seen - sweep.fine)))
+def shoe_for_cell(sweep: Sweep, true_count: float, hand: str, dealer: str) -> Curvature:
+    """Return the typical shoe that has this count once any of a cell's hands has left it."""
+    before = true_count
+    if (hand, dealer) in sweep.cells():
+        seen = sweep.curve(hand, dealer).seen
+        before -= float(np.interp(true_count, seen, seen - sweep.fine))
+    shoe = sweep.curvature(sweep.table_at, before)
+    # That shoe suits the cell's mean hand. Each of the others moves the count in its own way.
+    table = shoe.table
+    left = sweep.size - table.hands.size[:, None] - table.hands.size[table.starts]
+    shoe.shifts = (true_count - sweep.counts_seen(table)) * left / sweep.size
+    return shoe
 
 
 def action_by(

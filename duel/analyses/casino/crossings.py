@@ -31,7 +31,7 @@ def _changes(sweep: Sweep, hand: str, dealer: str, stakes: Array) -> Iterator[In
     curve, usual = sweep.curve(hand, dealer), usual_code(sweep.chart, hand, dealer)
     codes, worth = list(curve.worth), np.array(list(curve.worth.values()))
     best = best_of(worth if hand == INSURANCE else ranked_codes(curve.worth))
-    start = int(np.abs(sweep.fine - sweep.system.true_count(sweep.shoe)).argmin())
+    start = int(np.abs(sweep.fine - sweep.start).argmin())
     home = np.where(best == codes.index(usual), 0, 1e9) + np.abs(np.arange(len(best)) - start)
     centre = int(home.argmin())
     for last in np.flatnonzero(np.diff(best)).tolist():

@@ -1,8 +1,9 @@
 """What each action is worth, for exact cards or for a total."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -19,7 +20,7 @@ from duel.casino.counting import SystemLike, countable
 from duel.casino.rules import Rules, checked_rules
 from duel.casino.shoe import shoe_hands
 from duel.casino.table import TIES, WINS, CasinoTable, exact_rules, table_of
-from duel.casino.values import Gains, best_of, evaluate, perfect_play
+from duel.casino.values import Gains, best_of, perfect_play
 from duel.errors import DuelError, quoted
 from duel.game.cards import (
     card_names,
@@ -32,6 +33,8 @@ from duel.game.deck import STANDARD_DECK
 from duel.game.holding import parse_total
 
 Cards = str | Iterable[int | str]
+# Takes a way to work a figure out on a table, and returns that figure for the shoe in question.
+_Figure = Callable[[Callable[[CasinoTable], Array]], Array]
 
 _JOKER = re.compile(r"jokers?|\bjk\b|[*🃏]", re.IGNORECASE)
 
@@ -87,20 +90,25 @@ def hand(
         making(total, shoe_hands(rules))  # one that no hand makes is refused before the slow part
     table, indexed = table_of(rules), None
     start = table.starts.tolist().index(table.hands.find(shown))
-    if true_count is not None:
+    figure: _Figure
+    if true_count is None:
+        values, figure = perfect_play(table), lambda of_table: of_table(table)
+    else:
         true_count = at_count.checked_count(true_count)
         sweep = swept(rules, system, penetration, progress)
         column = table.columns[0][table.columns[1][start]]
         if total:
             row = ROWS[total_rows(table)[making(total, table.hands).argmax()]]
-            table = at_count.table_for_cell(sweep, true_count, row, column)
+            shoe = at_count.shoe_for_cell(sweep, true_count, row, column)
         else:
             seen = np.bincount([*namings[0], *shown], minlength=11)[1:]
-            table = at_count.table_after(sweep, true_count, seen)
+            shoe = at_count.shoe_for_cards(sweep, true_count, seen)
+        table, variance = shoe.table, sweep.variance_at(true_count)
+        values = shoe.gains(table, shoe.values, variance)
+        figure = partial(shoe.figure, variance=variance)
         start = table.starts.tolist().index(table.hands.find(shown))
         indexed = at_count.indexed_chart(sweep, true_count, column)
         notes += (at_count.count_note(sweep, true_count),)
-    values = perfect_play(table) if true_count is None else evaluate(table)
     gains = _gains(table, values, start)
     held = max(namings, key=lambda named: gains[:, table.hands.find(named)].max())
     if len(namings) > 1:
@@ -134,6 +142,10 @@ def hand(
         notes += (
             f"Early surrender is chosen before the peek, when playing on is worth {ahead:+.4f}.",
         )
+    insurance = float(3 * blackjack - 1) if shown == (1,) and dealt.any() else None
+    if insurance is not None and true_count is not None:
+        each = [sweep.insurance(true_count, cards) for cards in table.hands.held[dealt > 0]]
+        insurance = float(np.average(each, weights=(dealt * chance)[dealt > 0]))
     best = ACTIONS[play.best]
     if indexed:
         best = at_count.action_by(indexed, table, index, start, ev, exact=not total)
@@ -145,8 +157,8 @@ def hand(
         soft=bool(table.hands.high_aces[index]),
         best=best,
         ev=ev,
-        chances=_chances(table, values, often, start),
-        insurance=float(3 * blackjack - 1) if shown == (1,) and dealt.any() else None,
+        chances=_chances(table, values, often, start, figure),
+        insurance=insurance,
         notes=(*notes, *play.notes),
         exceptions=play.exceptions,
         true_count=true_count,
@@ -189,7 +201,9 @@ def _gains(table: CasinoTable, values: Gains, start: int) -> Array:
     return gains
 
 
-def _chances(table: CasinoTable, values: Gains, often: Array, start: int) -> dict[str, Chances]:
+def _chances(
+    table: CasinoTable, values: Gains, often: Array, start: int, figure: _Figure
+) -> dict[str, Chances]:
     """Return the chances to win, push and lose on standing, and on hitting where it may.
 
     `often` weighs hands of one total, among which a blackjack is always alone.
@@ -200,19 +214,19 @@ def _chances(table: CasinoTable, values: Gains, often: Array, start: int) -> dic
         chances = {"win": 1 - tied, "push": 0.0, "lose": 0.0}
         chances[{"wins": "win", "push": "push", "loses": "lose"}[rules.tied_blackjack]] += tied
         return {"stand": Chances(**chances)}
-    standing = [table.mean(WINS), table.mean(TIES * (not rules.exposed))]
-    ways = {"stand": standing}
+    ways: dict[str, Callable[..., Array]] = {"stand": CasinoTable.mean}
     if table.hands.score[hand] < 21:
-        ways["hit"] = [_after_hitting(table, values, figure) for figure in standing]
+        ways["hit"] = partial(_after_hitting, values=values)
     found = {}
-    for action, figures in ways.items():
-        win, push = (max(0.0, float(often @ figure[:, start] / played)) for figure in figures)
+    for action, mean in ways.items():
+        ends = (figure(partial(mean, payoff=each)) for each in (WINS, TIES * (not rules.exposed)))
+        win, push = (max(0.0, float(often @ end[:, start] / played)) for end in ends)
         found[action] = Chances(win=win, push=push, lose=max(0.0, 1 - win - push))
     return found
 
 
-def _after_hitting(table: CasinoTable, values: Gains, standing: Array) -> Array:
-    """Return the mean of a figure after hitting each hand and playing on for the most gain."""
+def _after_hitting(table: CasinoTable, payoff: Array, values: Gains) -> Array:
+    """Return the mean of a payoff after hitting each hand and playing on for the most gain."""
     aim = values.stand + table.chance, values.hit + table.chance
     named_by = np.where(values.play.stand, *aim) if table.wild else None
-    return table.hands.backward(standing, values.play.stand, table.wild, named_by)[1]
+    return table.hands.backward(table.mean(payoff), values.play.stand, table.wild, named_by)[1]

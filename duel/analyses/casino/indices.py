@@ -52,7 +52,7 @@ def indices(
         system=sweep.system.name,
         penetration=sweep.penetration,
         ramp=str(bets),
-        unseen=sweep.unseen,
+        unseen=sweep.size,
         indices=tuple(sorted(found, key=lambda index: (-(index.cost or 0), -index.worth))),
         source=wanted.name,
         cost=sum(index.cost or 0 for index in found) if wanted.from_file else None,

@@ -1,20 +1,21 @@
 """What play costs or earns: by the hour, against a bankroll, and with a bonus."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from duel.analyses.casino.chart import ChartLike
 from duel.analyses.casino.edge import edge, way_to_play
 from duel.analyses.casino.index_sets import IndicesLike
+from duel.analyses.casino.shoe_figures import Simulation
 from duel.analyses.casino.simulate import as_precise_as, dealt, shoes_job
 from duel.basics.notebook import Shown
 from duel.casino import betting, ruin
-from duel.casino.charts import reading_notes
+from duel.casino.charts import CasinoChart, reading_notes
 from duel.casino.counting import (
     RampLike,
+    System,
     SystemLike,
     checked_penetration,
     parse_any_ramp,
@@ -22,9 +23,13 @@ from duel.casino.counting import (
 )
 from duel.casino.rules import Rules, checked_rules
 from duel.errors import DuelError, quoted
-from duel.runs.runner import checked_count, checked_progress, checked_seed
+from duel.runs.runner import Progress, checked_count, checked_progress, checked_seed
+
+if TYPE_CHECKING:
+    from duel.casino.simulation.job import Shoes
 
 _ROUNDS_FOR_SPREAD = 1_000_000
+_ROUNDS_FOR_CUT_CARD = 8_000_000
 _ROUNDS_FOR_EDGE = 50_000_000
 FEWEST_ROUNDS = 1000
 _FEWEST_BETS = 10  # for the chance of going broke to be close
@@ -66,6 +71,7 @@ class Money(Shown):
 
     rules: Rules
     source: str  # of the edge: "exact", "simulated" or "given"
+    penetration: float | None  # None if the edge is given, or the deck is infinite
     bet: float  # one unit
     mean_bet: float
     player_edge: float
@@ -94,9 +100,56 @@ class _Round(NamedTuple):
     gain: float
     stderr: float
     sd: float
-    bet: float
-    flat_house_edge: float  # what a casino rates a player by
+    bet: float = 1
     notes: tuple[str, ...] = ()
+
+
+class _Table(NamedTuple):
+    """A game as it is dealt, and the settings for dealing it."""
+
+    rules: Rules
+    penetration: float
+    play: str | CasinoChart
+    system: System
+    rounds: int | None
+    seed: int
+    progress: Progress | None
+
+    def flat(self, with_sd: bool) -> _Round:
+        """Return a round of flat bets: the exact edge after a shuffle, and what a cut card does."""
+        if self.rules.jokers and not self.rules.infinite:  # there is no exact edge to start from
+            return self.simulated(None, None)
+        exact, notes = -edge(rules=self.rules, play=self.play).house_edge, reading_notes(self.play)
+        if self.rules.infinite or not self.penetration:
+            return _Round("exact", exact, 0, self.sd() if with_sd else 0, notes=notes)
+        from duel.casino.simulation.cut_card import cut_card
+
+        rounds = self.rounds or _ROUNDS_FOR_CUT_CARD
+        effect, stderr, sd = cut_card(self._job(None, None), rounds, self.seed, self.progress)
+        return _Round("simulated", exact + effect, stderr, sd, notes=notes)
+
+    def simulated(self, indices: IndicesLike | None, ramp: RampLike | None) -> _Round:
+        job = self._job(indices, ramp)
+        if self.rounds is None:
+            run = _finished(as_precise_as(_ROUNDS_FOR_EDGE, job, self.seed, self.progress))
+        else:
+            run = _finished(dealt(self.rounds, job, self.seed, self.progress))
+        return _Round("simulated", run.gain, run.gain_stderr, run.sd, run.mean_bet, run.notes)
+
+    def sd(self) -> float:
+        """Return the standard deviation of a round of flat bets."""
+        job = self._replace(penetration=0)._job(None, None)
+        return _finished(dealt(self.rounds or _ROUNDS_FOR_SPREAD, job, self.seed, self.progress)).sd
+
+    def _job(self, indices: IndicesLike | None, ramp: RampLike | None) -> "Shoes":
+        rules, depth, bets = self.rules, self.penetration, parse_any_ramp(ramp)
+        return shoes_job(rules, depth, 1, self.play, self.system, indices, bets, self.progress)
+
+
+def _finished(run: Simulation) -> Simulation:
+    if run.interrupted:
+        raise KeyboardInterrupt
+    return run
 
 
 def money(
@@ -121,12 +174,12 @@ def money(
     penetration: float = 0.75,
     rounds: int | float | None = None,
     seed: int = 0,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Money:
     """Return what play at a table costs or earns in money.
 
-    Flat bets use the exact edge; a `ramp` or `indices` are simulated; `house_edge` and `sd`
-    override both. `comps` is the share of a flat bettor's expected loss that the casino gives back.
+    The edge is that of shoes dealt to the `penetration`, unless `house_edge` gives it.
+    `comps` is the share of a flat bettor's expected loss that the casino gives back.
     `wagering` is in multiples of the `bonus`.
     """
     rules = checked_rules(rules)
@@ -141,7 +194,8 @@ def money(
     tags, penetration = parse_system(system), checked_penetration(penetration)
     checked_seed(seed)
     checked_progress(progress)
-    if rounds is not None and checked_count("rounds", rounds) < FEWEST_ROUNDS:
+    rounds = None if rounds is None else checked_count("rounds", rounds)
+    if rounds is not None and rounds < FEWEST_ROUNDS:
         raise DuelError(f"rounds must be {FEWEST_ROUNDS:,} or more, to measure their spread.")
     counting = ramp is not None or indices is not None
     if (bonus is None) != (wagering is None) or (deposit and bonus is None):
@@ -154,40 +208,24 @@ def money(
         raise DuelError("house_edge and sd leave nothing for play to change, so leave one out.")
 
     _, play = way_to_play(play, rules)  # once, since a pipe cannot be read twice
-    simulated = counting or (house_edge is None and rules.jokers and not rules.infinite)
-    exact = edge(rules=rules, play=play).house_edge if house_edge is None else house_edge
-    one = _Round(
-        "exact" if house_edge is None else "given",
-        -exact,
-        0,
-        sd or 0,
-        1,
-        exact,
-        reading_notes(play),
-    )
-    if simulated or sd is None:
-        depth = penetration if simulated else 0
-        job = shoes_job(rules, depth, 1, play, tags, indices, parse_any_ramp(ramp), progress)
-        if simulated and rounds is None:
-            run = as_precise_as(_ROUNDS_FOR_EDGE, job, seed, progress)
-        else:
-            run = dealt(rounds or _ROUNDS_FOR_SPREAD, job, seed, progress)
-        if run.interrupted:
-            raise KeyboardInterrupt
-        one = one._replace(sd=sd or run.sd)
-        if simulated:
-            one = _Round(
-                "simulated", run.gain, run.gain_stderr, one.sd, run.mean_bet, exact, run.notes
-            )
+    table = _Table(rules, penetration, play, tags, rounds, seed, progress)
+    if house_edge is not None:
+        one = _Round("given", -house_edge, 0, sd or table.sd(), notes=reading_notes(play))
+    else:
+        one = table.simulated(indices, ramp) if counting else table.flat(with_sd=sd is None)
+    one = one._replace(sd=sd or one.sd)
+    # Comps and a sticky bonus go by the edge of flat bets, whatever the count makes of it.
+    flat_edge = table.flat(with_sd=False).gain if counting and (comps or sticky) else one.gain
     if not one.sd or not one.bet:
         raise DuelError("Too few rounds were bet on to measure their spread. Raise rounds.")
     mean, variance, played = bet * one.gain, (bet * one.sd) ** 2, hands_per_hour * hours
-    hourly_comps = comps * max(one.flat_house_edge, 0) * bet * one.bet * hands_per_hour
+    hourly_comps = comps * max(-flat_edge, 0) * bet * one.bet * hands_per_hour
     funds = [amount for amount in (bankroll, bonus and bonus + deposit) if amount]
     top_bet = bet * max(parse_any_ramp(ramp).bets)
     return Money(
         rules=rules,
         source=one.source,
+        penetration=None if rules.infinite or house_edge is not None else penetration,
         bet=bet,
         mean_bet=bet * one.bet,
         player_edge=one.gain / one.bet,
@@ -205,8 +243,8 @@ def money(
         chance_ahead=math.erfc(-mean * math.sqrt(played / variance / 2)) / 2,
         bankroll=_bankroll(bankroll, played, bet, one) if bankroll else None,
         bonus=_bonus(bonus, wagering, deposit, bet, one) if bonus and wagering else None,
-        sticky=_sticky(sticky, win_chance, one) if sticky else None,
-        notes=one.notes + _cautions(rules, one, min(funds, default=math.inf) / top_bet),
+        sticky=_sticky(sticky, win_chance, flat_edge) if sticky else None,
+        notes=one.notes + _cautions(min(funds, default=math.inf) / top_bet),
     )
 
 
@@ -221,16 +259,12 @@ def check_amount(key: str, value: object, least: float = 1e-6, most: float = _MO
         raise DuelError(f"{key} must be a number {lowest} to {most:g}, not {quoted(value)}.{hint}")
 
 
-def _cautions(rules: Rules, one: _Round, top_bets: float) -> tuple[str, ...]:
-    notes = []
-    if one.source == "exact" and not rules.infinite:
-        notes.append("A cut card costs a flat bettor a little more; the ramp 0=1 simulates that.")
-    if top_bets < _FEWEST_BETS:
-        notes.append(
-            f"With funds for under {_FEWEST_BETS} of your largest bets, the chance of going broke "
-            "is rough."
-        )
-    return tuple(notes)
+def _cautions(top_bets: float) -> tuple[str, ...]:
+    caution = (
+        f"With funds for under {_FEWEST_BETS} of your largest bets, the chance of going broke is "
+        "rough."
+    )
+    return (caution,) * (top_bets < _FEWEST_BETS)
 
 
 def _bankroll(amount: float, rounds: float, bet: float, one: _Round) -> Bankroll:
@@ -261,7 +295,7 @@ def _bonus(amount: float, times: float, deposit: float, bet: float, one: _Round)
     )
 
 
-def _sticky(amount: float, win_chance: float | None, one: _Round) -> Sticky:
-    # By default, the chance that gives an even-money bet this game's edge off the top of a shoe.
-    chance = min(0.99, (1 - one.flat_house_edge) / 2) if win_chance is None else win_chance
+def _sticky(amount: float, win_chance: float | None, flat_edge: float) -> Sticky:
+    # By default, the chance that gives an even-money bet this game's edge.
+    chance = min(0.99, (1 + flat_edge) / 2) if win_chance is None else win_chance
     return Sticky(amount=amount, win_chance=chance, value=amount * chance / (1 - chance))

@@ -1,15 +1,17 @@
-"""Every cell's actions, valued exactly on the typical shoe at each true count.
+"""Every cell's actions, valued at each true count that a counter may have when deciding.
 
-The typical shoe is the mean one with that count, midway to the cut card. Valuing them is the slow
-part of finding indices and does not depend on the bets, so it is kept in the user's cache.
+A count says how many high and low cards are left, but not which. So the typical shoe at a count
+keeps the full shoe's size, and only its shares move: an ace on the table is then one of eight in
+two decks, however few cards are left. `Curvature` allows for the depth of the real shoe. Valuing
+the shoes is the slow part of finding indices and does not depend on the bets, so it is cached.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,7 +30,7 @@ from duel.casino.index_plays import INSURANCE
 from duel.casino.rules import MAX_DECKS, Rules
 from duel.casino.shoe import dealt_from
 from duel.casino.table import CasinoTable, column_names, table_of
-from duel.casino.values import evaluate
+from duel.casino.values import Gains, evaluate
 from duel.errors import DuelError
 from duel.runs import cache
 
@@ -36,8 +38,12 @@ Progress = Callable[[int, int], object]
 
 _REACH = 11  # in Hi-Lo true counts; other systems are scaled to it
 _FINE_STEPS = 100  # to each true count that is valued
-_FEWEST_CARDS = 45  # a smaller typical shoe has too few copies of a card to be like a real one
+_GAP = 2  # in Hi-Lo true counts: how far apart the shoes are that measure a curvature
+_DEPTHS = 40
+_ON_THE_TABLE = 3  # cards, at a first decision
+_FEWEST_UNSEEN = 10  # deeper than this, a curvature no longer describes the shoe
 _SWEEPS_KEPT = 8
+_ALL = slice(None)
 _NEVER = 1e-12  # a cell that is rarer than this never comes up
 
 
@@ -49,19 +55,63 @@ class Curve(NamedTuple):
     worth: Mapping[str, Array]  # by code; −inf if the rules do not allow it
 
 
+class Curvature:
+    """Turns figures of a full-sized typical shoe into those of a partly dealt one.
+
+    Dealing on from the full shoe would spread its count, with some variance v. Under a fixed play
+    its figure is the mean of those smaller shoes', so theirs is f − v f″ / 2, with f″ by the count.
+    """
+
+    def __init__(self, table_at: Callable[[float], CasinoTable], count: float, gap: float) -> None:
+        self.table, self._gap = table_at(count), gap
+        self.values = evaluate(self.table)
+        self._tables = table_at(count - gap), self.table, table_at(count + gap)
+        low, high = (evaluate(t, self.values.play, every_split=True) for t in self._tables[::2])
+        self._gains = low, self.values, high
+        self.shifts = np.zeros(self.table.chance.shape)  # [hand, start]: moves of the count, if any
+
+    def _change(self, figures: Sequence[Array], variance: float, hands: slice = _ALL) -> Array:
+        """Return what to add, given the hand and the start; 0 where some shoe cannot deal those."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            chances = [np.where(t.chance > _NEVER, t.chance, 0)[hands] for t in self._tables]
+            low, middle, high = map(np.divide, figures, chances)
+            slope, bend = (high - low) / (2 * self._gap), (low - 2 * middle + high) / self._gap**2
+            change = slope * self.shifts[hands] - variance / 2 * bend
+        return np.where(np.isfinite(change), change, 0)
+
+    def gains(self, table: CasinoTable, values: Gains, variance: float) -> Gains:
+        """Return the gains of some typical shoe, corrected by the curvature of this one."""
+        figures: Iterable[Sequence[Any]] = zip(*self._gains, strict=True)
+        _, first, stand, hit, by_start = figures
+        chance, two = table.chance, table.two
+        bend = np.diff(by_start, 2, axis=0)[0] / self._gap**2
+        return values._replace(
+            first=values.first + self._change(first, variance, two) * chance[two],
+            stand=values.stand + self._change(stand, variance) * chance,
+            hit=values.hit + self._change(hit, variance) * chance,
+            by_start=values.by_start - variance / 2 * bend,
+        )
+
+    def figure(self, of_table: Callable[[CasinoTable], Array], variance: float) -> Array:
+        """Return a figure of this shoe, [hand, start], corrected."""
+        figures = [of_table(table) for table in self._tables]
+        corrected: Array = figures[1] + self._change(figures, variance) * self.table.chance
+        return corrected
+
+
 class Sweep:
     """The typical shoes of one table and one counting system. `swept` makes one."""
 
     def __init__(self, rules: Rules, system: System, penetration: float) -> None:
         self.rules, self.system, self.penetration = rules, system, penetration
         self.shoe = np.array(list(rules.shoe.values()))
-        self.unseen = max(_FEWEST_CARDS, round(int(self.shoe.sum()) * (1 - penetration / 2)))
+        self.size, self.start = int(self.shoe.sum()), float(system.true_count(self.shoe))
         self.figures: dict[str, Array] = {}  # apart from "chart", the first axis is the shoe
 
     def fill(self, progress: Progress | None) -> None:
         """Take the figures from the cache, or else compute them and keep them there."""
         tags = [float(tag) for tag in self.system.tags]
-        key = {"typical shoes": self.unseen, "rules": repr(self.rules), "tags": tags}
+        key = {"typical shoes": self.penetration, "rules": repr(self.rules), "tags": tags}
         if not (figures := cache.recall(key)):
             figures = self._computed(progress)
             cache.keep(key, figures)
@@ -73,12 +123,11 @@ class Sweep:
             raise DuelError(
                 "The cards in this shoe all have the same tag, so the count never moves."
             )
-        step = math.sqrt(system.variance(shoe) / parse_system("hi-lo").variance())
-        wanted = system.true_count(shoe) + step * np.arange(-_REACH, _REACH + 1)
+        wanted = self.start + self.step * np.arange(-_REACH, _REACH + 1)
         valued = []
         for done, true_count in enumerate(wanted.tolist(), start=1):
             with suppress(DuelError):  # there is no such shoe
-                valued.append({"counts": true_count, **_value(self.table_at(true_count), system)})
+                valued.append({"counts": true_count, **self._valued(true_count)})
             if progress:
                 progress(done, len(wanted))
         if len(valued) < 2:
@@ -86,17 +135,81 @@ class Sweep:
         figures = {name: np.array([each[name] for each in valued]) for name in valued[0]}
         return figures | {"chart": chart.codes}
 
-    def copies_at(self, true_count: float) -> Floats:
-        return self.system.typical_shoe(true_count, self.unseen, self.shoe)
+    def _valued(self, true_count: float) -> dict[str, Array]:
+        """Return the figures of the chart's cells, and those of insurance, at one typical shoe."""
+        table = self.table_at(true_count)
+        two, seen = table.two, self.counts_seen(table)
+        cells = Cells(table, self.at_depth(table, evaluate(table), true_count))
+        offered = table.dealt[two] * table.chance[two, -1] * (not table.rules.exposed)
+        when_offered = offered @ seen[two, -1] / (offered.sum() or 1)
+        return {
+            "seen": cells.total(seen * table.played) / np.maximum(cells.weight, 1e-300),
+            "often": cells.weight,
+            **cells.worth(),
+            "seen when offered": when_offered,
+            "offered": offered.sum(),
+            "insure": np.array(self.insurance(float(when_offered)) / 2),  # it is half a bet
+        }
 
-    def table_at(self, true_count: float) -> CasinoTable:
-        """Return the table with the typical shoe at a count, before a round is dealt."""
-        copies, rules = self.copies_at(true_count), self.rules
-        if not (copies > np.minimum(1, self.shoe / 4))[self.shoe > 0].all():
+    def counts_seen(self, table: CasinoTable) -> Floats:
+        """Return the true count once each hand and start have left a shoe: [hand, start]."""
+        hands = table.hands
+        return self.system.true_count(hands.copies - hands.held[:, None] - hands.held[table.starts])
+
+    @property
+    def step(self) -> float:
+        """The true count that is like 1 in Hi-Lo."""
+        return math.sqrt(self.system.variance(self.shoe) / parse_system("hi-lo").variance())
+
+    def curvature(self, table_at: Callable[[float], CasinoTable], true_count: float) -> Curvature:
+        return Curvature(table_at, true_count, _GAP * self.step)
+
+    @cached_property
+    def _usual_curvature(self) -> Curvature:
+        """That of the fresh shoe. It changes so little with the count that it serves them all."""
+        return self.curvature(self.table_at, self.start)
+
+    def at_depth(self, table: CasinoTable, values: Gains, true_count: float) -> Gains:
+        """Return the gains of a typical shoe as they are at the depths where its count comes up."""
+        return self._usual_curvature.gains(table, values, self.variance_at(true_count))
+
+    def variance_at(self, true_count: float) -> float:
+        """Return the variance that dealing gives the count, over the depths that have this one."""
+        dealt, spread = self._depths(self.step)
+        log_often = -0.5 * ((true_count - self.start) / spread) ** 2 - np.log(spread)
+        full = max(self.size - _ON_THE_TABLE, _FEWEST_UNSEEN)
+        shrunk = 1 / np.maximum(full - dealt, _FEWEST_UNSEEN) - 1 / full
+        mean = np.average(shrunk, weights=np.exp(log_often - log_often.max()))
+        return 52**2 * self.system.variance(self.shoe) * float(mean)
+
+    def _depths(self, narrowest: float) -> tuple[Floats, Floats]:
+        """Return the cards dealt before a round, in even steps, and the count's spread at each."""
+        size, variance = self.size, self.system.variance(self.shoe)
+        dealt = size * min(self.penetration, 0.95) * (np.arange(_DEPTHS) + 0.5) / _DEPTHS
+        spread = 52 * np.sqrt(variance * dealt / ((size - 1) * (size - dealt)))
+        return dealt, np.maximum(spread, narrowest)
+
+    def unseen_at(self, true_count: float, seen: Array) -> Floats:
+        """Return the typical cards left, at a count that includes the `seen` copies of 1 to 10."""
+        rest: Floats = np.maximum(self.shoe - seen, 0)
+        if not np.ptp(np.array(self.system.tags)[rest > 0]):  # the count says nothing about them
+            return rest
+        return self.system.typical_shoe(true_count, rest.sum(), rest)
+
+    def insurance(self, true_count: float, held: Array | int = 0) -> float:
+        """Return the gain of a side bet of 1, at a count with the ace and the `held` copies."""
+        unseen = self.unseen_at(true_count, held + (np.arange(10) == 0))
+        return float(3 * unseen[-1] / unseen.sum() - 1)
+
+    def table_at(self, true_count: float, seen: Array | None = None) -> CasinoTable:
+        """Return the table whose typical shoe has this count: now, or once `seen` have left it."""
+        seen = np.zeros_like(self.shoe) if seen is None else seen
+        copies, rules = self.unseen_at(true_count, seen), self.rules
+        if not (copies > np.minimum(1, (self.shoe - seen) / 4))[self.shoe > seen].all():
             raise DuelError("That true count is too far out: a typical shoe would lack some card.")
         # A typical shoe may hold more of a card than a small real one.
         larger = replace(rules, decks=min(2 * int(rules.decks), MAX_DECKS), removed="")
-        return CasinoTable(rules, dealt_from(table_of(larger).hands, copies))
+        return CasinoTable(rules, dealt_from(table_of(larger).hands, copies + seen))
 
     @property
     def chart(self) -> CasinoChart:
@@ -133,14 +246,15 @@ class Sweep:
 
     def stakes(self, ramp: Ramp) -> Floats:
         """Return the chance of a round at each fine count, times its bet. Counts are normal."""
-        counts, system, shoe = self.fine, self.system, self.shoe
-        size, start = shoe.sum(), system.true_count(shoe)
-        dealt = size * min(self.penetration, 0.95) * (np.arange(40)[:, None] + 0.5) / 40
-        spread = 52 * np.sqrt(system.variance(shoe) * dealt / ((size - 1) * (size - dealt)))
+        counts = self.fine
         step = counts[1] - counts[0]
-        spread = np.maximum(spread, step)  # a narrower bell would not add up to 1 on these steps
-        bell = np.exp(-0.5 * ((counts - start) / spread) ** 2) / (spread * math.sqrt(2 * math.pi))
-        staked: Floats = bell.mean(axis=0) * step * ramp.bet(counts)
+        spread = self._depths(step)[1][:, None]  # a narrower bell would not add up to 1
+        bell = np.exp(-0.5 * ((counts - self.start) / spread) ** 2) / (spread * math.sqrt(math.tau))
+        often = bell.mean(axis=0) * step
+        # One deck often goes past the counts that were valued. The two ends stand in for those.
+        reach = np.abs(counts[[0, -1]] - self.start) / (spread * math.sqrt(2))
+        often[[0, -1]] += np.vectorize(math.erfc)(reach).mean(axis=0) / 2
+        staked: Floats = often * ramp.bet(counts)
         return staked
 
 
@@ -158,22 +272,3 @@ def swept(
     if not sweep.figures:
         sweep.fill(progress)
     return sweep
-
-
-def _value(table: CasinoTable, system: System) -> dict[str, Array]:
-    """Return the figures of the chart's cells, and those of insurance, at one typical shoe."""
-    hands, two = table.hands, table.two
-    unseen = hands.copies - hands.held[:, None] - hands.held[table.starts]
-    seen = system.true_count(unseen)  # [hand, start]
-    cells = Cells(table, evaluate(table))
-    offered = table.dealt[two] * table.chance[two, -1] * (not table.rules.exposed)
-    gain = 3 * (1 - table.no_blackjack[two, -1] / np.maximum(table.chance[two, -1], 1e-300)) - 1
-    shares = offered / (offered.sum() or 1)
-    return {
-        "seen": cells.total(seen * table.played) / np.maximum(cells.weight, 1e-300),
-        "often": cells.weight,
-        **cells.worth(),
-        "seen when offered": shares @ seen[two, -1],
-        "offered": offered.sum(),
-        "insure": shares @ gain / 2,  # it is half a bet
-    }

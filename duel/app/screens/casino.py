@@ -15,6 +15,7 @@ from duel.basics.status import announce
 from duel.casino.actions import ACTIONS
 from duel.casino.charts import CODES, ROWS
 from duel.casino.counting import SYSTEMS
+from duel.casino.table import exact_rules
 from duel.errors import DuelError
 from duel.game.cards import card_names
 from duel.output.words import chart_layout as layout, drill as words
@@ -51,12 +52,19 @@ _CONTROLS = {
     "removed": Control("Cards gone", "Such as 5 5 K.", group=_OTHER),
 }
 _INDEX_SETS = {"usual": None, "few": 6, "all": "all"}  # no text of a request may name a set
+_PENETRATION = 0.75
 _LARGEST_BET = 1_000_000
 _LONGEST_ANSWER = 20
 
 
 def _rules(asked: Asked) -> casino.Rules:
-    return asked.rules_of(casino.Rules, "casino")
+    """The rules, if they have a chart. Every view here needs one."""
+    rules = asked.rules_of(casino.Rules, "casino")
+    try:
+        exact_rules(rules)
+    except DuelError as error:
+        raise FieldError(_plain([str(error)])[0], "removed" if rules.removed else "decks") from None
+    return rules
 
 
 def _plain(notes: Iterable[str]) -> list[str]:
@@ -85,15 +93,29 @@ def chart(asked: Asked) -> Reply:
         for kind in ("hard", "soft", "pair")
         for panel in layout.panels(found.columns)
     ]
-    ahead, ends = ("Your", "win") if edge < 0 else ("The house", "lose")
+    when = "By this chart" if found.rules.infinite else "With a shuffle before every round"
     return {
-        "edge": f"{ahead} edge is {percent(abs(edge))}.",
-        "meaning": f"Play by this chart, and on average you {ends} {100 * abs(edge):.2f} for "
-        "every 100 in first bets.",
+        "edge": f"{'Your' if edge < 0 else 'The house'} edge is {percent(abs(edge))}.",
+        "meaning": f"{when}, {_on_average(-edge)}.",
+        "has_cut_card": not found.rules.infinite,
         "rules": table_words(found.rules),
         "blocks": blocks,
         "key": layout.key(found),
         "notes": _plain(found.notes),
+    }
+
+
+def _on_average(gain: float) -> str:
+    ends = "win" if gain > 0 else "lose"
+    return f"on average you {ends} {100 * abs(gain):.2f} for every 100 in first bets"
+
+
+def cut_card(asked: Asked) -> Reply:
+    """What the chart earns from real shoes. They must be dealt, so it comes after the chart."""
+    found = casino.money(rules=_rules(asked), bet=1, hands_per_hour=100, penetration=_PENETRATION)
+    return {
+        "meaning": f"With {_PENETRATION:.0%} of each shoe dealt, {_on_average(found.player_edge)} "
+        f"(simulated, with a standard error of {found.hourly_stderr:.3f})."
     }
 
 
@@ -206,6 +228,7 @@ def _shown(question: Question) -> Reply:
 ENDPOINTS: dict[str, Callable[[Asked], Reply]] = {
     "form": form,
     "chart": chart,
+    "cut-card": cut_card,
     "cell": cell,
     "drill": drill,
 }

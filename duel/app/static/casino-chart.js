@@ -8,6 +8,8 @@ const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowD
 export function chartView() {
   const [status, sheet] = [element("div", {}), element("div", {})];
   const edge = element("div", { "aria-live": "polite" });
+  const dealing = element("div", {});
+  const askDealt = asker(dealing, { besideFields: false });
   const values = cellValues();
   const printing = button("Print the chart", () => print());
   const body = element("div", { hidden: true }, element("div", { class: "edge" }, edge, printing), sheet, values.root);
@@ -17,13 +19,14 @@ export function chartView() {
   async function load(rules) {
     wanted = rules;
     values.close();
+    askDealt.cancel();
     body.inert = true;
     const found = await ask("casino/chart", { rules }, "Working out the chart");
     if (!found) return;
     const key = Object.entries(found.key).map(([code, meaning]) =>
       element("li", {}, element("b", { class: `code-${code[0]}` }, code), ` ${meaning}`));
     const pick = (...cell) => values.open(rules, ...cell);
-    edge.replaceChildren(element("p", { class: "lead" }, found.edge), ...lines([found.meaning], "muted"));
+    edge.replaceChildren(element("p", { class: "lead" }, found.edge), ...lines([found.meaning], "muted"), dealing);
     sheet.replaceChildren(
       element("h2", {}, "Basic strategy"),
       element("p", { class: "muted" }, "Your hand is on the left, and the dealer's on top. A soft hand counts an ace as 11.",
@@ -32,6 +35,8 @@ export function chartView() {
       element("div", { class: "blocks" }, ...found.blocks.map((each) => block(each, found.key, pick))),
       ...lines([found.rules, ...found.notes], "muted"));
     body.hidden = body.inert = false;
+    const dealt = found.has_cut_card && await askDealt("casino/cut-card", { rules }, "Dealing shoes to a cut card");
+    if (dealt) dealing.before(...lines([dealt.meaning], "muted"));
   }
 
   const show = (rules) => JSON.stringify(rules) === JSON.stringify(wanted) || load(rules);

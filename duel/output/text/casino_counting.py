@@ -114,9 +114,8 @@ def show_indices(result: casino.Indices, most: int) -> None:
         )
     say(
         "",
-        f"Method: each action is valued exactly on the typical shoe of {result.unseen:,} cards at "
-        "each true count. An index is where two actions cross, with your cards and the dealer's "
-        "upcard already counted.",
+        "Method: an index is where two actions cross, on the typical shoe at each true count. That "
+        "count includes your cards and the dealer's upcard.",
     )
 
 

@@ -22,11 +22,6 @@ if TYPE_CHECKING:
 
 _MOST_COUNTS = 25
 _MOST_INDICES = 22
-_SOURCES = {
-    "exact": "exact, for the first round after a shuffle",
-    "simulated": "simulated",
-    "given": "as given",
-}
 
 
 def _figure(number: float, style: str) -> str:
@@ -110,6 +105,14 @@ def _money_verdict(result: casino.Money) -> str:
     return f"The expectation is a loss: {-hourly:,.2f} an hour.{after}"
 
 
+def _source_words(result: casino.Money) -> str:
+    source, depth = "as given" if result.source == "given" else result.source, result.penetration
+    if depth is None:
+        return source
+    shuffle = f"after {100 * depth:.4g}% of the shoe" if depth else "before every round"
+    return f"{source} with a shuffle {shuffle}"
+
+
 def show_money(result: casino.Money) -> None:
     bets = (
         f"of {result.bet:,.12g}"
@@ -120,7 +123,7 @@ def show_money(result: casino.Money) -> None:
     say(
         table_words(result.rules),
         "",
-        f"Your edge is {result.player_edge:+z.3%}, {_SOURCES[result.source]}{error}. One round's "
+        f"Your edge is {result.player_edge:+z.3%}, {_source_words(result)}{error}. One round's "
         f"standard deviation is {result.sd:.2f} units.",
         f"At {result.hands_per_hour:,.12g} hands an hour, with bets {bets}:",
         "",

@@ -79,7 +79,9 @@ def title(result: BasicStrategy) -> str:
 def verdict(result: BasicStrategy) -> str:
     if result.true_count is not None:
         return f"From that count, {edge_words(result.house_edge)}."
-    return f"By this chart, {edge_words(result.house_edge)}."
+    # A cut card can take the whole of a small edge.
+    when = " after a shuffle" * (result.house_edge < 0 and not result.rules.infinite)
+    return f"By this chart, {edge_words(result.house_edge)}{when}."
 
 
 def margin_cell(margin: float) -> str:

@@ -23,12 +23,16 @@ class CountSubject:
         self.ramp, self.notes = ramp, tuple[str, ...]()
         self._sweep, self._counts, self._often = sweep, sweep.fine, sweep.stakes(Ramp())
         ends = np.quantile(self._counts, [0.45, 0.7])  # around the counts at which bets rise
-        low, high = (evaluate(sweep.table_at(float(count))).edge for count in ends)
+        low, high = map(self._edge_at, ends.tolist())
         self._edge = low + (high - low) * (self._counts - ends[0]) / (ends[1] - ends[0])
         self._gain, self._risk = self._betting(0)
         self.stakes = {RUNNING: self._running_cost(1)}
         if not sweep.system.pivot:  # dividing by the decks left needs a balanced system
             self.stakes[TRUE] = self._true_cost(1)
+
+    def _edge_at(self, true_count: float) -> float:
+        table = self._sweep.table_at(true_count)
+        return self._sweep.at_depth(table, evaluate(table), true_count).edge
 
     def _betting(self, error: float) -> tuple[float, float]:
         """Return a round's gain and root mean square bet, with normal errors in the true count."""
@@ -42,8 +46,8 @@ class CountSubject:
 
     def _running_cost(self, error: float) -> float:
         """Slips add up like a random walk, here as far as the middle of the cards dealt."""
-        unseen = self._sweep.unseen
-        runs = max(1, (int(self._sweep.shoe.sum()) - unseen) / _RUN)
+        dealt = self._sweep.size * self._sweep.penetration / 2
+        runs, unseen = max(1, dealt / _RUN), self._sweep.size - dealt
         return self._true_cost(error * math.sqrt(runs) * 52 / unseen)
 
     def question(self, decision: str, chance: Random, earlier: Sequence[Question]) -> Question:

@@ -95,7 +95,8 @@ class Drill:
         if self.topic == "strategy":
             if ramp is not None:
                 raise DuelError("Basic strategy is drilled with flat bets, so it takes no ramp.")
-            self.subject = _chart_subject(self.rules)
+            self.rules, notes = exact_rules(self.rules)
+            self.subject = _chart_subject(self.rules, notes)
         else:
             bets = _usual_ramp(system) if ramp is None else parse_ramp(ramp)
             wanted = _wanted(indices, countable(self.rules)) if self.topic == "indices" else None
@@ -199,8 +200,7 @@ def _wanted(indices: IndicesLike | None, rules: Rules) -> IndexSet:
 
 
 @lru_cache(_SUBJECTS_KEPT)
-def _chart_subject(rules: Rules) -> Subject:
-    rules, notes = exact_rules(rules)
+def _chart_subject(rules: Rules, notes: tuple[str, ...]) -> Subject:
     return ChartSubject(table_of(rules), Ramp(), notes)
 
 
