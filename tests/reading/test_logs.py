@@ -167,6 +167,9 @@ def test_an_impossible_hand_is_refused_or_skipped(read, row, rules, cause):
         ("Ann's hand: 9 9\nscore: 3-2", "line 2: .*looks like a hand"),
         ("Ann: 9 9\n10 7", "line 2: .*looks like a hand"),
         ("cards\n9 9\nK Q 5 9 8\nx", "line 3"),
+        ("Ann 10 7\nAnn 9 9", "line 1: .*Write it like"),
+        ("Ann's hand: 10 4\nAnn: 5", "line 2: .*one card or a total"),
+        ("Your hand: 10 7\nYour score: 17\nYour score: 19", "line 3: .*contradicts"),
     ],
 )
 def test_a_log_that_cannot_be_read_says_why(read, text, cause):
@@ -248,21 +251,21 @@ def test_long_json_lines_keep_late_keys_and_line_numbers(read):
         read(text + '{"total": 12, "cards": "10 7"}\n')
 
 
-def test_further_tables_of_hands_are_noted(read, tmp_path):
+def test_a_further_table_of_hands_is_refused_and_a_summary_is_noted(read, tmp_path):
     table = records(str)
-    (note,) = read(json.dumps({"may": table, "june": table, "july": table})).notes
-    assert "has 2 more" in note
+    with pytest.raises(DuelError, match="second table of hands"):
+        read(json.dumps({"may": table, "june": table}))
     assert not read(json.dumps({"hands": table, "prizes": [{"name": "Ann"}]})).notes
     assert not read(json.dumps({"player": "Ann", "cards": ["K", "8"]})).notes
 
     book = Workbook()
-    for rows in (["cards", "K 8"], ["cards"], ["remarks", "none"], ["cards", "9 9"]):
+    for rows in (["cards", "K 8"], ["cards"], ["remarks", "none"], ["points", "120"]):
         sheet = book.create_sheet()
         for cell in rows:
             sheet.append([cell])
     book.save(tmp_path / "log.xlsx")
     (note,) = read_log(tmp_path / "log.xlsx", STANDARD).notes
-    assert "has 1 more" in note
+    assert "taken for a summary" in note
 
 
 def test_a_chat_that_reprints_growing_hands_is_not_counted_silently(read):

@@ -25,6 +25,8 @@ _LONGEST_NAME = 45
 
 def show_fit(result: Fit, all_exceptions: bool = False) -> None:
     say(rules_words(result.rules), *result.notes)
+    if result.skipped:
+        say(f"Skipped in all: {plural(result.skipped, 'hand')}.")
     for fitted in result.players.values():
         seat = seat_words(result.rules, fitted.seat)
         say("")

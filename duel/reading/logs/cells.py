@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeAlias, TypeVar
 
 from duel.errors import DuelError, quoted
 from duel.game.cards import Cards, card_value, check_halves, ranks
-from duel.game.deck import Points, points_of
+from duel.game.deck import Points, as_points, points_of
 from duel.game.rules import Rules
 from duel.reading.cells import like_a_date, plain, plain_points, without_decimals
 
@@ -70,7 +71,6 @@ class CardReader:
         self.has_face_letters = False
         self.word = Memo(self._word).__getitem__
         self.points = Memo(points_of).__getitem__
-        self._ranks = Memo(_rank_in_object)
 
     def values(self, text: str) -> Cards:
         """Return the values of the cards in a cell."""
@@ -85,13 +85,20 @@ class CardReader:
         if plain(text) in BLANKS:
             return "", ""
         if "{" in text:
-            text = _OBJECT.sub(lambda found: f" {self._ranks[found[1]]} ", text)
-            return "".join(map(self.word, text.split())), ""
+            return "".join(map(self.word, without_objects(text).split())), ""
+        if self._is_only_a_total(text):
+            return "", text
         cards, total = split_total(plain_points(text))
         try:
             return self._values(cards + " "), total
         except DuelError as error:
             raise DuelError(f"{error}{_DATE_HINT * like_a_date(cards)}") from None
+
+    def _is_only_a_total(self, text: str) -> bool:
+        """Whether this is a lone number that is too high for a card."""
+        points = as_points(without_decimals(text.strip())) or 0
+        highest = max(self.deck) + self.may_be_numbered
+        return highest < points <= self.rules.target + highest
 
     def _word(self, word: str) -> str:
         if _NOT_A_CARD.search(word) or "{" in word:
@@ -113,6 +120,12 @@ class CardReader:
         return card_value(rank, self.deck)
 
 
+def without_objects(text: str) -> str:
+    """Return the text with each card such as {rank: K, suit: clubs} reduced to its rank."""
+    return _OBJECT.sub(lambda found: f" {_rank_in_object(found[1])} ", text)
+
+
+@lru_cache(4096)
 def _rank_in_object(inside: str) -> str:
     pairs = (pair.partition(":") for pair in inside.split(","))
     fields = {plain(key): value for key, _, value in pairs}

@@ -8,6 +8,7 @@ from duel.reading.cells import plain
 from duel.reading.tables.sheet import column_key
 
 HOUSE = ("dealer", "house", "bank", "banker", "croupier")
+SHOWS_ONE_CARD = (*HOUSE, "computer", "cpu")
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh".split()  # noqa: SIM905
 _OWNERS = "|".join((*HOUSE, "player|opponent|opp|computer|cpu|bot|ai|agent|user|human|my|your?"))
@@ -45,6 +46,8 @@ _ROLES = [
         "|(?:did|is)?hit(?:orsta(?:nd|y))?",
     ),
     ("round", "(?:round|game|hand|episode|deal|match|trial|shoe)(?:id|no|num|number|index|idx)?"),
+    ("outcome", "result|outcome|status|(?:is|did)?bust(?:ed)?"),
+    ("foul", "(?:is|did|was)?(?:doubled?(?:down)?|split|surrender(?:ed)?)"),
     ("upcard", "up|(?:up|faceup|visible|shown|showing|hole|open)card|showing|shows"),
 ]
 _PATTERNS = [(role, re.compile(words)) for role, words in _ROLES]

@@ -164,7 +164,7 @@ def checked_for_reprints(
         latest[player] = line, cards
         yield entry
     yield from entries
-    if grown <= drawn * _REPRINTS_BY_CHANCE:
+    if grown <= drawn * _REPRINTS_BY_CHANCE + (drawn > 2 * _FEWEST_REPRINTS):
         return
     cause = (
         f"repeats the hand on line {first[1]} with one more card ({grown:,} of the {drawn:,} hands "

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from duel.basics.checks import one_of
 from duel.errors import DuelError, quoted
-from duel.game.cards import check_suits, suited_cards
-from duel.game.deck import STANDARD_DECK, points_of
+from duel.game.cards import Cards, check_suits, suited_cards
+from duel.game.deck import STANDARD_DECK, Points, points_of
 from duel.game.rules import Rules
 from duel.game.seats import Seat
 from duel.game.seen import BUST, NOTHING, Seen, parse_seen
@@ -25,7 +25,7 @@ from duel.reading.logs.cells import (
     tidied,
 )
 from duel.reading.logs.checks import Referee
-from duel.reading.logs.columns import HOUSE
+from duel.reading.logs.columns import SHOWS_ONE_CARD
 from duel.reading.logs.doubts import (
     READINGS,
     Tally,
@@ -36,8 +36,7 @@ from duel.reading.logs.doubts import (
     renumbered,
 )
 from duel.reading.logs.layouts import find_steps
-from duel.reading.logs.remarks import Remarks
-from duel.reading.logs.steps import finished_hands
+from duel.reading.logs.steps import Remarks, finished_hands
 from duel.reading.tables.text import FilePath, at_line, refusal
 
 ELEVENS = tuple(READINGS)
@@ -122,6 +121,8 @@ def _tally(
         copies <= STANDARD_DECK.get(value, 0) for value, copies in rules.cards.items()
     )
     suits = Memo(lambda word: "".join(suited_cards(word))).__getitem__
+    # Alone, these are totals, though beside other cards they are a queen, a king and an ace.
+    totals_like_cards = ("12 ", "13 ", "14 ") * (reader.may_be_numbered and rules.start_cards > 1)
     counts: dict[tuple[str, str, str, str, str], list[int]] = {}
     for line, player, cards, total, seat, seen in entries:
         words = cards.replace(",", " ").split()
@@ -140,6 +141,8 @@ def _tally(
         if one_of_each and (fault := _repeated_card(cards, words, suits, rules.decks)):
             remarks.reject(line, fault)
             continue
+        if values in totals_like_cards and not total:
+            values, total = "", values
         key = player, values, total, seat, seen
         if count := counts.get(key):
             count[0] += 1
@@ -210,7 +213,7 @@ def _by_player(
 ) -> dict[str, Counter[Logged]]:
     players: dict[str, Counter[Logged]] = {}
     for (cards, stated, times, line), (name, seat, seen) in zip(hands, holders, strict=True):
-        if name.casefold() in HOUSE and (0 < len(cards) < referee.rules.start_cards or stated == 0):
+        if name.casefold() in SHOWS_ONE_CARD and _is_one_card(cards, stated, referee.rules):
             remarks.count(f"Left out, as the {name} shows no whole hand", line, times)
             continue
         try:
@@ -222,3 +225,11 @@ def _by_player(
             players[name] = Counter()
         players[name][Logged(cards or None, total, seat, seen)] += times
     return players
+
+
+def _is_one_card(cards: Cards, stated: Points | None, rules: Rules) -> bool:
+    """Whether a dealer's hand is only the card that is face up, or that card's value."""
+    if cards or stated is None:
+        return len(cards) < rules.start_cards
+    highest = max(*rules.cards, 1 + rules.ace_bonus) * (rules.start_cards > 1)
+    return 0 <= stated <= highest

@@ -1,7 +1,7 @@
 """Finds a table's header in a file, and streams the rows under it."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from duel.errors import DuelError, quoted
 from duel.reading.tables.files import File, sheets_of
 from duel.reading.tables.separated import ANY_SEPARATOR, stretch
-from duel.reading.tables.sheet import HEADER_WITHIN, Rows, Sheet, column_key
+from duel.reading.tables.sheet import HEADER_WITHIN, Damaged, Rows, Sheet, column_key
 from duel.reading.tables.text import at_line, refusal
 
 _COMPLETE, _SEVERAL = 20_000, 10_000  # in the merit of a header; each outweighs all that follows
@@ -33,6 +33,9 @@ class _Header(NamedTuple):
     line: int
     cells: list[str]
 
+    def above(self) -> Rows:
+        return islice(self.sheet.rows(), self.rows_above)
+
     def below(self) -> Rows:
         return islice(self.sheet.rows(), self.rows_above + 1, None)
 
@@ -46,7 +49,13 @@ class HeadedTable:
     columns: Mapping[str, int]  # the caller's name → its place in a row, for those present
     separator: str | None  # None in a workbook or JSON
     rows: Callable[[], Rows]  # none is shorter than the header; cells keep their spaces
-    unread: Callable[[], int]  # how many more tables of a workbook or JSON have a usable header
+    above: Callable[[], Rows]  # the rows before the header
+    # The source, line and header of each further table of a workbook or JSON that would do.
+    others: Callable[[], Iterator[tuple[str, int, list[str]]]]
+
+    def unread(self) -> int:
+        """Return how many further tables there are."""
+        return sum(1 for _ in self.others())
 
 
 class _Wanted:
@@ -93,31 +102,41 @@ class _Wanted:
 
 
 def find_table(
-    file: File, columns: Mapping[str, Iterable[str]], needs: Needs, by_words: Namer | None = None
+    file: File,
+    columns: Mapping[str, Iterable[str]],
+    needs: Needs,
+    by_words: Namer | None = None,
+    keep_damaged: bool = False,
 ) -> HeadedTable:
     """Return the first table in the file that has the columns of any one entry in `needs`.
 
     `columns` gives other names for each column. Or `by_words` names each header cell, and then
     several columns may share a name. Empty rows, comments and repeated headers are left out.
+    A row that cannot be cut into these columns is an error, or with `keep_damaged`, is `Damaged`.
     Raises `NoHeader` if there is no such table.
     """
     wanted = _Wanted(columns, needs, by_words)
     sheets = sheets_of(file, wanted.sample)
+    if keep_damaged:
+        sheets = [sheet._replace(rows=sheet.with_damaged or sheet.rows) for sheet in sheets]
     header = _find_header(file.source, sheets, wanted)
-    sheet, body = header.sheet, _Body(header, wanted)
-    unread = partial(_count_unread, sheets, sheet, wanted)
-    return HeadedTable(sheet.source, header.cells, body.places, sheet.separator, body.rows, unread)
+    sheet, body = header.sheet, _Body(header, wanted, keep_damaged)
+    others = partial(_other_tables, sheets, sheet, wanted)
+    return HeadedTable(
+        sheet.source, header.cells, body.places, sheet.separator, body.rows, header.above, others
+    )
 
 
-def _count_unread(sheets: list[Sheet], read: Sheet, wanted: _Wanted) -> int:
-    found = set()
+def _other_tables(
+    sheets: list[Sheet], read: Sheet, wanted: _Wanted
+) -> Iterator[tuple[str, int, list[str]]]:
     for sheet in sheets:
         if sheet is read or (sheet.start is not None and sheet.start == read.start):
             continue
         with suppress(DuelError):
-            if any(any(cells) for _, cells in _find_header(sheet.source, [sheet], wanted).below()):
-                found.add(sheet if sheet.start is None else sheet.start)
-    return len(found)
+            header = _find_header(sheet.source, [sheet], wanted)
+            if any(any(cells) for _, cells in header.below()):
+                yield sheet.source, header.line, header.cells
 
 
 def _find_header(source: str, sheets: list[Sheet], wanted: _Wanted) -> _Header:
@@ -147,8 +166,9 @@ def _find_header(source: str, sheets: list[Sheet], wanted: _Wanted) -> _Header:
 class _Body:
     """The rows under a header."""
 
-    def __init__(self, header: _Header, wanted: _Wanted) -> None:
+    def __init__(self, header: _Header, wanted: _Wanted, keep_damaged: bool) -> None:
         self.source, self.header, self.wanted = header.sheet.source, header, wanted
+        self.keep_damaged = keep_damaged
         self.named = wanted.named(header.cells)
         self.places = self._places()
         self.needed = [self.places[name] for name in wanted.need_met(header.cells)]
@@ -181,31 +201,35 @@ class _Body:
                 and cells[probe].strip().lower() not in unusual
                 and cells[0][:1] not in ("#", "/")
                 and not unnamed
-            ) or self._mend(*row):
+            ):
                 yield row
+            elif mended := self._mend(*row):
+                yield row[0], mended
 
-    def _mend(self, line: int, cells: list[str]) -> bool:
-        """Bring an unusual row to the header's width. False if it holds no data."""
+    def _mend(self, line: int, cells: list[str]) -> list[str] | None:
+        """Return an unusual row at the header's width, or None if it holds no data."""
         width, size = len(self.header.cells), len(cells)
-        if not "".join(cells).strip():
-            return False
         cells += [""] * (width - size)
+        if isinstance(cells, Damaged):
+            return cells
+        if not "".join(cells).strip():
+            return None
         if cells[0].lstrip().startswith(("#", "//")) and self._is_comment(cells):
-            return False
+            return None
         if all(self.wanted.named([cells[at] for at in self.needed])):
             if self.wanted.named(cells[:width]) == self.named:
-                return False
+                return None
             if sum(map(bool, self.wanted.named(cells))) > 1:
                 raise at_line(self.source, line, "This header differs from the first one.")
         if self.header.sheet.separator is not None and self._spills(cells):
-            raise at_line(
-                self.source,
-                line,
+            cause = (
                 f"This row has more cells than the header on line {self.header.line} names. Put "
-                f"quotation marks around a cell that holds {self.header.sheet.separator!r}.",
+                f"quotation marks around a cell that holds {self.header.sheet.separator!r}."
             )
-        del cells[width:]
-        return True
+            if self.keep_damaged:
+                return Damaged(cells[:width], cause)
+            raise at_line(self.source, line, cause)
+        return cells[:width]
 
     def _is_comment(self, cells: list[str]) -> bool:
         """A full row that starts like "#12" or "#bob" is data."""

@@ -9,14 +9,14 @@ import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from operator import itemgetter
 from sys import intern
 from typing import Any, NamedTuple
 
 from duel.errors import quoted
-from duel.reading.tables.sheet import COMMENT_LINE, Sheet, column_key
+from duel.reading.tables.sheet import COMMENT_LINE, Damaged, Rows, Sheet, column_key
 from duel.reading.tables.text import Text, at_line, refusal
 
 MAX_KEYS = 1_000
@@ -28,6 +28,7 @@ _decode = json.JSONDecoder(
 _skip = json.JSONDecoder(object_pairs_hook=len, parse_int=len, strict=False).raw_decode
 _OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*[{\[\]])')
 _NEXT = re.compile(r"[^\s,:]")
+_JSON_LINES = re.compile(r"\s*\{.*[^\s{\[,:] *\n(?:[^\s}\]].*\n|\n){0,5}?\{.*\} *$", re.MULTILINE)
 _KEY = itemgetter(0)
 _KEYS_OF_ONE_CELL = ("rank", "face", "suit", "code")  # an object with one of these is not opened up
 _LISTS_OF_RECORDS = ("players", "seats")  # each item of these gets columns of its own
@@ -54,10 +55,14 @@ def json_errors(source: str) -> Iterator[None]:
     try:
         yield
     except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-        raise at_line(source, error.lineno, f"This is not valid JSON: {cause}.") from None
+        raise at_line(source, error.lineno, _not_valid(error)) from None
     except RecursionError:
         raise refusal(source, "its JSON is nested too deeply") from None
+
+
+def _not_valid(error: json.JSONDecodeError) -> str:
+    cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+    return f"This is not valid JSON: {cause}."
 
 
 def json_sheets(text: Text) -> list[Sheet]:
@@ -65,6 +70,8 @@ def json_sheets(text: Text) -> list[Sheet]:
     document = _document(text)
     start = _next(document, 0)
     with json_errors(text.source):
+        if _JSON_LINES.match(document):
+            return [_sheet(text.source, start, _line_values(document))]
         if _next(document, _skip(document, start)[1]) < len(document):
             return [_sheet(text.source, start, _values(document, start, ""))]
         return list(_sheets_in(text.source, document, start))
@@ -126,6 +133,27 @@ def _values(document: str, at: int, closer: str) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
+def _line_values(document: str) -> Iterator[tuple[int, Any]]:
+    """Yield each value of JSON Lines. One that is damaged ends where its line does."""
+    line, counted, at = 1, 0, 0
+    while (at := _next(document, at)) < len(document):
+        line, counted = line + document.count("\n", counted, at), at
+        end = document.find("\n", at) % (len(document) + 1)
+        try:
+            # An error counts the lines before it, so only an object left open gets the whole text.
+            if document[end - 1] in "{[,:" or document[end + 1 : end + 2] in (" ", "\t"):
+                value, at = _decode(document, at)
+            else:
+                value, size = _decode(document[at:end])
+                at += size
+        except json.JSONDecodeError as error:
+            value = Damaged([], _not_valid(error))
+        if isinstance(value, Damaged) or not isinstance(value, tuple | list | None):
+            cause = getattr(value, "cause", f"Each row must be an object, not {quoted(value)}.")
+            value, at = Damaged([], cause), end
+        yield line, value
+
+
 def _is_numbered(document: str, start: int) -> bool:
     """Whether an object stands in for a list of objects, with keys such as "1" or "game_1"."""
     members = _members(document, start)
@@ -183,9 +211,11 @@ def _sheet(source: str, start: int, values: Iterable[tuple[int, Any]]) -> Sheet:
                 raise refusal(source, f"its objects have over {MAX_KEYS:,} keys, the most allowed")
         return None if columns == list(range(len(columns))) else columns
 
-    rows = []
+    rows, damage = [], {}
     for line, value in values:
-        if isinstance(value, tuple):
+        if isinstance(value, Damaged):
+            cells, damage[line] = [], value.cause
+        elif isinstance(value, tuple):
             cells = [item if type(item) is str else _cell(item) for _, item in value]
             if "{" in "".join(cells):
                 value = tuple(_flattened(value))
@@ -203,7 +233,17 @@ def _sheet(source: str, start: int, values: Iterable[tuple[int, Any]]) -> Sheet:
         rows.append((line, tuple(map(intern, cells))))  # equal cells share their memory
     if header:
         rows.insert(0, (rows[0][0], tuple(header)))
-    return Sheet(source, lambda: ((line, list(cells)) for line, cells in rows), start=start)
+
+    def every_row(strict: bool) -> Rows:
+        for line, cells in rows:
+            if cells or line not in damage:
+                yield line, list(cells)
+            elif strict:
+                raise at_line(source, line, damage[line])
+            else:
+                yield line, Damaged([], damage[line])
+
+    return Sheet(source, partial(every_row, True), None, start, "", partial(every_row, False))
 
 
 def _flattened(members: Iterable[tuple[str, Any]], above: str = "") -> Iterator[tuple[str, Any]]:

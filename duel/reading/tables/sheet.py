@@ -12,6 +12,14 @@ COMMENT_LINE = re.compile(r"^[ \t]*(?://|#).*", re.MULTILINE)
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 
 
+class Damaged(list[str]):
+    """The cells of a row that cannot be trusted, for a reader that can do without one row."""
+
+    def __init__(self, cells: list[str], cause: str) -> None:
+        super().__init__(cells)
+        self.cause = cause
+
+
 class Sheet(NamedTuple):
     """Rows of cells: a worksheet, a list in JSON, or text cut at its separator."""
 
@@ -20,6 +28,7 @@ class Sheet(NamedTuple):
     separator: str | None = None  # None in a workbook or JSON
     start: int | None = None  # its place in JSON; sheets that share it show the same data
     title: str = ""  # of a worksheet that has others beside it
+    with_damaged: Callable[[], Rows] | None = None  # as `rows`, where that would raise at a bad one
 
 
 def column_key(name: str) -> str:

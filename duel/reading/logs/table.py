@@ -1,18 +1,21 @@
-"""Whose hands a table holds, and in which columns, from its header and its first rows."""
+"""The hands in a table: whose they are, in which columns, and what each row says of them."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
+from operator import itemgetter
 
 from duel.errors import quoted
 from duel.game.cards import suited_cards
+from duel.game.deck import as_points
 from duel.game.rules import Rules
-from duel.reading.cells import plain
-from duel.reading.logs.cells import BLANKS, card_count, is_total
+from duel.reading.cells import like_a_date, plain, without_decimals
+from duel.reading.logs.cells import BLANKS, NUMBERED, Memo, card_count, is_total, without_hidden
 from duel.reading.logs.columns import HOUSE, Column, column_named
-from duel.reading.logs.steps import moves_in
+from duel.reading.logs.steps import UNREADABLE, Remarks, Step, moves_in, whole_step
 from duel.reading.tables.headed import HeadedTable
-from duel.reading.tables.sheet import column_key
-from duel.reading.tables.text import refusal
+from duel.reading.tables.sheet import Damaged, column_key
+from duel.reading.tables.text import at_line, refusal
 
 MAX_CARD_COLUMNS = 200
 
@@ -20,10 +23,79 @@ _SAMPLE = 200  # rows
 _FEWEST_IN_A_TALLY = 6  # rows
 _HOW_OFTEN = "freq|frequency|times|occurrences|probability|percent(?:age)?"
 _OF_A_HAND = ("cards", "start", "card", "total", "drew")
+_MARKS = ("outcome", "foul")
 _MAIN = ("player", "user", "human", "agent", "my", "you", "your")
+_YES = ("true", "yes", "y", "1", "x")
+_SUMMARIES = ("average", "mean", "avg", "median")
 
 
-class Layout:
+def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[Step]:
+    """Yield what each row says of each hand in it."""
+    layout = _Layout(table, rules)
+    hands = [(owner, layout.fields(owner)) for owner in layout.owners]
+    hands = [(owner, fields) for owner, fields in hands if fields[1] or fields[2] or fields[5]]
+    if not hands:
+        header = quoted(", ".join(table.header))
+        raise refusal(table.source, f"no column under {header} holds whole hands or their totals")
+    layout.check_not_a_tally()
+    layout.check_other_tables(remarks)
+    readers = []
+    for owner, fields in hands:
+        joined = [(field, places) for field, places in enumerate(fields) if len(places) > 1]
+        pick = itemgetter(*(places[0] if places else layout.blank for places in fields))
+        marks = layout.marks(owner, fields)
+        readers.append((owner if len(hands) > 1 else "", owner in HOUSE, pick, joined, marks))
+    if unused := layout.unused():
+        listed = ", ".join(quoted(header.strip()) for header in unused[:8])
+        remarks.notes.append(f"Columns not used: {listed}{', ...' * (len(unused) > 8)}.")
+    for line, cells in table.above():
+        if layout.holds_a_hand(cells):
+            remarks.reject(line, "This row holds a hand, but is above the header. Move it below.")
+
+    unpadded, visible, lower = Memo(_unpadded).__getitem__, Memo(without_hidden), Memo(plain)
+    for line, cells in table.rows():
+        cells.append("")
+        empty = 0
+        for owner, house, pick, joined, marks in readers:
+            row = pick(cells)
+            if row[1] and not (
+                owner or house or joined or row[5] or marks or type(cells) is Damaged
+            ):
+                yield whole_step((line, *row, "", ""))  # nothing to mend
+                continue
+            row, fault = list(row), ""
+            for field, places in joined:
+                row[field] = "\n".join([unpadded(cells[at]) for at in places]).strip()
+            row[1] = visible[row[1]] if house else row[1]
+            row[5] = row[5] and unpadded(row[5])
+            for at, words, word in marks:
+                if lower[cells[at]] in words:
+                    field = 2 if word == "bust" else 6
+                    row[field] = f"{row[field]} {word}".strip()
+            if isinstance(cells, Damaged):
+                row[1], fault = f"{row[1]} {UNREADABLE}", cells.cause
+            elif joined and "\n\n" in row[1]:
+                fault = "There is an empty place between two of these cards."
+            elif not row[1] and any(lower[cell] in _SUMMARIES for cell in cells[:2]):
+                remarks.count("Left out, as a row of averages", line)
+                continue
+            elif not (row[1] or row[2] or row[5] or row[6] or row[0].strip()):
+                empty += 1
+                continue
+            row[0] = row[0] or owner
+            yield whole_step((line, *row, "", fault))
+        if empty == len(readers) and layout.holds_a_hand(cells):
+            remarks.reject(
+                line, "This row's hand is in the wrong column. Move it under its header."
+            )
+
+
+def _unpadded(cell: str) -> str:
+    text = without_decimals(plain(cell))
+    return "" if text in BLANKS or text == "0" else text
+
+
+class _Layout:
     """Which columns give each owner's hand."""
 
     def __init__(self, table: HeadedTable, rules: Rules) -> None:
@@ -45,10 +117,12 @@ class Layout:
         role = column.role if column else ""
         if not sample:
             return column
-        if not column:
+        if not column or role == "outcome":
             moves = [moves_in(cell) for cell in sample]
-            worded = None not in moves and ["hit"] in moves and ["stand"] in moves
-            return Column("action", 100) if worded and max(map(len, sample)) > 1 else None
+            worded = (
+                20 * moves.count(None) <= len(moves) and ["hit"] in moves and ["stand"] in moves
+            )
+            return Column("action", 100) if worded and max(map(len, sample)) > 1 else column
         if role == "action" and not any(map(moves_in, sample)):
             return column._replace(role="unread")
         if role == "drew" and plain(header).endswith("s") and self._counts_cards(sample):
@@ -61,7 +135,7 @@ class Layout:
             column, role = Column("cards", 0, plain(header)), "cards"
         if plain(header) in HOUSE and not all(map(card_count, sample)) and not is_total(sample[0]):
             return None  # the dealer's name
-        if plain(header) in HOUSE and all(cell.isdigit() and int(cell) < 12 for cell in sample):
+        if column.owner in HOUSE and role in ("cards", "total") and self._are_upcards(sample):
             return column._replace(role="upcard")
         if role != "cards" or not all(map(is_total, sample)):
             return column
@@ -73,6 +147,14 @@ class Layout:
             return Column("round", 0)
         totals = "card" not in plain(header)
         return column._replace(role="total" if totals else "count", rank=column.rank + 100)
+
+    def _are_upcards(self, sample: list[str]) -> bool:
+        """Whether each cell is one card, where a whole hand has more."""
+        highest = max(*self.rules.cards, 1 + self.rules.ace_bonus, *NUMBERED)
+        return self.rules.start_cards > 1 and all(
+            card_count(cell) == 1 and (as_points(cell) or 0) <= highest
+            for cell in map(without_decimals, sample)
+        )
 
     def _only_names_owners(self) -> bool:
         """Whether the header is like "player,dealer", with no word for cards or totals."""
@@ -151,6 +233,40 @@ class Layout:
         self.used.update(*fields)
         return fields
 
+    def marks(self, owner: str, fields: list[list[int]]) -> list[tuple[int, tuple[str, ...], str]]:
+        """Return each column that may mark a bust, a double or the like, how, and which."""
+        found = []
+        last_row_only = fields[5] or fields[6]  # there, each row may repeat the hand's result
+        for at in self.places(owner, "foul") + self.places(owner, "outcome") * (not last_row_only):
+            named = re.search("bust|double|split|surrender", plain(self.table.header[at]))
+            alone = len(self.owners) == 1 or self.columns[at].owner  # else, whose bust is it?
+            if named:
+                found.append((at, _YES, named[0]))
+            elif alone:
+                found.append((at, ("bust", "busted"), "bust"))
+        return found
+
+    def holds_a_hand(self, cells: list[str]) -> bool:
+        """Whether a row that is not read as a hand has cards anywhere, or a total in its column."""
+        totals = [at for at in self.used if self.columns[at].role == "total" and at < len(cells)]
+        filled = sum(bool(cell.strip()) for cell in cells)
+        return any(
+            _like_cards(cell) and card_count(cell) > 1 and not like_a_date(plain(cell))
+            for cell in cells
+        ) or any(
+            filled >= len(self.used) and is_total(cells[at]) and len(cells[at].strip()) == 2
+            for at in totals
+        )
+
+    def check_other_tables(self, remarks: Remarks) -> None:
+        """Refuse further tables of hands. One with other totals may be a summary, and is noted."""
+        for source, line, header in self.table.others():
+            roles = {column.role for column in map(column_named, header) if column}
+            if header == self.table.header or roles & {"cards", "card", "start", "drew"}:
+                message = "This is a second table of hands. Put them all in one table."
+                raise at_line(source, line, message)
+            remarks.notes.append(f"The table at {source}, line {line}, is taken for a summary.")
+
     def _most_cards(self, at: int) -> int:
         return max(map(card_count, self.samples[at]), default=0)
 
@@ -166,7 +282,7 @@ class Layout:
         column, sample = self.columns.get(at), self.samples[at]
         if column and not column.guessed:
             whose = column.role == "total" and column.owner not in self.owners
-            return whose or column.role not in ("total", "count", "name", "round")
+            return whose or column.role not in ("total", "count", "name", "round", *_MARKS)
         if re.search(r"card\W?[0-9]", plain(self.table.header[at])):
             return True
         return all(map(_like_cards, sample[:20])) or all(
