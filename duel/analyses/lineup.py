@@ -1,36 +1,45 @@
 """From what a user names to strategies that can be played."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import product
 from numbers import Real
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
+import numpy as np
+
+from duel.basics.arrays import Array
 from duel.errors import DuelError, near_miss, quoted
 from duel.exact.census import count_multisets, most_hands
+from duel.game.cards import spans
 from duel.game.deck import Points
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat
+from duel.game.seats import FIRST, SECOND, Seat, other_seat
 from duel.strategies.names import FORMS, limit_strategy, parse_name
 from duel.strategies.policy import Strategy
 from duel.strategies.totals import Limit
 
 if TYPE_CHECKING:
+    from duel.exact.payoffs import Payoffs
     from duel.solver.double_oracle import Solved
+    from duel.solver.matrix_game import Solution
     from duel.strategies.function import Hand
     from duel.strategies.script import Opening
     from duel.turns.solving import SolvedTurns
 
 StrategyLike: TypeAlias = "str | float | os.PathLike[str] | Callable[[Hand], float] | Strategy"
 Strategies: TypeAlias = "StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike] | None"
-Centres = Callable[[Rules], tuple[Points, Points]]  # for each seat, the limit to centre a table on
+Scores = Callable[[list[Strategy]], Array | list[float]]  # a figure for each player; more is better
 
 MAX_STRATEGIES = 2_000
 DEFAULT_GAP, FINEST_GAP = 1e-4, 1e-8
 _MOST_SHOWN = 25
 _SHOWN_AROUND = 15
-_MOST_PAIRED = 20
+_MOST_PAIRED = 50  # limits, for all their pairs to be scored
+_SCORED_AT_ONCE = 400
+_LEVEL = 1e-12
 
 
 def checked_rules(rules: Rules | None) -> Rules:
@@ -179,73 +188,146 @@ def limits(totals: Iterable[Points]) -> list[Strategy]:
     return [limit_strategy(Limit(total, total)) for total in totals]
 
 
+def paired(hard: Iterable[Points], soft: Iterable[Points]) -> list[Strategy]:
+    return [limit_strategy(Limit(*pair), paired=True) for pair in product(hard, soft)]
+
+
 def pairs(rules: Rules, centre: Callable[[], Points]) -> list[Strategy]:
-    """The hard/soft pairs; where there are very many, those around a limit."""
+    """The hard/soft pairs of the limits around one."""
+    totals = around([centre()], 20, rules)
+    return paired(totals, totals) if rules.soft_cards else limits(rules.limits)
+
+
+def best_pair(rules: Rules, limit: Points, scores: Scores, slow: bool = False) -> Strategy:
+    """The hard/soft pair that scores most, given the `limit` that does.
+
+    All are scored, unless they are very many or `slow` to score. Then each of the two limits in
+    turn moves to the best of all, until neither gains by it.
+    """
+    every = rules.limits
     if not rules.soft_cards:
-        return limits(rules.limits)
-    totals = rules.limits
-    if len(totals) > _MOST_PAIRED:
-        totals = around(centre(), _MOST_PAIRED, rules)
-    return [limit_strategy(Limit(hard, soft), paired=True) for hard in totals for soft in totals]
+        return limits([limit])[0]
+    found: dict[Strategy, float] = {}
+
+    def best_with(players: list[Strategy]) -> Strategy:
+        new = [player for player in players if player not in found]
+        for start in range(0, len(new), _SCORED_AT_ONCE):
+            batch = new[start : start + _SCORED_AT_ONCE]
+            found.update(zip(batch, np.round(scores(batch), 14).tolist(), strict=True))
+        return max(found, key=found.__getitem__)
+
+    if len(every) <= _MOST_PAIRED and not slow:
+        return best_with(paired(every, every))
+    best, before = best_with(paired([limit], every)), None
+    while best != before:
+        before = best
+        best = best_with(paired(every, [hard_and_soft(best)[1]]))
+        best = best_with(paired([hard_and_soft(best)[0]], every))
+    return best
 
 
-def around(centre: Points, count: int, rules: Rules) -> Sequence[Points]:
-    start = max(
-        0, min(rules.steps(centre - rules.limits[0]) - count // 2, len(rules.limits) - count)
-    )
-    return rules.limits[start : start + count]
+def hard_and_soft(pair: Strategy) -> tuple[Points, Points]:
+    ((_, policy),) = pair.parts
+    assert isinstance(policy, Limit)
+    return policy.hard, policy.soft
 
 
-def best_limits(rules: Rules) -> tuple[Points, Points]:
-    """The limit that each seat uses most in the equilibrium among limits."""
+def around(centres: Iterable[Points], count: int, rules: Rules) -> list[Points]:
+    """The limits at these centres, and those nearest to them, up to `count` in all."""
+    held = sorted(set(centres))
+    distance = np.abs(np.subtract.outer(np.array(rules.limits), held)).min(axis=1)
+    nearest = np.argsort(distance, kind="stable")[: max(count, len(held))]
+    return [rules.limits[at] for at in sorted(nearest.tolist())]
+
+
+@lru_cache(maxsize=2)
+def _among_limits(rules: Rules) -> tuple["Payoffs", "Solution"]:
+    """Every limit against every limit, and the equilibrium of that table."""
     from duel.exact.game import Game
     from duel.exact.payoffs import payoffs
     from duel.solver.matrix_game import solve_matrix
 
     every = limits(rules.limits)
-    solution = solve_matrix(payoffs(Game(rules), every, every).edge)
+    cells = payoffs(Game(rules), every, every)
+    return cells, solve_matrix(cells.edge)
+
+
+def best_limits(rules: Rules) -> tuple[Points, Points]:
+    """The limit that each seat uses most in the equilibrium among limits."""
+    _, solution = _among_limits(rules)
     return rules.limits[int(solution.first.argmax())], rules.limits[int(solution.second.argmax())]
 
 
 def line_up(
-    strategies: Strategies, against: Strategies, rules: Rules, centres: Centres = best_limits
+    strategies: Strategies,
+    against: Strategies,
+    rules: Rules,
+    centres: Callable[[], list[Points]] | None = None,
 ) -> tuple[list[Strategy], list[Strategy], tuple[str, ...]]:
-    """The rows and the columns of a table, and any notes on how they were chosen."""
-    mine, theirs, notes = checked_sides(strategies, against, rules, FIRST, centres)
+    """The rows and the columns of a table to show, and any notes on how they were chosen.
+
+    With none named and too many limits for a square, those shown give the same answers as all.
+    Three or more players need `centres`: the limits that their equilibrium plays.
+    """
+    opponents, given = checked(against, rules, SECOND), gathered(strategies)
+    notes: tuple[str, ...] = ()
+    if not given and len(rules.limits) > _MOST_SHOWN and (rules.players > 2 or not opponents):
+        if rules.players == 2:
+            shown = _limits_to_show(rules)
+        else:
+            shown = around((centres and centres()) or _too_many_limits(rules), _SHOWN_AROUND, rules)
+        given = [*limits(shown)]
+        notes = (
+            f"Of {len(rules.limits):,} limits, these are the {len(shown)} that matter most: "
+            f"{spans(shown, rules.step)}. Name a range for others.",
+        )
+    mine, theirs = checked_sides(given, opponents, rules, FIRST)
     rows, columns = resolve(mine, rules, FIRST), resolve(theirs, rules, SECOND)
     return rows, columns, (*notes, *unused_sight(rules, columns))
 
 
+def _limits_to_show(rules: Rules) -> list[Points]:
+    """A few limits whose table has the equilibrium and the safest rows of the table of them all."""
+    cells, solution = _among_limits(rules)
+    played = [rules.limits[at] for at in np.flatnonzero(solution.first + solution.second).tolist()]
+    shown = {rules.limits.index(total) for total in around(played, _SHOWN_AROUND, rules)}
+    if max(shown) - min(shown) < _MOST_SHOWN:
+        shown = set(range(min(shown), max(shown) + 1))
+    while missing := _missing(cells, sorted(shown)):
+        shown |= missing
+    return [rules.limits[at] for at in sorted(shown)]
+
+
+def _missing(cells: "Payoffs", shown: list[int]) -> set[int]:
+    """The rows and columns that overturn what a square part of a table says."""
+    from duel.solver.matrix_game import solve_matrix
+
+    square = np.ix_(shown, shown)
+    part = solve_matrix(cells.edge[square])
+    # Each of these has a figure for every limit, and the highest must be among those shown.
+    contests = [cells.edge[:, shown] @ part.second, -part.first @ cells.edge[shown]]
+    for table in (cells.edge, cells.win, cells.draw, -cells.loss):
+        seems_safest = shown[table[square].min(axis=1).argmax()]
+        contests += [table.min(axis=1), -table[seems_safest]]
+    return {int(each.argmax()) for each in contests if each.max() > each[shown].max() + _LEVEL}
+
+
+def _too_many_limits(rules: Rules) -> NoReturn:
+    raise DuelError(
+        f"These rules have {len(rules.limits):,} limits, too many for one table. Name a range of "
+        f"them, between {rules.limits[0]} and {rules.limits[-1]}."
+    )
+
+
 def checked_sides(
-    strategies: Strategies,
-    against: Strategies,
-    rules: Rules,
-    seat: Seat,
-    centres: Centres = best_limits,
-) -> tuple[Strategies, Strategies, tuple[str, ...]]:
-    """A seat's strategies and their opponents, both `checked`; and notes on the choice."""
-    opponents = checked(against, rules, other_seat(seat))
-    given, notes = given_or_limits(strategies, rules, seat, centres)
-    return checked(given, rules, seat), opponents or checked(given, rules, other_seat(seat)), notes
-
-
-def given_or_limits(
-    strategies: Strategies, rules: Rules, seat: Seat, centres: Centres = best_limits
-) -> tuple[Strategies, tuple[str, ...]]:
-    """The strategies named, or else the limits; and a note, if some of those are left out."""
-    if given := gathered(strategies):
-        return given, ()
-    if len(rules.limits) <= _MOST_SHOWN:
-        return limits(rules.limits), ()
-    best, other = centres(rules), other_seat(seat)
-    totals = around(best[seat], _SHOWN_AROUND, rules)
-    elsewhere = (
-        "" if best[other] in totals else f" (the {SEAT_NAMES[other]} seat's is {best[other]})"
-    )
-    return limits(totals), (
-        f"Of {len(rules.limits):,} limits, these are the {len(totals)} around the "
-        f"equilibrium, {totals[0]} to {totals[-1]}{elsewhere}. Name a range for others.",
-    )
+    strategies: Strategies, against: Strategies, rules: Rules, seat: Seat
+) -> tuple[Strategies, Strategies]:
+    """A seat's strategies, or else all the limits; and their opponents. Both are `checked`."""
+    opponents, given = checked(against, rules, other_seat(seat)), gathered(strategies)
+    if not given and rules.players > 2 and len(rules.limits) > _MOST_SHOWN:
+        _too_many_limits(rules)
+    given = given or [*limits(rules.limits)]
+    return checked(given, rules, seat), opponents or checked(given, rules, other_seat(seat))
 
 
 def unused_sight(rules: Rules, second_players: list[Strategy]) -> tuple[str, ...]:

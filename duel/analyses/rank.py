@@ -1,9 +1,10 @@
 """A field of strategies, ranked; and what a best reply gains against one."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, partial
 from numbers import Real
+from typing import cast
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from duel.analyses.evolution import Evolution, check_population, evolution
 from duel.analyses.lineup import (
     Strategies,
     StrategyLike,
+    best_limits,
     checked_one,
     checked_rules,
     checked_sides,
@@ -33,6 +35,7 @@ from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
 MAX_WEIGHT = 1e100
+_MOST_LISTED, _BEST_LISTED = 200, 15  # each strategy that is listed needs a best reply
 _ALL_OTHERS = "In each hand, all the other seats play one and the same strategy of the field."
 _UNSOLVED = (
     "it is measured from best play, and this game is too large to solve. For what a best reply "
@@ -90,7 +93,8 @@ def rank(
     mine = seat_named(seat, rules.players)
     if not isinstance(weights, Mapping | None):
         raise DuelError(f"weights must map strategies to numbers, not {quoted(weights)}.")
-    given, opponents, notes = checked_sides(strategies, against, rules, mine)
+    given, opponents = checked_sides(strategies, against, rules, mine)
+    notes: tuple[str, ...] = ()
     weighed = partial(_shares, weights=weights or {}, rules=rules, seat=other_seat(mine))
     weighed(opponents)  # a bad weight is refused before any solving
     players, at_table = resolve(given, rules, mine), rules.players > 2
@@ -100,14 +104,25 @@ def rank(
     shares = weighed(field)
     figures, dealt = scores(rules, mine, players, field)
     edges = figures.edge
+    best = None if at_table else _best_play(rules)
+    exploited = cache(lambda at: _exploitability(rules, players[at], mine, cast(BestPlay, best)))
+    listed = list(range(len(players)))
+    if best and not strategies and len(players) > _MOST_LISTED:
+        start = rules.limits.index(best_limits(rules)[mine])
+        listed = _best_and_safest(edges @ shares, exploited, start)
+        notes += (
+            f"All {len(players):,} limits were ranked. These are the {_BEST_LISTED} best and the "
+            "least exploitable. Name a range for others.",
+        )
     if at_table:
-        exploitabilities, said = _at_table(strategies or given, rules)
+        found, said = _at_table(strategies or given, rules)
+        exploitabilities = dict(enumerate(found or ()))
         notes += (_ALL_OTHERS, *([dealt.note] if dealt else []), said)
-    elif (best := _best_play(rules)) is None:
-        exploitabilities = None
+    elif best is None:
+        exploitabilities = {}
         notes += (f"There is no exploitability: {_UNSOLVED}",)
     else:
-        exploitabilities = [_exploitability(rules, player, mine, best) for player in players]
+        exploitabilities = {at: exploited(at) for at in listed}
         if best.doubt:
             notes += (
                 "The game's value is known only between bounds, so exploitability may be off by "
@@ -120,10 +135,11 @@ def rank(
             edge=float(row @ shares),
             worst=float(row[column]),
             worst_against=field[column].name,
-            exploitability=exploitabilities[at] if exploitabilities else None,
+            exploitability=exploitabilities.get(at),
             stderr=float(dealt.stderr[at] @ shares) if dealt else None,
         )
         for at, (player, row, column) in enumerate(zip(players, edges, worst, strict=True))
+        if at in listed
     ]
     return Ranking(
         rules=rules,
@@ -135,6 +151,16 @@ def rank(
     )
 
 
+def _best_and_safest(edges: Floats, exploited: Callable[[int], float], start: int) -> list[int]:
+    """The limits with the most edge, and the least exploitable, found by going downhill."""
+    here = start
+    while True:
+        near = range(max(here - 1, 0), min(here + 2, len(edges)))
+        if exploited(lower := min(near, key=exploited)) >= exploited(here):
+            return [*np.argsort(-edges, kind="stable")[:_BEST_LISTED].tolist(), here]
+        here = lower
+
+
 def _evolved(
     strategies: Strategies,
     against: Strategies,
@@ -142,12 +168,11 @@ def _evolved(
     rules: Rules,
     seat: str,
 ) -> EvolvedRanking:
-    given, _, notes = checked_sides(strategies, None, rules, FIRST)
+    given, _ = checked_sides(strategies, None, rules, FIRST)
     check_population(len(names_of(given, rules, FIRST)), bool(gathered(against)), rules)
     found = rank(given, weights=weights, rules=rules, seat=seat)
     rows, columns = (resolve(given, rules, each) for each in SEATS)
     edges = seat_pairings(rules, FIRST, rows, columns).edge
-    found = replace(found, notes=notes + found.notes)
     return EvolvedRanking(**vars(found), evolution=evolution(found.field, edges))
 
 

@@ -1,6 +1,6 @@
 """Everything about one game that a page to share needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -14,12 +14,9 @@ from duel.analyses.equilibria.many import ManyEquilibrium, over_all_at_table
 from duel.analyses.equilibria.result import Equilibrium
 from duel.analyses.lineup import (
     Strategies,
-    best_limits,
     checked_rules,
     gathered,
-    given_or_limits,
     line_up,
-    resolve,
     solved,
 )
 from duel.analyses.many_opponents import opponents_of
@@ -33,11 +30,12 @@ from duel.errors import DuelError
 from duel.exact.hands import Hands
 from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, ORDINALS, SECOND, Seat, other_seat
+from duel.game.seats import FIRST, ORDINALS, Seat, other_seat
 from duel.game.seen import Seen
 from duel.runs import runner
 from duel.solver.charting import Playbook
 from duel.solver.double_oracle import Solved
+from duel.strategies.policy import Strategy
 
 if TYPE_CHECKING:
     from duel.analyses.equilibria.turns import TurnEquilibrium
@@ -115,33 +113,27 @@ def report(
     field = None if opponents else given
     balanced = cache(lambda: attempt("equilibrium", lambda: equilibrium(field, rules=rules)))
 
-    @cache
-    def most_used(rules: Rules) -> tuple[Points, Points]:
-        """Asked only if no strategy is named, so the equilibrium has solved the limits already."""
-        if (found := balanced()) is None:
-            return best_limits(rules)
-        first, second = (max(mix, key=mix.__getitem__) for mix in (found.first, found.second))
-        return points_of(first), points_of(second)
+    def played() -> list[Mapping[str, float]]:
+        """What the equilibrium plays, by seat."""
+        found = balanced()
+        if isinstance(found, ManyEquilibrium):
+            return list(found.seats)
+        return [found.first, found.second] if found else [{}, {}]
 
-    rows, columns, notes = line_up(given, opponents, rules, most_used)
-    if not given and not opponents and len(columns) < len(rules.limits):
-        best = most_used(rules)
-        if str(best[SECOND]) not in [column.name for column in columns]:
-            columns = resolve(given_or_limits(None, rules, SECOND, most_used)[0], rules, SECOND)
-            notes = (
-                f"Of {len(rules.limits):,} limits, the rows are those around the first player's "
-                f"best, {best[0]}, and the columns those around the second player's, {best[1]}.",
-                *notes[1:],
-            )
+    def centres() -> list[Points]:
+        return [points_of(name) for mixture in played() for name in mixture]
+
+    rows, columns, notes = line_up(given, opponents, rules, centres)
     if rules.players > 2 and (opponents or given):
         columns = in_other_seats(opponents or given, rules, FIRST)
     gaps += [
-        f"The table shows the first {MOST_STRATEGIES} of its {len(side):,} {name}. For all of "
-        "them, name the same strategies and run: duel matrix"
+        f"The table shows {MOST_STRATEGIES} of its {len(side):,} {name}. For all of them, name the "
+        "same strategies and run: duel matrix"
         for name, side in (("rows", rows), ("columns", columns))
         if len(side) > MOST_STRATEGIES
     ]
-    rows, columns = rows[:MOST_STRATEGIES], columns[:MOST_STRATEGIES]
+    first, *later = played()
+    rows, columns = _shown(rows, set(first)), _shown(columns, set[str]().union(*later))
     table = tabulate(rules, rows, columns, notes, seed=seed)
 
     balance = balanced()
@@ -178,6 +170,13 @@ def report(
         turns=turns,
         table=at_table,
     )
+
+
+def _shown(side: list[Strategy], played: set[str]) -> list[Strategy]:
+    """As many of a side as fit, in order: those that are played, and those listed nearest."""
+    centres = [at for at, strategy in enumerate(side) if strategy.name in played] or [0]
+    nearest = sorted(range(len(side)), key=lambda at: min(abs(at - centre) for centre in centres))
+    return [side[at] for at in sorted(nearest[:MOST_STRATEGIES])]
 
 
 def _solved_at_table(rules: Rules, gaps: list[str]) -> tuple[ManyEquilibrium | None, range]:

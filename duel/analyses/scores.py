@@ -1,11 +1,11 @@
 """The figures of fixed strategies at any table: exact where they can be, and otherwise dealt."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 import numpy as np
 
-from duel.analyses.lineup import Strategies, best_limits, gathered, line_up, resolve
+from duel.analyses.lineup import Strategies, gathered, line_up, resolve
 from duel.analyses.pairings import each_seat, seat_pairings, why_dealt
 from duel.basics.arrays import Array
 from duel.errors import DuelError
@@ -104,8 +104,7 @@ def rows_and_columns(
 ) -> tuple[list[Strategy], list[Strategy], tuple[str, ...]]:
     """As `line_up`; but a column such as `optimal` is read anew for each seat that plays it."""
     strategies, against = gathered(strategies), gathered(against)
-    centres = best_limits if rules.players == 2 else _ask_for_a_range
-    rows, columns, notes = line_up(strategies, against, rules, centres)
+    rows, columns, notes = line_up(strategies, against, rules)
     if rules.players == 2 or rules.symmetric or not (against or strategies):
         return rows, columns, notes
     later = [resolve(against or strategies, rules, seat) for seat in range(2, rules.players)]
@@ -116,13 +115,6 @@ def rows_and_columns(
         for second, *rest in zip(columns, *later, strict=True)
     ]
     return rows, columns, notes
-
-
-def _ask_for_a_range(rules: Rules) -> NoReturn:
-    raise DuelError(
-        f"These rules have {len(rules.limits):,} limits, too many for one table. Name a range of "
-        f"them, between {rules.limits[0]} and {rules.limits[-1]}."
-    )
 
 
 def _check_options(hands: object, seed: object) -> None:

@@ -25,6 +25,13 @@ def test_the_standard_game(ask):
     assert best["favoured"] == "The game is even."
 
 
+def test_the_answer_is_that_of_all_limits_where_the_heatmap_has_only_some(ask):
+    rules = {"preset": "dice", "second_sees": "none", "face_down": "1"}
+    first, second = ask("explore/limits", rules=rules)["result"]["answer"]
+    assert first.startswith("First player: stop at 50")
+    assert second.startswith("Second player: stop at 62")
+
+
 def test_a_game_of_turns(ask):
     reply = ask("explore/solved", rules=SMALL | {"face_down": "1", "tie": "second"})
     found = duel.equilibrium(rules=small(face_down=1, tie="second"), over="all")

@@ -75,8 +75,7 @@ def test_pairs_are_introduced_in_words(cli, tmp_path):
     assert "pairs are just the limits" in prose(cli("equilibrium --over soft --rules ochko"))
     rules = Rules(cards={"1..25": 1}, decks="inf", target=25, start_cards=1)
     result = duel.equilibrium(rules=rules, over="soft")
-    assert result.notes[0].startswith("Of 625 pairs, these are the 400 around")
-    assert f"{result.matrix.rows[0]} to {result.matrix.rows[-1]}" in result.notes[0]
+    assert result.notes[0].startswith(f"Of 625 pairs, these are the {len(result.matrix.rows)} ")
 
 
 def test_exploitability_is_not_called_the_whole_gain_where_seats_differ(cli):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from duel.analyses.engines import follows_turns
 from duel.analyses.lineup import (
     StrategyLike,
+    best_pair,
     limits,
-    pairs,
     resolve_one,
 )
 from duel.basics.arrays import Array
@@ -97,10 +97,8 @@ def seat_summary(
 
     simple = limit = best_of(limits(rules.limits))
     if rules.soft_cards:
-        paired = pairs(rules, lambda: points_of(limit[0]))
-        if follows_turns(rules, opponent):  # each pairing is then slow, so the hard limit is kept
-            paired = [each for each in paired if each.name.startswith(f"{limit[0]}/")]
-        simple = min(limit, best_of(paired), key=lambda rule: round(edge - rule[1], 14))
+        pair = best_pair(rules, points_of(limit[0]), edges_of, follows_turns(rules, opponent))
+        simple = min(limit, best_of([pair]), key=lambda rule: round(edge - rule[1], 14))
     by_feel = f"feel:{limit[0]},{max(rules.cards) / 10:g}"
     careless_name, careless_edge = best_of(
         [resolve_one(by_feel if careless is None else careless, rules, seat)]

@@ -5,22 +5,27 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from duel.analyses.engines import best_edge, pairings
+from duel.analyses.engines import best_edge, engine_for, pairings
 from duel.analyses.equilibria.named_solution import dominated_in, mixtures_in
 from duel.analyses.equilibria.result import Equilibrium, Margin
 from duel.analyses.lineup import (
     Strategies,
+    around,
     best_limits,
+    best_pair,
     checked_gap,
     checked_rules,
     gathered,
+    hard_and_soft,
     limits,
-    pairs,
+    paired,
     resolve,
     solved,
     unused_sight,
@@ -39,6 +44,8 @@ if TYPE_CHECKING:
     from duel.analyses.equilibria.own_table import TableEquilibrium
 
 _TIED = 1e-12
+_MOST_PAIRED = 20  # limits, for the table to have all their pairs
+_NEAR = 7  # hard limits, and soft ones, around each pair that the search finds
 
 
 @overload
@@ -108,16 +115,34 @@ def equilibrium(
 
 
 def _pairs(rules: Rules) -> tuple[Strategies, tuple[str, ...]]:
-    """The hard/soft pairs, and a note if they are not all there."""
-    listed = pairs(rules, lambda: best_limits(rules)[0])
+    """The hard/soft pairs; of very many, enough to hold their equilibrium, and a note."""
+    every = rules.limits
     if not rules.soft_cards:
-        return listed, ("No hand is soft under these rules, so the pairs are just the limits.",)
-    if len(listed) == len(rules.limits) ** 2:
-        return listed, ()
+        note = "No hand is soft under these rules, so the pairs are just the limits."
+        return limits(every), (note,)
+    if len(every) <= _MOST_PAIRED:
+        return paired(every, every), ()
+    centres = [(limit, limit) for limit in best_limits(rules)]
+    listed: list[Strategy] = []
+    while centres:
+        near = (paired(*(around([x], _NEAR, rules) for x in centre)) for centre in centres)
+        listed = sorted({*listed, *chain(*near)}, key=hard_and_soft)
+        centres = [hard_and_soft(pair) for pair in _better_pairs(rules, listed)]
     return listed, (
-        f"Of {len(rules.limits) ** 2:,} pairs, these are the {len(listed)} around the best limit, "
-        f"{listed[0].name} to {listed[-1].name}. For every strategy, use --over all.",
+        f"Of {len(every) ** 2:,} pairs, these are the {len(listed)} around the equilibrium. None "
+        "of the others was found to do better against it. For every strategy, use --over all.",
     )
+
+
+def _better_pairs(rules: Rules, listed: list[Strategy]) -> list[Strategy]:
+    """Each seat's best pair against the equilibrium of those listed, if it beats them all."""
+    solution, better = solve_matrix(pairings(rules, listed, listed).edge), []
+    for seat, sign, chances in zip(SEATS, (1, -1), (solution.second, solution.first), strict=True):
+        edges = partial(engine_for(rules).edges, seat, opponent=blend(listed, chances.tolist()))
+        pair = best_pair(rules, best_limits(rules)[seat], edges)
+        if pair not in listed and edges([pair]).item() > sign * solution.value + _TIED:
+            better.append(pair)
+    return better
 
 
 def _over_all(rules: Rules) -> Equilibrium:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from duel.analyses.lineup import StrategyLike, limits, pairs
+from duel.analyses.lineup import StrategyLike, best_pair, limits
 from duel.analyses.many_opponents import opponents_of
 from duel.analyses.many_tables import table_for
 from duel.analyses.replies.result import Response
@@ -28,17 +28,22 @@ def respond_at_table(
     rules, others, name, notes = opponents_of(opponent, rules, seat)
     table, for_edge = table_for(rules, others), maximize == "edge"
 
+    def scores(players: list[Strategy]) -> list[float]:
+        return [
+            each.edge if for_edge else each.win for each in table.figures(seat, players, others)
+        ]
+
     def best(players: list[Strategy]) -> tuple[str, float, float]:
         figures = table.figures(seat, players, others)
-        scores = [round(each.edge if for_edge else each.win, 14) for each in figures]
-        place = scores.index(max(scores))
+        rounded = [round(each.edge if for_edge else each.win, 14) for each in figures]
+        place = rounded.index(max(rounded))
         return players[place].name, round(figures[place].edge, 15) + 0.0, figures[place].win
 
     goal = MOST_EDGE if for_edge else MOST_WINS
     book = best_reply(table, seat, others, f"reply to {name}", goal).strategy
     _, edge, win = best([book])
     limit, limit_edge, limit_win = best(limits(rules.limits))
-    pair, pair_edge, pair_win = best(pairs(rules, lambda: points_of(limit)))
+    pair, pair_edge, pair_win = best([best_pair(rules, points_of(limit), scores)])
     most_edge = edge if for_edge else best_edge(table, seat, others)
     return ManyResponse(
         rules=rules,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from duel.analyses.lineup import StrategyLike, checked_rules, limits, pairs, resolve_one
+from duel.analyses.lineup import StrategyLike, best_pair, checked_rules, limits, resolve_one
 from duel.analyses.replies.result import Response
 from duel.basics.arrays import Array
 from duel.basics.checks import one_of
@@ -48,9 +48,12 @@ def respond(
     reply = verdicts(game, mine, plans, gain if maximize == "edge" else wins + 1e-12 * gain)
     edge, win = (reply_to(game, mine, values, reply.stand).value for values in standing.values())
     limit, limit_edge, limit_win = _best(game, mine, limits(rules.limits), standing, maximize)
-    pair, pair_edge, pair_win = _best(
-        game, mine, pairs(rules, lambda: points_of(limit)), standing, maximize
-    )
+
+    def scores(players: list[Strategy]) -> Array:
+        return values_of(make_plans(game, players, mine), standing[maximize])
+
+    paired = [best_pair(rules, points_of(limit), scores)]
+    pair, pair_edge, pair_win = _best(game, mine, paired, standing, maximize)
     most_edge = edge if maximize == "edge" else reply_to(game, mine, standing["edge"]).value
     book = write_down(f"reply to {rival.name}", game, mine, reply.stand, reply)
     return Response(

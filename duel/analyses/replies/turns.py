@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from duel.analyses.engines import best_edge, follows_turns, seat_pairings
-from duel.analyses.lineup import limits, pairs
+from duel.analyses.lineup import best_pair, limits
 from duel.analyses.replies.result import Response
+from duel.basics.arrays import Array
 from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, Seat, other_seat
@@ -28,17 +31,19 @@ def respond_in_turns(rules: Rules, seat: Seat, rival: Strategy, maximize: str) -
     most_wins = game.showdown.wins(seat) + 1e-12 * game.gains[seat]
     best = reply(game, seat, rival, None if maximize == "edge" else most_wins)
 
-    def best_of(players: list[Strategy]) -> tuple[str, float, float]:
-        cells = seat_pairings(rules, seat, players, [rival])
-        at = int((cells.edge if maximize == "edge" else cells.win).argmax())
-        return players[at].name, float(cells.edge[at, 0]), float(cells.win[at, 0])
+    figures: dict[object, tuple[float, float]] = {}  # kept, as each pairing may be slow
 
-    limit = pair = best_of(limits(rules.limits))
-    if rules.soft_cards:
-        paired = pairs(rules, lambda: points_of(limit[0]))
-        if follows_turns(rules, rival):  # each pairing is then slow, so the hard limit is kept
-            paired = [each for each in paired if each.name.startswith(f"{limit[0]}/")]
-        pair = best_of(paired)
+    def scores(players: list[Strategy]) -> Array:
+        if new := [player for player in players if player.parts not in figures]:
+            cells = seat_pairings(rules, seat, new, [rival])
+            for player, edge, win in zip(new, cells.edge[:, 0], cells.win[:, 0], strict=True):
+                figures[player.parts] = float(edge), float(win)
+        return np.array([figures[player.parts][maximize != "edge"] for player in players])
+
+    every = limits(rules.limits)
+    plain = every[scores(every).argmax()]
+    paired = best_pair(rules, points_of(plain.name), scores, follows_turns(rules, rival))
+    limit, pair = ((each.name, *figures[each.parts]) for each in (plain, paired))
     most_edge = best.edge if maximize == "edge" else best_edge(rules, seat, rival)
     return TurnResponse(
         rules=rules,

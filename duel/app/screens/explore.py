@@ -43,7 +43,8 @@ def limits(asked: Asked) -> Reply:
     }
     if rules.players > 2:
         return reply
-    # `equilibrium` would also find the best replies to it, which in turns can take minutes.
+    # The table holds the equilibrium of all the limits, even where it shows only some. Asking
+    # `equilibrium` would also find the best replies to that, which in turns can take minutes.
     solution = solve_matrix(table.edge.array)
     value = float(solution.value)
     return reply | _among_limits(mixtures_in(table.edge, solution), (value, -value))
