@@ -17,6 +17,7 @@ class Sight(NamedTuple):
     size: int | None = None
     total: float | None = None
     cards: tuple[float, ...] | None = None
+    soft: bool | None = None  # shown only in a game of turns
 
 
 class Result(NamedTuple):

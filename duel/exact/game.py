@@ -57,6 +57,18 @@ class Game:
         """Return all that a seat may have seen when it plays."""
         return self.sights if seat == SECOND else (NOTHING,)
 
+    def sure_losses(self, seat: Seat) -> Bools:
+        """Return where a seat loses for certain by standing, as [hand, sight]."""
+        if seat == SECOND and (self.rules.second_sees or self.rules.bust_ends):
+            return self._second_sure_losses
+        return np.zeros((len(self.hands[seat]), 1), dtype=bool)
+
+    @cached_property
+    def _second_sure_losses(self) -> Bools:
+        possible = self.hands[FIRST].possible
+        showing = (np.flatnonzero(possible & (self.sight_of == n)) for n in range(len(self.sights)))
+        return np.stack([self.showdown.standing(SECOND, hands).lost for hands in showing], axis=1)
+
     @cached_property
     def sure_wins(self) -> tuple[Bools, Ints]:
         """Where the second player, by standing, beats every hand that shows a sight.

@@ -106,11 +106,12 @@ class Verdicts(NamedTuple):
     expected: Bools  # the opponent can show that; otherwise they are taken to draw at random
     lead: Floats  # what standing gains over drawing, given the hand and the sight; 0 for a tie
     margin: Floats  # the same against the opponent alone, times the chance of the sight
+    lost: Bools | bool = False  # standing loses for certain
 
     @property
     def stand(self) -> Bools:
-        """Whether to stand: it is better, or as good."""
-        return self.lead >= 0
+        """Whether to stand: it is better, or as good and no certain loss."""
+        return np.where(self.lost, False, self.lead >= 0)
 
 
 def verdicts(game: Game, seat: Seat, opponent: Plans, table: Array | None = None) -> Verdicts:
@@ -126,10 +127,12 @@ def verdicts(game: Game, seat: Seat, opponent: Plans, table: Array | None = None
         return happens, np.divide(margin, chance, out=np.zeros_like(margin), where=clear), margin
 
     expected, lead, margin = against(opponent)
+    lost = game.sure_losses(seat)
     if expected.all():
-        return Verdicts(expected, expected, lead, margin)
+        return Verdicts(expected, expected, lead, margin, lost)
     could_happen, otherwise, _ = against(anything_goes(game.hands[FIRST]))
-    return Verdicts(expected | could_happen, expected, np.where(expected, lead, otherwise), margin)
+    lead = np.where(expected, lead, otherwise)
+    return Verdicts(expected | could_happen, expected, lead, margin, lost)
 
 
 def values_of(players: Plans, standing: Array) -> Array:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from duel.basics.arrays import Array, Bools, Ints
 from duel.exact.hands import Hands, is_natural
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SECOND, Seat
+from duel.game.seats import FIRST, SECOND, Seat, other_seat
 
 BUSTED = 0  # the outcome of a bust that is not listed
 
@@ -32,6 +33,13 @@ def _strength(hands: Hands) -> Array:
         drawn = hands.size - rules.most_cards if rules.turns == "alternate" else 0
         bust = np.where(hands.size > rules.start_cards, drawn, bust - rules.most_cards)
     return np.where(hands.hard > rules.target, bust, strength)
+
+
+class Standing(NamedTuple):
+    """What standing on each of a seat's hands can come to. An impossible hand has neither."""
+
+    lost: Bools  # a certain loss, where a draw is allowed and can be no worse
+    alive: Bools  # some hand that the other player may hold does not beat it
 
 
 class Showdown:
@@ -80,6 +88,43 @@ class Showdown:
     def wins(self, seat: Seat) -> Ints:
         """Return the table that is 1 where this seat wins, and 0 elsewhere."""
         return np.where(self.result == (1 if seat == FIRST else -1), 1, 0)
+
+    def standing(self, seat: Seat, theirs: Ints) -> Standing:
+        """Return where standing is a certain loss, if the other player ends on one of `theirs`.
+
+        It is certain if each of those hands that the deck holds beside this seat's beats it. A bust
+        counts among them, unless the rules would have declared it.
+        """
+        rules, other = self.rules, other_seat(seat)
+        mine, others = self.hands[seat], self.hands[other]
+        if rules.bust_ends:
+            theirs = theirs[others.hard[theirs] <= rules.target]
+        outcomes, outcome_of = np.unique(self.outcome[other][theirs], return_inverse=True)
+        choices = np.flatnonzero(mine.chooses & (mine.score < rules.target))
+        beaten = self.wins(other).swapaxes(0, seat)[self.outcome[seat][choices, None], outcomes] > 0
+        lost, alive = np.zeros((2, len(mine)), dtype=bool)
+        waiting = np.arange(len(choices))
+        # From their worst hand up, so that the first one that fits beside a hand decides.
+        for place in np.argsort(outcome_of, kind="stable").tolist():
+            fits = np.ones(len(waiting), dtype=bool)
+            if rules.shared and len(outcomes) > 1:
+                room = others.copies - others.held[theirs[place]]
+                fits = (mine.held[choices[waiting]] <= room).all(axis=1)
+            decided, waiting = waiting[fits], waiting[~fits]
+            lost[choices[decided]] = beaten[decided, outcome_of[place]]
+            alive[choices[decided]] = ~beaten[decided, outcome_of[place]]
+            if not len(waiting):
+                break
+        return Standing(lost, alive)
+
+    def lowest_limits(self, seat: Seat, theirs: Ints) -> Ints:
+        """Return the lowest hard and soft limits, in steps, that stand on no total that is lost."""
+        hands, (lost, alive) = self.hands[seat], self.standing(seat, theirs)
+        totals, soft = hands.in_steps(hands.score), hands.high_aces > 0
+        hopeless = (
+            np.setdiff1d(totals[lost & kind], totals[alive & kind]) for kind in (~soft, soft)
+        )
+        return np.array([each.max(initial=-1) + 1 for each in hopeless])
 
     def over_bust(self, table: Array, seat: Seat) -> Array:
         """Return the table with this seat's unlisted busts carried by its empty hand."""

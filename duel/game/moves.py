@@ -56,7 +56,7 @@ def observed(
         moves.append(Move(mover, stood, None if stood or place < 0 else face_up[mover][place]))
     if mover != seat or any(size[each] < known[each] for each in SEATS):
         raise DuelError(_does_not_fit(seat, mover, guessed=stands is None))
-    seen = visible(rules, score_of(theirs, rules).total)
+    seen = visible(rules, *score_of(theirs, rules))
     return Observation(mine, seen, tuple(face_up[each] for each in SEATS), tuple(moves))
 
 

@@ -1,7 +1,7 @@
 """What a player is shown of the other's hand.
 
 With `second_sees`, that is something of the first player's finished hand. In a game of turns, a
-strategy that goes by totals is told the total of the other's face-up cards.
+strategy that goes by totals is told the total of the other's face-up cards, and if it is soft.
 """
 
 import re
@@ -21,6 +21,7 @@ class Seen(NamedTuple):
     size: int | None = None  # the number of cards
     total: Points | None = None
     cards: Cards | None = None  # smallest first
+    soft: bool | None = None  # True for face-up cards in which an ace counts high; never False
 
     def __str__(self) -> str:
         return self.text()
@@ -31,7 +32,7 @@ class Seen(NamedTuple):
             return f"cards {card_names(self.cards, aces)}"
         parts = []
         if self.total is not None:
-            parts.append(f"total {self.total}")
+            parts.append(f"{'soft' if self.soft else 'total'} {self.total}")
         elif self.bust is not None:
             parts.append("bust" if self.bust else "no bust")
         if self.size is not None:
@@ -64,9 +65,14 @@ def shown(rules: Rules, score: Points, size: int, cards: Cards | None) -> Seen:
     )
 
 
-def visible(rules: Rules, score: Points) -> Seen:
-    """The sight that face-up cards with this score make. All that are past the target are one."""
-    return BUST if score > rules.target else Seen(bust=False, total=points_of(score))
+def visible(rules: Rules, score: Points, soft: bool = False) -> Seen:
+    """The sight that face-up cards with this score make. All that are past the target are one.
+
+    A soft total is a sight of its own, as the hidden cards may make the whole hand score less.
+    """
+    if score > rules.target:
+        return BUST
+    return Seen(bust=False, total=points_of(score), soft=True if soft else None)
 
 
 def as_sight(seen: Seen, rules: Rules) -> Seen:
@@ -83,6 +89,7 @@ SEEN_FORMS = '"bust", "no bust, 3 cards", "total 18" or "cards 10 8"'
 _FACT = re.compile(
     r"[\s,;]*(?:and )?(?:(?P<safe>(?:no|not)[ -]?bust(?:ed)?|stood)|(?P<bust>bust(?:ed)?)"
     r"|(?P<size>[0-9]{1,5}) ?cards?|count[ =:]*(?P<count>[0-9]{1,5})"
+    rf"|soft(?: total)?[ =:]*(?P<soft>{POINTS})"
     rf"|total[ =:]*(?P<total>{POINTS})|cards[ =:]+(?P<cards>.+))"
 )
 
@@ -107,19 +114,22 @@ def _fact(kind: str, text: str, rules: Rules) -> Seen:
     sight = {"safe": "bust", "size": "count"}.get(kind, kind)
     shown_by = {sight, "cards", "total" if sight == "bust" else sight}
     if rules.in_turns:
-        if sight not in ("bust", "total"):
+        if sight not in ("bust", "total", "soft"):
             raise DuelError(
                 'In a game of turns, what is seen is the total of the face-up cards: "total 5", '
-                '"total 0" if there are none, or "bust".'
+                '"soft 15", "total 0" if there are none, or "bust".'
             )
+    elif sight == "soft":
+        raise DuelError("Only a game of turns shows that a total is soft.")
     elif not shown_by.intersection(rules.second_sees):
         raise DuelError(f'These rules do not show that: second_sees has no "{sight}".')
     if sight == "bust":
         return Seen(bust=kind == "bust")
     if sight == "count":
         return Seen(size=int(text))
-    if sight == "total":
-        return Seen(bust=points_of(text) > rules.target, total=points_of(text))
+    if sight in ("total", "soft"):
+        total = points_of(text)
+        return Seen(bust=total > rules.target, total=total, soft=sight == "soft" or None)
     cards = tuple(sorted(parse_cards(text, rules.cards)))
     if not rules.infinite:
         check_held(cards, rules.shoe)

@@ -41,8 +41,15 @@ class Observation(NamedTuple):
 
 
 def _best_of(sights: list[Seen]) -> Seen:
-    """The highest total that is not bust, as far as that is shown; of equals, the earliest."""
-    return max(sights, key=lambda s: (not s.bust, 0 if s.bust else s.total or 0), default=NOTHING)
+    """The highest total that is not bust, as far as that is shown.
+
+    Of equals, it is a hard one before a soft one, and then the earliest.
+    """
+    return max(
+        sights,
+        key=lambda s: (not s.bust, 0 if s.bust else s.total or 0, not s.soft),
+        default=NOTHING,
+    )
 
 
 @dataclass(frozen=True)
@@ -121,7 +128,7 @@ class State:
         if rules.in_turns:
             face_up = tuple(hand[rules.hidden_cards :] for hand in self.hands)
             others = face_up[:seat] + face_up[seat + 1 :]
-            seen = _best_of([visible(rules, score_of(cards, rules).total) for cards in others])
+            seen = _best_of([visible(rules, *score_of(cards, rules)) for cards in others])
             return Observation(self.hands[seat], seen, face_up, self.moves)
         done = (other for other in range(seat) if other in self.stood or self._declared_bust(other))
         finished = (tuple(sorted(self.hands[other])) for other in done)

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import product
+from itertools import groupby, product
 from typing import Any
 
 import numpy as np
@@ -146,7 +146,11 @@ def way_of(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
     """Return where the strategy stands, draws or tosses a coin, and the chances of its coins."""
     team = team_of_one(hands, strategy, 0, seat)
     distinct = [_digest_and_coins(chance) for chance in team.chance.reshape(-1, len(hands))]
-    pieces = [distinct[plan] for plan in team.plans.ravel() // len(hands)]
+    plans = (team.plans // len(hands)).tolist()
+    if hands.rules.in_turns:  # a total that is played alike, hard or soft, counts once
+        totals = (seen.total for seen in hands.face_up.sights)
+        plans = [alike for (_, alike), _ in groupby(zip(totals, plans, strict=True))]
+    pieces = [distinct[plan] for by_part in plans for plan in by_part]
     for part, (_, policy) in enumerate(strategy.parts):
         if hands.rules.in_turns and isinstance(policy, Script):
             lines = join_lines(hands.rules, len(SEATS), [policy])

@@ -15,7 +15,7 @@ class FaceUp(NamedTuple):
 
     child: Array  # [pile, card value] → pile
     sight: Array  # pile → its place in `sights`
-    sights: list[Seen]  # a bust, then the totals from the lowest
+    sights: list[Seen]  # a bust, then the totals from the lowest, each soft before hard
 
 
 def build_face_up(rules: Rules) -> FaceUp:
@@ -34,6 +34,7 @@ def build_face_up(rules: Rules) -> FaceUp:
         child, fresh = numbering.add(np.ravel_multi_index((hard, high), shape))
         children.append(child)
     hard, high = np.unravel_index(numbering.keys(), shape)
-    scores, sight = np.unique(np.where(hard > target, -1, hard + bonus * high), return_inverse=True)
-    totals = [visible(rules, rules.points(score)) for score in scores[1:].tolist()]
+    order = np.where(hard > target, -1, 2 * (hard + bonus * high) + (high == 0))
+    shown, sight = np.unique(order, return_inverse=True)
+    totals = [visible(rules, rules.points(n // 2), n % 2 == 0) for n in shown[1:].tolist()]
     return FaceUp(np.concatenate(children), sight.astype(np.uint32), [BUST, *totals])

@@ -1,6 +1,6 @@
 """Writes a way of playing as a chart: a rule by totals, then its exceptions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Protocol
@@ -8,14 +8,16 @@ from typing import Protocol
 import numpy as np
 
 from duel.basics.arrays import Array
+from duel.exact.game import Game
 from duel.exact.hands import Hands
 from duel.exact.replies import Verdicts
 from duel.game.deck import points_of
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, ORDINALS, Seat
-from duel.game.seen import Seen
+from duel.game.seats import FIRST, ORDINALS, Seat, other_seat
+from duel.game.seen import BUST, NOTHING, Seen, visible
 from duel.strategies.chart import Chart, Row, Totals, exact_pattern
 from duel.strategies.policy import Strategy
+from duel.strategies.totals import Limit
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,51 @@ def write_down(name: str, game: Charted, seat: Seat, stand: Array, advice: Verdi
         rule=tuple(rule),
         exceptions=tuple(exceptions),
         chart=chart,
+    )
+
+
+def limit_rows(hands: Hands, limits: Iterable[int], seen: Seen) -> list[Row]:
+    """The rows that play a hard and a soft limit, given in steps, after one sight."""
+    rules, rows = hands.rules, []
+    for soft, limit in enumerate(limits):
+        held = hands.dealt & (hands.score <= rules.target) & ((hands.high_aces > 0) == soft)
+        totals = np.unique(hands.in_steps(hands.score[held]))
+        for stands, run in enumerate((totals[totals < limit], totals[totals >= limit])):
+            if len(run):
+                low, high = (rules.points(int(end)) for end in run[[0, -1]])
+                rows.append(Row(Totals(bool(soft), low, high), float(stands), seen))
+    return rows
+
+
+def limit_in_turns(name: str, game: Game, seat: Seat, limit: Limit) -> Playbook:
+    """A limit that draws on where the other player's face-up total makes standing a certain loss.
+
+    It goes by totals alone, so it serves games that are too large for the engine of turns.
+    """
+    rules, hands, theirs = game.rules, game.hands[seat], game.hands[other_seat(seat)]
+    plain = [rules.steps(limit.hard), rules.steps(limit.soft)]
+    least, most = (rules.hidden_cards * card for card in (min(rules.cards), max(rules.cards)))
+    totals = [rules.points(steps) for steps in range(rules.steps(rules.target) + 1)]
+    limits = {visible(rules, total): plain for total in totals} | {BUST: plain}
+    if rules.soft_cards:
+        limits |= {visible(rules, t, soft=True): plain for t in totals if t > rules.ace_bonus}
+    for seen in limits:
+        if not seen.total or (seen.total + most > rules.target and not theirs.with_busts):
+            continue  # they may be bust
+        high_aces = np.arange(1, seen.total // (rules.ace_bonus + 1) + 1) if seen.soft else [0]
+        hidden = np.add.outer(theirs.hard - seen.total, np.multiply(high_aces, rules.ace_bonus))
+        fits = theirs.possible & ((hidden >= least) & (hidden <= most)).any(axis=1)
+        if seen.soft:
+            fits &= (theirs.high_aces > 0) | (theirs.hard + rules.ace_bonus > rules.target)
+        lowest = game.showdown.lowest_limits(seat, np.flatnonzero(fits))
+        limits[seen] = np.maximum(plain, lowest).tolist()
+    blind = limit_rows(hands, plain, NOTHING)
+    watches = any(each != plain for each in limits.values())
+    rule = [row for seen in limits if watches for row in limit_rows(hands, limits[seen], seen)]
+    chart = Chart([*blind, *rule], has_seen=watches, source=name)
+    parts = Strategy.of(name, chart if watches else limit).parts
+    return Playbook(
+        name, parts, seat=ORDINALS[seat], rule=tuple(rule or blind), exceptions=(), chart=chart
     )
 
 

@@ -56,9 +56,11 @@ def solve_outright(rules: Rules) -> Solved:
     assert not rules.in_turns, "games of turns have a solver of their own"
     game = Game(rules)
     try:
-        stands = _search(game)
+        found = _search(game)
     finally:
         announce("")
+    # Where a draw is hopeless too, the search may leave either. A draw is never the worse.
+    stands = {seat: np.where(game.sure_losses(seat), 0.0, found[seat]) for seat in SEATS}
     try:
         return proved(game, _written(game, *_put_right(game, stands)))
     except ProofError:

@@ -3,13 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array, Floats
+from duel.basics.arrays import Array, Bools, Floats
 from duel.errors import DuelError
 from duel.exact.census import check_table, too_large
 from duel.exact.hands import build_hands
@@ -24,7 +24,7 @@ from duel.strategies.policy import Detail, Policy, Strategy
 from duel.strategies.script import NONE, Opening, Script
 from duel.strategies.totals import Limit
 from duel.turns.cores import cores_and_memory
-from duel.turns.layout import lay_out, visible_totals
+from duel.turns.layout import lay_out
 from duel.turns.tree import NODE, Player
 
 MAX_OPENINGS = 20_000
@@ -55,8 +55,10 @@ class TurnGame:
         self.gains = [self.showdown.gain(seat) for seat in SEATS]
         self.usual_chances = lru_cache(maxsize=16)(self._usual_chances)
         self.dealt_hidden = [min(rules.start_cards, cards) for cards in self.hidden_cards]
-        totals = np.unique(visible_totals(self.hands)).tolist()
-        self.sights: list[Seen] = [visible(rules, rules.points(rules.steps(t))) for t in totals]
+        self.sure_losses = cache(self._sure_losses)
+        showing = np.unique(self.layout.visible, return_index=True)[1]
+        scores = self.hands.score[showing].tolist(), (self.hands.high_aces[showing] > 0).tolist()
+        self.sights: list[Seen] = [visible(rules, *score) for score in zip(*scores, strict=True)]
 
     @cached_property
     def openings(self) -> dict[Opening, float]:
@@ -74,6 +76,11 @@ class TurnGame:
     @cached_property
     def bytes_for_a_tree(self) -> int:
         return cores_and_memory(len(self.openings))[1]
+
+    def _sure_losses(self, seat: Seat, face_up: int, hidden: int) -> Bools:
+        """The hands on which a seat loses to this face-up part, with so many hidden cards."""
+        theirs = self.layout.whole[other_seat(seat)][face_up, self.hands.levels[hidden]]
+        return self.showdown.standing(seat, theirs[theirs != GONE]).lost
 
     def arrange(self, cards: int, drawn: int) -> int:
         """The ways to draw so many of some cards, in order."""

@@ -41,7 +41,7 @@ class Layout(NamedTuple):
     may_draw: Bools
     bust: Bools
     outcome: Ints
-    visible: Ints  # its column in a table by the other player's visible total
+    visible: Ints  # its column in a table by what the other player shows
     first_of_size: Ints  # [number of cards] → the first hand with that many
     whole: tuple[Ints, ...]  # for each seat, [face-up part, hidden part] → the hand that they make
 
@@ -76,7 +76,7 @@ def lay_out(hands: Hands, outcome: Ints, hidden_cards: Sequence[int]) -> Layout:
         may_draw=hands.chooses,
         bust=hands.hard > rules.target,
         outcome=(outcome * hands.dealt).astype(np.uint16),  # a part of a hand is never paid
-        visible=np.unique(visible_totals(hands), return_inverse=True)[1],
+        visible=np.unique(_in_order_of_sight(hands), return_inverse=True)[1],
         first_of_size=first_of_size.astype(np.uint32),
         whole=tuple(_whole_hands(hands, stem, largest, cards) for cards in face_down),
     )
@@ -85,6 +85,11 @@ def lay_out(hands: Hands, outcome: Ints, hidden_cards: Sequence[int]) -> Layout:
 def visible_totals(hands: Hands) -> Array:
     """The score of each hand as a face-up part. All that are past the target count as one."""
     return np.minimum(hands.score, hands.rules.target + hands.rules.step)
+
+
+def _in_order_of_sight(hands: Hands) -> Array:
+    """A number for each sight that a face-up part makes: the soft totals come after all others."""
+    return visible_totals(hands) + (hands.high_aces > 0) * 2 * hands.rules.target
 
 
 def _stems(hands: Hands, largest: Ints) -> Ints:

@@ -15,7 +15,7 @@ from duel.turns.game import TurnGame
 from duel.turns.replies import best_edge, over_openings
 from duel.turns.scripts import cut_down, joined, whole_script
 from duel.turns.simple_rule import Bluff, bluffs, early_stands, gains_from_standing, simple_rule
-from duel.turns.solving import safest_limit
+from duel.turns.usual import usual_play
 from duel.turns.walk import Walk
 
 
@@ -55,10 +55,13 @@ def explain(game: TurnGame, seat: Seat, strategies: tuple[Strategy, ...]) -> Exp
 
 def reply(game: TurnGame, seat: Seat, opponent: Strategy, goal: Array | None = None) -> Reply:
     """The play that gets the most edge, or else the most from `goal`, a table from `Showdown`."""
-    usual = safest_limit(game)
+    usual = usual_play(game, seat)
 
     def measure(walk: Walk) -> tuple[Script, Floats, float, float]:
         walk.up(goal, best=True)
+        choices = walk.choices(seat)
+        behind = choices.slot[walk.sure_losses(seat, choices)]
+        walk.stand[behind[walk.margins(behind) <= 0]] = 0  # a best reply stands on every tie
         gains = gains_from_standing(walk)
         matters = (walk.own_reach() > 0) & walk.worth[: len(walk.stand)].any(axis=1)
         script = cut_down(whole_script(walk, seat, walk.stand, usual), walk, seat, matters)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.errors import DuelError
+from duel.exact.replies import ROUNDING
 from duel.game.cards import Cards
 from duel.game.scoring import ending_of
 from duel.game.seats import Seat, other_seat
@@ -26,6 +27,7 @@ class Position(NamedTuple):
     bust: float | None  # the chance that the next card busts
     hidden: dict[Cards, float]  # the other player's hidden cards → their chance
     surprising: bool  # the opponent never plays so, and is taken to have slipped
+    lost: bool = False  # standing loses to all that this opponent may hold or do
 
 
 def assess(game: TurnGame, seat: Seat, observation: Observation, opponent: Entrant) -> Position:
@@ -54,7 +56,11 @@ def assess(game: TurnGame, seat: Seat, observation: Observation, opponent: Entra
         return Position(stand / chance, None, None, hidden, trembles_for > 0)
     theirs = observation.face_up[other_seat(seat)]
     bust = sum(p * _bust_chance(game, held, (*theirs, *cards)) for cards, p in hidden.items())
-    return Position(stand / chance, hit / chance, bust, hidden, trembles_for > 0)
+    lost = False
+    if stand / chance < ROUNDING - min(game.rules.natural or 1, 1):
+        walk.up(1 - game.showdown.wins(other_seat(seat)), best=True)
+        lost = _worth(walk, node, held)[0] == 0
+    return Position(stand / chance, hit / chance, bust, hidden, trembles_for > 0, lost)
 
 
 def _worth(walk: Walk, node: Record, held: Cards) -> tuple[float, float]:

@@ -40,13 +40,15 @@ def _for_any_face_up(script: Script, walk: Walk, seat: Seat) -> Script:
 def cut_down(script: Script, walk: Walk, seat: Seat, chances_matter: Bools) -> Script:
     """A copy of `whole_script` with only the lines that lead to a departure from the usual.
 
-    `chances_matter` says for each slot whether the seat ever gets there.
+    `chances_matter` says for each slot whether the seat ever gets there. The copy never ends a hand
+    on a certain loss: a draw there is no worse, whatever the other player does.
     """
     choices = walk.choices(seat)
     usual = walk.game.usual_chances(script.usual)
     usually = usual[np.minimum(choices.sight, len(usual) - 1), choices.hand]
     stand = script.chances.copy()
     stand[choices.slot] = np.where(chances_matter[choices.slot], stand[choices.slot], usually)
+    stand[choices.slot[walk.sure_losses(seat, choices) & ~choices.can_be_answered]] = 0
     kept = _leading_to(walk, choices.node[stand[choices.slot] != usually])
     renumber = np.full(len(script.slot) + 1, NONE, dtype=np.int32)
     renumber[kept] = np.arange(len(kept))

@@ -37,16 +37,16 @@ class SolvedOpening(NamedTuple):
 
 
 def solve_opening(
-    game: TurnGame, opening: Opening, gap: float, usual: Policy, stop: Event
+    game: TurnGame, opening: Opening, gap: float, usual: Sequence[Policy], stop: Event
 ) -> SolvedOpening:
-    """Learn from the `usual` policy on, until the bounds are within `gap` or `stop` is set.
+    """Learn from each seat's `usual` policy on, until the bounds are within `gap` or `stop` is set.
 
     With whole turns, the order of the first player's early draws tells little, and makes the tree
     many times larger. So it is left out for as long as the bounds keep closing.
     """
-    start = game.entrant(Strategy.of("usual", usual))
+    start = [game.entrant(Strategy.of("usual", policy)) for policy in usual]
     for remembered in (*(() if game.layout.alternate else _REMEMBERED), None):
-        walk = Walk(game, opening, (start, start), by_reach=False)
+        walk = Walk(game, opening, start, by_reach=False)
         if remembered:
             walk.remember(remembered)
         if solved := _search(walk, gap, usual, stop, gives_up=remembered is not None):
@@ -55,14 +55,14 @@ def solve_opening(
 
 
 def _search(
-    walk: Walk, gap: float, usual: Policy, stop: Event, gives_up: bool
+    walk: Walk, gap: float, usual: Sequence[Policy], stop: Event, gives_up: bool
 ) -> SolvedOpening | None:
     next_check, gaps = float(_FIRST_CHECK), dict[int, float]()
     for number, memory in _rounds(walk):
         if number < next_check and not stop.is_set():
             continue
         stand, reached = _average(walk, memory, gap * min(_FIRST_CHECK / number, 1))
-        scripts = [whole_script(walk, seat, stand, usual) for seat in SEATS]
+        scripts = [whole_script(walk, seat, stand, usual[seat]) for seat in SEATS]
         low, high, _ = proved(walk.game, walk.opening, scripts)
         if high - low <= gap or stop.is_set():
             return SolvedOpening(low, high, [cut_down(scripts[s], walk, s, reached) for s in SEATS])

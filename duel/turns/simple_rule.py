@@ -8,14 +8,12 @@ import numpy as np
 from duel.basics.arrays import Array, Floats, Ints
 from duel.game.deck import Points
 from duel.game.seats import SEAT_NAMES, Seat
-from duel.game.seen import NOTHING, Seen
 from duel.solver.charting import Playbook
-from duel.strategies.chart import Chart, Row, Totals
 from duel.strategies.policy import Strategy
 from duel.turns.game import TurnGame
 from duel.turns.layout import visible_totals
 from duel.turns.replies import over_openings
-from duel.turns.solving import safest_limit
+from duel.turns.usual import chart_of, improved, rule_rows, usual_limits
 from duel.turns.walk import Choices, Walk
 
 _WORTH_ANOTHER_TRY = 1e-4  # in edge
@@ -60,7 +58,8 @@ def simple_rule(
 ) -> SimpleRule:
     """The best limits against an opponent, by policy iteration from the `gains` of good play.
 
-    "Best" is by edge, or else by `goal`, a table from `Showdown`.
+    "Best" is by edge, or else by `goal`, a table from `Showdown`. What never comes up keeps its
+    usual limit, and no limit stands on a certain loss.
     """
 
     def measure(walk: Walk) -> tuple[float, float, Floats]:
@@ -68,53 +67,24 @@ def simple_rule(
         gains = gains_from_standing(walk)
         return reached, reached if goal is None else walk.up(), gains
 
-    met = np.flatnonzero(gains.any(axis=(1, 2)))
-    limits = np.full(gains.shape[:2], game.rules.steps(safest_limit(game).hard))
+    limits, lowest, sights = usual_limits(game, seat)
     tried: list[tuple[float, SimpleRule]] = []
     for _ in range(_MOST_TRIES):
-        limits, promised = _improved(limits, gains)
+        limits, promised = improved(limits, gains, lowest)
         if tried and promised < _WORTH_ANOTHER_TRY:
             break
-        playbook = _written_down(game, seat, limits, met)
+        playbook = _written_down(game, seat, limits, sights)
         measured = over_openings(game, seat, opponent, measure, playbook)
         reached, edge, gains = (np.sum(figures, axis=0) for figures in zip(*measured, strict=True))
         tried.append((reached, SimpleRule(playbook, limits, float(edge))))
     return max(tried, key=lambda attempt: attempt[0])[1]
 
 
-def _improved(limits: Ints, gains: Floats) -> tuple[Ints, float]:
-    """The limits that gain the most, each as near as it can be to the old one; and their gain."""
-    from_here_up = gains[..., ::-1].cumsum(axis=2)[..., ::-1]
-    distance = np.abs(np.arange(gains.shape[2]) - limits[..., None])
-    better = (from_here_up - 1e-14 * distance).argmax(axis=2)
-    better[gains.any(axis=2) & (gains > -1e-14).all(axis=2)] = 0  # a draw never gains here
-    old, new = (np.take_along_axis(from_here_up, x[..., None], axis=2) for x in (limits, better))
-    return better, float((new - old).sum())
-
-
-def _written_down(game: TurnGame, seat: Seat, limits: Ints, met: Ints) -> Playbook:
-    """The limits as a chart. Sights that never come up get the limit that is safest in general."""
-    hands, rules = game.hands, game.rules
-
-    def rows(seen: Seen, hard_and_soft: list[int]) -> list[Row]:
-        written = []
-        for soft, limit in enumerate(hard_and_soft):
-            held = hands.dealt & (hands.score <= rules.target) & ((hands.high_aces > 0) == soft)
-            totals = np.unique(hands.in_steps(hands.score[held]))
-            for stands, run in enumerate((totals[totals < limit], totals[totals >= limit])):
-                if len(run):
-                    low, high = (rules.points(int(end)) for end in run[[0, -1]])
-                    written.append(Row(Totals(bool(soft), low, high), float(stands), seen))
-        return written
-
-    rule = [row for at in met for row in rows(game.sights[at], limits[at].tolist())]
-    otherwise = rows(NOTHING, [rules.steps(safest_limit(game).hard)] * 2)
-    name = "the simple rule"
-    chart = Chart([*otherwise, *rule], has_seen=True, source=name)
+def _written_down(game: TurnGame, seat: Seat, limits: Ints, sights: list[int]) -> Playbook:
+    name, rule = "the simple rule", tuple(rule_rows(game, limits, sights))
+    chart = chart_of(game, rule, name)
     parts = Strategy.of(name, chart).parts
-    return Playbook(
-        name, parts, seat=SEAT_NAMES[seat], rule=tuple(rule), exceptions=(), chart=chart
-    )
+    return Playbook(name, parts, seat=SEAT_NAMES[seat], rule=rule, exceptions=(), chart=chart)
 
 
 def early_stands(walk: Walk) -> Counter[tuple[int, ...]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from threading import Event
 from typing import NamedTuple
 
@@ -10,20 +9,17 @@ import numpy as np
 
 from duel.basics.arrays import Array
 from duel.basics.status import announce
-from duel.exact.game import Game
-from duel.exact.payoffs import payoffs
 from duel.game.rules import differences
 from duel.game.seats import SEAT_NAMES, SEATS
 from duel.runs import cache
 from duel.solver.proof import never_negative
-from duel.strategies.names import limit_strategy
 from duel.strategies.policy import Policy, Strategy
 from duel.strategies.script import NONE, Opening, Script
-from duel.strategies.totals import Limit
 from duel.turns.cores import on_all_cores
 from duel.turns.game import TurnGame
 from duel.turns.scripts import joined
 from duel.turns.search import SolvedOpening, proved, solve_opening
+from duel.turns.usual import usual_play
 
 _ARRAYS = ("child", "slot", "chances")
 
@@ -43,7 +39,7 @@ def solve(game: TurnGame, gap: float, openings: Sequence[Opening] = ()) -> Solve
     After Ctrl-C, each opening that is left gets one round, so that the bounds hold all the same.
     """
     chances = {opening: game.openings[opening] for opening in openings or game.openings}
-    usual, stop = safest_limit(game), Event()
+    usual, stop = [usual_play(game, seat) for seat in SEATS], Event()
     solved: dict[Opening, SolvedOpening] = {}
 
     def work(opening: Opening) -> None:
@@ -75,17 +71,8 @@ def solve(game: TurnGame, gap: float, openings: Sequence[Opening] = ()) -> Solve
     )
 
 
-@lru_cache(maxsize=2)
-def safest_limit(game: TurnGame) -> Limit:
-    """The limit whose worst edge against the other limits is the best. Search starts from it."""
-    limits = [Limit(total, total) for total in game.rules.limits]
-    strategies = [limit_strategy(limit) for limit in limits]
-    edges = payoffs(Game(game.rules), strategies, strategies).edge
-    return limits[int(edges.min(axis=1).argmax())]
-
-
 def _recalled_or_solved(
-    game: TurnGame, opening: Opening, gap: float, usual: Policy, stop: Event
+    game: TurnGame, opening: Opening, gap: float, usual: Sequence[Policy], stop: Event
 ) -> SolvedOpening:
     key = {"turns": repr(differences(game.rules)), "opening": opening, "gap": gap}
     kept = cache.recall(key)
@@ -108,11 +95,11 @@ def _packed(scripts: Sequence[Script]) -> dict[str, Array]:
 
 
 def _unpacked(
-    game: TurnGame, opening: Opening, usual: Policy, kept: dict[str, Array]
+    game: TurnGame, opening: Opening, usual: Sequence[Policy], kept: dict[str, Array]
 ) -> list[Script] | None:
     """The scripts in a cache entry, if the kernels, which check no index, can safely read them."""
-    empty, scripts = game.empty_script(usual), []
-    for seat in SEAT_NAMES:
+    scripts = []
+    for seat, empty in zip(SEAT_NAMES, map(game.empty_script, usual), strict=True):
         arrays = {name: kept.get(f"{seat}_{name}", np.array(None)) for name in _ARRAYS}
         if any(_form(array) != _form(getattr(empty, name)) for name, array in arrays.items()):
             return None

@@ -170,6 +170,15 @@ class Walk:
         slot = nodes["slot"][node] + part[real]
         return Choices(slot, node, hand[real], sight, nodes["stands"][node] == 0)
 
+    def sure_losses(self, seat: Seat, choices: Choices) -> Bools:
+        """The choices at which the seat is beaten, whatever the other player holds face down."""
+        theirs, sizes = SEAT_NAMES[other_seat(seat)], len(self.game.hands.levels)
+        shown = self.nodes[f"{theirs}_up"].astype(np.intp) * sizes + self.nodes[f"{theirs}_hidden"]
+        cases, case_of = np.unique(shown, return_inverse=True)
+        lost = np.array([self.game.sure_losses(seat, *divmod(n, sizes)) for n in cases.tolist()])
+        found: Bools = lost[case_of[choices.node], choices.hand]
+        return found
+
     def _grow(self) -> None:
         """Double each array that is over half full."""
         tree, sweep = self.tree, self.sweep

@@ -215,7 +215,7 @@ def test_solved_scripts_earn_their_value():
     rules = Rules(**TURNS, stand_is_final=False)
     game = turn_game(rules)
     (opening,) = game.openings
-    solved = solve_opening(game, opening, 1e-4, Limit(5, 5), Event())
+    solved = solve_opening(game, opening, 1e-4, [Limit(5, 5)] * 2, Event())
     first, second = (Strategy.of("solved", script) for script in solved.scripts)
     check_dealing(rules, [first, limit(4)], [second, limit(4)])
     results = Dealing(rules, [first], [second]).play(HANDS, SEED)[0, 0]

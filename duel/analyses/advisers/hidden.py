@@ -45,7 +45,8 @@ class Adviser:
         elif rules.bust_ends and not (meant & can_happen(values.chance)).any():
             values = _column(action_values(self.game, self.seat, self.plans), 0)
             notes.append(f"{self.rival.name} always busts before you have this choice.")
-        return advice_from(values, hands, held, self.seat, seen, self.rival.name, notes)
+        lost = self.game.sure_losses(self.seat)[:, self._sight(seen)]
+        return advice_from(values, hands, held, self.seat, seen, self.rival.name, notes, lost)
 
     def figures(self, hands: Array, sights: Sequence[int]) -> Figures:
         """Many hands and sights at once, given by their places in the game."""
@@ -64,15 +65,19 @@ class Adviser:
             possible, found = expected | could_happen, np.where(expected, found, otherwise)
         stand, hit, bust = found
         draws = self.game.hands[self.seat].chooses[hands, None] & (hit > stand + ROUNDING)
+        draws |= self.game.sure_losses(self.seat)[part]
         return Figures(possible, possible & ~expected, draws, stand, hit, np.maximum(bust, 0))
 
     @cached_property
     def _every_sight(self) -> ActionValues:
         return action_values(self.game, self.seat, self._in_play)
 
+    def _sight(self, seen: Seen) -> int:
+        return showing_hands(self.game, seen)[1] if self._sees else 0
+
     def _values_given(self, seen: Seen) -> ActionValues:
         """The figures for each hand, having seen this."""
-        sight = showing_hands(self.game, seen)[1] if self._sees else 0
+        sight = self._sight(seen)
         if self.game.sights_of(self.seat)[sight] == BUST:  # one sight, but more may have shown
             return _values_among(self.game, self.plans, seen)
         return _column(self._every_sight, sight)

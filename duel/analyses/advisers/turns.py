@@ -77,6 +77,8 @@ class TurnAdviser:
         if position.hit is None:
             return 1.0
         lead = position.hit - position.stand
+        if position.lost:
+            return 0.0
         if self.perfect and abs(lead) < _NEARLY_LEVEL and not position.surprising:
             return self.game.stand_chance(self.perfect.parts[0][1], observation)
         return float(lead <= ROUNDING)

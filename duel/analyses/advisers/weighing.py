@@ -36,14 +36,18 @@ def advice_from(
     seen: Seen,
     opponent: str,
     notes: Sequence[str],
+    lost: Array | bool = False,
 ) -> Advice:
-    """The advice on what is held, given the figures of every hand after one sight."""
+    """The advice on what is held, given the figures of every hand after one sight.
+
+    `lost` marks the hands on which standing loses for certain.
+    """
     rules, meant = hands.rules, hands_meant(held, hands)
     often = _how_often(hands, meant, values) if isinstance(held, Total) else meant * 1.0
     stand, hit, bust = (float(often @ x / (often @ values.chance)) for x in values[1:])
     hand = int(often.argmax())
     chooses = bool(hands.chooses[hand])
-    draws = chooses and hit > stand + ROUNDING
+    draws = chooses and (hit > stand + ROUNDING or bool(np.all(lost | (often == 0))))
     exceptions: tuple[OtherPlay, ...] = ()
     if isinstance(held, Total):
         exceptions = _exceptions(hands, meant, often, values, draws)

@@ -107,15 +107,21 @@ def _among_many(strategy: Strategy, rules: Rules, seat: Seat) -> Play:
 
 
 def _in_turns(strategy: Strategy, rules: Rules) -> Play:
-    """A sight is the total of the other player's face-up cards."""
+    """A sight is the total of the other player's face-up cards.
+
+    Soft totals are sights of their own only if the strategy plays them otherwise.
+    """
     from duel.turns.game import off_script, turn_game
 
     game = turn_game(rules)
-    sights, shape = [(seen, 1) for seen in game.sights], (len(game.sights), len(game.hands))
-    usual = (game.usual_chances(off_script(policy)) for _, policy in strategy.parts)
-    return game.hands, [
-        dict(zip(sights, np.broadcast_to(chances, shape), strict=True)) for chances in usual
-    ]
+    shape = len(game.sights), len(game.hands)
+    usual = [np.broadcast_to(game.usual_chances(off_script(p)), shape) for _, p in strategy.parts]
+    place: dict[Seen, int] = {}
+    for at, seen in enumerate(game.sights):
+        plain = place.setdefault(seen._replace(soft=None), at)
+        if any((chances[at] != chances[plain])[game.hands.chooses].any() for chances in usual):
+            place[seen] = at
+    return game.hands, [{(seen, 1): chances[at] for seen, at in place.items()} for chances in usual]
 
 
 def _charts(hands: Hands, by_sight: Mapping[Sight, Array]) -> Table:

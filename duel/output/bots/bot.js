@@ -50,11 +50,15 @@ function sightOf(seen) {
   if (typeof seen === "string") return seen;
   const facts = { ...seen };
   const cards = GAME.in_turns ? seen.theirs : seen.cards;
-  if (cards) Object.assign(facts, { size: cards.length, total: score(checked(cards)).total });
+  if (cards) {
+    const { total, high } = score(checked(cards));
+    Object.assign(facts, { size: cards.length, total, soft: high > 0 });
+  }
   if (facts.total != null) facts.bust = facts.total > GAME.target;
   const has = (name) => BOT.looks_at.includes(name) && facts[name] != null;
   if (has("bust") && facts.bust) return "bust";
   if (has("cards")) return `cards ${key(cards)}`;
+  if (facts.soft && `soft ${facts.total}` in BOT.parts[0].chart_after) return `soft ${facts.total}`;
   const words = has("total") ? [`total ${facts.total}`] : has("bust") ? ["no bust"] : [];
   if (has("size")) words.push(`${facts.size} card${facts.size === 1 ? "" : "s"}`);
   if (has("holders") && facts.holders > 1) words.push(`held by ${facts.holders}`);

@@ -110,7 +110,9 @@ def _sight_name(seen: Seen, rules: Rules) -> str:
 
 def _sample(sights: list[Seen]) -> list[Seen]:
     """The sights in order; of very many, a few from each part of their range."""
-    sights = sorted(sights, key=lambda s: (bool(s.bust), s.total or 0, s.size or 0, s.cards or ()))
+    sights = sorted(
+        sights, key=lambda s: (bool(s.soft), bool(s.bust), s.total or 0, s.size or 0, s.cards or ())
+    )
     if len(sights) <= (_SAMPLE if any(seen.cards for seen in sights) else _MOST_SIGHTS):
         return sights
     # High totals are made in far more ways, so every total gets its turn before any gets a second.

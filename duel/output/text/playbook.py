@@ -41,7 +41,7 @@ def show_rule(playbook: Playbook, rules: Rules, lead: str = "") -> None:
         return
     cue, column = ("they show", "they show") if rules.in_turns else ("you see", "seen")
     say(sentence(f"{lead} go by what {cue}".strip()), style="bold")
-    step = -(-len(rows) // _MOST_SIGHTS)
+    step = 1 if rules.in_turns else -(-len(rows) // _MOST_SIGHTS)
     show_table([column, "rule"], rows[::step], left=2)
     if step > 1 or any(row.seen.cards for row in playbook.rule):
         say("Those are a sample. A chart saved with --save has the rule for all that can be seen.")

@@ -39,12 +39,14 @@ def is_blind(book: Playbook) -> bool:
 
 
 def face_up_words(sights: Sequence[Seen], rules: Rules) -> str:
-    """What the other player shows in a game of turns: "nothing, 2 to 5" or "over 21"."""
-    totals = [seen.total for seen in sights if seen.total]
+    """What the other player shows in a game of turns: "nothing, 2 to 5", "over 21, soft 19"."""
+    totals = [seen.total for seen in sights if seen.total and not seen.soft]
+    soft = [seen.total for seen in sights if seen.total and seen.soft]
     parts = [
         "nothing" * any(seen.total == 0 for seen in sights),
         spans(totals, rules.step) if totals else "",
         f"over {rules.target}" * any(bool(seen.bust) for seen in sights),
+        f"soft {spans(soft, rules.step)}" if soft else "",
     ]
     return ", ".join(filter(None, parts))
 
@@ -83,11 +85,7 @@ def sight_rules(playbook: Playbook, rules: Rules) -> list[tuple[str, str]]:
     sights = by_sight(playbook)
     if rules.in_turns:
         runs = groupby(sights, lambda seen: rule_words(sights[seen], rules))
-        cases = [(face_up_words(list(run), rules), words) for words, run in runs]
-        # The rule lists only the totals that its opponent shows, and a person may show others.
-        if len(cases) > 1 and (otherwise := playbook.chart.rows_for(NOTHING)):
-            cases.append(("anything else", rule_words(otherwise, rules)))
-        return cases
+        return [(face_up_words(list(run), rules), words) for words, run in runs]
     if any(seen.cards for seen in sights):
         # One hand stands for each total; the others differ only in the cards that they remove.
         shortest = {seen.total: seen for seen in sorted(sights, key=lambda seen: -(seen.size or 0))}
