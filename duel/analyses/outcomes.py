@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import (
     StrategyLike,
@@ -120,8 +122,13 @@ def _at_table(
             f"Where {player.name} ends depends on the others under these rules, and that is not "
             f"worked out for {rules.players} players. For its edge, run: duel seats"
         )
-    totals = engine_for(rival.rules).final_totals(seat, player, rival.strategy)
-    return totals, rival.strategy, rival.notes
+    from duel.analyses.engines.many import ManyEngine
+    from duel.many.replies import standard_error
+
+    batches, notes = ManyEngine(rules).totals_by_batch(seat, player, rival.strategy), rival.notes
+    if error := standard_error(np.vstack([batches, batches.sum(axis=0)])).max():
+        notes += (f"The totals are simulated. Their standard errors are at most {error:.2%}.",)
+    return batches.mean(axis=-1), rival.strategy, notes
 
 
 def _floor(values: Array, opponents: list[Strategy]) -> Floor:

@@ -101,6 +101,11 @@ def why_dealt(rules: Rules, strategies: Sequence[Strategy], fractions: bool = Fa
     return why_not_exact(_without_idle_turns(rules, strategies), fractions)
 
 
+def seats_are_alike(rules: Rules, strategies: Sequence[Strategy]) -> bool:
+    """Whether the rules favour no seat, when only these strategies play."""
+    return _without_idle_turns(rules, strategies).symmetric
+
+
 def exact_table(rules: Rules, strategies: Sequence[Strategy], fractions: bool = False) -> "Table":
     """The engine for these strategies at a table of three or more."""
     from duel.many.table import Table

@@ -20,7 +20,7 @@ from duel.strategies.seated import BySeat, in_seat
 
 
 class Rival(NamedTuple):
-    """`rules` are those that figures are worked out under; None if there can be no figures."""
+    """`rules` is None if choices against it cannot be valued."""
 
     strategy: Strategy
     rules: Rules | None
@@ -32,12 +32,11 @@ def rival_for(against: StrategyLike, rules: Rules, seat: Seat) -> Rival:
     if rules.players == 2:
         return Rival(resolve_one(against, rules, other_seat(seat)), rules)
     from duel.analyses.many_opponents import opponents_of
-    from duel.many.scope import why_not_solved
+    from duel.many.scope import why_no_values
 
-    apart = replace(rules, separate_decks=True)
-    if not why_not_solved(rules) or not why_not_solved(apart):
+    if not why_no_values(rules):
         found = opponents_of(against, rules, seat)
-        return Rival(_seated(found.name, found.others, seat), found.rules, found.notes)
+        return Rival(_seated(found.name, found.others, seat), rules, found.notes)
     notes = [
         f"Best play cannot be worked out for {rules.players} players under these rules, so your "
         "choices are not judged."
@@ -46,20 +45,29 @@ def rival_for(against: StrategyLike, rules: Rules, seat: Seat) -> Rival:
         from duel.analyses.equilibria.many import equilibrium_limits
 
         hidden = {"face_down": "all", "turns": "whole", "stand_is_final": True, "second_sees": ()}
-        against = equilibrium_limits(replace(apart, bust_ends=False, **hidden))[0]  # type: ignore[arg-type]
+        simpler = replace(rules, separate_decks=True, bust_ends=False, **hidden)  # type: ignore[arg-type]
+        against = equilibrium_limits(simpler)[0]
         notes.append(
-            f"In place of optimal the others play {against.name}, the equilibrium among limits "
-            "when all hands are hidden."
+            f"In place of optimal the others play {against.name}, a limit that does well when all "
+            "hands are hidden."
         )
     return Rival(one_in_other_seats(against, rules, seat), None, tuple(notes))
 
 
-def opposition_of(rival: Rival, seat: Seat) -> tuple[Opposition, float] | None:
-    """The values of a person's choices, and their edge with best play, if those can be had."""
+def opposition_of(rival: Rival, seat: Seat) -> tuple[Opposition, float, float | None] | None:
+    """The values of a person's choices, and their edge with best play, if those can be had.
+
+    The last is the standard error of that edge, where the figures are simulated.
+    """
     if rival.rules is None:
         return None
+    if rival.rules.players > 2:
+        from duel.analyses.engines.many import ManyOpposition
+
+        at_table = ManyOpposition(rival.rules, seat, rival.strategy)
+        return at_table, *at_table.best_edge()
     engine = engine_for(rival.rules)
-    return engine.opposition(seat, rival.strategy), engine.best_edge(seat, rival.strategy)
+    return engine.opposition(seat, rival.strategy), engine.best_edge(seat, rival.strategy), None
 
 
 def in_other_seats(given: Strategies, rules: Rules, seat: Seat) -> list[Strategy]:

@@ -1,8 +1,8 @@
 """What standing and hitting are worth, for every hand."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,12 @@ from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, Seat, other_seat
 from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen
 
+if TYPE_CHECKING:
+    from duel.analyses.advisers.many import ManyAdviser
+
 MAX_ROWS = 1_000_000
 COLUMNS = ("cards", "total", "soft", "seen", "stand", "hit", "bust", "action", "surprise")
+ERROR_COLUMNS = ("too_close", "stderr", "stand_stderr", "hit_stderr", "bust_stderr")
 _MOST_LISTED = 50_000  # hands of cards that are put back; past that, one stands for its like
 
 
@@ -45,18 +49,31 @@ class Values(Shown):
     action: Array  # "hit" or "stand"
     surprise: Array  # the opponent never shows that, so is taken to draw at random
     notes: tuple[str, ...]
+    exact: bool = True  # or else simulated, and then the rest are given, as in `Advice`
+    too_close: Array | None = None
+    stderr: Array | None = None
+    stand_stderr: Array | None = None
+    hit_stderr: Array | None = None
+    bust_stderr: Array | None = None
+    hands: int | None = None
+    seed: int | None = None
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The names of the arrays."""
+        return COLUMNS if self.exact else COLUMNS + ERROR_COLUMNS
 
     def __post_init__(self) -> None:
-        for name in COLUMNS:
+        for name in self.columns:
             getattr(self, name).setflags(write=False)
 
     def __len__(self) -> int:
         return len(self.total)
 
     def _repr_html_(self) -> str:
-        top: list[Any] = [getattr(self, name)[:MOST_SHOWN].tolist() for name in COLUMNS]
+        top: list[Any] = [getattr(self, name)[:MOST_SHOWN].tolist() for name in self.columns]
         top[0] = [card_names(cards, self.rules.soft_cards) for cards in top[0]]
-        return html_table(COLUMNS, zip(*top, strict=True), len(self))
+        return html_table(self.columns, zip(*top, strict=True), len(self))
 
 
 def values(
@@ -79,7 +96,9 @@ def values(
         )
     mine, wanted = seat_and_sight(seat, seen, rules)
     source = _source_at_table if rules.players > 2 else _source_for_two
-    hands, every_sight, figures_of, opponent, notes = source(rules, mine, against, wanted)
+    hands, every_sight, figures_of, opponent, notes, simulated = source(
+        rules, mine, against, wanted
+    )
     rules, (held, listing), sights = hands.rules, _listed(hands), _fitting(every_sight, wanted)
     _check_size(len(held), len(sights))
     notes += listing
@@ -94,7 +113,7 @@ def values(
     row, column = np.nonzero(figures.possible)
     hand, chooses = places[row], hands.chooses[places[row]]
     texts = [every_sight[sight].text(rules.soft_cards) for sight in sights]
-    return Values(
+    found = Values(
         rules=rules,
         seat=ORDINALS[mine],
         opponent=opponent,
@@ -109,6 +128,15 @@ def values(
         surprise=surprise,
         notes=notes,
     )
+    if simulated is None:
+        return found
+    from duel.many.replies import is_too_close
+
+    errors = simulated.errors(places, sights)._asdict()
+    columns = {name: each[figures.possible] for name, each in errors.items()}
+    columns["too_close"] = is_too_close(hit - stand, columns["stderr"])
+    table = simulated.table
+    return replace(found, exact=False, hands=table.deals, seed=table.seed, **columns)
 
 
 class _Source(NamedTuple):
@@ -119,6 +147,7 @@ class _Source(NamedTuple):
     figures: Callable[[Array, Sequence[int]], Figures]  # see `Adviser.figures`
     opponent: str
     notes: tuple[str, ...]
+    simulated: "ManyAdviser | None" = None  # it has the standard errors
 
 
 def _source_for_two(rules: Rules, seat: Seat, against: StrategyLike, wanted: Seen) -> _Source:
@@ -132,12 +161,17 @@ def _source_for_two(rules: Rules, seat: Seat, against: StrategyLike, wanted: See
 def _source_at_table(rules: Rules, seat: Seat, against: StrategyLike, wanted: Seen) -> _Source:
     from duel.analyses.advisers.many import ManyAdviser
     from duel.analyses.many_opponents import opponents_of
+    from duel.analyses.many_tables import simulation_note
 
     rules, others, name, notes = opponents_of(against, rules, seat)
-    adviser = ManyAdviser(rules, seat, others, name)
+    is_one_sight = wanted.bust or wanted.total is not None
+    adviser = ManyAdviser(rules, seat, others, name, only=wanted if is_one_sight else None)
     if len(adviser.leads) > len(adviser.sights):
         notes += ("What is seen is the best total so far, supposing that just one seat holds it.",)
-    return _Source(adviser.hands, adviser.sights, adviser.figures, name, notes)
+    source = _Source(adviser.hands, adviser.sights, adviser.figures, name, notes)
+    if not adviser.table.deals:
+        return source
+    return source._replace(notes=(*notes, simulation_note(adviser.table)), simulated=adviser)
 
 
 def _totals(scores: Array, rules: Rules) -> Array:

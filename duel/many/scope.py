@@ -11,6 +11,7 @@ MAX_SHARING = 4  # players on one deck
 MAX_PAIRS = 100_000_000  # of two hands; each takes four bytes
 MAX_CELLS = 15_000_000  # pooled hands × the most cards in one
 MAX_CELLS_IN_INTEGERS = 300_000
+MAX_SIMULATED = 600_000  # hands × sights; each has figures for every batch
 _MOST_CARDS_IN_FLOATS = 60  # the factorials of a longer pooled hand could overflow
 _MAX_CANCELLATION = 10_000  # four of a float's sixteen digits
 
@@ -52,6 +53,30 @@ def why_not_solved(rules: Rules) -> str | None:
             "is not worked out. Named strategies can still be scored."
         )
     return why_not_exact(rules)
+
+
+def why_no_values(rules: Rules) -> str | None:
+    """Return why hands cannot be valued against named strategies, even by simulation."""
+    reason = why_not_solved(rules)
+    if not reason or not rules.shared:
+        return reason
+    # The simulation covers the rules that the exact method does, apart from the shared deck.
+    if why_not_solved(replace(rules, separate_decks=True)):
+        if rules.second_sees:
+            return (
+                "With three or more players who see earlier hands, best play is worked out only if "
+                'second_sees is "total", with no natural, no charlie and no ranking of busts, in a '
+                "game that is not too large. Named strategies can still be scored: try duel seats."
+            )
+        return why_not_solved(replace(rules, separate_decks=True))
+    leads = (rules.players - 1) * rules.steps(rules.target) if rules.second_sees else 2
+    if count_multisets(rules, ranks_busts(rules)).hands * (1 + leads) > MAX_SIMULATED:
+        return (
+            f"This game has too many hands to find best play for {rules.players} players on one "
+            'deck. Lower the target, set max_cards, or try decks = "inf". Named strategies can '
+            "still be scored: try duel seats."
+        )
+    return None
 
 
 def ranks_busts(rules: Rules) -> bool:

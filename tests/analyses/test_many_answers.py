@@ -82,12 +82,12 @@ def test_advice_says_when_a_tie_for_the_lead_changes_it(cli):
     assert "If 2 hold it, hit." in advice["notes"][-1]
 
 
-def test_advice_for_six_says_what_it_stands_on(cli):
-    advice = cli("advise 10 6 --players 6 --json").json
-    assert advice["action"] == "hit"
-    assert advice["rules"]["separate_decks"]
-    assert "approximate" in advice["notes"][0]
-    assert "equilibrium among limits" in advice["notes"][1]
+def test_advice_for_five_says_who_plays_in_place_of_optimal():
+    rules = replace(SMALL, cards={1: 8, 2: 8, 3: 8}, players=5)
+    advice = duel.advise([1], rules=rules)
+    assert (advice.action, advice.rules) == ("hit", rules)
+    assert f"equilibrium among limits: {advice.opponent}." in advice.notes[0]
+    assert "simulated" in advice.notes[1]
 
 
 def test_five_on_one_deck_are_dealt_and_labelled():
@@ -95,7 +95,10 @@ def test_five_on_one_deck_are_dealt_and_labelled():
     dealt, exact = (duel.equilibrium(rules=r) for r in (rules, replace(rules, decks="inf")))
     assert (dealt.exact, dealt.gains_over, dealt.seats) == (False, "named", exact.seats)
     for name, edge in dealt.alternatives[0].items():
-        assert abs(edge - exact.alternatives[0][name]) < 5 * dealt.alternatives_stderr[0][name]
+        # Sharing so large a deck moves an edge by under 0.001.
+        doubt = 5 * dealt.alternatives_stderr[0][name] + 0.001
+        assert abs(edge - exact.alternatives[0][name]) < doubt
+    assert (dealt.edges, dealt.too_close) == ((0,) * 5, False)
 
 
 @pytest.mark.parametrize(

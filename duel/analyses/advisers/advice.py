@@ -29,3 +29,11 @@ class Advice(Shown):
     bust: float | None  # the chance that the next card busts
     notes: tuple[str, ...]
     exceptions: tuple[OtherPlay, ...] = ()  # the hands of a total that should do otherwise
+    exact: bool = True  # or else simulated, and then the rest are given
+    too_close: bool = False  # `hit` and `stand` are within two standard errors of each other
+    stderr: float | None = None  # of the difference between `hit` and `stand`
+    stand_stderr: float | None = None
+    hit_stderr: float | None = None
+    bust_stderr: float | None = None
+    hands: int | None = None  # the deals of the other seats
+    seed: int | None = None

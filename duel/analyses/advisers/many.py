@@ -1,13 +1,16 @@
 """What any hand is worth, against given players at a table of three to six."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from duel.analyses.advisers.advice import Advice
-from duel.analyses.advisers.weighing import Figures, advice_from
-from duel.analyses.many_tables import table_for
+from duel.analyses.advisers.totals import cards_matter
+from duel.analyses.advisers.weighing import Figures, advice_from, hands_meant
+from duel.analyses.many_tables import valuing_table
 from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.replies import ROUNDING, ActionValues
@@ -17,20 +20,47 @@ from duel.game.rules import Rules
 from duel.game.seats import Seat
 from duel.game.seen import NOTHING, Seen, as_sight
 from duel.many.lead import seen_of
-from duel.many.replies import action_values
+from duel.many.replies import MOST_EDGE, action_values, draws_on, is_too_close, standard_error
 from duel.strategies.policy import Strategy
 
 
-class ManyAdviser:
-    """Values any number of hands against the other seats. What is seen is the best total so far."""
+class TooRareError(DuelError):
+    """The simulation has no figures for a hand."""
 
-    def __init__(self, rules: Rules, seat: Seat, others: Sequence[Strategy], name: str) -> None:
+
+class Errors(NamedTuple):
+    """The standard errors of `Figures`, named as in `Advice`."""
+
+    stderr: Array  # of the difference between hit and stand
+    stand_stderr: Array
+    hit_stderr: Array
+    bust_stderr: Array
+
+
+class ManyAdviser:
+    """Values any number of hands against the other seats. What is seen is the best total so far.
+
+    If `only` one sight is asked about, a simulation spends all its deals on that.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        seat: Seat,
+        others: Sequence[Strategy],
+        name: str,
+        only: Seen | None = None,
+    ) -> None:
         self.seat, self.others, self.name = seat, others, name
-        self.table = table_for(rules, others)
+        self.table = valuing_table(rules, others)
         self.hands = self.table.hands
         self.leads = self.table.leads(seat)
         self._seen = [seen_of(self.table.showdown, lead) for lead in self.leads]
+        if only is not None:
+            self.leads = [self.leads[column] for column in self.columns(only)]
+            self._seen = [as_sight(only, rules)] * len(self.leads)
         self.sights = list(dict.fromkeys(self._seen))  # these come first among the leads
+        self.advise = lru_cache(maxsize=10_000)(self._advise)
 
     def columns(self, seen: Seen) -> list[int]:
         """The leads that look like this: if one earlier seat holds the best total, if two do, …"""
@@ -44,20 +74,101 @@ class ManyAdviser:
             )
         raise DuelError(f"No finished hand looks like that: {seen}.")
 
-    def advise(self, held: Cards | Total, seen: Seen, holders: int = 1) -> Advice:
-        """`holders` is how many earlier seats hold the total that was seen."""
-        column = self.columns(seen)[:holders][-1]
-        possible = self.hands.possible
-        values = ActionValues(*(each[:, column] * possible for each in self._values))
-        return advice_from(values, self.hands, held, self.seat, seen, self.name, ())
-
     def figures(self, hands: Array, sights: Sequence[int]) -> Figures:
         """Many hands and sights at once, given by their places in `hands` and `sights`."""
-        _, stand, hit, bust = (each[np.ix_(hands, np.array(sights))] for each in self._values)
-        possible = np.broadcast_to(self.hands.possible[hands, None], stand.shape)
-        draws = self.hands.chooses[hands, None] & (hit > stand + ROUNDING)
-        return Figures(possible, np.zeros_like(possible), draws, stand, hit, np.maximum(bust, 0))
+        part, (chance, stand, hit, bust) = np.ix_(hands, np.array(sights)), self._given
+        possible = (self.hands.possible[:, None] & (chance > 0))[part]
+        surprising, draws = possible & self._surprising[part[1]], self._draws[part]
+        return Figures(possible, surprising, draws, stand[part], hit[part], bust[part].clip(0))
+
+    def errors(self, hands: Array, sights: Sequence[int]) -> Errors:
+        """As `figures`. They are 0 at an exact table."""
+        part = np.ix_(hands, np.array(sights))
+        chance, *batches = (each[part] for each in self._batches)
+        return _errors(chance, batches, self.hands.chooses[hands, None])
+
+    def _advise(self, held: Cards | Total, seen: Seen, holders: int = 1) -> Advice:
+        """`holders` is how many earlier seats hold the total that was seen."""
+        column = self.columns(seen)[:holders][-1]
+        possible = self.hands.possible[:, None]
+        batches = [each[:, column] * possible for each in self._batches]
+        if not batches[0][hands_meant(held, self.hands)].any():
+            raise TooRareError(
+                "The deck does not hold those cards beside the other seats' hands, or so rarely "
+                "that the simulation has no figures for them. Ask about a total, or fewer cards."
+            )
+
+        lost = self._draws[:, column] & (self._given.stand[:, column] < ROUNDING - 1)
+
+        def advice_on(sums: Sequence[Array]) -> Advice:
+            values = ActionValues(*sums)
+            return advice_from(values, self.hands, held, self.seat, seen, self.name, (), lost)
+
+        advice = advice_on([each.mean(axis=1) for each in batches])
+        if not self.table.deals:
+            return advice
+        # The jackknife: each batch is left out in turn, and n − 1 times the change is its own.
+        count = batches[0].shape[1]
+        rest = [(each.sum(axis=1) - each.T) / (count - 1) for each in batches]
+        others = [advice_on(sums) for sums in zip(*rest, strict=True)]
+        figures = np.array([[each.stand, each.hit or 0, each.bust or 0] for each in others]).T
+        errors = _errors(np.ones(count), figures * (count - 1), np.array(advice.hit is not None))
+        return self._as_simulated(advice, errors, column)
+
+    def _as_simulated(self, advice: Advice, errors: Errors, column: int) -> Advice:
+        """The advice with its standard errors, and without the exceptions that may be luck."""
+        notes, exceptions = advice.notes, advice.exceptions
+        if not advice.cards:
+            places = np.array([self.hands.find(each.cards) for each in exceptions], dtype=int)
+            doubts = self.errors(places, [column]).stderr[:, 0]
+            exceptions = tuple(
+                each
+                for each, doubt in zip(exceptions, doubts, strict=True)
+                if not is_too_close(each.gain, doubt)
+            )
+            notes = (cards_matter(exceptions, advice.rules.soft_cards, exact=False),)
+        if self._surprising[column]:
+            notes += (
+                f"{self.name} never shows that, so this supposes a player who draws at random.",
+            )
+        chooses = advice.hit is not None
+        return replace(
+            advice,
+            notes=notes,
+            exceptions=exceptions,
+            exact=False,
+            too_close=bool(is_too_close((advice.hit or 0) - advice.stand, errors.stderr)),
+            stderr=float(errors.stderr) if chooses else None,
+            stand_stderr=float(errors.stand_stderr),
+            hit_stderr=float(errors.hit_stderr) if chooses else None,
+            bust_stderr=float(errors.bust_stderr) if chooses else None,
+            hands=self.table.deals,
+            seed=self.table.seed,
+        )
 
     @cached_property
-    def _values(self) -> ActionValues:
-        return action_values(self.table, self.seat, self.others)
+    def _batches(self) -> ActionValues:
+        return action_values(self.table, self.seat, self.others, self.leads)
+
+    @cached_property
+    def _given(self) -> ActionValues:
+        """The figures given the hand and the sight, as [hand, lead]."""
+        chance, *figures = (each.mean(axis=-1) for each in self._batches)
+        return ActionValues(chance, *(each / np.where(chance > 0, chance, 1) for each in figures))
+
+    @cached_property
+    def _draws(self) -> Array:
+        return draws_on(self.hands, self._given.stand, self._given.hit)
+
+    @cached_property
+    def _surprising(self) -> Array:
+        return self.table.endings(self.seat, self.others, MOST_EDGE, self.leads).surprising
+
+
+def _errors(chance: Array, figures: Sequence[Array] | Array, chooses: Array) -> Errors:
+    """From batches, on the last axis, of stand, hit and bust, each multiplied by the `chance`."""
+    mean = chance.mean(axis=-1, keepdims=True)
+    share = chance / (mean := np.where(mean > 0, mean, 1))
+    stand, hit, bust = ((x - x.mean(axis=-1, keepdims=True) * share) / mean for x in figures)
+    between, of_hit, of_bust = (standard_error(x) * chooses for x in (hit - stand, hit, bust))
+    return Errors(between, standard_error(stand), of_hit, of_bust)

@@ -48,9 +48,11 @@ def other_plays(hands: Hands, actions: Array, gains: Array, shares: Array) -> tu
     return tuple(sorted(plays, key=lambda play: (-play.share * play.gain, len(play.cards))))
 
 
-def cards_matter(plays: Sequence[OtherPlay], aces: bool = True) -> str:
+def cards_matter(plays: Sequence[OtherPlay], aces: bool = True, exact: bool = True) -> str:
     """A sentence on whether knowing the cards would change the advice."""
     if not plays:
+        if not exact:
+            return "No cards that make this total clearly call for the other choice."
         return "The advice is the same whichever cards make this total."
     named: dict[str, list[str]] = {}
     for play in plays[:_MOST_NAMED]:
@@ -60,7 +62,8 @@ def cards_matter(plays: Sequence[OtherPlay], aces: bool = True) -> str:
         ways += f", and {more:,} more {'hands differ' if more > 1 else 'hand differs'}"
     share = sum(play.share for play in plays)
     often = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
-    return f"The cards matter {often} of the time: {ways}. Give your cards for an exact answer."
+    answer = "an exact answer" if exact else "advice on them"
+    return f"The cards matter {often} of the time: {ways}. Give your cards for {answer}."
 
 
 def cards_of_each(hands: Hands) -> list[Cards]:

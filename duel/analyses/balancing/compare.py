@@ -1,5 +1,6 @@
 """Sets of rules side by side, each under best play."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -24,7 +25,9 @@ class Comparison(Shown):
     """The games in the order given. `varied` has the rules that take several values, with those."""
 
     games: tuple[GameSummary, ...]
-    fairest: tuple[str, ...] = ()  # the names of all that are closest to even
+    fairest: tuple[
+        str, ...
+    ] = ()  # the names of all that are closest to even, or not clearly further
     varied: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
 
 
@@ -54,18 +57,27 @@ def compare(
             for seat in range(rules.players):
                 checked_one(careless, rules, seat)
     found = tuple(_summary(name, rules, careless) for name, rules in loaded)
-    least = min(game.unfairness for game in found)
-    fairest = tuple(game.name for game in found if game.unfairness < least + 1e-12)
+    least = min(found, key=lambda game: game.unfairness)
+    fairest = tuple(
+        game.name
+        for game in found
+        if game.unfairness - least.unfairness < 1e-12 + 2 * math.hypot(doubt(game), doubt(least))
+    )
     return Comparison(games=found, fairest=fairest, varied=varied)
+
+
+def doubt(game: GameSummary) -> float:
+    """The largest standard error of a seat's edge; 0 unless the game is simulated."""
+    return float(max(getattr(game, "stderr", None) or [0]))
 
 
 def _check_size(rules: Rules) -> None:
     if rules.players == 2:
         Game(rules)
     else:
-        from duel.analyses.many_opponents import workable
+        from duel.analyses.many_tables import check_has_values
 
-        workable(rules)
+        check_has_values(rules)
 
 
 def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSummary:

@@ -1,6 +1,7 @@
 """The engine for three to six players. `Engine` describes each method.
 
-It is exact, so it refuses the games that can only be dealt.
+Best replies and the values of hands are simulated where a shared deck is beyond the exact method.
+`best_play` and `edges` are exact or refused.
 """
 
 from collections.abc import Sequence
@@ -13,10 +14,9 @@ from duel.analyses.advisers.many import ManyAdviser
 from duel.analyses.engines.protocol import BestPlay
 from duel.analyses.many_tables import (
     all_playing,
-    check_solvable,
     optimal_at_table,
     solved_table,
-    table_for,
+    valuing_table,
 )
 from duel.analyses.pairings import seat_pairings
 from duel.basics.arrays import Array
@@ -28,7 +28,7 @@ from duel.game.seen import as_sight
 from duel.game.state import Observation
 from duel.many import replies
 from duel.many.lead import seen_of
-from duel.many.table import Table
+from duel.many.table import Seating
 from duel.strategies.policy import Policy, Strategy
 
 
@@ -45,9 +45,8 @@ class ManyEngine:
         return BestPlay(edge, edge, tuple(optimal_at_table(self.rules, seat) for seat in seats))
 
     def best_edge(self, seat: Seat, opponent: Strategy) -> float:
-        check_solvable(self.rules)
         others = all_playing(self.rules, seat, opponent)
-        return replies.best_edge(table_for(self.rules, others), seat, others)
+        return replies.best_edge(valuing_table(self.rules, others), seat, others)
 
     def edges(self, seat: Seat, players: Sequence[Strategy], opponent: Strategy) -> Array:
         return seat_pairings(self.rules, seat, players, [opponent]).edge[:, 0]
@@ -56,20 +55,24 @@ class ManyEngine:
         return seat != FIRST and bool(self.rules.second_sees)
 
     def final_totals(self, seat: Seat, player: Strategy, opponent: Strategy | None) -> Array:
+        return np.asarray(self.totals_by_batch(seat, player, opponent).mean(axis=-1))
+
+    def totals_by_batch(self, seat: Seat, player: Strategy, opponent: Strategy | None) -> Array:
+        """`final_totals` as [total, batch]. Exact figures have one batch."""
         table, chances = self._sight_chances(seat, player, opponent)
         hands, rules = table.hands, self.rules
-        ends = table.plan(player, seat) @ chances * hands.dealt
-        totals = rules.steps(rules.target) + 1
-        return np.bincount(hands.in_steps(hands.score), ends, totals)[:totals]
+        ends = (table.plan(player, seat)[..., None] * chances).sum(axis=1).T * hands.dealt
+        totals, scores = rules.steps(rules.target) + 1, hands.in_steps(hands.score)
+        return np.array([np.bincount(scores, batch, totals)[:totals] for batch in ends]).T
 
     def bust_and_cards(
         self, seat: Seat, player: Strategy, opponent: Strategy
     ) -> tuple[float, float]:
         table, chances = self._sight_chances(seat, player, opponent)
         hands, ((_, policy),) = table.hands, player.parts
-        flow = table.flow(policy, seat)
-        unbusted = float((flow.stands @ chances)[hands.hard <= self.rules.target].sum())
-        draws = float(((flow.arrives - flow.stands) @ chances)[hands.dealt].sum())
+        flow, chances = table.flow(policy, seat), chances.mean(axis=-1)
+        unbusted = float((flow.stands * chances)[hands.hard <= self.rules.target].sum())
+        draws = float(((flow.arrives - flow.stands) * chances)[hands.dealt].sum())
         return 1 - unbusted, self.rules.start_cards + draws
 
     def opposition(self, seat: Seat, rival: Strategy) -> "ManyOpposition":
@@ -77,24 +80,31 @@ class ManyEngine:
 
     def _sight_chances(
         self, seat: Seat, player: Strategy, opponent: Strategy | None
-    ) -> tuple[Table, Array]:
+    ) -> tuple[Seating, Array]:
+        """The chance of each sight given each hand, as [hand, sight, batch]."""
         if opponent is None or not self.opponent_matters(seat, player):
-            return table_for(self.rules, [player]), np.ones(1)
+            return valuing_table(self.rules, [player]), np.ones((1, 1, 1))
         others = all_playing(self.rules, seat, opponent)
-        table = table_for(self.rules, [player, *others])
-        return table, table.worth(seat, others).chance
+        table = valuing_table(self.rules, [player, *others])
+        endings = table.endings(seat, others, replies.MOST_EDGE, table.leads(seat))
+        return table, endings.odds * endings.chance[:, None]
 
 
 class ManyOpposition:
     """`others` has the strategy of each other seat, in order."""
 
     def __init__(self, rules: Rules, seat: Seat, rival: Strategy) -> None:
-        check_solvable(rules)
         self.others = all_playing(rules, seat, rival)
         self._adviser = ManyAdviser(rules, seat, self.others, rival.name)
         self._table = self._adviser.table
         self._stand = cache(self._table.stand)
         self.hands = self._table.hands
+
+    def best_edge(self) -> tuple[float, float | None]:
+        """The person's edge with best play, and its standard error if it is simulated."""
+        edges = replies.best_edges(self._table, self._adviser.seat, self.others)
+        error = float(replies.standard_error(edges)) if self._table.deals else None
+        return float(edges.mean()), error
 
     def stand_chance(self, seat: Seat, policy: Policy, observation: Observation) -> float:
         table = self._table

@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from duel.analyses.advisers.advice import Advice
+from duel.analyses.advisers.many import TooRareError
 from duel.analyses.lineup import StrategyLike
 from duel.analyses.playing.unjudged import Unjudged
 from duel.analyses.rivals import opposition_of, rival_for
@@ -26,6 +27,9 @@ from duel.strategies.seated import in_seat
 
 MAX_HANDS = 100_000
 _RARELY = 0.01  # an action that best play takes less often than this is no part of its mix
+_SIMULATED = (
+    "Edges and costs are simulated, not exact. A choice that is too close to call is no mistake."
+)
 
 Chooser = Callable[[Cards, Seen], bool]  # True to stand
 
@@ -43,6 +47,7 @@ class Mistake:
     stand: float
     hit: float
     cost: float
+    stderr: float | None = None  # of the cost, where it is simulated
 
 
 class OpenHand(NamedTuple):
@@ -89,6 +94,8 @@ class Review:
     luck: float | None
     result: float
     notes: tuple[str, ...] = ()
+    exact: bool = True  # or else the edges and costs are simulated
+    stderr: float | None = None  # of `best_edge`, where it is simulated
 
 
 class Match:
@@ -108,6 +115,9 @@ class Match:
         judged = opposition_of(rival, self.seat)
         self._opposition = judged[0] if judged else Unjudged(rules, self.rival)
         self.best_edge = judged[1] if judged else None
+        self.stderr = judged[2] if judged else None
+        if self.stderr is not None:
+            self.notes += (_SIMULATED,)
 
     @property
     def offers_choices(self) -> bool:
@@ -140,7 +150,10 @@ class Match:
         """None where best play cannot be worked out."""
         if isinstance(self._opposition, Unjudged):
             return None
-        return self._opposition.advise(hand.observation)
+        try:
+            return self._opposition.advise(hand.observation)
+        except TooRareError:
+            return None
 
     def _deal(
         self, number: int, stands: Callable[[Observation], bool | None]
@@ -199,7 +212,7 @@ class Match:
         cost = advice.hit - advice.stand if stood else advice.stand - advice.hit
         # Where best play mixes, the two edges differ only because the search stopped at a gap.
         mixes = _RARELY < getattr(advice, "stand_chance", 0) < 1 - _RARELY
-        if mixes or cost <= 10 * ROUNDING:
+        if mixes or advice.too_close or cost <= 10 * ROUNDING:
             return None
         return Mistake(
             hand=number,
@@ -213,6 +226,7 @@ class Match:
             stand=advice.stand,
             hit=advice.hit,
             cost=cost,
+            stderr=advice.stderr,
         )
 
     def review(self, played: list[FinishedHand]) -> Review:
@@ -235,6 +249,8 @@ class Match:
             luck=luck,
             result=result,
             notes=self.notes,
+            exact=self.stderr is None,
+            stderr=self.stderr,
         )
 
     def _pick_policy(self, seat: Seat, random: Random) -> Policy:

@@ -11,7 +11,7 @@ from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, Seat
 from duel.game.seen import NOTHING
 from duel.game.state import Observation
-from duel.output.words.common import percent
+from duel.output.words.common import figure
 from duel.output.words.play import hand_words, move_words, score_words, seen_words, verdict_words
 
 View = dict[str, Any]
@@ -124,13 +124,15 @@ def _latest_moves(known: Observation, me: Seat, rules: Rules) -> list[str]:
 
 def _hint(advice: Advice | None, stand: str) -> str:
     if advice is None or advice.hit is None:
-        return "There is no hint: best play is not known for these rules."
+        return "There is no hint: best play is not known here."
     best, chance = stand if advice.action == "stand" else "Hit", getattr(advice, "stand_chance", 0)
     if _RARELY < chance < 1 - _RARELY:
         best = f"Either: {stand.lower()} {chance:.0%} of the time"
+    if advice.too_close:
+        best = "Too close to call"
     return (
-        f"{best}. Your edge is {percent(advice.hit, True)} if you hit, and "
-        f"{percent(advice.stand, True)} if you {stand.lower()}."
+        f"{best}. Your edge is {figure(advice.hit, advice.hit_stderr, True)} if you hit, and "
+        f"{figure(advice.stand, advice.stand_stderr, True)} if you {stand.lower()}."
     )
 
 
@@ -138,8 +140,8 @@ def _mistake_words(mistake: Mistake, rules: Rules) -> str:
     stopping = "Standing" if rules.stand_is_final else "Passing"
     taken, better = (stopping, "Hitting") if mistake.action == "stand" else ("Hitting", stopping)
     return (
-        f"{taken} on {hand_words(mistake.cards, rules)} cost {percent(mistake.cost)} of your "
-        f"stake. {better} was better."
+        f"{taken} on {hand_words(mistake.cards, rules)} cost "
+        f"{figure(mistake.cost, mistake.stderr)} of your stake. {better} was better."
     )
 
 

@@ -9,10 +9,8 @@ from duel.analyses.advisers.many import ManyAdviser
 from duel.analyses.advisers.turns import TurnAdvice
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import StrategyLike, is_optimal, optimal
-from duel.analyses.many_opponents import workable
 from duel.analyses.report import LEVEL
 from duel.app.door import Asked, FieldError
-from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.game.cards import Cards, parse_cards
 from duel.game.moves import whose_move
@@ -20,6 +18,7 @@ from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, SECOND, Seat, other_seat
 from duel.game.seen import Seen, parse_seen
 from duel.game.state import NOBODY, Move, Observation
+from duel.many.scope import why_no_values
 from duel.output.web import advice as adviser
 from duel.output.words.turns import hidden_words
 
@@ -35,15 +34,12 @@ def game(asked: Asked) -> dict[str, Any]:
 
 def _rules(asked: Asked) -> Rules:
     rules = asked.rules()
-    try:
-        if rules.players > 2:
-            workable(rules)
-    except DuelError:
+    if rules.players > 2 and why_no_values(rules):
         raise FieldError(
             f"Best play for {rules.players} players cannot be worked out under these rules. "
             "Choose two players, or a simpler game in which the hands stay hidden.",
             "players",
-        ) from None
+        )
     return rules
 
 
@@ -51,7 +47,7 @@ def _sights(rules: Rules) -> Sequence[Seen] | None:
     if not rules.second_sees:
         return ()
     if rules.players > 2:
-        return ManyAdviser(workable(rules)[0], SECOND, [], "").sights
+        return ManyAdviser(rules, SECOND, [], "").sights
     return None if "cards" in rules.second_sees else Game(rules).sights_of(SECOND)
 
 

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 
 def equilibrium(result: ManyEquilibrium) -> Document:
-    keys = "seats edges gains gains_over alternatives exact"
-    keys += "" if result.exact else " stderr alternatives_stderr"
+    keys = "seats edges gains gains_over alternatives exact too_close"
+    keys += "" if result.exact else " stderr alternatives_stderr hands seed"
     found = two_player.equilibrium(result) | {key: getattr(result, key) for key in keys.split()}
     found["shares"] = shares = [(1 + edge) / result.rules.players for edge in result.edges]
     if isinstance(result.value, Fraction):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from duel.analyses.matrix import Matrix
-from duel.analyses.values import COLUMNS, Values
+from duel.analyses.values import Values
 from duel.basics.writing import write_file
 from duel.game.cards import card_names
 from duel.output.documents import document, json_text
@@ -63,9 +63,9 @@ def save_values(result: Values, path: Path) -> None:
 def values_csv(result: Values) -> str:
     """CSV with a row for each hand and each thing seen."""
     everything = document(result)
-    columns = {name: everything[name] for name in COLUMNS}
+    columns = {name: everything[name] for name in result.columns}
     names = {cards: card_names(cards, result.rules.soft_cards) for cards in set(columns["cards"])}
     columns["cards"] = [names[cards] for cards in columns["cards"]]
-    for name in ("soft", "surprise"):
+    for name in {"soft", "surprise", "too_close"} & set(columns):
         columns[name] = list(map(int, columns[name]))
-    return csv_text([COLUMNS, *zip(*columns.values(), strict=True)])
+    return csv_text([result.columns, *zip(*columns.values(), strict=True)])

@@ -2,26 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import duel
 from duel.game.seats import ORDINALS
 from duel.output.text.terminal import say, show_grid, show_table
 from duel.output.words.balance import comparison_verdict, skill_words
-from duel.output.words.common import rules_words
+from duel.output.words.common import estimate, rules_words
 
 if TYPE_CHECKING:
-    from duel.analyses.balancing.summaries import SeatSummary
+    from duel.analyses.balancing.summaries import GameSummary
 
-_BY_SEAT: dict[str, Callable[[SeatSummary], str]] = {
-    "edge": lambda seat: f"{seat.edge:+z.2%}",
-    "busts": lambda seat: f"{seat.bust:.1%}",
-    "cards a hand": lambda seat: f"{seat.cards:.2f}",
-    "simple rule": lambda seat: seat.simple,
-    "which loses": lambda seat: "-" if seat.simple_cost is None else f"{seat.simple_cost:.3%}",
-    "careless loses": lambda seat: f"{seat.careless_cost:.2%}",
-}
+
+def _seat_figures(game: GameSummary, at: int) -> dict[str, str]:
+    """A seat's row of each label. Those of a simulated game come with their standard errors."""
+    seat = game.seats[at]
+    edge_error, careless_error = (
+        errors[at] if (errors := getattr(game, name, None)) else None
+        for name in ("stderr", "careless_stderr")
+    )
+    return {
+        "edge": estimate(seat.edge, edge_error),
+        "busts": f"{seat.bust:.1%}",
+        "cards a hand": f"{seat.cards:.2f}",
+        "simple rule": seat.simple,
+        "which loses": "-" if seat.simple_cost is None else f"{seat.simple_cost:.3%}",
+        "careless loses": estimate(seat.careless_cost, careless_error, signed=False),
+    }
 
 
 def show_presets(summaries: Mapping[str, str], game: str) -> None:
@@ -37,9 +45,9 @@ def show_comparison(result: duel.Comparison) -> None:
     alike = most > 2 and all(game.rules.symmetric for game in games)
     for seat in range(1 if alike else most):
         rows.append((f"{'each' if alike else ORDINALS[seat]} seat", [""] * len(games)))
-        for label, figure in _BY_SEAT.items():
-            found = [figure(game.seats[seat]) if game.seats[seat:] else "" for game in games]
-            rows.append((f"  {label}", found))
+        found = [_seat_figures(game, seat) if game.seats[seat:] else {} for game in games]
+        for label in max(found, key=len):
+            rows.append((f"  {label}", [figures.get(label, "") for figures in found]))
         if seat == 0 and any(game.bounds for game in games):
             bounds = [game.bounds or (game.value, game.value) for game in games]
             for end, label in enumerate(("  best play, from", "  best play, to")):

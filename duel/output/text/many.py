@@ -13,7 +13,7 @@ from duel.output.text.equilibrium import field_words
 from duel.output.text.playbook import show_playbook, show_rule
 from duel.output.text.terminal import say, show_table
 from duel.output.words import many
-from duel.output.words.common import players_words, ratio, rules_words
+from duel.output.words.common import estimate, players_words, ratio, rules_words
 from duel.output.words.playbook import distinct_playbooks, sight_rules
 from duel.solver.proof import PROVED
 
@@ -62,6 +62,8 @@ def _show_among(result: ManyEquilibrium) -> None:
         field = f"the limits {field}"
     say(f"The equilibrium of {players_words(rules)} among {field}:")
     say(*many.advice_words(result), style="bold")
+    if result.too_close:
+        say("That is a best guess: the choice is too close to call.")
     _show_shares(result)
     if many.are_alike(result):
         say("", "If one player changes and the others do not:")
@@ -101,7 +103,7 @@ def _show_alternatives(result: ManyEquilibrium) -> None:
 
 
 def _edge(edge: float, stderr: float | None) -> str:
-    return f"{float(edge):+z.3%}" + ("" if stderr is None else f" ± {stderr:.3%}")
+    return "0" if stderr == edge == 0 else estimate(edge, stderr, most=3)
 
 
 def _show_ties(book: Playbook, rules: Rules) -> None:
@@ -116,6 +118,8 @@ def _show_ties(book: Playbook, rules: Rules) -> None:
 def show_response(result: ManyResponse, all_exceptions: bool = False) -> None:
     replies.show_response(result, all_exceptions)
     say("A win is the whole pot.")
+    if not result.exact and result.strategy.exceptions:
+        say("The worths of exceptions are rough, and the smallest are too close to call.")
     if many.when_tied(result.strategy):
         say("", "The rule above is for when one earlier seat holds the best total.")
         _show_ties(result.strategy, result.rules)

@@ -7,7 +7,7 @@ from duel.game.seen import NOTHING
 from duel.game.state import Observation
 from duel.output.documents.two_player import tally
 from duel.output.text.terminal import say, show_table
-from duel.output.words.common import percent, plural, rules_words, seat_words
+from duel.output.words.common import figure, percent, plural, rules_words, seat_words
 from duel.output.words.play import hand_words, move_words, seen_words, verdict_words, who
 
 MOST_LISTED = 12
@@ -102,8 +102,9 @@ def show_review(review: Review) -> None:
         return
     if review.mistakes:
         _show_mistakes(review)
+    best_edge = figure(review.best_edge, review.stderr, signed=True)
     sums = {
-        f"expected with best play ({percent(review.best_edge, True)} a hand)": review.expected,
+        f"expected with best play ({best_edge} a hand)": review.expected,
         "mistakes": -review.cost,
         "luck": review.luck,
         "result": review.result,
@@ -111,10 +112,12 @@ def show_review(review: Review) -> None:
     show_table(["", "stakes"], [[name, f"{value:+z,.3f}"] for name, value in sums.items()])
     mistakes = plural(len(review.mistakes), "mistake") if review.mistakes else "no mistakes"
     worth = review.expected - review.cost
+    doubt = (review.stderr or 0) + sum(m.stderr or 0 for m in review.mistakes) / counts["hands"]
+    per_hand = figure(worth / counts["hands"], doubt, signed=True)
     say("")
     say(
         f"You made {mistakes} in {plural(counts['choices'], 'choice')}. Apart from luck, your play "
-        f"was worth {worth:+z,.3f} stakes, or {percent(worth / counts['hands'], True)} a hand.",
+        f"was worth {worth:+z,.3f} stakes, or {per_hand} a hand.",
         style="bold",
     )
 
@@ -124,12 +127,13 @@ def _show_mistakes(review: Review) -> None:
         held = hand_words(mistake.cards, review.rules)
         better = "hit" if mistake.action == "stand" else "stand"
         seen = [mistake.seen] * sees
-        return [f"{mistake.hand:,}", held, *seen, mistake.action, better, percent(mistake.cost)]
+        cost = figure(mistake.cost, mistake.stderr)
+        return [f"{mistake.hand:,}", held, *seen, mistake.action, better, cost]
 
     listed, rest = review.mistakes[:MOST_LISTED], review.mistakes[MOST_LISTED:]
     sees = bool(listed[0].seen)
     header = ["hand", "you held", *["seen"] * sees, "you chose", "better", "cost"]
-    exact = "" if review.notes else "exact "
+    exact = "exact " * review.exact
     say(f"Your mistakes, the costliest first. A cost is the {exact}edge given up.", "")
     show_table(header, list(map(row, listed)), left=len(header) - 1)
     if rest:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import duel
@@ -10,7 +11,17 @@ from duel.game.cards import card_names
 from duel.output.text.playbook import show_playbook
 from duel.output.text.terminal import say, show_table
 from duel.output.words.answers import reply_headline
-from duel.output.words.common import listing, percent, plural, rules_words, seat_words, share_words
+from duel.output.words.common import (
+    estimate,
+    figure,
+    listing,
+    percent,
+    plural,
+    rounded,
+    rules_words,
+    seat_words,
+    share_words,
+)
 from duel.output.words.rules import notes_with_rules
 
 _BAR_WIDTH = 40
@@ -33,27 +44,48 @@ def show_advice(result: duel.Advice) -> None:
         "",
     )
     if result.hit is None:
-        edge = percent(result.stand, True)
+        edge = figure(result.stand, result.stand_stderr, signed=True)
         say(f"Stand: the rules allow no more cards. Your edge is {edge}.", *result.notes)
         return
-    show_table(["", "edge"], [["stand", f"{result.stand:+.2%}"], ["hit", f"{result.hit:+.2%}"]])
-    gain = abs(result.hit - result.stand)
-    reason = f"it is better by {percent(gain)} of the stake" if gain > 1e-12 else "both are as good"
+    rows = [
+        ["stand", estimate(result.stand, result.stand_stderr)],
+        ["hit", estimate(result.hit, result.hit_stderr)],
+    ]
+    show_table(["", "edge"], rows)
+    gain = figure(abs(result.hit - result.stand), result.stderr)
+    if result.too_close:
+        verdict = f"Too close to call: {result.action} came out ahead by {gain} of the stake."
+    elif abs(result.hit - result.stand) > 1e-12:
+        verdict = f"{result.action.capitalize()}: it is better by {gain} of the stake."
+    else:
+        verdict = f"{result.action.capitalize()}: both are as good."
     say("")
-    say(f"{result.action.capitalize()}: {reason}.", style="bold")
-    say(f"The chance that the next card busts is {percent(result.bust)}.", *result.notes)
+    say(verdict, style="bold")
+    busts = figure(result.bust, result.bust_stderr)
+    say(f"The chance that the next card busts is {busts}.", *result.notes)
+
+
+def _errors_of(result: duel.Response) -> Mapping[str, float]:
+    """The standard errors of a simulated reply's figures, by name."""
+    return getattr(result, "figures_stderr", None) or {}
 
 
 def show_replies(result: duel.Response, best: str, others: Sequence[Sequence[str]] = ()) -> None:
     """A table of the best limit and pair, any `others`, and the reply that is named `best`."""
-    replies = [(f"best limit, {result.best_limit}", result.best_limit_edge, result.best_limit_win)]
+    errors = _errors_of(result)
+
+    def row(name: str, prefix: str) -> list[str]:
+        edge, win = f"{prefix}edge", f"{prefix}win"
+        return [
+            name,
+            estimate(getattr(result, edge), errors.get(edge), most=2 if errors else 4),
+            estimate(getattr(result, win), errors.get(win), False, most=2 if errors else 4),
+        ]
+
+    simple = [row(f"best limit, {result.best_limit}", "best_limit_")]
     if result.rules.soft_cards:
-        replies.append(
-            (f"best pair, {result.best_pair}", result.best_pair_edge, result.best_pair_win)
-        )
-    replies.append((best, result.edge, result.win))
-    *simple, last = ([name, f"{edge:+z.4%}", f"{win:.4%}"] for name, edge, win in replies)
-    show_table(["reply", "edge", "wins"], [*simple, *others, last])
+        simple.append(row(f"best pair, {result.best_pair}", "best_pair_"))
+    show_table(["reply", "edge", "wins"], [*simple, *others, row(best, "")])
 
 
 def show_response(result: duel.Response, all_exceptions: bool = False) -> None:
@@ -61,18 +93,19 @@ def show_response(result: duel.Response, all_exceptions: bool = False) -> None:
     show_playbook(result.strategy, result.rules, in_full=all_exceptions)
     say("")
     show_replies(result, "best of all, above")
+    errors = _errors_of(result)
+    edge = figure(result.edge, errors.get("edge"), signed=True)
     if result.maximize == "edge":
-        say(
-            "",
-            f"Its edge is {percent(result.edge, True)} a hand, which is "
-            f"{percent(result.edge - result.best_limit_edge)} more than the best limit gets.",
-        )
+        more = figure(result.edge - result.best_limit_edge, errors.get("over_best_limit"))
+        say("", f"Its edge is {edge} a hand, which is {more} more than the best limit gets.")
     else:
+        wins = figure(result.win, errors.get("win"))
+        cost = figure(result.edge_given_up, errors.get("edge_given_up"))
+        most = figure(result.edge + result.edge_given_up, errors.get("edge"), signed=True)
         say(
             "",
-            f"It wins {percent(result.win)} of hands. That costs {percent(result.edge_given_up)} a "
-            f"hand: its edge is {percent(result.edge, True)}, where "
-            f"{percent(result.edge + result.edge_given_up, True)} could be had.",
+            f"It wins {wins} of hands. That costs {cost} a hand: its edge is {edge}, where {most} "
+            "could be had.",
         )
 
 
@@ -89,11 +122,12 @@ def show_ranking(result: duel.Ranking) -> None:
         f"The field: {field}.",
         "",
     )
+    doubt = max(e.stderr or 0 for e in result.ranking)
     rows = [
         [
             e.strategy,
-            f"{e.edge:+z.3%}",
-            f"{e.worst:+z.3%}",
+            estimate(e.edge, e.stderr, most=3),
+            rounded(e.worst, doubt, most=3),
             e.worst_against,
             "-" if e.exploitability is None else f"{e.exploitability:.3%}",
         ]
@@ -103,10 +137,14 @@ def show_ranking(result: duel.Ranking) -> None:
     best = result.ranking[0]
     safest = min(result.ranking, key=lambda entry: round(entry.exploitability or 0, 12))
     seat = seat_words(result.rules, result.seat)
-    say(
-        "",
-        f"{best.strategy} does best against this field{seat}: {percent(best.edge, True)} a hand.",
-    )
+    edge = figure(best.edge, best.stderr, signed=True)
+    say("", f"{best.strategy} does best against this field{seat}: {edge} a hand.")
+    if close := [
+        e.strategy
+        for e in result.ranking[1:]
+        if best.edge - e.edge < 2 * math.hypot(best.stderr or 0, e.stderr or 0)
+    ]:
+        say(f"Between that and {listing(close)}, it is too close to call.")
     if safest is not best and safest.exploitability is not None and best.exploitability:
         say(
             f"Against an opponent who adapts, {safest.strategy} is safer: it can be exploited for "
@@ -134,9 +172,9 @@ def show_outcomes(result: duel.Outcomes) -> None:
     say(
         "",
         "No single chance of winning applies: it depends on where the opponent stops.",
-        f"Against every limit, {result.strategy} wins at least {percent(win.value)} of hands "
-        f"(worst: {win.against}), and its edge is at least {percent(edge.value, True)} "
-        f"(worst: {edge.against}).",
+        f"Against every limit, {result.strategy} wins at least {figure(win.value, win.stderr)} of "
+        f"hands (worst: {win.against}), and its edge is at least "
+        f"{figure(edge.value, edge.stderr, signed=True)} (worst: {edge.against}).",
     )
 
 

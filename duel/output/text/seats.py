@@ -3,17 +3,21 @@
 import duel
 from duel.output.streams import write
 from duel.output.text.terminal import say, show_table
-from duel.output.words.common import percent, ratio, rules_words
+from duel.output.words.common import percent, ratio, rounded, rules_words
 
 
 def show_seats(result: duel.Seats) -> None:
     say(rules_words(result.rules), *result.notes)
     say("In per cent. To win is to take the whole pot, and to draw is to share it.", "")
-    columns = {"edge": [f"{100 * float(edge):+z.2f}" for edge in result.edges]}
-    chances = {"win": result.wins, "draw": result.draws, "loss": result.losses}
-    for title, shares in {"stderr": result.stderr, **chances}.items():
-        if shares:
-            columns[title] = [f"{100 * float(share):.2f}" for share in shares]
+    errors = result.stderr or [0.0] * len(result.edges)
+    edges = list(zip(result.edges, errors, strict=True))
+    columns = {"edge": [rounded(edge, error)[:-1] for edge, error in edges]}
+    if result.stderr:
+        columns["stderr"] = [rounded(error, error, signed=False)[:-1] for error in errors]
+    # A chance that is dealt has a standard error of at most 1 / (2 √hands).
+    doubt = result.hands and result.hands**-0.5 / 2
+    for title, shares in {"win": result.wins, "draw": result.draws, "loss": result.losses}.items():
+        columns[title] = [rounded(share, doubt, signed=False)[:-1] for share in shares]
     numbers = [str(seat + 1) for seat in range(result.rules.players)]
     rows = list(zip(numbers, result.strategies, *columns.values(), strict=True))
     show_table(["seat", "plays", *columns], rows, left=2)
@@ -27,10 +31,10 @@ def show_seats(result: duel.Seats) -> None:
 def _verdict(result: duel.Seats) -> str:
     """Which seats do best. Dealt edges that luck could have put in either order count as level."""
     best = max(result.edges)
-    doubt = 3 * max(result.stderr) if result.stderr else 1e-13
+    doubt = 3 * max(result.stderr) + 1e-13 if result.stderr else 1e-13
     leaders = [seat for seat, edge in enumerate(result.edges) if edge >= best - doubt]
     if len(leaders) == len(result.edges):
-        return f"No seat is {'' if result.exact else 'clearly '}ahead."
+        return f"No seat is {'clearly ' * any(result.stderr or ())}ahead."
     who = ", ".join(f"seat {seat + 1} ({result.strategies[seat]})" for seat in leaders)
-    about = "" if result.exact else "about "
-    return f"Best placed: {who}, gaining {about}{percent(best)} of the stake a hand."
+    gain = f"about {rounded(best, max(result.stderr), False)}" if result.stderr else percent(best)
+    return f"Best placed: {who}, gaining {gain} of the stake a hand."

@@ -63,7 +63,9 @@ def game(rules: Rules, sights: Sequence[Seen] | None) -> dict[str, Any]:
 def answer(advice: Advice, stand_chance: float, notes: Sequence[str]) -> dict[str, Any]:
     """One answer, as the adviser would look it up in a `document`."""
     figures = {"stand": advice.stand, "hit": advice.hit, "bust": advice.bust}
-    return {
+    errors = (advice.stand_stderr, advice.hit_stderr, advice.bust_stderr)
+    simulated = {"tooClose": advice.too_close, "errors": [(x or 0) * _UNITS for x in errors]}
+    return ({} if advice.exact else simulated) | {
         "verdict": advice.action.capitalize(),
         **{name: None if x is None else round(x * _UNITS) for name, x in figures.items()},
         "mix": round(float(_mix(np.array(stand_chance % 1)))),

@@ -105,7 +105,8 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
       return { verdict: "Impossible", notes: ["The deck does not hold both your cards and what was seen."] };
     }
     const notes = surprising ? ["Optimal play never shows that, so this supposes a player who draws at random."] : [];
-    return { verdict: action === HIT ? "Hit" : "Stand", stand, hit: action === NO_CHOICE ? null : hit, bust, mix, notes };
+    const [tooClose, ...errors] = (table.simulated ?? []).map((steps) => sum(steps[sight].slice(0, hand + 1)));
+    return { verdict: action === HIT ? "Hit" : "Stand", stand, hit: action === NO_CHOICE ? null : hit, bust, mix, notes, tooClose, errors };
   }
 
   function handLine(who) {
@@ -201,19 +202,26 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
 }
 
 // An answer as elements. Its figures are hundredths of a per cent, and it may have none.
-function adviceParts({ verdict, stand, hit, bust, mix, notes }, seen, whyMix) {
+function adviceParts({ verdict, stand, hit, bust, mix, notes, tooClose, errors = [] }, seen, whyMix) {
   const WHOLE = 10000;
   const line = (text, kind = "") => element("p", { class: kind }, text);
   const percent = (figure) => `${(figure / 100).toFixed(2)}%`;
-  const signed = (figure) => (figure > 0 ? "+" : "") + percent(figure);
+  // A simulated figure has its standard error, and no digit past the first of that.
+  const estimate = (figure, error) => {
+    if (!error) return percent(figure);
+    const decimals = error < 9.5 ? 2 : error < 95 ? 1 : 0;
+    return `${(figure / 100).toFixed(decimals)}% ± ${(Math.max(error, 1) / 100).toFixed(decimals)}%`;
+  };
+  const signed = (figure, error) => (figure > 0 ? "+" : "") + estimate(figure, error);
   const share = (figure) =>
     Math.min(figure, WHOLE - figure) < 100 ? percent(figure) : `${Math.round(figure / 100)}%`;
   const lines = (texts) => texts.filter(Boolean).map((text) => line(text));
 
-  const headline = mix ? line(`Stand ${share(mix)} of the time, else hit`, "verdict long") : line(verdict ?? "", "verdict");
+  const either = tooClose ? "Too close to call" : mix && `Stand ${share(mix)} of the time, else hit`;
+  const headline = either ? line(either, "verdict long") : line(verdict ?? "", "verdict");
   if (stand === undefined) return [...(verdict ? [headline] : []), ...lines(notes)];
-  const facts = [["Edge if you stand", signed(stand), mix || verdict === "Stand"]];
-  if (hit !== null) facts.push(["Edge if you hit", signed(hit), mix || verdict === "Hit"], ["Next card busts", percent(bust)]);
+  const facts = [["Edge if you stand", signed(stand, errors[0]), either || verdict === "Stand"]];
+  if (hit !== null) facts.push(["Edge if you hit", signed(hit, errors[1]), either || verdict === "Hit"], ["Next card busts", estimate(bust, errors[2])]);
   const level = hit === stand && "The two are as good, to the precision shown.";
   const why = hit === null ? "The rules allow no more cards." : mix ? whyMix : level;
   return [headline, factList(facts), ...lines([seen && `You saw: ${seen}.`, ...notes, why])];

@@ -44,6 +44,31 @@ def percent(share: Any, signed: bool = False) -> str:
     return f"{number:{'+' * signed}.{decimals}f}%"
 
 
+def decimals_for(stderr: float | None, most: int = 2) -> int:
+    """How many decimals of a per cent a standard error supports: up to its own first digit."""
+    if not stderr:
+        return most
+    return min(most, max(0, -math.floor(math.log10(float(f"{100 * stderr:.1g}")))))
+
+
+def rounded(share: Any, stderr: float | None, signed: bool = True, most: int = 2) -> str:
+    """Per cent with `most` decimals, or with fewer if the figure is simulated."""
+    return f"{float(share):{'+' * signed}z.{decimals_for(stderr, most)}%}"
+
+
+def estimate(share: Any, stderr: float | None, signed: bool = True, most: int = 2) -> str:
+    """As `rounded`, with the standard error if there is one: -55.9% ± 0.1%."""
+    if not stderr:
+        return rounded(share, None, signed, most)
+    shown = max(stderr, 10.0 ** -(most + 2))
+    return f"{rounded(share, stderr, signed, most)} ± {rounded(shown, stderr, False, most)}"
+
+
+def figure(share: Any, stderr: float | None, signed: bool = False) -> str:
+    """For a sentence: an `estimate` if it has a standard error, and otherwise a `percent`."""
+    return estimate(share, stderr, signed) if stderr else percent(share, signed)
+
+
 def about(count: float) -> str:
     """A count to two digits: 72,000."""
     return f"{float(f'{count:.2g}'):,.0f}"

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from duel.game.seats import ORDINALS
 from duel.output.words.answers import mixture_words
-from duel.output.words.common import listing, percent, sentence
+from duel.output.words.common import listing, percent, rounded, sentence
 from duel.output.words.playbook import by_sight
 from duel.solver.proof import PROVED
 
@@ -43,7 +42,9 @@ def mixtures_words(seats: Sequence[Mapping[str, Any]]) -> list[str]:
 
 
 def pot_share(result: ManyEquilibrium, seat: int) -> str:
-    return f"{float(1 + result.edges[seat]) / result.rules.players:.2%}"
+    players = result.rules.players
+    stderr = result.stderr[seat] / players if result.stderr else None
+    return rounded((1 + result.edges[seat]) / players, stderr, signed=False)
 
 
 def shares_words(result: ManyEquilibrium) -> str:
@@ -69,25 +70,18 @@ def exploitability_words(result: ManyEquilibrium) -> str:
 def doubt_words(result: ManyEquilibrium) -> list[str]:
     """For dealt figures: what a change gained, and the strategies that luck could be hiding."""
     most = max(result.gains)
+    stderr = max(max(own.values()) for own in result.alternatives_stderr or ())
     words = [
         "In those hands no one did better by changing alone to another of these."
         if most < PROVED
-        else f"In those hands, changing alone to another of these gained at most {percent(most)}."
+        else "In those hands, changing alone to another of these gained at most "
+        f"{rounded(most, stderr, signed=False)}."
     ]
-    for seat, errors in enumerate(result.alternatives_stderr or ()):
-        edges, played = result.alternatives[seat], result.seats[seat]
-        usual = max(played, key=played.__getitem__)
-        close = [
-            name
-            for name, edge in edges.items()
-            if name not in played
-            and edges[usual] - edge < 2 * math.hypot(errors[usual], errors[name])
-        ]
-        if close:
+    for seat in range(1 if are_alike(result) else result.rules.players):
+        if close := result.close_to(seat):
+            usual = max(result.seats[seat], key=result.seats[seat].__getitem__)
             where = "" if are_alike(result) else f" in the {ORDINALS[seat]} seat"
             words.append(f"Too close to tell from {usual}{where}: {listing(close)}.")
-        if are_alike(result):
-            break
     return words
 
 

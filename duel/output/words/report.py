@@ -50,6 +50,7 @@ def balance_answer(found: Equilibrium) -> list[str]:
         return equilibrium_answer(found)
     table = cast("ManyEquilibrium", found)
     dealt = "" if table.exact else " That was found by dealing cards, so it is not exact."
+    dealt += " Between that play and the next best, it is too close to call." * table.too_close
     return [*advice_words(table), shares_words(table) + dealt]
 
 
