@@ -31,7 +31,7 @@ def test_the_corners_of_each_block_have_values_that_tick_the_charts_play(variant
 def test_a_promise_of_money_allows_for_the_cut_card():
     asked = Asked({"rules": {"decks": "1"}})
     assert "before every round, on average you win 0.14" in screen.chart(asked)["meaning"]
-    assert "75% of each shoe dealt, on average you win 0.0" in screen.cut_card(asked)["meaning"]
+    assert "75% of each shoe dealt, you win 0.0" in screen.cut_card(asked)["meaning"]
 
 
 def test_a_drill_sent_an_answer_at_a_time_is_the_librarys():

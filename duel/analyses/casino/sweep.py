@@ -154,7 +154,9 @@ class Sweep:
     def counts_seen(self, table: CasinoTable) -> Floats:
         """Return the true count once each hand and start have left a shoe: [hand, start]."""
         hands = table.hands
-        return self.system.true_count(hands.copies - hands.held[:, None] - hands.held[table.starts])
+        shown = hands.held[:, None] + hands.held[table.starts]
+        fits = shown.sum(axis=-1, keepdims=True) < self.size  # a tiny shoe cannot deal every hand
+        return self.system.true_count(hands.copies - shown * fits)
 
     @property
     def step(self) -> float:

@@ -96,7 +96,7 @@ def chart(asked: Asked) -> Reply:
     when = "By this chart" if found.rules.infinite else "With a shuffle before every round"
     return {
         "edge": f"{'Your' if edge < 0 else 'The house'} edge is {percent(abs(edge))}.",
-        "meaning": f"{when}, {_on_average(-edge)}.",
+        "meaning": f"{when}, on average {_outcome(-edge)} for every 100 in first bets.",
         "has_cut_card": not found.rules.infinite,
         "rules": table_words(found.rules),
         "blocks": blocks,
@@ -105,17 +105,16 @@ def chart(asked: Asked) -> Reply:
     }
 
 
-def _on_average(gain: float) -> str:
-    ends = "win" if gain > 0 else "lose"
-    return f"on average you {ends} {100 * abs(gain):.2f} for every 100 in first bets"
+def _outcome(gain: float) -> str:
+    return f"you {'win' if gain > 0 else 'lose'} {100 * abs(gain):.2f}"
 
 
 def cut_card(asked: Asked) -> Reply:
     """What the chart earns from real shoes. They must be dealt, so it comes after the chart."""
     found = casino.money(rules=_rules(asked), bet=1, hands_per_hour=100, penetration=_PENETRATION)
     return {
-        "meaning": f"With {_PENETRATION:.0%} of each shoe dealt, {_on_average(found.player_edge)} "
-        f"(simulated, with a standard error of {found.hourly_stderr:.3f})."
+        "meaning": f"With {_PENETRATION:.0%} of each shoe dealt, {_outcome(found.player_edge)} "
+        f"(standard error {found.hourly_stderr:.3f})."
     }
 
 

@@ -26,7 +26,9 @@ export function chartView() {
     const key = Object.entries(found.key).map(([code, meaning]) =>
       element("li", {}, element("b", { class: `code-${code[0]}` }, code), ` ${meaning}`));
     const pick = (...cell) => values.open(rules, ...cell);
-    edge.replaceChildren(element("p", { class: "lead" }, found.edge), ...lines([found.meaning], "muted"), dealing);
+    edge.replaceChildren(element("p", { class: "lead" }, found.edge), ...lines([found.meaning], "muted"));
+    const asDealt = element("div", { class: "as-dealt" }, dealing);
+    if (found.has_cut_card) edge.append(asDealt);
     sheet.replaceChildren(
       element("h2", {}, "Basic strategy"),
       element("p", { class: "muted" }, "Your hand is on the left, and the dealer's on top. A soft hand counts an ace as 11.",
@@ -36,7 +38,7 @@ export function chartView() {
       ...lines([found.rules, ...found.notes], "muted"));
     body.hidden = body.inert = false;
     const dealt = found.has_cut_card && await askDealt("casino/cut-card", { rules }, "Dealing shoes to a cut card");
-    if (dealt) dealing.before(...lines([dealt.meaning], "muted"));
+    if (dealt) asDealt.prepend(...lines([dealt.meaning], "muted"));
   }
 
   const show = (rules) => JSON.stringify(rules) === JSON.stringify(wanted) || load(rules);
