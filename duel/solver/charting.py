@@ -117,7 +117,8 @@ def limit_in_turns(name: str, game: Game, seat: Seat, limit: Limit) -> Playbook:
     plain = [rules.steps(limit.hard), rules.steps(limit.soft)]
     least, most = (rules.hidden_cards * card for card in (min(rules.cards), max(rules.cards)))
     totals = [rules.points(steps) for steps in range(rules.steps(rules.target) + 1)]
-    limits = {visible(rules, total): plain for total in totals} | {BUST: plain}
+    hard = [visible(rules, t) for t in totals if not rules.bust_ends or t + least <= rules.target]
+    limits = dict.fromkeys(hard if rules.bust_ends else [*hard, BUST], plain)
     if rules.soft_cards:
         limits |= {visible(rules, t, soft=True): plain for t in totals if t > rules.ace_bonus}
     for seen in limits:

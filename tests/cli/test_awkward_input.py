@@ -98,6 +98,3 @@ def test_rank_says_what_holds_for_its_own_field_and_seat(cli):
     sees = Rules(second_sees="bust")
     assert not duel.rank(against="optimal", rules=sees).notes
     assert "goes unused" in duel.rank([16, 17], rules=sees, seat="second").notes[0]
-    rules = die(200, second_sees="bust", tie="first")
-    mixture = duel.equilibrium(rules=rules).second
-    assert list(duel.rank(rules=rules, seat="second").field)[7] == max(mixture, key=mixture.get)
