@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array, Bools, Floats
+from duel.basics.arrays import Array, Bools, Floats, Ints
 from duel.errors import DuelError
 from duel.exact.census import check_table, too_large
 from duel.exact.hands import build_hands
@@ -77,9 +77,26 @@ class TurnGame:
     def bytes_for_a_tree(self) -> int:
         return cores_and_memory(len(self.openings))[1]
 
+    @cached_property
+    def may_hold(self) -> list[Ints]:
+        """`Layout.whole`, with GONE where no order of drawing the face-up part is allowed."""
+        hands, tables = self.hands, []
+        for whole, hidden in zip(self.layout.whole, self.layout.face_down, strict=True):
+            reached = np.zeros(whole.shape, dtype=bool)
+            reached[0] = (hands.possible | ~hands.dealt)[whole[0]]
+            draws = (whole != GONE) & (hands.chooses | ~hands.dealt)[whole]
+            draws[:, : hands.levels[hidden].start] = False  # the next card would be face down
+            for level in hands.levels[: len(hands.levels) - hidden - 1]:
+                for longer in hands.child[level].T:
+                    reached[longer[longer != GONE]] |= (reached[level] & draws[level])[
+                        longer != GONE
+                    ]
+            tables.append(np.where(reached & hands.dealt[whole], whole, GONE))
+        return tables
+
     def _sure_losses(self, seat: Seat, face_up: int, hidden: int) -> Bools:
         """The hands on which a seat loses to this face-up part, with so many hidden cards."""
-        theirs = self.layout.whole[other_seat(seat)][face_up, self.hands.levels[hidden]]
+        theirs = self.may_hold[other_seat(seat)][face_up, self.hands.levels[hidden]]
         return self.showdown.standing(seat, theirs[theirs != GONE]).lost
 
     def arrange(self, cards: int, drawn: int) -> int:

@@ -76,13 +76,11 @@ def usual_limits(game: TurnGame, seat: Seat) -> UsualLimits:
 def _held(game: TurnGame, seat: Seat, drawn: Floats, stands: Floats) -> Floats:
     """[hand, sight] → about how likely a seat is to hold each hand while the other has a choice."""
     hands, rules, whole = game.hands, game.rules, game.layout.whole[seat]
-    face_up, hidden = np.nonzero(whole != GONE)
+    face_up, hidden = np.nonzero(game.may_hold[seat] != GONE)
     hand = whole[face_up, hidden]
-    real = hands.possible[hand] & ((face_up == 0) | (hands.size[hidden] == rules.hidden_cards))
+    real = (hands.hard[hand] <= rules.target) | (not rules.bust_ends)
     if seat != FIRST and rules.turns == "whole":
         real &= hands.size[hand] == rules.start_cards
-    if rules.bust_ends:
-        real &= hands.hard[hand] <= rules.target
     before = whole[game.layout.stem[face_up], hidden]  # if the largest face-up card came last
     drew = np.where(hands.size[hand] > rules.start_cards, 1 - stands[before], 1)
     alone = np.maximum(drawn, _RARELY**3)  # a part need not be a hand that play can reach

@@ -62,6 +62,12 @@ def lost_by_totals(rules, found):
     ]
 
 
+def table_of(known, seat):
+    """The cards on the table, in no order."""
+    draws = sum(move.seat != seat and not move.stands for move in known.moves)
+    return tuple(sorted(known.cards)), tuple(sorted(known.face_up[1 - seat])), draws
+
+
 def exported(strategy, rules, seat):
     with tempfile.TemporaryDirectory() as folder:
         duel.export(strategy, Path(folder, "bot.py"), rules=rules, seat=SEAT_NAMES[seat])
@@ -88,8 +94,11 @@ def test_in_games_of_turns(rules, seat, data):
         if STAND not in found[known][1]:  # or else the other player may still bust
             assert bot(known) == replier(known) == 0
     lost = [known for known, (_, hopes) in found.items() if hopes == {HIT}]
+    alive = {table_of(known, seat) for known, (_, hopes) in found.items() if AS_IT_LIES in hopes}
     for known in lost:
-        if all(bot(before) != action for before, action in found[known][0]):  # the bot gets there
+        ends_it = any(move.stands for move in known.moves[0 if rules.stand_is_final else -1 :])
+        gets_there = all(bot(before) != action for before, action in found[known][0])
+        if ends_it and gets_there and table_of(known, seat) not in alive:
             assert bot(known) == 0
     for known in lost[:: len(lost) // 4 + 1]:
         for against in (limit, "optimal"):
