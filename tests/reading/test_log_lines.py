@@ -82,6 +82,10 @@ PROGRAMS = {
         "2024-03-01 10:00:{n:02},125 INFO game: Player 1 busted ({total})",
         "2024-03-01 10:00:{n:02},126 INFO game: Balance: 1,020",
     ),
+    "a summary and no stands": (
+        "rank", "Your hand: {commas}\nDealer shows: {up}", "You drew: {card}", "", "",
+        "Dealer's hand: {dealer}\nYour hand: {commas}",
+    ),
     "a name like a card": (
         "rank", "Jack: {cards}", "Jack: hit\nJack: {cards}", "Jack: stand", "Jack: bust", "",
     ),
@@ -131,7 +135,7 @@ def truth(hands=HANDS):
 
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_a_program_s_output_gives_the_hands_that_were_played(read, program):
-    twice = [hand for hand in HANDS[:12] for _ in range(2 if score(hand) != 21 else 1)]
+    twice = [hand for at, hand in enumerate(HANDS[:18]) for _ in range(1 + (at % 5 == 0))]
     for hands in (HANDS, twice):
         log = read(["Welcome to Blackjack 21!", *sum(rounds(program, hands), [])])  # noqa: RUF017
         assert (hands_in(log), log.skipped) == (truth(hands), 0)
@@ -151,7 +155,7 @@ TALK = ["Kim: nice one", "-----", "Kim: I never hit on a whim", "Lee has left", 
 @examples(120)
 @given(st.sampled_from(list(PROGRAMS)), st.data())
 def test_one_changed_line_is_refused_or_changes_nothing_and_costs_one_hand(read, program, data):
-    hands = HANDS[:8]
+    hands = HANDS[:16]
     lines = [line for each in rounds(program, hands) for line in each]
     at = data.draw(st.sampled_from([at for at, line in enumerate(lines) if CARD.search(line)]))
     line, spots = lines[at], [*CARD.finditer(lines[at]), *WORD.finditer(lines[at])]
@@ -221,6 +225,14 @@ def test_a_bad_hand_is_refused_at_its_line_or_costs_itself_alone(read, form, bad
     assert (hands_in(log), log.skipped) == (GOOD, 1)
 
 
+def test_a_damaged_line_among_decisions_costs_its_hand_alone(read):
+    moves = [(1, "9 3", "hit"), (1, "9 3 2", "hit"), (1, "9 3 2 5", "stand"), (2, "K 9", "stand")]
+    lines = [json.dumps({"game": n, "name": "Sam", "cards": c, "move": m}) for n, c, m in moves]
+    lines[1] = lines[1][:20]
+    log = read(lines, skip_bad=True)
+    assert (hands_in(log), log.skipped) == ({(10, 9): 1}, 1)
+
+
 @pytest.mark.parametrize(
     "form", ["Sam: {}", "Sam's hand: {}", "9:04 <Bot> Sam: {}", "player,cards\nSam,{}", "{}"]
 )
@@ -230,6 +242,24 @@ def test_totals_and_busts_are_hands_among_those_with_cards(read, form):
     assert hands_in(read([*header, *map(line.format, hands)])) == Counter(
         [(10, 7), 19, (10, 10), 22, 22, 24, (9, 9), 13]
     )
+
+
+@pytest.mark.parametrize("header", ["", "cards,note\n"])
+def test_a_round_marker_among_rows_is_not_play(read, header):
+    assert hands_in(read(f"{header}Round 1\n10 7\n-- Round 2 --\n9 9")) == {(10, 7): 1, (9, 9): 1}
+
+
+@pytest.mark.parametrize("name", ["007", "Ad", "Mr. X", "A.J.", "Sam (2)", "The Dude", "Drew"])
+@pytest.mark.parametrize("form", ["{}: {}", "[9:04] Bot: {}'s hand: {}"])
+def test_a_name_is_never_read_as_a_card_or_a_move(read, name, form):
+    log = read([form.format(name, cards) for cards in ("10 7", "bust", "9 9")])
+    assert (list(log.players), hands_in(log)) == ([name], {(10, 7): 1, 22: 1, (9, 9): 1})
+
+
+@pytest.mark.parametrize("hand", ["10 7", "Sam: 10 7"])
+def test_a_title_may_have_a_number(read, hand):
+    log = read(["Week 12", hand])
+    assert (hands_in(log), "taken for a title" in log.notes[0]) == ({(10, 7): 1}, True)
 
 
 def test_hands_are_found_after_a_long_talk(read):

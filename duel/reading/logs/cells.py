@@ -98,7 +98,7 @@ class CardReader:
         """Whether this is a lone number that is too high for a card."""
         points = as_points(without_decimals(text.strip())) or 0
         highest = max(self.deck) + self.may_be_numbered
-        return highest < points <= self.rules.target + highest
+        return bool(highest < points <= self.rules.target + highest)
 
     def _word(self, word: str) -> str:
         if _NOT_A_CARD.search(word) or "{" in word:

@@ -52,6 +52,14 @@ _NAME_LIKE_A_WORD = (
     r"|(?:Jack|King|Queen|Ace|[AJQKT]{1,2})(?=:)"
     r"|Drew(?=: (?:b|1[2-9]|[23][0-9]|\S+ [0-9AJQK]))))"
 )
+# Before "'s hand", or a colon and a hand, a name may be anything that does not start with cards.
+_ANY_NAME = re.compile(
+    rf"(?:[^:0-9]+(?:: | - ))??(?!{_RANK}{_SUIT}?[ ,]+{_RANK})"
+    r"(?P<name>(?:(?!\w\w\w\. | - )[^:,!|]){1,40}?)"
+    rf"(?:(?P<owns>'s (?:hand|cards)\b)|(?=: (?:{_RANK}|bust)(?![^:]*'s hand)))",
+    re.IGNORECASE,
+)
+_SOMEONE = "Someone_"  # stands for such a name while the rest of its line is parsed
 _TOKEN = re.compile(
     rf"(?P<Q>[(\[](?:soft |hard )?{_NUMBER}(?: ?(?:/|or) ?[0-9]+)?[)\]]"
     rf"|(?-i:(?<=[:a-z] )){_NUMBER}(?= ?[(\[]'?{_RANK}{_SUIT}?'?[ ,+]))"
@@ -59,7 +67,8 @@ _TOKEN = re.compile(
     r"|(?P<U>\b(?:first|up|face.?up|visible) card\b)|(?P<f>\bhole(?= card))"
     rf"|(?P<H>\bholds(?=:? {_RANK}))|(?P<P>(?<=[\w.)])'s\b|(?<=s)'(?= ))"
     rf"|(?P<W>{_NAME_LIKE_A_WORD}|(?<=\w)\?)"
-    rf"|{_NUMBER}|\w+(?:(?:#|'(?!s\b))\w+)*|{_SUIT}|[🂡-🂮🂱-🂾🃁-🃎🃑-🃞]|=>?|-+>|→|[:,;|]|(?<= )[-–—](?= )"
+    rf"|{_NUMBER}|\w+(?:(?:#|'(?!s\b))\w+)*|{_SUIT}|[🂡-🂮🂱-🂾🃁-🃎🃑-🃞]"
+    r"|=>?|-+>|→|[:,;|]|(?<= )[-–—](?= )"
     r"|[.!]+(?= |$)|(?P<Z>\ufffd|(?<= )-(?=[0-9]))",
     re.IGNORECASE,
 )
@@ -83,8 +92,9 @@ _EMOJI = re.compile(
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*(?:ary|ch|il|ust|ber)|[ey])?"
 _DATE = (
+    r"^[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2}(?=:? [a-z][a-z])|"
     r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}"
-    rf"|\b(?:[0-9]{{1,2}} {_MONTH}(?![a-z:'])|{_MONTH} +[0-9]{{1,2}}\b)(?:,? [0-9]{{4}})?"
+    rf"|\b(?:[0-9]{{1,2}} {_MONTH}(?![a-z:'])|{_MONTH} +[0-9]{{1,2}}\b(?!'))(?:,? [0-9]{{4}})?"
 )
 _STAMP = re.compile(
     rf"[\[(]?(?:(?:{_DATE}|[0-9]+[-/.][0-9]+[-/.][0-9]+|today at|yesterday at)[,\st]*)?"
@@ -94,7 +104,7 @@ _STAMP = re.compile(
 )
 _LEAD = re.compile(rf"^(?:[\s>|•,:=–—-]|##+|[0-9]+[.)]\s|{_SUIT} (?=\w\w\w))+")
 _SPEAKER = re.compile(r"^[<\[][@+%]?((?!(?:card )?hidden)[^\W\d][\w#.-]+(?: \w+)?)[>\]]:?")
-ROUND = re.compile(
+_ROUND = re.compile(
     r"(?:\b(round|game|episode|trial)|(?<![\w'] )\b(hand|deal)) ?(?:#|no\.?|number|=|(?<!hand):)? ?"
     rf"([0-9]+)(?: ?(?:/|of) ?[0-9]+)?(?![\w.]\w|\w|{_SUIT}|[ ,]+{_RANK})"
     r"|\b(?:new|next) (?:round|game|deal|hand(?=\W*$))\b",
@@ -102,26 +112,30 @@ ROUND = re.compile(
 )
 _AMOUNT = r"[-+]?[$€£]?[-+]?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?"
 _NOT_PLAY = re.compile(
-    rf"(?:(?:wins?|won|loses?|lost|push|tie)\W+)\(?[0-9]+ ?(?:to|vs\.?|-|against|over) ?[0-9]+\)?"
+    rf"(?:(?:wins?|won|loses?|lost|push|tie)\W+|\bbeats? [^0-9.]+)\(?[0-9]+ ?(?:to"
+    rf"|vs\.?|-|against|over) ?[0-9]+\)?"
     r"|\b(?:bets?|betting|wagers?|wagered|stakes?|balance|chips|coins|credits|money|cash|funds|pot"
     r"|bankroll|stack|payout|pays|paid|profit|net|winnings|reward|wins?|won|loses?|lost|losses"
     r"|ties|pushes|streak|(?:running |true )?count|decks?|shoe|seed|session|table|version"
     r"|(?:hands|games|rounds)(?: played| won| lost)?(?=:)|average(?: \w+)?|^busts(?=:)|blackjacks"
     r"|players|(?:cards )?(?:left|remaining)(?: cards)?|bank(?=\W+[0-9]{3}))"
-    rf"(?:[ :=#(]|\b(?:is|of|now|at|are|total|stand)\b)*{_AMOUNT}(?![0-9]|{_SUIT}|[ ,]+{_RANK}|[shdc]\b)"
+    rf"(?:[ :=#(]|\b(?:is|of|now|at|are|total|stand)\b)*{_AMOUNT}"
+    rf"(?![0-9]|{_SUIT}|[ ,]+{_RANK}|[shdc]\b)"
     r"(?: ?[$€£%]| (?:chips|coins|credits|dollars))?"
     rf"|(?:\bbet[ :]+)?(?:[-+]?[$€£] ?{_AMOUNT}|(?<![\w.]){_AMOUNT} ?(?:[$€£%]|[ap]m\b|(?:more"
     r"|min(?:ute)?s?|sec(?:ond)?s?|hours?|days?|games|hands|rounds|decks?|players|times|chips"
     r"|coins|credits|dollars|bucks|cards)\b))|(?<= )\(?\+[0-9]+\)?$"
     r"|\b(?:welcome to|blackjack pays|pays [0-9]+ to|dealer must|dealer.* all 17s?)\b[^.!]*"
-    r"|https?://\S+|\bwinner\b.*"
+    r"|https?://\S+|\bwinner(?::| is) [a-z][a-z].*"
+    r"|\b(?:outcome|result): (?!bust)[a-z]+$|(?<=[-,(]) ?(?:\w+.card )?charlie\W*$"
     r"|(?<!\S)[!/$](?!hit|sta[ny]|double|split|surrender)[a-z].*",
     re.IGNORECASE,
 )
 # A question with its choices. Only the answer after it is play.
 _PROMPT = re.compile(
-    r"[^.!?:,0-9]*(?:\(?\bh\)?it\b[^.!?0-9]*?(?:\bor\b|[/,])[^.!?0-9]*?\bs[)\]]?t(?:and|ay|ick)"
-    r"|\[h\]it\b|(?:another card|\bhit)(?=\?| \(y|, type))(?:[^0-9]*[?:>)\]]|[^0-9:?]*$)"
+    r"(?<![^.!?:,0-9])[^.!?:,0-9]{0,60}"
+    r"(?:\(?\bh\)?it\b[^.!?0-9]{0,30}?(?:\bor\b|[/,])[^.!?0-9]{0,30}?\bs[)\]]?t(?:and|ay|ick)"
+    r"|\[h\]it\b|(?:another card|\bhit)(?=\?| \(y|, type))(?:[^0-9]{0,80}[?:>)\]]|[^0-9:?]{0,80}$)"
     r" ?(?:(y|yes|h|hit)|(n|no|s|stand|stay|stick)|(d|double)|(p|split))?\W*$",
     re.IGNORECASE,
 )
@@ -154,11 +168,20 @@ def unmarked(line: str) -> str:
     return _SPEAKER.sub(r"\1:", _LEAD.sub("", " ".join(text.split())))
 
 
+def is_marker(text: str) -> bool:
+    """Whether the text is no more than "Round 2" or the like."""
+    return bool(_ROUND.fullmatch(text.strip(" -=*:")))
+
+
 def parsed(text: str) -> Line:
     """Return what an unmarked line says."""
-    marker, answer = ROUND.search(text), ""
+    name = ""
+    if (found := _ANY_NAME.match(text)) and (found["owns"] or _is_a_name(found["name"])):
+        name = re.sub(r"^[\W_]+(?<![\[(])|[^\w).\]]+$", "", found["name"])
+        text = f"{text[: found.start('name')]}{_SOMEONE}{text[found.end('name') :]}"
+    marker, answer = _ROUND.search(text), ""
     number = marker and " ".join(filter(None, marker.groups())).lower()
-    text = _NOT_PLAY.sub(" ", ROUND.sub(" ", text) if marker else text)
+    text = _NOT_PLAY.sub(" ", _ROUND.sub(" ", text) if marker else text)
     if prompt := _PROMPT.search(text):
         text, answer = text[: prompt.start()], _ANSWERS[prompt.lastindex or 0]
     if len(_IN_BRACKETS.findall(text)) > 1:  # each card has its own, so none marks a total
@@ -172,7 +195,19 @@ def parsed(text: str) -> Line:
             start = gap.end()
     if rest := shape[start:].rstrip("."):
         clauses.append(_clause(rest, tokens[start : start + len(rest)]))
-    return Line(clauses, number, answer)
+    return Line([_named(clause, name) for clause in clauses] if name else clauses, number, answer)
+
+
+def _is_a_name(text: str) -> bool:
+    """Whether the text before a colon is no label, such as "Ann hits", "Bet" or "Round 2"."""
+    label = _ROUND.search(text) or _NOT_PLAY.search(f"{text}: 1") or _PROMPT.search(f"{text}:")
+    verb = re.search(r"'s\b| (?:[a-z]|[0-9]+[A-Za-z])", text)  # as in "Ann risks it"
+    return not (label or verb or re.search("[HUGDSXBTRFYM=]", _tokens(text)[0] or "H"))
+
+
+def _named(clause: Clause, name: str) -> Clause:
+    words = [name if word == _SOMEONE else word for word in clause.words]
+    return clause._replace(words=words, name=clause.name.replace(_SOMEONE, name))
 
 
 def _kind_of(word: str) -> str:
@@ -214,14 +249,8 @@ def _kind_of_a(word: str, before: str, after: str, following: str, articles: boo
     """Tell the ace in "Ann: a 7" from the article in "Ann draws a 7", by the kinds around it."""
     among_cards = re.search(r"[CcNz],?$", before) and not (articles and before[-1] == ",")
     if word == "A":
-        return (
-            "f"
-            if after[:1] == "W"
-            and following[:3].isalpha()
-            and following[:3].islower()
-            and not among_cards
-            else "C"
-        )
+        starts_a_sentence = after[:1] == "W" and re.match(r"[a-z]{3,} \w", following)
+        return "f" if starts_a_sentence and not among_cards else "C"
     if word != "a":
         return "f"
     if among_cards or following.startswith("and ") or not re.match("[A-Za-y]", after):

@@ -6,11 +6,11 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from duel.errors import DuelError
+from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
 from duel.reading.logs.cells import Memo, card_count, is_total, split_total
 from duel.reading.logs.columns import column_named, role_named
-from duel.reading.logs.grammar import ROUND
+from duel.reading.logs.grammar import is_marker
 from duel.reading.logs.lines import LineReader, cannot_read
 from duel.reading.logs.steps import UNREADABLE, Remarks, Step
 from duel.reading.logs.table import table_steps
@@ -23,6 +23,7 @@ from duel.reading.tables.text import FilePath, Text, refusal
 
 _NEEDS = [("cards",), ("card",), ("total",), ("start",), ("drew",)]
 _LIST_MARK = re.compile(r"^\s*(?:[0-9]+[.)]|[-*•])\s+")
+_STARTS_OF_CARDS = "0123456789AJQK"  # spares most lines the search for a marker
 _PADDING = re.compile(r"(?:[\s,;|]+0)+[\s,;|]*$")
 
 
@@ -42,7 +43,7 @@ def find_steps(path: FilePath, rules: Rules, remarks: Remarks) -> Found:
             return Found(text.source, reader.steps(text.lines(), remarks))
         if not isinstance(error, NoHeader):
             raise
-        return _list(file, text, rules)
+        return _list(file, text, rules, remarks)
     # Someone in a chat may have said no more than "cards" or "score".
     if text and sum(map(bool, map(role_named, table.header))) < 2 and len(table.header) < 3:
         reader = LineReader(islice(text.lines(), HEADER_WITHIN), rules)
@@ -50,13 +51,13 @@ def find_steps(path: FilePath, rules: Rules, remarks: Remarks) -> Found:
             return Found(text.source, reader.steps(text.lines(), remarks))
     top = [column_named(cell) for cell in table.header if cell.strip()]
     if len(top) == 1 and top[0] and top[0].owner and (text or top[0].guessed):
-        return _list(file, text, rules)  # under a title such as "My hands"
+        return _list(file, text, rules, remarks)  # under a title such as "My hands"
     return Found(table.source, table_steps(table, rules, remarks))
 
 
-def _list(file: File, text: Text | None, rules: Rules) -> Found:
+def _list(file: File, text: Text | None, rules: Rules, remarks: Remarks) -> Found:
     source, rows = (text.source, partial(_lines, text)) if text else _only_sheet(file)
-    return Found(source, _listed(source, rows, rules))
+    return Found(source, _listed(source, rows, rules, remarks.notes))
 
 
 def _only_sheet(file: File) -> tuple[str, Callable[[], Rows]]:
@@ -83,7 +84,9 @@ def _lines(text: Text) -> Rows:
             yield number, ANY_SEPARATOR.split(_LIST_MARK.sub("", line))
 
 
-def _listed(source: str, rows: Callable[[], Rows], rules: Rules) -> Iterator[Step]:
+def _listed(
+    source: str, rows: Callable[[], Rows], rules: Rules, notes: list[str]
+) -> Iterator[Step]:
     """Yield the hand or total on each line, perhaps under a title."""
     sizes, lone = Memo(lambda text: card_count(split_total(text)[0])), Memo(is_total)
     # Where a hand starts with one card, a lone number among hands is a card too.
@@ -94,9 +97,11 @@ def _listed(source: str, rows: Callable[[], Rows], rules: Rules) -> Iterator[Ste
     for line, cells in rows():
         cells = [text for cell in cells if (text := cell.strip().strip('"'))]
         text = " ".join(cells)
-        if text in ("", "[", "]") or ROUND.fullmatch(text.strip(" -=*")):
+        if text in ("", "[", "]") or (text[0] not in _STARTS_OF_CARDS and is_marker(text)):
             continue
-        if not (started or lone[text] or sizes[text] or reader.mentions_play(text)):
+        if not (started or lone[text] or sizes[text] or not reader.is_a_title(text)):
+            if reader.mentions_play(text):
+                notes.append(f"Line {line}, {quoted(text)}, is taken for a title.")
             if len(cells) > 1 and all(cell.isidentifier() for cell in cells):
                 raise _no_header(source)
             titled = True
@@ -108,7 +113,9 @@ def _listed(source: str, rows: Callable[[], Rows], rules: Rules) -> Iterator[Ste
             fault = "This line has several columns. Add a header that names them, such as"
             yield Step(line, "", UNREADABLE, fault=f'{fault} "player,cards,total".')
         elif not (sizes[words[0]] or sizes[text] or lone[text]) and words[0].rstrip(":").isalpha():
-            yield Step(line, "", UNREADABLE, fault=cannot_read(text))
+            # One word may be a slip for "bust".
+            if len(words) == 1 or "bust" in text.lower() or reader.mentions_play(text):
+                yield Step(line, "", UNREADABLE, fault=cannot_read(text))
         elif not several and lone[text] and not (one_card and sizes[text] == 1):
             yield Step(line, "", total=text)
         else:

@@ -27,6 +27,9 @@ _USUAL = re.compile(
 )
 _ANY_CARDS = "2S 2H"
 _LISTED = re.compile("(?!WN?$)[CcNQzZ?,]*W?[CcNQzZ?,]*")  # cards, of which one may be garbled
+_ARTICLE = re.compile(rf"^the (?=(?:{'|'.join(SHOWS_ONE_CARD)}|player)$)", re.IGNORECASE)
+# Numbers that stand apart from each other and from any label, as in "Week 12".
+_TITLE = re.compile("(?!.*(?:[ZQz?]|[CcN],?[CcN]|(?:[HUDGT].{0,2}|[:=-])[CcN])|[CN].?$).*")
 _COMMENT = re.compile("# |//")
 _TALLY = re.compile(r"(?<!hand)(?<!cards): [0-9]+-[0-9]+$")  # of games won, perhaps
 _HALF = re.compile(r"(\b(?:on|at) [0-9]+),5\b")
@@ -62,7 +65,7 @@ class LineReader:
                 elif given:  # one heading, such as "cards", may be the header of a list
                     told += 0.5 if _HEADING.search(self.unmarked[lines[at]]) else 1
                     if card_count(given[0].cards or given[0].drew) > 1:
-                        holders += [clause.name] * bool(clause.name)
+                        holders += [_ARTICLE.sub("", clause.name)] * bool(clause.name)
                         self.deals_whole |= not _deals(clause.name)
                         self.labelled |= given[0].form == TOLD and not _deals(clause.name)
         for name in sorted(holders, key=len):
@@ -81,8 +84,12 @@ class LineReader:
                 yield from self._line(number, _with_cards(text, cards), remarks)
 
     def mentions_play(self, line: str) -> bool:
-        """Whether a line has a card or a total, and so cannot be a title."""
+        """Whether a line has a card or a total."""
         return any(map(self._has_values, self.parsed[unmarked(line)].clauses))
+
+    def is_a_title(self, line: str) -> bool:
+        """Whether a line above the first hand cannot be one, though it may have a number."""
+        return all(_is_a_title(c) and not c.steps for c in self.parsed[unmarked(line)].clauses)
 
     def _unmarked(self, line: str) -> str:
         text = unmarked(line)
@@ -144,6 +151,8 @@ class LineReader:
             if name is not None:
                 for step in clause.steps:
                     yield self._step(number, name, step)
+            elif not self.begun and self._has_values(clause) and _is_a_title(clause):
+                remarks.notes.append(f"Line {number}, {quoted(text)}, is taken for a title.")
             elif self._is_play(clause, text):
                 yield self._fault(number, text, clause)
             elif not self.labelled and re.match("W+N?:", clause.shape) and self._named(clause):
@@ -154,7 +163,8 @@ class LineReader:
     def _player(self, clause: Clause) -> str | None:
         """Return whose steps these are, or None if they cannot be taken as anyone's."""
         name, shape, steps = clause.name, clause.shape, clause.steps
-        alias = {"you": "player", "player": "you"}.get(name.casefold(), "")
+        name = _ARTICLE.sub("", name)
+        alias = {"you": "player", "player": "you"}.get(name.casefold(), f"the {name.casefold()}")
         if known := self.players.get(name.casefold()) or self.players.get(alias):
             return known
         first = steps[0]
@@ -302,6 +312,14 @@ def cannot_read(text: str) -> str:
     )
 
 
+def _is_a_title(clause: Clause) -> bool:
+    suited = any(
+        k == "C" and (len(w) == 2 or not w.isalpha())
+        for w, k in zip(clause.words, clause.shape, strict=True)
+    )
+    return bool(_TITLE.fullmatch(clause.shape)) and not suited
+
+
 def _headed(heading: str, below: list[str]) -> str:
     return f"{heading.rstrip(': ')}: {', '.join(below)}" if below else heading
 
@@ -311,4 +329,4 @@ def _with_cards(text: str, cards: str) -> str:
 
 
 def _deals(name: str) -> bool:
-    return name.casefold() in SHOWS_ONE_CARD
+    return _ARTICLE.sub("", name).casefold() in SHOWS_ONE_CARD

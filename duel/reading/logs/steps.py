@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import chain, compress, islice
+from itertools import chain, compress, groupby, islice, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from duel.reading.logs.cells import (
     CardReader,
     Entry,
     Memo,
+    card_count,
     split_total,
     stated_total as total_in,
 )
@@ -39,6 +40,7 @@ MOVES = {
 _MOVE = re.compile("|".join(f"({words})" for words in MOVES.values()))
 _ENTRY = itemgetter(slice(6))
 _MOST_CACHED = 50_000
+_SAMPLE_OF_SHOWINGS = 300
 _LOOK_AHEAD = 1_000
 FINAL = "final"  # the action of a step that shows a hand for the last time
 UNREADABLE = "\ufffd"  # stands for the part of some cards or a total that made no sense
@@ -119,12 +121,31 @@ def finished_hands(steps: Iterable[Step], reader: CardReader, remarks: Remarks) 
         )
         scores = any(fields["form"]) and "" in fields["cards"]
         moves = any(fields["drew"]) or any(fields["action"]) or any(fields["fault"])
-        if len(rounds) > len(set(rounds)) or scores or moves:
+        if (
+            len(rounds) > len(set(rounds))
+            or scores
+            or moves
+            or (not whole and _showings(batch) > 1)
+        ):
             yield from _Joiner(reader, remarks, batch).hands(chain(whole, batch, steps))
             return
         yield from map(_ENTRY, whole)
         whole = batch  # held back, since the next batch may add to its last hands
     yield from map(_ENTRY, whole)
+
+
+def _showings(steps: list[Step]) -> int:
+    """Return how many times a program prints most hands, as at the deal and then in a summary."""
+    told = [s for s in steps[:_SAMPLE_OF_SHOWINGS] if s.form and (s.cards or s.action or s.drew)]
+    players = Counter(s.player for s in told if plain(s.player) not in SHOWS_ONE_CARD)
+    busiest = max(players, key=players.__getitem__, default="")
+    shown = groupby(step.cards.strip() for step in told if step.player == busiest)
+    runs = [(card_count(cards), len(list(run))) for cards, run in shown]
+    # Only a deal that another deal follows, with no move or further card between, is in doubt.
+    lengths = Counter(length for (size, length), (after, _) in pairwise(runs) if size == after == 2)
+    if max(lengths[2], lengths[3]) <= max(2, lengths[1]):
+        return 1
+    return 2 if lengths[2] >= lengths[3] else 3
 
 
 @dataclass(slots=True)
@@ -141,6 +162,7 @@ class _Hand:
     final: bool = False
     grown: bool = False  # by a card since it was first shown
     shown_again: bool = False  # after a stand: a summary, or else an equal deal
+    showings: int = 0  # of its cards as they are
     halves: int = 0  # of a split, which are still to come
 
     def entry(self) -> Entry:
@@ -165,10 +187,23 @@ class _Joiner:
         self.after_a_stray: set[str] = set()  # players whose last line was a fault in no hand
         self.stepwise = False  # some hit has been followed by what it led to
         self._survey(sample)
+        if self.showings > 1:
+            remarks.notes.append(f"Most hands are shown {self.showings} times, and count once.")
 
     def _survey(self, sample: list[Step]) -> None:
         """Settle for the whole log what one line cannot show."""
-        moves = sum(bool(step.action or step.drew) for step in sample)
+        # A move on a line such as "Ann: 10 7, stand" says nothing of how other lines relate.
+        alone = {step.line for step in sample if step.form == BARE and step.cards}
+        moves = sum(
+            bool(
+                step.drew
+                or step.action == FINAL
+                or {"hit", "stand"} & {*(self.moves[step.action] or ())}
+            )
+            for step in sample
+            if step.line not in alone
+        )
+        self.showings = _showings(sample)
         self.has_cards = any(step.cards or step.drew for step in sample)
         self.tells_moves = 20 * moves >= len(sample)
         latest: dict[str, Step] = {}
@@ -197,7 +232,12 @@ class _Joiner:
         self.bare_are_scores = 2 * sum(agreeing) > len(agreeing) and (labelled or sum(agreeing) > 4)
 
     def hands(self, steps: Iterable[Step]) -> Iterator[Entry]:
+        before = Step(0, "")
         for step in steps:
+            if step.fault and self.tells_moves and not (step.form or step.cards or step.round):
+                # Nothing is left of this row, so it may be part of the hand above it.
+                step = step._replace(player=step.player or before.player, round=before.round)
+            before = step
             key = step.player.strip().casefold()
             hand = self.open.get(key)
             first, step = step, self._as_meant(hand, step) if step.drew and step.form else step
@@ -322,6 +362,8 @@ class _Joiner:
             return lone in self._in_deck(shown) and (self.start > 1 or self.tells_moves)
         if len(held) < self.start and not hand.spoiled:
             return not stood and not self._beyond(held, shown)
+        if hand.showings < self.showings and whole and shown == held and not hand.move:
+            return True
         if not (self.tells_moves or one_round or hand.move == "hit"):
             return False
         missing = len(self._beyond(held, shown))
@@ -442,6 +484,7 @@ class _Joiner:
         if len(held) >= self.start:
             added = self._beyond(shown, held)
             if len(shown) == len(held) and not added:
+                hand.showings += 1
                 return ""
             if not (hand.move or step.action or step.drew or plain(step.player) in SHOWS_ONE_CARD):
                 self.remarks.count("Taken as the hand before, with a further card", step.line)
@@ -450,7 +493,7 @@ class _Joiner:
             elif self._in_deck(shown[: len(held)]) != self._in_deck(held):
                 text, shown = f"{hand.text} {min(added)}", (*held, min(added))
             hand.grown = True
-        hand.text, hand.cards, hand.total = text, shown, ""
+        hand.text, hand.cards, hand.total, hand.showings = text, shown, "", 1
         return fault if self._is_legible(step.cards) else ""
 
     def _take_total(self, hand: _Hand, step: Step, total: str) -> None:

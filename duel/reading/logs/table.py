@@ -12,6 +12,7 @@ from duel.game.rules import Rules
 from duel.reading.cells import like_a_date, plain, without_decimals
 from duel.reading.logs.cells import BLANKS, NUMBERED, Memo, card_count, is_total, without_hidden
 from duel.reading.logs.columns import HOUSE, Column, column_named
+from duel.reading.logs.grammar import is_marker
 from duel.reading.logs.steps import UNREADABLE, Remarks, Step, moves_in, whole_step
 from duel.reading.tables.headed import HeadedTable
 from duel.reading.tables.sheet import Damaged, column_key
@@ -54,6 +55,8 @@ def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[
 
     unpadded, visible, lower = Memo(_unpadded).__getitem__, Memo(without_hidden), Memo(plain)
     for line, cells in table.rows():
+        if cells[0][:1] in "RrGg-=" and is_marker(" ".join(cells)):
+            continue
         cells.append("")
         empty = 0
         for owner, house, pick, joined, marks in readers:
@@ -73,7 +76,7 @@ def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[
                     field = 2 if word == "bust" else 6
                     row[field] = f"{row[field]} {word}".strip()
             if isinstance(cells, Damaged):
-                row[1], fault = f"{row[1]} {UNREADABLE}", cells.cause
+                row[1], fault = row[1] and f"{row[1]} {UNREADABLE}", cells.cause
             elif joined and "\n\n" in row[1]:
                 fault = "There is an empty place between two of these cards."
             elif not row[1] and any(lower[cell] in _SUMMARIES for cell in cells[:2]):
@@ -235,7 +238,7 @@ class _Layout:
 
     def marks(self, owner: str, fields: list[list[int]]) -> list[tuple[int, tuple[str, ...], str]]:
         """Return each column that may mark a bust, a double or the like, how, and which."""
-        found = []
+        found: list[tuple[int, tuple[str, ...], str]] = []
         last_row_only = fields[5] or fields[6]  # there, each row may repeat the hand's result
         for at in self.places(owner, "foul") + self.places(owner, "outcome") * (not last_row_only):
             named = re.search("bust|double|split|surrender", plain(self.table.header[at]))
