@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from duel.agents.observing import Numbers, Observer
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import StrategyLike, checked_rules, resolve_one
+from duel.analyses.many_tables import all_playing, valuing_table
 from duel.analyses.rank import exploitability
 from duel.analyses.rivals import one_in_other_seats
 from duel.basics.arrays import Array
@@ -25,6 +26,7 @@ from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, Seat, other_seat, seat_named
 from duel.game.seen import Seen
 from duel.game.state import STAND
+from duel.many.replies import best_edges, scores_of, standard_error
 from duel.strategies.function import Hand
 from duel.strategies.policy import Strategy, detail_needed
 
@@ -49,6 +51,11 @@ class AgentScore(Shown):
     exploitability: float | None
     mistakes: tuple[AgentMistake, ...]  # the costliest first
     strategy: Strategy  # pass it wherever a strategy is named
+    exact: bool = True  # or else simulated, and then the rest are given
+    stderr: float | None = None  # of `edge`
+    best_edge_stderr: float | None = None
+    hands: int | None = None  # the deals of the other seats
+    seed: int | None = None
 
 
 def score_agent(
@@ -80,16 +87,31 @@ def score_agent(
 
     player = Strategy("agent", resolve_one(stands, rules, mine).parts)
     rival, engine = one_in_other_seats(against, rules, mine), engine_for(rules)
-    edge, two = float(engine.edges(mine, [player], rival)[0]), rules.players == 2
+    if two := rules.players == 2:
+        edges, best = engine.edges(mine, [player], rival), np.array([engine.best_edge(mine, rival)])
+    else:  # by batch, as the table may be simulated
+        others = all_playing(rules, mine, rival)
+        table = valuing_table(rules, [player, *others])
+        edges, best = scores_of(table, mine, [player], others)[0], best_edges(table, mine, others)
     if isinstance(agent, Mapping) and chances and not any(key in agent for key in chances):
         _refuse_unused(agent, observer, mine, max(chances))
-    return AgentScore(
+    score = AgentScore(
         rules=rules,
-        edge=edge,
-        best_edge=engine.best_edge(mine, rival),
+        edge=float(edges.mean()),
+        best_edge=float(best.mean()),
         exploitability=exploitability(player, rules=rules, seat=ORDINALS[mine]) if two else None,
         mistakes=_mistakes(observer, mine, player, rival) if two else (),
         strategy=player,
+    )
+    if two or not table.deals:
+        return score
+    return replace(
+        score,
+        exact=False,
+        stderr=float(standard_error(edges)),
+        best_edge_stderr=float(standard_error(best)),
+        hands=table.deals,
+        seed=table.seed,
     )
 
 

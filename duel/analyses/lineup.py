@@ -192,12 +192,6 @@ def paired(hard: Iterable[Points], soft: Iterable[Points]) -> list[Strategy]:
     return [limit_strategy(Limit(*pair), paired=True) for pair in product(hard, soft)]
 
 
-def pairs(rules: Rules, centre: Callable[[], Points]) -> list[Strategy]:
-    """The hard/soft pairs of the limits around one."""
-    totals = around([centre()], 20, rules)
-    return paired(totals, totals) if rules.soft_cards else limits(rules.limits)
-
-
 def best_pair(rules: Rules, limit: Points, scores: Scores, slow: bool = False) -> Strategy:
     """The hard/soft pair that scores most, given the `limit` that does.
 

@@ -18,7 +18,7 @@ from duel.game.seen import Seen
 def advise_at_table(
     rules: Rules, seat: Seat, against: StrategyLike, held: Cards | Total, seen: Seen
 ) -> Advice:
-    rules, others, name, notes = opponents_of(against, rules, seat)
+    others, name, notes = opponents_of(against, rules, seat)
     adviser = ManyAdviser(rules, seat, others, name, only=seen)
     advice = adviser.advise(held, seen)
     if len(columns := adviser.columns(seen)) > 1:

@@ -21,7 +21,6 @@ _MOST_HANDS_TO_TRY = 1_000  # with more, a search that fails takes seconds for f
 class Opponents(NamedTuple):
     """`notes` say if they are not the opponents that were asked for."""
 
-    rules: Rules
     others: list[Strategy]  # the other seats, in order
     name: str
     notes: tuple[str, ...]
@@ -33,7 +32,7 @@ def opponents_of(against: StrategyLike, rules: Rules, seat: Seat) -> Opponents:
     seats = other_seats(rules, seat)
     if not is_optimal(against) or _has_optimal(rules):
         others = [in_seat(resolve_one(against, rules, other), other) for other in seats]
-        return Opponents(rules, others, others[0].name, ())
+        return Opponents(others, others[0].name, ())
     lacking = (
         f"No equilibrium over all strategies is at hand for {rules.players} players under these "
         "rules, so in place of optimal the others play"
@@ -48,7 +47,7 @@ def opponents_of(against: StrategyLike, rules: Rules, seat: Seat) -> Opponents:
             f"{lacking} {_NEAR_OPTIMAL}: the {'charts' if near else 'limits'} that are best with "
             "separate decks, here played from the shared one."
         )
-        return Opponents(rules, others, _NEAR_OPTIMAL, (note,))
+        return Opponents(others, _NEAR_OPTIMAL, (note,))
     seated = equilibrium_limits(rules)
     others = [seated[other] for other in seats]
     if len({other.name for other in others}) == 1:
@@ -56,7 +55,7 @@ def opponents_of(against: StrategyLike, rules: Rules, seat: Seat) -> Opponents:
     else:
         name = "the equilibrium limits"
         limits = "; ".join(f"{seated[other].name} in the {ORDINALS[other]} seat" for other in seats)
-    return Opponents(rules, others, name, (f"{lacking} the equilibrium among limits: {limits}.",))
+    return Opponents(others, name, (f"{lacking} the equilibrium among limits: {limits}.",))
 
 
 def _has_optimal(rules: Rules) -> bool:

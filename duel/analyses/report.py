@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 import numpy as np
 
 from duel.analyses.advisers.hidden import Adviser
-from duel.analyses.advisers.many import ManyAdviser
+from duel.analyses.advisers.many import Errors, ManyAdviser
 from duel.analyses.equilibria.equilibrium import equilibrium
 from duel.analyses.equilibria.many import ManyEquilibrium, over_all_at_table
 from duel.analyses.equilibria.result import Equilibrium
@@ -20,6 +20,7 @@ from duel.analyses.lineup import (
     solved,
 )
 from duel.analyses.many_opponents import opponents_of
+from duel.analyses.many_tables import simulation_note, valuing_table
 from duel.analyses.matrix import Matrix, tabulate
 from duel.analyses.pairings import why_dealt
 from duel.analyses.rivals import in_other_seats, rival_for
@@ -65,6 +66,7 @@ class AdviceTable:
     hit: Array  # with `bust`, 0 where the rules allow no more cards
     bust: Array
     left_out: str  # which hands are covered, if not all
+    errors: Errors | None = None  # where the figures are simulated
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -189,7 +191,9 @@ def _solved_at_table(rules: Rules, gaps: list[str]) -> tuple[ManyEquilibrium | N
         )
         return None, range(0)
     if rival.notes:
-        gaps.append(" ".join(["There is no optimal chart. About the adviser:", *rival.notes]))
+        table = valuing_table(rules)
+        notes = [*rival.notes, *([simulation_note(table)] if table.deals else [])]
+        gaps.append(" ".join(["There is no optimal chart. About the adviser:", *notes]))
         return None, range(rules.players)
     return over_all_at_table(rules, fractions=False), range(rules.players)
 
@@ -224,8 +228,8 @@ def _no_adviser(against_optimal: bool) -> str:
 def advice_table(rules: Rules, seat: Seat) -> AdviceTable:
     adviser: Adviser | ManyAdviser
     if rules.players > 2:
-        asked, others, name, _ = opponents_of("optimal", rules, seat)
-        adviser = ManyAdviser(asked, seat, others, name)
+        others, name, _ = opponents_of("optimal", rules, seat)
+        adviser = ManyAdviser(rules, seat, others, name)
         hands, sights, own = adviser.hands, tuple(adviser.sights), None  # no one tosses a coin
     else:
         playbooks = solved(rules).playbooks
@@ -236,6 +240,9 @@ def advice_table(rules: Rules, seat: Seat) -> AdviceTable:
     chooses = hands.chooses[listed, None]
     level = figures.possible & (np.abs(figures.hit - figures.stand) < LEVEL)
     whose = "" if rules.symmetric else f" in the {ORDINALS[seat]} seat"
+    errors = None
+    if isinstance(adviser, ManyAdviser) and adviser.table.deals:
+        errors = adviser.errors(listed, range(len(sights)))
     return AdviceTable(
         seat=ORDINALS[seat],
         hands=hands,
@@ -248,6 +255,7 @@ def advice_table(rules: Rules, seat: Seat) -> AdviceTable:
         stand=figures.stand,
         hit=figures.hit * chooses,
         bust=figures.bust * chooses,
+        errors=errors,
         left_out=covered
         and f"To keep the page small, the adviser{whose} covers {covered}. For the others, run: "
         "duel advise CARDS",

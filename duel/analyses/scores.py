@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.analyses.lineup import Strategies, gathered, line_up, resolve
-from duel.analyses.pairings import each_seat, seat_pairings, why_dealt
+from duel.analyses.pairings import each_seat, seat_pairings, seats_are_alike, why_dealt
 from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.payoffs import Payoffs
@@ -30,9 +30,10 @@ class Dealt(NamedTuple):
 
     @property
     def note(self) -> str:
+        error = f"The standard error of an edge is at most {self.stderr.max():.2%}."
         return (
             f"These figures are dealt, not exact: {self.hands:,} hands each, with seed "
-            f"{self.seed}. The standard error of an edge is at most {self.stderr.max():.2%}. "
+            f"{self.seed}. {error if self.stderr.any() else 'Seats that are alike are even.'} "
             f"{self.reason}"
         )
 
@@ -56,12 +57,21 @@ def scores(
     `hands` and `seed` matter only if the figures are dealt.
     """
     _check_options(hands, seed)
+    own, fields = [in_seat(player, seat) for player in players], fields_of(rules, seat, opponents)
+    # Where all the seats play alike under rules that favour none, each has an edge of exactly 0.
+    even = np.zeros((len(own), len(fields)), dtype=bool)
+    if rules.players > 2:
+        even[:] = [[_like(rules, [one, *field], 0).all() for field in fields] for one in own]
     if not (reason := _why_dealt(rules, [*players, *opponents], fractions)):
-        return Scores(seat_pairings(rules, seat, players, opponents, fractions=fractions), None)
-    own = [in_seat(player, seat) for player in players]
-    tallies, played, seed = _deal(rules, seat, own, fields_of(rules, seat, opponents), hands, seed)
-    figures, stderr = tallied(rules, tallies[:, :, seat])
-    return Scores(figures, Dealt(stderr, played, seed, reason))
+        figures = seat_pairings(rules, seat, players, opponents, fractions=fractions)
+        if not fractions:
+            figures = figures._replace(edge=np.where(even, 0.0, figures.edge))
+        return Scores(figures, None)
+    tallies, played, seed = _deal(rules, seat, own, fields, hands, seed)
+    pooled = np.where(even[..., None], tallies.sum(axis=2), tallies[:, :, seat])
+    figures, stderr = tallied(rules, pooled)
+    edge, stderr = np.where(even, 0.0, (figures.edge, stderr))
+    return Scores(figures._replace(edge=edge), Dealt(stderr, played, seed, reason))
 
 
 def seat_scores(
@@ -74,11 +84,28 @@ def seat_scores(
     """As `scores`, but as [seat], when each seat plays its own strategy."""
     _check_options(hands, seed)
     seated = [in_seat(strategy, seat) for seat, strategy in enumerate(seated)]
+    alike = np.array([_like(rules, seated, seat) for seat in range(rules.players)])
     if not (reason := _why_dealt(rules, seated, fractions)):
-        return Scores(each_seat(rules, seated, fractions), None)
+        figures = Payoffs(*(x[alike.argmax(axis=1)] for x in each_seat(rules, seated, fractions)))
+        if alike.all() and not fractions:
+            figures = figures._replace(edge=np.zeros(rules.players))
+        return Scores(figures, None)
     tallies, played, seed = _deal(rules, FIRST, seated[:1], [seated[1:]], hands, seed)
-    figures, stderr = tallied(rules, tallies[0, 0])
+    figures, _ = tallied(rules, alike @ tallies[0, 0])
+    if alike.all():
+        figures = figures._replace(edge=np.zeros(rules.players))
+    # Seats that are alike share their hands. Their mean is at least as precise as one of them, and
+    # as the other seats' sum, which is minus theirs.
+    _, single = tallied(rules, tallies[0, 0])
+    stderr = np.minimum(alike @ single, ~alike @ single) / alike.sum(axis=1)
     return Scores(figures, Dealt(stderr, played, seed, reason))
+
+
+def _like(rules: Rules, seated: Sequence[Strategy], seat: Seat) -> Array:
+    """Which seats must get the same figures as this one, at a table of three or more."""
+    if rules.players == 2 or not seats_are_alike(rules, seated):
+        return np.array([other == seat for other in range(len(seated))])
+    return np.array([each.parts == seated[seat].parts for each in seated])
 
 
 def fields_of(rules: Rules, seat: Seat, opponents: Sequence[Strategy]) -> list[list[Strategy]]:

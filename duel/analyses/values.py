@@ -163,7 +163,7 @@ def _source_at_table(rules: Rules, seat: Seat, against: StrategyLike, wanted: Se
     from duel.analyses.many_opponents import opponents_of
     from duel.analyses.many_tables import simulation_note
 
-    rules, others, name, notes = opponents_of(against, rules, seat)
+    others, name, notes = opponents_of(against, rules, seat)
     is_one_sight = wanted.bust or wanted.total is not None
     adviser = ManyAdviser(rules, seat, others, name, only=wanted if is_one_sight else None)
     if len(adviser.leads) > len(adviser.sights):

@@ -163,7 +163,7 @@ def fit(
     player: Annotated[str | None, text_flag("NAME", "Fit this player only.")] = None,
     seat: Annotated[str | None, text_flag("first|second", "Where the logged player sits.")] = None,
     skip_bad: Annotated[
-        bool, typer.Option("--skip-bad", help="Pass over impossible hands, and count them.")
+        bool, typer.Option("--skip-bad", help="Leave out bad hands, and count them.")
     ] = False,
     eleven: Annotated[str | None, text_flag("ace|jack", "What a card written as 11 is.")] = None,
     order: Annotated[

@@ -120,6 +120,7 @@ def test_a_bot_names_its_chart_without_the_folders(cli, folder, form):
         "export --out out.py",
         "matrix --out out.md",
         "matrix --out out.nfg",
+        "matrix --fractions --out out.nfg",
         "matrix --plot out.svg",
         "respond --plot out.svg",
         "report out.html --hands 100 --decks inf",

@@ -183,3 +183,11 @@ def test_the_solved_game_plays_the_same_once_saved(saved, changes):
     edges = np.asarray(matrix(*sides, rules=rules).edge)
     assert edges[0] == pytest.approx(edges[1], abs=1e-14)
     assert edges[:, 0] == pytest.approx(edges[:, 1], abs=1e-14)
+
+
+@pytest.mark.parametrize(("cell", "name"), [("total 19", "seen"), ("Second", "seat")])
+def test_a_condition_under_an_unknown_name_is_refused(cell, name, tmp_path):
+    path = tmp_path / "chart.csv"
+    path.write_text(f"hand,stand,when\nany,hit,\nhard 17+,stand,{cell}\n")
+    with pytest.raises(duel.DuelError, match=f'line 3.*Name that column "{name}"'):
+        duel.matrix(path, 17)

@@ -17,7 +17,11 @@ HERE = Path(__file__).parent
 PROSE = dict.fromkeys(("notes", "answer", "prior", "presets"), SHAPE)  # wording may change
 
 # Figures that the release had wrong, as the changelog says. Other tests hold the right ones.
-CORRECTED = {}
+CORRECTED = {
+    "casino indices --decks 1": SHAPE,
+    "casino indices --decks 1 --indices indices.txt": SHAPE,
+}
+DEALT_AGAIN = ("casino.json",)  # checkpoints that were played by those figures
 
 
 def pinned(name):
@@ -104,8 +108,10 @@ def test_a_call_keeps_its_value(call):
 def test_a_stored_file_opens_whole(stored, answer, tmp_path):
     shutil.copy(stored, tmp_path)
     line = usage.STORED[stored.name][1].format(stored.name)
-    tolerance = FITTED if line.startswith("fit") else EXACT
-    check_kept(ANSWERS[stored.name], answer(line), CORRECTED.get(stored.name, tolerance))
+    expected = ANSWERS[stored.name]
+    if stored.name in DEALT_AGAIN:
+        expected = answer(line.replace(f"--checkpoint {stored.name}", "--seed 5"))
+    check_kept(expected, answer(line), FITTED if line.startswith("fit") else EXACT)
 
 
 @pytest.mark.parametrize("name", usage.BOTS)

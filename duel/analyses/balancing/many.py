@@ -29,7 +29,7 @@ class TableSummary(GameSummary):
 
 
 def table_summary(name: str, rules: Rules, careless: "StrategyLike | None") -> TableSummary:
-    rules, others, plays, notes = opponents_of("optimal", rules, FIRST)
+    others, plays, notes = opponents_of("optimal", rules, FIRST)
     first = others[0] if rules.symmetric else opponents_of("optimal", rules, SECOND).others[0]
     seated, solved = [first, *others], plays == "optimal"
     everyone = BySeat(plays, first.parts, tuple(seated))

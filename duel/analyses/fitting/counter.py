@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from duel.analyses.lineup import best_limits, limits, pairs, resolve_one
+from duel.analyses.lineup import best_limits, best_pair, hard_and_soft, limits, resolve_one
 from duel.analyses.rank import exploitability
 from duel.analyses.replies.respond import respond
 from duel.basics.arrays import Array
@@ -15,11 +15,10 @@ from duel.exact.plans import make_plans
 from duel.exact.replies import standing_values, values_of
 from duel.game.deck import points_of
 from duel.game.seats import SEAT_NAMES, SECOND, Seat, other_seat
-from duel.game.seen import NOTHING
 from duel.opponents.belief import LEVELS, Estimate
-from duel.solver.charting import Playbook
-from duel.strategies.chart import Chart, Row, Totals
+from duel.solver.charting import Playbook, limit_in_turns
 from duel.strategies.policy import Strategy
+from duel.strategies.totals import Limit
 
 FEWEST_HANDS = 30  # below this, the prior says as much as the log does
 WORTH_HAVING = 1e-4  # a smaller gain over optimal is not worth any risk
@@ -31,7 +30,8 @@ class Counterplay:
     """Edges are averages over all the players who might have made the hands.
 
     In a game of turns nothing is solved: the reply is the simple rule, the `baseline` is the best
-    limit against good limits, and the figures that need `optimal` are None.
+    limit against good limits, and the figures that need `optimal` are None. The reply also
+    draws wherever what shows makes standing a certain loss, which its edge leaves out.
     """
 
     seat: str
@@ -57,7 +57,8 @@ def counter(
     rules = game.rules
     if rules.in_turns:
         simple, baseline = _best_simple(game, seat, possible), str(best_limits(rules)[seat])
-        reply = _as_playbook(game, seat, resolve_one(simple, rules, seat))
+        limit = Limit(*hard_and_soft(resolve_one(simple, rules, seat)))
+        reply = limit_in_turns("reply", game, seat, limit)
     else:
         response = respond(typical, rules=rules, seat=SEAT_NAMES[seat])
         reply, baseline = replace(response.strategy, name="reply"), "optimal"
@@ -103,28 +104,16 @@ def counter(
 def _best_simple(game: Game, seat: Seat, possible: Sequence[Strategy]) -> str:
     """The limit or hard/soft pair with the most edge, on average over the possible opponents."""
 
+    def means(players: list[Strategy]) -> Array:
+        return np.asarray(_edges(game, seat, players, possible).mean(axis=1))
+
     def best_of(players: list[Strategy]) -> tuple[str, float]:
-        edges = _edges(game, seat, players, possible).mean(axis=1)
+        edges = means(players)
         return players[edges.argmax()].name, float(edges.max())
 
     limit, limit_edge = best_of(limits(game.rules.limits))
-    pair, pair_edge = best_of(pairs(game.rules, lambda: points_of(limit)))
+    pair, pair_edge = best_of([best_pair(game.rules, points_of(limit), means)])
     return pair if pair_edge > limit_edge + WORTH_HAVING / 10 else limit
-
-
-def _as_playbook(game: Game, seat: Seat, simple: Strategy) -> Playbook:
-    """A limit or a pair with its chart, which can be shown and saved."""
-    hands, ((_, policy),) = game.hands[seat], simple.parts
-    live = hands.dealt & (hands.score <= game.rules.target)
-    columns = hands.high_aces > 0, hands.score, policy.stand(hands, NOTHING)
-    rule = tuple(
-        Row(Totals(bool(soft), points_of(total), points_of(total)), float(stand))
-        for soft, total, stand in np.unique(np.column_stack(columns)[live], axis=0).tolist()
-    )
-    chart = Chart(list(rule), has_seen=False, source="reply")
-    return Playbook(
-        "reply", simple.parts, seat=SEAT_NAMES[seat], rule=rule, exceptions=(), chart=chart
-    )
 
 
 def _edges(game: Game, seat: Seat, mine: list[Strategy], possible: Sequence[Strategy]) -> Array:

@@ -11,7 +11,7 @@ from duel.analyses.advisers.advice import Advice
 from duel.analyses.advisers.many import TooRareError
 from duel.analyses.lineup import StrategyLike
 from duel.analyses.playing.unjudged import Unjudged
-from duel.analyses.rivals import opposition_of, rival_for
+from duel.analyses.rivals import Rival, opposition_of, rival_for
 from duel.errors import DuelError
 from duel.exact.replies import ROUNDING
 from duel.game.cards import Cards, card_names
@@ -105,11 +105,15 @@ class Match:
     """
 
     def __init__(
-        self, against: StrategyLike, rules: Rules, seat: str = "first", seed: int | None = None
+        self,
+        against: "StrategyLike | Rival",
+        rules: Rules,
+        seat: str = "first",
+        seed: int | None = None,
     ) -> None:
         self.rules, self.seed = rules, checked_seed(seed)
         self.seat = seat_named(seat, rules.players)
-        rival = rival_for(against, rules, self.seat)
+        rival = against if isinstance(against, Rival) else rival_for(against, rules, self.seat)
         self.rival, self.notes = rival.strategy, rival.notes
         # Found now, so that an opponent too large to value is refused before any hand is played.
         judged = opposition_of(rival, self.seat)

@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 from duel.analyses.bots.bot import make_bot
 from duel.analyses.engines import engine_for
-from duel.analyses.lineup import best_limits, is_optimal, limits
+from duel.analyses.lineup import best_limits, is_optimal
 from duel.analyses.playing.play import Match
 from duel.analyses.rivals import Rival, rival_for
 from duel.app.door import blaming, named_strategy
 from duel.basics.status import announce
 from duel.errors import DuelError
+from duel.exact.game import Game
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, Seat, other_seat
+from duel.solver.charting import limit_in_turns
 from duel.strategies.policy import Strategy
 from duel.strategies.slips import slipping
+from duel.strategies.totals import Limit
 
 # The share of the stake that a bot gives up each hand. The first level is the default.
 LEVELS = {"medium": 0.05, "easy": 0.15, "hard": 0.02, "perfect": 0.0}
@@ -39,17 +42,18 @@ class Opponent(NamedTuple):
 def opponent_for(setup: Setup) -> Opponent:
     """It may solve the game, so call it in a worker."""
     rules, seat, level, against = setup
+    rival: Strategy | Rival
     notes: tuple[str, ...] = ()
     if against and not is_optimal(against):
         with blaming("against"):
-            strategy = named_strategy(against, rules, other_seat(seat))
-        words = f"plays {strategy.name}"
+            rival = named_strategy(against, rules, other_seat(seat))
+        words = f"plays {rival.name}"
     else:
         best = _best_rival(rules, seat)
         with blaming("level"):
             strategy, words = _weakened(best, rules, seat, 0 if against else LEVELS[level])
-        notes = best.notes
-    match = Match(strategy, rules, ORDINALS[seat])
+        rival, notes = strategy if best.rules else best._replace(strategy=strategy), best.notes
+    match = Match(rival, rules, ORDINALS[seat])
     who = "The bot" if rules.players == 2 else "Each bot"
     return Opponent(match, f"{who} {words}.", tuple(dict.fromkeys(notes + match.notes)))
 
@@ -57,9 +61,13 @@ def opponent_for(setup: Setup) -> Opponent:
 def _best_rival(rules: Rules, seat: Seat) -> Rival:
     if rules.players > 2 or engine_for(rules).best_play():
         return rival_for("optimal", rules, seat)
-    (limit,) = limits([best_limits(rules)[other_seat(seat)]])
-    note = f"This game is too large to solve, so the bot goes by the best limit, {limit.name}."
-    return Rival(limit, rules, (note,))
+    limit = best_limits(rules)[other_seat(seat)]
+    note = (
+        "This game is too large to solve, so your choices are not judged. The bot goes by the "
+        f"best limit, {limit}, and draws on where your face-up cards are sure to beat it."
+    )
+    book = limit_in_turns(str(limit), Game(rules), other_seat(seat), Limit(limit, limit))
+    return Rival(book, None, (note,))
 
 
 def _weakened(best: Rival, rules: Rules, seat: Seat, loses: float) -> tuple[Strategy, str]:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from duel.analyses.matrix import Matrix
 from duel.basics.arrays import Grid
 from duel.basics.writing import write_file
+from duel.output.publishing import without_folders
 from duel.output.words.common import ratio
 
 _OPENSPIEL_MOST = 2**31 - 1  # it reads a fraction with a larger part as 0, and gives no error
@@ -16,7 +17,7 @@ _OPENSPIEL_MOST = 2**31 - 1  # it reads a fraction with a larger part as 0, and 
 
 def save_in_fractions(table: Matrix, path: Path) -> Matrix:
     """Write a table of fractions exactly, and return it with a note if OpenSpiel would misread."""
-    write_file(path, nfg_text(table.edge, "duel"))
+    write_file(path, nfg_text(without_folders(table.edge), "duel"))
     if all(max(abs(x.numerator), x.denominator) <= _OPENSPIEL_MOST for x in table.edge.array.flat):
         return table
     note = (

@@ -128,7 +128,8 @@ def _show_simple_reply(reply: Counterplay, rules: Rules) -> None:
     show_table(["you play", "edge", "95% interval"], rows)
     say(
         f"The reply gains {edge_words(reply.gain.value)} (95%: {interval_words(reply.gain)}). It "
-        "looks only at your own total. For one that also reads their cards and moves, give the "
-        f"best model to duel respond, with --seat {reply.seat} and these rules.",
+        "goes by your own total, unless what they show is sure to beat it. For one that reads "
+        f"their cards and moves, give the best model to duel respond, with --seat {reply.seat} and "
+        "these rules.",
         "",
     )

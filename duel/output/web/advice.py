@@ -16,6 +16,7 @@ from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS
 from duel.game.seen import Seen
+from duel.many.replies import is_too_close
 from duel.output.words.report import WHY_MIX
 from duel.output.words.rules import face_value, rules_options, with_rules
 
@@ -95,7 +96,12 @@ def _seat(table: AdviceTable, options: list[str]) -> dict[str, Any]:
         [_IMPOSSIBLE, _HIT, _STAND],
         _NO_CHOICE,
     )
+    simulated = {}
+    if errors := table.errors:  # whether it is too close to call, and then each figure's error
+        close = is_too_close(table.hit - table.stand, errors.stderr)
+        simulated["simulated"] = [_steps(close), *(_steps(each * _UNITS) for each in errors[1:])]
     return {
+        **simulated,
         "byCards": by_cards,
         "countsUpTo": int(hands.size.max()),
         "hands": [" ".join(str(points_of(number)) for number in key) for key in keys],

@@ -36,6 +36,9 @@ _SHORT = re.compile(
     r"(?P<before>[hs])[ _-]?(?P<totals>[0-9].*)|(?P<total>[0-9][0-9.+-]*) ?(?P<after>hard|soft|h|s)"
 )
 _BARE = re.compile(rf"({POINTS})(?:\+| ?(\.\.|-|to) ?({POINTS}))?")
+_CONDITION = re.compile(
+    rf"(?P<seat>{'|'.join(ORDINALS)})|(?P<seen>(no )?bust|total {POINTS}|[0-9]+ cards|cards [0-9].*)"
+)
 _HAND_FORMS = '"hard 16", "soft 13..17", "hard 17+", "any" or cards such as "A 2 5"'
 
 
@@ -45,6 +48,7 @@ def read_chart(path: FilePath, rules: Rules, seat: Seat) -> Chart:
     if table.unread():
         raise refusal(table.source, "the file holds a second chart. Put all the rows in one table")
     _check_decimal_commas(table)
+    _check_other_columns(table)
     hand_of, seen_of = cache(partial(_hand, rules)), cache(partial(_seen, rules))
     chance_of = cache(
         _chance if "stand" in plain(table.header[table.columns["stand"]]) else _action
@@ -167,6 +171,20 @@ def _action(cell: str) -> float:
 def _seen(rules: Rules, cell: str) -> Seen:
     seen = parse_seen(plain_points(cell), rules)
     return BUST if seen.bust else seen
+
+
+def _check_other_columns(table: HeadedTable) -> None:
+    """Refuse a sight or a seat under an unknown name, or its row would hold for every case."""
+    others = [at for at in range(len(table.header)) if at not in table.columns.values()]
+    for line, cells in table.rows() if others else ():
+        for at in others:
+            if found := _CONDITION.fullmatch(plain(cells[at])):
+                raise at_line(
+                    table.source,
+                    line,
+                    f"{quoted(cells[at].strip())} is under {quoted(table.header[at].strip())}, "
+                    f'which is not read. Name that column "{found.lastgroup}", or remove it.',
+                )
 
 
 def _check_decimal_commas(table: HeadedTable) -> None:
