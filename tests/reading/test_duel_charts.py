@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
+import duel
 from duel import Rules, matrix
 from duel.errors import DuelError
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND

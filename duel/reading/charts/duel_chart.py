@@ -37,7 +37,8 @@ _SHORT = re.compile(
 )
 _BARE = re.compile(rf"({POINTS})(?:\+| ?(\.\.|-|to) ?({POINTS}))?")
 _CONDITION = re.compile(
-    rf"(?P<seat>{'|'.join(ORDINALS)})|(?P<seen>(no )?bust|total {POINTS}|[0-9]+ cards|cards [0-9].*)"
+    f"(?P<seat>{'|'.join(ORDINALS)})"
+    rf"|(?P<seen>(no )?bust|total {POINTS}|[0-9]+ cards|cards [0-9].*)"
 )
 _HAND_FORMS = '"hard 16", "soft 13..17", "hard 17+", "any" or cards such as "A 2 5"'
 
