@@ -22,7 +22,8 @@ def main(trust_folder: bool = False) -> None:
         with exit_if_out_of_memory():
             from duel.cli import make_app
 
-            make_app("".join(sys.argv[1:2]))(prog_name="duel")
+            completing = "_DUEL_COMPLETE" in os.environ  # a shell asks what may come next
+            make_app(None if completing else sys.argv[1:])(prog_name="duel")
     except KeyboardInterrupt:  # while still loading
         sys.exit(INTERRUPTED)
     finally:

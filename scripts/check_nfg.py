@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -62,7 +62,7 @@ def checks(arguments: list[str], folder: Path) -> Iterator[tuple[str, bool]]:
         warned = any("OpenSpiel" in note for note in table["notes"])
         yield "OpenSpiel reads them, or duel warns", openspiel_agrees(exact, edge) != warned
     theirs.write_text(game.to_nfg())
-    ours = duel.equilibrium(matrix=theirs, fractions=True)
+    ours = cast(duel.TableEquilibrium, duel.equilibrium(matrix=theirs, fractions=True))
     yield "duel reads Gambit's file", bool((ours.matrix.array == in_gambit(game)[0]).all())
     solved = gambit.nash.lp_solve(game, rational=True).equilibria[0]
     yield "Gambit finds the same value", Fraction(solved.payoff("first")) == ours.value

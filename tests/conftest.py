@@ -76,7 +76,7 @@ def cli(tmp_path, monkeypatch):
 
     def run(line, *more, stdin=None):
         arguments = [*shlex.split(line), *map(str, more)]
-        app = make_app("".join(arguments[:1]))
+        app = make_app(arguments)
         result = CliRunner().invoke(app, arguments, stdin, catch_exceptions=False, prog_name="duel")
         return Run(result.exit_code, result.stdout, result.stderr)
 

@@ -10,8 +10,7 @@ from hypothesis import HealthCheck, settings, strategies as st
 
 from duel.errors import DuelError
 from duel.game.deck import points_between, points_of
-from duel.game.rule_values import SIGHTS
-from duel.game.rules import Rules
+from duel.game.rules import SIGHTS, Rules
 from duel.strategies.policy import Detail, Policy, Strategy
 from tests import literal
 

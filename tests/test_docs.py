@@ -16,10 +16,9 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from typer.main import get_command
 
 import duel
-from duel.cli import make_app
+from scripts import make_reference
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -113,18 +112,11 @@ def words_in_code(*names):
     return set(re.findall(r"[\w-]+", " ".join(re.findall(r"`([^`]*)`", text))))
 
 
-def names_under(group):
-    for name, command in group.commands.items():
-        yield name
-        for parameter in command.params:
-            yield from (flag for flag in parameter.opts if flag.startswith("--"))
-        if hasattr(command, "commands"):
-            yield from names_under(command)
-
-
-def test_the_reference_has_every_command_and_flag():
-    documented = words_in_code("commands.md", "rules.md")
-    assert not set(names_under(get_command(make_app()))) - documented
+@pytest.mark.parametrize("page", make_reference.PAGES, ids=lambda page: page.name)
+def test_the_tables_of_options_follow_their_declarations(page):
+    text = page.read_text(encoding="utf-8")
+    assert "make_reference.py -->\n| " in text
+    assert make_reference.remade(text) == text, "Run scripts/make_reference.py"
 
 
 def test_the_reference_has_every_public_name():

@@ -3,36 +3,38 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from duel.analyses.lineup import StrategyLike, checked_rules
-from duel.basics.checks import flag
+from duel.agents.observing import ObservesCards
+from duel.analyses.options import STANDARD, GameRules, Opponent, SeatName
+from duel.basics.options import checked
 from duel.errors import DuelError
-from duel.game.rules import Rules
 
 if TYPE_CHECKING:
     from duel.agents.every_seat import EverySeat
     from duel.agents.one_seat import OneSeat
 
 
-def env(rules: Rules | None = None, *, cards: bool = False) -> "EverySeat":
+@checked
+def env(rules: GameRules = STANDARD, *, cards: ObservesCards = False) -> "EverySeat":
     """A PettingZoo AEC environment of one hand. With `cards`, agents observe each card held."""
     _require("pettingzoo")
     from duel.agents.every_seat import EverySeat
 
-    return EverySeat(checked_rules(rules), flag("cards", cards))
+    return EverySeat(rules, cards)
 
 
+@checked
 def gym_env(
-    against: StrategyLike = "optimal",
-    rules: Rules | None = None,
+    against: Opponent = "optimal",
+    rules: GameRules = STANDARD,
     *,
-    seat: str | int = "first",
-    cards: bool = False,
+    seat: SeatName = "first",
+    cards: ObservesCards = False,
 ) -> "OneSeat":
     """A Gymnasium environment of one hand, in which every other seat plays `against`."""
     _require("gymnasium")
     from duel.agents.one_seat import OneSeat
 
-    return OneSeat(against, checked_rules(rules), seat, flag("cards", cards))
+    return OneSeat(against, rules, seat, cards)
 
 
 def _require(library: str) -> None:

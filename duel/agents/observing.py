@@ -1,11 +1,16 @@
 """What an agent observes: a few small whole numbers, which the exact engines can also ask about."""
 
+from typing import Annotated
+
+from duel.basics.options import Option, switch
 from duel.game.cards import Cards
 from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.seen import Seen, as_sight, shows_size
 
 Numbers = tuple[int, ...]
+
+ObservesCards = Annotated[bool, Option(switch, "Agents observe each card held.")]
 
 
 class Observer:

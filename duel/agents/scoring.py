@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from duel.agents.observing import Numbers, Observer
+from duel.agents.observing import Numbers, Observer, ObservesCards
 from duel.analyses.engines import engine_for
-from duel.analyses.lineup import StrategyLike, checked_rules, resolve_one
+from duel.analyses.lineup import resolve_one
 from duel.analyses.many_tables import all_playing, valuing_table
+from duel.analyses.options import STANDARD, GameRules, Opponent, SeatName
 from duel.analyses.rank import exploitability
 from duel.analyses.rivals import one_in_other_seats
 from duel.basics.arrays import Array
-from duel.basics.checks import flag
 from duel.basics.notebook import Shown
+from duel.basics.options import checked
 from duel.errors import DuelError, quoted
 from duel.exact.game import Game
 from duel.exact.hands import Hands
@@ -58,20 +59,20 @@ class AgentScore(Shown):
     seed: int | None = None
 
 
+@checked
 def score_agent(
     agent: Any,
-    against: StrategyLike = "optimal",
+    against: Opponent = "optimal",
     *,
-    rules: Rules | None = None,
-    seat: str | int = "first",
-    cards: bool = False,
+    rules: GameRules = STANDARD,
+    seat: SeatName = "first",
+    cards: ObservesCards = False,
 ) -> AgentScore:
     """Score a function, mapping or array that takes the environments' observations.
 
     For each it gives an action, a chance of hitting, or the values of the two actions.
     """
-    rules = checked_rules(rules)
-    mine, observer = seat_named(seat, rules.players), Observer(rules, flag("cards", cards))
+    mine, observer = seat_named(seat, rules.players), Observer(rules, cards)
     answer, chances = _answers(agent, observer), dict[Numbers, float]()
 
     def stands(hand: Hand) -> float:

@@ -3,16 +3,13 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from numbers import Real
+from typing import Annotated
 
 from duel.analyses.advisers.advice import Advice
 from duel.analyses.advisers.hidden import Adviser, check_question
-from duel.analyses.lineup import (
-    StrategyLike,
-    checked_rules,
-    is_optimal,
-    resolve_one,
-    solved_in_turns,
-)
+from duel.analyses.lineup import StrategyLike, is_optimal, resolve_one, solved_in_turns
+from duel.analyses.options import STANDARD, GameRules, Opponent, SeatBySight
+from duel.basics.options import Option, as_given, checked
 from duel.errors import DuelError, quoted
 from duel.exact.game import Game, is_kept
 from duel.game.cards import Cards, card_names, cards_text, parse_cards
@@ -29,15 +26,39 @@ _kept_game = lru_cache(maxsize=2)(Game)
 _kept_adviser = lru_cache(maxsize=2)(Adviser)
 
 
+@checked
 def advise(
-    cards: str | Points | Iterable[Points | str],
-    against: StrategyLike = "optimal",
+    cards: Annotated[
+        str | Points | Iterable[Points | str],
+        Option(
+            as_given("CARDS"),
+            "Your cards, such as 10 6; or a total: 16, soft 18.",
+            argument=True,
+            repeats=True,
+        ),
+    ],
+    against: Opponent = "optimal",
     *,
-    rules: Rules | None = None,
-    seat: str | None = None,
-    seen: str | None = None,
-    theirs: str | Points | Iterable[Points | str] = (),
-    moves: str | None = None,
+    rules: GameRules = STANDARD,
+    seat: SeatBySight = None,
+    seen: Annotated[
+        str | None,
+        Option(as_given("TEXT"), 'Such as "bust", "no bust, 3 cards", "total 18" or "cards 10 8".'),
+    ] = None,
+    theirs: Annotated[
+        str | Points | Iterable[Points | str],
+        Option(
+            as_given("CARDS"),
+            'With turns: their face-up cards in order, such as "5 2".',
+            repeats=True,
+        ),
+    ] = (),
+    moves: Annotated[
+        str | None,
+        Option(
+            as_given("MOVES"), "With turns: both players' moves so far, such as hit,stand or hs."
+        ),
+    ] = None,
 ) -> Advice:
     """Whether to draw on some cards, or on a total such as 16 or "soft 18".
 
@@ -45,7 +66,6 @@ def advise(
     dealt, `theirs` are the other player's face-up cards, and `moves` are both players' since the
     deal, such as "hit hit stand"; they are needed only where the cards do not tell them.
     """
-    rules = checked_rules(rules)
     held, face_up = _checked_hand(cards, rules), parse_cards(cards_text(theirs), rules.cards)
     if rules.in_turns and rules.players == 2:
         if seen:
@@ -73,7 +93,7 @@ def advise(
 
 
 def _position(
-    rules: Rules, seat: str | None, held: Cards | Total, theirs: Cards, moves: str | None
+    rules: Rules, seat: str | int | None, held: Cards | Total, theirs: Cards, moves: str | None
 ) -> tuple[Seat, Observation]:
     """The seat and what it knows. With no seat named, it is the first that the cards fit."""
     if isinstance(held, Total):
@@ -103,7 +123,7 @@ def _advise_in_turns(
     return TurnAdviser(solution[other_seat(seat)], rules, seat, solution[seat]).advise(observation)
 
 
-def seat_and_sight(seat: str | None, seen: str | None, rules: Rules) -> tuple[Seat, Seen]:
+def seat_and_sight(seat: str | int | None, seen: str | None, rules: Rules) -> tuple[Seat, Seen]:
     if not isinstance(seen, str | None):
         raise DuelError(f"seen must be text, such as {SEEN_FORMS}; not {quoted(seen)}.")
     sight = parse_seen(seen or "", rules)

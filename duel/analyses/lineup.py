@@ -34,29 +34,12 @@ Strategies: TypeAlias = "StrategyLike | Iterable[StrategyLike] | Mapping[str, St
 Scores = Callable[[list[Strategy]], Array | list[float]]  # a figure for each player; more is better
 
 MAX_STRATEGIES = 2_000
-DEFAULT_GAP, FINEST_GAP = 1e-4, 1e-8
+DEFAULT_GAP = 1e-4
 _MOST_SHOWN = 25
 _SHOWN_AROUND = 15
 _MOST_PAIRED = 50  # limits, for all their pairs to be scored
 _SCORED_AT_ONCE = 400
 _LEVEL = 1e-12
-
-
-def checked_rules(rules: Rules | None) -> Rules:
-    if rules is not None and not isinstance(rules, Rules):
-        raise DuelError(f"rules must be a duel.Rules, not {quoted(rules)}.")
-    return rules or Rules()
-
-
-def checked_gap(gap: object) -> float:
-    if gap is None:
-        return DEFAULT_GAP
-    if isinstance(gap, Real) and FINEST_GAP <= float(gap) < 1:
-        return float(gap)
-    raise DuelError(
-        f"gap must be a number such as 1e-4, below 1 and no finer than {FINEST_GAP:g}; "
-        f"not {quoted(gap)}."
-    )
 
 
 def gathered(given: Strategies) -> list[StrategyLike] | Mapping[str, StrategyLike]:
@@ -72,7 +55,7 @@ def is_optimal(item: object) -> bool:
     return isinstance(item, str) and item.strip().lower() == "optimal"
 
 
-def checked(
+def read_names(
     given: Strategies, rules: Rules, seat: Seat
 ) -> list[StrategyLike] | Mapping[str, StrategyLike]:
     """The strategies with every name and file read, so that a mistake is refused at once.
@@ -94,7 +77,7 @@ def checked_one(given: StrategyLike, rules: Rules, seat: Seat) -> StrategyLike:
 
 def resolve(given: Strategies, rules: Rules, seat: Seat) -> list[Strategy]:
     """The strategies named, in order and each once. A mapping gives them names of its own."""
-    items = checked(given, rules, seat)
+    items = read_names(given, rules, seat)
     if isinstance(items, Mapping):
         items = [
             Strategy(str(name), resolve_one(s, rules, seat).parts) for name, s in items.items()
@@ -263,7 +246,7 @@ def line_up(
     With none named and too many limits for a square, those shown give the same answers as all.
     Three or more players need `centres`: the limits that their equilibrium plays.
     """
-    opponents, given = checked(against, rules, SECOND), gathered(strategies)
+    opponents, given = read_names(against, rules, SECOND), gathered(strategies)
     notes: tuple[str, ...] = ()
     if not given and len(rules.limits) > _MOST_SHOWN and (rules.players > 2 or not opponents):
         if rules.players == 2:
@@ -316,12 +299,12 @@ def _too_many_limits(rules: Rules) -> NoReturn:
 def checked_sides(
     strategies: Strategies, against: Strategies, rules: Rules, seat: Seat
 ) -> tuple[Strategies, Strategies]:
-    """A seat's strategies, or else all the limits; and their opponents. Both are `checked`."""
-    opponents, given = checked(against, rules, other_seat(seat)), gathered(strategies)
+    """A seat's strategies, or else all the limits; and their opponents. Their names are read."""
+    opponents, given = read_names(against, rules, other_seat(seat)), gathered(strategies)
     if not given and rules.players > 2 and len(rules.limits) > _MOST_SHOWN:
         _too_many_limits(rules)
     given = given or [*limits(rules.limits)]
-    return checked(given, rules, seat), opponents or checked(given, rules, other_seat(seat))
+    return read_names(given, rules, seat), opponents or read_names(given, rules, other_seat(seat))
 
 
 def unused_sight(rules: Rules, second_players: list[Strategy]) -> tuple[str, ...]:

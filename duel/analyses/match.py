@@ -3,7 +3,7 @@
 import numpy as np
 
 from duel.basics.arrays import Array, Grid
-from duel.basics.checks import whole
+from duel.basics.options import refusal
 from duel.game.rules import Rules, check_two_players
 
 MAX_FIRST_TO = 10_000
@@ -11,12 +11,10 @@ MAX_IN_FRACTIONS = 100  # each further hand makes them longer
 _ROUNDING = 1e-14
 
 
-def checked_length(first_to: object, rules: Rules, fractions: bool) -> int:
-    """The number of hands that wins the match."""
+def check_match(first_to: int, rules: Rules, fractions: bool) -> None:
     check_two_players(rules, "A match (--first-to)")
-    if fractions:
-        return whole("With fractions, first_to", first_to, 1, MAX_IN_FRACTIONS)
-    return whole("first_to", first_to, 1, MAX_FIRST_TO)
+    if fractions and first_to > MAX_IN_FRACTIONS:
+        raise refusal("first_to", f"from 1 to {MAX_IN_FRACTIONS} with fractions", first_to)
 
 
 def match_chances(win: Grid, loss: Grid, first_to: int) -> tuple[Grid, tuple[str, ...]]:

@@ -1,18 +1,21 @@
 """The result of every pairing: exact, unless a table of three or more is too large for that."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
-from duel.analyses.lineup import Strategies, checked_rules, gathered
-from duel.analyses.match import checked_length, match_chances
+from duel.analyses.lineup import gathered
+from duel.analyses.match import MAX_FIRST_TO, check_match, match_chances
+from duel.analyses.options import STANDARD, Columns, Fractions, GameRules, HandsIfSimulated, Rows
 from duel.analyses.pairings import check_named_fractions
 from duel.analyses.scores import rows_and_columns, scores
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, checked, whole
 from duel.errors import DuelError
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST
+from duel.runs.settings import Seed
 from duel.strategies.policy import Strategy
 
 
@@ -68,15 +71,18 @@ class Match(Matrix):
     match: Grid
 
 
+@checked
 def matrix(
-    strategies: Strategies = None,
-    against: Strategies = None,
+    strategies: Rows = None,
+    against: Columns = None,
     *,
-    rules: Rules | None = None,
-    fractions: bool = False,
-    first_to: int | None = None,
-    hands: int | float | str | None = None,
-    seed: int | None = None,
+    rules: GameRules = STANDARD,
+    fractions: Fractions = False,
+    first_to: Annotated[
+        int | None, Option(whole(1, MAX_FIRST_TO), "Give the chance of winning N hands first.")
+    ] = None,
+    hands: HandsIfSimulated = None,
+    seed: Seed = None,
 ) -> Matrix:
     """The exact edge, win, draw and loss of each strategy against each opponent.
 
@@ -84,9 +90,8 @@ def matrix(
     `fractions`, the cells are `Fraction`s. With `first_to`, the result also has `match`. A table
     of three or more that cannot be worked out exactly is dealt, for `hands` hands from `seed`.
     """
-    rules = checked_rules(rules)
     if first_to is not None:
-        first_to = checked_length(first_to, rules, fractions)
+        check_match(first_to, rules, fractions)
         table = matrix(strategies, against, rules=rules, fractions=fractions)
         match, endless = match_chances(table.win, table.loss, first_to)
         return Match(
@@ -105,8 +110,8 @@ def tabulate(
     columns: list[Strategy],
     notes: tuple[str, ...] = (),
     fractions: bool = False,
-    hands: object = None,
-    seed: object = None,
+    hands: int | None = None,
+    seed: int | None = None,
 ) -> Matrix:
     cells, dealt = scores(rules, FIRST, rows, columns, fractions, hands, seed)
     table = named(cells, rules, rows, columns, notes)

@@ -2,22 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 
 from duel.analyses.engines import engine_for
-from duel.analyses.lineup import (
-    StrategyLike,
-    checked_one,
-    checked_rules,
-    is_optimal,
-    limits,
-    resolve_one,
-)
+from duel.analyses.lineup import StrategyLike, checked_one, is_optimal, limits, resolve_one
+from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName, strategy_name
 from duel.analyses.rivals import rival_for
 from duel.analyses.scores import scores
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, checked
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, SECOND, Seat, other_seat, seat_named
@@ -48,19 +44,21 @@ class Outcomes(Shown):
     notes: tuple[str, ...] = ()
 
 
+@checked
 def outcomes(
-    strategy: StrategyLike,
+    strategy: OneStrategy,
     *,
-    rules: Rules | None = None,
-    seat: str = "first",
-    against: StrategyLike = "optimal",
+    rules: GameRules = STANDARD,
+    seat: SeatName = "first",
+    against: Annotated[
+        StrategyLike, Option(strategy_name, "The opponent, where their play changes your totals.")
+    ] = "optimal",
 ) -> Outcomes:
     """The chance of each final total, and the win chance and edge that no limit can push below.
 
     The totals depend on `against` only where the strategy can see its play, or in a game of turns
     where its bust can cut a hand short.
     """
-    rules = checked_rules(rules)
     mine = seat_named(seat, rules.players)
     read = checked_one(against, rules, other_seat(mine))
     player = resolve_one(strategy, rules, mine)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from duel.analyses.lineup import Strategies, checked
+from duel.analyses.lineup import Strategies, read_names
 from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.exact.game import Game
@@ -158,7 +158,7 @@ def has_fractions(rules: Rules, strategy: Strategy) -> bool:
 def check_named_fractions(rules: Rules, strategies: Strategies, against: Strategies) -> None:
     """Refuse a strategy that has no fractions, without first solving for `optimal` beside it."""
     for given, seat in ((strategies, FIRST), (against, SECOND)):
-        items = checked(given, rules, seat)
+        items = read_names(given, rules, seat)
         named = items.values() if isinstance(items, Mapping) else items
         _check_fractions(rules, [each for each in named if isinstance(each, Strategy)])
 

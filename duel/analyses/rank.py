@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
-from numbers import Real
-from typing import cast
+from typing import Annotated, Any, cast
 
 import numpy as np
 
@@ -12,10 +11,8 @@ from duel.analyses.engines import BestPlay, engine_for, seat_pairings
 from duel.analyses.evolution import Evolution, check_population, evolution
 from duel.analyses.lineup import (
     Strategies,
-    StrategyLike,
     best_limits,
     checked_one,
-    checked_rules,
     checked_sides,
     gathered,
     names_of,
@@ -23,11 +20,12 @@ from duel.analyses.lineup import (
     resolve_one,
     unused_sight,
 )
+from duel.analyses.options import STANDARD, Columns, GameRules, OneStrategy, Rows, SeatName
 from duel.analyses.rivals import in_other_seats
 from duel.analyses.scores import scores
 from duel.basics.arrays import Array, Floats
-from duel.basics.checks import flag
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, Parser, checked, refusal, share, switch
 from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, SEATS, Seat, other_seat, seat_named
@@ -74,25 +72,45 @@ class EvolvedRanking(Ranking):
     evolution: Evolution
 
 
+def _read_weights(name: str, given: Any) -> dict[str, float]:
+    """Read a mapping of strategies to weights, or texts such as "17=3"."""
+    if isinstance(given, Mapping):
+        pairs = list(given.items())
+    else:
+        texts = given if isinstance(given, list | tuple) else [given]
+        pairs = [str(text).rpartition("=")[::2] for text in texts]
+    if len(dict(pairs)) < len(pairs) or "" in dict(pairs):
+        raise refusal(name, "each strategy once, with its weight, such as 17=3", given)
+    weight = share(0, MAX_WEIGHT, f"0 or more and up to {MAX_WEIGHT:g} for each strategy")
+    return {strategy: weight(name, amount) for strategy, amount in pairs}
+
+
+@checked
 def rank(
-    strategies: Strategies = None,
-    against: Strategies = None,
+    strategies: Rows = None,
+    against: Columns = None,
     *,
-    weights: Mapping[str, float] | None = None,
-    rules: Rules | None = None,
-    seat: str = "first",
-    evolve: bool = False,
+    weights: Annotated[
+        Mapping[str, float] | None,
+        Option(
+            Parser(_read_weights, "STRATEGY=W"),
+            "Its weight in the field; the others have 1.",
+            flags=("--weight",),
+            repeats=True,
+        ),
+    ] = None,
+    rules: GameRules = STANDARD,
+    seat: SeatName = "first",
+    evolve: Annotated[bool, Option(switch, "Show which take over a population of them.")] = False,
 ) -> Ranking:
     """Rank strategies against a field: by default themselves. Unlisted `weights` are 1.
 
     With `evolve`, the result also has the `evolution` of a population that starts as the field.
     """
-    if flag("evolve", evolve):
-        return _evolved(strategies, against, weights, checked_rules(rules), seat)
-    rules, strategies, against = checked_rules(rules), gathered(strategies), gathered(against)
+    if evolve:
+        return _evolved(strategies, against, weights, rules, seat)
+    strategies, against = gathered(strategies), gathered(against)
     mine = seat_named(seat, rules.players)
-    if not isinstance(weights, Mapping | None):
-        raise DuelError(f"weights must map strategies to numbers, not {quoted(weights)}.")
     given, opponents = checked_sides(strategies, against, rules, mine)
     notes: tuple[str, ...] = ()
     weighed = partial(_shares, weights=weights or {}, rules=rules, seat=other_seat(mine))
@@ -166,7 +184,7 @@ def _evolved(
     against: Strategies,
     weights: Mapping[str, float] | None,
     rules: Rules,
-    seat: str,
+    seat: str | int,
 ) -> EvolvedRanking:
     given, _ = checked_sides(strategies, None, rules, FIRST)
     check_population(len(names_of(given, rules, FIRST)), bool(gathered(against)), rules)
@@ -179,11 +197,6 @@ def _evolved(
 def _shares(field: Strategies, weights: Mapping[str, float], rules: Rules, seat: Seat) -> Array:
     by_name = dict.fromkeys(names_of(field, rules, seat), 1.0)
     for given, weight in weights.items():
-        if not isinstance(weight, Real) or weight < 0 or not weight <= MAX_WEIGHT:
-            raise DuelError(
-                f"The weight of {quoted(given)} must be 0 or more, up to {MAX_WEIGHT:g}; "
-                f"not {quoted(weight)}."
-            )
         for name in [given] if given in by_name else names_of(given, rules, seat):
             if name not in by_name:
                 raise DuelError(f"{quoted(name)} has a weight, but it is not in the field.")
@@ -194,15 +207,15 @@ def _shares(field: Strategies, weights: Mapping[str, float], rules: Rules, seat:
     return shares / float(shares.sum())
 
 
+@checked
 def exploitability(
-    strategy: StrategyLike, *, rules: Rules | None = None, seat: str = "first"
+    strategy: OneStrategy, *, rules: GameRules = STANDARD, seat: SeatName = "first"
 ) -> float:
     """What a best reply gains against a strategy, above what it gets against the best play.
 
     With three or more players: what one gains by changing alone when all play it, averaged over
     the seats.
     """
-    rules = checked_rules(rules)
     mine = seat_named(seat, rules.players)
     if rules.players > 2:
         checked_one(strategy, rules, mine)

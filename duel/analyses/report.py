@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, TypeVar, cast
 
 import numpy as np
 
@@ -12,28 +12,25 @@ from duel.analyses.advisers.many import Errors, ManyAdviser
 from duel.analyses.equilibria.equilibrium import equilibrium
 from duel.analyses.equilibria.many import ManyEquilibrium, over_all_at_table
 from duel.analyses.equilibria.result import Equilibrium
-from duel.analyses.lineup import (
-    Strategies,
-    checked_rules,
-    gathered,
-    line_up,
-    solved,
-)
+from duel.analyses.lineup import gathered, line_up, solved
 from duel.analyses.many_opponents import opponents_of
 from duel.analyses.many_tables import simulation_note, valuing_table
 from duel.analyses.matrix import Matrix, tabulate
+from duel.analyses.options import STANDARD, Columns, GameRules, Rows
 from duel.analyses.pairings import why_dealt
 from duel.analyses.rivals import in_other_seats, rival_for
 from duel.analyses.tournament import Tournament, tournament
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, checked
+from duel.basics.status import Progress
 from duel.errors import DuelError
 from duel.exact.hands import Hands
 from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, Seat, other_seat
 from duel.game.seen import Seen
-from duel.runs import runner
+from duel.runs.settings import DEFAULT_COUNT, Jobs, Seed, how_many, seed_or_fresh
 from duel.solver.charting import Playbook
 from duel.solver.double_oracle import Solved
 from duel.strategies.policy import Strategy
@@ -85,24 +82,26 @@ class Report(Shown):
     table: ManyEquilibrium | None = None  # over all strategies, with three or more players
 
 
+HandsToCheck = Annotated[int, Option(how_many, "Hands for each pairing, in the check by dealing.")]
+
+
+@checked
 def report(
-    strategies: Strategies = None,
-    against: Strategies = None,
+    strategies: Rows = None,
+    against: Columns = None,
     *,
-    rules: Rules | None = None,
-    hands: int | float = runner.DEFAULT_COUNT,
-    seed: int | None = None,
-    jobs: int | None = None,
-    progress: runner.Progress | None = None,
+    rules: GameRules = STANDARD,
+    hands: HandsToCheck = DEFAULT_COUNT,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    progress: Progress = None,
 ) -> Report:
     """The table, its check by dealing, the equilibrium, the whole solution and its advice.
 
     The equilibrium is among the strategies named if both seats have the same; else, the limits.
     """
-    rules, given, opponents = checked_rules(rules), gathered(strategies), gathered(against)
-    # Checked first, so that a refusal further down can only be about size.
-    wanted = runner.checked_count("hands", hands)
-    seed, jobs = runner.checked_seed(seed), runner.checked_jobs(jobs)
+    given, opponents = gathered(strategies), gathered(against)
+    wanted, seed = hands, seed_or_fresh(seed)
     gaps: list[str] = []
 
     def attempt(name: str, compute: Callable[[], Part]) -> Part | None:
@@ -113,7 +112,9 @@ def report(
             return None
 
     field = None if opponents else given
-    balanced = cache(lambda: attempt("equilibrium", lambda: equilibrium(field, rules=rules)))
+    balanced = cache(
+        lambda: attempt("equilibrium", lambda: cast(Equilibrium, equilibrium(field, rules=rules)))
+    )
 
     def played() -> list[Mapping[str, float]]:
         """What the equilibrium plays, by seat."""

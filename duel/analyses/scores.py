@@ -12,6 +12,7 @@ from duel.errors import DuelError
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, Seat
+from duel.runs.settings import RunSettings
 from duel.strategies.policy import Strategy
 from duel.strategies.seated import BySeat, in_seat
 
@@ -49,14 +50,13 @@ def scores(
     players: Sequence[Strategy],
     opponents: Sequence[Strategy],
     fractions: bool = False,
-    hands: object = None,
-    seed: object = None,
+    hands: int | None = None,
+    seed: int | None = None,
 ) -> Scores:
     """The figures of players in this seat, as [player, opponent]. All the others play the opponent.
 
     `hands` and `seed` matter only if the figures are dealt.
     """
-    _check_options(hands, seed)
     own, fields = [in_seat(player, seat) for player in players], fields_of(rules, seat, opponents)
     # Where all the seats play alike under rules that favour none, each has an edge of exactly 0.
     even = np.zeros((len(own), len(fields)), dtype=bool)
@@ -78,11 +78,10 @@ def seat_scores(
     rules: Rules,
     seated: Sequence[Strategy],
     fractions: bool = False,
-    hands: object = None,
-    seed: object = None,
+    hands: int | None = None,
+    seed: int | None = None,
 ) -> Scores:
     """As `scores`, but as [seat], when each seat plays its own strategy."""
-    _check_options(hands, seed)
     seated = [in_seat(strategy, seat) for seat, strategy in enumerate(seated)]
     alike = np.array([_like(rules, seated, seat) for seat in range(rules.players)])
     if not (reason := _why_dealt(rules, seated, fractions)):
@@ -144,13 +143,6 @@ def rows_and_columns(
     return rows, columns, notes
 
 
-def _check_options(hands: object, seed: object) -> None:
-    if hands is not None or seed is not None:
-        from duel.runs import runner
-
-        runner.checked_settings("hands", hands, seed, None, None, None, None, None)
-
-
 def _why_dealt(rules: Rules, strategies: Sequence[Strategy], fractions: bool) -> str | None:
     reason = why_dealt(rules, strategies, fractions)
     if reason and fractions:
@@ -163,8 +155,8 @@ def _deal(
     seat: Seat,
     players: Sequence[Strategy],
     fields: Sequence[Sequence[Strategy]],
-    hands: object,
-    seed: object,
+    hands: int | None,
+    seed: int | None,
 ) -> tuple[Array, int, int]:
     """The tallies, the number of hands and the seed."""
     from duel.runs import runner
@@ -173,11 +165,10 @@ def _deal(
     job = TableDealing(rules, seat, players, fields)
     job.dealer.check_no_gaps()
     if hands is None:
-        hands = min(max(float(f"{_CARDS_TO_DEAL / job.work:.1g}"), _FEWEST_HANDS), _MOST_HANDS)
+        affordable = int(float(f"{_CARDS_TO_DEAL / job.work:.1g}"))
+        hands = min(max(affordable, _FEWEST_HANDS), _MOST_HANDS)
     seed = DEFAULT_SEED if seed is None else seed
-    outcome = runner.follow(
-        runner.checked_settings("hands", hands, seed, None, None, None, None, None), job
-    )
+    outcome = runner.follow(RunSettings("hands", hands, seed), job)
     if outcome.interrupted:
         raise KeyboardInterrupt
     return outcome.tallies, outcome.plays, outcome.seed

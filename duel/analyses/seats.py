@@ -2,20 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
-from duel.analyses.lineup import (
-    StrategyLike,
-    checked,
-    checked_rules,
-    gathered,
-    resolve_one,
-)
+from duel.analyses.lineup import StrategyLike, gathered, read_names, resolve_one
+from duel.analyses.options import STANDARD, Fractions, GameRules, HandsIfSimulated, strategy_name
 from duel.analyses.scores import seat_scores
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, checked
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import MAX_PLAYERS, SECOND
+from duel.runs.settings import Seed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -35,25 +32,31 @@ class Seats(Shown):
     notes: tuple[str, ...] = ()
 
 
+@checked
 def seats(
-    strategies: Iterable[StrategyLike],
+    strategies: Annotated[
+        Iterable[StrategyLike],
+        Option(
+            strategy_name, "One for each of 2 to 6 seats, in order.", argument=True, repeats=True
+        ),
+    ],
     *,
-    rules: Rules | None = None,
-    fractions: bool = False,
-    hands: int | float | str | None = None,
-    seed: int | None = None,
+    rules: GameRules = STANDARD,
+    fractions: Fractions = False,
+    hands: HandsIfSimulated = None,
+    seed: Seed = None,
 ) -> Seats:
     """Each seat's edge and chances, when the first plays the first strategy, and so on.
 
     The number of strategies sets the rule `players`. A table that cannot be worked out exactly is
     dealt, for `hands` hands from `seed`.
     """
-    rules, given = checked_rules(rules), gathered(strategies)
+    given = gathered(strategies)
     items: list[StrategyLike] = []
     for item in given.values() if not isinstance(given, list) else given:
         # A range fills a seat for each limit. A file is read later, once its seat is known.
         is_range = isinstance(item, str) and ".." in item and item[:1].isdigit()
-        items += checked(item, rules, SECOND) if is_range else [item]
+        items += read_names(item, rules, SECOND) if is_range else [item]
     if not 2 <= len(items) <= MAX_PLAYERS:
         raise DuelError(
             f"Name a strategy for each of 2 to {MAX_PLAYERS} seats, as in 17 18 18; "

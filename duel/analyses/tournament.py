@@ -1,20 +1,24 @@
 """Deals real hands for every pairing, and checks them against the exact figures."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from duel.analyses.engines import pairings
-from duel.analyses.lineup import Strategies, checked_rules
+from duel.analyses.options import STANDARD, Columns, GameRules, Rows
 from duel.analyses.pairings import why_dealt
 from duel.analyses.scores import fields_of, rows_and_columns, tallied
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, checked
+from duel.basics.status import Progress
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST
 from duel.runs import runner
 from duel.runs.batches import Job
+from duel.runs.settings import Checkpoint, Jobs, Precision, RunSettings, Scheduler, Seed, how_many
 from duel.simulation.verdict import ROUNDING, consistent
 from duel.strategies.policy import Strategy
 
@@ -39,18 +43,21 @@ class Tournament(Shown):
     notes: tuple[str, ...] = ()
 
 
+@checked
 def tournament(
-    strategies: Strategies = None,
-    against: Strategies = None,
+    strategies: Rows = None,
+    against: Columns = None,
     *,
-    rules: Rules | None = None,
-    hands: int | float | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    progress: runner.Progress | None = None,
-    checkpoint: runner.File | None = None,
-    precision: float | None = None,
-    scheduler: str | None = None,
+    rules: GameRules = STANDARD,
+    hands: Annotated[
+        int | None, Option(how_many, "Hands for each pairing (1e6); with a precision, a cap.")
+    ] = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    progress: Progress = None,
+    checkpoint: Checkpoint = None,
+    precision: Precision = None,
+    scheduler: Scheduler = None,
 ) -> Tournament:
     """Play `hands` hands of each strategy against each opponent, on `jobs` cores or else on all.
 
@@ -61,10 +68,7 @@ def tournament(
     until the standard errors are that small, and `hands` is a cap; without, `hands` is a million
     by default. `scheduler` is the address of a dask cluster to deal on.
     """
-    rules = checked_rules(rules)
-    settings = runner.checked_settings(
-        "hands", hands, seed, jobs, progress, checkpoint, precision, scheduler
-    )
+    settings = RunSettings("hands", hands, seed, jobs, progress, checkpoint, precision, scheduler)
     rows, columns, notes = rows_and_columns(strategies, against, rules)
     reason = why_dealt(rules, [*rows, *columns])
     exact = None if reason else pairings(rules, rows, columns)
@@ -98,7 +102,7 @@ def tournament(
 
 
 def _job(rules: Rules, rows: list[Strategy], columns: list[Strategy], checked: bool) -> Job:
-    """What to deal. Unless the exact engine has `checked` the charts for gaps, the dealer does."""
+    """What to deal. Unless the exact engine has checked the charts for gaps, the dealer does."""
     if rules.players == 2:
         from duel.simulation.dealing import Dealing
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -10,9 +10,11 @@ from duel.analyses.advise import seat_and_sight
 from duel.analyses.advisers.hidden import Adviser
 from duel.analyses.advisers.totals import cards_of_each
 from duel.analyses.advisers.weighing import Figures
-from duel.analyses.lineup import StrategyLike, checked_rules, resolve_one
+from duel.analyses.lineup import StrategyLike, resolve_one
+from duel.analyses.options import STANDARD, GameRules, Opponent, SeatBySight
 from duel.basics.arrays import Array
 from duel.basics.notebook import MOST_SHOWN, Shown, html_table
+from duel.basics.options import Option, as_given, checked
 from duel.errors import DuelError
 from duel.exact.census import count_multisets, most_hands
 from duel.exact.game import Game
@@ -76,18 +78,20 @@ class Values(Shown):
         return html_table(self.columns, zip(*top, strict=True), len(self))
 
 
+@checked
 def values(
-    against: StrategyLike = "optimal",
+    against: Opponent = "optimal",
     *,
-    rules: Rules | None = None,
-    seat: str | None = None,
-    seen: str | None = None,
+    rules: GameRules = STANDARD,
+    seat: SeatBySight = None,
+    seen: Annotated[
+        str | None, Option(as_given("TEXT"), 'Only the rows that fit this, such as "total 18".')
+    ] = None,
 ) -> Values:
     """The edges of standing and of hitting, with best play afterwards, on every unbusted hand.
 
     `seen` keeps only the rows that fit it. The seat is the first, unless it is given.
     """
-    rules = checked_rules(rules)
     if rules.in_turns and rules.players == 2:
         raise DuelError(
             "There is no table of values for a game with face-up cards or alternate turns: what a "

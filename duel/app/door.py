@@ -8,14 +8,14 @@ import base64
 import re
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from duel.analyses.lineup import is_optimal, optimal
-from duel.basics import checks
+from duel.basics import options
 from duel.errors import DuelError, quoted, suggestion
 from duel.game.rules import Rules
 from duel.game.seats import Seat
@@ -57,16 +57,16 @@ class Asked:
 
     def whole(self, key: str, least: int, most: int, default: int | None = None) -> int:
         with blaming(key):
-            return checks.whole(key, self.data.get(key, default), least, most)
+            return int(options.whole(least, most)(key, self.data.get(key, default)))
 
     def flag(self, key: str, default: bool = False) -> bool:
         with blaming(key):
-            return checks.flag(key, self.data.get(key, default))
+            return bool(options.switch(key, self.data.get(key, default)))
 
     def choice(self, key: str, choices: tuple[str, ...]) -> str:
         """The first choice is the default."""
         with blaming(key):
-            return checks.one_of(key, self.data.get(key, choices[0]), choices)
+            return str(options.one_of(*choices)(key, self.data.get(key, choices[0])))
 
     def rules(self, key: str = "rules") -> Rules:
         return self.rules_of(Rules, "duel", key)
@@ -136,7 +136,7 @@ def _read_rules(kind: type[Any], game: str, typed: tuple[tuple[str, str], ...]) 
     defaults = {field.name: field.default for field in fields(kind)}
     for key in given.keys() - defaults:
         raise DuelError(f"Unknown rule {quoted(key)}. {suggestion(key, defaults)}")
-    changes = {key: _rule_value(key, text, defaults[key]) for key, text in given.items()}
+    changes = dict[str, object](given)
     try:
         return read_rules(kind, game, known[preset], changes)
     except DuelError as error:
@@ -145,24 +145,3 @@ def _read_rules(kind: type[Any], game: str, typed: tuple[tuple[str, str], ...]) 
         # Of the rules that a message names, one that was changed is the likeliest cause.
         blamed = next((key for key in named if key in changes), named[0] if named else "")
         raise FieldError(message, blamed) from None
-
-
-def _rule_value(key: str, text: str, default: object) -> object:
-    if isinstance(default, bool):
-        return {"true": True, "false": False}.get(text.lower(), text)
-    if isinstance(default, Mapping):
-        return _deck(key, text)
-    if default is None:
-        with suppress(ValueError):
-            return int(text) if text.isdecimal() else float(text)
-        return text or None
-    return text
-
-
-def _deck(key: str, text: str) -> dict[str, str]:
-    """A deck written like "1..9 = 4, 10 = 16"."""
-    entries = re.sub(r"\s*(=|\.\.)\s*", r"\1", text).replace(",", " ").split()
-    deck = {value: copies for value, _, copies in (entry.partition("=") for entry in entries)}
-    if len(deck) < len(entries) or not all(deck.values()):
-        raise FieldError("Give each value once, with its copies, like 1..9 = 4, 10 = 16.", key)
-    return deck

@@ -2,6 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Annotated
+
+from duel.basics.options import Option, Parser, refusal
+
+
+def _read_callback(name: str, given: object) -> object:
+    if not callable(given):
+        raise refusal(name, "a function of (done, total)", given)
+    return given
+
+
+# The command has no flag for this: it draws a bar.
+PROGRESS = Option(Parser(_read_callback, ""), "Called with (done, total) as the work goes on.")
+Progress = Annotated[Callable[[int, int], object] | None, PROGRESS]
 
 _listeners: list[Callable[[str], object]] = []  # only the last one hears
 

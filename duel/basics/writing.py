@@ -3,7 +3,7 @@
 import errno
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -23,7 +23,7 @@ class _Files(NamedTuple):
     """The files of one command, so far."""
 
     inputs: set[str | int]  # by name, or by descriptor
-    outputs: list[Path]
+    outputs: dict[str, Path]  # by the option that names it
 
 
 _files: ContextVar[_Files | None] = ContextVar("files", default=None)
@@ -43,18 +43,24 @@ def one_command() -> Iterator[None]:
 def declare_input(file: str | int) -> None:
     """Note a file that is being read, by name or descriptor. Refuse it if it is to be replaced."""
     files = _files_so_far()
-    for output in files.outputs:
+    for output in files.outputs.values():
         _check_apart(output, [file])
     files.inputs.add(file)
     if isinstance(file, str):
         _names_read.add(file)
 
 
-def declare_output(path: Path) -> None:
-    """Note, once and before the work, a file to be written. Refuse it if it has another use."""
+def declare_output(option: str, path: Path, extensions: Sequence[str] = ()) -> None:
+    """Note, before the work, the file that an option names for writing. Refuse it if that would
+    fail, if it has another use, or if it has none of the `extensions` that may be given."""
+    if extensions and path.suffix.lower() not in extensions:
+        kind = f"the extension {quoted(path.suffix)} is unknown" if path.suffix else "no extension"
+        raise cannot_write(path, f"{kind}. Use {', '.join(extensions)}")
+    check_writable(path)
     files = _files_so_far()
-    _check_apart(path, [*files.inputs, *files.outputs])
-    files.outputs.append(path)
+    files.outputs.pop(option, None)
+    _check_apart(path, [*files.inputs, *files.outputs.values()])
+    files.outputs[option] = path
 
 
 def names_read() -> set[str]:
@@ -63,7 +69,7 @@ def names_read() -> set[str]:
 
 
 def _files_so_far() -> _Files:
-    return _files.get() or _Files(set(), [])
+    return _files.get() or _Files(set(), {})
 
 
 def _check_apart(output: Path, others: Iterable[str | int | Path]) -> None:
@@ -77,13 +83,6 @@ def _same_file(one: str | int | Path, other: Path) -> bool:
         return os.path.samefile(one, other)
     except OSError:
         return not isinstance(one, int) and os.path.realpath(one) == os.path.realpath(other)
-
-
-def checked_path(key: str, name: object) -> Path:
-    """Return the name as a path. `key` is what to call the argument if it is no file's name."""
-    if not isinstance(name, str | os.PathLike) or "\0" in str(name):
-        raise DuelError(f"{key} must be the name of a file, not {quoted(name)}.")
-    return Path(name)
 
 
 def check_writable(path: Path) -> None:
@@ -105,7 +104,8 @@ def check_writable(path: Path) -> None:
 def write_file(path: Path, content: str | bytes) -> None:
     """Write beside the file, then swap: a failure leaves what was there before."""
     files = _files_so_far()
-    _check_apart(path, [*files.inputs, *(other for other in files.outputs if other != path)])
+    others = (other for other in files.outputs.values() if other != path)
+    _check_apart(path, [*files.inputs, *others])
     real = Path(os.path.realpath(path))
     draft = _draft_of(real)
     try:

@@ -3,18 +3,15 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
 
 from duel.basics.arrays import Array, Floats
 from duel.basics.numbers import plain_number
-from duel.casino.rules import Rules, checked_rules
+from duel.casino.rules import Rules
 from duel.errors import DuelError, quoted, suggestion
 from duel.game.cards import standard_cards
 from duel.game.deck import STANDARD_DECK
-
-SystemLike = str | Mapping[int | str, float]
 
 ONE_DECK = np.array(list(STANDARD_DECK.values()))
 
@@ -50,6 +47,9 @@ class System:
 
     name: str
     tags: tuple[float, ...]  # for A, 2, … 10
+
+    def __str__(self) -> str:
+        return self.name
 
     @property
     def mean(self) -> float:
@@ -92,23 +92,13 @@ class System:
         return copies
 
 
-def countable(rules: Rules | None) -> Rules:
+def countable(rules: Rules) -> Rules:
     """Return the rules, if exact figures can follow the cards that leave their shoe."""
-    rules = checked_rules(rules)
     if rules.infinite:
         raise DuelError("An infinite deck never changes, so there is nothing to count. Set decks.")
     if rules.jokers:
         raise DuelError("Joker blackjack is exact for an infinite deck only, so it has no count.")
     return rules
-
-
-def checked_penetration(share: object) -> float:
-    if isinstance(share, bool) or not isinstance(share, Real) or not 0 <= float(share) <= 1:
-        raise DuelError(
-            "penetration is the share of the shoe dealt, from 0 to 1, such as 0.75; "
-            f"not {quoted(share)}."
-        )
-    return float(share)
 
 
 def checked_indices(key: str, how_many: object) -> int | None:
@@ -121,8 +111,13 @@ def checked_indices(key: str, how_many: object) -> int | None:
     return int(text)
 
 
+SystemLike = System | str | Mapping[int | str, float]
+
+
 def parse_system(given: SystemLike) -> System:
     """Return a system by its name, by tags such as "2..6=1,10=-1,A=-1", or by ten numbers."""
+    if isinstance(given, System):
+        return given
     if isinstance(given, Mapping):
         given = ",".join(f"{card}={tag}" for card, tag in given.items())
     text = str(given).strip().lower()

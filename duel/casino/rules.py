@@ -5,10 +5,20 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Annotated
 
-from duel.basics.checks import count_or_inf, flag, one_of
 from duel.basics.numbers import exact_number
-from duel.errors import DuelError, quoted
+from duel.basics.options import (
+    Option,
+    Parser,
+    one_of,
+    or_none,
+    parse_fields,
+    refusal,
+    switch,
+    whole,
+)
+from duel.errors import DuelError
 from duel.game.cards import card_names, check_held, parse_cards
 from duel.game.deck import STANDARD_DECK
 from duel.game.rules import described
@@ -24,47 +34,112 @@ class _Unstated(int):
     """The usual number of decks, where nobody has asked for it."""
 
 
+def _read_removed(name: str, given: object) -> str:
+    if not isinstance(given, Iterable) or isinstance(given, dict):
+        raise refusal(name, 'cards, such as "A 5 5"', given)
+    try:
+        return card_names(sorted(parse_cards(given, STANDARD_DECK)))
+    except DuelError as error:
+        raise DuelError(f"{name} must be cards. {error}") from None
+
+
+def _read_odds(name: str, given: object) -> str:
+    won, *staked = map(exact_number, re.split(r":|/|to", str(given).lower(), maxsplit=1))
+    if won and (stake := staked[0] if staked else 1) and stake > 0:
+        odds = (won / stake).limit_denominator(10**4)
+        if 0 < odds <= 100:
+            return f"{odds.numerator}:{odds.denominator}"
+    raise refusal(name, "a payout above 0 and up to 100, such as 3:2 or 1.2", given)
+
+
+_SPLITS, _OTHER = "Doubling and splitting", "Variants and cards gone"
+_doubles = one_of(**{"any": "Any two", "9-11": "9 to 11", "10-11": "10 or 11"})
+_variants = one_of(
+    **{"standard": "Standard", "double-exposure": "Double Exposure", "joker": "Joker"}
+)
+
+
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Rules:
     """The keys and values of a casino rules file. `Rules()` is a six-deck S17 table."""
 
-    decks: int | str = _Unstated(6)  # or "inf"
-    h17: bool = False  # the dealer hits soft 17
-    das: bool = True  # doubling after a split
-    double: str = "any"  # or the totals "9-11", "10-11", with aces as 1
-    split_hands: int | str = 4  # the most hands, or "inf"; 1 forbids splitting
-    resplit_aces: bool = False
-    hit_split_aces: bool = False
-    surrender: str = "none"  # "late": after the dealer's blackjack is ruled out; or "early"
-    peek: bool = True  # if False, doubles and splits lose in full to a blackjack
-    blackjack: str | float | None = None  # "3:2" by default; "1:1" in Double Exposure
-    variant: str = "standard"  # or "double-exposure", "joker"
-    tied_blackjack: str = "push"  # or "wins", "loses"
-    removed: str | Iterable[int | str] = ""  # cards that are already gone from the shoe
+    decks: Annotated[
+        int | str, Option(whole(1, MAX_DECKS, "inf"), "Decks in the shoe, or inf.", label="Decks")
+    ] = _Unstated(6)
+    h17: Annotated[bool, Option(switch, "The dealer hits soft 17.", flags=("--h17/--s17",))] = False
+    das: Annotated[bool, Option(switch, "Double after a split.")] = True
+    double: Annotated[
+        str, Option(_doubles, "The totals that may double, with aces as 1.", label="Double on")
+    ] = "any"
+    split_hands: Annotated[
+        int | str,
+        Option(
+            whole(1, MAX_SPLIT_HANDS, "inf"),
+            "The most hands from splitting; 1 forbids it.",
+            label="Most hands",
+            group=_SPLITS,
+        ),
+    ] = 4
+    resplit_aces: Annotated[bool, Option(switch, "Split aces again.", group=_SPLITS)] = False
+    hit_split_aces: Annotated[
+        bool,
+        Option(
+            switch,
+            "Draw on to a split ace. If not, it gets one card and may not double.",
+            label="Hit split aces",
+            group=_SPLITS,
+        ),
+    ] = False
+    surrender: Annotated[
+        str,
+        Option(
+            one_of("none", "late", "early"),
+            "Give up half the bet; early comes before the peek.",
+            label="Surrender",
+        ),
+    ] = "none"
+    peek: Annotated[
+        bool,
+        Option(
+            switch,
+            "The dealer checks for blackjack first. If not, it takes doubles and splits too.",
+            label="The dealer peeks",
+        ),
+    ] = True
+    blackjack: Annotated[
+        str | float | None,
+        Option(
+            or_none(Parser(_read_odds, "ODDS")),
+            "The payout, such as 6:5. Unset, it is 3:2, or 1:1 in Double Exposure.",
+            label="Blackjack pays",
+        ),
+    ] = None
+    variant: Annotated[
+        str, Option(_variants, "The kind of game.", label="Variant", group=_OTHER)
+    ] = "standard"
+    tied_blackjack: Annotated[
+        str,
+        Option(
+            one_of(push="Pushes", wins="Wins", loses="Loses"),
+            "Your blackjack against the dealer's.",
+            label="A tied blackjack",
+            group=_OTHER,
+        ),
+    ] = "push"
+    removed: Annotated[
+        str | Iterable[int | str],
+        Option(
+            Parser(_read_removed, "CARDS", several=True),
+            "Cards already gone from the shoe, such as 5 5 K.",
+            label="Cards gone",
+            group=_OTHER,
+        ),
+    ] = ""
 
     def __post_init__(self) -> None:
-        checked: dict[str, object] = {
-            "decks": count_or_inf("decks", self.decks, 1, MAX_DECKS)
-            if self.states_decks
-            else self.decks,
-            "double": one_of("double", self.double, tuple(_DOUBLE_TOTALS)),
-            "split_hands": count_or_inf("split_hands", self.split_hands, 1, MAX_SPLIT_HANDS),
-            "surrender": one_of("surrender", self.surrender, ("none", "late", "early")),
-            "variant": one_of("variant", self.variant, ("standard", "double-exposure", "joker")),
-            "tied_blackjack": one_of(
-                "tied_blackjack", self.tied_blackjack, ("push", "wins", "loses")
-            ),
-            "removed": _removed(self.removed),
-        }
-        for key in ("h17", "das", "resplit_aces", "hit_split_aces", "peek"):
-            checked[key] = flag(key, getattr(self, key))
-        for key, value in checked.items():
-            object.__setattr__(self, key, value)
-        if self.blackjack is not None:
-            odds = _odds(self.blackjack)
-            usual = odds == self._usual_odds
-            written = None if usual else f"{odds.numerator}:{odds.denominator}"
-            object.__setattr__(self, "blackjack", written)
+        parse_fields(self)
+        if self.payout == self._usual_odds:
+            object.__setattr__(self, "blackjack", None)
         self._check_together()
 
     def _check_together(self) -> None:
@@ -124,7 +199,7 @@ class Rules:
     @property
     def payout(self) -> Fraction:
         """What a blackjack wins."""
-        return self._usual_odds if self.blackjack is None else _odds(self.blackjack)
+        return Fraction(str(self.blackjack or self._usual_odds).replace(":", "/"))
 
     @property
     def tied_payout(self) -> Fraction:
@@ -145,30 +220,3 @@ class Rules:
 
     def __repr__(self) -> str:
         return described(self)
-
-
-def checked_rules(rules: Rules | None) -> Rules:
-    if rules is not None and not isinstance(rules, Rules):
-        raise DuelError(f"rules must be a duel.casino.Rules, not {quoted(rules)}.")
-    return rules or Rules()
-
-
-def _removed(cards: object) -> str:
-    if not isinstance(cards, Iterable) or isinstance(cards, dict):
-        raise DuelError(f'removed must be cards, such as "A 5 5"; not {quoted(cards)}.')
-    try:
-        return card_names(sorted(parse_cards(cards, STANDARD_DECK)))
-    except DuelError as error:
-        raise DuelError(f"removed must be cards. {error}") from None
-
-
-def _odds(value: object) -> Fraction:
-    won, *staked = map(exact_number, re.split(r":|/|to", str(value).lower(), maxsplit=1))
-    if won and (stake := staked[0] if staked else 1) and stake > 0:
-        odds = (won / stake).limit_denominator(10**4)
-        if 0 < odds <= 100:
-            return odds
-    raise DuelError(
-        f"blackjack must be a payout above 0 and up to 100, such as 3:2 or 1.2; "
-        f"not {quoted(value)}."
-    )

@@ -1,42 +1,39 @@
-"""Thin commands: parse, call one library function, and hand the result to `output`.
+"""The command line. Only the command that runs is built, so that it starts quickly."""
 
-Only the command that runs is loaded, so that the others do not slow its start.
-"""
-
-from collections.abc import Callable, Mapping
-from importlib import import_module
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from duel import __version__
-from duel.basics.writing import one_command
-from duel.cli.listing import Command, Group
-from duel.cli.options import DUEL_FLAGS
-from duel.cli.registering import explaining_errors, with_rule_flags
+from duel.cli import casino, commands
+from duel.cli.building import Commands, built
+from duel.errors import near_miss, quoted
 from duel.output.streams import write
-from duel.reading.rules import load_casino_rules, load_rules
 
-# Command → the module here that holds it. Each also needs a place in `listing.SECTIONS`.
-_COMMANDS = {
-    **dict.fromkeys(("matrix", "equilibrium", "outcomes", "tournament"), "tables"),
-    "seats": "seats",
-    **dict.fromkeys(("respond", "advise", "rank"), "replies"),
-    **dict.fromkeys(("rules", "compare"), "design"),
-    **dict.fromkeys(("values", "fit"), "replies"),
-    "check": "check",
-    "play": "play",
-    "report": "tables",
-    "export": "export",
-}
-_CASINO_COMMANDS = {
-    **dict.fromkeys(("dealer", "hand", "chart", "edge", "rules"), "casino"),
-    "count": "casino_counting",
-    **dict.fromkeys(("removal", "indices"), "casino_indices"),
-    "ramp": "casino_ramp",
-    **dict.fromkeys(("simulate", "money"), "casino_counting"),
-    "drill": "casino_drill",
-}
+
+def make_app(words: Sequence[str] | None = None) -> typer.Typer:
+    """Return the command line for these typed words; or with None, all of it."""
+    app = _group(commands.COMMANDS, words, pretty_exceptions_enable=False)
+    app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_overview)
+    if not (words and words[0] in commands.COMMANDS):
+        about = (
+            "Blackjack against a dealer, for any table's rules.\n\nStart with: duel casino chart"
+        )
+        app.add_typer(_group(casino.COMMANDS, words and words[1:], help=about))
+    return app
+
+
+def _group(entries: Commands, words: Sequence[str] | None, **settings: Any) -> typer.Typer:
+    group = typer.Typer(
+        name=entries.game, cls=_Group, no_args_is_help=True, rich_markup_mode=None, **settings
+    )
+    asked = list(entries) if words is None else [name for name in words[:1] if name in entries]
+    for name in asked or entries:  # with none asked for, they are only to be listed
+        function = built(entries, entries[name]) if asked else lambda: None
+        group.command(name, cls=_Command, help=entries[name].body.__doc__)(function)
+    return group
 
 
 def _print_version(asked: bool) -> None:
@@ -46,7 +43,6 @@ def _print_version(asked: bool) -> None:
 
 
 def _overview(
-    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
@@ -57,45 +53,46 @@ def _overview(
 
     Start with: duel equilibrium
     """
-    context.with_resource(one_command())
 
 
-def _add(
-    app: typer.Typer, homes: Mapping[str, str], flags: dict[str, Any], load: Callable[..., object]
-) -> None:
-    for name, home in homes.items():
-        command = getattr(import_module(f"{__name__}.{home}"), name)
-        app.command(cls=Command)(with_rule_flags(command, flags, load))
+def _refuse(context: Any, kind: str, word: str, known: Iterable[str]) -> None:
+    if not context.resilient_parsing:  # as it is while a shell completes a word
+        context.fail(f"No such {kind} {quoted(word)}. {near_miss(word, known)}".strip())
 
 
-def make_app(first_word: str = "") -> typer.Typer:
-    """The command line, without the commands that its first word rules out: they load slowly."""
-    app = typer.Typer(
-        name="duel",
-        cls=Group,
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-    )
-    app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_overview)
-    if first_word in _COMMANDS:
-        _add(app, {first_word: _COMMANDS[first_word]}, DUEL_FLAGS, load_rules)
-        return app
-    from duel.cli.cache import cache
-    from duel.cli.casino_options import CASINO_FLAGS
-    from duel.cli.serve import serve
+class _Group(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """List the commands by who needs them."""
+        width, module = max(map(len, self.commands)), casino if self.name == "casino" else commands
+        sections = {name: entry.section for name, entry in module.COMMANDS.items()}
+        for heading in module.SECTIONS:
+            rows = [
+                (name.ljust(width), command.get_short_help_str(formatter.width))
+                for name, command in self.commands.items()
+                if sections.get(name, commands.CASINO) == heading
+            ]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
-    app.command(cls=Command)(explaining_errors(serve))
-    if first_word not in ("casino", "cache", "serve"):
-        _add(app, _COMMANDS, DUEL_FLAGS, load_rules)
-    casino = typer.Typer(
-        name="casino",
-        cls=Group,
-        help="Blackjack against a dealer, for any table's rules.\n\nStart with: duel casino chart",
-        no_args_is_help=True,
-        rich_markup_mode=None,
-    )
-    _add(casino, _CASINO_COMMANDS, CASINO_FLAGS, load_casino_rules)
-    app.add_typer(casino)
-    app.command(cls=Command)(explaining_errors(cache))
-    return app
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if args[0] not in self.commands and not args[0].startswith("-"):
+            _refuse(ctx, "command", args[0], self.commands)
+        return super().resolve_command(ctx, args)
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        takes_value = {
+            name: not getattr(option, "is_flag", False)
+            for option in self.get_params(ctx)
+            if option.param_type_name == "option"  # --help is no TyperOption in older typers
+            for name in (*option.opts, *option.secondary_opts)
+        }
+        words = iter(args)
+        while (word := next(words, "--")) != "--":
+            name = word.partition("=")[0]
+            if takes_value.get(word):
+                next(words, None)
+            elif name.startswith("--") and name not in takes_value:
+                _refuse(ctx, "option", name, takes_value)
+        return super().parse_args(ctx, args)

@@ -1,26 +1,13 @@
 """The command that shows and clears the cache: solved games, and compiled code."""
 
 from itertools import chain
-from typing import Annotated
 
-import typer
-
-from duel.cli.options import Json
 from duel.output.documents import json_text
 from duel.output.streams import write
 from duel.output.words.common import printable
 
 
-def cache(
-    clear: Annotated[bool, typer.Option("--clear", help="Remove all that is kept.")] = False,
-    as_json: Json = False,
-) -> None:
-    """Show or clear the solved games and compiled code on disk.
-
-    Set DUEL_CACHE_DIR to move the games to another folder, or DUEL_NO_CACHE=1 to keep none.
-
-    Example: duel cache
-    """
+def show_cache(clear: bool, as_json: bool) -> None:
     from duel.runs import cache as store
     from duel.simulation.compiling import kept_code
 

@@ -1,172 +1,202 @@
-"""Commands about playing against a dealer."""
+"""The commands about the casino. Each adds to its library function only what a terminal needs."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-import duel.casino
-from duel.basics.numbers import plain_number
-from duel.cli.casino_options import Penetration, System, share
-from duel.cli.options import Cards, Json, Plot, Preset, Save, text_flag
-from duel.cli.presenting import present, present_rules, write_files
-from duel.cli.registering import RuleFlags
-from duel.errors import DuelError, quoted
+import duel
+from duel.basics.options import Option, as_given, switch, whole
+from duel.cli.building import Commands, Plot, Request, Save, write_files
+from duel.cli.commands import PLAYERS, Preset, show_rules
+from duel.errors import DuelError
 from duel.game.cards import ranks
-from duel.output.streams import progress_bar
-from duel.reading.rules import load_casino_rules
 
-if TYPE_CHECKING:
-    from duel.casino.rules import Rules
+COMMANDS = Commands("casino", "duel.casino")
+COUNTERS = "For card counters"
+SECTIONS = (PLAYERS, COUNTERS)
 
 _VERSUS = ("v", "vs", "vs.", "versus", "against")
-
-TrueCount = Annotated[
-    str | None, text_flag("T", "Play as the indices say at this true count, with the cards shown.")
-]
+_INDICES_SHOWN = 20
 
 
-def _counting(true_count: str | None, system: str, penetration: str) -> dict[str, Any]:
-    """The library's arguments for a true count, if there is one."""
-    if true_count is None:
-        if (system, penetration) != ("hi-lo", "0.75"):
-            raise DuelError("--system and --penetration matter only with --true-count.")
-        return {}
-    number = plain_number(true_count.replace("−", "-"))
-    if number is None or "%" in true_count:
-        raise DuelError(f"--true-count is a number, such as 3 or -1.5; not {quoted(true_count)}.")
-    dealt = share("--penetration", penetration)
-    return {"true_count": number, "system": system, "penetration": dealt}
-
-
-def dealer(
-    rules: "Rules",
-    no_blackjack: Annotated[
-        bool, typer.Option("--no-blackjack", help="Given that the dealer has no blackjack.")
-    ] = False,
-    steps: Annotated[
-        bool, typer.Option("--steps", help="Also upcard to two cards, and any total to the end.")
-    ] = False,
-    as_json: Json = False,
-) -> None:
-    """How the dealer's hand ends, by upcard.
-
-    Example: duel casino dealer --decks inf --steps
-    """
-    present(duel.casino.dealer(rules=rules, no_blackjack=no_blackjack), as_json, steps)
-
-
-def hand(
-    rules: "Rules",
-    cards: Cards,
-    upcard: Annotated[
-        str,
-        typer.Argument(metavar="UPCARD", help="The dealer's card; both, in Double Exposure."),
-    ],
-    true_count: TrueCount = None,
-    system: System = "hi-lo",
-    penetration: Penetration = "0.75",
-    as_json: Json = False,
-) -> None:
-    """What each action is worth, for the cards or the total you hold.
-
-    Example: duel casino hand 10 6 vs 10 --surrender late
-    """
-    mine, dealers = [*cards], [upcard]
-    if versus := [at for at, word in enumerate(cards) if word.lower() in _VERSUS]:
-        mine, dealers = cards[: versus[0]], [*cards[versus[0] + 1 :], upcard]
-    elif rules.exposed and len(cards) > 1 and len(ranks(upcard)) == 1:
-        dealers.insert(0, mine.pop())
-    counting = _counting(true_count, system, penetration)
-    with progress_bar("Valuing shoes") as progress:
-        result = duel.casino.hand(mine, dealers, rules=rules, progress=progress, **counting)
-    present(result, as_json)
-
-
+@COMMANDS.add(PLAYERS)
 def chart(
-    rules: "Rules",
-    values: Annotated[
-        bool, typer.Option("--values", help="Show the figures behind each cell.")
-    ] = False,
-    hit_stand_only: Annotated[
-        bool, typer.Option("--hit-stand-only", help="Never double, split or surrender.")
-    ] = False,
-    maximize: Annotated[
-        str,
-        typer.Option(
-            metavar="edge|wins",
-            help="The expected gain, or the chance of winning by hitting and standing.",
-        ),
-    ] = "edge",
-    true_count: TrueCount = None,
-    system: System = "hi-lo",
-    penetration: Penetration = "0.75",
-    save: Save = None,
+    request: Request,
+    values: Annotated[bool, Option(switch, "Show the figures behind each cell.")] = False,
     check: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="List the wrong cells of your chart; exit 1 if any."),
+        str | None, Option(as_given("FILE"), "List the wrong cells of your chart; exit 1 if any.")
     ] = None,
+    save: Save = None,
     plot: Plot = None,
-    as_json: Json = False,
 ) -> None:
     """Basic strategy for these rules, or a check of your own chart.
 
     Example: duel casino chart --decks 2 --h17 --plot chart.pdf
     """
-    if check and (hit_stand_only or maximize.strip().lower() != "edge"):
+    _check_counting(request)
+    if check is None:
+        request.show(request.answer(), values, save=save, plot=plot)
+        return
+    if request["hit_stand_only"] or request["maximize"] != "edge":
         raise DuelError(
             "--check compares with the full chart, so leave out --hit-stand-only and --maximize."
         )
-    counting = _counting(true_count, system, penetration)
-    if check and counting:
+    if "true_count" in request.given:
         raise DuelError("--check compares with basic strategy, so leave out --true-count.")
-    checked = duel.casino.check_chart(check, rules=rules) if check else None
-    if checked is None or save or plot:
-        with progress_bar("Valuing shoes") as progress:
-            result = duel.casino.chart(
-                rules=rules,
-                hit_stand_only=hit_stand_only,
-                maximize=maximize,
-                progress=progress,
-                **counting,
-            )
-        write_files(result, values, save=save, plot=plot)
-    if checked is None:
-        present(result, as_json, values)
-    else:
-        present(checked, as_json)
-        raise typer.Exit(1 if checked.wrong else 0)
+    found = duel.casino.check_chart(Path(check), rules=request.rules)
+    if save or plot:
+        write_files(request.answer(), values, save=save, plot=plot)
+    request.print(found)
+    raise typer.Exit(1 if found.wrong else 0)
 
 
-def edge(
-    rules: "Rules",
-    play: Annotated[
-        str,
-        typer.Option(
-            metavar="HOW",
-            help="perfect (by the exact cards held), chart, dealer (mimic the dealer), "
-            "or a chart file.",
-        ),
-    ] = "perfect",
-    effects: Annotated[
-        bool, typer.Option("--effects", help="What changing each rule would be worth.")
-    ] = False,
-    as_json: Json = False,
-) -> None:
+@COMMANDS.add(PLAYERS)
+def hand(request: Request) -> None:
+    """What each action is worth, for the cards or the total you hold.
+
+    Example: duel casino hand 10 6 vs 10 --surrender late
+    """
+    _check_counting(request)
+    mine, dealers = [*request["cards"]], [request["upcard"]]
+    if versus := [at for at, word in enumerate(mine) if word.lower() in _VERSUS]:
+        mine, dealers = mine[: versus[0]], [*mine[versus[0] + 1 :], *dealers]
+    elif request.rules.exposed and len(mine) > 1 and len(ranks(dealers[0])) == 1:
+        dealers.insert(0, mine.pop())
+    request.show(request.answer(cards=mine, upcard=dealers))
+
+
+def _check_counting(request: Request) -> None:
+    if "true_count" not in request.given and request.given.keys() & {"system", "penetration"}:
+        raise DuelError("--system and --penetration matter only with --true-count.")
+
+
+@COMMANDS.add(PLAYERS)
+def edge(request: Request) -> None:
     """The house edge.
 
     Example: duel casino edge --decks 1 --blackjack 6:5 --effects
     """
-    present(duel.casino.edge(rules=rules, play=play, effects=effects), as_json)
+    request.show(request.answer())
 
 
-def rules(
-    flags: RuleFlags,
-    name: Preset = None,
-    as_json: Json = False,
+@COMMANDS.add(PLAYERS, "duel.analyses.casino.drill.session:Drill")
+def drill(
+    request: Request,
+    questions: Annotated[
+        str | None,
+        Option(
+            as_given("N"), "How many; by default, until you quit.", flags=("--questions", "--hands")
+        ),
+    ] = None,
 ) -> None:
+    """Practise the chart, the count or indices.
+
+    It asks most about what costs most and what you missed, and ends with what your mistakes would
+    cost an hour.
+
+    Example: duel casino drill indices --indices illustrious-18 --questions 20
+    """
+    from duel.cli.dialogues import ask_questions
+
+    ask_questions(request, questions)
+
+
+@COMMANDS.add(PLAYERS)
+def dealer(
+    request: Request,
+    steps: Annotated[
+        bool, Option(switch, "Also upcard to two cards, and any total to the end.")
+    ] = False,
+) -> None:
+    """How the dealer's hand ends, by upcard.
+
+    Example: duel casino dealer --decks inf --steps
+    """
+    request.show(request.answer(), steps)
+
+
+@COMMANDS.add(PLAYERS, None)
+def rules(request: Request, name: Preset = None) -> None:
     """List the presets, or print rules as a file to edit.
 
     Example: duel casino rules textbook
     """
-    present_rules("casino", load_casino_rules, flags, name, as_json)
+    show_rules(request, name)
+
+
+@COMMANDS.add(COUNTERS)
+def count(request: Request) -> None:
+    """The running and true count, and the edge of what is left.
+
+    Example: duel casino count 4 9 10 5 J A 8 --decks 2
+    """
+    request.show(request.answer())
+
+
+@COMMANDS.add(COUNTERS)
+def indices(
+    request: Request,
+    top: Annotated[
+        int | str | None,
+        Option(
+            whole(1, 10**9, "all", "inf"),
+            "How many to show and draw (20), and to save (all). JSON has them all.",
+        ),
+    ] = None,
+    save: Save = None,
+    plot: Plot = None,
+) -> None:
+    """The true counts at which decisions change, by worth.
+
+    Example: duel casino indices --indices illustrious-18 --plot card.pdf
+    """
+    result = request.answer()
+    most = top if isinstance(top, int) else len(result.indices)
+    shown = _INDICES_SHOWN if top is None and result.source is None else most
+    write_files(replace(result, indices=result.indices[:most]), save=save)
+    if plot:
+        drawn = replace(result, indices=result.indices[:shown])
+        write_files(drawn, duel.casino.chart(rules=request.rules), plot=plot)
+    request.show(result, shown)
+
+
+@COMMANDS.add(COUNTERS)
+def ramp(request: Request, plot: Plot = None) -> None:
+    """What to bet at each count, for the highest SCORE.
+
+    Example: duel casino ramp --spread 1-12 --bankroll 10000 --risk 5%
+    """
+    request.show_long_run(request.answer(), plot)
+
+
+@COMMANDS.add(COUNTERS)
+def money(request: Request) -> None:
+    """What play costs or earns: an hour, a bankroll, a bonus.
+
+    Example: duel casino money --bet 25 --hours 4 --bankroll 1000 --comps 30%
+    """
+    request.show(request.answer())
+
+
+@COMMANDS.add(COUNTERS)
+def simulate(request: Request, plot: Plot = None) -> None:
+    """Deal real shoes, with a cut card and a count.
+
+    --penetration 0 shuffles before every round. Ctrl-C stops it and prints what was played.
+
+    Example: duel casino simulate --rounds 1e7 --indices 18 --ramp 1=1,2=2,3=4,4=8
+    """
+    if plot and request.rules.infinite:
+        raise DuelError("--plot draws the edge at each count, and an infinite deck has no count.")
+    request.show_long_run(request.answer(), plot)
+
+
+@COMMANDS.add(COUNTERS)
+def removal(request: Request, plot: Plot = None) -> None:
+    """What each card is worth, and how well systems track it.
+
+    Example: duel casino removal --decks 1 --plot removal.png
+    """
+    request.show(request.answer(), plot=plot)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby
 from typing import SupportsFloat
 
 Points = float  # a card's value or a total: an `int`, or a float that ends in .5
@@ -44,6 +45,15 @@ class Deck(Mapping[Points, int]):
 
     def __len__(self) -> int:
         return len(self._copies)
+
+    def __str__(self) -> str:
+        """The deck as people type it, such as "1..9 = 4, 10 = 16"."""
+        runs = []
+        numbered = enumerate(self.items())
+        for (_, copies), run in groupby(numbered, lambda each: (each[1][0] - each[0], each[1][1])):
+            low, *higher = (card for _, (card, _) in run)
+            runs.append(f"{low}..{higher[-1]} = {copies}" if higher else f"{low} = {copies}")
+        return ", ".join(runs)
 
     def __hash__(self) -> int:
         return hash(tuple(self._copies.items()))

@@ -1,75 +1,264 @@
 """The rules of a duel, as one frozen value that is checked when it is made."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
-from duel.basics.checks import count_or_inf, flag, one_of, whole
-from duel.errors import DuelError
-from duel.game.cards import card_names, check_held, parse_cards
-from duel.game.deck import STANDARD_DECK, Deck, Points, can_run_out, points_of
-from duel.game.rule_values import (
-    MAX_CARD_RULE,
-    MAX_DECK_SIZE,
-    MAX_TARGET,
-    checked_deck,
-    checked_face_down,
-    checked_payout,
-    checked_points,
-    checked_sights,
+from duel.basics.options import (
+    Option,
+    Parser,
+    as_given,
+    number,
+    one_of,
+    or_none,
+    parse_fields,
+    refusal,
+    switch,
+    whole,
 )
-from duel.game.seats import MAX_PLAYERS, SEAT_NAMES
+from duel.errors import DuelError, quoted
+from duel.game.cards import card_names, check_held, parse_cards
+from duel.game.deck import STANDARD_DECK, Deck, Points, as_points, can_run_out, points_of
+from duel.game.seats import MAX_PLAYERS
+
+_SIGHT_WORDS = {
+    "bust": "A bust",
+    "count": "How many cards",
+    "total": "The total",
+    "cards": "The cards",
+}
+SIGHTS = tuple(_SIGHT_WORDS)
+
+MAX_TARGET = 2_000
+MAX_VALUES = 1_000
+MAX_CARD_RULE = 100
+MAX_DECK_SIZE = 10**9
+
+
+def _read_points(name: str, given: object) -> Points:
+    points = as_points(given)
+    if points is None or not 0 < points <= MAX_TARGET:
+        raise refusal(name, f"a whole number or a half, from 0.5 to {MAX_TARGET:,}", given)
+    return points
+
+
+def _read_deck(name: str, given: object) -> Deck:
+    copies: dict[Points, int] = {}
+    for key, count in _deck_entries(name, given):
+        if isinstance(count, Mapping):  # TOML takes 0.5 without quotes for a table within a table
+            raise DuelError('In cards, put a half in quotes, such as { "0.5" = 12 }.')
+        ends = key.split("..", 1) if isinstance(key, str) else [key]
+        low, high = (_read_points("A value in cards", end) for end in (ends[0], ends[-1]))
+        if low > high:
+            raise DuelError(f"In cards, the range {quoted(key)} runs backwards.")
+        if (high - low) % 1:
+            raise DuelError(f"In cards, the range {quoted(key)} must go up by whole points.")
+        values = [low + more for more in range(int(high - low) + 1)]
+        if not copies.keys().isdisjoint(values):
+            raise DuelError(f"cards gives one value twice, at {quoted(key)}.")
+        count = whole(0, MAX_DECK_SIZE)(f"The number of copies of {key} in cards", count)
+        copies.update(dict.fromkeys(values, count))
+        if len(copies) > MAX_VALUES:
+            raise DuelError(f"cards has over {MAX_VALUES:,} values, which is the most.")
+    if not any(copies.values()):
+        raise DuelError("cards is empty: the deck needs at least one card.")
+    return Deck({value: count for value, count in copies.items() if count})
+
+
+def _deck_entries(name: str, given: object) -> Iterable[tuple[Any, Any]]:
+    """Return the values and copies of a table, or of text such as "1..9 = 4, 10 = 16"."""
+    if isinstance(given, Mapping):
+        return given.items()
+    text = re.sub(r"\s*(=|\.\.)\s*", r"\1", re.sub('[{}",]', " ", str(given)))
+    entries = [word.partition("=")[::2] for word in text.split()]
+    if not isinstance(given, str) or not all(copies for _, copies in entries):
+        raise refusal(name, "a table of value = copies, such as 1..9 = 4, 10 = 16", given)
+    return entries
+
+
+def _read_sights(name: str, given: object) -> tuple[str, ...]:
+    if isinstance(given, str):
+        nothing = given.strip().lower() in ("none", "nothing")
+        given = [] if nothing else given.replace(",", " ").split()
+    if not isinstance(given, Iterable) or isinstance(given, Mapping):
+        raise refusal(name, f"a list of {', '.join(SIGHTS)}", given)
+    named = {one_of(*SIGHTS)(name, sight) for sight in given}
+    return tuple(sight for sight in SIGHTS if sight in named)
+
+
+def _read_payout(name: str, given: object) -> float:
+    payout: float = number(1e-9, 1000, "a payout above 0 and up to 1,000, such as 1.5")(name, given)
+    return payout if payout % 1 else int(payout)
+
+
+_TURNS, _DECK, _HANDS = "Turns and what is seen", "The deck", "Special hands"
+_card_count = whole(1, MAX_CARD_RULE)
+_face_down = replace(
+    whole(0, MAX_CARD_RULE, "all"),
+    choices={"all": "None", "2": "All but the first two", "1": "All but the first", "0": "All"},
+)
+_players = replace(
+    whole(2, MAX_PLAYERS), choices={str(n): str(n) for n in range(2, MAX_PLAYERS + 1)}
+)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Rules:
-    """The keys and values of a rules file. `Rules()` is the standard game."""
+    """The keys and values of a rules file. `Rules()` is the standard game.
 
-    cards: Mapping[Any, int] = STANDARD_DECK  # value → copies in one deck
-    decks: int | str = 1  # "inf": every card is put back, as with dice
-    separate_decks: bool = False  # each player draws from a deck of their own
-    ace_bonus: int = 10  # a card worth 1 counts this much more while that does not bust
-    target: Points = 21
-    start_cards: int = 2
-    tie: str = "draw"  # or the winner: "first", "second"
-    both_bust: str = "draw"  # or "first", "second", "closer"
-    second_sees: Iterable[str] = ()  # of the first player's finished hand: bust, count, total
-    max_cards: int | None = None  # a player with this many cards must stand
-    charlie: int | None = None  # this many cards unbusted ends the hand and beats any total
-    natural: float | None = None  # the target on the starting cards beats all, and wins this much
-    face_down: int | str = "all"  # or N: a player's first N cards are hidden, the rest are face up
-    turns: str = "whole"  # each plays out their hand; or "alternate": one draw or stand at a time
-    stand_is_final: bool = True  # False, with alternate turns: a stand is only a pass
-    bust_ends: bool = False  # a bust is declared at once, and loses
-    removed: str = ""  # cards that everyone knows are gone from the deck, such as "A 10 10"
-    players: int = 2  # each stakes 1, and the best hands share the pot
+    A default may never change, since checkpoints record only the rules that differ from it.
+    """
+
+    cards: Annotated[
+        Mapping[Any, int],
+        Option(
+            Parser(_read_deck, "DECK", several=True),
+            "Each value, or range of values, = its copies in one deck.",
+            label="Cards in a deck",
+            group=_DECK,
+        ),
+    ] = STANDARD_DECK
+    decks: Annotated[
+        int | str,
+        Option(
+            whole(1, MAX_DECK_SIZE, "inf"),
+            "Decks shuffled together. With inf, every card is put back, as with dice.",
+            label="Decks",
+            group=_DECK,
+        ),
+    ] = 1
+    separate_decks: Annotated[
+        bool,
+        Option(
+            switch, "Each player draws from a deck of their own.", label="A deck each", group=_DECK
+        ),
+    ] = False
+    ace_bonus: Annotated[
+        int,
+        Option(
+            whole(0, MAX_TARGET),
+            "A 1 counts this much more while that does not bust.",
+            label="Ace bonus",
+            group=_DECK,
+        ),
+    ] = 10
+    target: Annotated[
+        Points,
+        Option(Parser(_read_points, "N"), "The highest score that does not bust.", label="Target"),
+    ] = 21
+    start_cards: Annotated[
+        int, Option(_card_count, "Cards dealt to each player.", label="Starting cards", group=_DECK)
+    ] = 2
+    tie: Annotated[
+        str,
+        Option(
+            one_of(draw="Nobody", first="First seat", second="Last seat"),
+            "Who wins a tie.",
+            label="A tie goes to",
+        ),
+    ] = "draw"
+    both_bust: Annotated[
+        str,
+        Option(
+            one_of(draw="A draw", first="First wins", second="Last wins", closer="Least wins"),
+            "Who wins if both bust; closer is the smaller total.",
+            label="If all bust",
+        ),
+    ] = "draw"
+    second_sees: Annotated[
+        Iterable[str],
+        Option(
+            Parser(_read_sights, f"{','.join(SIGHTS)}|none", choices=_SIGHT_WORDS, several=True),
+            "What the second player is shown of the first's finished hand.",
+            label="The second player sees",
+            group=_TURNS,
+        ),
+    ] = ()
+    max_cards: Annotated[
+        int | None,
+        Option(
+            or_none(_card_count),
+            "A player with this many cards must stand.",
+            label="Most cards",
+            group=_HANDS,
+        ),
+    ] = None
+    charlie: Annotated[
+        int | None,
+        Option(
+            or_none(_card_count),
+            "This many cards, unbusted, end the hand and beat any total.",
+            label="Charlie",
+            group=_HANDS,
+        ),
+    ] = None
+    natural: Annotated[
+        float | None,
+        Option(
+            or_none(Parser(_read_payout, "X")),
+            "The target on the deal ends the hand, beats all and wins this much.",
+            label="A natural pays",
+            group=_HANDS,
+        ),
+    ] = None
+    face_down: Annotated[
+        int | str,
+        Option(
+            _face_down,
+            "Each player's first N cards are hidden, and the rest are face up.",
+            label="Face-up cards",
+        ),
+    ] = "all"
+    turns: Annotated[
+        str,
+        Option(
+            one_of(whole="A whole hand", alternate="One move"),
+            "Each plays out their hand, or they take one move at a time.",
+            label="A turn is",
+            group=_TURNS,
+        ),
+    ] = "whole"
+    stand_is_final: Annotated[
+        bool,
+        Option(
+            switch,
+            "A player who stands is done. If not, a stand is only a pass.",
+            label="A stand is final",
+            group=_TURNS,
+        ),
+    ] = True
+    bust_ends: Annotated[
+        bool,
+        Option(
+            switch,
+            "A bust is declared at once, and loses.",
+            label="A bust ends the hand",
+            group=_TURNS,
+        ),
+    ] = False
+    removed: Annotated[
+        str,
+        Option(
+            replace(as_given("CARDS"), several=True),
+            "Cards that everyone knows are gone from the deck, such as A 10.",
+            label="Cards gone",
+            group=_DECK,
+        ),
+    ] = ""
+    players: Annotated[
+        int,
+        Option(
+            _players,
+            "Players at the table. Each stakes 1, and the best hands share the pot.",
+            label="Players",
+        ),
+    ] = 2
 
     def __post_init__(self) -> None:
-        checked: dict[str, object] = {
-            "cards": checked_deck(self.cards),
-            "decks": count_or_inf("decks", self.decks, 1, MAX_DECK_SIZE),
-            "separate_decks": flag("separate_decks", self.separate_decks),
-            "ace_bonus": whole("ace_bonus", self.ace_bonus, 0, MAX_TARGET),
-            "target": checked_points("target", self.target),
-            "start_cards": whole("start_cards", self.start_cards, 1, MAX_CARD_RULE),
-            "tie": one_of("tie", self.tie, ("draw", *SEAT_NAMES)),
-            "both_bust": one_of("both_bust", self.both_bust, ("draw", *SEAT_NAMES, "closer")),
-            "second_sees": checked_sights(self.second_sees),
-            "face_down": checked_face_down(self.face_down),
-            "turns": one_of("turns", self.turns, ("whole", "alternate")),
-            "stand_is_final": flag("stand_is_final", self.stand_is_final),
-            "bust_ends": flag("bust_ends", self.bust_ends),
-            "players": whole("players", self.players, 2, MAX_PLAYERS),
-        }
-        for key in ("max_cards", "charlie"):
-            if getattr(self, key) is not None:
-                checked[key] = whole(key, getattr(self, key), 1, MAX_CARD_RULE)
-        if self.natural is not None:
-            checked["natural"] = checked_payout(self.natural)
-        for key, value in checked.items():
-            object.__setattr__(self, key, value)
+        parse_fields(self)
         object.__setattr__(self, "removed", self._checked_removed())
         self._check_turns()
         self._check_together()

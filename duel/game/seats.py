@@ -1,6 +1,6 @@
 """Seats are numbered from 0 inside the program. People, files and results know them by name."""
 
-from duel.basics.checks import one_of, whole
+from duel.basics.options import one_of, whole
 
 Seat = int
 
@@ -17,5 +17,5 @@ def other_seat(seat: Seat) -> Seat:
 def seat_named(name: object, players: int = 2) -> Seat:
     """The seat with a name such as "first", or a number from 1. One not in play is refused."""
     if str(name).strip().isdecimal():
-        return whole("seat", name, 1, players) - 1
-    return ORDINALS.index(one_of("seat", name, ORDINALS[:players]))
+        return int(whole(1, players)("seat", name)) - 1
+    return ORDINALS.index(one_of(*ORDINALS[:players])("seat", name))

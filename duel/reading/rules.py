@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 from duel import casino
+from duel.basics.options import Option, Parser, refusal
 from duel.errors import DuelError, quoted, suggestion
 from duel.game.rules import Rules
 
@@ -27,6 +29,20 @@ def load_rules(source: Source = None, /, **overrides: object) -> Rules:
 def load_casino_rules(source: Source = None, /, **overrides: object) -> "casino.Rules":
     """The casino rules in a TOML file or a preset, with some keys overridden."""
     return read_rules(casino.Rules, "casino", source, overrides)
+
+
+def rules_option(kind: type[Any], game: str) -> Option:
+    """Return the option that takes rules of this class, a rules file or a preset."""
+
+    def read(name: str, given: Any) -> Any:
+        if isinstance(given, str | os.PathLike):
+            return read_rules(kind, game, given, {})
+        if not isinstance(given, kind):
+            package = "duel" if game == "duel" else f"duel.{game}"
+            raise refusal(name, f"a {package}.Rules, a preset or a rules file", given)
+        return given
+
+    return Option(Parser(read, "FILE|PRESET"), "A rules file, or a preset.")
 
 
 def presets(game: str) -> dict[str, Path]:
@@ -51,7 +67,7 @@ def preset_named(source: Source, game: str) -> Path | None:
 
 
 def read_rules(
-    kind: type[AnyRules], game: str, source: Source, overrides: dict[str, object]
+    kind: type[AnyRules], game: str, source: Source, overrides: Mapping[str, object]
 ) -> AnyRules:
     """Return rules of this class from a file or a preset. A fault is named with its line."""
     keys = [field.name for field in fields(kind)]  # type: ignore[arg-type]
@@ -79,7 +95,7 @@ def read_rules(
             )
         values[key] = value
     try:
-        return kind(**values | overrides)
+        return kind(**{**values, **overrides})
     except DuelError as error:
         # The first key that a message names is the one at fault.
         blamed = next((word for word in re.findall(r"\w+", str(error)) if word in keys), None)

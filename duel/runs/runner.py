@@ -5,46 +5,20 @@ on the cores, the machines, or how often the run was stopped.
 """
 
 import math
-import os
-import secrets
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
-from numbers import Real
-from pathlib import Path
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from duel.basics.arrays import Array
-from duel.basics.checks import parse_count, whole
-from duel.basics.writing import check_writable, checked_path, declare_output
-from duel.errors import DuelError, quoted
+from duel.errors import DuelError
 from duel.runs.batches import Job, Played, Tally, on_threads
+from duel.runs.settings import MAX_COUNT, RunSettings, seed_or_fresh
 
-DEFAULT_COUNT = 10**6
-MAX_COUNT = 10**13
-MAX_SEED = 2**53 - 1  # every reader of JSON keeps such a number whole
-MAX_JOBS = 1_024
-FINEST_PRECISION = 1e-7
 _FEWEST_TO_JUDGE = 1_000
 _MOST_WITHOUT_ESTIMATE = 10**8
 
-Progress = Callable[[int, int], object]
 Stderr = Callable[[Played], float]  # the largest standard error; infinite if it cannot be told yet
-File = str | os.PathLike[str]
-
-
-@dataclass(frozen=True, kw_only=True)
-class RunSettings:
-    """How to run a job. With a precision, `count` is a cap, and may be None."""
-
-    count: int | None
-    unit: str = "plays"
-    seed: int | None = None
-    jobs: int | None = None
-    progress: Progress | None = None
-    checkpoint: Path | None = None
-    precision: float | None = None
-    scheduler: str | None = None
 
 
 class Outcome(NamedTuple):
@@ -57,75 +31,6 @@ class Outcome(NamedTuple):
     precise: bool | None  # whether the precision was reached; None if none was asked for
 
 
-def checked_settings(
-    unit: str,
-    count: object,
-    seed: object,
-    jobs: object,
-    progress: Progress | None,
-    checkpoint: File | None,
-    precision: object,
-    scheduler: object,
-) -> RunSettings:
-    """Return a user's options as settings. `unit` is the word for plays, such as "hands"."""
-    if count is None and precision is None:
-        count = DEFAULT_COUNT
-    settings = RunSettings(
-        unit=unit,
-        count=None if count is None else checked_count(unit, count),
-        seed=None if seed is None else checked_seed(seed),
-        jobs=checked_jobs(jobs),
-        progress=checked_progress(progress),
-        checkpoint=None if checkpoint is None else _checked_file(checkpoint),
-        precision=None if precision is None else _checked_precision(precision),
-    )
-    if scheduler is None:
-        return settings
-    from duel.runs.cluster import check_cluster
-
-    return replace(settings, scheduler=check_cluster(scheduler))
-
-
-def checked_count(key: str, count: object) -> int:
-    """Return a number of plays, which may be written like 1e9 or 1_000_000."""
-    if isinstance(count, str):
-        count = parse_count(key, count)
-    elif isinstance(count, float) and count.is_integer() and abs(count) <= MAX_COUNT:
-        count = int(count)
-    return whole(key, count, 1, MAX_COUNT)
-
-
-def checked_seed(seed: object) -> int:
-    """Return the seed given, or a fresh one that is short enough to retype."""
-    return secrets.randbelow(10**9) if seed is None else whole("seed", seed, 0, MAX_SEED)
-
-
-def checked_jobs(jobs: object) -> int | None:
-    return None if jobs is None else whole("jobs", jobs, 1, MAX_JOBS)
-
-
-def checked_progress(progress: Progress | None) -> Progress | None:
-    if progress is not None and not callable(progress):
-        raise DuelError(f"progress must be a function of (done, total), not {quoted(progress)}.")
-    return progress
-
-
-def _checked_file(name: object) -> Path:
-    path = checked_path("checkpoint", name)
-    check_writable(path)
-    declare_output(path)
-    return path
-
-
-def _checked_precision(precision: object) -> float:
-    if isinstance(precision, Real) and FINEST_PRECISION <= float(precision) < 1:
-        return float(precision)
-    raise DuelError(
-        f"precision must be a standard error such as 1e-4, below 1 and no finer than "
-        f"{FINEST_PRECISION:g}; not {quoted(precision)}."
-    )
-
-
 def follow(settings: RunSettings, job: Job, stderr: Stderr = lambda played: math.inf) -> Outcome:
     """Play the job as the settings say, and return the outcome.
 
@@ -133,13 +38,13 @@ def follow(settings: RunSettings, job: Job, stderr: Stderr = lambda played: math
     the interrupt goes on to the caller.
     """
     if settings.checkpoint is None:
-        return _Run(settings, job, stderr, checked_seed(settings.seed), Tally()).finish()
+        return _Run(settings, job, stderr, seed_or_fresh(settings.seed), Tally()).finish()
     from duel.runs.checkpoint import Checkpoint, locked
 
     with locked(settings.checkpoint):
         file = Checkpoint(settings.checkpoint, job.identity())
         seed, tally = file.load(settings.seed, settings.count, settings.unit)
-        run = _Run(settings, job, stderr, checked_seed(seed), tally)
+        run = _Run(settings, job, stderr, seed_or_fresh(seed), tally)
 
         def save_if_due() -> None:
             if file.due:

@@ -3,6 +3,7 @@
 import re
 import shlex
 from dataclasses import replace
+from html import unescape
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ import pytest
 import duel
 from duel.analyses import report as analysis
 from duel.game.seats import SECOND
-from duel.output.words.rules import RULES_FILE, rules_file, rules_options
+from duel.output.words.rules import rules_file, rules_options
 
 QUICK = "--hands 2000 --seed 1 --jobs 1"
 SMALL = {"cards": {1: 2, 2: 2, 3: 2, 4: 2, 5: 4}, "target": 8, "ace_bonus": 4}
@@ -67,30 +68,29 @@ def test_the_headline_says_what_to_do_after_a_bust(cli):
         (duel.Rules(tie="second", decks="inf"), "--decks inf --tie second"),
         (duel.Rules(second_sees=["bust", "total"]), "--second-sees bust,total"),
         (duel.load_rules("dice", second_sees=[]), "--rules dice --second-sees none"),
-        (duel.Rules(**SMALL, separate_decks=True, natural=1.5), "--rules rules.toml"),
+        (duel.Rules(separate_decks=True, natural=1.5), "--separate-decks --natural 1.5"),
     ],
 )
 def test_options_give_a_command_the_same_rules(cli, rules, options):
     assert " ".join(rules_options(rules)) == options
-    Path(RULES_FILE).write_text(rules_file(rules))
-    assert duel.load_rules(RULES_FILE) == rules
+    Path("rules.toml").write_text(rules_file(rules))
+    assert duel.load_rules("rules.toml") == rules
     asked = cli(f"matrix 7 {options} --json").json
-    assert asked == cli(f"matrix 7 --rules {RULES_FILE} --json").json
+    assert asked == cli("matrix 7 --rules rules.toml --json").json
 
 
 def test_every_command_on_a_page_carries_its_rules(cli, monkeypatch):
     monkeypatch.setattr(analysis, "MOST_HANDS", 30)
     rules = duel.Rules(**SMALL, second_sees=["cards"])
     duel.report("page.html", rules=rules, hands=10, jobs=1)
-    Path(RULES_FILE).write_text(
-        re.search(r"<pre>(.*)</pre>", page(), re.S)[1].replace("&#34;", '"')
-    )
-    assert duel.load_rules(RULES_FILE) == rules
+    wanted = cli("rules --json " + " ".join(rules_options(rules))).json
     commands = re.findall(r"<code>duel (.*?)</code>", re.sub("</?span>", "", page()))
     assert {command.split()[0] for command in commands} == {"advise", "equilibrium"}
     for command in set(commands):
-        assert f"--rules {RULES_FILE}" in command
-        assert cli(command.replace("CARDS", shlex.quote("2 3"))).code == 0
+        assert (
+            cli(unescape(command).replace("CARDS", shlex.quote("2 3")), "--json").json["rules"]
+            == wanted
+        )
 
 
 def test_the_standard_page_is_small_and_in_order(cli):

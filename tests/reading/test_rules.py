@@ -132,7 +132,7 @@ def test_printed_rules_read_back(tmp_path_factory, cards, natural, charlie):
     path = tmp_path_factory.mktemp("rules") / "house.toml"
     table = ", ".join(f"{value} = {copies}" for value, copies in cards.items())
     path.write_text(f"cards = {{{table}}}\ndecks = 50\nnatural = {natural}\ncharlie = {charlie}")
-    path.write_text(CliRunner().invoke(make_app("rules"), ["rules", str(path)]).stdout)
+    path.write_text(CliRunner().invoke(make_app(["rules"]), ["rules", str(path)]).stdout)
     expected = duel.Rules(cards=cards, decks=50, natural=natural, charlie=charlie)
     assert duel.load_rules(path) == expected
 

@@ -23,6 +23,7 @@ from duel.basics import writing
 from duel.game.seats import FIRST
 from duel.runs import checkpoint, runner
 from duel.runs.identity import Identity, Way
+from duel.runs.settings import RunSettings
 from duel.strategies.chart import Chart
 from duel.strategies.policy import Strategy
 
@@ -49,7 +50,7 @@ class Die:
 
 
 def roll(count, file, die=None, **more):
-    plan = runner.RunSettings(count=count, seed=1, jobs=1, checkpoint=file, **more)
+    plan = RunSettings("plays", count=count, seed=1, jobs=1, checkpoint=file, **more)
     return runner.follow(plan, die or Die())
 
 
@@ -403,7 +404,7 @@ def test_a_precision_may_take_more_than_the_default_count_and_is_estimated():
 
 def test_a_standard_error_of_zero_is_not_trusted_early():
     for precision, plays in [(0.5, 1_000), (1e-4, 10_000)]:
-        plan = runner.RunSettings(count=None, precision=precision, jobs=1)
+        plan = RunSettings("plays", count=None, precision=precision, jobs=1)
         assert runner.follow(plan, Die(), lambda played: 0).plays == plays
 
 
@@ -426,4 +427,4 @@ def test_a_run_that_never_gives_a_standard_error_ends():
             return np.zeros(6, dtype=np.int64)
 
     with pytest.raises(DuelError, match="gave no standard error"):
-        runner.follow(runner.RunSettings(count=None, precision=0.1), Blank())
+        runner.follow(RunSettings("plays", count=None, precision=0.1), Blank())

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from duel.runs import batches, runner
+from duel.runs.settings import MAX_COUNT, MAX_SEED, RunSettings
 
 
 class Die:
@@ -19,7 +20,7 @@ class Die:
 
 def run(job, count, seed, jobs, progress=None):
     return runner.follow(
-        runner.RunSettings(count=count, seed=seed, jobs=jobs, progress=progress), job
+        RunSettings("plays", count=count, seed=seed, jobs=jobs, progress=progress), job
     )
 
 
@@ -32,7 +33,7 @@ def interrupt_at(plays):
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)
-@given(count=st.integers(1, 2_000), seed=st.integers(0, runner.MAX_SEED), jobs=st.integers(2, 5))
+@given(count=st.integers(1, 2_000), seed=st.integers(0, MAX_SEED), jobs=st.integers(2, 5))
 def test_totals_do_not_depend_on_jobs(count, seed, jobs):
     alone, together = (run(Die(), count, seed, each) for each in (1, jobs))
     assert alone.plays == together.plays == alone.tallies.sum() == count
@@ -54,7 +55,7 @@ def test_progress_counts_up_to_the_total():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_an_interrupted_run_equals_a_shorter_one(jobs):
-    played = run(Die(), runner.MAX_COUNT, 1, jobs, interrupt_at(300))
+    played = run(Die(), MAX_COUNT, 1, jobs, interrupt_at(300))
     assert played.plays == 300
     assert played.tallies.tolist() == run(Die(), 300, 1, 1).tallies.tolist()
 

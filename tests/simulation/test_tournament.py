@@ -18,8 +18,7 @@ from duel.analyses.tournament import tournament
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.payoffs import payoffs
-from duel.game.rule_values import SIGHTS
-from duel.game.rules import Rules
+from duel.game.rules import SIGHTS, Rules
 from duel.runs import runner
 from duel.simulation import kernel, teams
 from duel.simulation.dealing import Dealing

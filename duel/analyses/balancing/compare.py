@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Annotated
 
 from duel.analyses.balancing.summaries import GameSummary, Seated, SeatSummary, seat_summary
 from duel.analyses.balancing.sweep import RulesLike, swept
@@ -14,7 +15,10 @@ from duel.analyses.lineup import (
     checked_one,
     limits,
 )
+from duel.analyses.options import strategy_name
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, as_given, checked
+from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat, other_seat
@@ -31,10 +35,17 @@ class Comparison(Shown):
     varied: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
 
 
+@checked
 def compare(
-    games: Iterable[RulesLike] | Mapping[str, RulesLike] = (),
+    games: Annotated[
+        Iterable[RulesLike] | Mapping[str, RulesLike],
+        Option(as_given("RULES"), "Presets or rules files.", argument=True, repeats=True),
+    ] = (),
     *,
-    careless: "StrategyLike | None" = None,
+    careless: Annotated[
+        "StrategyLike | None",
+        Option(strategy_name, "By default, going by feel around the best limit."),
+    ] = None,
     vary: Mapping[str, object] | None = None,
 ) -> Comparison:
     """Solve each game outright and describe it. A game is a `Rules`, a rules file or a preset.
@@ -50,6 +61,8 @@ def compare(
     else:
         listed = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]
         named = [(str(game), game) for game in listed]
+    if len(dict(named)) < len(named):
+        raise DuelError("One set of rules is named twice. Name each once.")
     loaded, varied = swept(named, {} if vary is None else vary)
     for _, rules in loaded:
         _check_size(rules)  # before any is solved; and so is a bad name refused

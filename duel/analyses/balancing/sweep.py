@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from itertools import product
 
+from duel.basics.options import options_of
 from duel.errors import DuelError, quoted
 from duel.game.deck import as_points, points_between
 from duel.game.rules import Rules
@@ -15,7 +16,6 @@ from duel.reading.rules import load_rules
 MAX_COMPARED = 20
 RulesLike = Rules | str | os.PathLike[str]
 Varied = dict[str, tuple[str, ...]]  # rule → the names of its values
-_LISTS = ("second_sees", "removed")  # one value of these may have commas in it
 
 
 def swept(
@@ -78,7 +78,8 @@ def _name(value: object) -> str:
 
 def _typed(key: str, text: str) -> Iterable[object]:
     """The values in text such as "19..23", "1,2,inf" or "none or bust,count"."""
-    if key in _LISTS:
+    declared = options_of(Rules).get(key)
+    if declared and declared.option.parse.several:
         parts = re.split(r"\s+or\s+", text.strip())
         yield from ("" if part.lower() == "none" else part for part in parts)
         return

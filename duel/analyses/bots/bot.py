@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 
-from duel.analyses.lineup import StrategyLike, checked_rules, optimal, resolve_one
+from duel.analyses.lineup import StrategyLike, optimal, resolve_one
 from duel.analyses.pairings import seat_pairings
 from duel.basics.notebook import Shown
-from duel.basics.numbers import plain_number
 from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, other_seat, seat_named
@@ -35,12 +34,10 @@ class Bot(Shown):
 
 
 def make_bot(
-    given: StrategyLike, rules: Rules | None, seat_name: str, loses: float | str | None
+    given: StrategyLike, rules: Rules, seat_name: str | int, wanted: float | None
 ) -> tuple[Bot, Strategy]:
-    """The bot's figures, and its play: with enough slips to give up `loses`, if that is given."""
-    rules = checked_rules(rules)
+    """The bot's figures, and its play: with enough slips to give up the edge `wanted`, if any."""
     seat = seat_named(seat_name, rules.players)
-    wanted = None if loses is None else _checked_share(loses)
     strategy = resolve_one(given, rules, seat)
     bot = Bot(rules=rules, strategy=strategy.name, seat=ORDINALS[seat], edge=None, loses=None)
     try:
@@ -63,16 +60,6 @@ def make_bot(
         strategy = with_slips(f"{slips:.6g}") if slips else meant
         bot = replace(bot, strategy=strategy.name, slips=float(f"{slips:.6g}"))
     return replace(bot, edge=edge(strategy), loses=edge(best) - edge(strategy)), strategy
-
-
-def _checked_share(loses: object) -> float:
-    share = plain_number(str(loses))
-    if share is None or not 0 <= share < 1:
-        raise DuelError(
-            f"loses must be a share of the stake from 0 to under 1, such as 5% or 0.05; not "
-            f"{quoted(loses)}."
-        )
-    return share
 
 
 def _slips_for(wanted: float, loss: Callable[[float], float], name: str) -> float:

@@ -1,7 +1,6 @@
 """The play at one true count. It is what the indices say, wherever they reach."""
 
 from collections.abc import Container
-from numbers import Real
 
 import numpy as np
 
@@ -15,17 +14,8 @@ from duel.casino.counting import Ramp
 from duel.casino.index_plays import chart_at
 from duel.casino.table import CasinoTable
 from duel.casino.values import evaluate
-from duel.errors import DuelError, quoted
 
 _FAR = 1e6
-
-
-def checked_count(true_count: object) -> float:
-    if isinstance(true_count, bool) or not isinstance(true_count, Real):
-        raise DuelError(f"true_count must be a number, such as -1.5; not {quoted(true_count)}.")
-    if not abs(float(true_count)) < _FAR:
-        raise DuelError(f"No shoe has a true count of {quoted(true_count)}.")
-    return float(true_count)
 
 
 def count_note(sweep: Sweep, true_count: float) -> str:

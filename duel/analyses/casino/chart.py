@@ -3,24 +3,33 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from duel.analyses.casino import at_count
-from duel.analyses.casino.sweep import Progress, swept
+from duel.analyses.casino.options import (
+    HI_LO,
+    STANDARD,
+    USUAL_PENETRATION,
+    ChartLike,
+    CountingSystem,
+    Penetration,
+    TableRules,
+    TrueCount,
+)
+from duel.analyses.casino.sweep import swept
 from duel.basics.arrays import Array, Grid
-from duel.basics.checks import flag, one_of
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, checked, one_of, switch
+from duel.basics.status import Progress
 from duel.casino.charting import best_chart, hit_or_stand
 from duel.casino.charts import ROWS, TOTAL_ROWS, CasinoChart, chart_play, reading_notes, total_rows
-from duel.casino.counting import SystemLike
-from duel.casino.rules import Rules, checked_rules
+from duel.casino.rules import Rules
 from duel.casino.table import WINS, CasinoTable, column_names, exact_rules, table_of
 from duel.casino.values import evaluate
 from duel.errors import DuelError
 from duel.exact.listing import GONE
-
-ChartLike = CasinoChart | str | os.PathLike[str]
 
 _NO_COST = 1e-12
 
@@ -41,31 +50,36 @@ class BasicStrategy(CasinoChart):
     true_count: float | None = None  # if one was given
 
 
+@checked
 def chart(
     *,
-    rules: Rules | None = None,
-    hit_stand_only: bool = False,
-    maximize: str = "edge",
-    true_count: float | None = None,
-    system: SystemLike = "hi-lo",
-    penetration: float = 0.75,
-    progress: Progress | None = None,
+    rules: TableRules = STANDARD,
+    hit_stand_only: Annotated[bool, Option(switch, "Never double, split or surrender.")] = False,
+    maximize: Annotated[
+        str,
+        Option(
+            one_of("edge", "wins"),
+            "The expected gain, or the chance of winning by hitting and standing.",
+        ),
+    ] = "edge",
+    true_count: TrueCount = None,
+    system: CountingSystem = HI_LO,
+    penetration: Penetration = USUAL_PENETRATION,
+    progress: Progress = None,
 ) -> BasicStrategy:
     """Return the chart with the most "edge", or the hit-or-stand chart with the most "wins".
 
     At a `true_count`, it is the chart with all of the `indices` for that system applied.
     """
-    asked = checked_rules(rules)
+    asked = rules
     rules, notes = exact_rules(asked)
-    maximize = one_of("maximize", maximize, ("edge", "wins"))
-    if flag("hit_stand_only", hit_stand_only) or maximize == "wins":
+    if hit_stand_only or maximize == "wins":
         if true_count is not None:
             raise DuelError("A true count changes the full chart, not that of hit and stand alone.")
         return _beginners(table_of(rules), maximize, notes)
     if true_count is None:
         best, values, margins = best_chart(table_of(rules))
     else:
-        true_count = at_count.checked_count(true_count)
         sweep = swept(asked, system, penetration, progress)
         best, values, margins = at_count.charted_at(sweep, true_count)
         notes += (at_count.count_note(sweep, true_count),)
@@ -166,9 +180,10 @@ class ChartCheck(Shown):
     notes: tuple[str, ...]
 
 
-def check_chart(given: ChartLike, *, rules: Rules | None = None) -> ChartCheck:
+@checked
+def check_chart(given: ChartLike, *, rules: TableRules = STANDARD) -> ChartCheck:
     """Return the cells in which a chart is wrong for these rules, and what each costs."""
-    rules, notes = exact_rules(checked_rules(rules))
+    rules, notes = exact_rules(rules)
     theirs, table = given_chart(given, rules), table_of(rules)
     their_edge = evaluate(table, chart_play(table, theirs)).edge
     best, values, _ = best_chart(table)

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import Annotated
 
 import numpy as np
 
+from duel.analyses.casino.options import HI_LO, STANDARD, CountingSystem, TableRules
 from duel.basics.notebook import Shown
-from duel.casino.counting import System, SystemLike, countable, parse_system
+from duel.basics.options import Option, as_given, checked
+from duel.casino.counting import System, countable
 from duel.casino.effects import edges_less_one
 from duel.casino.rules import Rules
 from duel.casino.running import RunningScale
@@ -49,11 +52,23 @@ class Count(Shown):
     by_running_count: RunningPlay | None = None  # for KO
 
 
+@checked
 def count(
-    cards: str | Iterable[int | str], *, system: SystemLike = "hi-lo", rules: Rules | None = None
+    cards: Annotated[
+        str | Iterable[int | str],
+        Option(
+            as_given("CARDS"),
+            "Those seen since the shuffle, such as 4 9 K.",
+            argument=True,
+            repeats=True,
+        ),
+    ],
+    *,
+    system: CountingSystem = HI_LO,
+    rules: TableRules = STANDARD,
 ) -> Count:
     """Return the count of the cards seen since the shuffle, and what the rest are worth."""
-    rules, tagged = countable(rules), parse_system(system)
+    rules, tagged = countable(rules), system
     text = cards_text(cards)
     seen = standard_cards(text)
     check_held(seen, rules.shoe)

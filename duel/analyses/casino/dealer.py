@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
+from duel.analyses.casino.options import STANDARD, TableRules
 from duel.basics.arrays import Array
-from duel.basics.checks import flag
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, checked, switch
 from duel.casino.charts import ROWS, total_rows
-from duel.casino.rules import Rules, checked_rules
+from duel.casino.rules import Rules
 from duel.casino.shoe import CARDS
 from duel.casino.table import BLACKJACK, BUST, DEALER_ENDS, table_of
 from duel.game.cards import card_names
@@ -28,9 +30,15 @@ class Dealer(Shown):
     from_totals: Chances  # total → "17" … "21", "bust" → chance, over the hands that reach it
 
 
-def dealer(*, rules: Rules | None = None, no_blackjack: bool = False) -> Dealer:
+@checked
+def dealer(
+    *,
+    rules: TableRules = STANDARD,
+    no_blackjack: Annotated[
+        bool, Option(switch, "Given that the dealer has no blackjack.")
+    ] = False,
+) -> Dealer:
     """Return the chance of each of the dealer's final totals, for each upcard in the shoe."""
-    rules, no_blackjack = checked_rules(rules), flag("no_blackjack", no_blackjack)
     table = table_of(rules)  # a dealer discards jokers, so they change nothing here
     hands, stands = table.hands, table.dealer_stands
     ends = (table.end_of[:, None] == np.arange(BUST)) * stands[:, None] * 1.0

@@ -3,14 +3,15 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
-from duel.analyses.casino.chart import ChartLike, given_chart
-from duel.basics.checks import flag
+from duel.analyses.casino.chart import given_chart
+from duel.analyses.casino.options import STANDARD, ChartLike, TableRules
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, as_given, checked, switch
 from duel.casino.charting import best_chart
 from duel.casino.charts import CasinoChart, chart_play, dealer_chart, reading_notes
-from duel.casino.rules import Rules, checked_rules
+from duel.casino.rules import Rules
 from duel.casino.table import exact_rules, table_of
 from duel.casino.values import evaluate, perfect_play
 from duel.errors import DuelError, quoted, suggestion
@@ -53,20 +54,30 @@ class HouseEdge(Shown):
     notes: tuple[str, ...]
 
 
+@checked
 def edge(
-    *, rules: Rules | None = None, play: ChartLike = "perfect", effects: bool = False
+    *,
+    rules: TableRules = STANDARD,
+    play: Annotated[
+        ChartLike,
+        Option(
+            as_given("HOW"),
+            "perfect (by the exact cards held), chart, dealer (mimic the dealer), or a chart file.",
+        ),
+    ] = "perfect",
+    effects: Annotated[bool, Option(switch, "What changing each rule would be worth.")] = False,
 ) -> HouseEdge:
     """Return the house edge of "perfect" play, the best "chart", the "dealer"'s, or a chart file.
 
     Splits are read as CDZ−: a split hand plays as the same cards would unsplit, and a pair that
     was split is split again when it may be.
     """
-    rules, notes = exact_rules(checked_rules(rules))
+    rules, notes = exact_rules(rules)
     name, way = way_to_play(play, rules)
     notes += reading_notes(way)
     house_edge = _house_edge(rules, way)
     found = []
-    for rule, value, changed in _single_changes(rules) if flag("effects", effects) else ():
+    for rule, value, changed in _single_changes(rules) if effects else ():
         try:
             other = _house_edge(changed, way)
         except DuelError:  # that shoe would be too small

@@ -5,19 +5,31 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from typing import Annotated
 
 import numpy as np
 
 from duel.analyses.advisers.totals import OtherPlay, making
 from duel.analyses.casino import at_count
-from duel.analyses.casino.sweep import Progress, swept
+from duel.analyses.casino.options import (
+    HI_LO,
+    STANDARD,
+    USUAL_PENETRATION,
+    CountingSystem,
+    Penetration,
+    TableRules,
+    TrueCount,
+)
+from duel.analyses.casino.sweep import swept
 from duel.analyses.casino.total import TotalPlay, play_total
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, as_given, checked
+from duel.basics.status import Progress
 from duel.casino.actions import ACTIONS, HIT, STAND, SURRENDER
 from duel.casino.charts import ROWS, total_rows
-from duel.casino.counting import SystemLike, countable
-from duel.casino.rules import Rules, checked_rules
+from duel.casino.counting import countable
+from duel.casino.rules import Rules
 from duel.casino.shoe import shoe_hands
 from duel.casino.table import TIES, WINS, CasinoTable, exact_rules, table_of
 from duel.casino.values import Gains, best_of, perfect_play
@@ -64,22 +76,34 @@ class HandValues(Shown):
     true_count: float | None = None  # if one was given; `best` is then what the indices say
 
 
+@checked
 def hand(
-    cards: Cards | int,
-    upcard: Cards | int,
+    cards: Annotated[
+        Cards | int,
+        Option(
+            as_given("CARDS"),
+            "Your cards, such as 10 6; or a total: 16, soft 18.",
+            argument=True,
+            repeats=True,
+        ),
+    ],
+    upcard: Annotated[
+        Cards | int,
+        Option(as_given("UPCARD"), "The dealer's card; both, in Double Exposure.", argument=True),
+    ],
     *,
-    rules: Rules | None = None,
-    true_count: float | None = None,
-    system: SystemLike = "hi-lo",
-    penetration: float = 0.75,
-    progress: Progress | None = None,
+    rules: TableRules = STANDARD,
+    true_count: TrueCount = None,
+    system: CountingSystem = HI_LO,
+    penetration: Penetration = USUAL_PENETRATION,
+    progress: Progress = None,
 ) -> HandValues:
     """Return the values of some cards, or of a total such as 16 or "soft 18", against an upcard.
 
     In Double Exposure, give both of the dealer's cards. A `true_count` includes the cards shown;
     the values are then those of the typical shoe that `indices` uses.
     """
-    rules, notes = exact_rules(checked_rules(rules if true_count is None else countable(rules)))
+    rules, notes = exact_rules(rules if true_count is None else countable(rules))
     mine, dealers = cards_text(cards), cards_text(upcard)
     shown, total = _dealer_shows(dealers, rules), parse_total(mine, STANDARD_DECK, 21)
     namings = [()] if total else _namings(mine, rules)
@@ -94,7 +118,6 @@ def hand(
     if true_count is None:
         values, figure = perfect_play(table), lambda of_table: of_table(table)
     else:
-        true_count = at_count.checked_count(true_count)
         sweep = swept(rules, system, penetration, progress)
         column = table.columns[0][table.columns[1][start]]
         if total:

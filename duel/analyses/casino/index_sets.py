@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from duel.analyses.casino.crossings import best_indices, computed_count
-from duel.analyses.casino.sweep import Progress, swept
+from duel.analyses.casino.sweep import swept
+from duel.basics.status import Progress
 from duel.casino.charts import CasinoChart
 from duel.casino.counting import RampLike, SystemLike, checked_indices, parse_ramp
 from duel.casino.index_plays import Index, cells_of, decision_name, steps, usual_code
@@ -76,7 +77,7 @@ def with_counts(
     system: SystemLike,
     penetration: float,
     ramp: RampLike | None,
-    progress: Progress | None = None,
+    progress: Progress = None,
 ) -> tuple[tuple[Index, ...], tuple[str, ...]]:
     """Return a set's indices, computing their counts unless a file gave them, and its notes."""
     if wanted.from_file or wanted.most == 0:

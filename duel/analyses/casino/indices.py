@@ -1,12 +1,24 @@
 """The true counts at which the chart's decisions change, and what other counts would cost."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from duel.analyses.casino.crossings import priced
 from duel.analyses.casino.index_sets import IndicesLike, parse_indices, with_counts
-from duel.analyses.casino.sweep import Progress, swept
+from duel.analyses.casino.options import (
+    HI_LO,
+    STANDARD,
+    USUAL_PENETRATION,
+    BetRamp,
+    CountingSystem,
+    Penetration,
+    TableRules,
+)
+from duel.analyses.casino.sweep import swept
 from duel.basics.notebook import Shown
-from duel.casino.counting import RampLike, SystemLike, countable, parse_ramp
+from duel.basics.options import Option, as_given, checked
+from duel.basics.status import Progress
+from duel.casino.counting import countable, parse_ramp
 from duel.casino.index_plays import Index
 from duel.casino.rules import Rules
 
@@ -26,14 +38,22 @@ class Indices(Shown):
     notes: tuple[str, ...] = ()
 
 
+@checked
 def indices(
     *,
-    rules: Rules | None = None,
-    system: SystemLike = "hi-lo",
-    penetration: float = 0.75,
-    ramp: RampLike | None = None,
-    progress: Progress | None = None,
-    indices: IndicesLike = "all",
+    rules: TableRules = STANDARD,
+    system: CountingSystem = HI_LO,
+    penetration: Penetration = USUAL_PENETRATION,
+    ramp: BetRamp = None,
+    progress: Progress = None,
+    indices: Annotated[
+        IndicesLike,
+        Option(
+            as_given("SET|FILE"),
+            "illustrious-18 or fab-4; or your own, to see what each wrong one costs.",
+            flags=("--indices", "--check"),
+        ),
+    ] = "all",
 ) -> Indices:
     """Return the indices for these rules and this system, by their worth under the bet `ramp`.
 

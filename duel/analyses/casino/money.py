@@ -2,28 +2,36 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Real
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from duel.analyses.casino.chart import ChartLike
 from duel.analyses.casino.edge import edge, way_to_play
 from duel.analyses.casino.index_sets import IndicesLike
+from duel.analyses.casino.options import (
+    HI_LO,
+    MOST_MONEY,
+    STANDARD,
+    USUAL_PENETRATION,
+    Bet,
+    BetRamp,
+    ChartToPlay,
+    CountingSystem,
+    HandsPerHour,
+    IndicesToPlay,
+    Penetration,
+    TableRules,
+    amount,
+)
 from duel.analyses.casino.shoe_figures import Simulation
 from duel.analyses.casino.simulate import as_precise_as, dealt, shoes_job
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, checked, number, share, whole
+from duel.basics.status import Progress
 from duel.casino import betting, ruin
 from duel.casino.charts import CasinoChart, reading_notes
-from duel.casino.counting import (
-    RampLike,
-    System,
-    SystemLike,
-    checked_penetration,
-    parse_any_ramp,
-    parse_system,
-)
-from duel.casino.rules import Rules, checked_rules
-from duel.errors import DuelError, quoted
-from duel.runs.runner import Progress, checked_count, checked_progress, checked_seed
+from duel.casino.counting import RampLike, System, parse_any_ramp
+from duel.casino.rules import Rules
+from duel.errors import DuelError
+from duel.runs.settings import MAX_COUNT, SEED
 
 if TYPE_CHECKING:
     from duel.casino.simulation.job import Shoes
@@ -33,8 +41,6 @@ _ROUNDS_FOR_CUT_CARD = 8_000_000
 _ROUNDS_FOR_EDGE = 50_000_000
 FEWEST_ROUNDS = 1000
 _FEWEST_BETS = 10  # for the chance of going broke to be close
-_MOST = 1e12
-_OPTIONAL = ("bankroll", "bonus", "wagering", "sticky", "sd", "win_chance", "house_edge")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,7 +119,7 @@ class _Table(NamedTuple):
     system: System
     rounds: int | None
     seed: int
-    progress: Progress | None
+    progress: Progress
 
     def flat(self, with_sd: bool) -> _Round:
         """Return a round of flat bets: the exact edge after a shuffle, and what a cut card does."""
@@ -152,29 +158,51 @@ def _finished(run: Simulation) -> Simulation:
     return run
 
 
+@checked
 def money(
     *,
-    rules: Rules | None = None,
-    bet: float = 10,
-    hands_per_hour: float = 100,
-    hours: float = 1,
-    comps: float = 0,
-    bankroll: float | None = None,
-    bonus: float | None = None,
-    wagering: float | None = None,
-    deposit: float = 0,
-    sticky: float | None = None,
-    win_chance: float | None = None,
-    house_edge: float | None = None,
-    sd: float | None = None,
-    play: ChartLike = "chart",
-    system: SystemLike = "hi-lo",
-    indices: IndicesLike | None = None,
-    ramp: RampLike | None = None,
-    penetration: float = 0.75,
-    rounds: int | float | None = None,
-    seed: int = 0,
-    progress: Progress | None = None,
+    rules: TableRules = STANDARD,
+    bet: Bet = 10,
+    hands_per_hour: HandsPerHour = 100,
+    hours: Annotated[float, Option(amount, "How long you play.")] = 1,
+    comps: Annotated[
+        float, Option(share(), "Of a flat bettor's expected loss that comes back.")
+    ] = 0,
+    bankroll: Annotated[
+        float | None, Option(amount, "For the risk of ruin and the Kelly bet.")
+    ] = None,
+    bonus: Annotated[float | None, Option(amount, "A bonus with a wagering requirement.")] = None,
+    wagering: Annotated[
+        float | None, Option(amount, "That requirement, in times the bonus.")
+    ] = None,
+    deposit: Annotated[
+        float, Option(number(0, MOST_MONEY), "Your own money, played along with the bonus.")
+    ] = 0,
+    sticky: Annotated[float | None, Option(amount, "A bonus that can never be cashed.")] = None,
+    win_chance: Annotated[
+        float | None, Option(share(0, 0.99), "Of each stake of that bonus.")
+    ] = None,
+    house_edge: Annotated[
+        float | None,
+        Option(share(-0.25, 0.25), "Use this edge, such as 0.5%, and not that of the rules."),
+    ] = None,
+    sd: Annotated[
+        float | None, Option(amount, "Use this standard deviation, in units a round.")
+    ] = None,
+    play: ChartToPlay = "chart",
+    system: CountingSystem = HI_LO,
+    indices: IndicesToPlay = None,
+    ramp: BetRamp = None,
+    penetration: Penetration = USUAL_PENETRATION,
+    rounds: Annotated[
+        int | None,
+        Option(
+            whole(FEWEST_ROUNDS, MAX_COUNT),
+            "Rounds to simulate (8e6; more with a ramp or indices).",
+        ),
+    ] = None,
+    seed: Annotated[int, SEED] = 0,
+    progress: Progress = None,
 ) -> Money:
     """Return what play at a table costs or earns in money.
 
@@ -182,21 +210,6 @@ def money(
     `comps` is the share of a flat bettor's expected loss that the casino gives back.
     `wagering` is in multiples of the `bonus`.
     """
-    rules = checked_rules(rules)
-    amounts = {"bet": bet, "hands_per_hour": hands_per_hour, "hours": hours, "bankroll": bankroll}
-    amounts |= {"bonus": bonus, "wagering": wagering, "sticky": sticky, "sd": sd}
-    for key, amount in amounts.items():
-        check_amount(key, amount)
-    check_amount("deposit", deposit, 0, _MOST)
-    check_amount("comps", comps, 0, 1)
-    check_amount("win_chance", win_chance, 0, 0.99)
-    check_amount("house_edge", house_edge, -0.25, 0.25)
-    tags, penetration = parse_system(system), checked_penetration(penetration)
-    checked_seed(seed)
-    checked_progress(progress)
-    rounds = None if rounds is None else checked_count("rounds", rounds)
-    if rounds is not None and rounds < FEWEST_ROUNDS:
-        raise DuelError(f"rounds must be {FEWEST_ROUNDS:,} or more, to measure their spread.")
     counting = ramp is not None or indices is not None
     if (bonus is None) != (wagering is None) or (deposit and bonus is None):
         raise DuelError("Give a bonus together with its wagering requirement, such as 20 times.")
@@ -208,7 +221,7 @@ def money(
         raise DuelError("house_edge and sd leave nothing for play to change, so leave one out.")
 
     _, play = way_to_play(play, rules)  # once, since a pipe cannot be read twice
-    table = _Table(rules, penetration, play, tags, rounds, seed, progress)
+    table = _Table(rules, penetration, play, system, rounds, seed, progress)
     if house_edge is not None:
         one = _Round("given", -house_edge, 0, sd or table.sd(), notes=reading_notes(play))
     else:
@@ -246,17 +259,6 @@ def money(
         sticky=_sticky(sticky, win_chance, flat_edge) if sticky else None,
         notes=one.notes + _cautions(min(funds, default=math.inf) / top_bet),
     )
-
-
-def check_amount(key: str, value: object, least: float = 1e-6, most: float = _MOST) -> None:
-    """Refuse anything but a number in that range, or None for what may be left out."""
-    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
-    if value is None and key in _OPTIONAL:
-        return
-    if not least <= number <= most:
-        lowest = "above 0 and up" if 0 < least < 1e-3 else f"from {least:g}"
-        hint = " Write half a per cent as 0.5% or 0.005." if most <= 1 else ""
-        raise DuelError(f"{key} must be a number {lowest} to {most:g}, not {quoted(value)}.{hint}")
 
 
 def _cautions(top_bets: float) -> tuple[str, ...]:

@@ -3,28 +3,40 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 
-from duel.analyses.casino.chart import ChartLike
 from duel.analyses.casino.edge import way_to_play
-from duel.analyses.casino.index_sets import IndicesLike
-from duel.analyses.casino.money import FEWEST_ROUNDS, check_amount
-from duel.analyses.casino.ramp_figures import USUAL_BET, RampFigures, ramp_figures
+from duel.analyses.casino.money import FEWEST_ROUNDS
+from duel.analyses.casino.options import (
+    HI_LO,
+    STANDARD,
+    USUAL_PENETRATION,
+    ChartToPlay,
+    HandsPerHour,
+    IndicesToPlay,
+    Players,
+    TableRules,
+    amount,
+    counting_system,
+)
+from duel.analyses.casino.ramp_figures import RampFigures, ramp_figures
 from duel.analyses.casino.simulate import shoes_job
 from duel.basics.arrays import Array
-from duel.basics.checks import whole
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, as_given, checked, list_of, share, whole
+from duel.basics.status import Progress
 from duel.casino import betting
 from duel.casino.betting import SpreadLike
-from duel.casino.counting import Ramp, System, SystemLike, checked_penetration, parse_system
-from duel.casino.rules import Rules, checked_rules
+from duel.casino.counting import Ramp, System, parse_system
+from duel.casino.rules import Rules
 from duel.casino.running import RunningScale
 from duel.casino.simulation.layout import FARTHEST_COUNT
 from duel.errors import DuelError
 from duel.runs import runner
 from duel.runs.batches import Played
+from duel.runs.settings import MAX_COUNT, Checkpoint, Jobs, Precision, RunSettings, Scheduler, Seed
 
 _SCORE_PRECISION = 0.05  # as a share of the SCORE
 _MOST_ROUNDS = 300_000_000  # unless more are asked for
@@ -53,27 +65,67 @@ class BestRamp(RampFigures, Shown):
     notes: tuple[str, ...]
 
 
+def _systems(text: str) -> list[str]:
+    """Split a list of names. Tags have commas of their own, so they stay whole."""
+    names = text.split(",")
+    are_names = all(name.strip()[:1].isalpha() and not {"=", ":"} & set(name) for name in names)
+    return names if are_names else [text]
+
+
+def _penetrations(text: str) -> list[str]:
+    """Split a list of shares. "0,75" has a decimal comma, since 0 is no penetration to compare."""
+    return [text] if text.startswith("0,") else text.split(",")
+
+
+@checked
 def ramp(
-    spread: SpreadLike = "1-12",
+    spread: Annotated[
+        SpreadLike, Option(as_given("A-B"), "Smallest and largest bet, in units.")
+    ] = "1-12",
     *,
-    rules: Rules | None = None,
-    leave_below: int | None = None,
-    system: SystemLike | Sequence[SystemLike] = "hi-lo",
-    penetration: float | Sequence[float] = 0.75,
-    players: int = 1,
-    play: ChartLike = "chart",
-    indices: IndicesLike | None = None,
-    bet: float | None = None,
-    hands_per_hour: float = 100,
-    bankroll: float | None = None,
-    risk: float = 0.05,
-    rounds: int | float | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    progress: runner.Progress | None = None,
-    checkpoint: runner.File | None = None,
-    precision: float | None = None,
-    scheduler: str | None = None,
+    rules: TableRules = STANDARD,
+    leave_below: Annotated[
+        int | None,
+        Option(whole(1 - FARTHEST_COUNT, FARTHEST_COUNT), "Sit out the rounds below this count."),
+    ] = None,
+    system: Annotated[
+        Sequence[System],
+        Option(
+            list_of(counting_system, _systems),
+            "As for simulate. Give several to compare: hi-lo,ko,zen.",
+            repeats=True,
+        ),
+    ] = (HI_LO,),
+    penetration: Annotated[
+        Sequence[float],
+        Option(
+            list_of(share(), _penetrations),
+            "The share of the shoe dealt. Give several to compare: 67%,5/6.",
+            repeats=True,
+        ),
+    ] = (USUAL_PENETRATION,),
+    players: Players = 1,
+    play: ChartToPlay = "chart",
+    indices: IndicesToPlay = None,
+    bet: Annotated[
+        float | None, Option(amount, "One unit (what the bankroll affords, or 10).")
+    ] = None,
+    hands_per_hour: HandsPerHour = 100,
+    bankroll: Annotated[float | None, Option(amount, "Find the unit that this can afford.")] = None,
+    risk: Annotated[float, Option(share(1e-9, 0.99), "The risk of ruin that you accept.")] = 0.05,
+    rounds: Annotated[
+        int | None,
+        Option(
+            whole(FEWEST_ROUNDS, MAX_COUNT),
+            "Rounds to deal (until the SCORE's standard error is 5%).",
+        ),
+    ] = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    progress: Progress = None,
+    checkpoint: Checkpoint = None,
+    precision: Precision = None,
+    scheduler: Scheduler = None,
 ) -> BestRamp:
     """Return the ramp in whole units within `spread` that has the highest SCORE.
 
@@ -84,22 +136,12 @@ def ramp(
     The other options are those of `simulate`. Without `rounds` or `precision`, dealing goes on
     until the standard error is 5% of the SCORE.
     """
-    rules, limits = checked_rules(rules), betting.parse_spread(spread)
+    limits = betting.parse_spread(spread)
     if rules.infinite:
         raise DuelError("An infinite deck has no count, so it has no ramp. Set decks.")
-    if leave_below is not None:
-        leave_below = whole("leave_below", leave_below, 1 - FARTHEST_COUNT, FARTHEST_COUNT)
-    check_amount("bet", USUAL_BET if bet is None else bet)
-    check_amount("hands_per_hour", hands_per_hour)
-    check_amount("bankroll", bankroll)
-    check_amount("risk", risk, 1e-9, 0.99)
     by_score = rounds is None and precision is None
     run = (_MOST_ROUNDS if by_score else rounds), seed, jobs, progress, checkpoint
-    settings = runner.checked_settings(
-        "rounds", *run, _SCORE_PRECISION if by_score else precision, scheduler
-    )
-    if (settings.count or math.inf) < FEWEST_ROUNDS:
-        raise DuelError(f"rounds must be {FEWEST_ROUNDS:,} or more, to choose a ramp.")
+    settings = RunSettings("rounds", *run, _SCORE_PRECISION if by_score else precision, scheduler)
     settings_to_compare = _settings_to_compare(system, penetration)
     _, play = way_to_play(play, rules)  # once, since a pipe cannot be read twice
     tables = []
@@ -146,15 +188,10 @@ def ramp(
     )
 
 
-def _settings_to_compare(systems: Any, depths: Any) -> list[tuple[System, float]]:
-    def listed(given: Any) -> Sequence[Any]:
-        return list(given) if isinstance(given, list | tuple | np.ndarray) else [given]
-
-    pairs = dict.fromkeys(
-        (parse_system(system), checked_penetration(depth))
-        for system in listed(systems)
-        for depth in listed(depths)
-    )
+def _settings_to_compare(
+    systems: Sequence[System], depths: Sequence[float]
+) -> list[tuple[System, float]]:
+    pairs = dict.fromkeys((system, depth) for system in systems for depth in depths)
     if not 1 <= len(pairs) <= _MOST_TABLES:
         raise DuelError(
             f"Compare 1 to {_MOST_TABLES} pairs of a system and a penetration, not {len(pairs)}."

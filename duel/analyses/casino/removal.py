@@ -5,13 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
+from duel.analyses.casino.options import STANDARD, TableRules, counting_system
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
-from duel.casino.counting import SYSTEMS, System, SystemLike, countable, parse_system
+from duel.basics.options import Option, checked
+from duel.casino.counting import SYSTEMS, System, countable, parse_system
 from duel.casino.effects import edges_less_one
 from duel.casino.rules import Rules
 from duel.casino.shoe import check_finishes, dealt_from
@@ -78,10 +80,15 @@ class Removal(Shown):
     turning_share: float | None = _on_first_use()
 
 
-def removal(*, rules: Rules | None = None, system: SystemLike | None = None) -> Removal:
+@checked
+def removal(
+    *,
+    rules: TableRules = STANDARD,
+    system: Annotated[System | None, Option(counting_system, "Rate your own tags too.")] = None,
+) -> Removal:
     """Return the exact effects of removal, and ratings of the named systems and of `system`."""
     rules = countable(rules)
-    systems = [parse_system(each) for each in (*SYSTEMS, *([] if system is None else [system]))]
+    systems = [*map(parse_system, SYSTEMS), *filter(None, [system])]
     table = table_of(rules)
     full, copies = perfect_play(table), table.hands.copies
     held = np.flatnonzero(copies)

@@ -2,33 +2,39 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from duel.analyses.casino.chart import ChartLike, chart
+from duel.analyses.casino.chart import chart
 from duel.analyses.casino.edge import way_to_play
 from duel.analyses.casino.index_sets import IndicesLike, index_plays, parse_indices, with_counts
+from duel.analyses.casino.options import (
+    HI_LO,
+    STANDARD,
+    USUAL_PENETRATION,
+    BetRamp,
+    ChartLike,
+    ChartToPlay,
+    CountingSystem,
+    IndicesToPlay,
+    Penetration,
+    Players,
+    TableRules,
+)
 from duel.analyses.casino.shoe_figures import (
     Simulation,
     largest_stderr,
     stderr_in_deviations,
     summary,
 )
-from duel.basics.checks import whole
+from duel.basics.options import Option, checked
+from duel.basics.status import Progress
 from duel.casino.charts import CasinoChart, dealer_chart, reading_notes
-from duel.casino.counting import (
-    Ramp,
-    RampLike,
-    System,
-    SystemLike,
-    checked_penetration,
-    parse_any_ramp,
-    parse_system,
-)
-from duel.casino.rules import Rules, checked_rules
+from duel.casino.counting import Ramp, System, parse_any_ramp
+from duel.casino.rules import Rules
 from duel.casino.running import RunningScale
-from duel.casino.simulation import layout
 from duel.errors import DuelError
 from duel.runs import runner
+from duel.runs.settings import Checkpoint, Jobs, Precision, RunSettings, Scheduler, Seed, how_many
 
 if TYPE_CHECKING:
     from duel.casino.simulation.job import Shoes
@@ -36,22 +42,25 @@ if TYPE_CHECKING:
 _MARGIN = 0.95  # rounds of one shoe offset each other a little, so plain dealing beats sd / √n
 
 
+@checked
 def simulate(
     *,
-    rules: Rules | None = None,
-    rounds: int | float | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    penetration: float = 0.75,
-    players: int = 1,
-    play: ChartLike = "chart",
-    system: SystemLike = "hi-lo",
-    indices: IndicesLike | None = None,
-    ramp: RampLike | None = None,
-    progress: runner.Progress | None = None,
-    checkpoint: runner.File | None = None,
-    precision: float | None = None,
-    scheduler: str | None = None,
+    rules: TableRules = STANDARD,
+    rounds: Annotated[
+        int | None, Option(how_many, "Rounds to deal (1e6); with a precision, a cap.")
+    ] = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    penetration: Penetration = USUAL_PENETRATION,
+    players: Players = 1,
+    play: ChartToPlay = "chart",
+    system: CountingSystem = HI_LO,
+    indices: IndicesToPlay = None,
+    ramp: BetRamp = None,
+    progress: Progress = None,
+    checkpoint: Checkpoint = None,
+    precision: Precision = None,
+    scheduler: Scheduler = None,
 ) -> Simulation:
     """Deal `rounds` rounds to `players` who all play by the "chart", the "dealer" or a chart file.
 
@@ -65,29 +74,22 @@ def simulate(
     until the standard errors are that small, and `rounds` is a cap; without, `rounds` is a million
     by default. `scheduler` is the address of a dask cluster to deal on.
     """
-    rules, penetration = checked_rules(rules), checked_penetration(penetration)
-    tags, bets = parse_system(system), parse_any_ramp(ramp)
-    settings = runner.checked_settings(
-        "rounds", rounds, seed, jobs, progress, checkpoint, precision, scheduler
-    )
-    job = shoes_job(rules, penetration, players, play, tags, indices, bets, progress)
+    bets = parse_any_ramp(ramp)
+    settings = RunSettings("rounds", rounds, seed, jobs, progress, checkpoint, precision, scheduler)
+    job = shoes_job(rules, penetration, players, play, system, indices, bets, progress)
     return summary(job, runner.follow(settings, job, largest_stderr), settings.precision)
 
 
-def dealt(rounds: float, job: "Shoes", seed: int, progress: runner.Progress | None) -> Simulation:
+def dealt(rounds: float, job: "Shoes", seed: int, progress: Progress) -> Simulation:
     """Return a plain run of so many rounds."""
-    settings = runner.checked_settings("rounds", rounds, seed, None, progress, None, None, None)
+    settings = RunSettings("rounds", int(rounds), seed, progress=progress)
     return summary(job, runner.follow(settings, job), None)
 
 
-def as_precise_as(
-    rounds: int, job: "Shoes", seed: int, progress: runner.Progress | None
-) -> Simulation:
+def as_precise_as(rounds: int, job: "Shoes", seed: int, progress: Progress) -> Simulation:
     """Return a run whose gain is as precise as that of so many rounds, from fewer if it can be."""
     precision = _MARGIN / math.sqrt(rounds)
-    settings = runner.checked_settings(
-        "rounds", rounds, seed, None, progress, None, precision, None
-    )
+    settings = RunSettings("rounds", rounds, seed, progress=progress, precision=precision)
     job = job.without_luck(job.ramp.counts[job.ramp.bets.index(max(job.ramp.bets))])
     return summary(job, runner.follow(settings, job, stderr_in_deviations), None)
 
@@ -100,10 +102,9 @@ def shoes_job(
     system: System,
     indices: IndicesLike | None,
     ramp: Ramp,
-    progress: runner.Progress | None,
+    progress: Progress,
 ) -> "Shoes":
     """Return the table to deal to, with its chart and its indices worked out."""
-    players = whole("players", players, 1, layout.MAX_PLAYERS)
     wanted = parse_indices(indices, rules)
     _check_together(rules, ramp, wanted.most)
     name, way = _chart_to_play(play, rules)

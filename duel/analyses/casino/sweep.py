@@ -16,16 +16,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Array, Floats
+from duel.basics.status import Progress
 from duel.casino.charting import Cells, best_chart
 from duel.casino.charts import CODES, ROWS, CasinoChart
-from duel.casino.counting import (
-    Ramp,
-    System,
-    SystemLike,
-    checked_penetration,
-    countable,
-    parse_system,
-)
+from duel.casino.counting import Ramp, System, SystemLike, countable, parse_system
 from duel.casino.index_plays import INSURANCE
 from duel.casino.rules import MAX_DECKS, Rules
 from duel.casino.shoe import dealt_from
@@ -33,8 +27,6 @@ from duel.casino.table import CasinoTable, column_names, table_of
 from duel.casino.values import Gains, evaluate
 from duel.errors import DuelError
 from duel.runs import cache
-
-Progress = Callable[[int, int], object]
 
 _REACH = 11  # in Hi-Lo true counts; other systems are scaled to it
 _FINE_STEPS = 100  # to each true count that is valued
@@ -108,7 +100,7 @@ class Sweep:
         self.size, self.start = int(self.shoe.sum()), float(system.true_count(self.shoe))
         self.figures: dict[str, Array] = {}  # apart from "chart", the first axis is the shoe
 
-    def fill(self, progress: Progress | None) -> None:
+    def fill(self, progress: Progress) -> None:
         """Take the figures from the cache, or else compute them and keep them there."""
         tags = [float(tag) for tag in self.system.tags]
         key = {"typical shoes": self.penetration, "rules": repr(self.rules), "tags": tags}
@@ -117,7 +109,7 @@ class Sweep:
             cache.keep(key, figures)
         self.figures = figures
 
-    def _computed(self, progress: Progress | None) -> dict[str, Array]:
+    def _computed(self, progress: Progress) -> dict[str, Array]:
         chart, system, shoe = best_chart(table_of(self.rules)).chart, self.system, self.shoe
         if not np.ptp(np.array(system.tags)[shoe > 0]):
             raise DuelError(
@@ -263,12 +255,10 @@ class Sweep:
 _sweep_of = lru_cache(_SWEEPS_KEPT)(Sweep)
 
 
-def swept(
-    rules: Rules | None, system: SystemLike, penetration: float, progress: Progress | None = None
-) -> Sweep:
+def swept(rules: Rules, system: SystemLike, penetration: float, progress: Progress = None) -> Sweep:
     """Return the valued shoes. They are shared, so their arrays must not be changed."""
     rules, tagged = countable(rules), parse_system(system)
-    if not (penetration := checked_penetration(penetration)):
+    if not penetration:
         raise DuelError("With penetration 0 the count never moves, so there are no indices.")
     sweep = _sweep_of(rules, tagged, penetration)
     if not sweep.figures:

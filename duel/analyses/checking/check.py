@@ -1,17 +1,18 @@
 """Whether someone's simulated table is right, and if not, which mistake would give it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from duel.analyses.checking.simulated import UNITS, Agreement, Simulated, strategy_named
 from duel.analyses.checking.suspects import Suspect, suspects
 from duel.analyses.engines import pairings
-from duel.analyses.lineup import checked_rules, names_of
+from duel.analyses.lineup import names_of
+from duel.analyses.options import STANDARD, GameRules
 from duel.basics.arrays import Grid
-from duel.basics.checks import one_of, whole
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, as_given, checked, one_of, whole
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import FIRST
@@ -50,23 +51,32 @@ class Check(Shown):
     notes: tuple[str, ...]
 
 
+@checked
 def check(
-    table: Any,
-    hands: int,
+    table: Annotated[
+        Any,
+        Option(
+            as_given("TABLE"), "The row's gains, limit by limit. Rows sit first.", argument=True
+        ),
+    ],
+    hands: Annotated[
+        int, Option(whole(FEWEST_HANDS, MOST_HANDS), "Hands that were dealt for each pairing.")
+    ],
     *,
-    rules: Rules | None = None,
-    limits: Any = None,
-    unit: str | None = None,
+    rules: GameRules = STANDARD,
+    limits: Annotated[
+        Any, Option(as_given("RANGE"), "The limits of a table with no names, such as 14..19.")
+    ] = None,
+    unit: Annotated[
+        str | None, Option(one_of(*UNITS), "What a cell holds; by default, the likeliest.")
+    ] = None,
 ) -> Check:
     """Compare a simulated table, of so many hands a pairing, with the exact one.
 
     The table is a file, an array or a data frame of the row's gains, and rows sit first. `limits`
     name both of its sides. The `unit` is "edge", "percent" or "net"; by default, the likeliest.
     """
-    rules = checked_rules(rules)
-    hands = int(hands) if isinstance(hands, float) and hands % 1 == 0 else hands
-    hands = whole("hands", hands, FEWEST_HANDS, MOST_HANDS)
-    units = UNITS if unit is None else (one_of("unit", unit, UNITS),)
+    units = UNITS if unit is None else (unit,)
     grid, notes = read_partial(table, hands)
     numbered = "no names" in " ".join(notes)
     rows, columns = _sides(grid, limits, rules, numbered)

@@ -7,21 +7,21 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from duel.analyses.engines import best_edge, engine_for, pairings
 from duel.analyses.equilibria.named_solution import dominated_in, mixtures_in
+from duel.analyses.equilibria.own_table import TableEquilibrium
 from duel.analyses.equilibria.result import Equilibrium, Margin
 from duel.analyses.lineup import (
+    DEFAULT_GAP,
     Strategies,
     around,
     best_limits,
     best_pair,
-    checked_gap,
-    checked_rules,
     gathered,
     hard_and_soft,
     limits,
@@ -31,48 +31,49 @@ from duel.analyses.lineup import (
     unused_sight,
 )
 from duel.analyses.matrix import named
-from duel.basics.checks import one_of
+from duel.analyses.options import STANDARD, Fractions, Rows
+from duel.basics.options import Option, as_given, checked, number, one_of
 from duel.errors import DuelError
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
+from duel.reading.rules import rules_option
 from duel.solver.matrix_game import Solution, solve_matrix
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
 if TYPE_CHECKING:
-    from duel.analyses.equilibria.own_table import TableEquilibrium
+    pass
 
 _TIED = 1e-12
 _MOST_PAIRED = 20  # limits, for the table to have all their pairs
 _NEAR = 7  # hard limits, and soft ones, around each pair that the search finds
 
 
-@overload
+@checked
 def equilibrium(
-    strategies: Strategies = None,
+    strategies: Rows = None,
     *,
-    rules: Rules | None = None,
-    over: str = "limits",
-    fractions: bool = False,
-    gap: float | None = None,
-) -> Equilibrium: ...
-
-
-@overload
-def equilibrium(
-    *, matrix: str | os.PathLike[str] | ArrayLike, fractions: bool = False
-) -> "TableEquilibrium": ...
-
-
-def equilibrium(
-    strategies: Strategies = None,
-    *,
-    rules: Rules | None = None,
-    over: str = "limits",
-    fractions: bool = False,
-    matrix: str | os.PathLike[str] | ArrayLike | None = None,
-    gap: float | None = None,
+    rules: Annotated[Rules | None, rules_option(Rules, "duel")] = None,
+    over: Annotated[
+        str, Option(one_of("limits", "soft", "all"), "Limits, hard/soft pairs, or every strategy.")
+    ] = "limits",
+    fractions: Fractions = False,
+    matrix: Annotated[
+        str | os.PathLike[str] | ArrayLike | None,
+        Option(
+            as_given("FILE"),
+            "Solve your own zero-sum table instead: CSV, text, a workbook, JSON or .nfg; "
+            "- reads standard input.",
+        ),
+    ] = None,
+    gap: Annotated[
+        float | None,
+        Option(
+            number(1e-8, 1 - 1e-12, "a number such as 1e-4, below 1 and no finer than 1e-8", "G"),
+            "Over all strategies, with turns: how close the bounds must be (1e-4).",
+        ),
+    ] = None,
 ) -> "Equilibrium | TableEquilibrium":
     """The checked equilibrium among some strategies.
 
@@ -84,7 +85,7 @@ def equilibrium(
 
     With three or more players, the result also has `seats` and `edges`, by seat.
     """
-    if gap is not None and str(over).strip().lower() != "all":
+    if gap is not None and over != "all":
         raise DuelError("A gap is for the search over all strategies, so it needs over all.")
     if matrix is not None:
         from duel.analyses.equilibria.own_table import solve_table
@@ -92,12 +93,10 @@ def equilibrium(
         if gathered(strategies) or rules is not None or over != "limits":
             raise DuelError("A matrix is the whole game: leave out strategies, rules and over.")
         return solve_table(matrix, fractions)
-    rules, given = checked_rules(rules), gathered(strategies)
-    over = one_of("over", over, ("limits", "soft", "all"))
+    rules, given = rules or STANDARD, gathered(strategies)
     if given and over != "limits":
         raise DuelError(f"Either name the strategies or ask for over {over}, not both.")
     if over == "all":
-        gap = checked_gap(gap)
         if rules.players > 2:
             from duel.analyses.equilibria.many import over_all_at_table
 
@@ -107,7 +106,7 @@ def equilibrium(
         if rules.in_turns:
             from duel.analyses.equilibria.turns import over_all_in_turns
 
-            return over_all_in_turns(rules, gap)
+            return over_all_in_turns(rules, gap or DEFAULT_GAP)
         return _over_all(rules)
     listed, notes = _pairs(rules) if over == "soft" else (given or limits(rules.limits), ())
     result = _among(listed, rules, fractions)

@@ -2,14 +2,16 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from typing import Annotated
 
 from duel.analyses.fitting.counter import Counterplay, counter
-from duel.analyses.lineup import best_limits, checked_rules, resolve_one
+from duel.analyses.lineup import best_limits, resolve_one
+from duel.analyses.options import STANDARD, GameRules
 from duel.analyses.replies.respond import respond
 from duel.basics.notebook import Shown
+from duel.basics.options import Option, as_given, checked, one_of, switch
 from duel.errors import DuelError, quoted, suggestion
 from duel.exact.game import Game
 from duel.game.deck import Points, points_of
@@ -21,7 +23,7 @@ from duel.opponents.evidence import Evidence
 from duel.opponents.logged import Logged
 from duel.opponents.models import Prior
 from duel.reading.logs.doubts import unfinished
-from duel.reading.logs.log import Log, read_log
+from duel.reading.logs.log import ELEVENS, ORDERS, read_log
 from duel.strategies.policy import Strategy
 
 MAX_PLAYERS = 200
@@ -82,33 +84,36 @@ def _check_alone(players: Mapping[str, object]) -> None:
         raise DuelError(f"The log has {len(players):,} players: pick one with --player.")
 
 
+@checked
 def fit(
-    log: str | os.PathLike[str],
-    player: str | None = None,
+    log: Annotated[
+        str | os.PathLike[str],
+        Option(as_given("LOG"), "Finished hands: CSV, .xlsx, JSON or chat lines.", argument=True),
+    ],
+    player: Annotated[str | None, Option(as_given("NAME"), "Fit this player only.")] = None,
     *,
-    rules: Rules | None = None,
-    seat: str | None = None,
-    skip_bad: bool = False,
-    eleven: str | None = None,
-    order: str | None = None,
+    rules: GameRules = STANDARD,
+    seat: Annotated[
+        str | None, Option(as_given("first|second"), "Where the logged player sits.")
+    ] = None,
+    skip_bad: Annotated[
+        bool, Option(switch, "Leave out bad hands, and count them.", label="Skip bad hands")
+    ] = False,
+    eleven: Annotated[
+        str | None, Option(one_of(*ELEVENS), "What a card written as 11 is.", label="11 is")
+    ] = None,
+    order: Annotated[
+        str | None,
+        Option(one_of(*ORDERS), "The order of the cards in a hand.", label="Order of the cards"),
+    ] = None,
+    alone: bool = False,
 ) -> Fit:
     """Fit models to each player in a log, or to one, and find the reply.
 
     `seat` is where the logged player sits: by default, where the log mostly has them, or first.
     `eleven` ("ace" or "jack") and `order` ("drawn" or "newest-first") settle doubts about the log.
+    With `alone`, a log of several players is refused before any is fitted.
     """
-    read = partial(read_log, log, skip_bad=skip_bad, eleven=eleven, order=order)
-    return fit_log(read, player, checked_rules(rules), seat)
-
-
-def fit_log(
-    reader: Callable[[Rules], Log],
-    player: str | None,
-    rules: Rules,
-    seat: str | None,
-    alone: bool = False,
-) -> Fit:
-    """As `fit`. With `alone`, a log of several players is refused before any is fitted."""
     if rules.players > 2:
         raise DuelError(
             f"A log is fitted for two players, and the rules have {rules.players}. If the player "
@@ -117,7 +122,7 @@ def fit_log(
         )
     wanted = None if seat is None else seat_named(seat)
     game = Game(rules)
-    read = reader(rules)
+    read = read_log(log, rules, skip_bad=skip_bad, eleven=eleven, order=order)
     players = read.players if player is None else _picked(read.players, player)
     if alone:
         _check_alone(players)

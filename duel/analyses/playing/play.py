@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from duel.analyses.advisers.advice import Advice
 from duel.analyses.advisers.many import TooRareError
 from duel.analyses.lineup import StrategyLike
+from duel.analyses.options import OPPONENT, STANDARD, GameRules, SeatName
 from duel.analyses.playing.unjudged import Unjudged
 from duel.analyses.rivals import Rival, opposition_of, rival_for
+from duel.basics.options import checked
 from duel.errors import DuelError
 from duel.exact.replies import ROUNDING
 from duel.game.cards import Cards, card_names
@@ -21,7 +23,7 @@ from duel.game.scoring import ending_of, strength_of
 from duel.game.seats import ORDINALS, Seat, other_seat, seat_named
 from duel.game.seen import BUST, NOTHING, Seen
 from duel.game.state import CHANCE, HIT, NOBODY, STAND, Observation, State
-from duel.runs.runner import checked_seed
+from duel.runs.settings import Seed, seed_or_fresh
 from duel.strategies.policy import Policy
 from duel.strategies.seated import in_seat
 
@@ -104,14 +106,15 @@ class Match:
     It keeps no hand in progress: the state of a hand is its number and the person's choices so far.
     """
 
+    @checked
     def __init__(
         self,
-        against: "StrategyLike | Rival",
-        rules: Rules,
-        seat: str = "first",
-        seed: int | None = None,
+        against: Annotated["StrategyLike | Rival", OPPONENT] = "optimal",
+        rules: GameRules = STANDARD,
+        seat: SeatName = "first",
+        seed: Seed = None,
     ) -> None:
-        self.rules, self.seed = rules, checked_seed(seed)
+        self.rules, self.seed = rules, seed_or_fresh(seed)
         self.seat = seat_named(seat, rules.players)
         rival = against if isinstance(against, Rival) else rival_for(against, rules, self.seat)
         self.rival, self.notes = rival.strategy, rival.notes

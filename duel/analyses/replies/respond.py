@@ -1,33 +1,35 @@
 """The best reply to an opponent, beside the best simple ones."""
 
 from dataclasses import replace
+from typing import Annotated
 
-from duel.analyses.lineup import StrategyLike, best_pair, checked_rules, limits, resolve_one
+from duel.analyses.lineup import best_pair, limits, resolve_one
+from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName
 from duel.analyses.replies.result import Response
 from duel.basics.arrays import Array
-from duel.basics.checks import one_of
+from duel.basics.options import Option, checked, one_of
 from duel.exact.game import Game
 from duel.exact.plans import make_plans
 from duel.exact.replies import reply_to, standing_values, values_of, verdicts
 from duel.game.deck import points_of
-from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, Seat, other_seat, seat_named
 from duel.solver.charting import write_down
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy, detail_needed
 
 
+@checked
 def respond(
-    opponent: StrategyLike,
+    opponent: OneStrategy,
     *,
-    rules: Rules | None = None,
-    seat: str | int = "first",
-    maximize: str = "edge",
+    rules: GameRules = STANDARD,
+    seat: SeatName = "first",
+    maximize: Annotated[
+        str, Option(one_of("edge", "wins"), "The expected gain, or the chance of winning.")
+    ] = "edge",
 ) -> Response:
     """The strategy, among all, with the most "edge" or the most "wins" against an opponent."""
-    rules = checked_rules(rules)
     mine = seat_named(seat, rules.players)
-    maximize = one_of("maximize", maximize, ("edge", "wins"))
     if rules.players > 2:
         from duel.analyses.replies.many import respond_at_table
 

@@ -10,47 +10,21 @@ from duel.analyses.advisers.totals import cards_matter
 from duel.analyses.casino.drill.questions import KEYS, PlayQuestion, Question
 from duel.analyses.casino.drill.session import MAX_QUESTIONS, TOPICS, Drill
 from duel.app.door import Asked, FieldError, blaming
-from duel.app.forms import Control, form_of
+from duel.app.forms import form_of
 from duel.basics.status import announce
 from duel.casino.actions import ACTIONS
 from duel.casino.charts import CODES, ROWS
-from duel.casino.counting import SYSTEMS
+from duel.casino.counting import SYSTEMS, parse_system
 from duel.casino.table import exact_rules
 from duel.errors import DuelError
 from duel.game.cards import card_names
 from duel.output.words import chart_layout as layout, drill as words
 from duel.output.words.casino import table_words
 from duel.output.words.common import percent
-from duel.runs.runner import MAX_SEED
+from duel.runs.settings import MAX_SEED
 
 Reply = dict[str, Any]
 
-_SPLITS, _OTHER = "Doubling and splitting", "Variants and cards gone"
-_CONTROLS = {
-    "decks": Control("Decks", "Or inf, for no end.", steps=True),
-    "blackjack": Control("Blackjack pays", "Such as 6:5. Empty for the usual."),
-    "surrender": Control("Surrender", choices={"none": "None", "late": "Late", "early": "Early"}),
-    "double": Control(
-        "Double on", choices={"any": "Any two", "9-11": "9 to 11", "10-11": "10 or 11"}
-    ),
-    "h17": Control("The dealer hits soft 17"),
-    "das": Control("Double after a split"),
-    "peek": Control("The dealer peeks for blackjack"),
-    "split_hands": Control("Most hands", "1 forbids splitting.", group=_SPLITS, steps=True),
-    "resplit_aces": Control("Split aces again", group=_SPLITS),
-    "hit_split_aces": Control("Draw on to a split ace", group=_SPLITS),
-    "variant": Control(
-        "Variant",
-        choices={"standard": "Standard", "double-exposure": "Double Exposure", "joker": "Joker"},
-        group=_OTHER,
-    ),
-    "tied_blackjack": Control(
-        "A tied blackjack",
-        choices={"push": "Pushes", "wins": "Wins", "loses": "Loses"},
-        group=_OTHER,
-    ),
-    "removed": Control("Cards gone", "Such as 5 5 K.", group=_OTHER),
-}
 _INDEX_SETS = {"usual": None, "few": 6, "all": "all"}  # no text of a request may name a set
 _PENETRATION = 0.75
 _LARGEST_BET = 1_000_000
@@ -73,7 +47,7 @@ def _plain(notes: Iterable[str]) -> list[str]:
 
 
 def form(asked: Asked) -> Reply:
-    return form_of(casino.Rules, "casino", _CONTROLS) | {"systems": list(SYSTEMS)}
+    return form_of(casino.Rules, "casino") | {"systems": list(SYSTEMS)}
 
 
 def chart(asked: Asked) -> Reply:
@@ -179,7 +153,7 @@ def drill(asked: Asked) -> Reply:
             topic,
             rules=rules,
             seed=asked.whole("seed", 0, MAX_SEED) if "seed" in asked.data else None,
-            system=asked.choice("system", tuple(SYSTEMS)),
+            system=parse_system(asked.choice("system", tuple(SYSTEMS))),
             indices=chosen if topic == "indices" else None,
             bet=asked.whole("bet", 1, _LARGEST_BET, 10),
             progress=lambda done, total: announce(f"Valuing shoes: {done} of {total}"),

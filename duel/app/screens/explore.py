@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import duel
 from duel.analyses import report as reporting
@@ -15,11 +15,10 @@ from duel.basics.status import announce
 from duel.errors import DuelError
 from duel.game.seats import ORDINALS
 from duel.output.bots import EXTENSIONS
-from duel.output.documents import document
 from duel.output.web import figures, page
 from duel.output.web.templates import charts_html
 from duel.output.words import rules as rule_words, turns as turn_words
-from duel.output.words.common import percent, toml_value
+from duel.output.words.common import percent
 from duel.output.words.many import mixtures_words
 from duel.output.words.report import how_to_play
 from duel.solver.matrix_game import solve_matrix
@@ -54,7 +53,7 @@ def solved(asked: Asked) -> Reply:
     """The best play of all, with its chart; or, as `unsolved`, why that cannot be found."""
     rules = asked.rules()
     try:
-        found = duel.equilibrium(rules=rules, over="all")
+        found = cast(duel.Equilibrium, duel.equilibrium(rules=rules, over="all"))
     except DuelError as error:
         return {"unsolved": _without_commands(str(error))}
     turns = found if isinstance(found, TurnEquilibrium) else None
@@ -123,9 +122,7 @@ def _without_commands(note: str) -> str:
 
 
 def rules_file(asked: Asked) -> Reply:
-    keys = document(asked.rules()).items()
-    lines = (f"{key} = {toml_value(value)}\n" for key, value in keys if value is not None)
-    return {"name": rule_words.RULES_FILE, "text": "".join(lines)}
+    return {"name": "rules.toml", "text": rule_words.rules_file(asked.rules())}
 
 
 def report(asked: Asked) -> Reply:

@@ -1,20 +1,25 @@
 """A strategy as a file for another program: its table, alone or inside a module that reads it."""
 
 import json
-import os
 import textwrap
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
+from typing import Annotated
 
 from duel.analyses.bots.bot import Bot, make_bot
 from duel.analyses.bots.table import Table, bot_table
-from duel.analyses.lineup import StrategyLike
-from duel.basics.writing import checked_path, declare_output, one_command, write_file
+from duel.analyses.lineup import StrategyLike as StrategyLike
+from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName
+from duel.basics.options import Option, checked, output_file, share
+from duel.basics.writing import (
+    declare_output as declare_output,
+    one_command as one_command,
+    write_file,
+)
 from duel.game.rules import Rules
 from duel.game.seats import seat_named
 from duel.output.documents import document, json_text
-from duel.output.files import check_output
 from duel.output.publishing import without_folders
 from duel.output.words.common import rules_words
 
@@ -26,35 +31,36 @@ _LARGE = 1_000_000  # bytes
 _MOST_LAID_OUT = 2_000  # items; a longer list stays on one line
 
 
-@one_command()
+@checked
 def export(
-    strategy: StrategyLike,
-    out: str | os.PathLike[str] | None = None,
+    strategy: OneStrategy,
+    out: Annotated[
+        Path | None,
+        Option(output_file(*EXTENSIONS), "A table (.json), or a module (.py, .js or .mjs)."),
+    ] = None,
     *,
-    seat: str = "first",
-    loses: float | str | None = None,
-    rules: Rules | None = None,
+    seat: SeatName = "first",
+    loses: Annotated[
+        float | None, Option(share(0, 0.999), "Slip enough to give up this much edge, such as 5%.")
+    ] = None,
+    rules: GameRules = STANDARD,
 ) -> Bot:
     """Write a strategy as a table (.json) or a module (.py, .js, .mjs), and give its strength.
 
     With `loses`, it slips often enough to give up that much edge against `optimal`. With no `out`,
     nothing is written.
     """
-    path = None if out is None else checked_path("out", out)
-    if path:
-        check_output(path, EXTENSIONS)
-        declare_output(path)
     bot, play = make_bot(strategy, rules, seat, loses)
-    if path is None:
+    if out is None:
         return bot
     table = bot_table(play, bot.rules, seat_named(seat, bot.rules.players))
     table["strategy"] = without_folders(table["strategy"])
-    if path.suffix.lower() in _MODULES:
-        write_file(path, _module(bot, table, *_MODULES[path.suffix.lower()]))
+    if out.suffix.lower() in _MODULES:
+        write_file(out, _module(bot, table, *_MODULES[out.suffix.lower()]))
     else:
         keys = json.loads(json_text(document(bot.rules)))
-        write_file(path, _laid_out({"rules": keys, "edge": bot.edge, **table}) + "\n")
-    return replace(bot, file=str(path), notes=(*bot.notes, *_size_notes(path, table)))
+        write_file(out, _laid_out({"rules": keys, "edge": bot.edge, **table}) + "\n")
+    return replace(bot, file=str(out), notes=(*bot.notes, *_size_notes(out, table)))
 
 
 def _size_notes(path: Path, table: Table) -> tuple[str, ...]:

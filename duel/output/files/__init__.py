@@ -1,13 +1,11 @@
-"""Results as files for other tools, and the check on any output file's name."""
+"""Results as files for other tools."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
-from duel.basics.writing import cannot_write, check_writable
-from duel.errors import quoted
+from duel.basics.writing import cannot_write as cannot_write, check_writable as check_writable
+from duel.errors import quoted as quoted
 from duel.output import view_for
 
-PAGES = (".html", ".htm")
 PICTURES = (".png", ".svg", ".pdf")
 _FOR_READERS = (".md", ".nfg")  # in the other formats a program looks a name up as it was given
 VIEWS = {
@@ -28,11 +26,3 @@ def save(result: object, path: Path, *details: object) -> None:
 
         result = without_folders(result)
     view_for(result, __name__, VIEWS)(result, path, *details)
-
-
-def check_output(path: Path, extensions: Iterable[str]) -> None:
-    """Refuse a file that could not be written, before any time is spent on its content."""
-    if path.suffix.lower() not in extensions:
-        kind = f"the extension {quoted(path.suffix)} is unknown" if path.suffix else "no extension"
-        raise cannot_write(path, f"{kind}. Use {', '.join(extensions)}")
-    check_writable(path)

@@ -21,7 +21,6 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox, BboxTransformFrom
 
 from duel.basics.writing import write_file
-from duel.output.files import PICTURES, check_output
 from duel.output.plots.fonts import USUAL, families, family_with
 from duel.output.plots.palette import FAINT, INK, MUTED
 from duel.output.streams import remark
@@ -90,8 +89,7 @@ def figures_kept() -> Iterator[list[Figure]]:
 @contextmanager
 def picture(path: Path, title: str, lead: str, notes: Sequence[str] = ()) -> Iterator[Figure]:
     """A figure to draw on. It then gets its title and lead above, its notes below, and is saved."""
-    if (kept := _kept.get()) is None:
-        check_output(path, PICTURES)
+    kept = _kept.get()
     kind, content = path.suffix.lower()[1:], io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")

@@ -1,20 +1,21 @@
 """Writes the report, as one page."""
 
 import os
+from functools import wraps
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from markupsafe import Markup
 
 from duel import __version__
 from duel.analyses import report as analysis
-from duel.analyses.lineup import Strategies
-from duel.analyses.report import Report
-from duel.basics.writing import checked_path, declare_output, one_command, write_file
-from duel.game.rules import Rules
+from duel.analyses.options import STANDARD, Columns, GameRules, Rows
+from duel.analyses.report import HandsToCheck, Report
+from duel.basics.options import Option, checked, output_file
+from duel.basics.status import Progress
+from duel.basics.writing import write_file
 from duel.game.seats import ORDINALS
-from duel.output.files import PAGES, check_output
 from duel.output.publishing import without_folders
 from duel.output.web import advice, figures
 from duel.output.web.templates import charts_html, render
@@ -22,35 +23,38 @@ from duel.output.words import many, rules as rule_words
 from duel.output.words.answers import tournament_verdict
 from duel.output.words.playbook import distinct_playbooks
 from duel.output.words.report import balance_answer, report_answer
-from duel.runs.runner import DEFAULT_COUNT
+from duel.runs.settings import DEFAULT_COUNT, Jobs, Seed
 
 
-@one_command()
-def report(
-    file: str | os.PathLike[str],
-    strategies: Strategies = None,
-    against: Strategies = None,
+@checked
+def write_report(
+    file: Annotated[
+        Path, Option(output_file(".html", ".htm"), "The page to write.", argument=True)
+    ],
+    strategies: Rows = None,
+    against: Columns = None,
     *,
-    rules: Rules | None = None,
-    hands: int | float = DEFAULT_COUNT,
-    seed: int | None = None,
-    jobs: int | None = None,
-) -> Path:
-    """Write one web page to share, with the answer and an adviser, and give back its path.
+    rules: GameRules = STANDARD,
+    hands: HandsToCheck = DEFAULT_COUNT,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    progress: Progress = None,
+) -> Report:
+    """Write one web page to share, with the answer and an adviser.
 
     `hands`, `seed` and `jobs` are for its check by dealing, as in `tournament`.
     """
-    path = checked_path("file", file)
-    check_output(path, PAGES)
-    declare_output(path)
-    write_page(path, strategies, against, rules=rules, hands=hands, seed=seed, jobs=jobs)
-    return path
-
-
-def write_page(path: Path, strategies: Strategies, against: Strategies, **options: Any) -> Report:
-    result = analysis.report(strategies, against, **options)
-    write_file(path, html(result))
+    result = analysis.report(
+        strategies, against, rules=rules, hands=hands, seed=seed, jobs=jobs, progress=progress
+    )
+    write_file(file, html(result))
     return result
+
+
+@wraps(write_report, assigned=("__doc__",))
+def report(file: str | os.PathLike[str], *args: Any, **options: Any) -> Path:
+    write_report(file, *args, **options)
+    return Path(file)
 
 
 def _asset(name: str) -> Markup:

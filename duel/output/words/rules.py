@@ -2,20 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import fields
+from typing import Any
 
+from duel.basics.options import as_text, options_of
 from duel.game.cards import faces_are_halves
 from duel.game.deck import Points
-from duel.game.rules import Rules, differences
+from duel.game.rules import Rules
 from duel.output.words.common import deck_words, players_words, plural, toml_value
 from duel.reading.rules import presets, read_rules
 
-RULES_FILE = "rules.toml"
-
-_FLAGGED = {  # the rules that have an option
-    *("decks", "target", "tie", "both_bust", "second_sees", "players"),
-    *("face_down", "turns", "stand_is_final", "bust_ends", "removed"),
-}
 _SUGGESTED_COMMAND = re.compile(r"(?<=[Rr]un: )duel [a-z]+")
 _SHOWN = {
     "bust": "whether they bust",
@@ -154,32 +149,48 @@ def _both_bust_words(rules: Rules) -> str:
     return f"{condition} on the deal, {result}." if can_happen else ""
 
 
-def rules_options(rules: Rules, file: str = RULES_FILE) -> list[str]:
-    """The fewest options that give a command these rules. Failing that, they name the `file`."""
+def rules_options(rules: Rules) -> list[str]:
+    """The fewest options that give a command these rules."""
     starts: list[tuple[list[str], Rules]] = [([], Rules())]
     starts += [
         ([f"--rules {name}"], read_rules(Rules, "duel", path, {}))
         for name, path in presets("duel").items()
     ]
-    keys, ways = [field.name for field in fields(Rules)], []
-    for options, start in starts:
-        changed = [key for key in keys if getattr(rules, key) != getattr(start, key)]
-        if _FLAGGED.issuperset(changed):
-            ways.append(options + [_option(key, getattr(rules, key)) for key in changed])
-    return min(ways, key=len, default=[f"--rules {file}"])
+    values = {key: getattr(rules, key) for key in options_of(Rules)}
+    ways = (
+        options
+        + [_option(key, value) for key, value in values.items() if value != getattr(start, key)]
+        for options, start in starts
+    )
+    return min(ways, key=len)
 
 
 def _option(key: str, value: object) -> str:
     name = key.replace("_", "-")
     if isinstance(value, bool):
         return f"--{name}" if value else f"--no-{name}"
-    text = (",".join(value) or "none") if isinstance(value, tuple) else value
-    return f'--{name} "{text}"' if key == "removed" else f"--{name} {text}"
+    text = as_text(value) or ("" if key == "removed" else "none")
+    return f"--{name} {text}" if text and " " not in text else f'--{name} "{text}"'
 
 
-def rules_file(rules: Rules) -> str:
-    """The text of a file that holds these rules."""
-    return "".join(f"{key} = {toml_value(value)}\n" for key, value in differences(rules).items())
+def rules_file(rules: Any, preset: str = "") -> str:
+    """The text of a file with every key of these rules, of either game, and what each means.
+
+    The text of their `preset`, if there is one, comes first in place of the keys that it has.
+    """
+    import textwrap
+    import tomllib
+
+    parts, written = [preset] if preset else [], tomllib.loads(preset)
+    for key, (option, _) in options_of(type(rules)).items():
+        if key not in written:
+            value, choices = getattr(rules, key), ", ".join(option.parse.choices)
+            listed = choices and not option.parse.metavar.startswith("N")
+            about = f"{option.help} Values: {choices}." if listed else option.help
+            line = f"# {key} =" if value is None else f"{key} = {toml_value(value)}"
+            comment = textwrap.fill(about, 79, initial_indent="# ", subsequent_indent="# ")
+            parts.append(f"{comment}\n{line}\n")
+    return "\n".join(parts)
 
 
 def with_rules(note: str, options: list[str]) -> str:
@@ -190,6 +201,6 @@ def with_rules(note: str, options: list[str]) -> str:
 def notes_with_rules(notes: Iterable[str], rules: Rules) -> list[str]:
     """Notes for the terminal, in which each suggested command asks for these rules."""
     return [
-        with_rules(note, rules_options(rules, "FILE")) if _SUGGESTED_COMMAND.search(note) else note
+        with_rules(note, rules_options(rules)) if _SUGGESTED_COMMAND.search(note) else note
         for note in notes
     ]

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
-from duel.basics.checks import one_of
 from duel.errors import DuelError, quoted
 from duel.game.cards import Cards, check_suits, suited_cards
 from duel.game.deck import STANDARD_DECK, Points, points_of
@@ -63,8 +62,6 @@ def read_log(
     order: str | None = None,
 ) -> Log:
     """Return each player's hands, counted. `eleven` and `order` settle what is left in doubt."""
-    eleven = None if eleven is None else one_of("--eleven", eleven, ELEVENS)
-    order = None if order is None else one_of("--order", order, ORDERS)
     referee, reader = Referee(rules), CardReader(rules)
     remarks = Remarks()
     source, steps = find_steps(path, rules, remarks)

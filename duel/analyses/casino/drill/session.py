@@ -5,20 +5,33 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
+from typing import Annotated
 
 from duel.analyses.casino.drill.counts import CountSubject
 from duel.analyses.casino.drill.plays import ChartSubject, IndexSubject
 from duel.analyses.casino.drill.questions import Question, Subject
 from duel.analyses.casino.index_sets import IndexSet, IndicesLike, parse_indices, with_counts
-from duel.analyses.casino.money import check_amount
-from duel.analyses.casino.sweep import Progress, Sweep, swept
-from duel.basics.checks import one_of
-from duel.casino.counting import Ramp, RampLike, SystemLike, countable, parse_ramp, parse_system
-from duel.casino.rules import Rules, checked_rules
+from duel.analyses.casino.options import (
+    HI_LO,
+    STANDARD,
+    USUAL_PENETRATION,
+    Bet,
+    BetRamp,
+    CountingSystem,
+    HandsPerHour,
+    IndicesToPlay,
+    Penetration,
+    TableRules,
+)
+from duel.analyses.casino.sweep import Sweep, swept
+from duel.basics.options import Option, checked, one_of
+from duel.basics.status import Progress
+from duel.casino.counting import Ramp, SystemLike, countable, parse_ramp, parse_system
+from duel.casino.rules import Rules
 from duel.casino.running import RunningScale
 from duel.casino.table import exact_rules, table_of
 from duel.errors import DuelError, quoted
-from duel.runs.runner import checked_seed
+from duel.runs.settings import Seed, seed_or_fresh
 
 TOPICS = ("strategy", "count", "indices")
 MAX_QUESTIONS = 2_000
@@ -71,24 +84,28 @@ class DrillReview:
 class Drill:
     """`question` is the one that is open; `answer` marks it and opens the next."""
 
+    @checked
     def __init__(
         self,
-        topic: str = "strategy",
+        topic: Annotated[
+            str | None,
+            Option(
+                one_of(*TOPICS), "By default strategy, or indices if you give some.", argument=True
+            ),
+        ] = None,
         *,
-        rules: Rules | None = None,
-        seed: int | None = None,
-        system: SystemLike = "hi-lo",
-        indices: IndicesLike | None = None,
-        ramp: RampLike | None = None,
-        penetration: float = 0.75,
-        bet: float = 10,
-        hands_per_hour: float = 100,
-        progress: Progress | None = None,
+        rules: TableRules = STANDARD,
+        seed: Seed = None,
+        system: CountingSystem = HI_LO,
+        indices: IndicesToPlay = None,
+        ramp: BetRamp = None,
+        penetration: Penetration = USUAL_PENETRATION,
+        bet: Bet = 10,
+        hands_per_hour: HandsPerHour = 100,
+        progress: Progress = None,
     ) -> None:
-        self.topic, self.rules = one_of("topic", topic, TOPICS), checked_rules(rules)
-        self.seed, self.system = checked_seed(seed), parse_system(system)
-        check_amount("bet", bet)
-        check_amount("hands_per_hour", hands_per_hour)
+        self.topic = topic or ("strategy" if indices is None else "indices")
+        self.rules, self.seed, self.system = rules, seed_or_fresh(seed), system
         self.bet, self.hands_per_hour = bet, hands_per_hour
         if indices is not None and self.topic != "indices":
             raise DuelError(f"The {self.topic} drill has no indices. Drill indices instead.")

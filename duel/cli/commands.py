@@ -1,0 +1,359 @@
+"""The commands about a duel. Each adds to its library function only what a terminal needs."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from duel.basics.options import Option, as_given, one_of, output_file, switch, whole
+from duel.cli.building import Commands, Plot, Request, Save, exit_after, write_files
+from duel.errors import DuelError
+from duel.output import files
+from duel.output.documents import json_text
+from duel.output.streams import remark, write
+from duel.output.words.common import FIGURES
+from duel.reading.rules import preset_named, preset_summaries
+
+COMMANDS = Commands("duel", "duel")
+PLAYERS, CASINO = "For players", "For casino players and card counters"
+MAKERS, RESEARCHERS = "For game designers and programmers", "For teachers and researchers"
+HOUSEKEEPING = "Housekeeping"
+SECTIONS = (PLAYERS, CASINO, MAKERS, RESEARCHERS, HOUSEKEEPING)
+
+
+AllExceptions = Annotated[bool, Option(switch, "List every exception, not just the top few.")]
+Preset = Annotated[
+    str | None, Option(as_given("PRESET"), "A preset, or a rules file to check.", argument=True)
+]
+
+
+@COMMANDS.add(PLAYERS, None, rules=False, json=False)
+def serve(
+    request: Request,
+    port: Annotated[
+        int | None, Option(whole(0, 65535), "By default 8021; 0 picks a free one.")
+    ] = None,
+    open: Annotated[bool, Option(switch, "Open it in your browser.")] = True,
+    share: Annotated[bool, Option(switch, "Let in a phone on your network, by a QR code.")] = False,
+) -> None:
+    """Explore, play and get advice in your browser.
+
+    Example: duel serve
+    """
+    from duel.app import serving
+
+    serving.serve(port, open, share)
+
+
+@COMMANDS.add(PLAYERS)
+def equilibrium(
+    request: Request, all_exceptions: AllExceptions = False, save: Save = None, plot: Plot = None
+) -> None:
+    """What to play against a good opponent, with its proof.
+
+    In a game of turns, --over all gives two bounds on the value; Ctrl-C prints those reached.
+
+    Example: duel equilibrium --over all --plot answer.png
+    """
+    if "matrix" in request.given:
+        others = ["strategies"] * ("strategies" in request.given)
+        typed = {
+            **request.given,
+            **request.rule_flags,
+            "rules": request.source,
+            "save": save,
+            "all_exceptions": all_exceptions or None,
+        }
+        others += [
+            f"--{name.replace('_', '-')}"
+            for name, value in typed.items()
+            if value is not None and name not in ("matrix", "fractions", "strategies")
+        ]
+        if others:
+            raise DuelError(f"--matrix gives the whole game, so leave out {', '.join(others)}.")
+        request.show(request.answer(), plot=plot)
+        return
+    if save and request["over"] != "all":
+        raise DuelError("--save writes the chart of the whole solution, so it needs --over all.")
+    if all_exceptions and request["over"] != "all":
+        raise DuelError("--all-exceptions is for the whole solution, so it needs --over all.")
+    details = _exceptions_wanted(all_exceptions, request)
+    result = request.answer()
+    if not getattr(result, "interrupted", False):
+        write_files(result, save=save, plot=plot)
+    request.show(result, *details)
+
+
+@COMMANDS.add(PLAYERS)
+def advise(request: Request) -> None:
+    """Hit or stand, for the cards or the total you hold.
+
+    In a game of turns, give your cards in the order dealt, the hidden ones first.
+
+    Example: duel advise A 7 --against 17
+    """
+    request.show(request.answer())
+
+
+@COMMANDS.add(PLAYERS, "duel.analyses.playing.play:Match")
+def play(
+    request: Request,
+    hands: Annotated[
+        str | None, Option(as_given("N"), "How many; by default, until you quit.")
+    ] = None,
+    log: Annotated[
+        Path | None, Option(output_file(".csv"), "Add your hands to a log: .csv.")
+    ] = None,
+    name: Annotated[str, Option(as_given("NAME"), "Yours, in the log.")] = "me",
+) -> None:
+    """Play hands, then see what your mistakes cost.
+
+    Example: duel play --against 17 --hands 10 --log me.csv
+    """
+    from duel.cli.dialogues import play_hands
+
+    play_hands(request, hands, log, name)
+
+
+@COMMANDS.add(PLAYERS)
+def respond(
+    request: Request, all_exceptions: AllExceptions = False, save: Save = None, plot: Plot = None
+) -> None:
+    """The best reply to an opponent, over all strategies.
+
+    Example: duel respond feel:17,1 --save reply.csv
+    """
+    details = _exceptions_wanted(all_exceptions, request)
+    write_files(result := request.answer(), save=save, plot=plot)
+    request.show(result, *details)
+
+
+@COMMANDS.add(PLAYERS)
+def fit(
+    request: Request, all_exceptions: AllExceptions = False, save: Save = None, plot: Plot = None
+) -> None:
+    """Learn how someone plays from their hands, and beat them.
+
+    Example: duel fit hands.csv --player Sam --save reply.csv
+    """
+    details = _exceptions_wanted(all_exceptions, request)
+    write_files(result := request.answer(alone=save is not None), save=save, plot=plot)
+    request.show(result, *details)
+
+
+@COMMANDS.add(PLAYERS)
+def seats(request: Request) -> None:
+    """Each seat's edge and chance of winning, for 2 to 6 players.
+
+    Example: duel seats 17 18 feel:17,1
+    """
+    result = request.answer()
+    if "players" in request.rule_flags and result.rules.players != request.rules.players:
+        raise DuelError(
+            f"--players is {request.rules.players}, but {result.rules.players} strategies are "
+            "named. Name one for each seat; --players is not needed."
+        )
+    request.show(result)
+
+
+@COMMANDS.add(MAKERS, None)
+def rules(request: Request, name: Preset = None) -> None:
+    """List the presets, or print rules as a file to edit.
+
+    Example: duel rules chat-bot
+    """
+    show_rules(request, name)
+
+
+@COMMANDS.add(MAKERS)
+def compare(request: Request, plot: Plot = None) -> None:
+    """Sets of rules side by side, under best play.
+
+    Give a rule a range or a list, and there is a game for each value: --target 19..23, --decks
+    1,2,inf. Where one value has commas, put "or" between the values: "none or bust,count".
+
+    Example: duel compare standard ochko wheel --plot games.png
+    """
+    games = [*filter(None, [request.source]), *request["games"]]
+    request.show(request.answer(games=games, vary=request.rule_flags), plot=plot)
+
+
+@COMMANDS.add(MAKERS, "duel.output.web.page:write_report")
+def report(request: Request) -> None:
+    """One web page to share, with the answer and an adviser.
+
+    It works offline and on a phone. Exits with 1 if the cards dealt disagree with the exact
+    answers; the page is still written, and says so.
+
+    Example: duel report duel.html --rules chat-bot
+    """
+    result = request.answer()
+    request.print(result, request["file"])
+    exit_after(result.tournament)
+
+
+@COMMANDS.add(MAKERS)
+def export(request: Request) -> None:
+    """Write a strategy as a bot for your own game.
+
+    Example: duel export optimal --loses 5% --out bot.js
+    """
+    request.show(request.answer())
+
+
+@COMMANDS.add(MAKERS)
+def check(request: Request) -> None:
+    """Check your simulator's table, and name its mistake.
+
+    Exits with 1 if the table is off. The rules are those that you meant to simulate.
+
+    Example: duel check mine.csv --hands 100000
+    """
+    request.show(request.answer())
+
+
+@COMMANDS.add(RESEARCHERS)
+def matrix(
+    request: Request,
+    show: Annotated[str, Option(one_of(*FIGURES), "The figure to show, save and draw.")] = "edge",
+    out: Annotated[
+        Path | None,
+        Option(
+            output_file(".csv", ".json", ".md", ".nfg"),
+            "Save it: .csv, .json, .md or Gambit's .nfg.",
+        ),
+    ] = None,
+    decimals: Annotated[
+        bool, Option(switch, "Keep an .nfg file in decimals, even with --fractions.")
+    ] = False,
+    plot: Plot = None,
+) -> None:
+    """The exact edge of each strategy against each other.
+
+    Example: duel matrix 15..19 --against 17 --show win
+    """
+    as_nfg = out is not None and out.suffix.lower() == ".nfg"
+    if decimals and not as_nfg:
+        raise DuelError("--decimals is for an .nfg file, so it needs --out FILE.nfg.")
+    if as_nfg and show != "edge":
+        raise DuelError(f"An .nfg file holds the edges, so it cannot go with --show {show}.")
+    if request["first_to"]:
+        if show != "edge":
+            raise DuelError(f"--first-to shows a match's chances, so leave out --show {show}.")
+        if out and out.suffix.lower() not in (".csv", ".json"):
+            raise DuelError("With --first-to, --out takes a .csv or a .json file.")
+        match = request.answer()
+        if out:
+            files.save(match, out, "match")
+        request.show(match, plot=plot)
+        return
+    if as_nfg:
+        from duel.analyses.matrix import check_zero_sum
+
+        check_zero_sum(request.rules, "An .nfg file")
+    table = request.answer()
+    if out and as_nfg and request["fractions"] and not decimals:
+        from duel.output.files.nfg import save_in_fractions
+
+        table = save_in_fractions(table, out)
+    elif out:
+        files.save(table, out, show)
+    request.show(table, show, plot=plot)
+
+
+@COMMANDS.add(RESEARCHERS)
+def tournament(request: Request, plot: Plot = None) -> None:
+    """Deal real cards to check the exact answers.
+
+    Exits with 1 if they disagree. Ctrl-C stops it and prints what was played.
+
+    Example: duel tournament 16..18 --hands 1e7 --seed 1
+    """
+    request.show_long_run(request.answer(), plot)
+
+
+@COMMANDS.add(RESEARCHERS)
+def rank(request: Request, plot: Plot = None) -> None:
+    """Rank strategies against a field: by default, themselves.
+
+    Example: duel rank 15..18 17/19 --weight 15=3
+    """
+    if plot and not request["evolve"]:
+        raise DuelError("--plot draws how a population changes, so it needs --evolve.")
+    request.show(request.answer(), plot=plot)
+
+
+@COMMANDS.add(RESEARCHERS)
+def outcomes(request: Request) -> None:
+    """A strategy's final totals, and the least it is sure of.
+
+    Example: duel outcomes 17
+    """
+    request.show(request.answer())
+
+
+@COMMANDS.add(RESEARCHERS)
+def values(
+    request: Request,
+    out: Annotated[
+        Path | None, Option(output_file(".csv", ".json"), "Save it: .csv or .json.")
+    ] = None,
+) -> None:
+    """The edges of hit and stand for every hand, as CSV.
+
+    Example: duel values --against 17 --out values.csv
+    """
+    from duel.output.files.tables import values_csv
+
+    result = request.answer()
+    if out or request.as_json:
+        request.show(result, out, save=out)
+    else:
+        write(values_csv(result))
+        for note in result.notes:
+            remark(note)
+
+
+@COMMANDS.add(HOUSEKEEPING, None, rules=False)
+def cache(
+    request: Request, clear: Annotated[bool, Option(switch, "Remove all that is kept.")] = False
+) -> None:
+    """Show or clear the solved games and compiled code on disk.
+
+    Set DUEL_CACHE_DIR to move the games to another folder, or DUEL_NO_CACHE=1 to keep none.
+
+    Example: duel cache
+    """
+    from duel.cli.cache import show_cache
+
+    show_cache(clear, request.as_json)
+
+
+def _exceptions_wanted(all_exceptions: bool, request: Request) -> tuple[bool, ...]:
+    """The flag --all-exceptions as a view's details. The views of a game of turns take none."""
+    if all_exceptions and request.rules.in_turns:
+        raise DuelError(
+            "In a game of turns, play departs from the simple rule in too many positions to list. "
+            "Leave out --all-exceptions, and ask duel advise about a position."
+        )
+    return () if request.rules.in_turns else (all_exceptions,)
+
+
+def show_rules(request: Request, name: str | None) -> None:
+    """Print rules as a file with every key, or list the presets."""
+    if name and request.source:
+        raise DuelError("Name the rules once: as the argument, or with --rules.")
+    request, game = replace(request, source=name or request.source), request.commands.game
+    if request.source is None and not request.rule_flags:
+        if request.as_json:
+            write(json_text({"presets": preset_summaries(game)}))
+        else:
+            from duel.output.text.design import show_presets
+
+            show_presets(preset_summaries(game), game)
+    elif request.as_json:
+        request.print(request.rules)
+    else:
+        from duel.output.words.rules import rules_file
+
+        preset = None if request.rule_flags else preset_named(request.source, game)
+        write(rules_file(request.rules, preset.read_text("utf-8") if preset else ""))

@@ -1,0 +1,131 @@
+"""The commands that hold a dialogue with the person at the terminal: `play` and `drill`."""
+
+import io
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from duel.basics.options import whole
+from duel.cli.building import Request
+from duel.errors import DuelError
+from duel.game.seats import ORDINALS, seat_named
+from duel.output.streams import write
+from duel.output.words.common import printable
+
+if TYPE_CHECKING:
+    from duel.analyses.playing.play import FinishedHand, Match
+
+Answer = TypeVar("Answer")
+
+_STANDS = {"h": False, "hit": False, "s": True, "stand": True}
+_QUITS = ("q", "quit", "exit")
+
+
+@contextmanager
+def until_quit(as_json: bool) -> Iterator[None]:
+    """A dialogue that q, the end of input or Ctrl-C ends quietly. It keeps clear of any JSON."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        try:
+            yield
+        except EOFError:
+            pass
+        except KeyboardInterrupt:
+            write("\n")
+
+
+def ask(prompt: str, read: Callable[[str], Answer | None], help: str) -> Answer:
+    """Ask until `read` makes something of a line. Quitting is the end of the person's input."""
+    from duel.output.text.terminal import say
+
+    while True:
+        write(prompt)
+        line = sys.stdin.readline() if sys.stdin else ""
+        typed = line.strip().lstrip("\ufeff").lower()
+        if not line or not sys.stdin.isatty():  # a terminal has shown the answer already
+            write(printable(typed[:40]) + "\n")
+        if not line or typed in _QUITS:
+            raise EOFError
+        if (answer := read(typed)) is not None:
+            return answer
+        say(help)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Put off Ctrl-C, so that what is shown, logged and reviewed all agree."""
+    pressed = []
+    before = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if pressed:
+        raise KeyboardInterrupt
+
+
+def play_hands(request: Request, hands: str | None, log: Path | None, name: str) -> None:
+    from duel.analyses.playing.play import MAX_HANDS, was_played
+    from duel.output.files.log import LogFile
+    from duel.output.text import play as dialogue
+
+    wanted, rules = None if hands is None else whole(1, MAX_HANDS)("hands", hands), request.rules
+    seat = ORDINALS[seat_named(request["seat"], rules.players)]
+    log_file = LogFile(log, name, rules, seat) if log else None
+    match = request.answer()
+    if wanted is None and not match.offers_choices:
+        raise DuelError("These rules never give you a choice. Say how many hands with --hands.")
+    played: list[FinishedHand] = []
+    try:
+        with until_quit(request.as_json):
+            dialogue.show_opening(match)
+            for number in range(1, (wanted or MAX_HANDS) + 1):
+                dialogue.show_heading(number, wanted)
+                hand = _played(match, number)
+                with uninterrupted():
+                    played.append(hand)
+                    if log_file and was_played(hand, rules):
+                        log_file.add(hand.cards, hand.seen)
+                    dialogue.show_ending(match, hand)
+    finally:  # a log that fails does not take the review with it
+        request.print(match.review(played))
+
+
+def _played(match: "Match", number: int) -> "FinishedHand":
+    """Ask for each choice of one hand, and tell each move that the person can see."""
+    from duel.analyses.playing.play import OpenHand
+    from duel.output.text import play as dialogue
+
+    choices: list[bool] = []
+    before = None
+    told: tuple[int, ...] = ()  # the seats whose bust has been announced
+    while True:
+        hand = match.hand(number, choices)
+        dialogue.show_moves(match, before, hand.observation)
+        if not isinstance(hand, OpenHand):
+            return hand
+        dialogue.show_busts(match, [seat for seat in hand.out if seat not in told])
+        before, told = hand.observation, hand.out
+        dialogue.show_choice(match, before)
+        choices.append(ask(dialogue.PROMPT, _STANDS.get, dialogue.HELP))
+
+
+def ask_questions(request: Request, questions: str | None) -> None:
+    from duel.analyses.casino.drill.session import MAX_QUESTIONS
+    from duel.output.text import casino_drill as dialogue
+
+    wanted = None if questions is None else whole(1, MAX_QUESTIONS)("questions", questions)
+    practice = request.answer()
+    with until_quit(request.as_json):
+        dialogue.show_opening(practice)
+        for number in range(1, (wanted or MAX_QUESTIONS) + 1):
+            question = practice.question
+            dialogue.show_question(question, number, wanted)
+            given = ask(dialogue.prompt(question), question.read, dialogue.help_words(question))
+            with uninterrupted():
+                dialogue.show_mark(question, practice.answer(given))
+    request.print(practice.review())
