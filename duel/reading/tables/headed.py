@@ -211,7 +211,7 @@ class _Body:
         width, size = len(self.header.cells), len(cells)
         cells += [""] * (width - size)
         if isinstance(cells, Damaged):
-            return cells
+            return Damaged(cells[:width], cells.cause)
         if not "".join(cells).strip():
             return None
         if cells[0].lstrip().startswith(("#", "//")) and self._is_comment(cells):
