@@ -279,3 +279,27 @@ def test_a_score_line_stays_with_its_hand_far_into_a_log(read):
 def test_a_dealer_s_face_up_card_is_no_hand(read, header):
     log = read(f"player_total,{header}\n18,10\n22,4\n15,2\n20,A")
     assert hands_in(log) == Counter([18, 22, 15, 20])
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("cards,then\n10 7,\n9 5,5\n10 3,K", "the column 'then'"),
+        ("cards,pulled\n10H 7D,\n9H 5D,5C", "the column 'pulled'"),
+        ("player;cards;\nSam;10 7;\nSam;9 5;5", "column 3"),
+    ],
+)
+def test_draws_under_an_unknown_header_are_not_dropped(read, text, named):
+    with pytest.raises(DuelError, match=f"{named} holds cards.*hit1"):
+        read(text, skip_bad=True)
+
+
+def test_the_advice_for_such_a_column_works_and_a_side_bet_needs_none(read):
+    log = read("cards,hit1,side bet\n10 7,,5\n9 5,5,\n10 3,K,10")
+    assert hands_in(log) == Counter([(10, 7), (9, 5, 5), (10, 3, 10)])
+
+
+@pytest.mark.parametrize("footer", ["Total,4", "Sum:,79", "Average,19.75"])
+@pytest.mark.parametrize("rows", ["Player,Total\nA,17\nA,19\nA,23", "Hand,Total\n1,17\n2,19\n3,23"])
+def test_a_spreadsheet_s_footer_is_no_hand(read, rows, footer):
+    assert hands_in(read(f"{rows}\n{footer}")) == Counter([17, 19, 23])

@@ -27,7 +27,7 @@ _OF_A_HAND = ("cards", "start", "card", "total", "drew")
 _MARKS = ("outcome", "foul")
 _MAIN = ("player", "user", "human", "agent", "my", "you", "your")
 _YES = ("true", "yes", "y", "1", "x")
-_SUMMARIES = ("average", "mean", "avg", "median")
+_AVERAGES = ("average", "mean", "avg", "median")
 
 
 def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[Step]:
@@ -39,6 +39,7 @@ def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[
         header = quoted(", ".join(table.header))
         raise refusal(table.source, f"no column under {header} holds whole hands or their totals")
     layout.check_not_a_tally()
+    layout.check_no_draws_unread()
     layout.check_other_tables(remarks)
     readers = []
     for owner, fields in hands:
@@ -79,8 +80,8 @@ def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[
                 row[1], fault = row[1] and f"{row[1]} {UNREADABLE}", cells.cause
             elif joined and "\n\n" in row[1]:
                 fault = "There is an empty place between two of these cards."
-            elif not row[1] and any(lower[cell] in _SUMMARIES for cell in cells[:2]):
-                remarks.count("Left out, as a row of averages", line)
+            elif not row[1] and _sums_up(cells):
+                remarks.count("Left out, as a row of averages or sums", line)
                 continue
             elif not (row[1] or row[2] or row[5] or row[6] or row[0].strip()):
                 empty += 1
@@ -91,6 +92,12 @@ def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[
             remarks.reject(
                 line, "This row's hand is in the wrong column. Move it under its header."
             )
+
+
+def _sums_up(cells: list[str]) -> bool:
+    """Whether a row is labelled as a spreadsheet's footer is."""
+    labels = [cell.strip(" :").lower() for cell in cells[:2]]
+    return labels[0] in ("total", "totals", "sum") or any(label in _AVERAGES for label in labels)
 
 
 def _unpadded(cell: str) -> str:
@@ -104,6 +111,7 @@ class _Layout:
     def __init__(self, table: HeadedTable, rules: Rules) -> None:
         self.table, self.rules, self.blank = table, rules, len(table.header)
         rows = [cells for _, cells in islice(table.rows(), _SAMPLE)]
+        self.rows = rows = [cells for cells in rows if not _sums_up(cells)]
         self.samples = [
             [row[at].strip() for row in rows if plain(row[at]) not in BLANKS]
             for at in range(self.blank)
@@ -291,6 +299,26 @@ class _Layout:
         return all(map(_like_cards, sample[:20])) or all(
             "hit" in (moves_in(cell) or ()) for cell in sample
         )
+
+    def check_no_draws_unread(self) -> None:
+        """Refuse an unknown column with cards for only some hands, as a column of draws has."""
+        if any(self.columns[at].role == "total" for at in self.used):
+            return  # a total shows whether any card is missing
+        held = [at for at in self.used if self.columns[at].role in _OF_A_HAND]
+        hands = [r for r in self.rows if type(r) is not Damaged and any(r[at] for at in held)]
+        for at, header in enumerate(self.table.header):
+            known = at in self.columns and not self.columns[at].guessed
+            sample = [row[at].strip() for row in hands if plain(row[at]) not in BLANKS]
+            if known or at in self.used or not 0 < len(sample) < len(hands):
+                continue
+            sure = not header.strip() or any(_like_cards(c) or c in tuple("JQK") for c in sample)
+            if sure and all(map(card_count, sample)):
+                name = f"the column {quoted(header)}" if header.strip() else f"column {at + 1}"
+                raise refusal(
+                    self.table.source,
+                    f"{name} holds cards that may belong to the hands. If they were drawn, head it "
+                    '"hit1", and any next one "hit2"; if not, remove it',
+                )
 
     def check_not_a_tally(self) -> None:
         """Refuse a table that has each hand once, beside how often it came."""
