@@ -206,6 +206,12 @@ JSON = "\n".join(["{0}", "{{}}", "{1}", "{2}", "{3}"]).format(
         (TOLD, "Sam has 10 X\nSam hits: 4\nSam stands", 3),
         (TOLD, "Sam has 10 2\nSam risks it: 4\nSam hits: 2\nSam stands", 4),
         (TOLD, "Sam has 10 2\nSma hits: 7\nSam stands", 4),
+        (TOLD, "Sam has 10 2\nSam receives zaps\nSam stands", 4),
+        (TOLD, "Sam has 5 2\nSam gets a 3\nSam gets a Fvie of Hearts\nSam stands", 5),
+        *(
+            ("Sam: 10 8\n{}\nSam: 10 9\nSam: 9 3 8\nSam: K Q", f"Sam: {said}", 2)
+            for said in ("nineteen", "over", "won 19", "lost 23", "bust, sadly", "ugh I went bust")
+        ),
         (TOLD, "Sam has 10 2\nSam hits: ??\nSam stands", 4),
         (TOLD, "Sam has 10 7\nSam's score: 18\nSam stands", 4),
         (TOLD, "Sam has 10 6\nSam hits: K\nSam hits: 2", 5),
@@ -303,3 +309,13 @@ def test_the_advice_for_such_a_column_works_and_a_side_bet_needs_none(read):
 @pytest.mark.parametrize("rows", ["Player,Total\nA,17\nA,19\nA,23", "Hand,Total\n1,17\n2,19\n3,23"])
 def test_a_spreadsheet_s_footer_is_no_hand(read, rows, footer):
     assert hands_in(read(f"{rows}\n{footer}")) == Counter([17, 19, 23])
+
+
+@pytest.mark.parametrize(
+    "talk",
+    ["Sam: ah well", "Sam: k thanks", "Sam: two more", "Kim: Sam always busts", "Sam gets lucky"],
+)
+@pytest.mark.parametrize("form", ["Sam: {}", "<Bot> Sam's hand: {}"])
+def test_talk_with_no_card_or_total_is_passed_over(read, form, talk):
+    log = read([form.format("10 7"), talk, form.format("9 9")])
+    assert hands_in(log) == {(10, 7): 1, (9, 9): 1}

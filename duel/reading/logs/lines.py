@@ -13,7 +13,7 @@ from duel.game.rules import Rules
 from duel.reading.logs.cells import NUMBERED, Memo, card_count, without_hidden
 from duel.reading.logs.columns import SHOWS_ONE_CARD
 from duel.reading.logs.grammar import Clause, Line, parsed, unmarked
-from duel.reading.logs.steps import ASKED, TOLD, UNREADABLE, Remarks, Step, whole_step
+from duel.reading.logs.steps import ASKED, BARE, TOLD, UNREADABLE, Remarks, Step, whole_step
 
 _LONGEST_LINE = 1_000
 _LOOK_AHEAD = 300  # lines
@@ -32,6 +32,12 @@ _ARTICLE = re.compile(rf"^the (?=(?:{'|'.join(SHOWS_ONE_CARD)}|player)$)", re.IG
 _TITLE = re.compile("(?!.*(?:[ZQz?]|[CcN],?[CcN]|(?:[HUDGT].{0,2}|[:=-])[CcN])|[CN].?$).*")
 _COMMENT = re.compile("# |//")
 _TALLY = re.compile(r"(?<!hand)(?<!cards): [0-9]+-[0-9]+$")  # of games won, perhaps
+# All that a player says, where it may be a hand: "Ann: nineteen", "Ann: over", "Ann: won 19".
+_MAY_BE_A_TOTAL = re.compile(
+    r": (?:over|twelve|[a-z]{3,5}teen|twenty(?:[ -]?one)?"
+    r"|(?:w[io]ns?|los[et]s?|push|tie)\W+(?:1[2-9]|2[0-9]))\W*$",
+    re.IGNORECASE,
+)
 _HALF = re.compile(r"(\b(?:on|at) [0-9]+),5\b")
 
 
@@ -46,6 +52,8 @@ class LineReader:
         self.round, self.markers = "", dict[str, str]()
         self.labelled = False  # as in "Ann's hand: 10 7", unlike "Ann: 10 7"
         self.begun = False
+        self.tellers: set[str] = set()  # the first word of each line of play, such as a bot's name
+        self.verbs = {"receives", "received", "dealt"}  # and others that bring a card in this log
         self.deals_whole = False  # rather than a card at a time
         self.has_hands: bool | None = None
         lines = iter(top)
@@ -60,6 +68,12 @@ class LineReader:
         for at, text, _ in self._texts(enumerate(lines)):
             for clause in [] if _COMMENT.match(text) else self.parsed[text].clauses:
                 given = [s for s in clause.steps if s.cards or s.drew or s.total]
+                if given and re.search("[CcNQ]", clause.shape):
+                    self.tellers.add(clause.words[0].casefold())
+                    self.verbs.update(
+                        clause.words[verb.start()].lower()
+                        for verb in re.finditer("G:?[CcN]", clause.shape)
+                    )
                 if given and not clause.name and clause.said[0] in "CcNzQBJ":
                     listed += 1
                 elif given:  # one heading, such as "cards", may be the header of a list
@@ -241,8 +255,9 @@ class LineReader:
         """Whether a clause that gave no step tells of play all the same."""
         if self._has_values(clause):
             return True
-        shape = clause.shape
-        if shape.endswith(":"):  # a heading, or a label whose amount was taken out
+        shape, words = clause.shape, clause.words
+        if shape.endswith(":") and not _MAY_BE_A_TOTAL.search(text):
+            # A heading, or a label whose amount was taken out.
             return bool(re.search("[HT]:$", shape) and text.endswith(":") and self._named(clause))
         # A label that promises cards or a total, as in "Ann hits: ??".
         if re.match("(?:.*P|.*Y|F?)[HTGD]+:", shape):
@@ -250,10 +265,15 @@ class LineReader:
         for start, end in self._names_in(clause):
             rest = shape[end:]
             if rest.startswith((":", "-")):  # said by a player, as hands are where none has a label
-                if not self.labelled and re.match(".(?:.*B|c[^W]|c.$|N)", rest):
+                if not self.labelled and _may_be_a_hand(rest, words[end:], text):
                     return True
-            elif shape[start - 1 : start] in ":" and re.match("[^:]*[HTGD]:|.*([DSXBN]|c$)", rest):
-                return True  # said of a player, with a move or what may be a card
+            elif not start or (shape[start - 1] == ":" and words[0].casefold() in self.tellers):
+                # Said of a player, with a move, what may be a card, or a word in a card's place.
+                verb = re.search("GWz?$", rest)
+                if re.match("[^:]*[HTGD]:|.*([DSXBN]|c$)", rest) or (
+                    verb and words[end + verb.start()].lower() in self.verbs
+                ):
+                    return True
         return False
 
     def _names_in(self, clause: Clause) -> Iterator[tuple[int, int]]:
@@ -289,6 +309,8 @@ class LineReader:
         bare = not self.labelled and re.fullmatch("[^HUGDXT]*:", told)
         shows = len(cards) > 1 or bare or (told.endswith("H") and shape[start : start + 1] != "T")
         shows = bool(shows and not re.search("[DT][^H]*$", told))
+        # Where hands have no label, "Ann: bust, sadly" is a hand and not the score of the last.
+        bare_total = not (shows or self.labelled) and re.match("W+N?:[^T]*B[^T]*$", shape)
         if shows and not name and re.match("W[PH:]", shape):
             name = clause.words[0]
         if shows and name:
@@ -299,7 +321,7 @@ class LineReader:
             cards=" ".join([*cards, UNREADABLE]) * shows,
             total=UNREADABLE * (not shows and bool(re.search("[TB]", shape))),
             round=self.round,
-            form=TOLD,
+            form=BARE if bare_total else TOLD,
             fault=cannot_read(text),
         )
 
@@ -310,6 +332,13 @@ def cannot_read(text: str) -> str:
         f"Cannot read {quoted(text)}, which looks like a hand or a move. Write it like "
         '"Ann\'s hand: 10 4", "Ann hits: 5" or "Ann stands", or remove it.'
     )
+
+
+def _may_be_a_hand(shape: str, words: list[str], text: str) -> bool:
+    """Whether what follows a player's name may be a hand, unlike "ah well" or "two more"."""
+    if re.fullmatch(".cW", shape):
+        return words[2] != "more" and not len(words[1]) < 3 <= len(words[2])
+    return bool(re.match(".(?:.*B|c[^W]|N)", shape) or _MAY_BE_A_TOTAL.search(text))
 
 
 def _is_a_title(clause: Clause) -> bool:

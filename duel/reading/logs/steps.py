@@ -358,7 +358,7 @@ class _Joiner:
         one_round, whole = self._one_round(step), not step.fault and self._is_legible(step.cards)
         size = len(shown) + (not whole)
         if not hand.text:  # only the value of a card that was face up may come before its hand
-            lone = self._in_deck((self._score(hand),))[0] if self._score(hand) < 12 else None
+            lone = self._in_deck((self._score(hand),))[0] if 0 < self._score(hand) < 12 else None
             return lone in self._in_deck(shown) and (self.start > 1 or self.tells_moves)
         if len(held) < self.start and not hand.spoiled:
             return not stood and not self._beyond(held, shown)
