@@ -319,3 +319,16 @@ def test_a_spreadsheet_s_footer_is_no_hand(read, rows, footer):
 def test_talk_with_no_card_or_total_is_passed_over(read, form, talk):
     log = read([form.format("10 7"), talk, form.format("9 9")])
     assert hands_in(log) == {(10, 7): 1, (9, 9): 1}
+
+
+@pytest.mark.parametrize(
+    "form", ["#{n} Sam: {cards}", "Sam: {cards} :(", "Sam's hand: {cards} ;-)"]
+)
+def test_a_line_s_number_or_a_smiley_is_no_part_of_its_hand(read, form):
+    log = read([form.format(n=n, cards=cards) for n, cards in enumerate(["10 7", "9 9"], 1)])
+    assert (list(log.players), hands_in(log)) == (["Sam"], {(10, 7): 1, (9, 9): 1})
+
+
+def test_a_log_with_no_hands_says_what_became_of_its_lines(read):
+    with pytest.raises(DuelError, match=r"no hands\. Line 1, 'Sam 17', .*Ann: 17"):
+        read("Sam 17\nSam 19\nSam bust")

@@ -89,6 +89,7 @@ _PHRASE = re.compile(rf"[{_VALUE}](?:[,-]*[{_VALUE}])*|.")
 _MARKUP = re.compile(r"[*`~\u200b\u200e\u200f\ufe0e\ufe0f\ufeff]+|\|\||(?<!\w)_+|_+(?!\w)")
 _EMOJI = re.compile(
     r"<a?:(\w+):[0-9]+>|:((?:spade|heart|diamond|club)s?)(?:_suit)?:|(?<!\w):[a-z_]{3,}:(?!\w)"
+    r"|(?<= )[:;]-?[()DP/](?!\S)"
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*(?:ary|ch|il|ust|ber)|[ey])?"
 _DATE = (
@@ -102,7 +103,9 @@ _STAMP = re.compile(
     rf"(?:\s?[ap]\.?m\b\.?|z\b|\+[0-9:]{{4,5}})?[\])]?|{_DATE}|\[?(?-i:\b(?:INFO|DEBUG)\b)\]?",
     re.IGNORECASE,
 )
-_LEAD = re.compile(rf"^(?:[\s>|•,:=–—-]|##+|[0-9]+[.)]\s|{_SUIT} (?=\w\w\w))+")
+_LEAD = re.compile(
+    rf"^(?:[\s>|•,:=–—-]|##+|#[0-9]+[.:)]?\s(?=[^:0-9]+[0-9]?:)|[0-9]+[.)]\s|{_SUIT} (?=\w\w\w))+"
+)
 _SPEAKER = re.compile(r"^[<\[][@+%]?((?!(?:card )?hidden)[^\W\d][\w#.-]+(?: \w+)?)[>\]]:?")
 _ROUND = re.compile(
     r"(?:\b(round|game|episode|trial)|(?<![\w'] )\b(hand|deal)) ?(?:#|no\.?|number|=|(?<!hand):)? ?"

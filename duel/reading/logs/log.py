@@ -42,6 +42,7 @@ ELEVENS = tuple(READINGS)
 ORDERS = ("drawn", "newest-first")
 
 _SKIP_HINT = " Add --skip-bad to leave out such hands."
+_FORM_HINT = '. Write a hand like "Ann: 10 7" or "Ann: 17"'
 _ORDER_HINT = (
     "The cards may be listed newest first: if so, add --order newest-first; if not, --order drawn."
 )
@@ -96,7 +97,8 @@ def read_log(
         advice = _SKIP_HINT if players else ""
         raise at_line(source, line, cause + (advice or " No hand here is usable." * skip_bad))
     if not players:
-        raise refusal(source, "it holds no hands")
+        left_out = "".join(f". {note.rstrip('.')}" for note in remarks.all_notes()[:1])
+        raise refusal(source, f"it holds no hands{left_out}{_FORM_HINT * bool(left_out)}")
     notes = remarks.all_notes()
     notes += [f"Skipped line {line}: {cause}" for line, cause in remarks.first_faults]
     if doubt:
