@@ -332,3 +332,9 @@ def test_a_line_s_number_or_a_smiley_is_no_part_of_its_hand(read, form):
 def test_a_log_with_no_hands_says_what_became_of_its_lines(read):
     with pytest.raises(DuelError, match=r"no hands\. Line 1, 'Sam 17', .*Ann: 17"):
         read("Sam 17\nSam 19\nSam bust")
+
+
+@pytest.mark.parametrize("size", [7, 8, 10])
+def test_a_short_log_s_summaries_are_no_further_hands(read, size):
+    lines = [line for each in rounds("a summary and no stands", HANDS[:size]) for line in each]
+    assert hands_in(read(lines)) == truth(HANDS[:size])

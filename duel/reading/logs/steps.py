@@ -142,8 +142,10 @@ def _showings(steps: list[Step]) -> int:
     shown = groupby(step.cards.strip() for step in told if step.player == busiest)
     runs = [(card_count(cards), len(list(run))) for cards, run in shown]
     # Only a deal that another deal follows, with no move or further card between, is in doubt.
-    lengths = Counter(length for (size, length), (after, _) in pairwise(runs) if size == after == 2)
-    if max(lengths[2], lengths[3]) <= max(2, lengths[1]):
+    pairs = pairwise([*runs, (2, 0)])
+    lengths = Counter(length for (size, length), (after, _) in pairs if size == after == 2)
+    by_chance = 0 if any(step.drew for step in told) else 2  # a list of hands has no summaries
+    if max(lengths[2], lengths[3]) <= max(by_chance, lengths[1]):
         return 1
     return 2 if lengths[2] >= lengths[3] else 3
 
