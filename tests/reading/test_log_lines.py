@@ -212,6 +212,7 @@ JSON = "\n".join(["{0}", "{{}}", "{1}", "{2}", "{3}"]).format(
             ("Sam: 10 8\n{}\nSam: 10 9\nSam: 9 3 8\nSam: K Q", f"Sam: {said}", 2)
             for said in ("nineteen", "over", "won 19", "lost 23", "bust, sadly", "ugh I went bust")
         ),
+        (TOLD, "Sam has 3 4\nSam hits\nSam's cards: zaps\nSam stands", 5),
         (TOLD, "Sam has 10 2\nSam hits: ??\nSam stands", 4),
         (TOLD, "Sam has 10 7\nSam's score: 18\nSam stands", 4),
         (TOLD, "Sam has 10 6\nSam hits: K\nSam hits: 2", 5),

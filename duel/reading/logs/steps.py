@@ -376,6 +376,8 @@ class _Joiner:
             under_way = len(held) < self.start or (self.tells_moves and self._in_play(hand))
             if step.action == FINAL or (one_round and under_way and size >= self.start):
                 return True
+            if not shown and self._awaits_a_card(hand):  # all that is left of the answer to a hit
+                return True
             grows = size > len(held) and not stood and self._score(hand) <= self.rules.target
             again = size == len(held) and hand.grown
             return size > self.start and missing <= (not whole) and (grows or again)
