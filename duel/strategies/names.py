@@ -19,6 +19,7 @@ FORMS = (
     "file"
 )
 MOST_NESTED = 20
+_SLIPS = ("slip:", "rash:")
 
 Lookup = Callable[[str], Strategy]
 
@@ -48,7 +49,7 @@ def parse_name(text: str, rules: Rules, lookup: Lookup | None = None) -> list[St
         return [_mixture(text, lookup)]
     if name.startswith("feel:"):
         return [Strategy.of(name, _feel(name, rules))]
-    if name.startswith("slip:"):
+    if name.startswith(_SLIPS):
         return [_slips(text, lookup)]
     return None
 
@@ -130,17 +131,19 @@ def _mixture(text: str, lookup: Lookup) -> Strategy:
 
 
 def _slips(text: str, lookup: Lookup) -> Strategy:
+    kind = _tidy(text).partition(":")[0]
     inner, _, chance_text = (piece.strip() for piece in text.partition(":")[2].rpartition(","))
     chance = parse_weight(_tidy(chance_text))
     if not inner or chance is None or chance > 1:
         raise DuelError(
-            f"Cannot read {quoted(_tidy(text))}. Write slip:STRATEGY,CHANCE with a chance from 0 "
-            "to 1, such as slip:17,0.05 or slip:optimal,0.1."
+            f"Cannot read {quoted(_tidy(text))}. Write {kind}:STRATEGY,CHANCE with a chance from 0 "
+            f"to 1, such as {kind}:17,0.05 or {kind}:optimal,0.1."
         )
-    if _tidy(text).count("slip:") > MOST_NESTED and _tidy(inner).startswith("slip:"):
+    if sum(map(_tidy(text).count, _SLIPS)) > MOST_NESTED and _tidy(inner).startswith(_SLIPS):
         raise DuelError(f"{quoted(text)} has over {MOST_NESTED} slips, one inside another.")
     meant = lookup(inner)
-    return slipping(f"slip:{_as_written(inner, meant)},{_tidy(chance_text)}", meant, chance)
+    name = f"{kind}:{_as_written(inner, meant)},{_tidy(chance_text)}"
+    return slipping(name, meant, chance, rash=kind == "rash")
 
 
 def _feel(name: str, rules: Rules) -> Feel | Limit:

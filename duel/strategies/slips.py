@@ -17,6 +17,7 @@ class Slips(Policy):
 
     meant: Policy
     chance: float | Fraction  # as a float, 1 - 0.07 is not quite 0.93
+    rash: bool = False  # only a stand slips, so it never stands where it meant to draw
 
     @property
     def detail(self) -> Detail:
@@ -31,7 +32,7 @@ class Slips(Policy):
         return self.meant.rational
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
-        chance = _blurred(self.meant.stand(hands, seen), self.chance, self.rational)
+        chance = _blurred(self.meant.stand(hands, seen), self.chance, self.rational, self.rash)
         return np.where(hands.score >= hands.rules.target, 1.0, chance)
 
     def portable(self) -> Policy:
@@ -41,7 +42,7 @@ class Slips(Policy):
         return self.meant.describe_gap(hands, hand, seen)
 
 
-def slipping(name: str, strategy: Strategy, chance: Fraction) -> Strategy:
+def slipping(name: str, strategy: Strategy, chance: Fraction, rash: bool = False) -> Strategy:
     """The strategy with slips. A mixture still picks its part first, and then slips in it."""
     from duel.strategies.script import Script
 
@@ -49,8 +50,8 @@ def slipping(name: str, strategy: Strategy, chance: Fraction) -> Strategy:
         if isinstance(policy, ByHolders):
             return ByHolders(tuple(map(slips, policy.policies)))
         if not isinstance(policy, Script):
-            return Slips(policy, chance)
-        chances = _blurred(policy.chances, chance, rational=False)
+            return Slips(policy, chance, rash)
+        chances = _blurred(policy.chances, chance, rational=False, rash=rash)
         return replace(policy, chances=chances, usual=slips(policy.usual), optimal_for=None)
 
     def careless(meant: Strategy) -> Strategy:
@@ -59,14 +60,15 @@ def slipping(name: str, strategy: Strategy, chance: Fraction) -> Strategy:
     return seat_by_seat(careless, strategy)
 
 
-def _blurred(stand: Array, chance: float | Fraction, rational: bool) -> Array:
+def _blurred(stand: Array, chance: float | Fraction, rational: bool, rash: bool) -> Array:
     """Chances of standing after slips. If `rational`, each is the float nearest its fraction."""
-    keeps, slips = (np.asarray(x, dtype=float) for x in (1 - chance, chance))
+    to_stand = 0 * chance if rash else chance
+    keeps, slips = (np.asarray(x, dtype=float) for x in (1 - chance, to_stand))
     if stand.dtype == bool:
         return np.where(stand, keeps, slips)
     blurred: Array = stand * keeps + (1 - stand) * slips
     if rational:
         for value in set(stand[(stand > 0) & (stand < 1)].tolist()):
             meant = Fraction(value).limit_denominator(10**7)
-            blurred[stand == value] = meant * (1 - chance) + (1 - meant) * chance
+            blurred[stand == value] = meant * (1 - chance) + (1 - meant) * to_stand
     return blurred

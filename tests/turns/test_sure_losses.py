@@ -156,3 +156,23 @@ def test_a_limit_draws_on_while_it_is_behind_what_shows(hidden, bonus):
     assert any(sum(known.cards) >= 5 for known in lost)
     assert not any(book(duel.Hand(known.cards, seen=known.seen, rules=rules)) for known in lost)
     assert book(duel.Hand((2, 3), seen="total 2", rules=rules)) == 1
+
+
+@pytest.mark.parametrize("shown", [{"face_down": 1}, {"second_sees": ["total"]}])
+def test_an_easier_bot_does_not_slip_into_a_certain_loss(shown, tmp_path):
+    rules = duel.Rules(cards={"1..5": 2}, ace_bonus=0, target=8, start_cards=1, **shown)
+    rules = replace(rules, bust_ends=True)
+    bot = duel.export("optimal", tmp_path / "bot.py", rules=rules, seat="second", loses=0.1)
+    stand_chance = runpy.run_path(tmp_path / "bot.py")["stand_chance"]
+    seen = {"theirs": [5], "moves": "hs"} if rules.in_turns else {"total": 6}
+    assert stand_chance([2], seen) == 0
+    named = duel.export(bot.strategy, rules=rules, seat="second")
+    assert named.loses == pytest.approx(0.1, abs=1e-5)
+
+
+def test_a_rash_player_slips_only_by_drawing():
+    def rash(hand):
+        return 0.75 * (hand.total >= 17) if hand.total < 21 else 1
+
+    named, written = duel.matrix(["rash:17,0.25", rash], 17).edge.array[:, 0]
+    assert named == pytest.approx(written, abs=1e-12)

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 from duel.analyses.lineup import StrategyLike, optimal, resolve_one
 from duel.analyses.pairings import seat_pairings
 from duel.basics.notebook import Shown
 from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
-from duel.game.seats import ORDINALS, other_seat, seat_named
+from duel.game.seats import FIRST, ORDINALS, Seat, other_seat, seat_named
 from duel.strategies.policy import Strategy
 from duel.strategies.slips import slipping
 
@@ -51,15 +51,25 @@ def make_bot(
     def edge(player: Strategy) -> float:
         return float(seat_pairings(rules, seat, [player], [rival]).edge.item())
 
-    def with_slips(chance: str) -> Strategy:
-        return slipping(f"slip:{meant.name},{chance}", meant, Fraction(chance))
-
     meant = strategy
+    with_slips = partial(made_easier, meant, rules, seat)
     if wanted is not None:
         slips = _slips_for(wanted, lambda x: edge(best) - edge(with_slips(repr(x))), meant.name)
         strategy = with_slips(f"{slips:.6g}") if slips else meant
         bot = replace(bot, strategy=strategy.name, slips=float(f"{slips:.6g}"))
     return replace(bot, edge=edge(strategy), loses=edge(best) - edge(strategy)), strategy
+
+
+def made_easier(meant: Strategy, rules: Rules, seat: Seat, chance: str) -> Strategy:
+    """The strategy with slips. One that sees another hand slips only by drawing.
+
+    A blind slip could stand on a certain loss. At a larger table, one bot may play in any seat.
+    """
+    rash = rules.in_turns or (bool(rules.second_sees) and (seat != FIRST or rules.players > 2))
+    name = f"{'rash' if rash else 'slip'}:{meant.name},{chance}"
+    return slipping(name, meant, Fraction(chance), rash)
+
+
 
 
 def _slips_for(wanted: float, loss: Callable[[float], float], name: str) -> float:

@@ -1,11 +1,10 @@
 """The opponent of a game in the app: a named strategy, or the best play with enough slips."""
 
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from duel.analyses.bots.bot import make_bot
+from duel.analyses.bots.bot import made_easier, make_bot
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import best_limits, is_optimal
 from duel.analyses.playing.play import Match
@@ -18,7 +17,6 @@ from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, Seat, other_seat
 from duel.solver.charting import limit_in_turns
 from duel.strategies.policy import Strategy
-from duel.strategies.slips import slipping
 from duel.strategies.totals import Limit
 
 # The share of the stake that a bot gives up each hand. The first level is the default.
@@ -82,12 +80,13 @@ def _weakened(best: Rival, rules: Rules, seat: Seat, loses: float) -> tuple[Stra
             # At a larger table the loss is measured in one seat, and the seats may differ.
             about = "about " * (rules.players > 2 and not rules.symmetric)
             cost = f"which costs it {about}{loses:.0%} of the stake a hand against best play"
-            return strategy, f"{_slip_words(bot.slips or 0)}, {cost}"
+            return strategy, f"{_slip_words(strategy, bot.slips or 0)}, {cost}"
     # With no loss to measure by, it slips as often as a bot of its level in the standard game.
     chance = f"{make_bot('optimal', Rules(), ORDINALS[FIRST], loses)[0].slips:.3g}"
-    name = f"slip:{best.strategy.name},{chance}"
-    return slipping(name, best.strategy, Fraction(chance)), _slip_words(float(chance))
+    strategy = made_easier(best.strategy, rules, other_seat(seat), chance)
+    return strategy, _slip_words(strategy, float(chance))
 
 
-def _slip_words(chance: float) -> str:
-    return f"slips in {chance:.1%} of its choices"
+def _slip_words(strategy: Strategy, chance: float) -> str:
+    choices = "choices to stand" if strategy.name.startswith("rash:") else "choices"
+    return f"slips in {chance:.1%} of its {choices}"

@@ -7,7 +7,9 @@ from duel.output.words.common import rules_words
 
 def show_bot(bot: duel.Bot) -> None:
     say(rules_words(bot.rules), "")
-    if bot.slips:
+    if bot.slips and bot.strategy.startswith("rash:"):
+        say(f"Where it means to stand, it draws {bot.slips:.2%} of the time.")
+    elif bot.slips:
         say(f"It makes the other choice {bot.slips:.2%} of the time.")
     if bot.edge is not None:
         figures = f"{bot.edge:+z.2%} against optimal: it gives up {bot.loses:z.2%}"
