@@ -94,10 +94,20 @@ class TurnGame:
             tables.append(np.where(reached & hands.dealt[whole], whole, GONE))
         return tables
 
-    def _sure_losses(self, seat: Seat, face_up: int, hidden: int) -> Bools:
-        """The hands on which a seat loses to this face-up part, with so many hidden cards."""
-        theirs = self.may_hold[other_seat(seat)][face_up, self.hands.levels[hidden]]
-        return self.showdown.standing(seat, theirs[theirs != GONE]).lost
+    def _sure_losses(
+        self, seat: Seat, face_up: int, hidden: int, allowed: bytes
+    ) -> tuple[Bools, bool]:
+        """The hands on which a seat loses to this face-up part, with so many hidden cards.
+
+        Beside them, whether the other player may be free to draw. `allowed` has a bit for each
+        hidden part that they may hold, once all their hidden cards are dealt.
+        """
+        other = other_seat(seat)
+        theirs = self.may_hold[other][face_up, self.hands.levels[hidden]]
+        if hidden == self.layout.face_down[other]:
+            theirs = theirs[np.unpackbits(np.frombuffer(allowed, np.uint8), count=len(theirs)) > 0]
+        theirs = theirs[theirs != GONE]
+        return self.showdown.standing(seat, theirs).lost, bool(self.hands.chooses[theirs].any())
 
     def arrange(self, cards: int, drawn: int) -> int:
         """The ways to draw so many of some cards, in order."""

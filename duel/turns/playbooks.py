@@ -60,7 +60,7 @@ def reply(game: TurnGame, seat: Seat, opponent: Strategy, goal: Array | None = N
     def measure(walk: Walk) -> tuple[Script, Floats, float, float]:
         walk.up(goal, best=True)
         choices = walk.choices(seat)
-        behind = choices.slot[walk.sure_losses(seat, choices)]
+        behind = choices.slot[walk.sure_losses(seat, choices)[0]]
         walk.stand[behind[walk.margins(behind) <= 0]] = 0  # a best reply stands on every tie
         gains = gains_from_standing(walk)
         matters = (walk.own_reach() > 0) & walk.worth[: len(walk.stand)].any(axis=1)

@@ -48,7 +48,8 @@ def cut_down(script: Script, walk: Walk, seat: Seat, chances_matter: Bools) -> S
     usually = usual[np.minimum(choices.sight, len(usual) - 1), choices.hand]
     stand = script.chances.copy()
     stand[choices.slot] = np.where(chances_matter[choices.slot], stand[choices.slot], usually)
-    stand[choices.slot[walk.sure_losses(seat, choices) & ~choices.can_be_answered]] = 0
+    _, lost_for_good = walk.sure_losses(seat, choices)
+    stand[choices.slot[lost_for_good]] = 0
     kept = _leading_to(walk, choices.node[stand[choices.slot] != usually])
     renumber = np.full(len(script.slot) + 1, NONE, dtype=np.int32)
     renumber[kept] = np.arange(len(kept))

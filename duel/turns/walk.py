@@ -170,14 +170,45 @@ class Walk:
         slot = nodes["slot"][node] + part[real]
         return Choices(slot, node, hand[real], sight, nodes["stands"][node] == 0)
 
-    def sure_losses(self, seat: Seat, choices: Choices) -> Bools:
-        """The choices at which the seat is beaten, whatever the other player holds face down."""
-        theirs, sizes = SEAT_NAMES[other_seat(seat)], len(self.game.hands.levels)
-        shown = self.nodes[f"{theirs}_up"].astype(np.intp) * sizes + self.nodes[f"{theirs}_hidden"]
-        cases, case_of = np.unique(shown, return_inverse=True)
-        lost = np.array([self.game.sure_losses(seat, *divmod(n, sizes)) for n in cases.tolist()])
-        found: Bools = lost[case_of[choices.node], choices.hand]
-        return found
+    def sure_losses(self, seat: Seat, choices: Choices) -> tuple[Bools, Bools]:
+        """The choices at which the seat is beaten, whatever the other player holds face down.
+
+        Beside them, those among them at which a stand ends the hand.
+        """
+        other, nodes = other_seat(seat), self.nodes
+        at, node_of = np.unique(choices.node, return_inverse=True)
+        up, hidden = (nodes[f"{SEAT_NAMES[other]}_{part}"][at] for part in ("up", "hidden"))
+        shown = np.column_stack([up, hidden, self._drew_on(other)[at]])
+        as_bytes = shown.view(f"V{shown.itemsize * shown.shape[1]}").ravel()
+        _, firsts, case_of = np.unique(as_bytes, return_index=True, return_inverse=True)
+        lost = np.zeros((len(firsts), len(self.game.hands)), dtype=bool)
+        may_draw = np.zeros(len(firsts), dtype=bool)
+        for case, (face_up, cards, *bits) in enumerate(shown[firsts].tolist()):
+            lost[case], may_draw[case] = self.game.sure_losses(seat, face_up, cards, bytes(bits))
+        cases = case_of[node_of]
+        found = lost[cases, choices.hand]
+        return found, found & ~(choices.can_be_answered & may_draw[cases])
+
+    def _drew_on(self, seat: Seat) -> Array:
+        """[node] → a bit for each full hidden part on which the seat could draw as it did.
+
+        The order of the draws counts: 5 and then 1 needs a hole card that leaves room beside the 5.
+        """
+        layout, nodes = self.layout, self.nodes
+        held = layout.whole[seat][:, self.game.hands.levels[layout.face_down[seat]]]
+        draws = np.packbits((held != GONE) & layout.may_draw[held], axis=1)
+        allowed = np.zeros((len(nodes), draws.shape[1]), dtype=np.uint8)
+        allowed[0] = 255
+        depth, up = nodes["depth"].copy(), nodes[f"{SEAT_NAMES[seat]}_up"]
+        for level in range(depth.max()):
+            parents = np.flatnonzero(depth == level)
+            rows, moves = np.nonzero(self.tree.child[parents] != NONE)
+            parents = parents[rows]
+            drew = (nodes["mover"][parents] == seat) & (moves < layout.hidden_draw)
+            bits = allowed[parents]
+            bits[drew] &= draws[up[parents[drew]]]
+            np.bitwise_or.at(allowed, self.tree.child[parents, moves], bits)
+        return allowed
 
     def _grow(self) -> None:
         """Double each array that is over half full."""

@@ -170,6 +170,22 @@ def test_an_easier_bot_does_not_slip_into_a_certain_loss(shown, tmp_path):
     assert named.loses == pytest.approx(0.1, abs=1e-5)
 
 
+@pytest.mark.parametrize(("turns", "target"), [("whole", 9), ("alternate", 11)])
+def test_a_bot_knows_what_the_order_of_their_draws_rules_out(turns, target):
+    """With a target of 9, one who drew a 5 and then a 1 cannot have a 4 or more face down."""
+    rules = duel.Rules(
+        cards={"1..7": 1}, ace_bonus=0, target=target, start_cards=1, face_down=1, turns=turns
+    )
+    bot = exported("optimal", rules, SECOND)
+    lost = [
+        known
+        for known, (earlier, hopes) in positions(rules, SECOND).items()
+        if hopes == {HIT} and all(bot(before) != action for before, action in earlier)
+    ]
+    assert lost
+    assert not [known for known in lost if bot(known)]
+
+
 def test_a_rash_player_slips_only_by_drawing():
     def rash(hand):
         return 0.75 * (hand.total >= 17) if hand.total < 21 else 1
