@@ -1,13 +1,54 @@
 """The ways in which duel declines to answer."""
 
 from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+from duel.messages import Message, note
 
 INTERRUPTED = 130  # the exit status after Ctrl-C
 _CLOSE = 0.75  # the share of letters in common: one slip in a word of four
 
 
+class Place(NamedTuple):
+    """Where in a file a fault is."""
+
+    source: str  # the file's name, perhaps with its sheet
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.source if self.line is None else f"{self.source}, line {self.line}"
+
+
 class DuelError(ValueError):
-    """Bad input. The message names the cause and is fit to show to a user."""
+    """Bad input. `str(error)` is all of it, in the library's terms.
+
+    `text` says what is wrong and `hint` what to do, in one sentence or several. `field` is the
+    option or rule at fault, and `where` the place in a file.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        *,
+        field: str = "",
+        where: Place | None = None,
+        hint: str | Iterable[str] = (),
+    ) -> None:
+        super().__init__(text)
+        self.text, self.field, self.where = text, field, where
+        self.hints = (hint,) if isinstance(hint, str) else tuple(hint)
+
+    @property
+    def message(self) -> Message:
+        return note(f"{self.where}: " * bool(self.where) + self.text, *self.hints)
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+    def located(self, *, field: str = "", where: Place | None = None) -> Self:
+        """Fill in the field and the place, where they are not yet known. Return this error."""
+        self.field, self.where = self.field or field, self.where or where
+        return self
 
 
 class TooLargeError(DuelError):

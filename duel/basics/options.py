@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar, cast, overload
 
 from duel.basics.writing import declare_output, one_command
 from duel.errors import DuelError, quoted, suggestion
+from duel.messages import setting
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result", covariant=True)
@@ -35,7 +36,10 @@ class Parser:
     several: bool = False  # one value is a list of things, with commas between them
 
     def __call__(self, name: str, given: object) -> Any:
-        return self.read(name, given)
+        try:
+            return self.read(name, given)
+        except DuelError as error:
+            raise error.located(field=name) from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +132,7 @@ def as_text(value: object) -> str:
 
 def refusal(name: str, wanted: str, given: object) -> DuelError:
     """Return the error for a value that is not of the kind wanted."""
-    return DuelError(f"{name} must be {wanted}; not {quoted(given)}.")
+    return DuelError(setting(name) + f" must be {wanted}; not {quoted(given)}.", field=name)
 
 
 def as_given(metavar: str) -> Parser:
@@ -152,7 +156,8 @@ def one_of(*plain: str, **worded: str) -> Parser:
     def read(name: str, given: object) -> str:
         word = str(given).strip().lower()
         if word not in choices:
-            raise DuelError(f"{name} cannot be {quoted(given)}. {suggestion(word, choices)}")
+            text = setting(name) + f" cannot be {quoted(given)}."
+            raise DuelError(text, field=name, hint=suggestion(word, choices))
         return word
 
     return Parser(read, "|".join(choices), choices=choices)
@@ -168,7 +173,7 @@ def whole(least: int, most: int, *words: str) -> Parser:
         number = _whole_number(given)
         if number is None or not least <= number <= most:
             others = "".join(f', or "{word}"' for word in words)
-            raise refusal(name, f"a whole number from {least} to {most:,}{others}", given)
+            raise refusal(name, f"a whole number from {least:,} to {most:,}{others}", given)
         return number
 
     return Parser(read, "|".join(["N", *words]))

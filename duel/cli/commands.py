@@ -174,6 +174,8 @@ def compare(request: Request, plot: Plot = None) -> None:
     Example: duel compare standard ochko wheel --plot games.png
     """
     games = [*filter(None, [request.source]), *request["games"]]
+    if len(set(games)) < len(games):
+        raise DuelError("One set of rules is named twice. Name each once.")
     request.show(request.answer(games=games, vary=request.rule_flags), plot=plot)
 
 

@@ -18,7 +18,6 @@ from duel.analyses.lineup import (
 from duel.analyses.options import strategy_name
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, as_given, checked
-from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat, other_seat
@@ -61,8 +60,6 @@ def compare(
     else:
         listed = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]
         named = [(str(game), game) for game in listed]
-    if len(dict(named)) < len(named):
-        raise DuelError("One set of rules is named twice. Name each once.")
     loaded, varied = swept(named, {} if vary is None else vary)
     for _, rules in loaded:
         _check_size(rules)  # before any is solved; and so is a bad name refused

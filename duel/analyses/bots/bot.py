@@ -70,8 +70,6 @@ def made_easier(meant: Strategy, rules: Rules, seat: Seat, chance: str) -> Strat
     return slipping(name, meant, Fraction(chance), rash)
 
 
-
-
 def _slips_for(wanted: float, loss: Callable[[float], float], name: str) -> float:
     """The chance of a slip at which the loss is the one wanted.
 
