@@ -27,6 +27,7 @@ from duel.errors import INTERRUPTED, DuelError, ProofError
 from duel.output import files
 from duel.output.documents import document, json_text
 from duel.output.streams import progress_bar, remark, status_line, write
+from duel.output.words.terms import CommandTerms, flags_of, running
 from duel.reading.rules import read_rules, rules_option
 
 Body = TypeVar("Body", bound=Callable[..., None])
@@ -91,6 +92,13 @@ class Request:
         return read_rules(
             self.commands.rules_class, self.commands.game, self.source, self.rule_flags
         )
+
+    def single_rules(self) -> Any:
+        """The rules; or None if the flags give no one set of them, as they may to `compare`."""
+        try:
+            return self.rules
+        except DuelError:
+            return None
 
     def answer(self, **changes: object) -> Any:
         """Call the function, with these arguments beside or in place of those typed."""
@@ -162,6 +170,7 @@ def built(commands: Commands, entry: Entry) -> Callable[..., None]:
         "source": {"rules": Declared(rules_option(kind, commands.game), None)} if kind else {},
         "rule": options_of(kind) if kind else {},
     }
+    options = {name: each.option for part in parts.values() for name, each in part.items()}
 
     def run(**typed: Any) -> None:
         given = {
@@ -174,12 +183,16 @@ def built(commands: Commands, entry: Entry) -> Callable[..., None]:
         }
         source, as_json = given["source"].get("rules"), bool(given["output"].get("json"))
         request = Request(commands, function, given["asked"], source, given["rule"], as_json)
-        try:
-            with status_line(at_work=not _waits_for_typing(typed.values())):
-                checked(entry.body)(request, **given["own"])
-        except (DuelError, ProofError) as error:
-            remark(f"Error: {error}")
-            raise typer.Exit(2 if isinstance(error, DuelError) else 1) from None
+        with running(CommandTerms(request.single_rules, options)):
+            try:
+                with status_line(at_work=not _waits_for_typing(typed.values())):
+                    checked(entry.body)(request, **given["own"])
+            except DuelError as error:
+                remark("Error: " + error.message)
+                raise typer.Exit(2) from None
+            except ProofError as error:
+                remark(f"Error: {error}")
+                raise typer.Exit(1) from None
 
     parameters = [
         _parameter(part, name, *declared)
@@ -208,13 +221,6 @@ def _parameter(part: str, name: str, option: Option, default: object) -> inspect
         default=REQUIRED if default is REQUIRED else None,
         annotation=Annotated[kind | None, usage],
     )
-
-
-def flags_of(name: str, option: Option, both_ways: bool) -> tuple[str, ...]:
-    """Return an option's flags. With `both_ways`, a switch has a second one to turn it off."""
-    word = name.replace("_", "-")
-    pair = both_ways and option.parse is switch
-    return option.flags or (f"--{word}/--no-{word}" if pair else f"--{word}",)
 
 
 def _waits_for_typing(typed: Iterable[object]) -> bool:

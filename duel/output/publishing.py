@@ -7,6 +7,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar, cast
 
 from duel.basics.writing import names_read
+from duel.messages import Message
 
 Result = TypeVar("Result")
 
@@ -46,6 +47,9 @@ def _shortest_ending(name: str, among: Collection[str]) -> str:
 
 def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
     """Return the value with each text in it changed. What holds no such text is not copied."""
+    if isinstance(value, Message):
+        kept = _with_texts(value.parts, change)
+        return value if kept is value.parts else Message(*kept)
     if isinstance(value, str):
         return value if (text := change(value)) == value else text
     parts: list[Any]

@@ -12,6 +12,7 @@ from duel.basics.status import announce, listening
 from duel.errors import DuelError
 from duel.output.spinner import Spinner
 from duel.output.words.common import printable
+from duel.output.words.terms import as_printed
 
 _spinners: list[Spinner] = []
 
@@ -30,7 +31,7 @@ def write(text: str) -> None:
 def remark(line: str) -> None:
     """Print a message on standard error. If that fails, there is nowhere left to say so."""
     with suppress(OSError):
-        _send(sys.stderr, _wrapped(printable(line)) + "\n", "backslashreplace")
+        _send(sys.stderr, _wrapped(printable(as_printed(line))) + "\n", "backslashreplace")
 
 
 def _wrapped(line: str) -> str:

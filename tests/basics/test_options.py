@@ -8,7 +8,7 @@ import pytest
 import duel
 from duel import casino
 from duel.app.forms import form_of
-from duel.output.words.rules import rules_options
+from duel.output.words.terms import rules_options
 
 CHANGED = duel.Rules(
     cards={"0.5": 2, "1..6": 4},

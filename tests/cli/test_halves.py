@@ -10,7 +10,8 @@ import pytest
 import duel
 from duel.errors import DuelError
 from duel.game.scoring import score_of
-from duel.output.words.rules import game_words, rules_file, rules_options
+from duel.output.words.rules import game_words, rules_file
+from duel.output.words.terms import rules_options
 
 HALVES = {"cards": {0.5: 12, "1..7": 4}, "target": 7.5, "start_cards": 1, "ace_bonus": 0}
 RULES = duel.Rules(**HALVES)

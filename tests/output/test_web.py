@@ -12,7 +12,8 @@ import pytest
 import duel
 from duel.analyses import report as analysis
 from duel.game.seats import SECOND
-from duel.output.words.rules import rules_file, rules_options
+from duel.output.words.rules import rules_file
+from duel.output.words.terms import rules_options
 
 QUICK = "--hands 2000 --seed 1 --jobs 1"
 SMALL = {"cards": {1: 2, 2: 2, 3: 2, 4: 2, 5: 4}, "target": 8, "ace_bonus": 4}

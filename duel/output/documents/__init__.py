@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from duel.output import listed_view, view_for
+from duel.output.words.terms import as_printed
 
 Document = dict[str, Any]
 
@@ -33,7 +34,7 @@ VIEWS = {
 def document(result: object) -> Document:
     """The keys and values that `--json` prints for a result. `json_text` writes them out."""
     view = view_for(result, __name__, VIEWS) if listed_view(result, VIEWS) else fields_of
-    return view(result)
+    return _with_notes_worded(view(result), result)
 
 
 def json_text(document: Document) -> str:
@@ -55,7 +56,14 @@ def _plain(value: Any) -> Any:
 def fields_of(record: Any, *left_out: str) -> Document:
     """A dataclass's fields by name, apart from those left out."""
     names = (field.name for field in fields(record) if field.name not in left_out)
-    return {name: getattr(record, name) for name in names}
+    return _with_notes_worded({name: getattr(record, name) for name in names}, record)
+
+
+def _with_notes_worded(document: Document, result: object) -> Document:
+    if not document.get("notes"):
+        return document
+    rules = getattr(result, "rules", None)
+    return document | {"notes": tuple(as_printed(each, rules) for each in document["notes"])}
 
 
 def finite_or_none(value: Any) -> Any:

@@ -25,6 +25,7 @@ from duel.output.plots.fonts import USUAL, families, family_with
 from duel.output.plots.palette import FAINT, INK, MUTED
 from duel.output.streams import remark
 from duel.output.words.common import printable
+from duel.output.words.terms import as_printed
 
 _STYLE: dict[str, Any] = {
     "font.family": USUAL,
@@ -89,6 +90,7 @@ def figures_kept() -> Iterator[list[Figure]]:
 @contextmanager
 def picture(path: Path, title: str, lead: str, notes: Sequence[str] = ()) -> Iterator[Figure]:
     """A figure to draw on. It then gets its title and lead above, its notes below, and is saved."""
+    notes = [as_printed(each) for each in notes]
     kept = _kept.get()
     kind, content = path.suffix.lower()[1:], io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():

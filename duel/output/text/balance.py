@@ -11,7 +11,6 @@ from duel.output.text.replies import show_ranking
 from duel.output.text.terminal import say, show_grid
 from duel.output.words.balance import SURVIVING, evolution_verdict, match_words
 from duel.output.words.common import listing, percent, printable, ratio, rules_words
-from duel.output.words.rules import notes_with_rules
 
 if TYPE_CHECKING:
     from duel.analyses.matrix import Match
@@ -23,7 +22,7 @@ _MOMENTS = (10, 100, 1_000, 10_000)  # hands
 def show_match(table: Match) -> None:
     cells = table.match.array.astype(float)
     worst = cells.min(axis=1)
-    say(rules_words(table.rules), *notes_with_rules(table.notes, table.rules))
+    say(rules_words(table.rules), *table.notes)
     say(match_words(table.first_to))
     say("The row's chance of the match in per cent. The row sits first, the column second.", "")
     body = [[f"{100 * x:.1f}" for x in (*row, row.mean(), row.min())] for row in cells]

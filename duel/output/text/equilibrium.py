@@ -31,7 +31,6 @@ from duel.output.words.common import (
     seat_words,
 )
 from duel.output.words.playbook import distinct_playbooks, rule_words
-from duel.output.words.rules import notes_with_rules
 from duel.solver.proof import PROVED
 
 if TYPE_CHECKING:
@@ -67,7 +66,7 @@ def show_equilibrium(result: duel.Equilibrium, all_exceptions: bool = False) -> 
     say(_exploitability_words(result))
     _show_dominance(result.dominated, result.rules.symmetric)
     if result.notes:
-        say("", *notes_with_rules(result.notes, result.rules))
+        say("", *result.notes)
 
 
 def _show_answer(result: duel.Equilibrium) -> None:

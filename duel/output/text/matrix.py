@@ -19,7 +19,6 @@ from duel.output.words.common import (
     rounded,
     rules_words,
 )
-from duel.output.words.rules import notes_with_rules
 
 
 def _cell(share: Any, is_edge: bool, stderr: float | None) -> Text | str:
@@ -32,7 +31,7 @@ def _cell(share: Any, is_edge: bool, stderr: float | None) -> Text | str:
 
 def show_matrix(table: Matrix, figure: str = "edge") -> None:
     cells = getattr(table, figure).array
-    say(rules_words(table.rules), *notes_with_rules(table.notes, table.rules))
+    say(rules_words(table.rules), *table.notes)
     columns = "the column second" if table.rules.players == 2 else "and all others play the column"
     say(f"The row's {FIGURES[figure]} in per cent. The row sits first, {columns}.", "")
     # A draw is neither good nor bad, so its last column is just the lowest.

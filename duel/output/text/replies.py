@@ -22,7 +22,6 @@ from duel.output.words.common import (
     seat_words,
     share_words,
 )
-from duel.output.words.rules import notes_with_rules
 
 _BAR_WIDTH = 40
 
@@ -118,7 +117,7 @@ def show_ranking(result: duel.Ranking) -> None:
         )
     say(
         rules_words(result.rules),
-        *notes_with_rules(result.notes, result.rules),
+        *result.notes,
         f"The field: {field}.",
         "",
     )
@@ -183,5 +182,5 @@ def show_saved_values(result: duel.Values, path: Path) -> None:
         rules_words(result.rules),
         f"Wrote {plural(len(result), 'row')} to {path}: the edges of standing and of hitting"
         f"{seat_words(result.rules, result.seat)}, against {result.opponent}.",
-        *notes_with_rules(result.notes, result.rules),
+        *result.notes,
     )

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from duel.output.streams import write
 from duel.output.words.common import printable
+from duel.output.words.terms import as_printed
 
 Cell = str | Text
 PROSE_WIDTH = 80
@@ -34,7 +35,7 @@ def _render(content: Text | Table, width: int | None = None) -> None:
 def say(*paragraphs: str, style: str = "") -> None:
     """Print wrapped paragraphs; an empty one is a blank line."""
     for paragraph in paragraphs:
-        _render(Text(printable(paragraph), style=style), PROSE_WIDTH)
+        _render(Text(printable(as_printed(paragraph)), style=style), PROSE_WIDTH)
 
 
 def show_table(header: Sequence[str], rows: Sequence[Sequence[Cell]], left: int = 1) -> None:

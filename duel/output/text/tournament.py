@@ -10,14 +10,13 @@ from duel.output.text.terminal import say, show_table
 from duel.output.words.answers import hands_dealt, tournament_verdict
 from duel.output.words.common import precision_words, rules_words
 from duel.output.words.report import report_answer
-from duel.output.words.rules import notes_with_rules
 
 if TYPE_CHECKING:
     from duel.analyses.report import Report
 
 
 def show_tournament(result: duel.Tournament) -> None:
-    say(rules_words(result.rules), *notes_with_rules(result.notes, result.rules))
+    say(rules_words(result.rules), *result.notes)
     columns = [
         ("dealt", 100 * result.edge.array, "+.3f"),
         ("stderr", 100 * result.stderr.array, ".3f"),
@@ -48,7 +47,7 @@ def show_report(result: Report, path: Path) -> None:
     if result.tournament:
         say("", tournament_verdict(result.tournament))
     say(
-        *notes_with_rules(result.gaps, result.rules),
+        *result.gaps,
         "",
         f"Wrote {path}. Open it in any browser; it needs no network.",
     )

@@ -17,8 +17,10 @@ from duel.game.rules import Rules
 from duel.game.seats import ORDINALS
 from duel.game.seen import Seen
 from duel.many.replies import is_too_close
+from duel.messages import worded
 from duel.output.words.report import WHY_MIX
-from duel.output.words.rules import face_value, rules_options, with_rules
+from duel.output.words.rules import face_value
+from duel.output.words.terms import CommandTerms
 
 _UNITS = 10_000  # figures are whole hundredths of a per cent
 _MOST_BUTTONS = 24  # with more card values than this, one types the number
@@ -28,8 +30,7 @@ _STAND, _HIT, _NO_CHOICE, _IMPOSSIBLE = range(4)
 def document(rules: Rules, tables: Sequence[AdviceTable]) -> dict[str, Any]:
     """A game with its answers, for a page that has nobody to ask."""
     sights = tables[-1].sights if rules.second_sees else ()
-    options = rules_options(rules)
-    return game(rules, sights) | {"seats": {table.seat: _seat(table, options) for table in tables}}
+    return game(rules, sights) | {"seats": {table.seat: _seat(table, rules) for table in tables}}
 
 
 def game(rules: Rules, sights: Sequence[Seen] | None) -> dict[str, Any]:
@@ -80,7 +81,7 @@ def packed(data: dict[str, Any]) -> str:
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
-def _seat(table: AdviceTable, options: list[str]) -> dict[str, Any]:
+def _seat(table: AdviceTable, rules: Rules) -> dict[str, Any]:
     hands, listed = table.hands, table.listed
     by_cards = hands.counts is not None
     if by_cards:
@@ -105,7 +106,7 @@ def _seat(table: AdviceTable, options: list[str]) -> dict[str, Any]:
         "byCards": by_cards,
         "countsUpTo": int(hands.size.max()),
         "hands": [" ".join(str(points_of(number)) for number in key) for key in keys],
-        "leftOut": with_rules(table.left_out, options),
+        "leftOut": worded(table.left_out, CommandTerms(lambda: rules)),
         "mix": _steps(_mix(table.mix)),
         "action": _steps(action),
         "surprising": _steps(table.surprising),

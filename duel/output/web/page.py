@@ -19,10 +19,11 @@ from duel.game.seats import ORDINALS
 from duel.output.publishing import without_folders
 from duel.output.web import advice, figures
 from duel.output.web.templates import charts_html, render
-from duel.output.words import many, rules as rule_words
+from duel.output.words import many
 from duel.output.words.answers import tournament_verdict
 from duel.output.words.playbook import distinct_playbooks
 from duel.output.words.report import balance_answer, report_answer
+from duel.output.words.terms import rules_options
 from duel.runs.settings import DEFAULT_COUNT, Jobs, Seed
 
 
@@ -65,7 +66,7 @@ def html(result: Report) -> str:
     result = without_folders(result)
     rules, dealt, balance = result.rules, result.tournament, result.equilibrium
     playbooks = distinct_playbooks(result.solved.playbooks, rules) if result.solved else []
-    options = rule_words.rules_options(rules)
+    options = rules_options(rules)
     charts = [figures.chart(book, rules) for book in playbooks]
     return render(
         "page.html.jinja",

@@ -1,17 +1,13 @@
-"""The rules of a duel in sentences, and as the options that ask a command for them."""
+"""The rules of a duel in sentences, and as a file."""
 
-import re
-from collections.abc import Iterable
 from typing import Any
 
-from duel.basics.options import as_text, options_of
+from duel.basics.options import options_of
 from duel.game.cards import faces_are_halves
 from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.output.words.common import deck_words, players_words, plural, toml_value
-from duel.reading.rules import presets, read_rules
 
-_SUGGESTED_COMMAND = re.compile(r"(?<=[Rr]un: )duel [a-z]+")
 _SHOWN = {
     "bust": "whether they bust",
     "count": "how many cards they took",
@@ -149,30 +145,6 @@ def _both_bust_words(rules: Rules) -> str:
     return f"{condition} on the deal, {result}." if can_happen else ""
 
 
-def rules_options(rules: Rules) -> list[str]:
-    """The fewest options that give a command these rules."""
-    starts: list[tuple[list[str], Rules]] = [([], Rules())]
-    starts += [
-        ([f"--rules {name}"], read_rules(Rules, "duel", path, {}))
-        for name, path in presets("duel").items()
-    ]
-    values = {key: getattr(rules, key) for key in options_of(Rules)}
-    ways = (
-        options
-        + [_option(key, value) for key, value in values.items() if value != getattr(start, key)]
-        for options, start in starts
-    )
-    return min(ways, key=len)
-
-
-def _option(key: str, value: object) -> str:
-    name = key.replace("_", "-")
-    if isinstance(value, bool):
-        return f"--{name}" if value else f"--no-{name}"
-    text = as_text(value) or ("" if key == "removed" else "none")
-    return f"--{name} {text}" if text and " " not in text else f'--{name} "{text}"'
-
-
 def rules_file(rules: Any, preset: str = "") -> str:
     """The text of a file with every key of these rules, of either game, and what each means.
 
@@ -191,16 +163,3 @@ def rules_file(rules: Any, preset: str = "") -> str:
             comment = textwrap.fill(about, 79, initial_indent="# ", subsequent_indent="# ")
             parts.append(f"{comment}\n{line}\n")
     return "\n".join(parts)
-
-
-def with_rules(note: str, options: list[str]) -> str:
-    """A note in which each command after "run:" has these options, from `rules_options`."""
-    return _SUGGESTED_COMMAND.sub(lambda command: " ".join([command[0], *options]), note)
-
-
-def notes_with_rules(notes: Iterable[str], rules: Rules) -> list[str]:
-    """Notes for the terminal, in which each suggested command asks for these rules."""
-    return [
-        with_rules(note, rules_options(rules)) if _SUGGESTED_COMMAND.search(note) else note
-        for note in notes
-    ]
