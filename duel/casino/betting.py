@@ -7,10 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Array, Floats
+from duel.basics.options import refusal
 from duel.casino.counting import MAX_BET, MAX_STEPS, Ramp
-from duel.errors import DuelError, quoted
-
-SpreadLike = str | int | tuple[int, int]
 
 _SMOOTHING = 0.6  # in standard deviations of the count
 _MOST_SCALES = 1000
@@ -27,16 +25,14 @@ def score(gain: float, sd: float) -> float | None:
     return None if rounds is None else 1e6 / rounds
 
 
-def parse_spread(given: SpreadLike) -> tuple[int, int]:
+def parse_spread(name: str, given: object) -> tuple[int, int]:
     """Return the smallest and largest bet, from "1-12", "1 to 12", (1, 12) or just 12."""
     text = "-".join(map(str, given)) if isinstance(given, tuple | list) else str(given)
     found = re.fullmatch(r"(?:(\d{1,9})\s*(?:[-–−:]|to|\.\.)\s*)?(\d{1,9})", text.strip().lower())
     least, most = (int(found[1] or 1), int(found[2])) if found else (0, 0)
     if not 1 <= least <= most <= MAX_BET:
-        raise DuelError(
-            f"spread is the smallest and the largest bet, in whole units from 1 to {MAX_BET:,}, "
-            f"such as 1-12; not {quoted(given)}."
-        )
+        wanted = f"the smallest and the largest bet, in whole units from 1 to {MAX_BET:,}"
+        raise refusal(name, f"{wanted}, such as 1-12", given)
     return least, most
 
 

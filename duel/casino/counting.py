@@ -12,6 +12,7 @@ from duel.casino.rules import Rules
 from duel.errors import DuelError, quoted, suggestion
 from duel.game.cards import standard_cards
 from duel.game.deck import STANDARD_DECK
+from duel.messages import command, setting
 
 ONE_DECK = np.array(list(STANDARD_DECK.values()))
 
@@ -39,6 +40,7 @@ _ALIASES = {
 MAX_TAG = 100
 MAX_BET = 10_000
 MAX_STEPS = 50
+_TAGS_HINT = "Write tags of your own like 2..6=1,10=-1,A=-1."
 
 
 @dataclass(frozen=True)
@@ -92,29 +94,38 @@ class System:
         return copies
 
 
+def check_finite(rules: Rules) -> None:
+    """Refuse an infinite deck, where something depends on the count."""
+    if rules.infinite:
+        raise DuelError(
+            "An infinite deck never changes, so there is nothing to count.",
+            field="decks",
+            hint="Give a number of decks, such as " + setting("decks", 6) + ".",
+        )
+
+
+def check_count_moves(penetration: float) -> None:
+    """Refuse a shuffle after every round, where something depends on the count."""
+    if not penetration:
+        raise DuelError(
+            "With a shuffle after every round, the count never moves.",
+            field="penetration",
+            hint="Raise " + setting("penetration") + " above 0.",
+        )
+
+
 def countable(rules: Rules) -> Rules:
     """Return the rules, if exact figures can follow the cards that leave their shoe."""
-    if rules.infinite:
-        raise DuelError("An infinite deck never changes, so there is nothing to count. Set decks.")
+    check_finite(rules)
     if rules.jokers:
-        raise DuelError("Joker blackjack is exact for an infinite deck only, so it has no count.")
+        raise DuelError(
+            "Joker blackjack is exact for an infinite deck only, so it has no count.",
+            field="variant",
+        )
     return rules
 
 
-def checked_indices(key: str, how_many: object) -> int | None:
-    """Return how many indices to use, or None for all."""
-    text = "0" if how_many is None else str(how_many).strip().lower()
-    if text in ("all", "inf"):
-        return None
-    if not (text.isdecimal() and len(text) < 10):
-        raise DuelError(f'{key} must be "all" or how many, such as 18; not {quoted(how_many)}.')
-    return int(text)
-
-
-SystemLike = System | str | Mapping[int | str, float]
-
-
-def parse_system(given: SystemLike) -> System:
+def parse_system(given: object) -> System:
     """Return a system by its name, by tags such as "2..6=1,10=-1,A=-1", or by ten numbers."""
     if isinstance(given, System):
         return given
@@ -129,14 +140,19 @@ def parse_system(given: SystemLike) -> System:
     numbers = [tag for tag in map(plain_number, parts) if tag is not None]
     if len(numbers) == len(parts):
         if len(parts) != 10:
-            raise DuelError(f"Give ten tags, for A, 2, … 10; {quoted(given)} has {len(parts)}.")
+            raise DuelError(
+                f"A system has ten tags, and {quoted(given)} has {len(parts)}.",
+                hint="Give one for each of A, 2, … 10.",
+            )
         return _own_system(numbers)
     if "=" not in text and ":" not in text:
         raise DuelError(
-            f"Unknown system {quoted(given)}. {suggestion(text, SYSTEMS)} Or give tags, such as "
-            "2..6=1,10=-1,A=-1."
+            f"Unknown system {quoted(given)}.", hint=[suggestion(text, SYSTEMS), _TAGS_HINT]
         )
     return _own_system(_tags_by_card(parts))
+
+
+HI_LO = parse_system("hi-lo")
 
 
 def _tags_by_card(parts: list[str]) -> list[float]:
@@ -147,9 +163,7 @@ def _tags_by_card(parts: list[str]) -> list[float]:
         ends = standard_cards(re.sub(r"\.\.|[-−–]", " ", cards))
         is_range = len(ends) == 2 and ends[0] < ends[1] and re.search(r"\.\.|[-−–]", cards)
         if tag is None or not (len(ends) == 1 or is_range):
-            raise DuelError(
-                f"Cannot read the tag {quoted(part)}. Write tags like 2..6=1,10=-1,A=-1."
-            )
+            raise DuelError(f"Cannot read the tag {quoted(part)}.", hint=_TAGS_HINT)
         for card in range(ends[0], ends[-1] + 1):
             if tags.setdefault(card, tag) != tag:
                 raise DuelError(f"{quoted(part)} gives a card a second, different tag.")
@@ -192,27 +206,24 @@ class Ramp:
         return "running:" * self.running + ",".join(steps)
 
 
-RampLike = str | Mapping[float, float] | Ramp
-
-
-def parse_ramp(given: RampLike | None) -> Ramp:
+def parse_ramp(given: object) -> Ramp:
     """Return a ramp, where it must go by the true count."""
     ramp = parse_any_ramp(given)
     if ramp.running:
         raise DuelError(
-            "This needs a ramp by the true count. For indices by the running count, give that "
-            "ramp and --indices to simulate."
+            "This needs a ramp by the true count, and that one goes by the running count.",
+            hint="To play indices by the running count, use "
+            + command("casino simulate", ramp=str(ramp), indices="all")
+            + ".",
         )
     return ramp
 
 
-def parse_any_ramp(given: RampLike | None) -> Ramp:
+def parse_any_ramp(given: object) -> Ramp:
     """Return a ramp from true count = units, such as "1=1,2=2,3=4". A bet of 0 sits out.
 
     After "running:", the counts are running counts.
     """
-    if given is None:
-        return Ramp()
     if isinstance(given, Ramp):
         return given
     if isinstance(given, Mapping):
@@ -225,8 +236,9 @@ def parse_any_ramp(given: RampLike | None) -> Ramp:
             count = None
         if count is None or bet is None or not 0 <= bet <= MAX_BET or count in steps:
             raise DuelError(
-                f"Cannot read {quoted(part)} in the ramp. Give each count once, with a bet "
-                f"from 0 to {MAX_BET:,} units, such as 1=1,2=2,3=4,4=8."
+                f"Cannot read {quoted(part)} in the ramp.",
+                hint=f"Give each count once, with a bet from 0 to {MAX_BET:,} units, "
+                "such as 1=1,2=2,3=4,4=8.",
             )
         steps[count] = bet
     if not any(steps.values()) or len(steps) > MAX_STEPS:

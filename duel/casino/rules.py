@@ -22,6 +22,7 @@ from duel.errors import DuelError
 from duel.game.cards import card_names, check_held, parse_cards
 from duel.game.deck import STANDARD_DECK
 from duel.game.rules import described
+from duel.messages import setting
 
 MAX_DECKS = 1_000
 MAX_SPLIT_HANDS = 1_000
@@ -40,7 +41,7 @@ def _read_removed(name: str, given: object) -> str:
     try:
         return card_names(sorted(parse_cards(given, STANDARD_DECK)))
     except DuelError as error:
-        raise DuelError(f"{name} must be cards. {error}") from None
+        raise DuelError(setting(name) + " must be cards. " + error.text, hint=error.hints) from None
 
 
 def _read_odds(name: str, given: object) -> str:
@@ -50,6 +51,10 @@ def _read_odds(name: str, given: object) -> str:
         if 0 < odds <= 100:
             return f"{odds.numerator}:{odds.denominator}"
     raise refusal(name, "a payout above 0 and up to 100, such as 3:2 or 1.2", given)
+
+
+def _contradiction(rule: str, value: object, other: str, reason: str) -> DuelError:
+    return DuelError(setting(rule, value) + " contradicts " + other + f": {reason}.", field=rule)
 
 
 _SPLITS, _OTHER = "Doubling and splitting", "Variants and cards gone"
@@ -144,24 +149,26 @@ class Rules:
 
     def _check_together(self) -> None:
         hands = self.most_hands(2)
+        limit, exposed = setting("split_hands", hands), setting("variant", "double-exposure")
         if self.resplit_aces and hands < 3:
-            raise DuelError(f"resplit_aces contradicts split_hands = {hands}: it needs 3 or more.")
+            raise _contradiction("resplit_aces", None, limit, "resplitting makes 3 hands or more")
         if self.hit_split_aces and hands < 2:
-            raise DuelError("hit_split_aces contradicts split_hands = 1, which forbids splitting.")
+            raise _contradiction("hit_split_aces", None, limit, "no pair may be split")
         if self.exposed and not self.peek:
-            raise DuelError(
-                "peek = false contradicts Double Exposure, where both dealer cards show."
-            )
+            raise _contradiction("peek", False, exposed, "both dealer cards show")
         if self.exposed and self.surrender == "early":
-            raise DuelError(
-                'surrender = "early" contradicts Double Exposure, where a blackjack shows at once.'
-            )
+            raise _contradiction("surrender", "early", exposed, "a blackjack shows at once")
         if self.removed and self.infinite:
-            raise DuelError('removed contradicts decks = "inf": an infinite deck never changes.')
+            infinite = setting("decks", "inf")
+            raise _contradiction("removed", None, infinite, "an infinite deck never changes")
         try:
             check_held(parse_cards(self.removed, STANDARD_DECK), self._full_shoe)
         except DuelError as error:
-            raise DuelError(f"removed lists cards that the shoe does not hold. {error}") from None
+            raise DuelError(
+                setting("removed") + " lists cards that the shoe does not hold. " + error.text,
+                field="removed",
+                hint=error.hints,
+            ) from None
 
     @property
     def states_decks(self) -> bool:

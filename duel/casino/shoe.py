@@ -11,6 +11,7 @@ from duel.errors import DuelError
 from duel.exact.hands import Hands, build_hands
 from duel.game.deck import Points
 from duel.game.rules import Rules as DuelRules
+from duel.messages import setting
 
 CARDS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 1)  # in the order of a chart
 # Splits past this many hands are too rare to use up a shoe, unless their card is very common.
@@ -42,9 +43,13 @@ def check_finishes(rules: Rules, copies: Array) -> None:
     hands = int(max([1, *splits]))
     needed = 17 + hands * (20 + values.max(initial=1))
     if not rules.infinite and points < needed:
-        fewer = f" to {hands} hands" if hands > 1 else ""
+        split = f" that is split to {hands} hands" if hands > 1 else ""
         raise DuelError(
-            f"The shoe is too small to be sure of finishing a round{fewer}: its {copies.sum():.0f} "
-            f"cards total {points:.0f} with aces as 1, and that takes {needed}. Remove fewer cards"
-            f"{', or lower split_hands' if fewer else ''}."
+            f"The shoe is too small to be sure of finishing a round{split}. With aces as 1, its "
+            f"{copies.sum():.0f} cards total {points:.0f}, and a round can take {needed}.",
+            field="removed" if rules.removed else "decks",
+            hint=[
+                "Remove fewer cards." if rules.removed else "Raise " + setting("decks") + ".",
+                "Lower " + setting("split_hands") + "." if split else "",
+            ],
         )

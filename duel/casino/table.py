@@ -20,6 +20,7 @@ from duel.exact.shared_deck import Factor, size_ratios, sum_over_pairs, value_fa
 from duel.exact.showdown import over_bust
 from duel.game.cards import card_names
 from duel.game.seen import NOTHING
+from duel.messages import command, note, setting
 from duel.strategies.totals import Limit
 
 KEPT = 4  # tables, and what was found on them; each takes about 10 MB
@@ -51,14 +52,22 @@ def exact_rules(rules: Rules) -> tuple[Rules, tuple[str, ...]]:
     """
     if not rules.jokers or rules.infinite:
         return rules, ()
-    if rules.removed or rules.states_decks:
-        mend = "no card can be removed" if rules.removed else 'decks must be "inf"'
-        raise DuelError(
-            f"Joker blackjack is exact for an infinite deck only, so {mend}; duel casino simulate "
-            "--penetration 0 gives the edge of a real shoe, and duel casino money its worth."
-        )
-    note = "These Joker figures are for an infinite deck; duel casino simulate deals finite shoes."
-    return replace(rules, decks="inf"), (note,)
+    text = "Joker blackjack is exact for an infinite deck only"
+    simulate = "For the edge of a real shoe, use " + command("casino simulate", penetration=0) + "."
+    if rules.removed:
+        raise DuelError(f"{text}, so no card can be removed.", field="removed", hint=simulate)
+    if rules.states_decks:
+        hints = [
+            "Use " + setting("decks", "inf") + ".",
+            simulate,
+            "For what it is worth in money, use " + command("casino money") + ".",
+        ]
+        raise DuelError(f"{text}.", field="decks", hint=hints)
+    infinite = note(
+        "These Joker figures are for an infinite deck.",
+        "For a real shoe, use " + command("casino simulate") + ".",
+    )
+    return replace(rules, decks="inf"), (infinite,)
 
 
 class CasinoTable:

@@ -253,12 +253,12 @@ def test_indices_command(cli):
         ("count 5 --system 5=101", "between"),
         ("removal --decks inf", "infinite deck"),
         ("indices --penetration 0", "never moves"),
-        ("indices --penetration 75", "from 0 to 1"),
+        ("indices --penetration 75", "from 0% to 100%"),
         ("indices --ramp 1=1,1=2", "once"),
         ("indices --ramp 1=0", "above 0"),
         ("indices --decks 1 --removed '5 5 5 5' --system 5=1", "same tag"),
         ("indices --top 0", "--top"),
-        ("indices --top many", '--top must be "all"'),
+        ("indices --top many", '--top must be a whole number'),
         ("indices --penetration 0%", "never moves"),
     ],
 )
@@ -270,4 +270,4 @@ def test_bad_input(cli, line, cause):
 
 def test_the_library_refuses_a_system_that_is_no_text():
     with pytest.raises(DuelError, match="Unknown system"):
-        casino.count("5", system=None)
+        casino.count("5", system=object())

@@ -171,7 +171,7 @@ def test_ctrl_c_ends_with_the_cost(cli, monkeypatch):
         ("cout", "count"),
         ("count --decks inf", "nothing to count"),
         ("count --indices 18", "no indices"),
-        ("--indices 0", "one at least"),
+        ("--indices 0", "at least one"),
         ("--ramp 1=2", "flat bets"),
         ("--questions 0", "from 1 to"),
         ("--bet -1", "bet must be"),

@@ -144,7 +144,7 @@ def test_the_chart_fits_one_screen(cli, flags):
         (lambda: casino.indices(indices="illustrous-18"), "illustrious-18"),
         (lambda: casino.indices(indices="gone.csv"), "gone.csv"),
         (lambda: casino.chart(rules=LATE, true_count=99), "too far"),
-        (lambda: casino.chart(rules=LATE, true_count=float("nan")), "No shoe"),
+        (lambda: casino.chart(rules=LATE, true_count=float("nan")), "a count that a shoe can have"),
         (lambda: casino.hand(16, 10, rules=Rules(decks="inf"), true_count=1), "infinite"),
     ],
 )

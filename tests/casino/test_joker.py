@@ -15,13 +15,13 @@ EXACT = ["edge", "chart", "chart --hit-stand-only", "hand 16 10", "drill --quest
 def test_exact_figures_refuse_a_shoe(cli, command, decks):
     run = cli(f"casino {command} --rules joker --decks {decks}")
     assert run.code == 2
-    assert 'decks must be "inf"' in " ".join(run.stderr.split())
+    assert "infinite deck only. Use --decks inf." in " ".join(run.stderr.split())
 
 
 def test_the_library_and_the_app_refuse_a_shoe():
     with pytest.raises(DuelError, match="infinite deck only"):
         casino.check_chart(casino.chart(), rules=Rules(variant="joker", decks=6))
-    with pytest.raises(DuelError, match=r'"inf"\.$') as refusal:
+    with pytest.raises(DuelError, match="infinite deck only") as refusal:
         screen.chart(Asked({"rules": {"variant": "joker", "decks": "1"}}))
     assert refusal.value.field == "decks"
 

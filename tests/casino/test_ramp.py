@@ -24,7 +24,7 @@ from duel.simulation.compiling import compiled
 TABLE = {"rules": casino.Rules(decks=1), "penetration": 0.7}
 
 
-def job_for(system="hi-lo", ramp=None, players=1, rules=TABLE["rules"], penetration=0.7):
+def job_for(system="hi-lo", ramp="0=1", players=1, rules=TABLE["rules"], penetration=0.7):
     tags, bets = parse_system(system), parse_any_ramp(ramp)
     return shoes_job(rules, penetration, players, "chart", tags, None, bets, None)
 
@@ -195,13 +195,13 @@ def test_a_losing_game_has_no_score():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"spread": "12-1"}, "spread is"),
+        ({"spread": "12-1"}, "spread must be"),
         ({"spread": "1-2.5"}, "whole units"),
         ({"risk": 5}, "risk must"),
         ({"penetration": 0}, "never moves"),
         ({"system": []}, "Compare 1 to"),
-        ({"rounds": 10}, "1,000 or more"),
-        ({"rules": casino.Rules(decks="inf")}, "no count"),
+        ({"rounds": 10}, "from 1,000 to"),
+        ({"rules": casino.Rules(decks="inf")}, "nothing to count"),
     ],
 )
 def test_bad_input(options, message):

@@ -92,8 +92,11 @@ def test_effects_are_the_edges_of_the_changed_rules():
     [
         ({"resplit_aces": True, "split_hands": 2}, "resplit_aces contradicts"),
         ({"hit_split_aces": True, "split_hands": 1}, "hit_split_aces contradicts"),
-        ({"variant": "double-exposure", "peek": False}, "peek = false contradicts"),
-        ({"variant": "double-exposure", "surrender": "early"}, "contradicts Double Exposure"),
+        ({"variant": "double-exposure", "peek": False}, "peek=False contradicts"),
+        (
+            {"variant": "double-exposure", "surrender": "early"},
+            "contradicts variant='double-exposure'",
+        ),
         ({"decks": "inf", "removed": "5"}, "removed contradicts"),
         ({"decks": 1, "removed": "5 5 5 5 5"}, "does not hold"),
         ({"removed": "Z"}, "removed must be cards"),
@@ -105,7 +108,7 @@ def test_effects_are_the_edges_of_the_changed_rules():
         ({"h17": "maybe"}, "h17"),
         *(
             ({"blackjack": odds}, "payout")
-            for odds in ("3:0", "0", "0.00001", "-1", math.nan, True, "")
+            for odds in ("3:0", "0", "0.00001", "-1", math.nan, True)
         ),
     ],
     ids=str,
@@ -117,6 +120,10 @@ def test_bad_rules_are_refused(keys, message):
 
 def test_one_payout_has_many_spellings():
     assert {Rules(blackjack=odds) for odds in ("3:2", "3 to 2", "6/4", 1.5)} == {Rules()}
+
+
+def test_empty_text_or_none_leaves_the_usual_payout():
+    assert Rules(blackjack="") == Rules(blackjack=None) == Rules()
 
 
 @pytest.mark.parametrize(
@@ -205,8 +212,8 @@ def test_a_shoe_that_endless_splits_would_use_up_is_refused():
         ("count", {"cards": None}, "Cannot read"),
         ("chart", {"hit_stand_only": "no"}, "true or false"),
         ("edge", {"effects": "no"}, "true or false"),
-        ("money", {"bet": None}, "bet must be"),
-        ("money", {"comps": None}, "comps must be"),
+        ("money", {"bet": [10]}, "bet must be"),
+        ("money", {"comps": True}, "comps must be"),
     ],
 )
 def test_an_argument_of_the_wrong_kind_is_named(name, arguments, message):

@@ -166,7 +166,7 @@ def test_a_job_pickles_small_and_its_tallies_keep_their_shape():
         ({"indices": -1}, "indices"),
         ({"indices": True}, "indices"),
         ({"play": "perfect"}, "by totals"),
-        ({"rules": Rules(decks="inf"), "ramp": RAMP}, "no count"),
+        ({"rules": Rules(decks="inf"), "ramp": RAMP}, "nothing to count"),
         ({"rules": Rules(variant="joker"), "indices": 5}, "Joker"),
         ({"rules": all_but(""), "play": "dealer"}, "no cards"),
         ({"play": dealer_chart(Rules(variant="double-exposure"))}, "another variant"),

@@ -9,7 +9,6 @@ import numpy as np
 
 from duel.analyses.casino import at_count
 from duel.analyses.casino.options import (
-    HI_LO,
     STANDARD,
     USUAL_PENETRATION,
     ChartLike,
@@ -25,11 +24,13 @@ from duel.basics.options import Option, checked, one_of, switch
 from duel.basics.status import Progress
 from duel.casino.charting import best_chart, hit_or_stand
 from duel.casino.charts import ROWS, TOTAL_ROWS, CasinoChart, chart_play, reading_notes, total_rows
+from duel.casino.counting import HI_LO
 from duel.casino.rules import Rules
 from duel.casino.table import WINS, CasinoTable, column_names, exact_rules, table_of
 from duel.casino.values import evaluate
 from duel.errors import DuelError
 from duel.exact.listing import GONE
+from duel.messages import command, setting
 
 _NO_COST = 1e-12
 
@@ -75,7 +76,11 @@ def chart(
     rules, notes = exact_rules(asked)
     if hit_stand_only or maximize == "wins":
         if true_count is not None:
-            raise DuelError("A true count changes the full chart, not that of hit and stand alone.")
+            raise DuelError(
+                "A chart of only hitting and standing cannot be made for a true count.",
+                field="true_count",
+                hint="Leave out " + setting("true_count") + ".",
+            )
         return _beginners(table_of(rules), maximize, notes)
     if true_count is None:
         best, values, margins = best_chart(table_of(rules))
@@ -98,7 +103,7 @@ def chart(
 def _undealt_note(margins: Array) -> tuple[str, ...]:
     """Return a note if some cell never comes up: it has no margin, though it is not a 21."""
     choices = [not row.endswith(" 21") for row in ROWS]
-    note = "This shoe cannot deal some cells. They hold S, which is no advice, and have no figures."
+    note = "Some hands cannot be dealt from this shoe. Their cells show S, which is not advice."
     return (note,) if np.isnan(margins[choices]).any() else ()
 
 
@@ -144,17 +149,21 @@ def _after_one_hit(table: CasinoTable) -> dict[str, dict[str, float]]:
     }
 
 
-def given_chart(given: ChartLike, rules: Rules) -> CasinoChart:
+def given_chart(option: str, given: ChartLike, rules: Rules) -> CasinoChart:
     """Return the user's chart, read from its file if need be, if it suits these rules."""
     if isinstance(given, CasinoChart):
         if given.columns != (names := column_names(rules)):
             raise DuelError(
                 f"That chart is for another variant: its columns start at {given.columns[0]}, and "
-                f"these rules need {names[0]} to {names[-1]}."
+                f"these rules need {names[0]} to {names[-1]}.",
+                field=option,
             )
         return given
     if not isinstance(given, str | os.PathLike):
-        raise DuelError("A chart must be a file, or the result of duel.casino.chart().")
+        raise DuelError(
+            "A chart must be a file, or the result of " + command("casino chart") + ".",
+            field=option,
+        )
     from duel.reading.charts.casino_chart import read_chart
 
     return read_chart(given, rules)
@@ -184,7 +193,7 @@ class ChartCheck(Shown):
 def check_chart(given: ChartLike, *, rules: TableRules = STANDARD) -> ChartCheck:
     """Return the cells in which a chart is wrong for these rules, and what each costs."""
     rules, notes = exact_rules(rules)
-    theirs, table = given_chart(given, rules), table_of(rules)
+    theirs, table = given_chart("given", given, rules), table_of(rules)
     their_edge = evaluate(table, chart_play(table, theirs)).edge
     best, values, _ = best_chart(table)
     wrong = [

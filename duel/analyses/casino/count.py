@@ -7,10 +7,10 @@ from typing import Annotated
 
 import numpy as np
 
-from duel.analyses.casino.options import HI_LO, STANDARD, CountingSystem, TableRules
+from duel.analyses.casino.options import STANDARD, CountingSystem, TableRules
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, as_given, checked
-from duel.casino.counting import System, countable
+from duel.casino.counting import HI_LO, System, countable
 from duel.casino.effects import edges_less_one
 from duel.casino.rules import Rules
 from duel.casino.running import RunningScale
@@ -68,7 +68,7 @@ def count(
     rules: TableRules = STANDARD,
 ) -> Count:
     """Return the count of the cards seen since the shuffle, and what the rest are worth."""
-    rules, tagged = countable(rules), system
+    rules = countable(rules)
     text = cards_text(cards)
     seen = standard_cards(text)
     check_held(seen, rules.shoe)
@@ -77,31 +77,31 @@ def count(
     copies = np.array(list(left.shoe.values()))
     unseen, tens = int(copies.sum()), int(copies[-1])
     offered = unseen > 0 and not rules.exposed
-    running = tuple(round(total, 9) for total in accumulate(tagged.tags[card - 1] for card in seen))
+    running = tuple(round(total, 9) for total in accumulate(system.tags[card - 1] for card in seen))
     try:
         edge, notes = evaluate(CasinoTable(left)).edge, tuple[str, ...]()
     except DuelError:
         edge, notes = None, ("Too few cards are left to be sure of finishing a round.",)
     return Count(
         rules=rules,
-        system=tagged.name,
+        system=system.name,
         cards=seen,
         running=running,
         unseen=unseen,
         true_count=52 * sum(running[-1:]) / unseen if unseen else None,
-        adjusted_true_count=round(float(tagged.true_count(copies)), 12) + 0.0 if unseen else None,
+        adjusted_true_count=round(float(system.true_count(copies)), 12) + 0.0 if unseen else None,
         tens=tens / unseen if unseen else None,
         insurance=3 * tens / unseen - 1 if offered else None,
         insurance_pays=offered and 3 * tens > unseen,
         player_edge=edge,
         notes=notes,
         by_running_count=RunningPlay(
-            start=tagged.starting_count(int(rules.decks)),
-            count=tagged.pivot - float(copies @ tagged.tags),
-            key_count=_key_count(tagged, replace(rules, removed="")),
-            pivot=tagged.pivot,
+            start=system.starting_count(int(rules.decks)),
+            count=system.pivot - float(copies @ system.tags),
+            key_count=_key_count(system, replace(rules, removed="")),
+            pivot=system.pivot,
         )
-        if tagged.goes_by_running_count
+        if system.goes_by_running_count
         else None,
     )
 

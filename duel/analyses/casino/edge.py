@@ -15,6 +15,7 @@ from duel.casino.rules import Rules
 from duel.casino.table import exact_rules, table_of
 from duel.casino.values import evaluate, perfect_play
 from duel.errors import DuelError, quoted, suggestion
+from duel.messages import setting
 
 PLAYS = ("perfect", "chart", "dealer")
 
@@ -94,9 +95,12 @@ def way_to_play(play: ChartLike, rules: Rules) -> tuple[str, str | CasinoChart]:
         return word, word
     if isinstance(play, str) and play.isalpha() and not os.path.exists(play):
         raise DuelError(
-            f"play cannot be {quoted(play)}. {suggestion(play, PLAYS)} Or name a chart file."
+            setting("play") + f" cannot be {quoted(play)}.",
+            field="play",
+            hint=[suggestion(play, PLAYS), "You can also name a chart file."],
         )
-    return "your chart" if isinstance(play, CasinoChart) else str(play), given_chart(play, rules)
+    name = "your chart" if isinstance(play, CasinoChart) else str(play)
+    return name, given_chart("play", play, rules)
 
 
 def _house_edge(rules: Rules, way: str | CasinoChart) -> float:

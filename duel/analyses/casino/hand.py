@@ -12,7 +12,6 @@ import numpy as np
 from duel.analyses.advisers.totals import OtherPlay, making
 from duel.analyses.casino import at_count
 from duel.analyses.casino.options import (
-    HI_LO,
     STANDARD,
     USUAL_PENETRATION,
     CountingSystem,
@@ -28,7 +27,7 @@ from duel.basics.options import Option, as_given, checked
 from duel.basics.status import Progress
 from duel.casino.actions import ACTIONS, HIT, STAND, SURRENDER
 from duel.casino.charts import ROWS, total_rows
-from duel.casino.counting import countable
+from duel.casino.counting import HI_LO, countable
 from duel.casino.rules import Rules
 from duel.casino.shoe import shoe_hands
 from duel.casino.table import TIES, WINS, CasinoTable, exact_rules, table_of
@@ -43,6 +42,7 @@ from duel.game.cards import (
 )
 from duel.game.deck import STANDARD_DECK
 from duel.game.holding import parse_total
+from duel.messages import setting
 
 Cards = str | Iterable[int | str]
 # Takes a way to work a figure out on a table, and returns that figure for the shoe in question.
@@ -145,7 +145,10 @@ def hand(
     often, index = play.often, int(play.often.argmax())
     chance, played = table.chance[:, start], table.played[:, start]
     if often @ played < 1e-12 * (often @ chance):
-        raise DuelError("The dealer has blackjack, so the round is over: there is no choice left.")
+        raise DuelError(
+            "The dealer has blackjack, so the round is over: there is no choice left.",
+            field="upcard",
+        )
     gains = np.where(np.isfinite(gains), gains, 0)
     ev = {
         action: float(takes @ (gain + chance - played) / (takes @ played))
@@ -192,7 +195,9 @@ def _dealer_shows(cards: str, rules: Rules) -> tuple[int, ...]:
     shown = standard_cards(cards)
     if len(shown) != 1 + rules.exposed:
         wanted = 'two cards in Double Exposure, such as "10 6"' if rules.exposed else "one card"
-        raise DuelError(f"The dealer shows {wanted}; {quoted(card_names(shown))} is {len(shown)}.")
+        raise DuelError(
+            f"The dealer shows {wanted}; not {quoted(card_names(shown))}.", field="upcard"
+        )
     return shown
 
 
@@ -201,16 +206,27 @@ def _namings(cards: str, rules: Rules) -> list[tuple[int, ...]]:
     text, jokers = _JOKER.subn(" ", cards)
     plain = standard_cards(text)
     if jokers and not rules.jokers:
-        raise DuelError("There are no jokers in this shoe. Add --variant joker.")
+        raise DuelError(
+            "There are no jokers in this shoe.",
+            field="cards",
+            hint="For a shoe with jokers, use " + setting("variant", "joker") + ".",
+        )
     if jokers > (2 if not plain else 1):
-        raise DuelError("A joker is named as it comes, so write the earlier ones by their ranks.")
+        raise DuelError(
+            "A joker is given its rank as soon as it is dealt.",
+            field="cards",
+            hint="Write the earlier jokers as the ranks that they were given.",
+        )
     if len(plain) + jokers < 2:
         hint = f'For a total, write "hard {plain[0]}".' if plain and plain[0] > 3 else ""
-        raise DuelError(f"A hand has two cards or more, and the upcard comes last. {hint}".strip())
+        raise DuelError(
+            "A hand has two cards or more, besides the dealer's upcard.", field="cards", hint=hint
+        )
     named = [(*plain, *ranks) for ranks in product(range(1, 11), repeat=jokers)]
     if not (unbusted := [held for held in named if sum(held) <= 21]):
         raise DuelError(
-            f"{quoted(cards)} is bust: {sum(named[0])} is past 21. There is no choice left."
+            f"{quoted(cards)} is bust: {sum(named[0])} is past 21. There is no choice left.",
+            field="cards",
         )
     return unbusted
 

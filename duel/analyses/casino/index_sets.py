@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from duel.analyses.casino.crossings import best_indices, computed_count
 from duel.analyses.casino.sweep import swept
+from duel.basics.options import refusal
 from duel.basics.status import Progress
 from duel.casino.charts import CasinoChart
-from duel.casino.counting import RampLike, SystemLike, checked_indices, parse_ramp
+from duel.casino.counting import Ramp, System
 from duel.casino.index_plays import Index, cells_of, decision_name, steps, usual_code
 from duel.casino.rules import Rules
 from duel.errors import DuelError, quoted, suggestion
+from duel.messages import setting
 
 if TYPE_CHECKING:
     from duel.casino.simulation.job import IndexPlay
@@ -44,14 +46,16 @@ def parse_indices(given: IndicesLike | None, rules: Rules) -> IndexSet:
     """Return the set for a number, "all", names such as "illustrious-18,fab-4", or a file."""
     if not isinstance(given, os.PathLike):
         if not isinstance(given, str) or re.fullmatch(r"(?i)\s*(all|inf|[-+.\d]*\d)?\s*", given):
-            return IndexSet(checked_indices("indices", given))
+            return IndexSet(_how_many(given))
         parts = [re.sub(r"[\s_-]", "", part) for part in re.split("[,+]", given.lower())]
         if all(part in _NAMES for part in parts):
             return _named(list(dict.fromkeys(_NAMES[part] for part in parts)), rules)
         if given != "-" and not os.path.exists(given) and not re.search(r"[./\\]", given):
             raise DuelError(
-                f"indices must be a number, a named set or a file, and there is no file "
-                f"{quoted(given)}. {suggestion(given, ['all', *NAMED_SETS])}"
+                setting("indices") + " must be a number, a named set or a file, "
+                f"and there is no file {quoted(given)}.",
+                field="indices",
+                hint=suggestion(given, ["all", *NAMED_SETS]),
             )
     from duel.reading.charts.index_file import read_indices
 
@@ -59,13 +63,31 @@ def parse_indices(given: IndicesLike | None, rules: Rules) -> IndexSet:
     return IndexSet(None, os.fspath(given), decisions, True, notes)
 
 
+def _how_many(given: object) -> int | None:
+    """Return how many indices to use, or None for all."""
+    text = "0" if given is None else str(given).strip().lower()
+    if text in ("all", "inf"):
+        return None
+    if not (text.isdecimal() and len(text) < 10):
+        raise refusal("indices", '"all" or how many, such as 18', given)
+    return int(text)
+
+
 def _named(names: list[str], rules: Rules) -> IndexSet:
     from duel.reading.charts.index_lines import parse_index
 
     if rules.exposed:
-        raise DuelError(f"{names[0]} goes by the dealer's upcard, and here both cards show.")
+        raise DuelError(
+            f"{names[0]} goes by the dealer's upcard, and here both cards show.",
+            field="indices",
+            hint="Take the most valuable for these rules, with " + setting("indices", 18) + ".",
+        )
     if "fab-4" in names and rules.surrender == "none":
-        raise DuelError("fab-4 is about surrender, which these rules lack. Add --surrender late.")
+        raise DuelError(
+            "fab-4 is about surrender, which these rules lack.",
+            field="indices",
+            hint="Allow it with " + setting("surrender", "late") + ".",
+        )
     lines = [line for name in names for line in NAMED_SETS[name].lower().split("; ")]
     decisions = tuple(parse_index(f"{line}: 0", rules).decision for line in lines)
     return IndexSet(None, ",".join(names), decisions)
@@ -74,22 +96,22 @@ def _named(names: list[str], rules: Rules) -> IndexSet:
 def with_counts(
     wanted: IndexSet,
     rules: Rules,
-    system: SystemLike,
+    system: System,
     penetration: float,
-    ramp: RampLike | None,
+    ramp: Ramp,
     progress: Progress = None,
 ) -> tuple[tuple[Index, ...], tuple[str, ...]]:
     """Return a set's indices, computing their counts unless a file gave them, and its notes."""
     if wanted.from_file or wanted.most == 0:
         return wanted.decisions, wanted.notes
-    best = best_indices(swept(rules, system, penetration, progress), parse_ramp(ramp))
+    best = best_indices(swept(rules, system, penetration, progress), ramp)
     if wanted.name is None:
         return best[: wanted.most], ()
     counts = {index: computed_count(index, best) for index in wanted.decisions}
     found = tuple(replace(each, true_count=at) for each, at in counts.items() if at is not None)
     missing = ", ".join(decision_name(each) for each, at in counts.items() if at is None)
-    note = f"Left out, as no count within reach changes the play under these rules: {missing}."
-    return found, (note,) * bool(missing)
+    left_out = f"Left out, as no count within reach changes the play under these rules: {missing}."
+    return found, (left_out,) * bool(missing)
 
 
 def index_plays(

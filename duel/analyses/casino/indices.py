@@ -6,19 +6,18 @@ from typing import Annotated
 from duel.analyses.casino.crossings import priced
 from duel.analyses.casino.index_sets import IndicesLike, parse_indices, with_counts
 from duel.analyses.casino.options import (
-    HI_LO,
     STANDARD,
     USUAL_PENETRATION,
-    BetRamp,
     CountingSystem,
     Penetration,
     TableRules,
+    TrueCountRamp,
 )
 from duel.analyses.casino.sweep import swept
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, as_given, checked
 from duel.basics.status import Progress
-from duel.casino.counting import countable, parse_ramp
+from duel.casino.counting import HI_LO, Ramp, countable
 from duel.casino.index_plays import Index
 from duel.casino.rules import Rules
 
@@ -44,7 +43,7 @@ def indices(
     rules: TableRules = STANDARD,
     system: CountingSystem = HI_LO,
     penetration: Penetration = USUAL_PENETRATION,
-    ramp: BetRamp = None,
+    ramp: TrueCountRamp = None,
     progress: Progress = None,
     indices: Annotated[
         IndicesLike,
@@ -59,10 +58,10 @@ def indices(
 
     `indices` is "all", how many, "illustrious-18", "fab-4", or a file whose indices are priced.
     """
-    rules, bets = countable(rules), parse_ramp(ramp)
+    rules, bets = countable(rules), ramp or Ramp()
     wanted = parse_indices(indices, rules)
     sweep = swept(rules, system, penetration, progress)
-    found, notes = with_counts(wanted, rules, system, penetration, ramp)
+    found, notes = with_counts(wanted, rules, system, penetration, bets)
     if wanted.name is not None:
         found = tuple(priced(found, sweep, bets))
     if not wanted.from_file:

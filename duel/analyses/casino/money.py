@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 from duel.analyses.casino.edge import edge, way_to_play
 from duel.analyses.casino.index_sets import IndicesLike
 from duel.analyses.casino.options import (
-    HI_LO,
     MOST_MONEY,
     STANDARD,
     USUAL_PENETRATION,
@@ -28,9 +27,10 @@ from duel.basics.options import Option, checked, number, share, whole
 from duel.basics.status import Progress
 from duel.casino import betting, ruin
 from duel.casino.charts import CasinoChart, reading_notes
-from duel.casino.counting import RampLike, System, parse_any_ramp
+from duel.casino.counting import HI_LO, Ramp, System
 from duel.casino.rules import Rules
 from duel.errors import DuelError
+from duel.messages import setting
 from duel.runs.settings import MAX_COUNT, SEED
 
 if TYPE_CHECKING:
@@ -134,7 +134,7 @@ class _Table(NamedTuple):
         effect, stderr, sd = cut_card(self._job(None, None), rounds, self.seed, self.progress)
         return _Round("simulated", exact + effect, stderr, sd, notes=notes)
 
-    def simulated(self, indices: IndicesLike | None, ramp: RampLike | None) -> _Round:
+    def simulated(self, indices: IndicesLike | None, ramp: Ramp | None) -> _Round:
         job = self._job(indices, ramp)
         if self.rounds is None:
             run = _finished(as_precise_as(_ROUNDS_FOR_EDGE, job, self.seed, self.progress))
@@ -147,8 +147,8 @@ class _Table(NamedTuple):
         job = self._replace(penetration=0)._job(None, None)
         return _finished(dealt(self.rounds or _ROUNDS_FOR_SPREAD, job, self.seed, self.progress)).sd
 
-    def _job(self, indices: IndicesLike | None, ramp: RampLike | None) -> "Shoes":
-        rules, depth, bets = self.rules, self.penetration, parse_any_ramp(ramp)
+    def _job(self, indices: IndicesLike | None, ramp: Ramp | None) -> "Shoes":
+        rules, depth, bets = self.rules, self.penetration, ramp or Ramp()
         return shoes_job(rules, depth, 1, self.play, self.system, indices, bets, self.progress)
 
 
@@ -211,14 +211,29 @@ def money(
     `wagering` is in multiples of the `bonus`.
     """
     counting = ramp is not None or indices is not None
-    if (bonus is None) != (wagering is None) or (deposit and bonus is None):
-        raise DuelError("Give a bonus together with its wagering requirement, such as 20 times.")
+    if bonus is not None and wagering is None:
+        raise DuelError(
+            "A bonus needs its wagering requirement.",
+            field="wagering",
+            hint="Give it in times the bonus, such as " + setting("wagering", 20) + ".",
+        )
+    if bonus is None and (wagering or deposit):
+        raise _needs("wagering" if wagering else "deposit", "a bonus", "bonus")
     if win_chance is not None and sticky is None:
-        raise DuelError("win_chance is for a sticky bonus, so give its amount too.")
+        raise _needs("win_chance", "a sticky bonus", "sticky")
     if house_edge is not None and counting:
-        raise DuelError("house_edge is for flat bets: a ramp or indices make an edge of their own.")
+        raise DuelError(
+            setting("house_edge") + " is for flat bets: a ramp or indices make their own edge.",
+            field="house_edge",
+            hint="Leave it out.",
+        )
     if house_edge is not None and sd is not None and play != "chart":
-        raise DuelError("house_edge and sd leave nothing for play to change, so leave one out.")
+        given = setting("house_edge") + " and " + setting("sd")
+        raise DuelError(
+            given + " leave nothing for " + setting("play") + " to change.",
+            field="play",
+            hint="Leave out one of the three.",
+        )
 
     _, play = way_to_play(play, rules)  # once, since a pipe cannot be read twice
     table = _Table(rules, penetration, play, system, rounds, seed, progress)
@@ -230,11 +245,15 @@ def money(
     # Comps and a sticky bonus go by the edge of flat bets, whatever the count makes of it.
     flat_edge = table.flat(with_sd=False).gain if counting and (comps or sticky) else one.gain
     if not one.sd or not one.bet:
-        raise DuelError("Too few rounds were bet on to measure their spread. Raise rounds.")
+        raise DuelError(
+            "Too few rounds were bet on to measure their standard deviation.",
+            field="rounds",
+            hint="Raise " + setting("rounds") + ".",
+        )
     mean, variance, played = bet * one.gain, (bet * one.sd) ** 2, hands_per_hour * hours
     hourly_comps = comps * max(-flat_edge, 0) * bet * one.bet * hands_per_hour
     funds = [amount for amount in (bankroll, bonus and bonus + deposit) if amount]
-    top_bet = bet * max(parse_any_ramp(ramp).bets)
+    top_bet = bet * max((ramp or Ramp()).bets)
     return Money(
         rules=rules,
         source=one.source,
@@ -261,6 +280,12 @@ def money(
     )
 
 
+def _needs(option: str, offer: str, amount_option: str) -> DuelError:
+    """Return the error for an option that was given without the offer that it belongs to."""
+    hint = "Give its amount with " + setting(amount_option) + "."
+    return DuelError(setting(option) + f" is for {offer}.", field=option, hint=hint)
+
+
 def _cautions(top_bets: float) -> tuple[str, ...]:
     caution = (
         f"With funds for under {_FEWEST_BETS} of your largest bets, the chance of going broke is "
@@ -281,7 +306,11 @@ def _bankroll(amount: float, rounds: float, bet: float, one: _Round) -> Bankroll
 
 def _in_units(funds: float, bet: float) -> float:
     if funds < bet:
-        raise DuelError(f"{funds:g} does not cover one bet of {bet:g}. Lower the bet.")
+        raise DuelError(
+            f"{funds:g} does not cover one bet of {bet:g}.",
+            field="bet",
+            hint="Lower " + setting("bet") + ".",
+        )
     return funds / bet
 
 

@@ -6,14 +6,13 @@ from typing import Annotated
 from duel.analyses.casino.index_sets import IndicesLike
 from duel.basics.options import Option, Parser, as_given, number, share, whole
 from duel.casino.charts import CasinoChart
-from duel.casino.counting import SYSTEMS, RampLike, System, parse_system
+from duel.casino.counting import SYSTEMS, Ramp, System, parse_any_ramp, parse_ramp, parse_system
 from duel.casino.rules import Rules
 from duel.casino.simulation.layout import MAX_PLAYERS
 from duel.reading.rules import rules_option
 
 MOST_MONEY = 1e12
 STANDARD = Rules()
-HI_LO = parse_system("hi-lo")
 USUAL_PENETRATION = 0.75
 
 ChartLike = CasinoChart | str | os.PathLike[str]
@@ -30,9 +29,12 @@ TrueCount = Annotated[
         "Play as the indices say at this true count, with the cards shown.",
     ),
 ]
+_RAMP_HELP = "Units to bet from each true count up: 1=1,2=2,3=4,4=8."
 BetRamp = Annotated[
-    RampLike | None,
-    Option(as_given("RAMP"), "Units to bet from each true count up: 1=1,2=2,3=4,4=8."),
+    Ramp | None, Option(Parser(lambda _, given: parse_any_ramp(given), "RAMP"), _RAMP_HELP)
+]
+TrueCountRamp = Annotated[
+    Ramp | None, Option(Parser(lambda _, given: parse_ramp(given), "RAMP"), _RAMP_HELP)
 ]
 IndicesToPlay = Annotated[
     IndicesLike | None,

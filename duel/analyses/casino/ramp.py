@@ -10,7 +10,6 @@ import numpy as np
 from duel.analyses.casino.edge import way_to_play
 from duel.analyses.casino.money import FEWEST_ROUNDS
 from duel.analyses.casino.options import (
-    HI_LO,
     STANDARD,
     USUAL_PENETRATION,
     ChartToPlay,
@@ -25,15 +24,15 @@ from duel.analyses.casino.ramp_figures import RampFigures, ramp_figures
 from duel.analyses.casino.simulate import shoes_job
 from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
-from duel.basics.options import Option, as_given, checked, list_of, share, whole
+from duel.basics.options import Option, Parser, checked, list_of, share, whole
 from duel.basics.status import Progress
 from duel.casino import betting
-from duel.casino.betting import SpreadLike
-from duel.casino.counting import Ramp, System, parse_system
+from duel.casino.counting import HI_LO, Ramp, System, check_count_moves, check_finite
 from duel.casino.rules import Rules
 from duel.casino.running import RunningScale
 from duel.casino.simulation.layout import FARTHEST_COUNT
 from duel.errors import DuelError
+from duel.messages import note, setting
 from duel.runs import runner
 from duel.runs.batches import Played
 from duel.runs.settings import MAX_COUNT, Checkpoint, Jobs, Precision, RunSettings, Scheduler, Seed
@@ -80,8 +79,9 @@ def _penetrations(text: str) -> list[str]:
 @checked
 def ramp(
     spread: Annotated[
-        SpreadLike, Option(as_given("A-B"), "Smallest and largest bet, in units.")
-    ] = "1-12",
+        tuple[int, int],
+        Option(Parser(betting.parse_spread, "A-B"), "Smallest and largest bet, in units."),
+    ] = (1, 12),
     *,
     rules: TableRules = STANDARD,
     leave_below: Annotated[
@@ -136,9 +136,7 @@ def ramp(
     The other options are those of `simulate`. Without `rounds` or `precision`, dealing goes on
     until the standard error is 5% of the SCORE.
     """
-    limits = betting.parse_spread(spread)
-    if rules.infinite:
-        raise DuelError("An infinite deck has no count, so it has no ramp. Set decks.")
+    check_finite(rules)
     by_score = rounds is None and precision is None
     run = (_MOST_ROUNDS if by_score else rounds), seed, jobs, progress, checkpoint
     settings = RunSettings("rounds", *run, _SCORE_PRECISION if by_score else precision, scheduler)
@@ -147,7 +145,7 @@ def ramp(
     tables = []
     for tags, depth in settings_to_compare:
         rising = _rising_counts(rules, tags, depth)
-        likely = _likely_ramp(rising, limits, leave_below, tags.goes_by_running_count)
+        likely = _likely_ramp(rising, spread, leave_below, tags.goes_by_running_count)
         table = shoes_job(rules, depth, players, play, tags, indices, likely, progress)
         flat = replace(table, ramp=Ramp(running=likely.running))
         tables.append(flat.without_luck(rising[-2]))
@@ -157,12 +155,12 @@ def ramp(
     def measure(tallies: Array) -> list[RampFigures]:
         stakes = bet, hands_per_hour, bankroll, risk
         return [
-            ramp_figures(table, betting.best_ramp(one, limits, leave_below), one, other, *stakes)
+            ramp_figures(table, betting.best_ramp(one, spread, leave_below), one, other, *stakes)
             for table, (one, other) in zip(tables, samples_of(tallies), strict=True)
         ]
 
     def largest_stderr(played: Played) -> float:
-        errors = (_stderr(each, by_score, limits[0]) for each in measure(played.tallies))
+        errors = (_stderr(each, by_score, spread[0]) for each in measure(played.tallies))
         return max(errors)
 
     outcome = runner.follow(settings, Survey(tuple(tables)), largest_stderr)
@@ -171,7 +169,7 @@ def ramp(
     return BestRamp(
         **vars(best),
         rules=rules,
-        spread=limits,
+        spread=spread,
         leave_below=leave_below,
         players=players,
         play=tables[0].chart_name,
@@ -194,16 +192,16 @@ def _settings_to_compare(
     pairs = dict.fromkeys((system, depth) for system in systems for depth in depths)
     if not 1 <= len(pairs) <= _MOST_TABLES:
         raise DuelError(
-            f"Compare 1 to {_MOST_TABLES} pairs of a system and a penetration, not {len(pairs)}."
+            f"Compare 1 to {_MOST_TABLES} pairs of a system and a penetration, not {len(pairs)}.",
+            field="system" if len(systems) != 1 else "penetration",
         )
-    if not all(depth for _, depth in pairs):
-        raise DuelError("With penetration 0 the count never moves, so there is no ramp.")
+    check_count_moves(min(depths))
     return list(pairs)
 
 
 def _rising_counts(rules: Rules, system: System, depth: float) -> list[float]:
     """Return the counts of a system that are like Hi-Lo's +1 to +5, over which bets rise."""
-    counts = np.arange(1, 6) * math.sqrt(system.variance() / parse_system("hi-lo").variance())
+    counts = np.arange(1, 6) * math.sqrt(system.variance() / HI_LO.variance())
     if system.goes_by_running_count:
         scale = RunningScale.of(system, rules, depth)
         return [scale.running_count(count) for count in counts]
@@ -239,5 +237,6 @@ def _notes(compared: list[RampFigures], leave_below: int | None) -> tuple[str, .
         if len({each.system for each in compared}) > 1:
             notes.append(f"Each system leaves below {leave_below:+} on its own scale of counts.")
     if any(_stderr(each, True, 1) > _SCORE_PRECISION for each in compared):
-        notes.append("The standard error is over 5% of the SCORE. More rounds would lower it.")
+        advice = "To lower it, raise " + setting("rounds") + "."
+        notes.append(note("The standard error is over 5% of the SCORE.", advice))
     return tuple(notes)

@@ -14,6 +14,7 @@ from duel.casino import betting
 from duel.casino.counting import Ramp
 from duel.casino.rules import Rules
 from duel.casino.simulation import layout
+from duel.messages import note, setting
 from duel.runs import runner
 from duel.runs.batches import Played
 
@@ -181,5 +182,6 @@ def _notes(job: "Shoes", tallies: "Tallies") -> tuple[str, ...]:
             f"The {job.ramp.goes_by} counts -{far} and +{far} stand for all those beyond them too."
         )
     if 0 < tallies.sums[layout.PER_BET, layout.SAMPLES] < _ENOUGH_SHOES:
-        notes.append("So few shoes were bet on that the standard error is rough. Deal more rounds.")
+        advice = "Raise " + setting("rounds") + "."
+        notes.append(note("So few shoes were bet on that the standard error is rough.", advice))
     return tuple(notes)

@@ -8,7 +8,6 @@ from duel.analyses.casino.chart import chart
 from duel.analyses.casino.edge import way_to_play
 from duel.analyses.casino.index_sets import IndicesLike, index_plays, parse_indices, with_counts
 from duel.analyses.casino.options import (
-    HI_LO,
     STANDARD,
     USUAL_PENETRATION,
     BetRamp,
@@ -29,10 +28,11 @@ from duel.analyses.casino.shoe_figures import (
 from duel.basics.options import Option, checked
 from duel.basics.status import Progress
 from duel.casino.charts import CasinoChart, dealer_chart, reading_notes
-from duel.casino.counting import Ramp, System, parse_any_ramp
+from duel.casino.counting import HI_LO, Ramp, System, check_finite
 from duel.casino.rules import Rules
 from duel.casino.running import RunningScale
 from duel.errors import DuelError
+from duel.messages import command, setting
 from duel.runs import runner
 from duel.runs.settings import Checkpoint, Jobs, Precision, RunSettings, Scheduler, Seed, how_many
 
@@ -74,9 +74,8 @@ def simulate(
     until the standard errors are that small, and `rounds` is a cap; without, `rounds` is a million
     by default. `scheduler` is the address of a dask cluster to deal on.
     """
-    bets = parse_any_ramp(ramp)
     settings = RunSettings("rounds", rounds, seed, jobs, progress, checkpoint, precision, scheduler)
-    job = shoes_job(rules, penetration, players, play, system, indices, bets, progress)
+    job = shoes_job(rules, penetration, players, play, system, indices, ramp or Ramp(), progress)
     return summary(job, runner.follow(settings, job, largest_stderr), settings.precision)
 
 
@@ -112,10 +111,10 @@ def shoes_job(
     if ramp.running and computed:
         scale = RunningScale.of(system, rules, penetration)
         like = scale.by_true_count(ramp)
-        chosen, notes = with_counts(wanted, rules, system.name, penetration, like, progress)
+        chosen, notes = with_counts(wanted, rules, system, penetration, like, progress)
         chosen = tuple(replace(i, true_count=scale.running_count(i.true_count)) for i in chosen)
     else:
-        chosen, notes = with_counts(wanted, rules, system.name, penetration, ramp, progress)
+        chosen, notes = with_counts(wanted, rules, system, penetration, ramp, progress)
     if ramp.running and wanted.from_file:
         notes += ("The ramp goes by the running count, so the file's indices do too.",)
 
@@ -139,14 +138,15 @@ def shoes_job(
 
 
 def _check_together(rules: Rules, ramp: Ramp, indices: int | None) -> None:
-    if rules.infinite and (indices != 0 or len(set(ramp.bets)) > 1 or ramp.running):
-        raise DuelError("An infinite deck has no count, so it takes neither indices nor a ramp.")
+    if indices != 0 or len(set(ramp.bets)) > 1 or ramp.running:
+        check_finite(rules)
     if rules.jokers and indices != 0:
         raise DuelError(
-            "There are no indices for Joker blackjack: it is exact only without a shoe."
+            "Joker blackjack is exact for an infinite deck only, so it has no indices.",
+            field="indices",
         )
     if not any(rules.shoe.values()):
-        raise DuelError("removed leaves no cards to deal.")
+        raise DuelError(setting("removed") + " leaves no cards to deal.", field="removed")
 
 
 def _charted_for(rules: Rules) -> Rules:
@@ -158,5 +158,12 @@ def _chart_to_play(play: ChartLike, rules: Rules) -> tuple[str, CasinoChart]:
     if isinstance(way, CasinoChart):
         return name, way
     if way == "perfect":
-        raise DuelError("A simulation plays by totals: play must be chart, dealer or a chart file.")
+        raise DuelError(
+            "A simulation plays by totals, so it cannot play perfectly.",
+            field="play",
+            hint=[
+                "Use " + setting("play", "chart") + ", or name a chart file.",
+                "For the exact edge of perfect play, use " + command("casino edge") + ".",
+            ],
+        )
     return way, chart(rules=_charted_for(rules)) if way == "chart" else dealer_chart(rules)

@@ -19,7 +19,7 @@ from duel.basics.arrays import Array, Floats
 from duel.basics.status import Progress
 from duel.casino.charting import Cells, best_chart
 from duel.casino.charts import CODES, ROWS, CasinoChart
-from duel.casino.counting import Ramp, System, SystemLike, countable, parse_system
+from duel.casino.counting import HI_LO, Ramp, System, check_count_moves, countable
 from duel.casino.index_plays import INSURANCE
 from duel.casino.rules import MAX_DECKS, Rules
 from duel.casino.shoe import dealt_from
@@ -113,7 +113,8 @@ class Sweep:
         chart, system, shoe = best_chart(table_of(self.rules)).chart, self.system, self.shoe
         if not np.ptp(np.array(system.tags)[shoe > 0]):
             raise DuelError(
-                "The cards in this shoe all have the same tag, so the count never moves."
+                "The cards in this shoe all have the same tag, so the count never moves.",
+                field="system",
             )
         wanted = self.start + self.step * np.arange(-_REACH, _REACH + 1)
         valued = []
@@ -123,7 +124,9 @@ class Sweep:
             if progress:
                 progress(done, len(wanted))
         if len(valued) < 2:
-            raise DuelError("Those tags move the count too unevenly to find indices for.")
+            raise DuelError(
+                "Those tags move the count too unevenly to find indices for.", field="system"
+            )
         figures = {name: np.array([each[name] for each in valued]) for name in valued[0]}
         return figures | {"chart": chart.codes}
 
@@ -153,7 +156,7 @@ class Sweep:
     @property
     def step(self) -> float:
         """The true count that is like 1 in Hi-Lo."""
-        return math.sqrt(self.system.variance(self.shoe) / parse_system("hi-lo").variance())
+        return math.sqrt(self.system.variance(self.shoe) / HI_LO.variance())
 
     def curvature(self, table_at: Callable[[float], CasinoTable], true_count: float) -> Curvature:
         return Curvature(table_at, true_count, _GAP * self.step)
@@ -200,7 +203,10 @@ class Sweep:
         seen = np.zeros_like(self.shoe) if seen is None else seen
         copies, rules = self.unseen_at(true_count, seen), self.rules
         if not (copies > np.minimum(1, (self.shoe - seen) / 4))[self.shoe > seen].all():
-            raise DuelError("That true count is too far out: a typical shoe would lack some card.")
+            raise DuelError(
+                "That true count is too far out: a typical shoe would lack some card.",
+                field="true_count",
+            )
         # A typical shoe may hold more of a card than a small real one.
         larger = replace(rules, decks=min(2 * int(rules.decks), MAX_DECKS), removed="")
         return CasinoTable(rules, dealt_from(table_of(larger).hands, copies + seen))
@@ -255,12 +261,10 @@ class Sweep:
 _sweep_of = lru_cache(_SWEEPS_KEPT)(Sweep)
 
 
-def swept(rules: Rules, system: SystemLike, penetration: float, progress: Progress = None) -> Sweep:
+def swept(rules: Rules, system: System, penetration: float, progress: Progress = None) -> Sweep:
     """Return the valued shoes. They are shared, so their arrays must not be changed."""
-    rules, tagged = countable(rules), parse_system(system)
-    if not penetration:
-        raise DuelError("With penetration 0 the count never moves, so there are no indices.")
-    sweep = _sweep_of(rules, tagged, penetration)
+    check_count_moves(penetration)
+    sweep = _sweep_of(countable(rules), system, penetration)
     if not sweep.figures:
         sweep.fill(progress)
     return sweep

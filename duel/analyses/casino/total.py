@@ -32,7 +32,9 @@ def play_total(
     reached = _reached(table, values, start) * making(total, hands)
     reached *= ~table.natural & (chance > 1e-12 * chance.max())
     if not reached.any():
-        raise DuelError(f"No hand of {total} can be dealt from what is left of this shoe.")
+        raise DuelError(
+            f"No hand of {total} can be dealt from what is left of this shoe.", field="cards"
+        )
     # A pair that should be split is not played by its total, unless nothing else makes that total.
     own, may = best_of(gains), np.isfinite(gains)
     unsplit = reached * (own != SPLIT)

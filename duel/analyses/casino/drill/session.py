@@ -12,25 +12,25 @@ from duel.analyses.casino.drill.plays import ChartSubject, IndexSubject
 from duel.analyses.casino.drill.questions import Question, Subject
 from duel.analyses.casino.index_sets import IndexSet, IndicesLike, parse_indices, with_counts
 from duel.analyses.casino.options import (
-    HI_LO,
     STANDARD,
     USUAL_PENETRATION,
     Bet,
-    BetRamp,
     CountingSystem,
     HandsPerHour,
     IndicesToPlay,
     Penetration,
     TableRules,
+    TrueCountRamp,
 )
 from duel.analyses.casino.sweep import Sweep, swept
 from duel.basics.options import Option, checked, one_of
 from duel.basics.status import Progress
-from duel.casino.counting import Ramp, SystemLike, countable, parse_ramp, parse_system
+from duel.casino.counting import HI_LO, Ramp, System, countable, parse_ramp
 from duel.casino.rules import Rules
 from duel.casino.running import RunningScale
 from duel.casino.table import exact_rules, table_of
 from duel.errors import DuelError, quoted
+from duel.messages import setting
 from duel.runs.settings import Seed, seed_or_fresh
 
 TOPICS = ("strategy", "count", "indices")
@@ -98,7 +98,7 @@ class Drill:
         seed: Seed = None,
         system: CountingSystem = HI_LO,
         indices: IndicesToPlay = None,
-        ramp: BetRamp = None,
+        ramp: TrueCountRamp = None,
         penetration: Penetration = USUAL_PENETRATION,
         bet: Bet = 10,
         hands_per_hour: HandsPerHour = 100,
@@ -108,14 +108,25 @@ class Drill:
         self.rules, self.seed, self.system = rules, seed_or_fresh(seed), system
         self.bet, self.hands_per_hour = bet, hands_per_hour
         if indices is not None and self.topic != "indices":
-            raise DuelError(f"The {self.topic} drill has no indices. Drill indices instead.")
+            raise DuelError(
+                f"The {self.topic} drill has no indices.",
+                field="indices",
+                hint=[
+                    "Leave out " + setting("indices") + ".",
+                    "To practise them, choose the indices drill.",
+                ],
+            )
         if self.topic == "strategy":
             if ramp is not None:
-                raise DuelError("Basic strategy is drilled with flat bets, so it takes no ramp.")
+                raise DuelError(
+                    "Basic strategy is drilled with flat bets.",
+                    field="ramp",
+                    hint="Leave out " + setting("ramp") + ".",
+                )
             self.rules, notes = exact_rules(self.rules)
             self.subject = _chart_subject(self.rules, notes)
         else:
-            bets = _usual_ramp(system) if ramp is None else parse_ramp(ramp)
+            bets = ramp or _usual_ramp(system)
             wanted = _wanted(indices, countable(self.rules)) if self.topic == "indices" else None
             sweep = swept(self.rules, system, penetration, progress)
             self.subject = _counting_subject(sweep, wanted, bets)
@@ -146,7 +157,7 @@ class Drill:
     def answer(self, typed: str) -> Marked:
         question, decision = self.question, self.question.decision
         if (given := question.read(typed)) is None:
-            raise DuelError(f"{quoted(typed)} is no answer to this question.")
+            raise DuelError(f"{quoted(typed)} is not an answer to this question.")
         marked = Marked(
             decision=decision,
             cards=question.cards,
@@ -200,9 +211,9 @@ def _missed(answers: list[Marked]) -> MissedDecision:
     )
 
 
-def _usual_ramp(system: SystemLike) -> Ramp:
+def _usual_ramp(system: System) -> Ramp:
     """Return the usual ramp, with its counts stretched for a system whose tags are larger."""
-    stretch = math.sqrt(parse_system(system).variance() / parse_system("hi-lo").variance())
+    stretch = math.sqrt(system.variance() / HI_LO.variance())
     usual, step = parse_ramp(USUAL_RAMP), max(0.25, round(4 * stretch) / 4)
     return Ramp(tuple(step * count for count in usual.counts), usual.bets)
 
@@ -212,7 +223,7 @@ def _wanted(indices: IndicesLike | None, rules: Rules) -> IndexSet:
     if indices is None:
         indices = 18 if rules.exposed else usual
     if (wanted := parse_indices(indices, rules)).most == 0:
-        raise DuelError("A drill of indices needs one at least.")
+        raise DuelError("A drill of indices needs at least one index.", field="indices")
     return wanted
 
 
@@ -226,7 +237,7 @@ def _counting_subject(sweep: Sweep, wanted: IndexSet | None, ramp: Ramp) -> Subj
     if wanted is None:
         return CountSubject(sweep, ramp)
     rules, system, depth = sweep.rules, sweep.system, sweep.penetration
-    indices, notes = with_counts(wanted, rules, system.name, depth, ramp)
+    indices, notes = with_counts(wanted, rules, system, depth, ramp)
     by_running = system.goes_by_running_count and not wanted.from_file
     scale = RunningScale.of(system, rules, depth) if by_running else None
     return IndexSubject(sweep, indices, ramp, scale, notes)
