@@ -20,6 +20,7 @@ from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEATS, Seat, other_seat, seat_named
 from duel.game.seen import NOTHING, SEEN_FORMS, Seen, parse_seen
 from duel.game.state import Observation
+from duel.messages import setting
 from duel.strategies.script import opening_of
 
 _kept_game = lru_cache(maxsize=2)(Game)
@@ -70,13 +71,20 @@ def advise(
     if rules.in_turns and rules.players == 2:
         if seen:
             raise DuelError(
-                "In a game of turns, give their face-up cards with --theirs, not --seen."
+                setting("seen") + " is not for a game of turns.",
+                field="seen",
+                hint="Give their face-up cards with " + setting("theirs") + ".",
             )
         return _advise_in_turns(rules, against, *_position(rules, seat, held, face_up, moves))
     if (face_up or moves) and not rules.in_turns:
         raise DuelError(
-            "--theirs and --moves are for games with face-up cards or alternate turns. Under these "
-            "rules all hands are hidden: add --face-down 1, or leave them out."
+            setting("theirs")
+            + " and "
+            + setting("moves")
+            + " are for games with face-up cards or alternate turns. Under these rules all "
+            "hands are hidden.",
+            field="theirs" if face_up else "moves",
+            hint=["Leave them out.", "Or set " + setting("face_down", 1) + "."],
         )
     mine, sight = seat_and_sight(seat, seen, rules)
     if rules.players > 2:
@@ -99,7 +107,8 @@ def _position(
     if isinstance(held, Total):
         raise DuelError(
             "In a game of turns the cards matter, not just their total. Give them in the order "
-            'dealt, such as "3 7".'
+            'dealt, such as "3 7".',
+            field="cards",
         )
     stands = None if moves is None else parse_moves(str(moves))
     errors = []
@@ -125,18 +134,30 @@ def _advise_in_turns(
 
 def seat_and_sight(seat: str | int | None, seen: str | None, rules: Rules) -> tuple[Seat, Seen]:
     if not isinstance(seen, str | None):
-        raise DuelError(f"seen must be text, such as {SEEN_FORMS}; not {quoted(seen)}.")
+        raise DuelError(
+            setting("seen") + f" must be text, such as {SEEN_FORMS}; not {quoted(seen)}.",
+            field="seen",
+        )
     sight = parse_seen(seen or "", rules)
     usual = "first" if sight == NOTHING else "second"
     mine = seat_named(usual if seat is None or seat == "" else seat, rules.players)
     if mine == FIRST and sight != NOTHING:
-        raise DuelError("The first seat sees nothing. Leave out what was seen, or sit second.")
+        raise DuelError(
+            "The first seat sees nothing.",
+            field="seen",
+            hint=[
+                "Leave out " + setting("seen") + ".",
+                "Or set " + setting("seat", "second") + ".",
+            ],
+        )
     return mine, sight
 
 
 def _checked_hand(cards: object, rules: Rules) -> Cards | Total:
     if isinstance(cards, bool) or not isinstance(cards, Iterable | Real):
-        raise DuelError(f'Give cards or a total, such as "10 6" or 16; not {quoted(cards)}.')
+        raise DuelError(
+            f'Give cards or a total, such as "10 6" or 16; not {quoted(cards)}.', field="cards"
+        )
     text = cards_text(cards)
     if total := parse_total(text, rules.cards, rules.target):
         return total
@@ -144,11 +165,15 @@ def _checked_hand(cards: object, rules: Rules) -> Cards | Total:
     if sum(held) > rules.target:
         name = quoted(card_names(held, rules.soft_cards))
         hard = points_of(sum(held))
-        raise DuelError(f"{name} is bust: {hard} is past {rules.target}. There is no choice left.")
+        raise DuelError(
+            f"{name} is bust: {hard} is past {rules.target}. There is no choice left.",
+            field="cards",
+        )
     if len(held) < rules.start_cards:
         raise too_few_cards(held, rules.start_cards)
     if len(held) > rules.most_cards:
         raise DuelError(
-            f"These rules end a hand at {rules.most_cards} cards, and that is {len(held)}."
+            f"These rules end a hand at {rules.most_cards} cards, and that is {len(held)}.",
+            field="cards",
         )
     return held

@@ -9,6 +9,7 @@ from duel.basics.arrays import Floats
 from duel.basics.notebook import Shown
 from duel.errors import DuelError
 from duel.game.rules import Rules, check_two_players
+from duel.messages import setting
 
 MAX_EVOLVING = 200
 _MOST_STEPS = 1_500
@@ -27,9 +28,13 @@ class Evolution(Shown):
 
 
 def check_population(size: int, has_opponents: bool, rules: Rules) -> None:
-    check_two_players(rules, "A population (--evolve)")
+    check_two_players(rules, "A population (" + setting("evolve") + ")")
     if has_opponents:
-        raise DuelError("In a population the strategies play each other, so leave out --against.")
+        raise DuelError(
+            "In a population the strategies play each other.",
+            field="against",
+            hint="Leave out " + setting("against") + ".",
+        )
     if not 2 <= size <= MAX_EVOLVING:
         raise DuelError(f"A population needs from 2 to {MAX_EVOLVING} strategies, not {size}.")
 

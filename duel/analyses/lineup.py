@@ -17,6 +17,7 @@ from duel.game.cards import spans
 from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat, other_seat
+from duel.messages import command, note
 from duel.strategies.names import FORMS, limit_strategy, parse_name
 from duel.strategies.policy import Strategy
 from duel.strategies.totals import Limit
@@ -130,7 +131,7 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
 
         return [Strategy.of(os.fspath(item), read_chart(item, rules, seat))]
     hint = near_miss(str(item), ["optimal", "random"]) or f"Strategies look like {FORMS}."
-    raise DuelError(f"Unknown strategy {quoted(item)}. {hint}")
+    raise DuelError(f"Unknown strategy {quoted(item)}.", hint=hint)
 
 
 def _names_a_file(name: str) -> bool:
@@ -312,13 +313,14 @@ def unused_sight(rules: Rules, second_players: list[Strategy]) -> tuple[str, ...
     uses = any(policy.uses_seen for strategy in second_players for _, policy in strategy.parts)
     if uses or not rules.second_sees:
         return ()
+    hint = "For its full use, run: " + command("equilibrium", over="all")
     if rules.players > 2:
         from duel.many.scope import why_not_solved
 
-        note = "These strategies make little use of what later seats see."
-        how = "" if why_not_solved(rules) else " For its full use, run: duel equilibrium --over all"
-        return (note + how,)
-    return (
-        "In the second seat these strategies only stand early on a certain win, so most of what "
-        "is seen goes unused. For its full use, run: duel equilibrium --over all",
+        text = "These strategies make little use of what later seats see."
+        return (text if why_not_solved(rules) else note(text, hint),)
+    text = (
+        "In the second seat these strategies only stand early on a certain win, so "
+        "most of what is seen goes unused."
     )
+    return (note(text, hint),)

@@ -81,7 +81,7 @@ def _solution_or_refusal(rules: Rules, exact: bool) -> Optimal | str:
     try:
         solution = equilibrium_over_all(table_for(rules, exact=exact))
     except DuelError as error:
-        return str(error)
+        return error.message
     for seat, play in reversed(list(enumerate(solution.plays))):  # seats alike share a policy
         ((_, policy),) = play.strategy.parts
         policy.optimal_for = (rules, seat)

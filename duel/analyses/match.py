@@ -5,6 +5,7 @@ import numpy as np
 from duel.basics.arrays import Array, Grid
 from duel.basics.options import refusal
 from duel.game.rules import Rules, check_two_players
+from duel.messages import setting
 
 MAX_FIRST_TO = 10_000
 MAX_IN_FRACTIONS = 100  # each further hand makes them longer
@@ -12,7 +13,7 @@ _ROUNDING = 1e-14
 
 
 def check_match(first_to: int, rules: Rules, fractions: bool) -> None:
-    check_two_players(rules, "A match (--first-to)")
+    check_two_players(rules, "A match (" + setting("first_to") + ")")
     if fractions and first_to > MAX_IN_FRACTIONS:
         raise refusal("first_to", f"from 1 to {MAX_IN_FRACTIONS} with fractions", first_to)
 

@@ -15,6 +15,7 @@ from duel.errors import DuelError
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST
+from duel.messages import command
 from duel.runs.settings import Seed
 from duel.strategies.policy import Strategy
 
@@ -59,7 +60,8 @@ def check_zero_sum(rules: Rules, form: str) -> None:
     if rules.players > 2:
         raise DuelError(
             f"{form} holds a game of two players, and this table has {rules.players}: its "
-            "equilibrium would be wrong. Use duel equilibrium, or save the edges as .csv."
+            "equilibrium would be wrong.",
+            hint=["Save the edges as .csv.", "For the equilibrium, run: " + command("equilibrium")],
         )
 
 
@@ -118,7 +120,7 @@ def tabulate(
     if dealt is None:
         return table
     stderr = Grid(table.rows, table.columns, dealt.stderr)
-    notes = (dealt.note, *notes)
+    notes = (dealt.note(), *notes)
     return replace(table, stderr=stderr, hands=dealt.hands, seed=dealt.seed, notes=notes)
 
 

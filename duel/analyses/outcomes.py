@@ -17,6 +17,7 @@ from duel.basics.options import Option, checked
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, SECOND, Seat, other_seat, seat_named
+from duel.messages import command, setting
 from duel.strategies.policy import Strategy
 
 
@@ -69,8 +70,8 @@ def outcomes(
         by_score, opponent, notes = _at_table(rules, mine, player, against)
     if rules.bust_ends and not rules.in_turns and mine == rules.players - 1:
         notes += (
-            "These are the totals of a hand that is played out. With bust_ends, this seat need not "
-            "draw at all when everyone before it has bust.",
+            "These are the totals of a hand that is played out. A bust loses at once, so this seat "
+            "need not draw at all when everyone before it has bust.",
         )
     totals = {str(rules.points(at)): p for at, p in enumerate(by_score.tolist()) if p > 0}
     opponents = limits(rules.limits)
@@ -79,7 +80,7 @@ def outcomes(
     if dealt:
         win = replace(win, stderr=(win.value * (1 - win.value) / dealt.hands) ** 0.5)
         edge = replace(edge, stderr=float(dealt.stderr[0, cells.edge[0].argmin()]))
-        notes += (dealt.note.replace("These figures", "The least chance and edge", 1),)
+        notes += (dealt.note("The least chance and edge"),)
     return Outcomes(
         rules=rules,
         strategy=player.name,
@@ -102,7 +103,9 @@ def _between_two(
         if is_optimal(against) and engine.best_play() is None:
             raise DuelError(
                 f"Where {player.name} ends depends on the opponent under these rules, and this "
-                "game is too large to solve for optimal. Name a limit with --against."
+                "game is too large to solve for optimal.",
+                field="against",
+                hint="Name a limit with " + setting("against") + ".",
             )
         opponent = resolve_one(against, rules, other_seat(seat))
     return engine.final_totals(seat, player, opponent), opponent
@@ -117,8 +120,9 @@ def _at_table(
         return pair.final_totals(like, player, None), None, ()
     if (rival := rival_for(against, rules, seat)).rules is None:
         raise DuelError(
-            f"Where {player.name} ends depends on the others under these rules, and that is not "
-            f"worked out for {rules.players} players. For its edge, run: duel seats"
+            f"Where {player.name} ends depends on the others under these rules, and that "
+            f"is not worked out for {rules.players} players.",
+            hint="For its edge, run: " + command("seats", "STRATEGY..."),
         )
     from duel.analyses.engines.many import ManyEngine
     from duel.many.replies import standard_error

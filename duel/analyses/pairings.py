@@ -20,6 +20,7 @@ from duel.exact.payoffs import Payoffs, payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat
 from duel.game.seen import Seen
+from duel.messages import setting
 from duel.strategies.policy import Holdings, Policy, Strategy, detail_needed
 from duel.strategies.seated import in_seat
 from duel.strategies.totals import Limit
@@ -172,6 +173,7 @@ def _check_fractions(rules: Rules, strategies: Sequence[Strategy]) -> None:
                 else "its chances of standing are irrational or rounded"
             )
             raise DuelError(
-                f"{strategy.name} has no exact fractions: {why}. Leave it out, or do not ask for "
-                "fractions."
+                f"{strategy.name} has no exact fractions: {why}.",
+                field="fractions",
+                hint=["Leave it out.", "Or leave out " + setting("fractions") + "."],
             )

@@ -29,15 +29,16 @@ from duel.basics.options import Option, Parser, checked, refusal, share, switch
 from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, SEATS, Seat, other_seat, seat_named
+from duel.messages import command, note
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
 MAX_WEIGHT = 1e100
 _MOST_LISTED, _BEST_LISTED = 200, 15  # each strategy that is listed needs a best reply
 _ALL_OTHERS = "In each hand, all the other seats play one and the same strategy of the field."
-_UNSOLVED = (
-    "it is measured from best play, and this game is too large to solve. For what a best reply "
-    "wins against a strategy, run: duel respond STRATEGY"
+_UNSOLVED = note(
+    "it is measured from best play, and this game is too large to solve.",
+    "For what a best reply wins against a strategy, run: " + command("respond", "STRATEGY"),
 )
 
 
@@ -135,10 +136,10 @@ def rank(
     if at_table:
         found, said = _at_table(strategies or given, rules)
         exploitabilities = dict(enumerate(found or ()))
-        notes += (_ALL_OTHERS, *([dealt.note] if dealt else []), said)
+        notes += (_ALL_OTHERS, *([dealt.note()] if dealt else []), said)
     elif best is None:
         exploitabilities = {}
-        notes += (f"There is no exploitability: {_UNSOLVED}",)
+        notes += ("There is no exploitability: " + _UNSOLVED,)
     else:
         exploitabilities = {at: exploited(at) for at in listed}
         if best.doubt:
@@ -199,11 +200,13 @@ def _shares(field: Strategies, weights: Mapping[str, float], rules: Rules, seat:
     for given, weight in weights.items():
         for name in [given] if given in by_name else names_of(given, rules, seat):
             if name not in by_name:
-                raise DuelError(f"{quoted(name)} has a weight, but it is not in the field.")
+                raise DuelError(
+                    f"{quoted(name)} has a weight, but it is not in the field.", field="weights"
+                )
             by_name[name] = float(weight)
     shares: Floats = np.array(list(by_name.values()))
     if not shares.any():
-        raise DuelError("The weights of the field are all 0.")
+        raise DuelError("The weights of the field are all 0.", field="weights")
     return shares / float(shares.sum())
 
 
@@ -226,7 +229,7 @@ def exploitability(
     player = resolve_one(strategy, rules, mine)
     best = _best_play(rules)
     if best is None:
-        raise DuelError(f"Cannot give the exploitability of {player.name}: {_UNSOLVED}")
+        raise DuelError(f"Cannot give the exploitability of {player.name}: " + _UNSOLVED)
     return _exploitability(rules, player, mine, best)
 
 
@@ -235,7 +238,7 @@ def _at_table(given: Strategies, rules: Rules) -> tuple[list[float] | None, str]
     from duel.many.scope import why_not_solved
 
     if reason := why_not_solved(rules):
-        return None, f"There is no exploitability. {reason}"
+        return None, "There is no exploitability. " + reason
     # When all play alike their edges sum to 0, so the mean gain is the mean of the best edges.
     engine, seats = engine_for(rules), range(1 if rules.symmetric else rules.players)
     best = [[engine.best_edge(s, each) for each in in_other_seats(given, rules, s)] for s in seats]

@@ -30,6 +30,7 @@ from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, Seat, other_seat
 from duel.game.seen import Seen
+from duel.messages import command, joined, note
 from duel.runs.settings import DEFAULT_COUNT, Jobs, Seed, how_many, seed_or_fresh
 from duel.solver.charting import Playbook
 from duel.solver.double_oracle import Solved
@@ -108,7 +109,7 @@ def report(
         try:
             return compute()
         except DuelError as error:
-            gaps.append(f"There is no {name}. {error}")
+            gaps.append(f"There is no {name}. " + error.message)
             return None
 
     field = None if opponents else given
@@ -130,8 +131,10 @@ def report(
     if rules.players > 2 and (opponents or given):
         columns = in_other_seats(opponents or given, rules, FIRST)
     gaps += [
-        f"The table shows {MOST_STRATEGIES} of its {len(side):,} {name}. For all of them, name the "
-        "same strategies and run: duel matrix"
+        note(
+            f"The table shows {MOST_STRATEGIES} of its {len(side):,} {name}.",
+            "For all of them, name the same strategies and run: " + command("matrix"),
+        )
         for name, side in (("rows", rows), ("columns", columns))
         if len(side) > MOST_STRATEGIES
     ]
@@ -194,7 +197,7 @@ def _solved_at_table(rules: Rules, gaps: list[str]) -> tuple[ManyEquilibrium | N
     if rival.notes:
         table = valuing_table(rules)
         notes = [*rival.notes, *([simulation_note(table)] if table.deals else [])]
-        gaps.append(" ".join(["There is no optimal chart. About the adviser:", *notes]))
+        gaps.append(joined(["There is no optimal chart. About the adviser:", *notes]))
         return None, range(rules.players)
     return over_all_at_table(rules, fractions=False), range(rules.players)
 
@@ -204,8 +207,8 @@ def _solved_in_turns(rules: Rules) -> "TurnEquilibrium":
 
     if not rules.stand_is_final and len(turn_game(rules).hands) > MOST_HANDS_WITH_PASSES:
         raise DuelError(
-            "With passes, a game of this size takes too long to solve for a page. To solve it, "
-            "run: duel equilibrium --over all"
+            "With passes, a game of this size takes too long to solve for a page.",
+            hint="To solve it, run: " + command("equilibrium", over="all"),
         )
     found = cast("TurnEquilibrium", equilibrium(rules=rules, over="all"))
     if found.interrupted:
@@ -219,10 +222,11 @@ def _as_solved(found: Equilibrium) -> Solved:
 
 
 def _no_adviser(against_optimal: bool) -> str:
-    opponent = "" if against_optimal else " --against LIMIT"
-    return (
-        "There is no adviser: in a game of turns the best move depends on every move so far, which "
-        f"is too much for a page. For one position, run: duel advise CARDS --theirs CARDS{opponent}"
+    against = {} if against_optimal else {"against": "LIMIT"}
+    return note(
+        "There is no adviser: in a game of turns the best move depends on every move "
+        "so far, which is too much for a page.",
+        "For one position, run: " + command("advise", "CARDS", theirs="CARDS", **against),
     )
 
 
@@ -258,8 +262,10 @@ def advice_table(rules: Rules, seat: Seat) -> AdviceTable:
         bust=figures.bust * chooses,
         errors=errors,
         left_out=covered
-        and f"To keep the page small, the adviser{whose} covers {covered}. For the others, run: "
-        "duel advise CARDS",
+        and note(
+            f"To keep the page small, the adviser{whose} covers {covered}.",
+            "For the others, run: " + command("advise", "CARDS"),
+        ),
     )
 
 
@@ -279,7 +285,10 @@ def _within(hands: Hands, most: int) -> tuple[Array, str]:
     cut = points_of(np.sort(rank)[most])
     kept = live[rank < cut]
     if not len(kept):
-        raise DuelError(f"Even the shortest hands are over {most:,}. Run: duel advise CARDS")
+        raise DuelError(
+            f"Even the shortest hands are over {most:,}.",
+            hint="For one hand, run: " + command("advise", "CARDS"),
+        )
     lowest = points_of(hands.rules.step - cut)
     which = f"hands of up to {cut - 1} cards" if by_cards else f"totals of {lowest:,} or more"
     return kept, f"only {which} ({len(kept):,} of {len(live):,} hands)"

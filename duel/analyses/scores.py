@@ -12,6 +12,7 @@ from duel.errors import DuelError
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, Seat
+from duel.messages import setting
 from duel.runs.settings import RunSettings
 from duel.strategies.policy import Strategy
 from duel.strategies.seated import BySeat, in_seat
@@ -29,13 +30,12 @@ class Dealt(NamedTuple):
     seed: int
     reason: str
 
-    @property
-    def note(self) -> str:
-        error = f"The standard error of an edge is at most {self.stderr.max():.2%}."
+    def note(self, figures: str = "These figures") -> str:
+        spread = f"The standard error of an edge is at most {self.stderr.max():.2%}."
         return (
-            f"These figures are dealt, not exact: {self.hands:,} hands each, with seed "
-            f"{self.seed}. {error if self.stderr.any() else 'Seats that are alike are even.'} "
-            f"{self.reason}"
+            f"{figures} are simulated, not exact: {self.hands:,} hands each, with seed "
+            f"{self.seed}. "
+            f"{spread if self.stderr.any() else 'Seats that are alike are even.'} " + self.reason
         )
 
 
@@ -146,7 +146,11 @@ def rows_and_columns(
 def _why_dealt(rules: Rules, strategies: Sequence[Strategy], fractions: bool) -> str | None:
     reason = why_dealt(rules, strategies, fractions)
     if reason and fractions:
-        raise DuelError(f"{reason} Without fractions, these strategies can still be scored.")
+        raise DuelError(
+            reason,
+            field="fractions",
+            hint="Without " + setting("fractions") + ", these strategies can still be scored.",
+        )
     return reason
 
 

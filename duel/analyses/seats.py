@@ -79,4 +79,4 @@ def seats(
     if dealt is None:
         return result
     stderr = tuple(dealt.stderr.tolist())
-    return replace(result, stderr=stderr, hands=dealt.hands, seed=dealt.seed, notes=(dealt.note,))
+    return replace(result, stderr=stderr, hands=dealt.hands, seed=dealt.seed, notes=(dealt.note(),))

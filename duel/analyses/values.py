@@ -24,6 +24,7 @@ from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, Seat, other_seat
 from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen
+from duel.messages import command, setting
 
 if TYPE_CHECKING:
     from duel.analyses.advisers.many import ManyAdviser
@@ -94,9 +95,16 @@ def values(
     """
     if rules.in_turns and rules.players == 2:
         raise DuelError(
-            "There is no table of values for a game with face-up cards or alternate turns: what a "
-            "hand is worth depends on every move so far. For one position, run duel advise CARDS "
-            "--theirs CARDS; for a rule by totals, duel equilibrium --over all or duel respond."
+            "There is no table of values for a game with face-up cards or alternate "
+            "turns: what a hand is worth depends on every move so far.",
+            hint=[
+                "For a rule by totals, run "
+                + command("equilibrium", over="all")
+                + " or "
+                + command("respond", "STRATEGY")
+                + ".",
+                "For one position, run: " + command("advise", "CARDS", theirs="CARDS"),
+            ],
         )
     mine, wanted = seat_and_sight(seat, seen, rules)
     source = _source_at_table if rules.players > 2 else _source_for_two
@@ -188,8 +196,12 @@ def _check_size(hands: int, sights: int) -> None:
         raise DuelError("Under these rules every hand busts on the deal, so none has a value.")
     if hands * sights > MAX_ROWS:
         raise DuelError(
-            f"That is {hands:,} hands by {sights:,} things seen, and the most is {MAX_ROWS:,} "
-            f"rows. Take a part at a time with --seen, such as {SEEN_FORMS}; or lower the target."
+            f"That is {hands:,} hands by {sights:,} things seen, and the most is "
+            f"{MAX_ROWS:,} rows.",
+            hint=[
+                "Take a part at a time with " + setting("seen") + f", such as {SEEN_FORMS}.",
+                "Or lower " + setting("target") + ".",
+            ],
         )
 
 
@@ -202,7 +214,7 @@ def _fitting(every: Sequence[Seen], wanted: Seen) -> list[int]:
         and all(None in pair or pair[0] == pair[1] for pair in zip(sight, wanted, strict=True))
     ]
     if not sights:
-        raise DuelError(f"No finished hand looks like that: {wanted}.")
+        raise DuelError(f"No finished hand looks like that: {wanted}.", field="seen")
     return sights
 
 

@@ -12,6 +12,7 @@ from duel.cli.building import Commands, Plot, Request, Save, write_files
 from duel.cli.commands import PLAYERS, Preset, show_rules
 from duel.errors import DuelError
 from duel.game.cards import ranks
+from duel.messages import setting
 
 COMMANDS = Commands("casino", "duel.casino")
 COUNTERS = "For card counters"
@@ -41,10 +42,20 @@ def chart(
         return
     if request["hit_stand_only"] or request["maximize"] != "edge":
         raise DuelError(
-            "--check compares with the full chart, so leave out --hit-stand-only and --maximize."
+            setting("check")
+            + " compares with the full chart, so leave out "
+            + setting("hit_stand_only")
+            + " and "
+            + setting("maximize")
+            + "."
         )
     if "true_count" in request.given:
-        raise DuelError("--check compares with basic strategy, so leave out --true-count.")
+        raise DuelError(
+            setting("check")
+            + " compares with basic strategy, so leave out "
+            + setting("true_count")
+            + "."
+        )
     found = duel.casino.check_chart(Path(check), rules=request.rules)
     if save or plot:
         write_files(request.answer(), values, save=save, plot=plot)
@@ -69,7 +80,14 @@ def hand(request: Request) -> None:
 
 def _check_counting(request: Request) -> None:
     if "true_count" not in request.given and request.given.keys() & {"system", "penetration"}:
-        raise DuelError("--system and --penetration matter only with --true-count.")
+        raise DuelError(
+            setting("system")
+            + " and "
+            + setting("penetration")
+            + " matter only with "
+            + setting("true_count")
+            + "."
+        )
 
 
 @COMMANDS.add(PLAYERS)
@@ -189,7 +207,9 @@ def simulate(request: Request, plot: Plot = None) -> None:
     Example: duel casino simulate --rounds 1e7 --indices 18 --ramp 1=1,2=2,3=4,4=8
     """
     if plot and request.rules.infinite:
-        raise DuelError("--plot draws the edge at each count, and an infinite deck has no count.")
+        raise DuelError(
+            setting("plot") + " draws the edge at each count, and an infinite deck has no count."
+        )
     request.show_long_run(request.answer(), plot)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 from duel.basics.options import Option, as_given, one_of, output_file, switch, whole
 from duel.cli.building import Commands, Plot, Request, Save, exit_after, write_files
 from duel.errors import DuelError
+from duel.messages import command, joined, setting
 from duel.output import files
 from duel.output.documents import json_text
 from duel.output.streams import remark, write
@@ -55,7 +56,6 @@ def equilibrium(
     Example: duel equilibrium --over all --plot answer.png
     """
     if "matrix" in request.given:
-        others = ["strategies"] * ("strategies" in request.given)
         typed = {
             **request.given,
             **request.rule_flags,
@@ -63,19 +63,34 @@ def equilibrium(
             "save": save,
             "all_exceptions": all_exceptions or None,
         }
-        others += [
-            f"--{name.replace('_', '-')}"
+        others = [
+            setting(name)
             for name, value in typed.items()
-            if value is not None and name not in ("matrix", "fractions", "strategies")
+            if value is not None and name not in ("matrix", "fractions")
         ]
         if others:
-            raise DuelError(f"--matrix gives the whole game, so leave out {', '.join(others)}.")
+            raise DuelError(
+                setting("matrix")
+                + " gives the whole game, so leave out "
+                + joined(others, ", ")
+                + "."
+            )
         request.show(request.answer(), plot=plot)
         return
     if save and request["over"] != "all":
-        raise DuelError("--save writes the chart of the whole solution, so it needs --over all.")
+        raise DuelError(
+            setting("save")
+            + " writes the chart of the whole solution, so it needs "
+            + setting("over", "all")
+            + "."
+        )
     if all_exceptions and request["over"] != "all":
-        raise DuelError("--all-exceptions is for the whole solution, so it needs --over all.")
+        raise DuelError(
+            setting("all_exceptions")
+            + " is for the whole solution, so it needs "
+            + setting("over", "all")
+            + "."
+        )
     details = _exceptions_wanted(all_exceptions, request)
     result = request.answer()
     if not getattr(result, "interrupted", False):
@@ -149,8 +164,11 @@ def seats(request: Request) -> None:
     result = request.answer()
     if "players" in request.rule_flags and result.rules.players != request.rules.players:
         raise DuelError(
-            f"--players is {request.rules.players}, but {result.rules.players} strategies are "
-            "named. Name one for each seat; --players is not needed."
+            setting("players")
+            + f" is {request.rules.players}, but {result.rules.players} strategies are "
+            "named.",
+            field="players",
+            hint="Name one for each seat; " + setting("players") + " is not needed.",
         )
     request.show(result)
 
@@ -235,14 +253,32 @@ def matrix(
     """
     as_nfg = out is not None and out.suffix.lower() == ".nfg"
     if decimals and not as_nfg:
-        raise DuelError("--decimals is for an .nfg file, so it needs --out FILE.nfg.")
+        raise DuelError(
+            setting("decimals")
+            + " is for an .nfg file, so it needs "
+            + setting("out", "FILE.nfg")
+            + "."
+        )
     if as_nfg and show != "edge":
-        raise DuelError(f"An .nfg file holds the edges, so it cannot go with --show {show}.")
+        raise DuelError(
+            "An .nfg file holds the edges, so it cannot go with " + setting("show", show) + "."
+        )
     if request["first_to"]:
         if show != "edge":
-            raise DuelError(f"--first-to shows a match's chances, so leave out --show {show}.")
+            raise DuelError(
+                setting("first_to")
+                + " shows a match's chances, so leave out "
+                + setting("show", show)
+                + "."
+            )
         if out and out.suffix.lower() not in (".csv", ".json"):
-            raise DuelError("With --first-to, --out takes a .csv or a .json file.")
+            raise DuelError(
+                "With "
+                + setting("first_to")
+                + ", "
+                + setting("out")
+                + " takes a .csv or a .json file."
+            )
         match = request.answer()
         if out:
             files.save(match, out, "match")
@@ -280,7 +316,12 @@ def rank(request: Request, plot: Plot = None) -> None:
     Example: duel rank 15..18 17/19 --weight 15=3
     """
     if plot and not request["evolve"]:
-        raise DuelError("--plot draws how a population changes, so it needs --evolve.")
+        raise DuelError(
+            setting("plot")
+            + " draws how a population changes, so it needs "
+            + setting("evolve")
+            + "."
+        )
     request.show(request.answer(), plot=plot)
 
 
@@ -334,8 +375,12 @@ def _exceptions_wanted(all_exceptions: bool, request: Request) -> tuple[bool, ..
     """The flag --all-exceptions as a view's details. The views of a game of turns take none."""
     if all_exceptions and request.rules.in_turns:
         raise DuelError(
-            "In a game of turns, play departs from the simple rule in too many positions to list. "
-            "Leave out --all-exceptions, and ask duel advise about a position."
+            "In a game of turns, play departs from the simple rule in too many positions to list.",
+            field="all_exceptions",
+            hint=[
+                "Leave out " + setting("all_exceptions") + ".",
+                "For one position, run: " + command("advise", "CARDS", theirs="CARDS"),
+            ],
         )
     return () if request.rules.in_turns else (all_exceptions,)
 
@@ -343,7 +388,7 @@ def _exceptions_wanted(all_exceptions: bool, request: Request) -> tuple[bool, ..
 def show_rules(request: Request, name: str | None) -> None:
     """Print rules as a file with every key, or list the presets."""
     if name and request.source:
-        raise DuelError("Name the rules once: as the argument, or with --rules.")
+        raise DuelError("Name the rules once: as the argument, or with " + setting("rules") + ".")
     request, game = replace(request, source=name or request.source), request.commands.game
     if request.source is None and not request.rule_flags:
         if request.as_json:

@@ -12,6 +12,7 @@ from duel.basics.options import whole
 from duel.cli.building import Request
 from duel.errors import DuelError
 from duel.game.seats import ORDINALS, seat_named
+from duel.messages import setting
 from duel.output.streams import write
 from duel.output.words.common import printable
 
@@ -78,7 +79,11 @@ def play_hands(request: Request, hands: str | None, log: Path | None, name: str)
     log_file = LogFile(log, name, rules, seat) if log else None
     match = request.answer()
     if wanted is None and not match.offers_choices:
-        raise DuelError("These rules never give you a choice. Say how many hands with --hands.")
+        raise DuelError(
+            "These rules never give you a choice.",
+            field="hands",
+            hint="Say how many hands with " + setting("hands") + ".",
+        )
     played: list[FinishedHand] = []
     try:
         with until_quit(request.as_json):

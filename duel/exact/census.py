@@ -4,6 +4,7 @@ See "Hands are multisets" in docs/background/mathematics.md.
 """
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 from duel.basics.arrays import Floats
 from duel.errors import DuelError, TooLargeError
 from duel.game.rules import Rules
+from duel.messages import setting
 
 MAX_HANDS = 500_000
 MAX_STEPS = 20_000_000  # hands × card values
@@ -20,7 +22,13 @@ MAX_TABLE = 40_000_000  # hands × sights, or hands × strategies
 MAX_FRACTION_WORK = 2 * 10**11  # pairings × hands × the cost of one product of long integers
 _SMALL_STEPS, _SMALL_SUB_HANDS = 500_000, 2_000_000  # some tens of megabytes each
 
-_SMALLER_GAME = 'Lower the target, use fewer card values, set max_cards, or try decks = "inf".'
+# Hints for a game that is too large.
+LOWER_TARGET = "Lower " + setting("target") + "."
+CAP_CARDS = "Or set " + setting("max_cards") + "."
+FEWER_VALUES = "Or give " + setting("cards") + " fewer values."
+PUT_CARDS_BACK = "Or try " + setting("decks", "inf") + "."
+SHOW_LESS = (LOWER_TARGET, "Or show less with " + setting("second_sees") + ".")
+SMALLER_GAME = (LOWER_TARGET, FEWER_VALUES, CAP_CARDS, PUT_CARDS_BACK)
 
 
 class Census(NamedTuple):
@@ -91,17 +99,17 @@ def is_small(rules: Rules, with_busts: bool) -> bool:
     return few_sub_hands and hands * len(rules.cards) <= _SMALL_STEPS
 
 
-def too_large(what: str, limit: int, advice: str = _SMALLER_GAME) -> DuelError:
+def too_large(what: str, limit: int, hints: Sequence[str] = SMALLER_GAME) -> DuelError:
     """Return the error for a game that has more than `limit` of something."""
-    return TooLargeError(f"This game is too large: it has over {limit:,} {what}. {advice}")
+    return TooLargeError(f"This game is too large: it has over {limit:,} {what}.", hint=hints)
 
 
 def check_multisets(rules: Rules, with_busts: bool) -> None:
     """Refuse a game with too many hands, or with too many sub-hands for a shared deck."""
     census = count_multisets(rules, with_busts)
     if census.hands > most_hands(rules):
-        advice = "Use strategies that look only at totals." if rules.infinite else _SMALLER_GAME
-        raise too_large("different hands", most_hands(rules), advice)
+        hints = ["Use strategies that look only at totals."] if rules.infinite else SMALLER_GAME
+        raise too_large("different hands", most_hands(rules), hints)
     if rules.shared and census.sub_hands > MAX_SUB_HANDS:
         raise too_large("ways to take part of a hand", MAX_SUB_HANDS)
 
@@ -112,12 +120,14 @@ def check_fractions(rules: Rules, hands: int, draws: int, pairings: int) -> None
     most = max(1, int(MAX_FRACTION_WORK / (hands * (100 + words**2))))
     if pairings > most:
         raise DuelError(
-            f"This table is too large for fractions: it has {pairings:,} pairings, and the most "
-            f"under these rules is {most:,}. Name fewer strategies, or do not ask for fractions."
+            f"This table is too large for fractions: it has {pairings:,} pairings, and the "
+            f"most under these rules is {most:,}.",
+            field="fractions",
+            hint=["Name fewer strategies.", "Or leave out " + setting("fractions") + "."],
         )
 
 
-def check_table(hands: int, others: int, what: str, advice: str) -> None:
+def check_table(hands: int, others: int, what: str, hints: Sequence[str]) -> None:
     """Refuse an array of hands by `others` that would take too much memory."""
     if hands * others > MAX_TABLE:
-        raise too_large(f"pairs of a hand and {what} ({hands:,} × {others:,})", MAX_TABLE, advice)
+        raise too_large(f"pairs of a hand and {what} ({hands:,} × {others:,})", MAX_TABLE, hints)

@@ -7,7 +7,7 @@ import numpy as np
 
 from duel.basics.arrays import Array, Bools, Floats, Ints
 from duel.exact import descent
-from duel.exact.census import check_multisets, check_table, is_small
+from duel.exact.census import SHOW_LESS, check_multisets, check_table, is_small
 from duel.exact.coupling import Coupling, Independent, PairByPair, Side, cancels_badly
 from duel.exact.hands import Hands, build_hands
 from duel.exact.showdown import Showdown
@@ -38,8 +38,7 @@ class Game:
         self.showdown = Showdown(rules, self.hands)
         self.sides = tuple(map(Side, self.hands, self.showdown.outcome))
         self.sights, self.sight_of = list_sights(self.hands[FIRST])
-        advice = "Show less, or lower the target."
-        check_table(len(self.hands[SECOND]), len(self.sights), "a thing seen", advice)
+        check_table(len(self.hands[SECOND]), len(self.sights), "a thing seen", SHOW_LESS)
 
     @cached_property
     def coupling(self) -> Coupling:

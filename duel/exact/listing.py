@@ -5,13 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Array, Bools, Ints
-from duel.exact.census import MAX_TABLE, check_multisets, most_hands, too_large
+from duel.exact.census import (
+    CAP_CARDS,
+    LOWER_TARGET,
+    MAX_TABLE,
+    check_multisets,
+    most_hands,
+    too_large,
+)
 from duel.game.deck import Points
 from duel.game.rules import Rules
+from duel.messages import setting
 
 GONE = -1  # in `child`: no such card is left, or it makes a bust that is not listed
 
-_FEWER_SIZES = "Lower the target, set max_cards, or do not show the number of cards."
+_FEWER_SIZES = (LOWER_TARGET, CAP_CARDS, "Or take count out of " + setting("second_sees") + ".")
 
 
 class Listing(NamedTuple):

@@ -82,7 +82,7 @@ def make_plans(game: Game, strategies: Sequence[Strategy], seat: Seat) -> Plans:
             if len(numbers) > len(stands):
                 stands.append(stand.copy())
         used[:, column] = np.take(plans, way_of)
-        check_table(len(hands), len(stands), "a way to play", "Name fewer strategies.")
+        check_table(len(hands), len(stands), "a way to play", ["Name fewer strategies."])
     stand = np.stack(stands, axis=1)
     gaps = np.isnan(stand) & hands.chooses[:, None]
     flow = hands.forward(np.where(gaps, True, stand) if gaps.any() else stand, game.exact)

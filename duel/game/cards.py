@@ -9,6 +9,7 @@ from typing import Any
 
 from duel.errors import DuelError, quoted
 from duel.game.deck import STANDARD_DECK, Points, as_points
+from duel.messages import setting
 
 Cards = tuple[Points, ...]
 
@@ -58,7 +59,10 @@ def check_suits(text: str, decks: int | str) -> None:
         if copies > decks:
             held = "one deck has only one" if decks == 1 else f"{decks} decks have only {decks}"
             times = "twice" if copies == 2 else f"{copies} times"
-            raise DuelError(f"The {card} is there {times}, and {held}. For more, set --decks.")
+            raise DuelError(
+                f"The {card} is there {times}, and {held}.",
+                hint="For more, set " + setting("decks") + ".",
+            )
 
 
 def _without_words(text: str, for_suit: Callable[[re.Match[str]], str]) -> str:

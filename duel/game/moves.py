@@ -10,6 +10,7 @@ from duel.game.scoring import ending_of, score_of
 from duel.game.seats import SEAT_NAMES, SEATS, Seat, other_seat
 from duel.game.seen import visible
 from duel.game.state import NOBODY, Move, Observation, State
+from duel.messages import note, setting
 
 MOVE_FORMS = '"hit hit stand", or "hhs" for short'
 _MOVE = r"hit|draw|twist|stand|stay|stick|pass|h|s|p"
@@ -19,7 +20,9 @@ def parse_moves(text: str) -> list[bool]:
     """Whether each move was a stand."""
     words = re.sub(r"[\s,;]+", "", text.lower())
     if not re.fullmatch(f"(?:{_MOVE})*", words):
-        raise DuelError(f"Cannot read {quoted(text)} as moves. Write them like {MOVE_FORMS}.")
+        raise DuelError(
+            f"Cannot read {quoted(text)} as moves. Write them like {MOVE_FORMS}.", field="moves"
+        )
     return [word[0] in "sp" for word in re.findall(_MOVE, words)]
 
 
@@ -44,18 +47,23 @@ def observed(
         if len(moves) == len(stands) if stands is not None else mover == seat and size == known:
             break
         if stands is None and mover == other and size[other] < rules.hidden_cards and not theirs:
-            raise DuelError(f"Their draws are face down, so give the moves so far: {MOVE_FORMS}.")
+            raise DuelError(
+                "Their draws are face down.",
+                field="moves",
+                hint="Give the moves so far with " + setting("moves") + f": {MOVE_FORMS}.",
+            )
         stood = size[mover] >= known[mover] if stands is None else stands[len(moves)]
         size[mover] += not stood
         place = size[mover] - rules.hidden_cards - 1
         if not stood and (place >= len(face_up[mover]) or size[seat] > len(mine)):
             raise DuelError(
                 f"Move {len(moves) + 1} is a draw by the {SEAT_NAMES[mover]} seat, and no card is "
-                "given for it."
+                "given for it.",
+                field="moves",
             )
         moves.append(Move(mover, stood, None if stood or place < 0 else face_up[mover][place]))
     if mover != seat or any(size[each] < known[each] for each in SEATS):
-        raise DuelError(_does_not_fit(seat, mover, guessed=stands is None))
+        raise DuelError(_does_not_fit(seat, mover, guessed=stands is None), field="moves")
     seen = visible(rules, *score_of(theirs, rules))
     return Observation(mine, seen, tuple(face_up[each] for each in SEATS), tuple(moves))
 
@@ -69,24 +77,33 @@ def _check_cards(rules: Rules, mine: Cards, theirs: Cards) -> None:
     dealt_face_up = max(rules.start_cards - rules.hidden_cards, 0)
     if len(theirs) < dealt_face_up:
         raise DuelError(
-            f"The other player is dealt {dealt_face_up} face up. Give their face-up cards with "
-            "--theirs."
+            f"The other player is dealt {dealt_face_up} face up.",
+            field="theirs",
+            hint="Give their face-up cards with " + setting("theirs") + ".",
         )
     if theirs and rules.face_down == "all":
-        raise DuelError("All of the other player's cards are face down. Leave out --theirs.")
+        raise DuelError(
+            "All of the other player's cards are face down.",
+            field="theirs",
+            hint="Leave out " + setting("theirs") + ".",
+        )
     if not rules.infinite:
         check_held((*mine, *theirs) if rules.shared else theirs, rules.shoe)
     for size in range(rules.start_cards, len(mine)):
         if ending_of(mine[:size], rules):
             held = card_names(mine[:size], rules.soft_cards)
-            raise DuelError(f"No card can be drawn on {held}. Give your cards in the order dealt.")
+            raise DuelError(
+                f"No card can be drawn on {held}. Give your cards in the order dealt.",
+                field="cards",
+            )
 
 
 def _does_not_fit(seat: Seat, mover: int, guessed: bool) -> str:
     if guessed:
-        return (
-            f"With those cards it cannot be the {SEAT_NAMES[seat]} seat's move. Check the cards "
-            f"and --seat, or give both players' moves so far with --moves: {MOVE_FORMS}."
+        return note(
+            f"With those cards it cannot be the {SEAT_NAMES[seat]} seat's move.",
+            "Check the cards and " + setting("seat") + ".",
+            "Or give both players' moves so far with " + setting("moves") + f": {MOVE_FORMS}.",
         )
     if mover == NOBODY:
         return "Those moves end the hand, so there is no choice left."

@@ -23,6 +23,7 @@ from duel.errors import DuelError, quoted
 from duel.game.cards import card_names, check_held, parse_cards
 from duel.game.deck import STANDARD_DECK, Deck, Points, as_points, can_run_out, points_of
 from duel.game.seats import MAX_PLAYERS
+from duel.messages import setting
 
 _SIGHT_WORDS = {
     "bust": "A bust",
@@ -49,23 +50,51 @@ def _read_deck(name: str, given: object) -> Deck:
     copies: dict[Points, int] = {}
     for key, count in _deck_entries(name, given):
         if isinstance(count, Mapping):  # TOML takes 0.5 without quotes for a table within a table
-            raise DuelError('In cards, put a half in quotes, such as { "0.5" = 12 }.')
+            raise DuelError(
+                "In " + setting("cards") + ', put a half in quotes, such as { "0.5" = 12 }.'
+            )
         ends = key.split("..", 1) if isinstance(key, str) else [key]
-        low, high = (_read_points("A value in cards", end) for end in (ends[0], ends[-1]))
+        low, high = (_card_value(end) for end in (ends[0], ends[-1]))
         if low > high:
-            raise DuelError(f"In cards, the range {quoted(key)} runs backwards.")
+            raise DuelError("In " + setting("cards") + f", the range {quoted(key)} runs backwards.")
         if (high - low) % 1:
-            raise DuelError(f"In cards, the range {quoted(key)} must go up by whole points.")
+            raise DuelError(
+                "In " + setting("cards") + f", the range {quoted(key)} must go up by whole points."
+            )
         values = [low + more for more in range(int(high - low) + 1)]
         if not copies.keys().isdisjoint(values):
-            raise DuelError(f"cards gives one value twice, at {quoted(key)}.")
-        count = whole(0, MAX_DECK_SIZE)(f"The number of copies of {key} in cards", count)
-        copies.update(dict.fromkeys(values, count))
+            raise DuelError(setting("cards") + f" gives one value twice, at {quoted(key)}.")
+        copies.update(dict.fromkeys(values, _copies(key, count)))
         if len(copies) > MAX_VALUES:
-            raise DuelError(f"cards has over {MAX_VALUES:,} values, which is the most.")
+            raise DuelError(
+                setting("cards") + f" has over {MAX_VALUES:,} values, which is the most."
+            )
     if not any(copies.values()):
-        raise DuelError("cards is empty: the deck needs at least one card.")
+        raise DuelError(setting("cards") + " is empty: the deck needs at least one card.")
     return Deck({value: count for value, count in copies.items() if count})
+
+
+def _card_value(given: object) -> Points:
+    try:
+        return _read_points("cards", given)
+    except DuelError:
+        raise DuelError(
+            "A value in "
+            + setting("cards")
+            + f" must be a whole number or a half, from 0.5 to {MAX_TARGET:,}; not "
+            f"{quoted(given)}."
+        ) from None
+
+
+def _copies(key: object, given: object) -> int:
+    try:
+        return int(whole(0, MAX_DECK_SIZE)("cards", given))
+    except DuelError:
+        raise DuelError(
+            f"The number of copies of {key} in "
+            + setting("cards")
+            + f" must be a whole number from 0 to {MAX_DECK_SIZE:,}; not {quoted(given)}."
+        ) from None
 
 
 def _deck_entries(name: str, given: object) -> Iterable[tuple[Any, Any]]:
@@ -268,46 +297,78 @@ class Rules:
         try:
             gone = sorted(parse_cards(self.removed, self.cards))
             if gone and self.infinite:
-                raise DuelError('With decks = "inf" every card is put back, so none can be gone.')
+                raise DuelError(
+                    "With "
+                    + setting("decks", "inf")
+                    + " every card is put back, so none can be gone."
+                )
             check_held(gone, self.full_shoe)
         except DuelError as error:
-            raise DuelError(f"In removed: {error}") from None
+            raise DuelError(
+                "In " + setting("removed") + ": " + error.message, field="removed"
+            ) from None
         return card_names(gone, self.soft_cards)
 
     def _check_turns(self) -> None:
         if self.in_turns and self.second_sees:
+            name = "turns" if self.face_down == "all" else "face_down"
+            other = setting(name, getattr(self, name))
             raise DuelError(
-                "second_sees cannot go with face-up cards or alternate turns, where both players "
-                'see every draw and stand. Set second_sees to "none".'
+                setting("second_sees")
+                + " cannot go with "
+                + other
+                + ", where both players see every draw and stand.",
+                field="second_sees",
+                hint="Set " + setting("second_sees", "none") + ".",
             )
         if not self.stand_is_final and self.turns != "alternate":
             raise DuelError(
-                'stand_is_final = false needs turns = "alternate": with whole turns, no one moves '
-                "again after a stand."
+                setting("stand_is_final", False)
+                + " needs "
+                + setting("turns", "alternate")
+                + ": with whole turns, no one moves again after a stand.",
+                field="stand_is_final",
             )
 
     def _check_together(self) -> None:
-        start = f"start_cards = {self.start_cards}"
+        start = setting("start_cards", self.start_cards)
         if self.max_cards is not None and self.max_cards < self.start_cards:
-            raise DuelError(f"max_cards = {self.max_cards} contradicts {start}: it is fewer.")
+            raise DuelError(
+                setting("max_cards", self.max_cards) + " contradicts " + start + ": it is fewer.",
+                field="max_cards",
+            )
         if self.charlie is not None and self.charlie <= self.start_cards:
-            raise DuelError(f"charlie = {self.charlie} contradicts {start}: it must be more.")
+            raise DuelError(
+                setting("charlie", self.charlie) + " contradicts " + start + ": it must be more.",
+                field="charlie",
+            )
         if self.charlie and self.max_cards and self.charlie > self.max_cards:
             raise DuelError(
-                f"charlie = {self.charlie} contradicts max_cards = {self.max_cards}: "
-                "no one could hold that many cards."
+                setting("charlie", self.charlie)
+                + " contradicts "
+                + setting("max_cards", self.max_cards)
+                + ": no one could hold that many cards.",
+                field="charlie",
             )
         if self.shoe.size > MAX_DECK_SIZE:
             raise DuelError(
-                f"decks × cards is {self.shoe.size:,} cards; the most is {MAX_DECK_SIZE:,}. "
-                'Use "inf".'
+                setting("decks")
+                + " × "
+                + setting("cards")
+                + f" is {self.shoe.size:,} cards; the most is {MAX_DECK_SIZE:,}.",
+                field="decks",
+                hint="Use " + setting("decks", "inf") + ".",
             )
         if not self.shoe.size or self._runs_out(self.target - self.step):
             hands = "both" if self.players == 2 else f"all {self.players}"
             raise DuelError(
-                f"The deck can run out: its {self.shoe.size} cards, worth {self.shoe.points} in "
-                f"all, may not finish {hands} hands at target {self.target}. Add cards or decks, "
-                "or lower the target."
+                f"The deck can run out: its {self.shoe.size} cards, worth {self.shoe.points} "
+                f"in all, may not finish {hands} hands at target {self.target}.",
+                hint=[
+                    "Add to " + setting("cards") + ".",
+                    "Or raise " + setting("decks") + ".",
+                    "Or lower " + setting("target") + ".",
+                ],
             )
 
     def _runs_out(self, draws_up_to: Points) -> bool:
@@ -405,8 +466,9 @@ def check_two_players(rules: Rules, what: str = "This") -> None:
     """Refuse more players, on behalf of code that seats only two."""
     if rules.players > 2:
         raise DuelError(
-            f"{what} is worked out only for two players, and the rules have {rules.players}. "
-            "Set players = 2."
+            what + f" is worked out only for two players, and the rules have {rules.players}.",
+            field="players",
+            hint="Set " + setting("players", 2) + ".",
         )
 
 

@@ -12,6 +12,7 @@ from duel.game.cards import Cards, card_names, check_held, parse_cards
 from duel.game.deck import POINTS, Points, points_of
 from duel.game.rules import Rules
 from duel.game.scoring import score_of
+from duel.messages import setting
 
 
 class Seen(NamedTuple):
@@ -122,7 +123,9 @@ def _fact(kind: str, text: str, rules: Rules) -> Seen:
     elif sight == "soft":
         raise DuelError("Only a game of turns shows that a total is soft.")
     elif not shown_by.intersection(rules.second_sees):
-        raise DuelError(f'These rules do not show that: second_sees has no "{sight}".')
+        raise DuelError(
+            "These rules do not show that: " + setting("second_sees") + f' has no "{sight}".'
+        )
     if sight == "bust":
         return Seen(bust=kind == "bust")
     if sight == "count":

@@ -4,8 +4,16 @@ import math
 from dataclasses import replace
 
 from duel.errors import DuelError
-from duel.exact.census import count_multisets, most_hands
+from duel.exact.census import (
+    CAP_CARDS,
+    LOWER_TARGET,
+    PUT_CARDS_BACK,
+    SMALLER_GAME,
+    count_multisets,
+    most_hands,
+)
 from duel.game.rules import Rules
+from duel.messages import command, note, setting
 
 MAX_SHARING = 4  # players on one deck
 MAX_PAIRS = 100_000_000  # of two hands; each takes four bytes
@@ -14,6 +22,7 @@ MAX_CELLS_IN_INTEGERS = 300_000
 MAX_SIMULATED = 600_000  # hands × sights; each has figures for every batch
 _MOST_CARDS_IN_FLOATS = 60  # the factorials of a longer pooled hand could overflow
 _MAX_CANCELLATION = 10_000  # four of a float's sixteen digits
+_STILL_SCORED = "To score named strategies, run: " + command("seats", "STRATEGY...")
 
 
 def why_not_exact(rules: Rules, fractions: bool = False) -> str | None:
@@ -22,20 +31,24 @@ def why_not_exact(rules: Rules, fractions: bool = False) -> str | None:
         return "With three or more players, face-up cards and alternate turns can only be dealt."
     if rules.second_sees and not _only_the_best_total_matters(rules):
         return (
-            "With three or more players, earlier hands that are seen are worked out exactly only "
-            'if second_sees is "total", cards are put back or decks are separate, and there is no '
-            "natural, no charlie and no ranking of busts."
+            "With three or more players, earlier hands that are seen are worked out "
+            "exactly only with "
+            + setting("second_sees", "total")
+            + ", if cards are put back or decks are separate, and there is no natural, no "
+            "charlie and no ranking of busts."
         )
     if rules.shared and rules.players > MAX_SHARING:
-        return (
+        return note(
             f"A shared deck is worked out exactly for up to {MAX_SHARING} players, not "
-            f'{rules.players}. Try separate decks, or decks = "inf".'
+            f"{rules.players}.",
+            "Try " + setting("separate_decks", True) + ".",
+            PUT_CARDS_BACK,
         )
     if not rules.infinite and _is_too_large(rules, fractions):
-        return (
-            f"This game is too large to work out {'in fractions' if fractions else 'exactly'} for "
-            f"{rules.players} players. Lower the target, use fewer card values, set max_cards, or "
-            'try decks = "inf".'
+        return note(
+            "This game is too large to work out "
+            f"{'in fractions' if fractions else 'exactly'} for {rules.players} players.",
+            *SMALLER_GAME,
         )
     return None
 
@@ -43,14 +56,17 @@ def why_not_exact(rules: Rules, fractions: bool = False) -> str | None:
 def why_not_solved(rules: Rules) -> str | None:
     """Return why the best play over all strategies cannot be found, or None if it can."""
     if rules.in_turns:
-        return (
-            "With three or more players, a game with face-up cards or alternate turns cannot be "
-            "solved. Named strategies can still be scored: try duel seats or duel matrix."
+        return note(
+            "With three or more players, a game with face-up cards or alternate turns "
+            "cannot be solved.",
+            _STILL_SCORED,
         )
     if rules.bust_ends and not rules.second_sees:
-        return (
-            "With three or more players and bust_ends, the best play depends on who has bust, and "
-            "is not worked out. Named strategies can still be scored."
+        return note(
+            "With three or more players and "
+            + setting("bust_ends", True)
+            + ", the best play depends on who has bust, and is not worked out.",
+            "Named strategies can still be scored.",
         )
     return why_not_exact(rules)
 
@@ -63,18 +79,24 @@ def why_no_values(rules: Rules) -> str | None:
     # The simulation covers the rules that the exact method does, apart from the shared deck.
     if why_not_solved(replace(rules, separate_decks=True)):
         if rules.second_sees:
-            return (
-                "With three or more players who see earlier hands, best play is worked out only if "
-                'second_sees is "total", with no natural, no charlie and no ranking of busts, in a '
-                "game that is not too large. Named strategies can still be scored: try duel seats."
+            return note(
+                "With three or more players who see earlier hands, best play is worked out "
+                "only with "
+                + setting("second_sees", "total")
+                + ", no natural, no charlie and no ranking of busts, in a game that is not too "
+                "large.",
+                _STILL_SCORED,
             )
         return why_not_solved(replace(rules, separate_decks=True))
     leads = (rules.players - 1) * rules.steps(rules.target) if rules.second_sees else 2
     if count_multisets(rules, ranks_busts(rules)).hands * (1 + leads) > MAX_SIMULATED:
-        return (
-            f"This game has too many hands to find best play for {rules.players} players on one "
-            'deck. Lower the target, set max_cards, or try decks = "inf". Named strategies can '
-            "still be scored: try duel seats."
+        return note(
+            f"This game has too many hands to find best play for {rules.players} players "
+            "on one deck.",
+            LOWER_TARGET,
+            CAP_CARDS,
+            PUT_CARDS_BACK,
+            _STILL_SCORED,
         )
     return None
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from duel.basics.arrays import Array, Bools
 from duel.errors import DuelError
-from duel.exact.census import check_fractions, check_table
+from duel.exact.census import SHOW_LESS, check_fractions, check_table
 from duel.exact.hands import Flow, build_hands
 from duel.exact.showdown import Showdown
 from duel.game.rules import Rules
@@ -142,8 +142,7 @@ class Table(Seating):
             raise DuelError(reason)
         super().__init__(rules, detail, exact)
         sights = len(self.leads(rules.players - 1))
-        advice = "Show less, or lower the target."
-        check_table(len(self.hands), sights * len(Figures._fields), "a figure by sight", advice)
+        check_table(len(self.hands), sights * len(Figures._fields), "a figure by sight", SHOW_LESS)
         if exact:
             draws = min(len(self.hands.levels), rules.most_cards)
             check_fractions(rules, len(self.hands), draws * rules.players, sights * rules.players)

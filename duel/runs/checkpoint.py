@@ -108,8 +108,10 @@ class Checkpoint:
             self._held = True
         except DuelError as error:
             raise DuelError(
-                f"{error} What was saved before is intact: put that right, and the same command "
-                "goes on."
+                error.message,
+                field="checkpoint",
+                hint="What was saved before is intact: put that right, and the same command goes "
+                "on.",
             ) from None
 
     def _saved_run(self, seed: int | None) -> tuple[int, Tally, list[str]]:
@@ -163,8 +165,10 @@ class Checkpoint:
 
     def _refusal(self, cause: str, advice: str = "Name another file to start afresh.") -> DuelError:
         return DuelError(
-            f"Cannot go on from the checkpoint {quoted(self._path, 200)}: {cause}. "
-            f"It is left as it was. {advice}"
+            f"Cannot go on from the checkpoint {quoted(self._path, 200)}: {cause}. It is "
+            "left as it was.",
+            field="checkpoint",
+            hint=advice,
         )
 
 
@@ -204,7 +208,9 @@ def locked(path: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise DuelError(f"The checkpoint {quoted(path, 200)} is in use by another run.") from None
+        raise DuelError(
+            f"The checkpoint {quoted(path, 200)} is in use by another run.", field="checkpoint"
+        ) from None
     except OSError:
         pass  # a file system without locks: each save is still whole, and the furthest one wins
     try:

@@ -17,6 +17,7 @@ import numpy as np
 from duel import __version__
 from duel.basics.arrays import Array
 from duel.errors import DuelError, quoted
+from duel.messages import setting
 from duel.runs.batches import Job, Played, in_order, play_batch
 
 SECONDS_TO_ANSWER = 4
@@ -45,7 +46,9 @@ def check_cluster(address: object) -> str:
     found = _ADDRESS.fullmatch(address.strip()) if isinstance(address, str) else None
     if not found or not 0 < int(found["port"]) < 2**16:  # a larger one wraps round to another
         raise DuelError(
-            f"scheduler must be an address such as tcp://localhost:8786, not {quoted(address)}."
+            setting("scheduler")
+            + f" must be an address such as tcp://localhost:8786, not {quoted(address)}.",
+            field="scheduler",
         )
     address = found[0].rstrip("/")
     with _connected(address) as client:
@@ -105,7 +108,8 @@ def _connected(address: str) -> Iterator[Any]:
     except ImportError:
         raise DuelError(
             "A scheduler needs dask, which is not installed. In duel's folder, run: "
-            'pip install ".[cluster]"'
+            'pip install ".[cluster]"',
+            field="scheduler",
         ) from None
     connecting: Future[Any] = Future()
 
@@ -179,7 +183,7 @@ def _count_threads(client: Any, address: str) -> int:
 
 
 def _failure(address: str, cause: str) -> DuelError:
-    return DuelError(f"The cluster at {quoted(address, 200)} {cause}.")
+    return DuelError(f"The cluster at {quoted(address, 200)} {cause}.", field="scheduler")
 
 
 def _play(version: str, recipe: bytes, seed: int, end: int, start: int) -> Packed:

@@ -122,10 +122,13 @@ class _Run:
             if math.isfinite(needed):
                 raise DuelError(
                     f"{start} it takes about {needed:.1e} {settings.unit}, and the most is "
-                    f"{MAX_COUNT:.0e}."
+                    f"{MAX_COUNT:.0e}.",
+                    field="precision",
                 )
             if plays >= _MOST_WITHOUT_ESTIMATE:
-                raise DuelError(f"{start} {plays:,} {settings.unit} gave no standard error.")
+                raise DuelError(
+                    f"{start} {plays:,} {settings.unit} gave no standard error.", field="precision"
+                )
         return max(plays, math.ceil(min(needed, self.end)))
 
     def _needed(self) -> float:

@@ -10,6 +10,7 @@ from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import Seat
+from duel.messages import setting
 from duel.simulation.automaton import Automaton, build_automaton, laid_out_deck, natural_rank
 from duel.simulation.gaps import check_no_gaps
 from duel.simulation.kernel import DRAW, LOSS, NATURAL_LOSS
@@ -116,7 +117,10 @@ class Dealer:
         cards = np.tile(self._deck, decks)
         tables = self._move_rules, self._tables, self._lines
         if not play_hands(*tables, seats, cards, informed, hands, random, endings):
-            raise DuelError(f"The deck ran out among {len(picks)} players. Add cards or decks.")
+            raise DuelError(
+                f"The deck ran out among {len(picks)} players.",
+                hint=["Add to " + setting("cards") + ".", "Or raise " + setting("decks") + "."],
+            )
         return _results(self._rules, len(picks), endings)
 
 

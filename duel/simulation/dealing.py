@@ -13,6 +13,7 @@ from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.game.rules import Rules, check_two_players, differences
 from duel.game.seats import FIRST, SEATS, SECOND, Seat
+from duel.messages import setting
 from duel.runs.identity import Identity, Way
 from duel.simulation.automaton import Automaton, build_automaton, laid_out_deck, natural_rank
 from duel.simulation.dealer import Dealer
@@ -35,10 +36,16 @@ _OPTIMAL_INSIDE = re.compile(r"[:,]optimal[,=]")  # in the name of a mixture, or
 def check_dealable(rules: Rules) -> None:
     """Refuse a deck that is too large to lay out card by card."""
     if rules.shoe.size > MAX_DEALT_DECK:
-        advice = "Use fewer copies of each card." if rules.infinite else 'Try decks = "inf".'
+        advice = (
+            "Use fewer copies of each card."
+            if rules.infinite
+            else "Try " + setting("decks", "inf") + "."
+        )
         raise DuelError(
             f"A deck of {rules.shoe.size:,} cards is too large to deal; the most is "
-            f"{MAX_DEALT_DECK:,}. {advice}"
+            f"{MAX_DEALT_DECK:,}.",
+            field="cards" if rules.infinite else "decks",
+            hint=advice,
         )
 
 

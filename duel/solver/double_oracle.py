@@ -69,7 +69,7 @@ def solve_outright(rules: Rules) -> Solved:
         solved = proved(game, _written(game, stands, advice))
     logging.getLogger("duel").warning(
         "These charts cannot be exploited, but where best play rarely or never goes they may "
-        "differ from `duel advise`: following its advice there could be exploited."
+        "differ from the advice for one hand: following that there could be exploited."
     )
     return solved
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from duel.basics.arrays import Array, Bools, Floats, Ints
 from duel.errors import DuelError
-from duel.exact.census import check_table, too_large
+from duel.exact.census import FEWER_VALUES, LOWER_TARGET, check_table, too_large
 from duel.exact.hands import build_hands
 from duel.exact.listing import GONE
 from duel.exact.showdown import Showdown
@@ -20,6 +20,7 @@ from duel.game.rules import Rules, check_two_players
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
 from duel.game.seen import NOTHING, Seen, visible
 from duel.game.state import Observation
+from duel.messages import setting
 from duel.strategies.policy import Detail, Policy, Strategy
 from duel.strategies.script import NONE, Opening, Script
 from duel.strategies.totals import Limit
@@ -65,8 +66,11 @@ class TurnGame:
         """Every opening and its chance, from the lowest cards, which leave the most to play."""
         face_up = [self._of_size(self.rules.start_cards - cards) for cards in self.dealt_hidden]
         if math.prod(map(len, face_up)) > MAX_OPENINGS:
-            advice = "Hide more of the starting cards, or use fewer card values."
-            raise too_large("ways to deal the face-up cards", MAX_OPENINGS, advice)
+            hints = [
+                "Hide more of the starting cards with " + setting("face_down") + ".",
+                FEWER_VALUES,
+            ]
+            raise too_large("ways to deal the face-up cards", MAX_OPENINGS, hints)
         chances = {
             opening: math.prod(map(orders, opening)) * self._in_one_order(opening, (0, 0))
             for opening in sorted(product(*face_up), key=lambda both: sum(chain(*both)))
@@ -193,7 +197,7 @@ class TurnGame:
     def _usual_chances(self, policy: Policy) -> Floats:
         """A policy's chances of standing, as [sight, hand]. A chart may not have a gap."""
         sights = self.sights if policy.uses_seen else [NOTHING]
-        check_table(len(self.hands), len(sights), "a visible total", "Lower the target.")
+        check_table(len(self.hands), len(sights), "a visible total", [LOWER_TARGET])
         table = np.array([policy.stand(self.hands, seen) for seen in sights], dtype=float)
         for seen, chances in zip(sights, table, strict=True):
             gaps = np.isnan(chances) & self.hands.chooses

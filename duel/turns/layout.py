@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.basics.arrays import Array, Bools, Ints
-from duel.exact.census import check_table
+from duel.exact.census import LOWER_TARGET, check_table
 from duel.exact.hands import Hands
 from duel.exact.listing import GONE
+from duel.messages import setting
 
 
 class Layout(NamedTuple):
@@ -104,8 +105,8 @@ def _whole_hands(hands: Hands, stem: Ints, largest: Ints, face_down: int) -> Int
     """[face-up part, hidden part] → the hand that they make, or GONE if no play leads to it."""
     hidden_parts = hands.levels[face_down].stop
     face_up_levels = hands.levels[: len(hands.levels) - face_down]
-    advice = "Hide fewer cards, or lower the target."
-    check_table(face_up_levels[-1].stop, hidden_parts, "its hidden cards", advice)
+    hints = [LOWER_TARGET, "Or hide fewer cards with " + setting("face_down") + "."]
+    check_table(face_up_levels[-1].stop, hidden_parts, "its hidden cards", hints)
     whole = np.full((face_up_levels[-1].stop, hidden_parts), GONE, dtype=np.int32)
     whole[0] = np.arange(hidden_parts)
     for level in face_up_levels[1:]:

@@ -7,9 +7,11 @@ import numpy as np
 
 from duel.basics.arrays import Array, Bools, Floats, Ints
 from duel.errors import TooLargeError
+from duel.exact.census import CAP_CARDS, FEWER_VALUES, LOWER_TARGET
 from duel.exact.listing import GONE
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat
 from duel.game.state import HIT, STAND
+from duel.messages import setting
 from duel.strategies.script import NONE, Opening
 from duel.turns.down import FIGURES, LINKS, SWEEPS, VISIT, VISITS, Sweep, sweep_down
 from duel.turns.game import Entrant, TurnGame
@@ -242,10 +244,19 @@ class Walk:
         )
         if needed > self.most_bytes:
             raise TooLargeError(
-                "This game is too large for this machine: the moves that can follow one deal need "
-                f"more than the {self.game.bytes_for_a_tree / 1e9:.1f} GB that each core may use. "
-                "Try a lower target, fewer card values, final stands, or max_cards. Limits still "
-                "work: in matrix, equilibrium and tournament, and as the opponent (--against)."
+                "This game is too large to solve exactly in the "
+                f"{self.game.bytes_for_a_tree / 1e9:.1f} GB of memory that each core has.",
+                hint=[
+                    LOWER_TARGET,
+                    FEWER_VALUES,
+                    CAP_CARDS,
+                    *(
+                        []
+                        if self.game.rules.stand_is_final
+                        else ["Or set " + setting("stand_is_final", True) + "."]
+                    ),
+                    "Limits can still be scored, and be the opponent in place of optimal.",
+                ],
             )
 
 

@@ -94,7 +94,7 @@ def check_question(game: Game, seat: Seat, held: Cards | Total, seen: Seen) -> N
 
 def _check_held(meant: Array, chance: Array) -> None:
     if not (meant & can_happen(chance)).any():
-        raise DuelError("The deck does not hold both your cards and what was seen.")
+        raise DuelError("The deck does not hold both your cards and what was seen.", field="seen")
 
 
 def _values_among(game: Game, plans: Plans, seen: Seen, meant: Array | None = None) -> ActionValues:

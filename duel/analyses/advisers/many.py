@@ -21,6 +21,7 @@ from duel.game.seats import Seat
 from duel.game.seen import NOTHING, Seen, as_sight
 from duel.many.lead import seen_of
 from duel.many.replies import MOST_EDGE, action_values, draws_on, is_too_close, standard_error
+from duel.messages import setting
 from duel.strategies.policy import Strategy
 
 
@@ -69,10 +70,15 @@ class ManyAdviser:
             return found
         if seen == NOTHING or (seen.total is None and not seen.bust):
             raise DuelError(
-                'Give the best total before yours, such as --seen "total 18", or --seen bust if '
-                "all have bust."
+                "Give the best total before yours.",
+                field="seen",
+                hint="That is "
+                + setting("seen", "total 18")
+                + " for example, or "
+                + setting("seen", "bust")
+                + " if all have bust.",
             )
-        raise DuelError(f"No finished hand looks like that: {seen}.")
+        raise DuelError(f"No finished hand looks like that: {seen}.", field="seen")
 
     def figures(self, hands: Array, sights: Sequence[int]) -> Figures:
         """Many hands and sights at once, given by their places in `hands` and `sights`."""

@@ -11,6 +11,7 @@ from duel.game.cards import Cards
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat, other_seat
 from duel.game.seen import BUST, SEEN_FORMS, Seen, shows_size
+from duel.messages import setting
 
 
 def showing_hands(game: Game, seen: Seen) -> tuple[Array, int]:
@@ -29,11 +30,15 @@ def showing_hands(game: Game, seen: Seen) -> tuple[Array, int]:
         shows &= _can_be_dealt(seen.cards, game.rules)
     sights = sorted(set(game.sight_of[shows].tolist()))
     if not sights:
-        raise DuelError(f"No finished hand looks like that: {seen}.")
+        raise DuelError(f"No finished hand looks like that: {seen}.", field="seen")
     if len(sights) > 1:
         raise DuelError(
-            f"The second seat sees {' and '.join(game.rules.second_sees)}: say all that was seen, "
-            f'such as --seen "{game.sights[sights[0]]}". The forms are {SEEN_FORMS}.'
+            f"The second seat sees {' and '.join(game.rules.second_sees)}: say all that was seen.",
+            field="seen",
+            hint=[
+                "For example: " + setting("seen", str(game.sights[sights[0]])) + ".",
+                f"The forms are {SEEN_FORMS}.",
+            ],
         )
     return shows, sights[0]
 

@@ -32,7 +32,7 @@ def making(total: Total, hands: Hands) -> Bools:
         found: Bools = scoring & ((hands.high_aces > 0) == soft)
         if found.any():
             return found
-    raise DuelError(f"No hand makes {total} under these rules.")
+    raise DuelError(f"No hand makes {total} under these rules.", field="cards")
 
 
 def other_plays(hands: Hands, actions: Array, gains: Array, shares: Array) -> tuple[OtherPlay, ...]:

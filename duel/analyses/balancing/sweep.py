@@ -11,6 +11,7 @@ from duel.basics.options import options_of
 from duel.errors import DuelError, quoted
 from duel.game.deck import as_points, points_between
 from duel.game.rules import Rules
+from duel.messages import setting
 from duel.reading.rules import load_rules
 
 MAX_COMPARED = 20
@@ -26,7 +27,9 @@ def swept(
     The rule with the most values comes last, and changes fastest.
     """
     if not isinstance(vary, Mapping):
-        raise DuelError(f"vary must map rules to their values, not {quoted(vary)}.")
+        raise DuelError(
+            setting("vary") + f" must map rules to their values, not {quoted(vary)}.", field="vary"
+        )
     values = {key: _values(key, given) for key, given in vary.items()}
     values = dict(sorted(values.items(), key=lambda item: len(item[1])))
     varied = {key: tuple(named) for key, named in values.items() if len(named) > 1}
@@ -34,8 +37,11 @@ def swept(
     count = len(games) * math.prod(map(len, values.values()))
     if not 2 <= count <= MAX_COMPARED:
         raise DuelError(
-            f"Give from 2 to {MAX_COMPARED} sets of rules to compare, not {count}. Name presets or "
-            "files, or give a rule several values, such as --target 19..23."
+            f"Give from 2 to {MAX_COMPARED} sets of rules to compare, not {count}.",
+            hint=[
+                "Name presets or files.",
+                "Or give a rule several values, such as " + setting("target", "19..23") + ".",
+            ],
         )
     found = []
     for (name, game), names in product(games, product(*values.values())):
@@ -63,10 +69,17 @@ def _values(key: str, given: object) -> dict[str, object]:
     named: dict[str, object] = {}
     for value in listed:
         if (name := _name(value)) in named:
-            raise DuelError(f"{key} is given {quoted(name)} twice. Give each value once.")
+            raise DuelError(
+                setting(key) + f" is given {quoted(name)} twice.",
+                field=key,
+                hint="Give each value once.",
+            )
         named[name] = value
         if len(named) > MAX_COMPARED:
-            raise DuelError(f"{key} has over {MAX_COMPARED} values, the most games to compare.")
+            raise DuelError(
+                setting(key) + f" has over {MAX_COMPARED} values, the most games to compare.",
+                field=key,
+            )
     return named
 
 
@@ -91,7 +104,10 @@ def _range(key: str, text: str) -> Iterable[object]:
     low, high = (as_points(end.strip()) for end in text.split("..", 1))
     if low is None or high is None or low > high:
         raise DuelError(
-            f"A range for {key} runs from a number up to another, such as 2..5; not {quoted(text)}."
+            "A range for "
+            + setting(key)
+            + f" runs from a number up to another, such as 2..5; not {quoted(text)}.",
+            field=key,
         )
     # One value too many is enough to have a long range refused.
     return points_between(low, min(high, low + MAX_COMPARED), 0.5 if (high - low) % 1 else 1)

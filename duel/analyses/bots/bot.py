@@ -45,7 +45,9 @@ def make_bot(
     except DuelError as error:
         if wanted is not None:
             raise
-        return replace(bot, notes=(f"Its edge against optimal is unknown. {error}",)), strategy
+        return replace(
+            bot, notes=("Its edge against optimal is unknown. " + error.message,)
+        ), strategy
 
     @cache
     def edge(player: Strategy) -> float:
@@ -79,15 +81,17 @@ def _slips_for(wanted: float, loss: Callable[[float], float], name: str) -> floa
         return 0.0
     if least > wanted:
         raise DuelError(
-            f"With no slips, {quoted(name)} already loses {least:.3%}, which is over {wanted:.3%}. "
-            "Start from a stronger strategy, such as optimal."
+            f"With no slips, {quoted(name)} already loses {least:.3%}, which is over {wanted:.3%}.",
+            field="loses",
+            hint="Start from a stronger strategy, such as optimal.",
         )
     # Past an even chance it mostly does the opposite of what it means, so that is a last resort.
     end = next((chance for chance in (0.5, 1.0) if loss(chance) >= wanted), None)
     if end is None:
         raise DuelError(
             f"Slips cannot make {quoted(name)} lose {wanted:.3%}: ask for "
-            f"{math.floor(max(loss(0.5), loss(1.0)) * 1000) / 1000:.1%} or less."
+            f"{math.floor(max(loss(0.5), loss(1.0)) * 1000) / 1000:.1%} or less.",
+            field="loses",
         )
     kept, kept_miss, chance, miss = 0.0, least - wanted, end, loss(end) - wanted
     for _ in range(_MOST_STEPS):

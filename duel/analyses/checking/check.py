@@ -16,6 +16,7 @@ from duel.basics.options import Option, as_given, checked, one_of, whole
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import FIRST
+from duel.messages import setting
 from duel.reading.payoffs.partial import read_partial
 from duel.strategies.policy import Strategy
 
@@ -77,9 +78,8 @@ def check(
     name both of its sides. The `unit` is "edge", "percent" or "net"; by default, the likeliest.
     """
     units = UNITS if unit is None else (unit,)
-    grid, notes = read_partial(table, hands)
-    numbered = "no names" in " ".join(notes)
-    rows, columns = _sides(grid, limits, rules, numbered)
+    grid, notes, unnamed = read_partial(table, hands)
+    rows, columns = _sides(grid, limits, rules, bool(unnamed))
     grid = Grid(tuple(s.name for s in rows), tuple(s.name for s in columns), grid.array)
     dealt = Simulated(grid, hands, units)
     right = Suspect.of("mirrored", pairings(rules, rows, columns))
@@ -102,7 +102,7 @@ def check(
         cells=int(dealt.halves[0].sum()),
         mirrored=len(dealt.halves) > 1,
         worst=_worst(grid, found, right),
-        notes=(*(note for note in notes if "no names" not in note), *dealt.notes),
+        notes=(*notes, *dealt.notes),
     )
 
 
@@ -113,13 +113,15 @@ def _sides(grid: Grid, limits: Any, rules: Rules, numbered: bool) -> list[list[S
         if grid.array.shape != (len(names), len(names)):
             raise DuelError(
                 f"That names {len(names)} limits, and the table is {len(grid.rows)} by "
-                f"{len(grid.columns)}."
+                f"{len(grid.columns)}.",
+                field="limits",
             )
         sides = [names, names]
     elif numbered:
         raise DuelError(
-            "The table does not name its rows and columns. Give their limits, as in "
-            "--limits 14..19."
+            "The table does not name its rows and columns.",
+            field="limits",
+            hint="Give their limits, as in " + setting("limits", "14..19") + ".",
         )
     return [[strategy_named(name, rules) for name in side] for side in sides]
 

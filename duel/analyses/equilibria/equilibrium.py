@@ -37,6 +37,7 @@ from duel.errors import DuelError
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
+from duel.messages import setting
 from duel.reading.rules import rules_option
 from duel.solver.matrix_game import Solution, solve_matrix
 from duel.solver.proof import never_negative
@@ -86,23 +87,48 @@ def equilibrium(
     With three or more players, the result also has `seats` and `edges`, by seat.
     """
     if gap is not None and over != "all":
-        raise DuelError("A gap is for the search over all strategies, so it needs over all.")
+        raise DuelError(
+            setting("gap")
+            + " is for the search over all strategies, so it needs "
+            + setting("over", "all")
+            + ".",
+            field="gap",
+        )
     if matrix is not None:
         from duel.analyses.equilibria.own_table import solve_table
 
         if gathered(strategies) or rules is not None or over != "limits":
-            raise DuelError("A matrix is the whole game: leave out strategies, rules and over.")
+            raise DuelError(
+                setting("matrix")
+                + " gives the whole game, so leave out "
+                + setting("strategies")
+                + ", "
+                + setting("rules")
+                + " and "
+                + setting("over")
+                + ".",
+                field="matrix",
+            )
         return solve_table(matrix, fractions)
     rules, given = rules or STANDARD, gathered(strategies)
     if given and over != "limits":
-        raise DuelError(f"Either name the strategies or ask for over {over}, not both.")
+        raise DuelError(
+            "Either name the strategies or give " + setting("over", over) + ", not both.",
+            field="over",
+        )
     if over == "all":
         if rules.players > 2:
             from duel.analyses.equilibria.many import over_all_at_table
 
             return over_all_at_table(rules, fractions)
         if fractions:
-            raise DuelError("Fractions are for named strategies; they cannot go with over all.")
+            raise DuelError(
+                setting("fractions")
+                + " is for named strategies, so it cannot go with "
+                + setting("over", "all")
+                + ".",
+                field="fractions",
+            )
         if rules.in_turns:
             from duel.analyses.equilibria.turns import over_all_in_turns
 
@@ -128,8 +154,11 @@ def _pairs(rules: Rules) -> tuple[Strategies, tuple[str, ...]]:
         listed = sorted({*listed, *chain(*near)}, key=hard_and_soft)
         centres = [hard_and_soft(pair) for pair in _better_pairs(rules, listed)]
     return listed, (
-        f"Of {len(every) ** 2:,} pairs, these are the {len(listed)} around the equilibrium. None "
-        "of the others was found to do better against it. For every strategy, use --over all.",
+        note(
+            f"Of {len(every) ** 2:,} pairs, these are the {len(listed)} around the "
+            "equilibrium. None of the others was found to do better against it.",
+            "For every strategy, use " + setting("over", "all") + ".",
+        ),
     )
 
 

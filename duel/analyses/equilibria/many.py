@@ -21,6 +21,7 @@ from duel.many.equilibrium import Equilibrium as Found, equilibrium_among
 from duel.many.replies import CLEAR, best_edge, scores_of, standard_error
 from duel.many.scope import why_no_values, why_not_exact, why_not_solved
 from duel.many.table import Table
+from duel.messages import setting
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 from duel.strategies.seated import BySeat
@@ -80,10 +81,12 @@ def over_all_at_table(rules: Rules, fractions: bool) -> ManyEquilibrium:
 
 
 def among_at_table(listed: Strategies, rules: Rules, fractions: bool) -> ManyEquilibrium:
-    if rules.in_turns:
-        raise DuelError(str(why_not_solved(rules)))
+    if rules.in_turns and (reason := why_not_solved(rules)):
+        raise DuelError(reason)
     if fractions and (reason := why_not_exact(rules, fractions)):
-        raise DuelError(f"{reason} Or do not ask for fractions.")
+        raise DuelError(
+            reason, field="fractions", hint="Or leave out " + setting("fractions") + "."
+        )
     named = [resolve(listed, rules, seat) for seat in range(rules.players)]
     if why_not_exact(rules):
         return _by_dealing(rules, named)
@@ -93,8 +96,10 @@ def among_at_table(listed: Strategies, rules: Rules, fractions: bool) -> ManyEqu
     if fractions:
         if any(len(mixture) > 1 for mixture in seats):
             raise DuelError(
-                "This equilibrium is a mixture, and with three or more players its chances need "
-                "not be fractions. Do not ask for fractions."
+                "This equilibrium is a mixture, and with three or more players its chances "
+                "need not be fractions.",
+                field="fractions",
+                hint="Leave out " + setting("fractions") + ".",
             )
         seats = [dict.fromkeys(mixture, Fraction(1)) for mixture in seats]
         edges = each_seat(rules, found.strategies, fractions).edge.tolist()

@@ -8,6 +8,7 @@ from duel.analyses.equilibria.named_solution import Dominated, dominated_in, mix
 from duel.basics.arrays import Grid
 from duel.basics.notebook import Shown
 from duel.errors import DuelError
+from duel.messages import setting
 from duel.reading.payoffs.table import read_payoffs
 from duel.solver.matrix_game import solve_matrix
 
@@ -29,13 +30,15 @@ class TableEquilibrium(Shown):
 
 
 def solve_table(given: Any, fractions: bool) -> TableEquilibrium:
-    grid, notes = read_payoffs(given)
+    grid, notes, _ = read_payoffs(given)
     if not fractions:
         grid = Grid(grid.rows, grid.columns, grid.array.astype(float))
     elif max(grid.array.shape) > MAX_SIDE_IN_FRACTIONS:
         raise DuelError(
-            f"Fractions are for tables of up to {MAX_SIDE_IN_FRACTIONS} rows and columns, and this "
-            f"is {len(grid.rows)} by {len(grid.columns)}. Solve it without them."
+            f"Fractions are for tables of up to {MAX_SIDE_IN_FRACTIONS} rows and columns, "
+            f"and this is {len(grid.rows)} by {len(grid.columns)}.",
+            field="fractions",
+            hint="Leave out " + setting("fractions") + ".",
         )
     solution = solve_matrix(grid.array)
     first, second = mixtures_in(grid, solution)

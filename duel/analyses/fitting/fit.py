@@ -17,13 +17,14 @@ from duel.exact.game import Game
 from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SECOND, Seat, other_seat, seat_named
+from duel.messages import command, setting
 from duel.opponents import checking
 from duel.opponents.belief import Belief, Candidate, Estimate
 from duel.opponents.evidence import Evidence
 from duel.opponents.logged import Logged
 from duel.opponents.models import Prior
 from duel.reading.logs.doubts import unfinished
-from duel.reading.logs.log import ELEVENS, ORDERS, read_log
+from duel.reading.logs.log import read_log
 from duel.strategies.policy import Strategy
 
 MAX_PLAYERS = 200
@@ -81,7 +82,11 @@ class Fit(Shown):
 
 def _check_alone(players: Mapping[str, object]) -> None:
     if len(players) > 1:
-        raise DuelError(f"The log has {len(players):,} players: pick one with --player.")
+        raise DuelError(
+            f"The log has {len(players):,} players.",
+            field="player",
+            hint="Pick one with " + setting("player") + ".",
+        )
 
 
 @checked
@@ -100,11 +105,20 @@ def fit(
         bool, Option(switch, "Leave out bad hands, and count them.", label="Skip bad hands")
     ] = False,
     eleven: Annotated[
-        str | None, Option(one_of(*ELEVENS), "What a card written as 11 is.", label="11 is")
+        str | None,
+        Option(
+            one_of(ace="An ace", jack="A jack"),
+            "What a card written as 11 is.",
+            label="The card 11",
+        ),
     ] = None,
     order: Annotated[
         str | None,
-        Option(one_of(*ORDERS), "The order of the cards in a hand.", label="Order of the cards"),
+        Option(
+            one_of(**{"drawn": "As drawn", "newest-first": "Newest first"}),
+            "The order of the cards in a hand.",
+            label="Order of cards",
+        ),
     ] = None,
     alone: bool = False,
 ) -> Fit:
@@ -116,9 +130,15 @@ def fit(
     """
     if rules.players > 2:
         raise DuelError(
-            f"A log is fitted for two players, and the rules have {rules.players}. If the player "
-            "saw nothing of the others' hands, fit it with --players 2 and no seat column. Then "
-            f"find what beats that model: duel respond MODEL --players {rules.players}"
+            f"A log is fitted for two players, and the rules have {rules.players}.",
+            field="players",
+            hint=[
+                "If the player saw nothing of the others' hands, fit it with "
+                + setting("players", 2)
+                + " and no seat column.",
+                "Then find what beats that model: "
+                + command("respond", "MODEL", players=rules.players),
+            ],
         )
     wanted = None if seat is None else seat_named(seat)
     game = Game(rules)
@@ -128,8 +148,9 @@ def fit(
         _check_alone(players)
     if len(players) > MAX_PLAYERS:
         raise DuelError(
-            f"The log has {len(players):,} players, and at most {MAX_PLAYERS} are fitted at once. "
-            "Pick one with --player."
+            f"The log has {len(players):,} players, and at most {MAX_PLAYERS} are fitted at once.",
+            field="player",
+            hint="Pick one with " + setting("player") + ".",
         )
     fits = {name: _fit_player(game, name, hands, wanted) for name, hands in players.items()}
     notes = (*read.notes, *_limits_of_models(rules))
@@ -171,7 +192,7 @@ def _picked(players: Mapping[str, Counter[Logged]], wanted: str) -> dict[str, Co
     if list(players) == [""] and wanted.strip().casefold() == "player":
         return dict(players)
     hint = suggestion(wanted, list(players)[:30]) if any(players) else "It names no players."
-    raise DuelError(f"The log has no player {quoted(wanted)}. {hint}")
+    raise DuelError(f"The log has no player {quoted(wanted)}.", field="player", hint=hint)
 
 
 def _in_seat(
@@ -194,7 +215,9 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
     seat, hands = _in_seat(logged, rules, wanted)
     if not hands:
         who = name or "the player"
-        raise DuelError(f"The log has no hand that {who} played in the {SEAT_NAMES[seat]} seat.")
+        raise DuelError(
+            f"The log has no hand that {who} played in the {SEAT_NAMES[seat]} seat.", field="seat"
+        )
     evidence = Evidence(game, seat, hands)
     centre = _usual_limit(rules, seat)
     prior = Prior(centre, max(rules.cards), rules.target, rules.step)

@@ -19,6 +19,7 @@ from duel.basics.writing import (
 )
 from duel.game.rules import Rules
 from duel.game.seats import seat_named
+from duel.messages import command, note
 from duel.output.documents import document, json_text
 from duel.output.publishing import without_folders
 from duel.output.words.common import rules_words
@@ -67,13 +68,13 @@ def _size_notes(path: Path, table: Table) -> tuple[str, ...]:
     size = path.stat().st_size
     if size < _LARGE:
         return ()
-    note = f"The file is large: {size / 1e6:,.1f} MB."
-    if any("script" in part for part in table["parts"]):
-        note += (
-            " Best play goes by every card and move. For a small bot, export the simple rule: "
-            "duel equilibrium --over all --save rule.csv writes it, and says what it gives up."
-        )
-    return (note,)
+    text = f"The file is large: {size / 1e6:,.1f} MB."
+    if not any("script" in part for part in table["parts"]):
+        return (text,)
+    hint = "For a small bot, save the simple rule and export that. To find it, run: " + command(
+        "equilibrium", over="all"
+    )
+    return (note(f"{text} Best play goes by every card and move.", hint),)
 
 
 def _module(bot: Bot, table: Table, template: str, comment: str) -> str:

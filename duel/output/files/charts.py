@@ -32,7 +32,7 @@ def save_response(result: duel.Response, path: Path) -> None:
 def save_fitted_reply(result: duel.Fit, path: Path) -> None:
     if result.reply is None:
         (fitted,) = result.players.values()
-        raise DuelError(f"There is no reply to save, since the log is in doubt. {fitted.notes[0]}")
+        raise DuelError("There is no reply to save, since the log is in doubt. " + fitted.notes[0])
     _save_playbooks([result.reply.strategy], result.rules, path)
 
 

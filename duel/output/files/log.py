@@ -72,11 +72,13 @@ def _checked_name(player: str) -> str:
     if not (name[:1].isalnum() and name.isprintable() and len(name) <= MAX_NAME):
         raise DuelError(
             f"A name starts with a letter or a digit, and has up to {MAX_NAME} printable "
-            f"characters; not {quoted(player)}."
+            f"characters; not {quoted(player)}.",
+            field="name",
         )
     if formula := re.search(r'[,;][ "]*[-=+@]', name):  # where a spreadsheet may start a new cell
         raise DuelError(
-            f"A name cannot hold {quoted(formula[0])}, which a spreadsheet may run as a formula."
+            f"A name cannot hold {quoted(formula[0])}, which a spreadsheet may run as a formula.",
+            field="name",
         )
     return name
 

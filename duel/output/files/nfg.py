@@ -9,6 +9,7 @@ from urllib.parse import quote
 from duel.analyses.matrix import Matrix
 from duel.basics.arrays import Grid
 from duel.basics.writing import write_file
+from duel.messages import setting
 from duel.output.publishing import without_folders
 from duel.output.words.common import ratio
 
@@ -20,11 +21,13 @@ def save_in_fractions(table: Matrix, path: Path) -> Matrix:
     write_file(path, nfg_text(without_folders(table.edge), "duel"))
     if all(max(abs(x.numerator), x.denominator) <= _OPENSPIEL_MOST for x in table.edge.array.flat):
         return table
-    note = (
-        "For OpenSpiel, leave out --fractions: it loads this file, but takes fractions this long "
-        "for 0. Gambit reads them exactly."
+    warning = (
+        "For OpenSpiel, leave out "
+        + setting("fractions")
+        + ": it loads this file, but takes fractions this long for 0. Gambit reads them "
+        "exactly."
     )
-    return replace(table, notes=(*table.notes, note))
+    return replace(table, notes=(*table.notes, warning))
 
 
 def nfg_in_decimals(table: Matrix, figure: str) -> str:

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 import duel
 from duel.game.seats import ORDINALS
+from duel.messages import joined
 from duel.output.text.terminal import say, show_grid, show_table
 from duel.output.words.balance import comparison_verdict, skill_words
 from duel.output.words.common import estimate, rules_words
+from duel.output.words.terms import as_printed
 
 if TYPE_CHECKING:
     from duel.analyses.balancing.summaries import GameSummary
@@ -62,7 +64,7 @@ def show_comparison(result: duel.Comparison) -> None:
     for game in games:
         if game.notes:
             beside = [] if game.solved else ["The careless loss is beside the simple rule."]
-            say("", " ".join([f"{game.name}.", *game.notes, *beside]))
+            say("", as_printed(joined([f"{game.name}.", *game.notes, *beside]), game.rules))
         elif not game.solved:
             say(
                 "",

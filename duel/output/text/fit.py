@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from duel.analyses.fitting.counter import Counterplay
 from duel.analyses.fitting.fit import Fit, PlayerFit
 from duel.game.rules import Rules
+from duel.messages import command
 from duel.opponents.checking import Observed
 from duel.output.streams import write
 from duel.output.text.playbook import show_playbook, show_rule
@@ -39,7 +40,7 @@ def show_fit(result: Fit, all_exceptions: bool = False) -> None:
             continue
         write(printable(f"Best model: {fitted.strategy}") + "\n")
         say(*(f"  {name}: {range_words(e)}" for name, e in fitted.parameters.items()))
-        say(*(f"Warning: {note}" for note in fitted.notes), "")
+        say(*("Warning: " + note for note in fitted.notes), "")
         _show_models(fitted)
         _show_observed(fitted.choices, ["holding", "stood"])
         _show_observed(fitted.totals, ["ended on", "hands"])
@@ -54,7 +55,7 @@ def show_fit(result: Fit, all_exceptions: bool = False) -> None:
 
 def _show_too_few(fitted: PlayerFit, rules: Rules) -> None:
     say(recommendation(fitted, rules))
-    say(*(f"Warning: {note}" for note in fitted.notes))
+    say(*("Warning: " + note for note in fitted.notes))
     write(printable(f"Best guess so far: {fitted.strategy}") + "\n")
     say(f"It leans on the prior: {fitted.prior}.")
 
@@ -127,9 +128,9 @@ def _show_simple_reply(reply: Counterplay, rules: Rules) -> None:
     rows = [[name, edge_words(edge.value), interval_words(edge)] for name, edge in options.items()]
     show_table(["you play", "edge", "95% interval"], rows)
     say(
-        f"The reply gains {edge_words(reply.gain.value)} (95%: {interval_words(reply.gain)}). It "
-        "goes by your own total, unless what they show is sure to beat it. For one that reads "
-        f"their cards and moves, give the best model to duel respond, with --seat {reply.seat} and "
-        "these rules.",
+        f"The reply gains {edge_words(reply.gain.value)} (95%: "
+        f"{interval_words(reply.gain)}). It goes by your own total, unless what they "
+        "show is sure to beat it. For one that reads their cards and moves, name the "
+        "best model in: " + command("respond", "MODEL", seat=reply.seat),
         "",
     )

@@ -11,6 +11,7 @@ from duel.game.moves import whose_move
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES
 from duel.game.state import Move
+from duel.messages import note, setting
 from duel.output.words.common import how_often, percent, share_words
 
 if TYPE_CHECKING:
@@ -120,13 +121,18 @@ def hidden_words(result: TurnAdvice) -> list[str]:
 def moves_words(result: TurnAdvice) -> str:
     """The moves that the advice rests on, so that a wrong guess at them is noticed."""
     if not result.moves:
-        return "This takes it that nobody has moved yet. If not, give --moves."
+        return note(
+            "This takes it that nobody has moved yet.", "If not, give " + setting("moves") + "."
+        )
     told = [
         f"{'you' if SEAT_NAMES[move.seat] == result.seat else 'they'} "
         f"{'stood' if move.stands else 'hit'}"
         for move in _with_movers(result.rules, result.moves)
     ]
-    return f"This takes the moves so far to be: {', '.join(told)}. If not, give --moves."
+    return note(
+        f"This takes the moves so far to be: {', '.join(told)}.",
+        "If not, give " + setting("moves") + ".",
+    )
 
 
 def _with_movers(rules: Rules, moves: tuple[str, ...]) -> tuple[Move, ...]:
