@@ -2,15 +2,16 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 from duel import casino
 from duel.basics.options import Option, Parser, refusal
-from duel.errors import DuelError, quoted, suggestion
+from duel.errors import DuelError, Place, quoted, suggestion
 from duel.game.rules import Rules
+from duel.messages import Command, Hint, Setting, Terms, worded
 
 AnyRules = TypeVar("AnyRules")
 Source = str | os.PathLike[str] | None
@@ -72,7 +73,7 @@ def read_rules(
     """Return rules of this class from a file or a preset. A fault is named with its line."""
     keys = [field.name for field in fields(kind)]  # type: ignore[arg-type]
     for key in overrides.keys() - keys:
-        raise DuelError(f"Unknown rule {quoted(key)}. {suggestion(key, keys)}")
+        raise DuelError(f"Unknown rule {quoted(key)}.", hint=suggestion(key, keys))
     if source is None:
         return kind(**overrides)
     if not isinstance(source, str | os.PathLike) or source == "":
@@ -81,27 +82,64 @@ def read_rules(
     path = preset_named(source, game) or Path(source)
     if not os.path.exists(path) and not path.suffix:
         raise DuelError(
-            f"{quoted(name)} is no file and no preset. {suggestion(name, presets(game))}"
+            f"{quoted(name)} is no file and no preset.", hint=suggestion(name, presets(game))
         )
     text = _text_of(path)
     values, lines = {}, {}
     for written, value in _parsed(text, name).items():
         key = re.sub(r"[-\s]", "_", written.lower())
         lines[key] = _line_of(written, text)
-        if key not in keys or key in values:
-            cause = f"unknown key {quoted(written)}. {suggestion(key, keys)}"
+        where = Place(name, lines[key])
+        if key not in keys:
             raise DuelError(
-                f"{name}{lines[key]}: {f'{key} is given twice.' if key in values else cause}"
+                f"unknown key {quoted(written)}.", where=where, hint=suggestion(key, keys)
             )
+        if key in values:
+            raise DuelError(f"{key} is given twice.", where=where)
         values[key] = value
     try:
         return kind(**{**values, **overrides})
     except DuelError as error:
-        # The first key that a message names is the one at fault.
-        blamed = next((word for word in re.findall(r"\w+", str(error)) if word in keys), None)
-        if blamed in overrides:
-            raise
-        raise DuelError(f"{name}{lines.get(blamed or '', '')}: {error}") from None
+        named = settings_named(error)
+        if overrides and (not overrides.keys().isdisjoint(named[:1]) or _is_sound(kind, values)):
+            raise  # the file is not at fault
+        line = next((lines[key] for key in named if key in lines), None)
+        text = worded(error.message, _FileTerms(keys))
+        raise DuelError(text, field=error.field, where=Place(name, line)) from None
+
+
+def settings_named(error: DuelError) -> list[str]:
+    """Return an error's field, then each option or rule that its text and its hints name."""
+    parts = (
+        each
+        for part in error.message.parts
+        for each in (part.text.parts if isinstance(part, Hint) else [part])
+    )
+    named = [error.field, *(part.name for part in parts if isinstance(part, Setting))]
+    return [name for name in named if name]
+
+
+def _is_sound(kind: type[Any], values: Mapping[str, object]) -> bool:
+    try:
+        kind(**values)
+    except DuelError:
+        return False
+    return True
+
+
+class _FileTerms(Terms):
+    """Names a rule as a rules file does: max_cards = 5."""
+
+    def __init__(self, keys: Collection[str]) -> None:
+        self._keys = keys
+
+    def offers(self, part: Setting | Command) -> bool:
+        return isinstance(part, Setting) and part.name in self._keys
+
+    def setting(self, name: str, value: object) -> str:
+        import json  # its strings, numbers and lists are TOML's too
+
+        return name if value is None else f"{name} = {json.dumps(value, default=str)}"
 
 
 def _text_of(path: Path) -> str:
@@ -121,10 +159,12 @@ def _parsed(text: str, name: str) -> dict[str, Any]:
         return tomllib.loads(text.translate(str.maketrans("“”‘’\xa0", "\"\"'' ")))
     except (ValueError, RecursionError) as error:
         raise DuelError(
-            f'{name} is not valid TOML: {error}. Its lines look like target = 21 or tie = "second".'
+            f"it is not valid TOML: {error}.",
+            where=Place(name),
+            hint='Its lines look like target = 21 or tie = "second".',
         ) from None
 
 
-def _line_of(key: str, text: str) -> str:
+def _line_of(key: str, text: str) -> int | None:
     found = re.search(rf"^[ \t\[\"']*{re.escape(key)}[\"']?[ \t]*[=.\]]", text, re.MULTILINE)
-    return f", line {text.count(chr(10), 0, found.start()) + 1}" if found else ""
+    return text.count("\n", 0, found.start()) + 1 if found else None

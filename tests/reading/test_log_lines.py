@@ -230,7 +230,7 @@ JSON = "\n".join(["{0}", "{{}}", "{1}", "{2}", "{3}"]).format(
 )
 def test_a_bad_hand_is_refused_at_its_line_or_costs_itself_alone(read, form, bad, line):
     text = form.format(bad)
-    with pytest.raises(DuelError, match=f"line {line}: .*--skip-bad"):
+    with pytest.raises(DuelError, match=f"line {line}: .*skip_bad"):
         read(text)
     log = read(text, skip_bad=True)
     assert (hands_in(log), log.skipped) == (GOOD, 1)

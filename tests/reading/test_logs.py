@@ -143,7 +143,7 @@ def test_other_decks(read):
 )
 def test_an_impossible_hand_is_refused_or_skipped(read, row, rules, cause):
     text = f"player,cards,total\nAnn,K 8,18\nAnn,{row}\nAnn,{row}\n"
-    with pytest.raises(DuelError, match=f"line 3: .*{cause}.*--skip-bad"):
+    with pytest.raises(DuelError, match=f"line 3: .*{cause}.*skip_bad"):
         read(text, Rules(**rules))
     log = read(text, Rules(**rules), skip_bad=True)
     assert (log.players, log.skipped) == ({"Ann": {hand((10, 8), 18): 1}}, 2)
@@ -182,7 +182,7 @@ def test_eleven_needs_evidence_or_a_flag(read):
         return next(iter(read(text, **options).players[""])).cards
 
     for text in ("11 7\n9 9", "11 7\nK 12", "11 7\n12 9\n" + "10 9\n" * 50):
-        with pytest.raises(DuelError, match=r"line 1: .*--eleven"):
+        with pytest.raises(DuelError, match=r"line 1: .*eleven="):
             read(text, skip_bad=True)
     assert first("11 7", eleven="ace") == first("cards,total\n11 7,18") == (1, 7)
     assert first("11 7", eleven="jack") == first("cards,total\n11 7,17") == (10, 7)
@@ -204,22 +204,22 @@ def listed(hands):
 def test_cards_listed_newest_first(read):
     backwards = listed(cards[::-1] for cards in dealt(200))
     for skip_bad in (False, True):
-        with pytest.raises(DuelError, match="--order newest-first"):
+        with pytest.raises(DuelError, match="order=.newest-first"):
             read(backwards, skip_bad=skip_bad)
     assert read(backwards, order="newest-first") == read(listed(dealt(200)))
     assert read(backwards, order="drawn", skip_bad=True).skipped > 0
 
 
 def test_one_reversed_hand_is_skipped_with_a_note(read):
-    with pytest.raises(DuelError, match=r"line 2: .*--order"):
+    with pytest.raises(DuelError, match=r"line 2: .*order="):
         read("9 9\nK Q 5 2")
-    assert "--order" in read("9 9\nK Q 5 2", skip_bad=True).notes[-1]
+    assert "order=" in read("9 9\nK Q 5 2", skip_bad=True).notes[-1]
 
 
 @pytest.mark.parametrize("reverse", [False, True])
 def test_sorted_cards_are_doubted(read, reverse):
     text = listed(sorted(cards, reverse=reverse) for cards in dealt(100))
-    with pytest.raises(DuelError, match=r"look sorted.*--order drawn"):
+    with pytest.raises(DuelError, match=r"look sorted.*order=.drawn"):
         read(text, skip_bad=True)
     assert read(text, order="drawn", skip_bad=True).players
 

@@ -95,7 +95,7 @@ def test_a_bad_flag_is_not_blamed_on_the_file(cli, saved):
     saved(HOUSE)
     run = cli("matrix --rules house.toml --target 0")
     assert run.code == 2
-    assert run.stderr.startswith("Error: target must be")
+    assert run.stderr.startswith("Error: --target must be")
 
 
 def test_a_file_wins_over_a_preset_of_its_name(cli, tmp_path):

@@ -19,7 +19,7 @@ BLANKS = ("", "-", "--", "n/a", "na", "nan", "null", "none")
 # Jack, queen, king and ace, counted on from the ten.
 NUMBERED: dict[Points, Points] = {11: 10, 12: 10, 13: 10, 14: 1}
 
-_DATE_HINT = ' If a spreadsheet made a date of cards such as 10-7, write them as "10 7".'
+_DATE_HINT = 'If a spreadsheet made a date of cards such as 10-7, write them as "10 7".'
 _MOST_REMEMBERED = 100_000
 _BUST = r"bust(?:ed|s)?"
 _NATURAL = r"black ?jack|natural|bj"
@@ -92,7 +92,7 @@ class CardReader:
         try:
             return self._values(cards + " "), total
         except DuelError as error:
-            raise DuelError(f"{error}{_DATE_HINT * like_a_date(cards)}") from None
+            raise DuelError(error.message, hint=_DATE_HINT * like_a_date(cards)) from None
 
     def _is_only_a_total(self, text: str) -> bool:
         """Whether this is a lone number that is too high for a card."""

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from duel.errors import DuelError
+from duel.errors import DuelError, Place
 from duel.game.cards import Cards
 from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
+from duel.messages import setting
 from duel.opponents.logged import Logged
 from duel.reading.logs.cells import NUMBERED, CardReader, Entry
 from duel.reading.logs.checks import Referee
@@ -65,10 +66,15 @@ def meaning_of_eleven(
     if royal and not (ace or has_face_letters) and royal * _CLEAR_MAJORITY >= _copies(hands, 10):
         return "jack", f"{faces}, since the log has cards numbered 12 or 13."
     if elevens:
-        raise at_line(
-            source,
-            elevens[0].line,
-            "The card 11 could be an ace or a jack. Say which with --eleven ace or --eleven jack.",
+        raise DuelError(
+            "The card 11 could be an ace or a jack.",
+            field="eleven",
+            where=Place(source, elevens[0].line),
+            hint="Say which with "
+            + setting("eleven", "ace")
+            + " or "
+            + setting("eleven", "jack")
+            + ".",
         )
     return None
 
@@ -93,9 +99,11 @@ def check_not_sorted(source: str, hands: Sequence[Tally], start_cards: int) -> N
                     break
             else:
                 raise DuelError(
-                    f"{source}: The cards of each hand look sorted, which hides the order in which "
-                    "they were drawn. If so, give the totals alone. If they are as drawn, add "
-                    "--order drawn."
+                    "The cards of each hand look sorted, which hides the order in which they were "
+                    "drawn. If so, give the totals alone.",
+                    field="order",
+                    where=Place(source),
+                    hint="If they are as drawn, use " + setting("order", "drawn") + ".",
                 )
 
 

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
-from duel.errors import DuelError, quoted
+from duel.errors import DuelError, Place, quoted
 from duel.game.cards import Cards, check_suits, suited_cards
 from duel.game.deck import STANDARD_DECK, Points, points_of
 from duel.game.rules import Rules
 from duel.game.seats import Seat
 from duel.game.seen import BUST, NOTHING, Seen, parse_seen
+from duel.messages import note, setting
 from duel.opponents.logged import Logged
 from duel.reading.cells import parse_seat, plain, plain_points
 from duel.reading.logs.cells import (
@@ -36,15 +37,16 @@ from duel.reading.logs.doubts import (
 )
 from duel.reading.logs.layouts import find_steps
 from duel.reading.logs.steps import Remarks, finished_hands
-from duel.reading.tables.text import FilePath, at_line, refusal
+from duel.reading.tables.text import FilePath
 
-ELEVENS = tuple(READINGS)
-ORDERS = ("drawn", "newest-first")
-
-_SKIP_HINT = " Add --skip-bad to leave out such hands."
-_FORM_HINT = '. Write a hand like "Ann: 10 7" or "Ann: 17"'
+_SKIP_HINT = "Use " + setting("skip_bad", True) + " to leave out such hands."
+_FORM_HINT = 'Write a hand like "Ann: 10 7" or "Ann: 17".'
 _ORDER_HINT = (
-    "The cards may be listed newest first: if so, add --order newest-first; if not, --order drawn."
+    "The cards may be listed newest first: if so, use "
+    + setting("order", "newest-first")
+    + "; if not, "
+    + setting("order", "drawn")
+    + "."
 )
 
 
@@ -90,19 +92,24 @@ def read_log(
     if doubt:
         suspect, likely = doubt
         if likely or (not skip_bad and remarks.first_faults[0][0] == suspect.line):
-            cause = f"{referee.late_draw(suspect.cards)} {_ORDER_HINT}"
-            raise at_line(source, suspect.line, cause + _SKIP_HINT * (not likely))
+            raise DuelError(
+                referee.late_draw(suspect.cards),
+                field="order",
+                where=Place(source, suspect.line),
+                hint=[_ORDER_HINT] if likely else [_ORDER_HINT, _SKIP_HINT],
+            )
     if remarks.faults and not (skip_bad and players):
         line, cause = remarks.first_faults[0]
-        advice = _SKIP_HINT if players else ""
-        raise at_line(source, line, cause + (advice or " No hand here is usable." * skip_bad))
+        hint = _SKIP_HINT if players else "No hand here is usable." * skip_bad
+        raise DuelError(cause, where=Place(source, line), hint=hint)
     if not players:
-        left_out = "".join(f". {note.rstrip('.')}" for note in remarks.all_notes()[:1])
-        raise refusal(source, f"it holds no hands{left_out}{_FORM_HINT * bool(left_out)}")
+        left_out = remarks.all_notes()[:1]
+        hints = [*left_out, _FORM_HINT] if left_out else []
+        raise DuelError("it holds no hands.", where=Place(source), hint=hints)
     notes = remarks.all_notes()
-    notes += [f"Skipped line {line}: {cause}" for line, cause in remarks.first_faults]
+    notes += [f"Skipped line {line}: " + cause for line, cause in remarks.first_faults]
     if doubt:
-        notes.append(f"Line {doubt[0].line} is possible in reverse. {_ORDER_HINT}")
+        notes.append(note(f"Line {doubt[0].line} is possible in reverse.", _ORDER_HINT))
     if "" in players and len(players) > 1:
         notes.append(f"Hands that name no player are kept apart: {players[''].total():,} of them.")
     return Log(players, remarks.faults, tuple(notes))

@@ -81,12 +81,13 @@ class Remarks:
         self.notes: list[str] = []
         self._counted: dict[str, tuple[int, int]] = {}
 
-    def reject(self, line: int, cause: object, times: int = 1) -> None:
+    def reject(self, line: int, cause: str | DuelError, times: int = 1) -> None:
         """Count a bad hand, and keep the first few."""
         self.faults += times
         first = self.first_faults
         if len(first) < _FAULTS_SHOWN or line < first[-1][0]:
-            self.first_faults = sorted([*first, (line, str(cause))])[:_FAULTS_SHOWN]
+            text = cause.message if isinstance(cause, DuelError) else cause
+            self.first_faults = sorted([*first, (line, text)])[:_FAULTS_SHOWN]
 
     def count(self, what: str, line: int, times: int = 1) -> None:
         """Count one more case of something that gets a single note."""
@@ -463,7 +464,7 @@ class _Joiner:
         try:
             self.values[step.cards], self.values[step.drew]
         except DuelError as error:
-            return str(error)
+            return error.message
         shows_more = bool(step.cards) and len(self.values[step.cards]) > len(hand.cards)
         if hand.move == "stand" and (step.drew or "hit" in moves or shows_more):
             return "This hand draws after it has stood."

@@ -59,7 +59,7 @@ class Block:
         place = self.places[column]
         in_workbook = self.sheet.separator is None and self.sheet.start is None
         name = cell_name(line, place) if in_workbook else place + 1
-        return at_line(self.sheet.source, line, f"Cell {name}: {message}")
+        return at_line(self.sheet.source, line, f"Cell {name}: " + message)
 
     def numbers(self, skip: int = 0, hint: str = "") -> Array:
         """Return the payoffs. 1.250 is a decimal where programs write it so, or other cells agree.
@@ -87,8 +87,8 @@ class Block:
                         raise DuelError(f"Cannot read {quoted(cell)} as a number.")
                     table[row, column] = in_range(number)
                 except DuelError as error:
-                    more = f" {hint}" * (value(cell) is None and not row * column)
-                    raise self.fault(line, column + skip, f"{error}{more}".rstrip()) from None
+                    more = f" {hint}" if hint and value(cell) is None and not row * column else ""
+                    raise self.fault(line, column + skip, error.message + more) from None
         return table
 
     def check_date(self, line: int, column: int, cell: str) -> None:

@@ -17,6 +17,7 @@ _ROUNDING = 1e-15  # of the largest payoff: a program's floats p and 1 − p may
 class PayoffTable(NamedTuple):
     grid: Grid  # of Fractions
     notes: tuple[str, ...] = ()
+    unnamed: str = ""  # the sides that have no names: "rows", "columns" or "rows and columns"
 
 
 class BothPayoffs(NamedTuple):

@@ -35,14 +35,12 @@ def read_layout(file: File) -> PayoffTable:
     columns = [_GUARD.sub("", cell) for cell in header.cells[named_rows:]] if header else None
     rows = [_GUARD.sub("", row.cells[0]) for row in block.body] if named_rows else None
     unnamed = " and ".join(side for side, n in (("rows", rows), ("columns", columns)) if not n)
-    if unnamed:
-        notes.append(f"The {unnamed} have no names in the file, so they are numbered from 1.")
     try:
         grid = without_sums(named_grid(cells, rows, columns), (bool(rows), bool(columns)), notes)
         check_size(*grid.array.shape)
     except DuelError as error:
-        raise DuelError(f"{source}: {error}") from None
-    return PayoffTable(grid, tuple(notes))
+        raise at_line(source, None, error) from None
+    return PayoffTable(grid, tuple(notes), unnamed)
 
 
 def _find_names(source: str, header: Row | None, body: list[Row]) -> tuple[Row | None, bool]:

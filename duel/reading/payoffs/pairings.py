@@ -478,7 +478,7 @@ def _as_table(
     try:
         check_size(len(rows), len(columns))
     except DuelError as error:
-        raise DuelError(f"{source}: {error}") from None
+        raise at_line(source, None, error) from None
     found: dict[tuple[str, str], BothPayoffs] = {}
     for cell in cells:
         earlier = found.setdefault((cell.row, cell.column), cell)

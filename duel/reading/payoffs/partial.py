@@ -23,12 +23,15 @@ from duel.reading.tables.text import Text
 
 
 def read_partial(given: Any, hands: int) -> PayoffTable:
-    """Return what `read_payoffs` does, with None in each blank cell, for so many hands a cell."""
+    """Return what `read_payoffs` does, with None in each blank cell, for so many hands a cell.
+
+    It has no note on sides without names, as the caller names them.
+    """
     if not isinstance(given, str | os.PathLike):
         if listed := pairings_in_memory(given, hands):
             return listed
         table, numbered = _from_memory(given), isinstance(given, list | tuple | np.ndarray)
-        return table._replace(notes=("The rows and columns have no names.",) * numbered)
+        return table._replace(unnamed="rows and columns" * numbered)
     file = read_file(given, MAX_TABLE_BYTES)
     return payoffs_in(file, lambda file: _with_blanks(file, hands) or read_layout(file))
 
@@ -41,7 +44,7 @@ def _from_memory(given: Any) -> PayoffTable:
     if blank.ndim != 2 or not blank.any():
         return read_payoffs(given)
     filled = given.fillna(0) if hasattr(given, "fillna") else np.where(blank, 0, np.array(given))
-    grid, notes = read_payoffs(filled)
+    grid, notes, _ = read_payoffs(filled)
     cells = np.where(blank, np.array(None), grid.array)
     return PayoffTable(Grid(grid.rows, grid.columns, cells), notes)
 
@@ -72,10 +75,10 @@ def _with_blanks(file: File, hands: int) -> PayoffTable | None:
     separator = sheet.separator if sheet.separator in (";", "\t") else ","
     lines = (by_line.get(line, []) for line in range(1, rows[-1].line + 1))
     csv.writer(text, delimiter=separator).writerows(lines)
-    grid, more = read_layout(Text(sheet.source, text.getvalue().encode(), "utf-8"))
+    grid, more, unnamed = read_layout(Text(sheet.source, text.getvalue().encode(), "utf-8"))
     blank = [[(row, column) in blanks for column in grid.columns] for row in grid.rows]
     cells = np.where(blank, None, grid.array)  # type: ignore[call-overload]
-    return PayoffTable(Grid(grid.rows, grid.columns, cells), (*notes, *more))
+    return PayoffTable(Grid(grid.rows, grid.columns, cells), (*notes, *more), unnamed)
 
 
 def _names_a_limit(row: Row) -> bool:

@@ -22,7 +22,7 @@ from duel.reading.payoffs.pairings import holds_pairings, pairings_in_memory
 from duel.reading.payoffs.rows import choose_sheet, filled_rows
 from duel.reading.tables.files import File, read_file
 from duel.reading.tables.records import json_errors
-from duel.reading.tables.text import Text, refusal
+from duel.reading.tables.text import Text, at_line, refusal
 
 MAX_TABLE_BYTES = 50_000_000
 
@@ -30,7 +30,9 @@ MAX_TABLE_BYTES = 50_000_000
 def read_payoffs(given: Any) -> PayoffTable:
     """Return the row player's gains as fractions, from a file, a result, a frame or an array."""
     if isinstance(given, str | os.PathLike):
-        return payoffs_in(read_file(given, MAX_TABLE_BYTES))
+        table = payoffs_in(read_file(given, MAX_TABLE_BYTES))
+        note = f"The {table.unnamed} have no names in the file, so they are numbered from 1."
+        return table._replace(notes=(*table.notes, note)) if table.unnamed else table
     if listed := pairings_in_memory(given):
         return listed
     if not hasattr(given, "iloc"):  # a data frame may have a column of that name
@@ -75,7 +77,7 @@ def _from_document(source: str, text: str) -> Grid:
     try:
         return _from_cells(cells, *names)
     except DuelError as error:
-        raise DuelError(f"{source}: {error}") from None
+        raise at_line(source, None, error) from None
 
 
 def _from_cells(cells: Any, rows: Sequence[Any] | None, columns: Sequence[Any] | None) -> Grid:
@@ -92,7 +94,7 @@ def _from_cells(cells: Any, rows: Sequence[Any] | None, columns: Sequence[Any] |
         try:
             table[row, column] = in_range(_number(cell))
         except DuelError as error:
-            raise DuelError(f"Row {row + 1}, column {column + 1}: {error}") from None
+            raise DuelError(f"Row {row + 1}, column {column + 1}: " + error.message) from None
     return named_grid(table, rows, columns)
 
 

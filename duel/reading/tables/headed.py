@@ -8,11 +8,11 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple, TypeAlias
 
-from duel.errors import DuelError, quoted
+from duel.errors import DuelError, Place, quoted
 from duel.reading.tables.files import File, sheets_of
 from duel.reading.tables.separated import ANY_SEPARATOR, stretch
 from duel.reading.tables.sheet import HEADER_WITHIN, Damaged, Rows, Sheet, column_key
-from duel.reading.tables.text import at_line, refusal
+from duel.reading.tables.text import at_line
 
 _COMPLETE, _SEVERAL = 20_000, 10_000  # in the merit of a header; each outweighs all that follows
 _COMMENT = re.compile(r"\s*(#[#\s]|#$|//)")
@@ -157,10 +157,10 @@ def _find_header(source: str, sheets: list[Sheet], wanted: _Wanted) -> _Header:
         raise damage
     needs = ", or ".join(" and ".join(need) for need in wanted.needs)
     if best is None:
-        raise NoHeader(*refusal(source, f"it has no header row that names {needs}").args)
+        raise NoHeader(f"it has no header row that names {needs}.", where=Place(source))
     written = quoted(", ".join(cell.strip() for cell in best.cells if cell.strip()))
     message = f"The header needs the columns {needs}; it has {written}."
-    raise NoHeader(*at_line(best.sheet.source, best.line, message).args)
+    raise NoHeader(message, where=Place(best.sheet.source, best.line))
 
 
 class _Body:

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from typing import NamedTuple, TypeAlias
 
 from duel.basics.writing import declare_input
-from duel.errors import DuelError, quoted
+from duel.errors import DuelError, Place, quoted
 
 FilePath: TypeAlias = "str | os.PathLike[str]"
 
@@ -53,22 +53,33 @@ class Text(NamedTuple):
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
 
 
+class NamedFile(NamedTuple):
+    """A file that messages call by another name than its path, such as an upload."""
+
+    path: str
+    name: str
+
+    def __fspath__(self) -> str:
+        return self.path
+
+
 def source_name(path: FilePath) -> str:
     """Return the file's name as messages show it."""
     if not isinstance(path, str | os.PathLike):
         raise DuelError(f"Name a file to read, not {quoted(path)}.")
-    name = os.fspath(path)
+    name = path.name if isinstance(path, NamedFile) else os.fspath(path)
     return name if name.isprintable() and 0 < len(name) <= 200 else quoted(name, 200)
 
 
 def refusal(source: str, cause: str) -> DuelError:
     """Return the error for a file that cannot be read at all."""
-    return DuelError(f"Cannot read {source}: {cause}.")
+    return DuelError(cause + ".", where=Place(source))
 
 
-def at_line(source: str, line: int, message: object) -> DuelError:
-    """Return the error for a fault on one line of a file."""
-    return DuelError(f"{source}, line {line}: {message}")
+def at_line(source: str, line: int | None, fault: str | DuelError) -> DuelError:
+    """Return the error for a fault on one line of a file, or with None, in all of it."""
+    error = fault if isinstance(fault, DuelError) else DuelError(fault)
+    return error.located(where=Place(source, line))
 
 
 def read_bytes(path: FilePath, most_bytes: int = MAX_BYTES, *, is_input: bool = True) -> bytes:
