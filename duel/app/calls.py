@@ -14,8 +14,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from duel.app.door import MOST_UPLOAD_BYTES, Asked
+from duel.app.request import MOST_UPLOAD_BYTES, RequestData
 from duel.app.screens import SCREENS
+from duel.app.terms import ScreenTerms
 from duel.app.workers import Workers
 from duel.basics.memory import OUT_OF_MEMORY, ran_out_of_memory
 from duel.errors import DuelError, ProofError
@@ -42,18 +43,19 @@ class Calls:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
         try:
-            endpoint, asked = _endpoint(request), await self._read(request)
+            endpoint, data = _endpoint(request), await self._read(request)
         except _RefusedError as refusal:
             refused: Response = PlainTextResponse(*refusal.args)
             await refused(scope, receive, send)
         except ClientDisconnect:
             pass
         else:
-            await _answer(endpoint, asked, request.state.workers, receive, send)
+            terms = ScreenTerms(SCREENS[request.path_params["screen"]].all_controls())
+            await _answer(endpoint, data, terms, request.state.workers, receive, send)
         finally:
             self._in_flight.pop(request, None)
 
-    async def _read(self, request: Request) -> Asked:
+    async def _read(self, request: Request) -> RequestData:
         if len(self._in_flight) >= MOST_IN_FLIGHT:
             raise _RefusedError(_BUSY, 503)
         # A page of another site cannot send this type without asking leave, which we never give.
@@ -79,7 +81,7 @@ class Calls:
             data = None
         if not isinstance(data, dict):
             raise _RefusedError("Send one JSON object.", 400)
-        return Asked(data)
+        return RequestData(data)
 
 
 def _endpoint(request: Request) -> Callable[..., Any]:
@@ -91,7 +93,12 @@ def _endpoint(request: Request) -> Callable[..., Any]:
 
 
 async def _answer(
-    endpoint: Callable[..., Any], asked: Asked, workers: Workers, receive: Receive, send: Send
+    endpoint: Callable[..., Any],
+    request: RequestData,
+    terms: ScreenTerms,
+    workers: Workers,
+    receive: Receive,
+    send: Send,
 ) -> None:
     loop = asyncio.get_running_loop()
     lines: asyncio.Queue[tuple[str, bool]] = asyncio.Queue()  # each, and whether more follow
@@ -100,17 +107,18 @@ async def _answer(
         loop.call_soon_threadsafe(lines.put_nowait, (json_text({"progress": status}), True))
 
     async def work(function: Callable[..., Any], *arguments: Any, topic: Any = None) -> Any:
-        about = hash(repr(asked.data.get("rules")) if topic is None else topic)
+        about = hash(repr(request.data.get("rules")) if topic is None else topic)
         return await workers.run(function, *arguments, topic=about, tell=tell)
 
     async def compute() -> None:
         try:
             here = inspect.iscoroutinefunction(endpoint)
-            line = json_text(
-                {"result": await (endpoint(asked, work) if here else work(endpoint, asked))}
-            )
-        except (DuelError, ProofError) as error:
-            line = json_text({"error": str(error), "field": getattr(error, "field", "")})
+            result = await (endpoint(request, work) if here else work(endpoint, request))
+            line = json_text({"result": terms.result(result)})
+        except DuelError as error:
+            line = json_text(terms.error(error, request.changed_rules()))
+        except ProofError as error:
+            line = json_text({"error": str(error), "field": ""})
         except Exception as error:
             if not (no_memory := ran_out_of_memory(error)):
                 logging.getLogger(__name__).exception("A request failed.")

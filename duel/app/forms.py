@@ -1,5 +1,6 @@
-"""Describes a rules form for static/rules.js: a control for every field, and the presets."""
+"""Describes controls for the browser: a rules form with its presets, and a screen's own."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from duel.basics.options import Option, as_text, options_of, switch
@@ -25,6 +26,13 @@ def form_of(kind: type[Any], game: str) -> dict[str, Any]:
             name: {"summary": summaries[name], "values": as_typed(read_rules(kind, game, path, {}))}
             for name, path in sorted(presets(game).items(), key=lambda each: each[0] != "standard")
         },
+    }
+
+
+def labels_of(controls: Mapping[str, Option]) -> dict[str, Any]:
+    return {
+        name: {"label": option.title, "choices": list(option.parse.choices.items())}
+        for name, option in controls.items()
     }
 
 

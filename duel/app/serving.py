@@ -17,6 +17,7 @@ from duel.app.guards import LOOPBACK_NAMES
 from duel.app.site import make_site
 from duel.app.workers import Workers
 from duel.errors import DuelError
+from duel.messages import setting
 from duel.output.streams import write
 
 USUAL_PORT = 8021
@@ -25,7 +26,11 @@ USUAL_PORT = 8021
 def serve(port: int | None, open_browser: bool, share: bool) -> None:
     shared = network_addresses() if share else []
     if share and not shared:
-        raise DuelError("This computer is on no local network. Join one, or leave out --share.")
+        raise DuelError(
+            "This computer is on no local network.",
+            field="share",
+            hint="Join one, or leave out " + setting("share") + ".",
+        )
     token = secrets.token_urlsafe(16) if share else None
     with _listen("0.0.0.0" if share else LOOPBACK_NAMES[0], port) as listener:
         # Without this, the last line of each reply waits 40 ms for an acknowledgement.
@@ -70,8 +75,9 @@ def _listen(host: str, port: int | None) -> socket.socket:
         if port is None:
             return _listen(host, 0)
         raise DuelError(
-            f"Cannot use port {port}: {os.strerror(error.errno or 0)}. Name another, or --port 0 "
-            "for any free one."
+            f"Cannot use port {port}: {os.strerror(error.errno or 0)}.",
+            field="port",
+            hint="Name another, or " + setting("port", 0) + " for any free one.",
         ) from None
 
 

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 
 from duel import __version__
 from duel.app.calls import Calls
-from duel.app.forms import duel_form
+from duel.app.forms import duel_form, labels_of
 from duel.app.guards import LOOPBACK_NAMES, Guards
 from duel.app.screens import SCREENS, Screen
 from duel.app.workers import Workers
@@ -67,5 +67,6 @@ def _page(screen: Screen) -> str:
         screens=SCREENS.values(),
         styled=(_FOLDERS["static"] / f"{screen.name}.css").exists(),
         form=duel_form(),
+        controls=labels_of(screen.controls()),
         version=__version__,
     )

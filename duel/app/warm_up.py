@@ -6,7 +6,7 @@ from duel.basics.memory import exit_if_out_of_memory
 
 with exit_if_out_of_memory():
     import duel
-    from duel.app.door import Asked
+    from duel.app.request import RequestData
     from duel.app.screens import SCREENS, explore
     from duel.output.web.templates import charts_html
     from duel.solver.double_oracle import solve_outright
@@ -14,7 +14,7 @@ with exit_if_out_of_memory():
     for screen in SCREENS.values():
         screen.endpoints()
     _SMALL_GAME = duel.Rules(target=12, tie="second")
-    explore.limits(Asked({}))
+    explore.limits(RequestData({}))
     duel.equilibrium(rules=_SMALL_GAME)
     charts_html([], _SMALL_GAME)
     solve_outright(_SMALL_GAME)  # not by way of the cache, where it would stay

@@ -16,12 +16,12 @@ def redrawn(**rules: str) -> Work:
     """Both of Explore's answers, the quick one and the solved one, as a worker makes them."""
 
     def work() -> object:
-        from duel.app.door import Asked
+        from duel.app.request import RequestData
         from duel.app.screens import explore
         from duel.output.documents import json_text
 
-        asked = Asked({"rules": rules})
-        return json_text(explore.limits(asked)), json_text(explore.solved(asked))
+        request = RequestData({"rules": rules})
+        return json_text(explore.limits(request)), json_text(explore.solved(request))
 
     return work
 

@@ -1,7 +1,7 @@
 """A journey through Advise, and one through My opponent."""
 
 import duel
-from duel.app.door import MOST_UPLOAD_BYTES
+from duel.app.request import MOST_UPLOAD_BYTES
 from tests.app.test_advise import TURNS, small_rules
 from tests.app.test_opponent import log_of
 from tests.browsers import DESKTOP, browser, visit  # noqa: F401

@@ -5,7 +5,7 @@ from selenium.webdriver import Keys
 
 from duel import casino
 from duel.analyses.casino.drill.session import Drill
-from duel.app.door import Asked
+from duel.app.request import RequestData
 from duel.app.screens import casino as screen
 from duel.errors import DuelError
 from tests.browsers import DESKTOP, browser, visit  # noqa: F401
@@ -18,27 +18,29 @@ WORDS = {"H": "hit", "S": "stand", "D": "double", "P": "split", "R": "surrender"
 @pytest.mark.parametrize("variant", ["standard", "double-exposure"])
 def test_the_corners_of_each_block_have_values_that_tick_the_charts_play(variant):
     rules = {"decks": "inf", "variant": variant, "surrender": "late"}
-    for block in screen.chart(Asked({"rules": rules}))["blocks"]:
+    for block in screen.chart(RequestData({"rules": rules}))["blocks"]:
         lines, columns = block["lines"], block["columns"]
         for at in (0, -1):
             label, hand, codes = lines[at]
-            found = screen.cell(Asked({"rules": rules, "hand": hand, "dealer": columns[at][1]}))
+            found = screen.cell(
+                RequestData({"rules": rules, "hand": hand, "dealer": columns[at][1]})
+            )
             held = [each["hand"].split()[1] for each in found["hands"]]
             assert "-".join(dict.fromkeys([held[0], held[-1]])) == label
             assert found["hands"][0]["play"] == WORDS[codes[at][0]]
 
 
 def test_a_promise_of_money_allows_for_the_cut_card():
-    asked = Asked({"rules": {"decks": "1"}})
-    assert "before every round, on average you win 0.14" in screen.chart(asked)["meaning"]
-    assert "75% of each shoe dealt, you win 0.0" in screen.cut_card(asked)["meaning"]
+    request = RequestData({"rules": {"decks": "1"}})
+    assert "before every round, on average you win 0.14" in screen.chart(request)["meaning"]
+    assert "75% of each shoe dealt, you win 0.0" in screen.cut_card(request)["meaning"]
 
 
 def test_a_drill_sent_an_answer_at_a_time_is_the_librarys():
     drill, state = Drill(seed=7, bet=25), {"seed": 7}
     for _ in range(8):
         right = drill.answer("hit").right
-        found = screen.drill(Asked(state | {"answer": "hit", "bet": "25"}))
+        found = screen.drill(RequestData(state | {"answer": "hit", "bet": "25"}))
         state = {"seed": found["seed"], "answers": found["answers"]}
         assert found["mark"]["right"] == right
         assert found["question"]["choices"] == list(drill.question.costs)
@@ -49,7 +51,7 @@ def test_a_drill_sent_an_answer_at_a_time_is_the_librarys():
 def test_no_field_of_a_drill_names_a_file(key, tmp_path):
     (path := tmp_path / "mine.txt").write_text("insurance: 3\n")
     with pytest.raises(DuelError) as refusal:
-        screen.drill(Asked({key: str(path)}))
+        screen.drill(RequestData({key: str(path)}))
     assert refusal.value.field == key
 
 

@@ -3,14 +3,15 @@
 import base64
 import re
 import socket
+from pathlib import Path
 
 import pytest
 from starlette.testclient import TestClient
 
 import duel
-from duel.app import calls, door, serving
-from duel.app.door import Asked, FieldError
+from duel.app import calls, serving
 from duel.app.forms import duel_form, form_of
+from duel.app.request import RequestData
 from duel.app.screens import SCREENS
 from duel.app.site import make_site
 from duel.game.seats import FIRST
@@ -100,18 +101,18 @@ def test_a_preset_is_never_a_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("dice", "mine.toml"):
         (tmp_path / name).write_text("target = 13")
-    assert Asked({"rules": {"preset": "dice"}}).rules().target == 100
+    assert RequestData({"rules": {"preset": "dice"}}).rules().target == 100
     for name in ("mine.toml", str(tmp_path / "mine.toml"), "-"):
-        with pytest.raises(FieldError, match="There is no preset"):
-            Asked({"rules": {"preset": name}}).rules()
+        with pytest.raises(duel.DuelError, match="There is no preset"):
+            RequestData({"rules": {"preset": name}}).rules()
 
 
 @pytest.mark.parametrize("name", ["chart.csv", "slip:chart.csv,0.1", "mix:chart.csv=1,17=1"])
 def test_a_strategy_is_never_a_file(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "chart.csv").write_text("hand,action\n4..16,hit\n17..21,stand\n")
-    with pytest.raises(FieldError, match="is not one strategy") as refusal:
-        Asked({"bot": name}).strategy("bot", duel.Rules(), FIRST)
+    with pytest.raises(duel.DuelError, match="is not one strategy") as refusal:
+        RequestData({"bot": name}).strategy("bot", duel.Rules(), FIRST)
     assert refusal.value.field == "bot"
 
 
@@ -128,7 +129,7 @@ def test_a_strategy_is_never_a_file(tmp_path, monkeypatch, name):
         ({"removed": "A A A A A"}, "removed"),
         ({"bust_ends": "perhaps"}, "bust_ends"),
         ({"start_cards": "4", "max_cards": "3"}, "max_cards"),
-        ({"preset": "dice", "face_down": "1"}, "second_sees"),
+        ({"preset": "dice", "face_down": "1"}, "face_down"),
         ({"preset": "eleven-cards", "target": "60"}, "target"),
         ({"checkpoint": "run.npz"}, ""),
     ],
@@ -141,21 +142,21 @@ def test_a_bad_rule_is_blamed_and_no_path_is_shown(ask, rules, field):
 
 
 @pytest.mark.parametrize(("game", "kind"), [("duel", duel.Rules), ("casino", duel.casino.Rules)])
-def test_the_form_spells_each_preset_as_the_door_reads_it(game, kind):
-    form = duel_form() if game == "duel" else form_of(kind, game, {})
+def test_the_form_spells_each_preset_as_a_request_is_read(game, kind):
+    form = duel_form() if game == "duel" else form_of(kind, game)
     for name, preset in form["presets"].items():
         assert {control["name"] for control in form["controls"]} == set(preset["values"])
-        typed = Asked({"rules": preset["values"]}).rules_of(kind, game)
-        assert typed == Asked({"rules": {"preset": name}}).rules_of(kind, game)
+        typed = RequestData({"rules": preset["values"]}).rules_of(kind, game)
+        assert typed == RequestData({"rules": {"preset": name}}).rules_of(kind, game)
 
 
 def test_an_upload_is_limited_and_removed(monkeypatch):
-    asked = Asked({"log": base64.b64encode(b"cards\n10 7\n").decode()})
-    with asked.upload("log") as path:
-        assert path.read_bytes() == b"cards\n10 7\n"
-    assert not path.exists()
-    monkeypatch.setattr(door, "MOST_UPLOAD_BYTES", 10)
-    with pytest.raises(FieldError, match="The most for a file"), asked.upload("log"):
+    request = RequestData({"log": base64.b64encode(b"cards\n10 7\n").decode()})
+    with request.upload("log") as path:
+        assert Path(path).read_bytes() == b"cards\n10 7\n"
+    assert not Path(path).exists()
+    monkeypatch.setattr("duel.app.request.MOST_UPLOAD_BYTES", 10)
+    with pytest.raises(duel.DuelError, match="The most for a file"), request.upload("log"):
         pass
 
 

@@ -50,10 +50,10 @@ def test_a_log_in_doubt_gets_no_reply_and_no_seat_to_play_from(ask):
 @pytest.mark.parametrize(
     ("text", "field", "words"),
     [
-        ("cards\n10 8\n10 9 x\n", "log", "Your log, line 3: "),
-        ("cards\n10 8\n11 5\n", "eleven", "Your log, line 3: "),
-        ("cards\n" + "10 10 2 3\n10 9 4 2\n9 10 5 2\n" * 4, "order", "Your log, line 2: "),
-        ("", "log", "your log"),
+        ("cards\n10 8\n10 9 x\n", "log", "Your file, line 3: "),
+        ("cards\n10 8\n11 5\n", "eleven", "Your file, line 3: "),
+        ("cards\n" + "10 10 2 3\n10 9 4 2\n9 10 5 2\n" * 4, "order", "Your file, line 2: "),
+        ("", "log", "Your file: it is empty"),
     ],
 )
 def test_an_error_names_the_line_and_no_flag(ask, text, field, words):

@@ -70,7 +70,7 @@ class Frame:
     ],
 )
 def test_a_row_for_each_pairing(header, form):
-    grid, notes = read(listed(header, form))
+    grid, notes, _ = read(listed(header, form))
     assert grid.array.tolist() == GAME
     assert "as a pairing" in " ".join(notes)
 
@@ -80,7 +80,7 @@ def test_a_row_for_each_pairing(header, form):
     [("total,,4", "Line 6"), ("Source: my own play", "Line 6"), ("1,1,3", "counted once")],
 )
 def test_what_is_left_out_of_a_list_is_told(after, note):
-    grid, notes = read(listed("row,col,payoff", "{i},{j},{g}") + after)
+    grid, notes, _ = read(listed("row,col,payoff", "{i},{j},{g}") + after)
     assert grid.array.tolist() == GAME
     assert note in " ".join(notes)
 

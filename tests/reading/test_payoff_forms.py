@@ -75,7 +75,7 @@ def workbook(*sheets, change=("", "")):
     ],
 )
 def test_the_table_is_found_and_what_was_left_out_is_told(text, note):
-    grid, notes = read(text)
+    grid, notes, _ = read(text)
     assert grid.array.tolist() == GAME
     assert note in " ".join(notes)
 
@@ -88,7 +88,7 @@ def test_whatever_numpy_prints_is_read_back(seed, height, width, show):
 
 
 def test_rounded_sums_are_recognised():
-    grid, _ = read(",x,y,net\na,0.33,0.33,0.67\nb,0.17,-0.67,-0.50")
+    grid, *_ = read(",x,y,net\na,0.33,0.33,0.67\nb,0.17,-0.67,-0.50")
     assert grid.columns == ("x", "y")
 
 

@@ -9,7 +9,7 @@ from duel.analyses.engines import engine_for
 from duel.analyses.lineup import best_limits, is_optimal
 from duel.analyses.playing.play import Match
 from duel.analyses.rivals import Rival, rival_for
-from duel.app.door import blaming, named_strategy
+from duel.app.request import field_errors, named_strategy
 from duel.basics.status import announce
 from duel.errors import DuelError
 from duel.exact.game import Game
@@ -43,12 +43,12 @@ def opponent_for(setup: Setup) -> Opponent:
     rival: Strategy | Rival
     notes: tuple[str, ...] = ()
     if against and not is_optimal(against):
-        with blaming("against"):
+        with field_errors("against"):
             rival = named_strategy(against, rules, other_seat(seat))
         words = f"plays {rival.name}"
     else:
         best = _best_rival(rules, seat)
-        with blaming("level"):
+        with field_errors("level"):
             strategy, words = _weakened(best, rules, seat, 0 if against else LEVELS[level])
         rival, notes = strategy if best.rules else best._replace(strategy=strategy), best.notes
     match = Match(rival, rules, ORDINALS[seat])

@@ -1,8 +1,12 @@
-"""The app's screens. Each has a module of `ENDPOINTS` here, and one of the same name in static/."""
+"""The app's screens. Each has a module here, and one of the same name in static/."""
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, NamedTuple
+
+from duel.basics.options import Option, options_of
+from duel.casino.rules import Rules as CasinoRules
+from duel.game.rules import Rules
 
 
 class Screen(NamedTuple):
@@ -13,6 +17,14 @@ class Screen(NamedTuple):
     def endpoints(self) -> Mapping[str, Callable[..., Any]]:
         found: Mapping[str, Callable[..., Any]] = import_module(f"{__name__}.{self.name}").ENDPOINTS
         return found
+
+    def controls(self) -> dict[str, Option]:
+        """Return the options that it has a control for, apart from the rules."""
+        return dict(import_module(f"{__name__}.{self.name}").CONTROLS)
+
+    def all_controls(self) -> dict[str, Option]:
+        rules = options_of(Rules if self.game == "duel" else CasinoRules)
+        return {name: each.option for name, each in rules.items()} | self.controls()
 
 
 _LISTED = (

@@ -10,7 +10,9 @@ from duel.analyses.advisers.turns import TurnAdvice
 from duel.analyses.engines import engine_for
 from duel.analyses.lineup import StrategyLike, is_optimal, optimal
 from duel.analyses.report import LEVEL
-from duel.app.door import Asked, FieldError
+from duel.app.request import RequestData
+from duel.basics.options import Option, as_given
+from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.game.cards import Cards, parse_cards
 from duel.game.moves import whose_move
@@ -27,18 +29,18 @@ _MOST_TAPS = 2_000  # in characters
 _NOISE = 0.005  # a search for the solution of a game of turns leaves mixes this small
 
 
-def game(asked: Asked) -> dict[str, Any]:
-    rules = _rules(asked)
+def game(request: RequestData) -> dict[str, Any]:
+    rules = _rules(request)
     return adviser.game(rules, _sights(rules))
 
 
-def _rules(asked: Asked) -> Rules:
-    rules = asked.rules()
+def _rules(request: RequestData) -> Rules:
+    rules = request.rules()
     if rules.players > 2 and why_no_values(rules):
-        raise FieldError(
+        raise DuelError(
             f"Best play for {rules.players} players cannot be worked out under these rules. "
             "Choose two players, or a simpler game in which the hands stay hidden.",
-            "players",
+            field="players",
         )
     return rules
 
@@ -51,16 +53,16 @@ def _sights(rules: Rules) -> Sequence[Seen] | None:
     return None if "cards" in rules.second_sees else Game(rules).sights_of(SECOND)
 
 
-def answer(asked: Asked) -> dict[str, Any]:
+def answer(request: RequestData) -> dict[str, Any]:
     """`mine` and `theirs` are each player's taps in order, with spaces between them."""
-    rules = _rules(asked)
-    seat = ORDINALS.index(asked.choice("seat", ORDINALS[: rules.players]))
-    mine, theirs = (asked.text(key, most=_MOST_TAPS).split() for key in ("mine", "theirs"))
+    rules = _rules(request)
+    seat = ORDINALS.index(request.choice("seat", ORDINALS[: rules.players]))
+    mine, theirs = (request.text(key, most=_MOST_TAPS).split() for key in ("mine", "theirs"))
     held, face_up = _cards(mine, rules), _cards(theirs, rules)
-    perfect = is_optimal(asked.text("against", "optimal"))
+    perfect = is_optimal(request.text("against", "optimal"))
     # Left as a name, optimal is solved only as far as this hand needs.
     against: StrategyLike = (
-        "optimal" if perfect else asked.strategy("against", rules, other_seat(seat))
+        "optimal" if perfect else request.strategy("against", rules, other_seat(seat))
     )
     question: dict[str, Any] = {"rules": rules, "seat": ORDINALS[seat]}
     if rules.in_turns:
@@ -70,7 +72,7 @@ def answer(asked: Asked) -> dict[str, Any]:
         told = " ".join("stand" if move.stands else "hit" for move in moves)
         question |= {"theirs": face_up, "moves": told}
     else:
-        question["seen"] = f"cards {' '.join(theirs)}" if theirs else asked.text("seen")
+        question["seen"] = f"cards {' '.join(theirs)}" if theirs else request.text("seen")
     found = duel.advise(held, against, **question)
     if isinstance(found, TurnAdvice):
         mix = found.stand_chance if _NOISE <= found.stand_chance <= 1 - _NOISE else 0
@@ -121,4 +123,5 @@ def _stand_chance(found: Advice, seat: Seat) -> float:
     return facing.stand_chance(seat, perfect.parts[0][1], known)
 
 
+CONTROLS = {"against": Option(as_given("STRATEGY"), "Their strategy")}
 ENDPOINTS = {"game": game, "answer": answer}

@@ -1,16 +1,17 @@
 """Casino: a table's edge and chart, the values behind a cell, and the drill."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from duel import casino
 from duel.analyses.advisers.totals import cards_matter
 from duel.analyses.casino.drill.questions import KEYS, PlayQuestion, Question
-from duel.analyses.casino.drill.session import MAX_QUESTIONS, TOPICS, Drill
-from duel.app.door import Asked, FieldError, blaming
+from duel.analyses.casino.drill.session import MAX_QUESTIONS, Drill
 from duel.app.forms import form_of
+from duel.app.request import RequestData, field_errors
+from duel.basics.options import Option, one_of, options_of
 from duel.basics.status import announce
 from duel.casino.actions import ACTIONS
 from duel.casino.charts import CODES, ROWS
@@ -21,37 +22,28 @@ from duel.game.cards import card_names
 from duel.output.words import chart_layout as layout, drill as words
 from duel.output.words.casino import table_words
 from duel.output.words.common import percent
-from duel.runs.settings import MAX_SEED
 
 Reply = dict[str, Any]
 
 _INDEX_SETS = {"usual": None, "few": 6, "all": "all"}  # no text of a request may name a set
 _PENETRATION = 0.75
-_LARGEST_BET = 1_000_000
+_DRILL = options_of(Drill)
 _LONGEST_ANSWER = 20
 
 
-def _rules(asked: Asked) -> casino.Rules:
+def _rules(request: RequestData) -> casino.Rules:
     """The rules, if they have a chart. Every view here needs one."""
-    rules = asked.rules_of(casino.Rules, "casino")
-    try:
-        exact_rules(rules)
-    except DuelError as error:
-        raise FieldError(_plain([str(error)])[0], "removed" if rules.removed else "decks") from None
+    rules = request.rules_of(casino.Rules, "casino")
+    exact_rules(rules)
     return rules
 
 
-def _plain(notes: Iterable[str]) -> list[str]:
-    """Each note once, less any clause that names a command."""
-    return list(dict.fromkeys(re.sub(r"; duel .*", ".", note) for note in notes))
-
-
-def form(asked: Asked) -> Reply:
+def form(request: RequestData) -> Reply:
     return form_of(casino.Rules, "casino") | {"systems": list(SYSTEMS)}
 
 
-def chart(asked: Asked) -> Reply:
-    found = casino.chart(rules=_rules(asked))
+def chart(request: RequestData) -> Reply:
+    found = casino.chart(rules=_rules(request))
     lines, edge = layout.lines(found, merge=True), found.house_edge
     blocks = [
         {
@@ -75,7 +67,7 @@ def chart(asked: Asked) -> Reply:
         "rules": table_words(found.rules),
         "blocks": blocks,
         "key": layout.key(found),
-        "notes": _plain(found.notes),
+        "notes": found.notes,
     }
 
 
@@ -83,20 +75,20 @@ def _outcome(gain: float) -> str:
     return f"you {'win' if gain > 0 else 'lose'} {100 * abs(gain):.2f}"
 
 
-def cut_card(asked: Asked) -> Reply:
+def cut_card(request: RequestData) -> Reply:
     """What the chart earns from real shoes. They must be dealt, so it comes after the chart."""
-    found = casino.money(rules=_rules(asked), bet=1, hands_per_hour=100, penetration=_PENETRATION)
+    found = casino.money(rules=_rules(request), bet=1, hands_per_hour=100, penetration=_PENETRATION)
     return {
         "meaning": f"With {_PENETRATION:.0%} of each shoe dealt, {_outcome(found.player_edge)} "
         f"(standard error {found.hourly_stderr:.3f})."
     }
 
 
-def cell(asked: Asked) -> Reply:
+def cell(request: RequestData) -> Reply:
     """What each action is worth, for each of the hands that a line of the chart stands for."""
-    found = casino.chart(rules=_rules(asked))
-    first = _place(asked, "hand", ROWS)
-    column = found.columns[_place(asked, "dealer", found.columns)]
+    found = casino.chart(rules=_rules(request))
+    first = _place(request, "hand", ROWS)
+    column = found.columns[_place(request, "dealer", found.columns)]
     starts = [line.row for line in layout.lines(found, merge=True)]
     last = next((row for row in starts if row > first), len(ROWS))
     code, dealer = str(found.codes[first, found.columns.index(column)]), _dealer_cards(column)
@@ -115,21 +107,19 @@ def cell(asked: Asked) -> Reply:
                     "values": {action: f"{100 * gain:+z.1f}" for action, gain in gains.items()},
                 }
             )
-            # The chart's code already says what to do with more cards.
-            about = (note for note in held.notes if note != cards_matter(held.exceptions))
-            notes += [note.partition(" With three or more")[0] for note in about]
+            notes += [note for note in held.notes if note != cards_matter(held.exceptions)]
     if found.rules.exposed:
         notes.append(f"The dealer's cards are taken to be {dealer}.")
     return {
         "actions": [a for a in KEYS if any(a in each["values"] for each in hands)],
         "hands": hands,
-        "notes": _plain(notes) if hands else ["This shoe cannot deal such a hand."],
+        "notes": list(dict.fromkeys(notes)) if hands else ["This shoe cannot deal such a hand."],
     }
 
 
-def _place(asked: Asked, key: str, names: tuple[str, ...]) -> int:
+def _place(request: RequestData, key: str, names: tuple[str, ...]) -> int:
     lowered = tuple(name.lower() for name in names)  # as a choice is read, an ace included
-    return lowered.index(asked.choice(key, lowered))
+    return lowered.index(request.choice(key, lowered))
 
 
 def _dealer_cards(column: str) -> str:
@@ -141,37 +131,37 @@ def _dealer_cards(column: str) -> str:
     return card_names((int(number) - (11 if kind == "soft" else low), low))
 
 
-def drill(asked: Asked) -> Reply:
+def drill(request: RequestData) -> Reply:
     """The browser keeps the seed and the earlier `answers`, and sends them with each new one."""
-    rules, topic = _rules(asked), asked.choice("topic", TOPICS)
-    chosen = _INDEX_SETS[asked.choice("indices", tuple(_INDEX_SETS))]
-    earlier = asked.text("answers", most=MAX_QUESTIONS * _LONGEST_ANSWER).split()
-    if len(earlier) + ("answer" in asked.data) > MAX_QUESTIONS:
+    rules, topic = _rules(request), request.option("topic", _DRILL["topic"])
+    chosen = _INDEX_SETS[request.choice("indices", tuple(_INDEX_SETS))]
+    earlier = request.text("answers", most=MAX_QUESTIONS * _LONGEST_ANSWER).split()
+    if len(earlier) + ("answer" in request.data) > MAX_QUESTIONS:
         raise DuelError(f"A drill has {MAX_QUESTIONS:,} questions at most. Start again.")
-    with blaming("topic"):
+    with field_errors("topic"):
         practice = Drill(
             topic,
             rules=rules,
-            seed=asked.whole("seed", 0, MAX_SEED) if "seed" in asked.data else None,
-            system=parse_system(asked.choice("system", tuple(SYSTEMS))),
+            seed=request.option("seed", _DRILL["seed"]),
+            system=parse_system(request.choice("system", tuple(SYSTEMS))),
             indices=chosen if topic == "indices" else None,
-            bet=asked.whole("bet", 1, _LARGEST_BET, 10),
+            bet=request.option("bet", _DRILL["bet"]),
             progress=lambda done, total: announce(f"Valuing shoes: {done} of {total}"),
         )
     for answer in earlier:
         practice.answer(answer)
     mark, question = None, practice.question
-    if "answer" in asked.data:
-        if (given := question.read(asked.text("answer"))) is None:
+    if "answer" in request.data:
+        if (given := question.read(request.text("answer"))) is None:
             wanted = "Choose a play." if isinstance(question, PlayQuestion) else "Type a number."
-            raise FieldError(wanted, "answer")
+            raise DuelError(wanted, field="answer")
         marked = practice.answer(given)
         mark = {"right": marked.right, "words": words.mark_words(question, marked)}
     review = practice.review()
     return {
         "seed": review.seed,
         "answers": " ".join(marked.given for marked in review.answers),
-        "task": [words.task_words(practice), *_plain(review.notes)],
+        "task": [words.task_words(practice), *review.notes],
         "mark": mark,
         "question": _shown(practice.question),
         "answered": review.questions,
@@ -198,7 +188,15 @@ def _shown(question: Question) -> Reply:
     }
 
 
-ENDPOINTS: dict[str, Callable[[Asked], Reply]] = {
+CONTROLS = {
+    "topic": Option(one_of(strategy="The chart", count="The count", indices="Indices"), "Practise"),
+    "system": Option(one_of(*SYSTEMS), "System"),
+    "indices": Option(
+        one_of(usual="The usual set", few="The best six", all="All of them"), "Indices"
+    ),
+    "bet": replace(_DRILL["bet"].option, label="Your bet"),
+}
+ENDPOINTS: dict[str, Callable[[RequestData], Reply]] = {
     "form": form,
     "chart": chart,
     "cut-card": cut_card,

@@ -10,7 +10,8 @@ from duel.analyses import report as reporting
 from duel.analyses.equilibria.many import ManyEquilibrium
 from duel.analyses.equilibria.named_solution import mixtures_in
 from duel.analyses.equilibria.turns import TurnEquilibrium
-from duel.app.door import Asked, blaming
+from duel.app.request import RequestData, field_errors
+from duel.basics.options import Option
 from duel.basics.status import announce
 from duel.errors import DuelError
 from duel.game.seats import ORDINALS
@@ -30,15 +31,15 @@ _EVEN_GAME = "The game is even."
 _AMONG_LIMITS = "That is the best play among simple limits only. A limit is a score to stand on."
 
 
-def limits(asked: Asked) -> Reply:
+def limits(request: RequestData) -> Reply:
     """The heatmap, and for two players the best play among its limits."""
-    rules = asked.rules()
+    rules = request.rules()
     table = duel.matrix(rules=rules)
     reply = {
         "players": rules.players,
         "rules": rule_words.game_words(rules),
         "heatmap": figures.edge_map(table),
-        "notes": [_without_commands(note) for note in table.notes],
+        "notes": table.notes,
     }
     if rules.players > 2:
         return reply
@@ -49,13 +50,13 @@ def limits(asked: Asked) -> Reply:
     return reply | _among_limits(mixtures_in(table.edge, solution), (value, -value))
 
 
-def solved(asked: Asked) -> Reply:
+def solved(request: RequestData) -> Reply:
     """The best play of all, with its chart; or, as `unsolved`, why that cannot be found."""
-    rules = asked.rules()
+    rules = request.rules()
     try:
         found = cast(duel.Equilibrium, duel.equilibrium(rules=rules, over="all"))
     except DuelError as error:
-        return {"unsolved": _without_commands(str(error))}
+        return {"unsolved": error.message}
     turns = found if isinstance(found, TurnEquilibrium) else None
     books = list((found.playbooks or {}).values())[: 1 if rules.symmetric else None]
     edges = found.edges if isinstance(found, ManyEquilibrium) else (found.value, -found.value)
@@ -72,15 +73,15 @@ def solved(asked: Asked) -> Reply:
     }
 
 
-def seats(asked: Asked) -> Reply:
+def seats(request: RequestData) -> Reply:
     """The best limits for three or more players, which their heatmap does not settle."""
-    rules = asked.rules()
+    rules = request.rules()
     try:
         found = duel.equilibrium(rules=rules)
     except DuelError as error:
-        return {"unsolved": _without_commands(str(error))}
+        return {"unsolved": error.message}
     if not isinstance(found, ManyEquilibrium):
-        return limits(asked)
+        return limits(request)
     reply = _among_limits(found.seats, found.edges, doubt=2 * max(found.stderr or [0]))
     if rules.symmetric:
         reply["favoured"] = _EVEN_GAME  # whatever luck the deal had
@@ -114,36 +115,30 @@ def _seats(edges: Sequence[float], doubt: float) -> Reply:
     }
 
 
-def _without_commands(note: str) -> str:
-    """A note of the library's, less any sentence that asks the reader to type something."""
-    typed = ("duel ", "--", "Name a ")
-    kept = [each for each in note.rstrip(".").split(". ") if not any(t in each for t in typed)]
-    return ". ".join(kept) + "." if kept else note
+def rules_file(request: RequestData) -> Reply:
+    return {"name": "rules.toml", "text": rule_words.rules_file(request.rules())}
 
 
-def rules_file(asked: Asked) -> Reply:
-    return {"name": "rules.toml", "text": rule_words.rules_file(asked.rules())}
-
-
-def report(asked: Asked) -> Reply:
+def report(request: RequestData) -> Reply:
     def dealing(done: int, total: int) -> None:
         announce(f"Checking by dealing cards: {done / max(total, 1):.0%}")
 
-    found = reporting.report(rules=asked.rules(), progress=dealing)
+    found = reporting.report(rules=request.rules(), progress=dealing)
     return {"name": "report.html", "text": page.html(found)}
 
 
-def bot(asked: Asked) -> Reply:
-    rules = asked.rules()
-    name = "bot" + asked.choice("format", EXTENSIONS)
-    seat = asked.choice("seat", ORDINALS[: rules.players])
-    with tempfile.TemporaryDirectory() as folder, blaming("loses"):
+def bot(request: RequestData) -> Reply:
+    rules = request.rules()
+    name = "bot" + request.choice("format", EXTENSIONS)
+    seat = request.choice("seat", ORDINALS[: rules.players])
+    with tempfile.TemporaryDirectory() as folder, field_errors("loses"):
         path = Path(folder, name)
-        duel.export("optimal", path, seat=seat, loses=asked.text("loses") or None, rules=rules)
+        duel.export("optimal", path, seat=seat, loses=request.text("loses") or None, rules=rules)
         return {"name": name, "text": path.read_text("utf-8")}
 
 
-ENDPOINTS: dict[str, Callable[[Asked], Reply]] = {
+CONTROLS: dict[str, Option] = {}  # those of the bot to download bear on no other answer
+ENDPOINTS: dict[str, Callable[[RequestData], Reply]] = {
     "limits": limits,
     "solved": solved,
     "seats": seats,

@@ -1,16 +1,15 @@
 """My opponent: how a log was read, the player who fits it, and what beats them."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import duel
 from duel.analyses.fitting.counter import Counterplay
 from duel.analyses.fitting.fit import MAX_PLAYERS, PlayerFit
-from duel.app.door import Asked, FieldError
+from duel.app.request import RequestData
+from duel.basics.options import Declared, Option, as_given, one_of, options_of
 from duel.errors import DuelError
 from duel.game.cards import card_names
 from duel.game.rules import Rules
@@ -23,18 +22,12 @@ from duel.output.web.templates import charts_html
 from duel.output.words import fit as words
 from duel.output.words.common import plural, printable, seat_words, sentence
 from duel.output.words.playbook import is_blind, rule_words
-from duel.reading.logs.log import ELEVENS, ORDERS, read_log
+from duel.reading.logs.log import read_log
+from duel.reading.tables.text import NamedFile
 
 _FIRST_HANDS = 8
 _MOST_ROWS = 40
-# The readers' messages name flags. On the page, each is a control.
-_CONTROLS = {
-    "with --eleven ace or --eleven jack": "under “The card 11”",
-    "add --order newest-first": "choose “Newest first”",
-    "(add )?--order drawn": "choose “As drawn”",
-    "Add --skip-bad to leave out such hands": "Fix it, or tick “Skip bad hands”",
-    "set --decks": "add decks in the rules",
-}
+_READING = {name: options_of(duel.fit)[name] for name in ("skip_bad", "eleven", "order")}
 _NAMES = (
     "A rule such as 17 is the lowest total to stand on; 17/19 gives one for hard hands and one for "
     "soft. Optimal is the best play against a perfect opponent."
@@ -49,13 +42,13 @@ _HABITS = {
 }
 
 
-def read(asked: Asked) -> dict[str, Any]:
+def read(request: RequestData) -> dict[str, Any]:
     """Each player's first hands, as they were understood. The busiest players come first."""
-    rules = asked.rules()
-    with _log(asked, rules) as (path, options):
+    rules = request.rules()
+    with _log(request, rules) as (path, options):
         log = read_log(path, rules, **options)
     busiest = sorted(log.players.items(), key=lambda player: -player[1].total())
-    notes = [_for_page(note, path) for note in log.notes]
+    notes = list(log.notes)
     if len(busiest) > MAX_PLAYERS:
         notes.append(f"Of {len(busiest):,} players, the {MAX_PLAYERS} with most hands are listed.")
     hands = sum(each.total() for each in log.players.values())
@@ -74,11 +67,11 @@ def read(asked: Asked) -> dict[str, Any]:
     }
 
 
-def fit(asked: Asked) -> dict[str, Any]:
-    rules, seat = asked.rules(), asked.choice("seat", ("auto", *SEAT_NAMES))
-    with _log(asked, rules) as (path, options):
-        player = asked.text("player")
-        found = duel.fit(path, player, rules=rules, seat=_given(seat), **options)
+def fit(request: RequestData) -> dict[str, Any]:
+    rules, seat = request.rules(), request.option("seat", Declared(CONTROLS["seat"], None))
+    with _log(request, rules) as (path, options):
+        player = request.text("player")
+        found = duel.fit(path, player, rules=rules, seat=seat, **options)
     (fitted,) = found.players.values()
     enough = fitted.hands >= words.FEWEST_FOR_TABLES
     who = f"{printable(fitted.player) or 'The player'}{seat_words(rules, fitted.seat)}"
@@ -88,40 +81,21 @@ def fit(asked: Asked) -> dict[str, Any]:
         "mySeat": fitted.reply and fitted.reply.seat,
         "verdict": words.recommendation(fitted, rules),
         "warnings": fitted.notes,
-        "notes": [_for_page(note, path) for note in found.notes],
+        "notes": found.notes,
         "model": _model(fitted) if enough else None,
         "reply": _reply(fitted.reply, rules) if enough and fitted.reply else None,
     }
 
 
 @contextmanager
-def _log(asked: Asked, rules: Rules) -> Iterator[tuple[Path, dict[str, Any]]]:
-    """The uploaded log, and how to read it. Errors from the block are put in the page's terms."""
+def _log(request: RequestData, rules: Rules) -> Iterator[tuple[NamedFile, dict[str, Any]]]:
+    """The uploaded log, and how to read it."""
     if rules.players > 2:
-        raise FieldError("A log is fitted for two players. Choose two.", "players")
-    options = {
-        "skip_bad": asked.flag("skip_bad"),
-        "eleven": _given(asked.choice("eleven", ("auto", *ELEVENS))),
-        "order": _given(asked.choice("order", ("auto", *ORDERS))),
-    }
-    source = "file" if "file" in asked.data else "log"  # the bytes were chosen, or pasted
-    with asked.upload(source) as path:
-        try:
-            yield path, options
-        except DuelError as error:
-            named = (key for key in ("eleven", "order") if f"--{key} " in str(error))
-            raise FieldError(_for_page(str(error), path), next(named, source)) from None
-
-
-def _given(choice: str) -> str | None:
-    return None if choice == "auto" else choice
-
-
-def _for_page(message: str, path: Path) -> str:
-    message = message.replace(f"read {path}", "read your log").replace(str(path), "Your log")
-    for flag, control in _CONTROLS.items():
-        message = re.sub(flag, control, message)
-    return message
+        raise DuelError("A log is fitted for two players. Choose two.", field="players")
+    options = {name: request.option(name, declared) for name, declared in _READING.items()}
+    source = "file" if "file" in request.data else "log"  # the bytes were chosen, or pasted
+    with request.upload(source) as path:
+        yield path, options
 
 
 def _row(hand: Logged, times: int, rules: Rules) -> list[str]:
@@ -187,4 +161,9 @@ def _reply(reply: Counterplay, rules: Rules) -> dict[str, Any]:
     }
 
 
+CONTROLS = {
+    **{name: declared.option for name, declared in _READING.items()},
+    "seat": Option(one_of(*SEAT_NAMES), "Their seat"),
+    "player": Option(as_given("NAME"), "Player"),
+}
 ENDPOINTS = {"read": read, "fit": fit}

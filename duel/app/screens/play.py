@@ -5,9 +5,10 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from duel.app.door import Asked, blaming
 from duel.app.play.bots import LEVELS, Setup
 from duel.app.play.view import Position, View, view_of
+from duel.app.request import RequestData, field_errors
+from duel.basics.options import Option, as_given
 from duel.errors import DuelError
 from duel.game.seats import seat_named
 
@@ -27,13 +28,15 @@ class _Game(NamedTuple):
 _games: OrderedDict[str, _Game] = OrderedDict()
 
 
-async def start(asked: Asked, work: Work) -> View:
+async def start(request: RequestData, work: Work) -> View:
     """Go on with the `game`, if it is kept and has these settings; or else start one."""
-    rules = asked.rules()
-    with blaming("seat"):
-        seat = seat_named(asked.text("seat", "first"), rules.players)
-    setup = Setup(rules, seat, asked.choice("level", tuple(LEVELS)), asked.text("against").strip())
-    key = asked.text("game")
+    rules = request.rules()
+    with field_errors("seat"):
+        seat = seat_named(request.text("seat", "first"), rules.players)
+    setup = Setup(
+        rules, seat, request.choice("level", tuple(LEVELS)), request.text("against").strip()
+    )
+    key = request.text("game")
     if key in _games and _games[key].position.setup == setup:
         return _keep(key, _games[key])
     key = secrets.token_urlsafe(16)
@@ -42,16 +45,16 @@ async def start(asked: Asked, work: Work) -> View:
     return _keep(key, await _reached(position, before, work))
 
 
-async def move(asked: Asked, work: Work) -> View:
+async def move(request: RequestData, work: Work) -> View:
     """Hit, stand or deal the next hand. A move for a turn that has passed changes nothing."""
-    key, action = asked.text("game"), asked.choice("action", ("next", "hit", "stand"))
+    key, action = request.text("game"), request.choice("action", ("next", "hit", "stand"))
     if (game := _games.get(key)) is None:
         raise DuelError(
             f"This game is no longer kept: duel keeps the last {MOST_GAMES:,} games, and none "
             "once it is stopped. Try again to start a new one."
         )
     position, shown = game
-    if asked.whole("turn", 0, MOST_TURNS) != shown["turn"]:
+    if request.whole("turn", 0, MOST_TURNS) != shown["turn"]:
         return shown
     if (action == "next") != ("ending" in shown):
         raise DuelError("Finish this hand first." if action == "next" else "This hand is over.")
@@ -79,4 +82,8 @@ def _keep(key: str, game: _Game) -> View:
     return game.shown
 
 
+CONTROLS = {
+    "against": Option(as_given("STRATEGY"), "Strategy"),
+    "seat": Option(as_given("SEAT"), "Your seat"),
+}
 ENDPOINTS = {"start": start, "move": move}

@@ -1,6 +1,6 @@
 // Advise: tap the cards, and read the answer below them.
 
-import { address, asker, element, field, mountAdviser, recall, remember, rulesForm, setAddress } from "./kit.js";
+import { address, asker, declaredField, element, mountAdviser, recall, remember, rulesForm, setAddress } from "./kit.js";
 
 const SAVED = "hand to advise on";
 
@@ -16,7 +16,7 @@ export default function mount(root) {
   setAddress({ seat: undefined }, { replace: true });
 
   const about = element("div", { class: "about" },
-    field("Their strategy", against, "Leave it empty for a perfect opponent. Or write a limit such as 17, or a model from My opponent."),
+    declaredField(against, "Leave it empty for a perfect opponent. Or write a limit such as 17, or a model from My opponent."),
     element("p", { class: "hint" }, "The edge is your average gain, as a share of the stake, if you play your best afterwards. Add cards in the order dealt, face-down ones first."));
   root.append(element("h1", {}, "Hit or stand?"),
     element("div", { class: "split" }, rulesBox, element("div", { class: "table" }, loading, controls, answering, about)));

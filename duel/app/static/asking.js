@@ -81,7 +81,7 @@ export function download({ name, text }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-// A file or a Blob, as `Asked.upload` takes it.
+// A file or a Blob, as `RequestData.upload` takes it.
 export const base64 = (file) => new Promise((resolve, reject) => {
   const reader = new FileReader();
   reader.onload = () => resolve(reader.result.slice(reader.result.lastIndexOf(",") + 1));

@@ -1,7 +1,7 @@
 // The drill. Its settings are in the address; its seed and answers stay in the tab, for a reload.
 
 import { drawFace } from "./faces.js";
-import { address, asker, button, element, field, lines, listTable, menu, recall, remember, setAddress, titled } from "./kit.js";
+import { address, asker, button, declared, declaredField, element, field, lines, listTable, menu, recall, remember, setAddress, titled } from "./kit.js";
 
 const KEYS = { hit: "h", stand: "s", double: "d", split: "p", surrender: "r", insure: "y", decline: "n" };
 const INSURING = ["insure", "decline"];
@@ -10,13 +10,12 @@ const systemName = (name) => name.replace(/\b(ko|i+)\b|\b\w/g, (part) => part.to
 
 export function drillView(systems) {
   const controls = {
-    topic: menu("topic", [["strategy", "The chart"], ["count", "The count"], ["indices", "Indices"]]),
+    topic: menu("topic", declared("topic").choices),
     system: menu("system", systems.map((name) => [name, systemName(name)])),
-    indices: menu("indices", [["usual", "The usual set"], ["few", "The best six"], ["all", "All of them"]]),
+    indices: menu("indices", declared("indices").choices),
     bet: element("input", { type: "text", name: "bet", inputmode: "numeric", autocomplete: "off" }),
   };
-  const labels = { topic: "Practise", system: "System", indices: "Indices", bet: "Your bet" };
-  const fields = Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, field(labels[name], control)]));
+  const fields = Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, declaredField(control)]));
   const [status, task, review] = [0, 1, 2].map(() => element("div", {}));
   const score = element("dl", { class: "score" });
   const table = cardTable((answer) => step({ answer }));

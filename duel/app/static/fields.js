@@ -10,6 +10,12 @@ export const menu = (name, choices, attributes = {}) =>
   element("select", { name, autocomplete: "off", ...attributes },
     ...choices.map(([value, words]) => element("option", { value }, words)));
 
+// The `label` and the `choices` of one of the screen's CONTROLS. The server's messages use them too.
+export const declared = (name) => JSON.parse(document.getElementById("controls").textContent)[name];
+
+// A control under its declared label.
+export const declaredField = (control, hint) => field(declared(control.name).label, control, hint);
+
 // A labelled control. An error from the server finds it by the control's `name`.
 export function field(label, control, hint = "") {
   const input = control.matches("[name]") ? control : control.querySelector("[name]");

@@ -4,6 +4,6 @@
 export const { element, factList, mountAdviser, mountHeatmap } = window;
 export { address, recall, remember, setAddress } from "./address.js";
 export { asker, base64, download } from "./asking.js";
-export { button, clearErrors, field, menu, showError } from "./fields.js";
+export { button, clearErrors, declared, declaredField, field, menu, showError } from "./fields.js";
 export { barTable, lines, listTable, SEATS, titled } from "./parts.js";
 export { rulesForm } from "./rules.js";

@@ -1,6 +1,6 @@
 // My opponent: from a log of hands to a model of the player, and what beats them.
 
-import { asker, base64, button, clearErrors, element, field, lines, listTable, menu, recall, remember, rulesForm, showError } from "./kit.js";
+import { asker, base64, button, clearErrors, declared, declaredField, element, field, lines, listTable, menu, recall, remember, rulesForm, showError } from "./kit.js";
 
 const MOST_MB = 20; // the server's limit, checked here too so that a larger file is never read
 const MOST_KEPT = 2_000_000; // characters of a log that the tab keeps for a reload
@@ -21,13 +21,10 @@ export default function mount(root) {
   const chosen = element("p", { class: "chosen-file" });
   const pasted = element("textarea", { name: "log", rows: 5, placeholder: EXAMPLE, spellcheck: "false", autocomplete: "off" });
   const skip = element("input", { type: "checkbox", name: "skip_bad", checked: saved.skip_bad });
-  const menus = {
-    "Their seat": menu("seat", [["auto", "As in the log"], ["first", "First"], ["second", "Second"]]),
-    "The card 11": menu("eleven", [["auto", "Work it out"], ["ace", "An ace"], ["jack", "A jack"]]),
-    "Order of cards": menu("order", [["auto", "Work it out"], ["drawn", "As drawn"], ["newest-first", "Newest first"]]),
-  };
-  const options = element("div", { onchange: () => read() }, field("Skip bad hands", skip),
-    fold("How to read it", element("div", { class: "grid" }, ...Object.entries(menus).map(([label, control]) => field(label, control)))));
+  const menus = Object.entries({ seat: "As in the log", eleven: "Work it out", order: "Work it out" })
+    .map(([name, unset]) => menu(name, [["", unset], ...declared(name).choices]));
+  const options = element("div", { onchange: () => read() }, declaredField(skip),
+    fold("How to read it", element("div", { class: "grid" }, ...menus.map((control) => declaredField(control)))));
   const source = element("div", { class: "source panel" },
     field("Drop a log here, or choose one", picker, `A spreadsheet, CSV, JSON or a chat, of up to ${MOST_MB} MB.`), chosen,
     field("Or paste it", pasted, "One hand a line, with its cards in the order drawn. Totals alone will do."),
@@ -38,7 +35,7 @@ export default function mount(root) {
     element("div", { class: "split" }, element("div", { class: "side" }, rulesBox, source), element("div", { class: "found" }, status, results)));
 
   pasted.value = saved.text ?? "";
-  for (const control of Object.values(menus)) control.value = saved[control.name] ?? "auto";
+  for (const control of menus) control.value = saved[control.name] ?? "";
   pasted.oninput = () => {
     file = undefined;
     chosen.textContent = "";
@@ -87,7 +84,7 @@ export default function mount(root) {
     const heading = element("h2", { tabindex: -1 }, "How it was read");
     reading.append(element("section", { id: "reading" }, heading,
       element("p", {}, log.summary), ...lines(log.notes, "notice"),
-      log.players.length > 1 && field("Player", menuOfPlayers), firstHands));
+      log.players.length > 1 && declaredField(menuOfPlayers), firstHands));
     if (asked) heading.focus();
 
     menuOfPlayers.selectedIndex = Math.max(log.players.findIndex(({ name }) => name === player), 0);
@@ -103,7 +100,7 @@ export default function mount(root) {
     menuOfPlayers.onchange();
   }
 
-  const settings = () => ({ skip_bad: skip.checked, ...Object.fromEntries(Object.values(menus).map(({ name, value }) => [name, value])) });
+  const settings = () => ({ skip_bad: skip.checked, ...Object.fromEntries(menus.map(({ name, value }) => [name, value])) });
 
   function keep() {
     const small = (text) => text?.length <= MOST_KEPT;

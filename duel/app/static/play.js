@@ -1,7 +1,7 @@
 // Play: hands against a bot. The server holds the game; this page holds only its name.
 
 import { drawFace, faceName } from "./faces.js";
-import { address, asker, barTable, button, clearErrors, element, field, lines, menu, recall, remember, rulesForm, setAddress, titled, SEATS } from "./kit.js";
+import { address, asker, barTable, button, clearErrors, declaredField, element, field, lines, menu, recall, remember, rulesForm, setAddress, titled, SEATS } from "./kit.js";
 
 const LEVELS = [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"], ["perfect", "Perfect"], ["named", "A strategy by name"]];
 const HINTS = "hints in play";
@@ -30,9 +30,9 @@ export default function play(root) {
 
   const level = menu("level", LEVELS, { onchange: choose });
   const against = element("input", { type: "text", name: "against", autocomplete: "off", autocapitalize: "off", spellcheck: "false", onchange: choose });
-  const againstField = field("Strategy", against, "Such as 17, 17/19 or feel:17,1.");
+  const againstField = declaredField(against, "Such as 17, 17/19 or feel:17,1.");
   const seat = menu("seat", [], { onchange: choose });
-  const seatField = field("Your seat", seat);
+  const seatField = declaredField(seat);
   const ask = asker(status, { dims: table, retry: () => start() });
   const form = rulesForm(rulesBox, { onChange: () => start(), folded: true });
   root.append(element("h1", {}, "Play against a bot"), element("div", { class: "layout" },

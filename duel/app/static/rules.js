@@ -10,7 +10,7 @@ const presetName = (name) => titled(name).replaceAll("-", " ");
 const onPhone = () => matchMedia("(width < 56rem)").matches;
 
 // Draws the form into `root`. `onChange(rules)` is called once as soon as the caller has returned,
-// and again on every change, Back included. `rules` is what `Asked.rules` reads: the preset and the
+// and again on every change, Back included. `rules` is what `RequestData.rules` reads: the preset and the
 // rules that differ from it. A `folded` form is one line until it is opened.
 export function rulesForm(root, { onChange, folded = onPhone(), form = duelForm() }) {
   const keys = ["preset", ...form.controls.map((control) => control.name)];

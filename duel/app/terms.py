@@ -1,0 +1,57 @@
+"""Words the library's errors and notes for a screen, where an option is a control."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from duel.basics.options import Option, as_text
+from duel.errors import DuelError
+from duel.messages import Command, Message, Setting, Terms, worded
+from duel.reading.rules import settings_named
+
+
+class ScreenTerms(Terms):
+    """The terms of a screen that has these controls, by name."""
+
+    def __init__(self, controls: Mapping[str, Option]) -> None:
+        self._controls = controls
+
+    def offers(self, part: Setting | Command) -> bool:
+        if isinstance(part, Command) or part.name not in self._controls:
+            return False
+        parser = self._controls[part.name].parse
+        is_menu = parser.choices and not parser.several
+        return not is_menu or part.value is None or as_text(part.value) in parser.choices
+
+    def setting(self, name: str, value: object) -> str:
+        control = self._controls.get(name)
+        label = control.title if control else name.replace("_", " ")
+        if value is None or value is True:
+            return f"“{label}”" if control else label
+        text = "no" if value is False else as_text(value) or "none"
+        words = control.parse.choices.get(text, text) if control else text
+        return f"“{label}: {words}”"
+
+    def command(self, command: Command) -> str:
+        return f"the {command.name} command"
+
+    def result(self, value: Any) -> Any:
+        """Return a result with its notes worded, less those that were only a hint left out."""
+        if isinstance(value, Message):
+            return worded(value, self)
+        if type(value) is dict:
+            return {key: self.result(each) for key, each in value.items()}
+        if type(value) in (list, tuple):
+            pairs = ((each, self.result(each)) for each in value)
+            return [shown for each, shown in pairs if not isinstance(each, Message) or shown]
+        return value
+
+    def error(self, error: DuelError, changed: Collection[str]) -> dict[str, str]:
+        """Return an error's words, and the control to show them beside.
+
+        Of the rules that it names, one that was changed is the likeliest cause.
+        """
+        named = [name for name in settings_named(error) if name in self._controls]
+        suspects = [name for name in named if name in changed]
+        is_settled = error.field and (error.where or error.field not in named)
+        field = error.field if is_settled else next(iter(suspects), error.field)
+        return {"error": worded(error.message, self), "field": field}
