@@ -105,7 +105,9 @@ def _between_two(
                 f"Where {player.name} ends depends on the opponent under these rules, and this "
                 "game is too large to solve for optimal.",
                 field="against",
-                hint="Name a limit with " + setting("against") + ".",
+                hint="Name a limit, as in "
+                + setting("against", rules.limits[len(rules.limits) // 2])
+                + ".",
             )
         opponent = resolve_one(against, rules, other_seat(seat))
     return engine.final_totals(seat, player, opponent), opponent

@@ -200,7 +200,7 @@ def _check_size(hands: int, sights: int) -> None:
             f"{MAX_ROWS:,} rows.",
             hint=[
                 "Take a part at a time with " + setting("seen") + f", such as {SEEN_FORMS}.",
-                "Or lower " + setting("target") + ".",
+                "Or use a lower " + setting("target") + ".",
             ],
         )
 

@@ -23,9 +23,9 @@ MAX_FRACTION_WORK = 2 * 10**11  # pairings × hands × the cost of one product o
 _SMALL_STEPS, _SMALL_SUB_HANDS = 500_000, 2_000_000  # some tens of megabytes each
 
 # Hints for a game that is too large.
-LOWER_TARGET = "Lower " + setting("target") + "."
+LOWER_TARGET = "Use a lower " + setting("target") + "."
 CAP_CARDS = "Or set " + setting("max_cards") + "."
-FEWER_VALUES = "Or give " + setting("cards") + " fewer values."
+FEWER_VALUES = "Or have fewer values in " + setting("cards") + "."
 PUT_CARDS_BACK = "Or try " + setting("decks", "inf") + "."
 SHOW_LESS = (LOWER_TARGET, "Or show less with " + setting("second_sees") + ".")
 SMALLER_GAME = (LOWER_TARGET, FEWER_VALUES, CAP_CARDS, PUT_CARDS_BACK)

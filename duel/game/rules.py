@@ -367,7 +367,7 @@ class Rules:
                 hint=[
                     "Add to " + setting("cards") + ".",
                     "Or raise " + setting("decks") + ".",
-                    "Or lower " + setting("target") + ".",
+                    "Or use a lower " + setting("target") + ".",
                 ],
             )
 

@@ -109,8 +109,8 @@ def test_a_circle_of_strategies_averages_to_its_equilibrium():
     ("line", "cause"),
     [
         ("compare", "not 1"),
-        ("compare --target 23..19", "A range for target"),
-        ("compare --decks 1..inf", "A range for decks"),
+        ("compare --target 23..19", "A range for --target"),
+        ("compare --decks 1..inf", "A range for --decks"),
         ("compare --target 1..2000", "over 20 values"),
         ("compare --target 15..21 --decks 1..3", "not 21"),
         ("compare --target 19,19..20", "twice"),
@@ -121,7 +121,7 @@ def test_a_circle_of_strategies_averages_to_its_equilibrium():
         ("matrix --first-to 3 --out a.nfg", ".csv or a .json"),
         ("rank --plot a.png", "needs --evolve"),
         ("rank 17 --evolve", "from 2 to 200"),
-        ("rank --evolve --against 17", "leave out --against"),
+        ("rank --evolve --against 17", "Leave out --against"),
     ],
 )
 def test_bad_input_is_named(cli, line, cause):

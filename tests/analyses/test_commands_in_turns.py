@@ -146,7 +146,7 @@ def test_a_game_too_large_to_solve_gets_what_can_be_had(cli, small, monkeypatch)
     assert not game.solved
     assert game.bounds[0] < value(OPEN) < game.bounds[1]
     assert duel.rank([6, 7], rules=OPEN).ranking[0].exploitability is None
-    with pytest.raises(duel.DuelError, match="--against"):
+    with pytest.raises(duel.DuelError, match="against="):
         duel.outcomes(7, rules=SUDDEN)
 
 
@@ -169,5 +169,5 @@ def test_a_log_of_play_is_fitted_and_the_promised_edge_is_true(rules, tmp_path):
 
 
 def test_values_says_what_to_use_instead():
-    with pytest.raises(duel.DuelError, match="duel advise"):
+    with pytest.raises(duel.DuelError, match=r"duel\.advise"):
         duel.values(7, rules=OPEN)

@@ -110,7 +110,7 @@ def test_five_on_one_deck_are_dealt_and_labelled():
         ("advise 10 6 --players 3 --face-down 1 --theirs 5", "cannot be solved"),
         ("values --players 3 --face-down 1", "cannot be solved"),
         ("equilibrium --players 5 --over all", "up to 4 players"),
-        ("equilibrium --players 5 --fractions", "do not ask for fractions"),
+        ("equilibrium --players 5 --fractions", "leave out --fractions"),
         ("respond 17 --players 3 --seat 4", "seat"),
         (f"advise 12 {WHEEL} --seat 3", "best total before yours"),
     ],

@@ -94,7 +94,7 @@ def test_two_seats_are_a_cell_of_the_matrix():
 
 def test_dealt_figures_are_labelled_and_repeat(cli):
     command = "seats 17..19 19 19 --hands 2e4"
-    assert "dealt, not exact" in cli(command).stdout
+    assert "simulated, not exact" in cli(command).stdout
     found = json.loads(cli(f"{command} --json").stdout)
     assert (found["exact"], found["hands"], found["rules"]["players"]) == (False, 20_000, 5)
     assert sum(found["edges"]) == pytest.approx(0, abs=1e-12)
@@ -106,7 +106,8 @@ def test_a_dealt_matrix_is_labelled(cli, tmp_path):
     command, page = "matrix 19 20 --players 5 --hands 1e4", tmp_path / "table.md"
     found = json.loads(cli(f"{command} --json --out {page}").stdout)
     assert (found["exact"], np.shape(found["stderr"])) == (False, (2, 2))
-    assert "dealt, not exact" in page.read_text("utf-8")
+    assert "simulated, not exact" in page.read_text("utf-8")
+    assert "--decks inf" in page.read_text("utf-8")
 
 
 def test_a_tournament_without_exact_figures_goes_on_from_its_checkpoint(tmp_path):
@@ -139,7 +140,7 @@ def test_a_chart_with_a_gap_is_not_dealt():
         ("seats 17", "2 to 6 seats"),
         ("seats 12..18", "not 7"),
         ("seats 17 18 --players 3", "--players is 3"),
-        ("seats 15..19 --fractions", "Without fractions"),
+        ("seats 15..19 --fractions", "Without --fractions"),
         ("seats 16..21 --rules eleven-cards", "can run out"),
         ("seats 17 18 --hands 0", "hands"),
         ("matrix --players 3 --out table.nfg", "game of two players"),

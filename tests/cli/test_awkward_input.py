@@ -23,7 +23,7 @@ def die(sides, **more):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("rank 16 17 --weight 16=1e999", "--weight takes"),
+        ("rank 16 17 --weight 16=1e999", "--weight must be 0 or more"),
         ("rules standard --rules ochko", "Name the rules once"),
         ("matrix --rules ''", "Name a rules file or a preset"),
         ("outcomes 17 --against nonsense", "Unknown strategy 'nonsense'"),
@@ -42,7 +42,7 @@ def test_commands_name_the_mistake(cli, line, cause):
     [
         (lambda: duel.advise(None), "cards or a total"),
         (lambda: duel.advise("10 6", seen=18), "seen must be text"),
-        (lambda: duel.rank([16, 17], weights=[1, 2]), "weights must map"),
+        (lambda: duel.rank([16, 17], weights=[1, 2]), "weights must be each strategy once"),
         (lambda: duel.rank([16, 17], weights={16: 1e308, 17: 1e308}), "up to"),
         (lambda: duel.rank([16, 17], weights={16: 10**400}), "up to"),
         (lambda: duel.compare(Rules()), "not 1"),

@@ -244,6 +244,6 @@ def test_cells_that_the_shoe_cannot_deal_have_no_figures(cli, grids):
         assert None not in (grid["hard 16"]["5"], grid["hard 4"]["2"])
     shown = cli(line).stdout
     assert len(re.findall(r"^soft 17( +-){10}$", shown, re.MULTILINE)) == len(grids)
-    assert "cannot deal some cells" in shown
+    assert "cannot be dealt from this shoe" in shown
     assert not re.search(r"\bnan\b", shown)
     assert not casino.chart(rules=casino.Rules(decks="inf"), hit_stand_only="hit" in grids).notes

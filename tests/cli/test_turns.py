@@ -132,7 +132,7 @@ def test_a_table_of_limits_does_not_load_the_compiler():
     script = (
         "import sys; from duel.cli import make_app\n"
         "for name in ('eleven-open', 'eleven-pass', 'sette-e-mezzo', 'chat-bot-turns'):\n"
-        "    make_app('matrix')(['matrix', '--rules', name], standalone_mode=False)\n"
+        "    make_app(['matrix'])(['matrix', '--rules', name], standalone_mode=False)\n"
         "sys.exit('numba' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

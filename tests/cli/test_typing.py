@@ -33,10 +33,9 @@ def test_a_number_that_is_a_card_is_that_card(cli):
 
 
 @pytest.mark.parametrize("typed", ["4.5/6", "3/4", "75%", "0.75"])
-def test_a_share_may_be_decks_of_decks(typed):
-    from duel.cli.casino_options import share
-
-    assert share("--penetration", typed) == 0.75
+def test_a_share_may_be_decks_of_decks(cli, typed):
+    found = cli("casino simulate --decks 1 --rounds 100 --seed 1 --json --penetration", typed).json
+    assert found["penetration"] == 0.75
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ def test_a_die_of_a_thousand_sides_is_admitted():
 @pytest.mark.parametrize(
     ("rules", "cause"),
     [
-        (Rules(target=100, decks=8), "different hands. Lower the target"),
+        (Rules(target=100, decks=8), "different hands. Use a lower target"),
         (Rules(target=2000, decks=1000), "different hands"),
         (Rules(target=100, decks=8, second_sees="count"), "different hands"),
         (Rules(cards=die(1000).cards, target=1000), "different hands"),

@@ -273,11 +273,9 @@ def test_rules_without_a_choice_are_refused(log):
         duel.fit(log("cards\n10 7\n"), rules=duel.Rules(max_cards=2))
 
 
-def test_saving_for_several_players_is_refused_before_any_is_fitted(tmp_path, monkeypatch):
-    from duel.analyses.fitting import fit as fitting
-    from duel.reading.logs.log import read_log
-
-    monkeypatch.delattr(fitting, "_fit_player")
-    (log := tmp_path / "log.csv").write_text("player,cards\nAnn,10 7\nBo,10 8\n")
-    with pytest.raises(duel.DuelError, match="2 players: pick one"):
-        fitting.fit_log(lambda rules: read_log(log, rules), None, duel.Rules(), None, alone=True)
+def test_saving_for_several_players_is_refused(cli, tmp_path):
+    (tmp_path / "log.csv").write_text("player,cards\nAnn,10 7\nBo,10 8\n")
+    run = cli("fit log.csv --save reply.csv")
+    assert (run.code, run.stdout) == (2, "")
+    assert "2 players. Pick one with --player." in run.stderr
+    assert not (tmp_path / "reply.csv").exists()

@@ -196,7 +196,7 @@ def test_loses_finds_a_name_that_other_commands_score_alike(cli, rules, tmp_path
     [
         ("17 --out bot.txt", "Use .json, .py, .js, .mjs"),
         ("15..17 --out bot.py", "Name one strategy"),
-        ("optimal --loses 5 --out bot.py", "such as 5% or 0.05"),
+        ("optimal --loses 5 --out bot.py", "written like 5%, 0.05"),
         ("optimal --loses 99% --out bot.py", "or less"),
         ("20 --loses 1% --out bot.py", "already loses"),
         ("17 --seat middle --out bot.py", "seat"),

@@ -16,7 +16,6 @@ import duel
 from duel.analyses.matrix import Matrix
 from duel.analyses.tournament import Tournament
 from duel.basics.arrays import Grid
-from duel.errors import DuelError
 from duel.output.plots.canvas import labels
 from duel.output.plots.equilibrium import closest_part, plot_equilibrium
 from duel.output.plots.matrix import plot_matrix, plot_tournament
@@ -214,9 +213,10 @@ def test_the_bytes_depend_on_neither_the_date_nor_the_settings(tmp_path, monkeyp
 
 
 @pytest.mark.parametrize(("name", "cause"), [("a.gif", "extension"), ("no/a.png", "no folder")])
-def test_a_bad_path_is_refused(tmp_path, name, cause):
-    with pytest.raises(DuelError, match=cause):
-        plot_matrix(made_up("a", "b", [[0.1]]), tmp_path / name)
+def test_a_bad_path_is_refused(cli, tmp_path, name, cause):
+    run = cli("matrix 17 --plot", name)
+    assert run.code == 2
+    assert cause in run.stderr
     assert not list(tmp_path.iterdir())
 
 

@@ -217,7 +217,7 @@ def test_the_first_cards_from_a_fresh_deck_are_uniform():
 
 def test_every_pairing_plays_every_hand():
     job = Dealing(Rules(), limits(range(1, 22)), limits([16, 21]))
-    tallies = runner.follow(runner.RunSettings(count=1_003, seed=1), job).tallies
+    tallies = runner.follow(runner.RunSettings("hands", count=1_003, seed=1), job).tallies
     assert (tallies.sum(axis=-1) == 1_003).all()
 
 

@@ -76,7 +76,7 @@ def test_ctrl_c_leaves_true_bounds(monkeypatch):
 def test_a_game_too_large_for_the_memory_is_refused():
     game = TurnGame(duel.load_rules("chat-bot-turns"))
     game.bytes_for_a_tree = 10**8
-    with pytest.raises(DuelError, match="too large for this machine"):
+    with pytest.raises(DuelError, match=r"too large to solve exactly in the .* GB"):
         solving.solve(game, 1e-4)
 
 
@@ -98,7 +98,7 @@ def test_the_moves_follow_from_the_cards(question, seat, moves):
 @pytest.mark.parametrize(
     ("question", "cause"),
     [
-        ({"cards": "3 7"}, "--theirs"),
+        ({"cards": "3 7"}, "face-up cards with theirs"),
         ({"cards": "3 7", "theirs": "7"}, "the deck has 1"),
         ({"cards": "16", "theirs": "7"}, "the cards matter"),
         ({"cards": "3 7", "theirs": "5", "moves": "hit"}, "no card is given"),

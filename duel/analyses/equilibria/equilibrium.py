@@ -37,7 +37,7 @@ from duel.errors import DuelError
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
-from duel.messages import setting
+from duel.messages import note, setting
 from duel.reading.rules import rules_option
 from duel.solver.matrix_game import Solution, solve_matrix
 from duel.solver.proof import never_negative
@@ -143,8 +143,8 @@ def _pairs(rules: Rules) -> tuple[Strategies, tuple[str, ...]]:
     """The hard/soft pairs; of very many, enough to hold their equilibrium, and a note."""
     every = rules.limits
     if not rules.soft_cards:
-        note = "No hand is soft under these rules, so the pairs are just the limits."
-        return limits(every), (note,)
+        text = "No hand is soft under these rules, so the pairs are just the limits."
+        return limits(every), (text,)
     if len(every) <= _MOST_PAIRED:
         return paired(every, every), ()
     centres = [(limit, limit) for limit in best_limits(rules)]

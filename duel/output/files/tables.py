@@ -13,6 +13,7 @@ from duel.output.documents import document, json_text
 from duel.output.files.nfg import nfg_in_decimals
 from duel.output.files.spreadsheet import csv_text
 from duel.output.words.common import FIGURES, printable, ratio, rules_words
+from duel.output.words.terms import as_printed
 
 
 def save_matrix(table: Matrix, path: Path, figure: str = "edge") -> None:
@@ -46,7 +47,7 @@ def _markdown(table: Matrix, figure: str) -> str:
     cells = getattr(table, figure).array
     lines = [
         f"The row's {FIGURES[figure]} against the column. {rules_words(table.rules)}",
-        *(() if table.exact else table.notes[:1]),
+        *(() if table.exact else map(as_printed, table.notes[:1])),
         "",
         line(["", *map(escaped, table.columns)]),
         line(["---", *["---:"] * len(table.columns)]),

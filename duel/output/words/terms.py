@@ -66,8 +66,6 @@ def flags_of(name: str, option: Option | None, both_ways: bool) -> tuple[str, ..
 
 def _typed(name: str, value: object, option: Option | None) -> str:
     """Return an option, with its value unless that is None, as people type it."""
-    if not name.isidentifier():  # a part of a value, such as "A value in cards"
-        return name
     on, _, off = flags_of(name, option, both_ways=True)[0].partition("/")
     if option and option.argument:
         on = option.parse.metavar
