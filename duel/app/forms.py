@@ -7,6 +7,8 @@ from duel.basics.options import Option, as_text, options_of, switch
 from duel.game.rules import Rules
 from duel.reading.rules import preset_summaries, presets, read_rules
 
+_NARROW = 11  # the most letters that fit a menu of half the width
+
 
 def duel_form() -> dict[str, Any]:
     return form_of(Rules, "duel")
@@ -16,12 +18,16 @@ def form_of(kind: type[Any], game: str) -> dict[str, Any]:
     summaries, declared = preset_summaries(game), options_of(kind)
     controls = [_control(name, *each) for name, each in declared.items()]
 
+    groups = ["", *(control["group"] for control in controls)]
+    # Narrow controls come first in a group, so that they pair up.
+    controls.sort(key=lambda each: (groups.index(each["group"]), each["tick"], each["wide"]))
+
     def as_typed(rules: object) -> dict[str, str]:
         return {name: as_text(getattr(rules, name)) for name in declared}
 
     return {
         "game": game,
-        "controls": sorted(controls, key=lambda control: (bool(control["group"]), control["tick"])),
+        "controls": controls,
         "presets": {
             name: {"summary": summaries[name], "values": as_typed(read_rules(kind, game, path, {}))}
             for name, path in sorted(presets(game).items(), key=lambda each: each[0] != "standard")
@@ -48,5 +54,6 @@ def _control(name: str, option: Option, default: object) -> dict[str, Any]:
         "tick": parser is switch,
         "choices": list(parser.choices.items()),
         "several": parser.several and bool(parser.choices),
+        "wide": parser.several or any(len(w) > _NARROW for w in parser.choices.values()),
         "steps": isinstance(default, int),
     }

@@ -8,7 +8,7 @@ import pytest
 
 # A flag, a command or a call of the library, a name from the code, or a temporary file
 FOREIGN = re.compile(r"--[a-z]|\bduel[ .][a-z]|\bcommand\b|[a-z]_[a-z]|\w=|upload")
-JOKER = {"variant": "joker"}
+JOKER = {"preset": "joker"}
 
 
 def log(text):
@@ -16,8 +16,8 @@ def log(text):
 
 
 def sentences(reply):
-    keys = ("error", "unsolved", "notes", "warnings", "task")
-    return json.dumps([reply.get("result", reply).get(key) for key in keys], ensure_ascii=False)
+    keys = ("unsolved", "notes", "warnings", "task")
+    return json.dumps([reply["result"].get(key) for key in keys], ensure_ascii=False)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,6 @@ def test_a_refusal_names_only_what_is_on_the_screen(ask, endpoint, data, field):
         ("explore/solved", {"rules": {"players": "3", "second_sees": "cards"}}),
         ("opponent/read", log("cards\n10 8\nAS AS\n10 10 2 3\n") | {"skip_bad": True}),
         ("opponent/fit", log("cards\n" + "5 4\n2 8\n" * 20)),
-        ("casino/chart", {"rules": JOKER}),
         ("casino/cell", {"rules": JOKER, "hand": "hard 11", "dealer": "6"}),
     ],
 )

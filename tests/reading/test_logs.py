@@ -204,7 +204,7 @@ def listed(hands):
 def test_cards_listed_newest_first(read):
     backwards = listed(cards[::-1] for cards in dealt(200))
     for skip_bad in (False, True):
-        with pytest.raises(DuelError, match="order=.newest-first"):
+        with pytest.raises(DuelError, match="order='newest-first'"):
             read(backwards, skip_bad=skip_bad)
     assert read(backwards, order="newest-first") == read(listed(dealt(200)))
     assert read(backwards, order="drawn", skip_bad=True).skipped > 0

@@ -161,3 +161,17 @@ def test_presets_give_the_known_answers():
     value = duel.equilibrium(rules=dice, over="all").value
     assert value == pytest.approx(-0.136612741909, abs=1e-10)
     assert [duel.advise([total], rules=dice).action for total in (57, 58)] == ["hit", "stand"]
+
+
+def test_a_fault_in_a_file_has_its_place_and_is_in_the_file_s_terms(tmp_path):
+    (path := tmp_path / "rules.toml").write_text("start_cards = 4\nmax_cards = 3\n")
+    with pytest.raises(duel.DuelError, match="max_cards = 3 contradicts start_cards = 4") as caught:
+        duel.load_rules(path, tie="first")
+    assert (caught.value.field, caught.value.where) == ("max_cards", (str(path), 2))
+
+
+def test_a_sound_file_is_not_blamed_for_an_override(tmp_path):
+    (path := tmp_path / "rules.toml").write_text("max_cards = 3\n")
+    with pytest.raises(duel.DuelError, match="start_cards=4") as caught:
+        duel.load_rules(path, start_cards=4)
+    assert caught.value.where is None

@@ -19,6 +19,7 @@ export function rulesForm(root, { onChange, folded = onPhone(), form = duelForm(
   let told, timer;
 
   const controls = form.controls.map(controlOf);
+  for (const { field, wide } of controls) field.classList.toggle("wide", wide);
   const preset = menu("preset", Object.keys(form.presets).map((name) => [name, presetName(name)]));
   const presetField = field("Game", preset);
   const reset = button("Undo my changes", () => {

@@ -288,7 +288,7 @@ class _Joiner:
             return True
         return not self._agrees(before.cards, step.total)
 
-    def _spoil(self, hand: _Hand, line: int, cause: object) -> None:
+    def _spoil(self, hand: _Hand, line: int, cause: str | DuelError) -> None:
         if not hand.spoiled:
             self.remarks.reject(line, cause)
         hand.spoiled = True
