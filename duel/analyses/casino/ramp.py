@@ -40,6 +40,7 @@ from duel.runs.settings import MAX_COUNT, Checkpoint, Jobs, Precision, RunSettin
 _SCORE_PRECISION = 0.05  # as a share of the SCORE
 _MOST_ROUNDS = 300_000_000  # unless more are asked for
 _CLEAR_LOSS = 5  # standard errors
+_USUAL_SPREAD = (1, 12)
 _MOST_TABLES = 24
 
 
@@ -79,9 +80,9 @@ def _penetrations(text: str) -> list[str]:
 @checked
 def ramp(
     spread: Annotated[
-        tuple[int, int],
-        Option(Parser(betting.parse_spread, "A-B"), "Smallest and largest bet, in units."),
-    ] = (1, 12),
+        tuple[int, int] | None,
+        Option(Parser(betting.parse_spread, "A-B"), "Smallest and largest bet, in units (1-12)."),
+    ] = None,
     *,
     rules: TableRules = STANDARD,
     leave_below: Annotated[
@@ -137,6 +138,7 @@ def ramp(
     until the standard error is 5% of the SCORE.
     """
     check_finite(rules)
+    spread = spread or _USUAL_SPREAD
     by_score = rounds is None and precision is None
     run = (_MOST_ROUNDS if by_score else rounds), seed, jobs, progress, checkpoint
     settings = RunSettings("rounds", *run, _SCORE_PRECISION if by_score else precision, scheduler)
