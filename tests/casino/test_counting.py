@@ -97,11 +97,13 @@ def test_insurance_pays_only_above_a_third(seen, pays):
     assert result.insurance == pytest.approx(2 * result.tens - (1 - result.tens))
 
 
-@pytest.mark.slow
 def test_double_exposure_has_no_insurance(cli):
-    shown = cli('casino count "2 3 4 5 6" --decks 1 --variant double-exposure').stdout
+    shown = cli("casino count 2 3 4 5 6 --decks 1 --split-hands 1 --variant double-exposure").stdout
     assert "no insurance" in shown
-    assert not cell(indices(decks=1, variant="double-exposure", split_hands=1), "insurance", "A")
+    # With one ace and one five, these tags reach few counts, so there are few shoes to value.
+    table = {"decks": 1, "split_hands": 1, "removed": "A A A 5 5 5 K"}
+    assert cell(indices("A=-9,5=9,10=-1", **table), "insurance", "A")
+    assert not cell(indices("A=-9,5=9,10=-1", variant="double-exposure", **table), "insurance", "A")
 
 
 def test_double_exposure_has_no_insurance_correlations(capsys):
@@ -258,7 +260,7 @@ def test_indices_command(cli):
         ("indices --ramp 1=0", "above 0"),
         ("indices --decks 1 --removed '5 5 5 5' --system 5=1", "same tag"),
         ("indices --top 0", "--top"),
-        ("indices --top many", '--top must be a whole number'),
+        ("indices --top many", "--top must be a whole number"),
         ("indices --penetration 0%", "never moves"),
     ],
 )

@@ -37,13 +37,16 @@ def score(hard, has_ace):
     return np.where(has_ace & (hard <= 11), hard + 10, hard)
 
 
-def showdown(mine, upcard, cards):
-    """The result of standing on `mine`, where the dealer draws along each row of `cards`."""
-    hard, has_ace = np.full(len(cards), upcard), np.full(len(cards), upcard == 1)
+def dealer_total(upcard, cards):
+    """Where the dealer ends, drawing along each row of `cards`."""
+    hard, has_ace = np.full(len(cards), upcard, np.int8), np.full(len(cards), upcard == 1)
     for card in cards.T:
         card = card * (score(hard, has_ace) < 17)
         hard, has_ace = hard + card, has_ace | (card == 1)
-    theirs = score(hard, has_ace)
+    return score(hard, has_ace)
+
+
+def showdown(mine, theirs):
     return np.where(mine > 21, -1, np.where(theirs > 21, 1, np.sign(mine - theirs)))
 
 
@@ -53,13 +56,16 @@ def next_cards(decks, on_the_table, near):
     for card in on_the_table:
         rest.remove(card)
     shoes = np.random.default_rng(1).permuted(np.tile(np.int8(rest), (SHOES, 1)), axis=1)
-    running = HI_LO[on_the_table].sum() + HI_LO[shoes].cumsum(axis=1, dtype=np.int8)
-    counts, following = [], []
-    for dealt in range(2, 39 * decks, 3):
-        count = 52 * running[:, dealt - 1] / (len(rest) - dealt)
-        counts.append(count[abs(count - near) < 1])
-        following.append(shoes[abs(count - near) < 1, dealt : dealt + 9])
-    return np.concatenate(counts).mean(), np.concatenate(following)
+    by_place = np.ascontiguousarray(shoes.T)  # [place, shoe], which is quicker to go through
+    running, counts, following = HI_LO[on_the_table].sum(dtype=np.int8), [], []
+    for dealt in range(1, 39 * decks):
+        running = running + HI_LO.take(by_place[dealt - 1])
+        if dealt % 3 == 2:
+            count = running * (52 / (len(rest) - dealt))
+            close = np.flatnonzero(abs(count - near) < 1)
+            counts.append(count[close])
+            following.append(by_place[dealt : dealt + 9].take(close, axis=1))
+    return np.concatenate(counts).mean(), np.concatenate(following, axis=1).T
 
 
 @pytest.mark.parametrize(
@@ -71,9 +77,9 @@ def test_a_hand_at_a_count_is_worth_what_dealing_gives(decks, cards, upcard, nea
     found = casino.hand(cards, upcard, rules=Rules(decks=decks), true_count=count)
     blackjack = (following[:, 0] == 10) & (upcard == 1)
     following = following[~blackjack]
-    drawn = following[:, -1]
-    stood = showdown(np.array(sum(cards)), upcard, following[:, :-1])
-    doubled = 2 * showdown(score(sum(cards) + drawn, drawn == 1), upcard, following[:, :-1])
+    drawn, theirs = following[:, -1], dealer_total(upcard, following[:, :-1])
+    stood = showdown(sum(cards), theirs)
+    doubled = 2 * showdown(score(sum(cards) + drawn, drawn == 1), theirs)
     pairs = [(found.ev["stand"], stood), (found.ev["double"], doubled)]
     pairs += [(found.chances["stand"].win, stood > 0)]
     pairs += [(found.insurance, 3 * blackjack - 1)] * (upcard == 1)

@@ -1,5 +1,6 @@
 """The drill: its answers against the chart, the count and the indices; its costs; its dialogue."""
 
+import io
 from collections import Counter
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from duel import casino
 from duel.analyses.casino.drill.session import Drill
 from duel.casino.charts import ROWS, CasinoChart
+from duel.cli import make_app
 from duel.errors import DuelError
 from duel.game.cards import card_names
 
@@ -133,7 +135,7 @@ def test_ones_own_indices_are_the_right_answers_and_a_wider_miss_costs_more(tmp_
 def test_an_answer_that_is_not_offered_changes_nothing():
     drill = Drill(seed=1)
     question = drill.question
-    with pytest.raises(DuelError, match="no answer"):
+    with pytest.raises(DuelError, match="not an answer"):
         drill.answer("r")
     assert drill.question is question
     assert not drill.marked
@@ -148,21 +150,25 @@ def test_the_review_follows_quitting_and_a_seed_repeats_it(cli, ending):
     assert cli("casino drill --json --seed", run.json["seed"], stdin=typed).json == run.json
 
 
-def test_ctrl_c_ends_with_the_cost(cli, monkeypatch):
-    answers = ["hit"] * 5
+class ThenCtrlC(io.StringIO):
+    """Input from someone who types these lines and then presses Ctrl-C."""
 
-    def ask(*_):
-        if not answers:
-            raise KeyboardInterrupt
-        return answers.pop()
+    def readline(self):
+        if line := super().readline():
+            return line
+        raise KeyboardInterrupt
 
-    monkeypatch.setattr("duel.cli.casino_drill.ask", ask)
-    cost = cli("casino drill --seed 1 --questions 5 --json").json["hourly_cost"]
-    answers += ["hit"] * 5
-    run = cli("casino drill --seed 1")
-    assert run.code == 0
+
+def test_ctrl_c_ends_with_the_cost(cli, monkeypatch, capsys):
+    typed, arguments = "hit\n" * 5, ["casino", "drill", "--seed", "1"]
+    cost = cli("casino drill --seed 1 --questions 5 --json", stdin=typed).json["hourly_cost"]
+    monkeypatch.setattr("sys.stdin", ThenCtrlC(typed))
+    with pytest.raises(SystemExit) as ending:
+        make_app(arguments)(arguments)
+    assert ending.value.code == 0
     assert cost > 0
-    assert run.stdout.splitlines()[-1] == f"Your mistakes would cost {cost:.2f} an hour."
+    last_line = capsys.readouterr().out.splitlines()[-1]
+    assert last_line == f"Your mistakes would cost {cost:.2f} an hour."
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
 """Indices of one's own, named sets, and the play at a true count."""
 
+import subprocess
+import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from duel import casino
-from duel.analyses.casino import removal, sweep
 from duel.analyses.casino.index_sets import parse_indices
 from duel.casino import Rules
 from duel.casino.charts import CODES, ROWS
@@ -14,6 +16,7 @@ from duel.casino.index_plays import chart_at
 from duel.errors import DuelError
 
 LATE = Rules(surrender="late")
+NO_SPLITS = Rules(surrender="late", h17=True, split_hands=1)  # much quicker to value
 FLAGS = "--surrender late"
 # As usually quoted from Don Schlesinger's Blackjack Attack. Sources differ by 1.
 PUBLISHED = {
@@ -22,6 +25,11 @@ PUBLISHED = {
     "9 v 2: 1; 9 v 7: 3; T,T v 5: 5; T,T v 6: 4",
     "fab-4": "Surrender; 14 v 10: 3; 15 v 10: 0; 15 v 9: 2; 15 v A: 1",
 }
+
+
+@cache
+def all_indices(rules):
+    return casino.indices(rules=rules).indices
 
 
 def written(tmp_path, text):
@@ -65,7 +73,7 @@ def test_indices_combine_and_standing_never_overrides_surrender(tmp_path):
 
 def test_the_cost_of_a_wrong_index_is_what_the_simulator_loses(tmp_path):
     path = written(tmp_path, "T,T v 6: -20; T,T v 2: -20; T,T v 10: -20")
-    result, best = casino.indices(rules=LATE, indices=path), casino.indices(rules=LATE).indices
+    result, best = casino.indices(rules=LATE, indices=path), all_indices(LATE)
     [index] = [each for each in result.indices if each.dealer == "6"]
     [right] = [each for each in best if (each.hand, each.dealer) == ("pair 10", "6")]
     assert index.cost == pytest.approx(right.worth - index.worth, rel=0.01)
@@ -78,7 +86,7 @@ def test_the_cost_of_a_wrong_index_is_what_the_simulator_loses(tmp_path):
 @pytest.mark.parametrize("count", [-4, -0.5, 0.5, 3, 7])
 def test_the_chart_at_a_count_is_what_the_indices_say(count):
     chart = casino.chart(rules=LATE)
-    passed = [i for i in casino.indices(rules=LATE).indices if (count >= i.true_count) == i.above]
+    passed = [i for i in all_indices(LATE) if (count >= i.true_count) == i.above]
     for i in sorted(passed, key=lambda i: i.true_count if i.above else -i.true_count):
         if i.play in CODES:
             chart.codes[ROWS.index(i.hand), chart.columns.index(i.dealer)] = i.play
@@ -95,31 +103,34 @@ def test_the_chart_at_a_count_is_what_the_indices_say(count):
     ],
 )
 def test_a_hand_turns_at_its_index(cards, row, dealer, plays):
-    found = casino.indices(rules=LATE).indices
-    at = next(i.true_count for i in found if (i.hand, i.dealer) == (row, dealer))
+    rules = LATE if "split" in plays else NO_SPLITS
+    at = next(i.true_count for i in all_indices(rules) if (i.hand, i.dealer) == (row, dealer))
     near, far = (
-        [casino.hand(cards, dealer, rules=LATE, true_count=at + side) for side in (-gap, gap)]
+        [casino.hand(cards, dealer, rules=rules, true_count=at + side) for side in (-gap, gap)]
         for gap in (0.01, 1.5)
     )
     assert [each.best for each in near] == plays
     assert [max(each.ev, key=each.ev.get) for each in far] == plays
 
 
-def test_valued_shoes_come_back_from_the_cache(cache_folder, monkeypatch):
-    rules = Rules(decks=1, split_hands=1)
-    monkeypatch.setattr(sweep, "_REACH", 2)
-    monkeypatch.setattr(sweep, "_sweep_of", sweep.Sweep)
-    first = casino.indices(rules=rules).indices
-    assert casino.indices(rules=rules, system="hi-opt-ii").indices != first
+def test_valued_shoes_come_back_from_the_cache(cache_folder):
+    # With one ace and one five, these tags reach few counts, so there are few shoes to value.
+    rules, tags = Rules(decks=1, split_hands=1, removed="A A A 5 5 5"), "A=-9,5=9,10=-1"
     valued = []
-    assert casino.indices(rules=rules, progress=lambda *done: valued.append(done)).indices == first
-    assert not valued
+    first = casino.indices(rules=rules, system=tags, progress=lambda *done: valued.append(done))
+    assert valued
+    assert casino.indices(rules=rules, system="A=-9,5=9,10=-2").indices != first.indices
+    later = (
+        "from duel.casino import Rules, indices\n"
+        f"print(indices(rules={rules!r}, system={tags!r}, progress=print).indices)"
+    )
+    run = subprocess.run([sys.executable, "-c", later], capture_output=True, text=True, check=True)
+    assert run.stdout == f"{first.indices}\n"  # and no progress, as nothing was valued
 
 
 def test_the_curve_by_tens_waits_until_it_is_used():
-    removal._edge_with_tens.cache_clear()
     result = casino.removal(rules=Rules(decks=1, split_hands=1))
-    assert removal._edge_with_tens.cache_info().misses == 0
+    assert not {"tens", "turning_share"} & set(vars(result))
     assert result.tens[0].share < result.turning_share < result.tens[-1].share
 
 

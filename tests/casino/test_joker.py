@@ -3,7 +3,7 @@
 import pytest
 
 from duel import DuelError, casino
-from duel.app.door import Asked
+from duel.app.request import RequestData
 from duel.app.screens import casino as screen
 from duel.casino import Rules
 
@@ -22,7 +22,7 @@ def test_the_library_and_the_app_refuse_a_shoe():
     with pytest.raises(DuelError, match="infinite deck only"):
         casino.check_chart(casino.chart(), rules=Rules(variant="joker", decks=6))
     with pytest.raises(DuelError, match="infinite deck only") as refusal:
-        screen.chart(Asked({"rules": {"variant": "joker", "decks": "1"}}))
+        screen.chart(RequestData({"rules": {"variant": "joker", "decks": "1"}}))
     assert refusal.value.field == "decks"
 
 

@@ -16,6 +16,7 @@ class Game:
     def __init__(self, rules):
         dealt = casino.simulate(rules=rules, rounds=1e6, seed=1, jobs=1).results
         self.results, self.chances = np.array(list(dealt)), np.array(list(dealt.values()))
+        self.rounds = np.repeat(self.results, np.rint(1e6 * self.chances).astype(int))
         mean = self.chances @ self.results
         self.figures = {
             "bet": 1,
@@ -28,7 +29,7 @@ class Game:
         rng, funds = np.random.default_rng(2), np.full(walkers, float(funds))
         for _ in range(rounds):
             playing = np.flatnonzero((funds >= 1) & (funds < enough))
-            funds[playing] += rng.choice(self.results, len(playing), p=self.chances)
+            funds[playing] += self.rounds[rng.integers(len(self.rounds), size=len(playing))]
         return funds
 
 
@@ -121,7 +122,6 @@ def test_ruin_within_some_hours(usual, bets, rounds):
     assert result.bankroll.ruin_in_time == pytest.approx(walked, abs=0.015)
 
 
-@pytest.mark.slow
 def test_ruin_for_ever(generous):
     # From 200 bets, ruin is rarer than 1 in 100, and nearly every walker gets there or goes broke.
     walked = np.mean(generous.walk(10, 12_000, walkers=5000, enough=200) < 1)

@@ -56,8 +56,13 @@ def staked(ramp, dealt):
     return parse_any_ramp(ramp).bet(dealt[0]) * dealt[1]
 
 
-def test_the_figures_are_those_of_dealt_rounds(best, dealt):
-    won = staked(best.ramp, dealt)
+@pytest.fixture(scope="module")
+def won(best, dealt):
+    """What the best ramp wins in each of those rounds."""
+    return staked(best.ramp, dealt)
+
+
+def test_the_figures_are_those_of_dealt_rounds(best, won):
     error = math.hypot(best.gain_stderr, won.std() / len(won) ** 0.5)
     assert best.gain == pytest.approx(won.mean(), abs=3 * error)
     assert best.sd == pytest.approx(won.std(), rel=0.005)
@@ -67,14 +72,14 @@ def test_the_figures_are_those_of_dealt_rounds(best, dealt):
 
 
 @pytest.mark.parametrize("other", ["0=1,1=6", "3=1,4=6", "-1=1,0=3,1=6", "1=1,2=2,6=3,8=6"])
-def test_other_ramps_do_worse_on_the_same_rounds(best, dealt, other):
-    ours, theirs = staked(best.ramp, dealt), staked(other, dealt)
-    assert ours.mean() / ours.std() > theirs.mean() / theirs.std()
+def test_other_ramps_do_worse_on_the_same_rounds(won, dealt, other):
+    theirs = staked(other, dealt)
+    assert won.mean() / won.std() > theirs.mean() / theirs.std()
 
 
-def test_ruin_with_a_ramp(best, dealt):
+def test_ruin_with_a_ramp(best, won):
     # Walkers start at many places in one long run of shoes, and stop once ruin is remote.
-    bankroll, funds = 1000 / best.unit, np.cumsum(staked(best.ramp, dealt))
+    bankroll, funds = 1000 / best.unit, np.cumsum(won)
     hours = {20: [], 400: []}
     for start in range(0, len(funds) - 40_000, 1000):
         for time, broke in hours.items():
@@ -87,7 +92,6 @@ def test_ruin_with_a_ramp(best, dealt):
 
 
 @pytest.mark.parametrize("players", [1, 4])
-@pytest.mark.slow
 def test_the_standard_error_is_the_scatter_over_seeds(players):
     survey, ramp = Survey((job_for(players=players).without_luck(2),)), Ramp((0, 2), (1, 6))
     tallies = (survey.play(2000, np.random.SeedSequence(seed)) for seed in range(300))
@@ -188,7 +192,10 @@ def test_the_command_gives_a_ramp_that_simulate_takes(cli):
 
 def test_a_losing_game_has_no_score():
     rules = casino.Rules(blackjack="1:1")
-    for result in (casino.ramp("1-2", rules=rules, seed=1), casino.money(rules=rules, sd=1)):
+    for result in (
+        casino.ramp("1-2", rules=rules, seed=1),
+        casino.money(rules=rules, sd=1, rounds=1e5),
+    ):
         assert (result.score, result.n0) == (None, None)
 
 

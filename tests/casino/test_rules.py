@@ -21,7 +21,6 @@ def keeping(cards, decks=1, **keys):
     return Rules(decks=decks, removed=removed, **keys)
 
 
-@pytest.mark.slow
 def test_no_other_action_in_one_cell_improves_the_chart():
     cards = {1: 4, 4: 3, 5: 2, 6: 4, 8: 3, 10: 9}
     rules = keeping(cards, h17=True, surrender="late", split_hands=2)
@@ -33,6 +32,8 @@ def test_no_other_action_in_one_cell_improves_the_chart():
 
     before = by_column(best.codes)
     for index, row in enumerate(ROWS):
+        if row in ("pair 2", "pair 3", "pair 7", "pair 9"):  # the shoe has none of those cards
+            continue
         for code in CODES if row in PAIR_ROWS else set(CODES) - {"P", "RP"}:
             codes = best.codes.copy()
             # A second choice is set by all the cell's hands, even those that never need it.

@@ -56,7 +56,6 @@ def test_a_full_table_that_mimics_the_dealer_gets_the_exact_edge():
     assert abs(dealt.player_edge + edge(play="dealer").house_edge) < 3.5 * dealt.stderr
 
 
-@pytest.mark.slow
 def test_standard_errors_match_the_scatter_between_seeds():
     runs = [
         simulate(rules=ONE_DECK, rounds=2_000, players=4, ramp=RAMP, seed=seed)
@@ -73,13 +72,13 @@ def test_standard_errors_match_the_scatter_between_seeds():
     assert runs[0].gain_stderr > 1.2 * as_if_independent
 
 
-@pytest.mark.slow
 def test_a_cut_card_costs_the_player():
-    dealt = simulate(rules=ONE_DECK, rounds=2e7, seed=1, penetration=0.5)
-    assert dealt.player_edge + edge(rules=ONE_DECK, play="chart").house_edge < -2 * dealt.stderr
+    # In half a deck the effect is large, so few rounds show it.
+    rules = Rules(decks=1, split_hands=1, removed="A 2 3 4 5 6 7 8 9 10 J Q K " * 2)
+    dealt = simulate(rules=rules, rounds=3e6, seed=1, penetration=0.25)
+    assert dealt.player_edge + edge(rules=rules, play="chart").house_edge < -3 * dealt.stderr
 
 
-@pytest.mark.slow
 def test_a_ramp_and_then_indices_each_gain():
     flat, ramped, indexed = (
         simulate(rules=ONE_DECK, rounds=3e6, seed=1, **options)

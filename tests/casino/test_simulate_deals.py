@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 
-import numba
 import numpy as np
 import pytest
 
@@ -13,14 +12,36 @@ from duel.casino.counting import parse_system
 from duel.casino.simulation import kernel, round as one_round, shoe
 from duel.casino.simulation.job import IndexPlay, Shoes
 from duel.casino.simulation.naming import joker_names
-
-# These are parts of kernels, which Python cannot otherwise call as machine code.
-play_round, true_count, draw, needs_shuffle, shuffle = map(
-    numba.njit, (one_round.play_round, shoe.true_count, shoe.draw, shoe.needs_shuffle, shoe.shuffle)
-)
+from duel.simulation.compiling import compiled
 
 VALUES = {"*": 0, "A": 1, "T": 10} | {str(card): card for card in range(2, 10)}
 INSURE = IndexPlay("insurance", "A", -50, True, "insure")
+
+
+# Python can run the parts of a kernel as machine code only through kernels of their own.
+@compiled
+def play_round(game):
+    one_round.play_round(game)
+
+
+@compiled
+def true_count(game):
+    return shoe.true_count(game, False)
+
+
+@compiled
+def draw(game):
+    return shoe.draw(game)
+
+
+@compiled
+def needs_shuffle(game):
+    return shoe.needs_shuffle(game)
+
+
+@compiled
+def shuffle(game):
+    shoe.shuffle(game)
 
 
 def stacked(cards, cells=None, departures=(), players=1, system="hi-lo", **keys):
@@ -148,9 +169,9 @@ def test_the_true_count_is_right_down_to_the_last_card(name):
     game, system = stacked("", system=name, removed="5 5 K"), parse_system(name)
     for dealt in range(49):
         unseen = np.bincount(game["cards"][dealt:49], minlength=11)[1:]
-        assert true_count(game, False) == pytest.approx(system.true_count(unseen), abs=1e-9)
+        assert true_count(game) == pytest.approx(system.true_count(unseen), abs=1e-9)
         draw(game)
-    assert true_count(game, False) == 0
+    assert true_count(game) == 0
 
 
 def test_a_shoe_that_runs_out_goes_on_with_the_discards_alone():
@@ -159,7 +180,7 @@ def test_a_shoe_that_runs_out_goes_on_with_the_discards_alone():
     game["dealt"] = 48
     play_round(game)
     assert (game["halves"][0], game["dealt"], game["end"], game["run_outs"]) == (-2, 2, 48, 1)
-    assert true_count(game, False) == 52
+    assert true_count(game) == 52
     assert needs_shuffle(game)
 
 
