@@ -17,7 +17,7 @@ from duel.game.cards import spans
 from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat, other_seat
-from duel.messages import command, note
+from duel.messages import command, note, setting
 from duel.strategies.names import FORMS, limit_strategy, parse_name
 from duel.strategies.policy import Strategy
 from duel.strategies.totals import Limit
@@ -256,8 +256,11 @@ def line_up(
             shown = around((centres and centres()) or _too_many_limits(rules), _SHOWN_AROUND, rules)
         given = [*limits(shown)]
         notes = (
-            f"Of {len(rules.limits):,} limits, these are the {len(shown)} that matter most: "
-            f"{spans(shown, rules.step)}. Name a range for others.",
+            note(
+                f"Of {len(rules.limits):,} limits, these are the {len(shown)} that matter "
+                f"most: {spans(shown, rules.step)}.",
+                "For others, give a range as " + setting("strategies") + ".",
+            ),
         )
     mine, theirs = checked_sides(given, opponents, rules, FIRST)
     rows, columns = resolve(mine, rules, FIRST), resolve(theirs, rules, SECOND)

@@ -29,7 +29,7 @@ from duel.basics.options import Option, Parser, checked, refusal, share, switch
 from duel.errors import DuelError, quoted
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, SEATS, Seat, other_seat, seat_named
-from duel.messages import command, note
+from duel.messages import command, note, setting
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
@@ -130,8 +130,11 @@ def rank(
         start = rules.limits.index(best_limits(rules)[mine])
         listed = _best_and_safest(edges @ shares, exploited, start)
         notes += (
-            f"All {len(players):,} limits were ranked. These are the {_BEST_LISTED} best and the "
-            "least exploitable. Name a range for others.",
+            note(
+                f"All {len(players):,} limits were ranked. These are the {_BEST_LISTED} best "
+                "and the least exploitable.",
+                "For others, give a range as " + setting("strategies") + ".",
+            ),
         )
     if at_table:
         found, said = _at_table(strategies or given, rules)
