@@ -2,19 +2,19 @@ from . import casino as casino
 from .agents.library import env as env, gym_env as gym_env
 from .agents.scoring import AgentScore as AgentScore, score_agent as score_agent
 from .analyses.advise import advise as advise
-from .analyses.advisers.advice import Advice as Advice
-from .analyses.balancing.compare import Comparison as Comparison, compare as compare
-from .analyses.bots.bot import Bot as Bot
-from .analyses.checking.check import Check as Check, check as check
-from .analyses.equilibria.equilibrium import equilibrium as equilibrium
-from .analyses.equilibria.own_table import TableEquilibrium as TableEquilibrium
-from .analyses.equilibria.result import Equilibrium as Equilibrium
-from .analyses.fitting.fit import Fit as Fit, fit as fit
+from .engines.interface import Advice as Advice
+from .analyses.compare import Comparison as Comparison, compare as compare
+from .analyses.bot import Bot as Bot
+from .analyses.check import Check as Check, check as check
+from .analyses.equilibrium import equilibrium as equilibrium
+from .analyses.own_table import TableEquilibrium as TableEquilibrium
+from .analyses.equilibrium import Equilibrium as Equilibrium
+from .analyses.fit import Fit as Fit, fit as fit
 from .analyses.matrix import Matrix as Matrix, matrix as matrix
 from .analyses.outcomes import Outcomes as Outcomes, outcomes as outcomes
 from .analyses.rank import Ranking as Ranking, exploitability as exploitability, rank as rank
-from .analyses.replies.respond import respond as respond
-from .analyses.replies.result import Response as Response
+from .analyses.respond import respond as respond
+from .analyses.respond import Response as Response
 from .analyses.seats import Seats as Seats, seats as seats
 from .analyses.tournament import Tournament as Tournament, tournament as tournament
 from .analyses.values import Values as Values, values as values

@@ -51,7 +51,11 @@ class DuelError(ValueError):
         return self
 
 
-class TooLargeError(DuelError):
+class UnsupportedError(DuelError):
+    """A question is sound, but the engine for these rules cannot answer it."""
+
+
+class TooLargeError(UnsupportedError):
     """A game is sound, but past what can be computed."""
 
 

@@ -10,19 +10,15 @@ from gymnasium.spaces import Discrete, Space, Tuple
 from gymnasium.vector.utils import CloudpickleWrapper
 
 from duel.agents.observing import Numbers
-from duel.agents.table import Table
-from duel.analyses.engines import engine_for
-from duel.analyses.engines.protocol import Opposition
-from duel.analyses.lineup import StrategyLike
-from duel.analyses.playing.unjudged import Unjudged
-from duel.analyses.rivals import one_in_other_seats
-from duel.errors import DuelError
+from duel.agents.table import QuickTable
+from duel.analyses.lineup import StrategyLike, profile_facing
+from duel.engines.choose import engine_for
+from duel.engines.interface import Moves, Profile
+from duel.engines.unjudged import Unjudged
+from duel.errors import DuelError, UnsupportedError
 from duel.game.rules import Rules
 from duel.game.seats import Seat, seat_named
 from duel.game.state import HIT, NOBODY, STAND
-from duel.many.scope import why_not_solved
-from duel.strategies.policy import Strategy
-from duel.strategies.seated import in_seat
 
 
 class OneSeat(Env[Numbers, Any]):
@@ -32,8 +28,8 @@ class OneSeat(Env[Numbers, Any]):
     """
 
     def __init__(self, against: StrategyLike, rules: Rules, seat: str | int, cards: bool) -> None:
-        self._seat, self._table = seat_named(seat, rules.players), Table(rules, cards)
-        self._others = _Others(rules, self._seat, one_in_other_seats(against, rules, self._seat))
+        self._seat, self._table = seat_named(seat, rules.players), QuickTable(rules, cards)
+        self._others = _Others(rules, self._seat, profile_facing(against, rules, self._seat))
         self._in_play = False
         sizes = self._table.observer.sizes
         self.fields = tuple(sizes)
@@ -72,7 +68,7 @@ class OneSeat(Env[Numbers, Any]):
 
         def ask() -> float:
             observation = table.state().observation(seat)
-            return self._others.opposition.stand_chance(seat, policy, observation)
+            return self._others.moves.stand_chance(seat, policy, observation)
 
         if table.rules.in_turns and policy.uses_seen:  # it may go by the order of the moves
             return ask()
@@ -83,10 +79,10 @@ class OneSeat(Env[Numbers, Any]):
 class _Others:
     """How the other seats play. It never changes, so copies of an environment share it."""
 
-    def __init__(self, rules: Rules, seat: Seat, rival: Strategy) -> None:
-        self._rebuild = partial(_Others, rules, seat, rival)
-        self.opposition = _opposition(rules, seat, rival)
-        self.plays = [in_seat(rival, other).parts for other in range(rules.players)]
+    def __init__(self, rules: Rules, seat: Seat, profile: Profile) -> None:
+        self._rebuild = partial(_Others, rules, seat, profile)
+        self.moves = _moves(rules, seat, profile)
+        self.plays = [strategy.parts for strategy in profile]
         self.shares = [
             list(accumulate(float(share) for share, _ in parts))[:-1] for parts in self.plays
         ]
@@ -95,11 +91,12 @@ class _Others:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return CloudpickleWrapper(self._rebuild), ()  # the rival may be a lambda
+        return CloudpickleWrapper(self._rebuild), ()  # a strategy may be a lambda
 
 
-def _opposition(rules: Rules, seat: Seat, rival: Strategy) -> Opposition | Unjudged:
+def _moves(rules: Rules, seat: Seat, profile: Profile) -> Moves:
     """The other seats' moves, which need no solution of the game."""
-    if rules.players > 2 and why_not_solved(rules):
-        return Unjudged(rules, rival)
-    return engine_for(rules).opposition(seat, rival)
+    try:
+        return engine_for(rules).opposition(seat, profile)
+    except UnsupportedError:
+        return Unjudged(rules, profile)

@@ -1,35 +1,28 @@
 """The exact worth of a policy or a Q-table over observations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from duel.agents.observing import Numbers, Observer, ObservesCards
-from duel.analyses.engines import engine_for
-from duel.analyses.lineup import resolve_one
-from duel.analyses.many_tables import all_playing, valuing_table
+from duel.analyses.lineup import profile_facing, resolve_one
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatName
-from duel.analyses.rank import exploitability
-from duel.analyses.rivals import one_in_other_seats
-from duel.basics.arrays import Array
+from duel.basics.batches import standard_error
 from duel.basics.notebook import Shown
 from duel.basics.options import checked
-from duel.errors import DuelError, quoted
-from duel.exact.game import Game
-from duel.exact.hands import Hands
-from duel.exact.plans import make_plans, stand_chances
-from duel.exact.replies import reply_to, standing_values
+from duel.engines.choose import engine_for
+from duel.engines.interface import Accuracy, Gains
+from duel.errors import DuelError, UnsupportedError, quoted
 from duel.game.rules import Rules
-from duel.game.seats import ORDINALS, Seat, other_seat, seat_named
-from duel.game.seen import Seen
+from duel.game.seats import ORDINALS, Seat, seat_named
 from duel.game.state import STAND
-from duel.many.replies import best_edges, scores_of, standard_error
 from duel.strategies.function import Hand
-from duel.strategies.policy import Strategy, detail_needed
+from duel.strategies.policy import Strategy
 
 _MOST_MISTAKES = 10
 _ROUNDING = 1e-6  # by which a network's two answers to one question may differ
@@ -43,8 +36,11 @@ class AgentMistake:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class AgentScore(Shown):
-    """With three or more players, `exploitability` is None and no `mistakes` are listed."""
+class AgentScore(Accuracy[float], Shown):
+    """With three or more players, `exploitability` is None and no `mistakes` are listed.
+
+    `stderr` is that of `edge`.
+    """
 
     rules: Rules
     edge: float
@@ -52,11 +48,7 @@ class AgentScore(Shown):
     exploitability: float | None
     mistakes: tuple[AgentMistake, ...]  # the costliest first
     strategy: Strategy  # pass it wherever a strategy is named
-    exact: bool = True  # or else simulated, and then the rest are given
-    stderr: float | None = None  # of `edge`
     best_edge_stderr: float | None = None
-    hands: int | None = None  # the deals of the other seats
-    seed: int | None = None
 
 
 @checked
@@ -87,32 +79,24 @@ def score_agent(
         return chance
 
     player = Strategy("agent", resolve_one(stands, rules, mine).parts)
-    rival, engine = one_in_other_seats(against, rules, mine), engine_for(rules)
-    if two := rules.players == 2:
-        edges, best = engine.edges(mine, [player], rival), np.array([engine.best_edge(mine, rival)])
-    else:  # by batch, as the table may be simulated
-        others = all_playing(rules, mine, rival)
-        table = valuing_table(rules, [player, *others])
-        edges, best = scores_of(table, mine, [player], others)[0], best_edges(table, mine, others)
+    engine = engine_for(rules)
+    facing = engine.opposition(mine, profile_facing(against, rules, mine), [player])
+    edges, best = facing.scores([player])[0], facing.best_edge()
     if isinstance(agent, Mapping) and chances and not any(key in agent for key in chances):
         _refuse_unused(agent, observer, mine, max(chances))
-    score = AgentScore(
+    mistakes, exploitability = tuple[AgentMistake, ...](), None
+    with suppress(UnsupportedError):
+        mistakes = _mistakes(observer, facing.standing_gains(player))
+        exploitability = engine.exploitability(mine, lambda _: player)
+    return AgentScore(
+        **facing.accuracy.with_stderr(float(standard_error(edges))),
         rules=rules,
         edge=float(edges.mean()),
         best_edge=float(best.mean()),
-        exploitability=exploitability(player, rules=rules, seat=ORDINALS[mine]) if two else None,
-        mistakes=_mistakes(observer, mine, player, rival) if two else (),
+        exploitability=exploitability,
+        mistakes=mistakes,
         strategy=player,
-    )
-    if two or not table.deals:
-        return score
-    return replace(
-        score,
-        exact=False,
-        stderr=float(standard_error(edges)),
-        best_edge_stderr=float(standard_error(best)),
-        hands=table.deals,
-        seed=table.seed,
+        best_edge_stderr=float(standard_error(best)) if facing.accuracy.simulated else None,
     )
 
 
@@ -196,13 +180,10 @@ def _stand_chance(answer: Callable[[Numbers], Any], observation: Numbers) -> flo
     )
 
 
-def _mistakes(
-    observer: Observer, seat: Seat, player: Strategy, rival: Strategy
-) -> tuple[AgentMistake, ...]:
+def _mistakes(observer: Observer, by_sight: Gains) -> tuple[AgentMistake, ...]:
     gains: Counter[Numbers] = Counter()
     chances: dict[Numbers, float] = {}
-    by_sight = _gains_in_turns if observer.rules.in_turns else _hidden_gains
-    for hands, seen, stand, gain in by_sight(observer.rules, seat, player, rival):
+    for hands, seen, stand, gain in by_sight:
         for at in np.flatnonzero(hands.chooses & (gain != 0)).tolist():
             held = hands.cards_of(at) if observer.needs_cards else ()
             observation = observer.numbers(hands.score[at], hands.high_aces[at] > 0, held, seen)
@@ -216,35 +197,3 @@ def _mistakes(
     ]
     costly = sorted((each for each in found if each.cost > 1e-13), key=lambda each: -each.cost)
     return tuple(costly[:_MOST_MISTAKES])
-
-
-# For each sight, by hand: the chance of standing, and how fast the edge rises with that chance.
-Gains = Iterator[tuple[Hands, Seen, Array, Array]]
-
-
-def _hidden_gains(rules: Rules, seat: Seat, player: Strategy, rival: Strategy) -> Gains:
-    game = Game(rules, detail_needed([player, rival]))
-    hands, stand = game.hands[seat], np.stack(stand_chances(game, player.parts[0][1], seat), axis=1)
-    standing = standing_values(game, seat, make_plans(game, [rival], other_seat(seat)))
-    gains = hands.forward(stand).arrives * reply_to(game, seat, standing, stand).margin
-    for at, seen in enumerate(game.sights_of(seat)):
-        yield hands, seen, stand[:, at], gains[:, at]
-
-
-def _gains_in_turns(rules: Rules, seat: Seat, player: Strategy, rival: Strategy) -> Gains:
-    from duel.turns.game import game_between
-    from duel.turns.replies import over_openings
-    from duel.turns.walk import Walk
-
-    game = game_between(rules, {seat: player, other_seat(seat): rival})
-
-    def measure(walk: Walk) -> Array:
-        walk.up()
-        choices, gains = walk.choices(seat), np.zeros((len(game.sights), len(game.hands)))
-        gain = walk.own_reach()[choices.slot] * walk.margins(choices.slot)
-        np.add.at(gains, (choices.sight, choices.hand), gain)
-        return gains
-
-    gains = np.sum(over_openings(game, seat, rival, measure, player), axis=0)
-    for seen, gain in zip(game.sights, gains, strict=True):
-        yield game.hands, seen, player.parts[0][1].stand(game.hands, seen), gain

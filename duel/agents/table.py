@@ -52,7 +52,7 @@ class _Cache:
         return _Cache, (self.rules,)
 
 
-class Table:
+class QuickTable:
     def __init__(self, rules: Rules, cards: bool) -> None:
         self.rules, self.observer = rules, Observer(rules, cards)
         self._values, self._limits = list(rules.shoe), list(accumulate(rules.shoe.values()))

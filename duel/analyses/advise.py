@@ -1,30 +1,20 @@
 """Hit or stand, for one hand."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from dataclasses import replace
 from numbers import Real
 from typing import Annotated
 
-from duel.analyses.advisers.advice import Advice
-from duel.analyses.advisers.hidden import Adviser, check_question
-from duel.analyses.lineup import StrategyLike, is_optimal, resolve_one, solved_in_turns
+from duel.analyses.lineup import opponents_of
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatBySight
 from duel.basics.options import Option, as_given, checked
+from duel.engines.choose import engine_for
+from duel.engines.interface import Advice, simulation_notes
 from duel.errors import DuelError, quoted
-from duel.exact.game import Game, is_kept
 from duel.game.cards import Cards, card_names, cards_text, parse_cards
 from duel.game.deck import Points, points_of
 from duel.game.holding import Total, parse_held, parse_total, too_few_cards
-from duel.game.moves import observed, parse_moves
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEATS, Seat, other_seat, seat_named
-from duel.game.seen import NOTHING, SEEN_FORMS, Seen, parse_seen
-from duel.game.state import Observation
-from duel.messages import setting
-from duel.strategies.script import opening_of
-
-_kept_game = lru_cache(maxsize=2)(Game)
-_kept_adviser = lru_cache(maxsize=2)(Adviser)
 
 
 @checked
@@ -68,89 +58,13 @@ def advise(
     deal, such as "hit hit stand"; they are needed only where the cards do not tell them.
     """
     held, face_up = _checked_hand(cards, rules), parse_cards(cards_text(theirs), rules.cards)
-    if rules.in_turns and rules.players == 2:
-        if seen:
-            raise DuelError(
-                setting("seen") + " is not for a game of turns.",
-                field="seen",
-                hint="Give their face-up cards with " + setting("theirs") + ".",
-            )
-        return _advise_in_turns(rules, against, *_position(rules, seat, held, face_up, moves))
-    if (face_up or moves) and not rules.in_turns:
-        raise DuelError(
-            setting("theirs")
-            + " and "
-            + setting("moves")
-            + " are for games with face-up cards or alternate turns. Under these rules all "
-            "hands are hidden.",
-            field="theirs" if face_up else "moves",
-            hint=["Leave them out.", "Or set " + setting("face_down", 1) + "."],
-        )
-    mine, sight = seat_and_sight(seat, seen, rules)
-    if rules.players > 2:
-        from duel.analyses.many_advice import advise_at_table
-
-        return advise_at_table(rules, mine, against, held, sight)
-    if not is_optimal(against):  # a function or a file may play otherwise by the next call
-        rival = resolve_one(against, rules, other_seat(mine))
-        return Adviser(rival, rules, mine).advise(held, sight)
-    game = _kept_game(rules) if is_kept(rules) else Game(rules)
-    check_question(game, mine, held, sight)
-    adviser = _kept_adviser if is_kept(rules) else Adviser
-    return adviser(resolve_one(against, rules, other_seat(mine)), rules, mine).advise(held, sight)
-
-
-def _position(
-    rules: Rules, seat: str | int | None, held: Cards | Total, theirs: Cards, moves: str | None
-) -> tuple[Seat, Observation]:
-    """The seat and what it knows. With no seat named, it is the first that the cards fit."""
-    if isinstance(held, Total):
-        raise DuelError(
-            "In a game of turns the cards matter, not just their total. Give them in the order "
-            'dealt, such as "3 7".',
-            field="cards",
-        )
-    stands = None if moves is None else parse_moves(str(moves))
-    errors = []
-    for mine in SEATS if seat is None else (seat_named(seat),):
-        try:
-            return mine, observed(rules, mine, held, theirs, stands)
-        except DuelError as error:
-            errors.append(error)
-    raise errors[0]
-
-
-def _advise_in_turns(
-    rules: Rules, against: StrategyLike, seat: Seat, observation: Observation
-) -> Advice:
-    from duel.analyses.advisers.turns import TurnAdviser
-
-    if not is_optimal(against):
-        rival = resolve_one(against, rules, other_seat(seat))
-        return TurnAdviser(rival, rules, seat).advise(observation)
-    solution = solved_in_turns(rules, (opening_of(observation, rules),)).strategies
-    return TurnAdviser(solution[other_seat(seat)], rules, seat, solution[seat]).advise(observation)
-
-
-def seat_and_sight(seat: str | int | None, seen: str | None, rules: Rules) -> tuple[Seat, Seen]:
-    if not isinstance(seen, str | None):
-        raise DuelError(
-            setting("seen") + f" must be text, such as {SEEN_FORMS}; not {quoted(seen)}.",
-            field="seen",
-        )
-    sight = parse_seen(seen or "", rules)
-    usual = "first" if sight == NOTHING else "second"
-    mine = seat_named(usual if seat is None or seat == "" else seat, rules.players)
-    if mine == FIRST and sight != NOTHING:
-        raise DuelError(
-            "The first seat sees nothing.",
-            field="seen",
-            hint=[
-                "Leave out " + setting("seen") + ".",
-                "Or set " + setting("seat", "second") + ".",
-            ],
-        )
-    return mine, sight
+    engine = engine_for(rules)
+    mine, observation, total = question = engine.question(seat, held, seen, face_up, moves)
+    opponents = opponents_of(against, rules, mine, question)
+    facing = engine.opposition(mine, opponents.profile)
+    advice = facing.adviser(only=observation.seen).advise(observation, total)
+    notes = *advice.notes, *opponents.notes, *simulation_notes(facing.accuracy)
+    return replace(advice, notes=notes)
 
 
 def _checked_hand(cards: object, rules: Rules) -> Cards | Total:

@@ -1,50 +1,36 @@
 """From what a user names to strategies that can be played."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import product
+from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
-import numpy as np
-
-from duel.basics.arrays import Array
+from duel.engines.choose import engine_for
+from duel.engines.interface import Opponents, Profile, Question, everyone
+from duel.engines.limits import MOST_LIMITS_SHOWN, SHOWN_AROUND, around, limits, limits_to_show
 from duel.errors import DuelError, near_miss, quoted
 from duel.exact.census import count_multisets, most_hands
 from duel.game.cards import spans
 from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat, other_seat
-from duel.messages import command, note, setting
-from duel.strategies.names import FORMS, limit_strategy, parse_name
+from duel.messages import note, setting
+from duel.strategies.names import FORMS, parse_name
 from duel.strategies.policy import Strategy
-from duel.strategies.totals import Limit
+from duel.strategies.seated import BySeat, in_seat
 
 if TYPE_CHECKING:
-    from duel.exact.payoffs import Payoffs
-    from duel.solver.double_oracle import Solved
-    from duel.solver.matrix_game import Solution
     from duel.strategies.function import Hand
-    from duel.strategies.script import Opening
-    from duel.turns.solving import SolvedTurns
 
 StrategyLike: TypeAlias = "str | float | os.PathLike[str] | Callable[[Hand], float] | Strategy"
 Strategies: TypeAlias = "StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike] | None"
-Scores = Callable[[list[Strategy]], Array | list[float]]  # a figure for each player; more is better
-
 MAX_STRATEGIES = 2_000
-DEFAULT_GAP = 1e-4
-_MOST_SHOWN = 25
-_SHOWN_AROUND = 15
-_MOST_PAIRED = 50  # limits, for all their pairs to be scored
-_SCORED_AT_ONCE = 400
-_LEVEL = 1e-12
 
 
-def gathered(given: Strategies) -> list[StrategyLike] | Mapping[str, StrategyLike]:
-    """Strategies in a form that can be read more than once."""
+def as_list(given: Strategies) -> list[StrategyLike] | Mapping[str, StrategyLike]:
+    """The strategies as a list, or as their mapping, so that they can be read more than once."""
     if given is None:
         return []
     if isinstance(given, Mapping):
@@ -63,7 +49,7 @@ def read_names(
 
     Only `optimal` stays a name: solving for it is slow, and is left to `resolve`.
     """
-    items = gathered(given)
+    items = as_list(given)
     if isinstance(items, Mapping):
         return {name: checked_one(item, rules, seat) for name, item in items.items()}
     read: list[StrategyLike] = []
@@ -98,7 +84,7 @@ def resolve(given: Strategies, rules: Rules, seat: Seat) -> list[Strategy]:
 
 def names_of(given: Strategies, rules: Rules, seat: Seat) -> list[str]:
     """The names that `resolve` gives, without solving for `optimal`."""
-    items = gathered(given)
+    items = as_list(given)
     if isinstance(items, Mapping):
         return list(map(str, items))
     unsolved = [Strategy("optimal", ()) if is_optimal(item) else item for item in items]
@@ -106,7 +92,10 @@ def names_of(given: Strategies, rules: Rules, seat: Seat) -> list[str]:
 
 
 def resolve_one(given: StrategyLike, rules: Rules, seat: Seat) -> Strategy:
-    strategies = resolve(given, rules, seat)
+    return _only(resolve(given, rules, seat), given)
+
+
+def _only(strategies: list[Strategy], given: StrategyLike) -> Strategy:
     if len(strategies) != 1:
         raise DuelError(f"Name one strategy here; {quoted(given)} names {len(strategies)}.")
     return strategies[0]
@@ -139,104 +128,42 @@ def _names_a_file(name: str) -> bool:
 
 
 def optimal(rules: Rules, seat: Seat) -> Strategy:
-    if rules.players > 2:
-        from duel.analyses.many_tables import optimal_at_table
-
-        return optimal_at_table(rules, seat)
-    if not rules.in_turns:
-        return solved(rules).playbooks[seat]
-    return solved_in_turns(rules).strategies[seat]
+    return engine_for(rules).best_play().profile[seat]
 
 
-@lru_cache(maxsize=2)
-def solved_in_turns(rules: Rules, openings: "tuple[Opening, ...]" = ()) -> "SolvedTurns":
-    """A game of turns, or some openings of it, solved to the default gap."""
-    from duel.turns.game import turn_game
-    from duel.turns.solving import solve
-
-    solution = solve(turn_game(rules), DEFAULT_GAP, openings)
-    if solution.interrupted:
-        raise KeyboardInterrupt
-    return solution
+def in_other_seats(given: Strategies, rules: Rules, seat: Seat) -> list[Strategy]:
+    """The strategies named, each read anew for every seat but this one."""
+    given, others = as_list(given), [other for other in range(rules.players) if other != seat]
+    by_seat = [
+        [in_seat(each, other) for each in resolve(given, rules, other)]
+        for other in others[: 1 if rules.symmetric else None]
+    ]
+    return [_as_one(plays, seat) for plays in zip(*by_seat, strict=True)]
 
 
-@lru_cache(maxsize=4)
-def solved(rules: Rules) -> "Solved":
-    """The game over all strategies, kept because `optimal` may be named many times."""
-    from duel.analyses.solutions import recall_or_solve
-
-    return recall_or_solve(rules)
-
-
-def limits(totals: Iterable[Points]) -> list[Strategy]:
-    return [limit_strategy(Limit(total, total)) for total in totals]
+def _as_one(others: Sequence[Strategy], seat: Seat) -> Strategy:
+    """One strategy that plays as each of the other seats does."""
+    first = others[0]
+    if all(other.parts == first.parts for other in others):
+        return first
+    return BySeat(first.name, first.parts, (*others[:seat], first, *others[seat:]))
 
 
-def paired(hard: Iterable[Points], soft: Iterable[Points]) -> list[Strategy]:
-    return [limit_strategy(Limit(*pair), paired=True) for pair in product(hard, soft)]
+def profile_facing(given: StrategyLike, rules: Rules, seat: Seat) -> Profile:
+    """The profile in which all the other seats play the one strategy named."""
+    return everyone(_only(in_other_seats([given], rules, seat), given), rules)
 
 
-def best_pair(rules: Rules, limit: Points, scores: Scores, slow: bool = False) -> Strategy:
-    """The hard/soft pair that scores most, given the `limit` that does.
-
-    All are scored, unless they are very many or `slow` to score. Then each of the two limits in
-    turn moves to the best of all, until neither gains by it.
-    """
-    every = rules.limits
-    if not rules.soft_cards:
-        return limits([limit])[0]
-    found: dict[Strategy, float] = {}
-
-    def best_with(players: list[Strategy]) -> Strategy:
-        new = [player for player in players if player not in found]
-        for start in range(0, len(new), _SCORED_AT_ONCE):
-            batch = new[start : start + _SCORED_AT_ONCE]
-            found.update(zip(batch, np.round(scores(batch), 14).tolist(), strict=True))
-        return max(found, key=found.__getitem__)
-
-    if len(every) <= _MOST_PAIRED and not slow:
-        return best_with(paired(every, every))
-    best, before = best_with(paired([limit], every)), None
-    while best != before:
-        before = best
-        best = best_with(paired(every, [hard_and_soft(best)[1]]))
-        best = best_with(paired([hard_and_soft(best)[0]], every))
-    return best
+def opponents_of(
+    against: StrategyLike, rules: Rules, seat: Seat, question: Question | None = None
+) -> Opponents:
+    """The other seats. Where `optimal` is not to be had, they play the nearest thing that is."""
+    if is_optimal(against):
+        return engine_for(rules).nearest_to_optimal(seat, question)
+    return Opponents(profile_facing(against, rules, seat))
 
 
-def hard_and_soft(pair: Strategy) -> tuple[Points, Points]:
-    ((_, policy),) = pair.parts
-    assert isinstance(policy, Limit)
-    return policy.hard, policy.soft
-
-
-def around(centres: Iterable[Points], count: int, rules: Rules) -> list[Points]:
-    """The limits at these centres, and those nearest to them, up to `count` in all."""
-    held = sorted(set(centres))
-    distance = np.abs(np.subtract.outer(np.array(rules.limits), held)).min(axis=1)
-    nearest = np.argsort(distance, kind="stable")[: max(count, len(held))]
-    return [rules.limits[at] for at in sorted(nearest.tolist())]
-
-
-@lru_cache(maxsize=2)
-def _among_limits(rules: Rules) -> tuple["Payoffs", "Solution"]:
-    """Every limit against every limit, and the equilibrium of that table."""
-    from duel.exact.game import Game
-    from duel.exact.payoffs import payoffs
-    from duel.solver.matrix_game import solve_matrix
-
-    every = limits(rules.limits)
-    cells = payoffs(Game(rules), every, every)
-    return cells, solve_matrix(cells.edge)
-
-
-def best_limits(rules: Rules) -> tuple[Points, Points]:
-    """The limit that each seat uses most in the equilibrium among limits."""
-    _, solution = _among_limits(rules)
-    return rules.limits[int(solution.first.argmax())], rules.limits[int(solution.second.argmax())]
-
-
-def line_up(
+def rows_and_columns(
     strategies: Strategies,
     against: Strategies,
     rules: Rules,
@@ -244,16 +171,18 @@ def line_up(
 ) -> tuple[list[Strategy], list[Strategy], tuple[str, ...]]:
     """The rows and the columns of a table to show, and any notes on how they were chosen.
 
-    With none named and too many limits for a square, those shown give the same answers as all.
-    Three or more players need `centres`: the limits that their equilibrium plays.
+    With none named and too many limits for a square, those shown give the same answers as all. An
+    engine that cannot pair them all needs `centres`: the limits that its equilibrium plays.
     """
-    opponents, given = read_names(against, rules, SECOND), gathered(strategies)
+    engine, given, against = engine_for(rules), as_list(strategies), as_list(against)
+    read_names(against, rules, SECOND)  # a bad name is refused before any slow work
     notes: tuple[str, ...] = ()
-    if not given and len(rules.limits) > _MOST_SHOWN and (rules.players > 2 or not opponents):
-        if rules.players == 2:
-            shown = _limits_to_show(rules)
+    too_many = not given and len(rules.limits) > MOST_LIMITS_SHOWN
+    if too_many and not (against and engine.pairs_all_limits):
+        if engine.pairs_all_limits:
+            shown = limits_to_show(rules)
         else:
-            shown = around((centres and centres()) or _too_many_limits(rules), _SHOWN_AROUND, rules)
+            shown = around((centres and centres()) or _too_many_limits(rules), SHOWN_AROUND, rules)
         given = [*limits(shown)]
         notes = (
             note(
@@ -262,35 +191,10 @@ def line_up(
                 "For others, give a range as " + setting("strategies") + ".",
             ),
         )
-    mine, theirs = checked_sides(given, opponents, rules, FIRST)
-    rows, columns = resolve(mine, rules, FIRST), resolve(theirs, rules, SECOND)
-    return rows, columns, (*notes, *unused_sight(rules, columns))
-
-
-def _limits_to_show(rules: Rules) -> list[Points]:
-    """A few limits whose table has the equilibrium and the safest rows of the table of them all."""
-    cells, solution = _among_limits(rules)
-    played = [rules.limits[at] for at in np.flatnonzero(solution.first + solution.second).tolist()]
-    shown = {rules.limits.index(total) for total in around(played, _SHOWN_AROUND, rules)}
-    if max(shown) - min(shown) < _MOST_SHOWN:
-        shown = set(range(min(shown), max(shown) + 1))
-    while missing := _missing(cells, sorted(shown)):
-        shown |= missing
-    return [rules.limits[at] for at in sorted(shown)]
-
-
-def _missing(cells: "Payoffs", shown: list[int]) -> set[int]:
-    """The rows and columns that overturn what a square part of a table says."""
-    from duel.solver.matrix_game import solve_matrix
-
-    square = np.ix_(shown, shown)
-    part = solve_matrix(cells.edge[square])
-    # Each of these has a figure for every limit, and the highest must be among those shown.
-    contests = [cells.edge[:, shown] @ part.second, -part.first @ cells.edge[shown]]
-    for table in (cells.edge, cells.win, cells.draw, -cells.loss):
-        seems_safest = shown[table[square].min(axis=1).argmax()]
-        contests += [table.min(axis=1), -table[seems_safest]]
-    return {int(each.argmax()) for each in contests if each.max() > each[shown].max() + _LEVEL}
+    mine, _ = checked_sides(given, against, rules, FIRST)
+    rows = resolve(mine, rules, FIRST)
+    columns = in_other_seats(against or given or mine, rules, FIRST)
+    return rows, columns, (*notes, *engine.unused_sight(columns))
 
 
 def _too_many_limits(rules: Rules) -> NoReturn:
@@ -304,26 +208,12 @@ def checked_sides(
     strategies: Strategies, against: Strategies, rules: Rules, seat: Seat
 ) -> tuple[Strategies, Strategies]:
     """A seat's strategies, or else all the limits; and their opponents. Their names are read."""
-    opponents, given = read_names(against, rules, other_seat(seat)), gathered(strategies)
-    if not given and rules.players > 2 and len(rules.limits) > _MOST_SHOWN:
+    opponents, given = read_names(against, rules, other_seat(seat)), as_list(strategies)
+    if (
+        not given
+        and len(rules.limits) > MOST_LIMITS_SHOWN
+        and not engine_for(rules).pairs_all_limits
+    ):
         _too_many_limits(rules)
     given = given or [*limits(rules.limits)]
     return read_names(given, rules, seat), opponents or read_names(given, rules, other_seat(seat))
-
-
-def unused_sight(rules: Rules, second_players: list[Strategy]) -> tuple[str, ...]:
-    """A note, if a later seat is shown something that these strategies mostly ignore."""
-    uses = any(policy.uses_seen for strategy in second_players for _, policy in strategy.parts)
-    if uses or not rules.second_sees:
-        return ()
-    hint = "For its full use, run: " + command("equilibrium", over="all")
-    if rules.players > 2:
-        from duel.many.scope import why_not_solved
-
-        text = "These strategies make little use of what later seats see."
-        return (text if why_not_solved(rules) else note(text, hint),)
-    text = (
-        "In the second seat these strategies only stand early on a certain win, so "
-        "most of what is seen goes unused."
-    )
-    return (note(text, hint),)

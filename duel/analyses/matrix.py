@@ -1,28 +1,31 @@
 """The result of every pairing: exact, unless a table of three or more is too large for that."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-from duel.analyses.lineup import gathered
+from duel.analyses.lineup import Strategies, as_list, read_names, rows_and_columns
 from duel.analyses.match import MAX_FIRST_TO, check_match, match_chances
 from duel.analyses.options import STANDARD, Columns, Fractions, GameRules, HandsIfSimulated, Rows
-from duel.analyses.pairings import check_named_fractions
-from duel.analyses.scores import rows_and_columns, scores
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked, whole
+from duel.engines.choose import engine_for
+from duel.engines.interface import Accuracy, Scores, check_has_fractions, everyone
 from duel.errors import DuelError
-from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
-from duel.game.seats import FIRST
+from duel.game.seats import FIRST, SECOND
 from duel.messages import command
 from duel.runs.settings import Seed
 from duel.strategies.policy import Strategy
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Matrix(Shown):
-    """Rows sit first, and all the other seats play the column; every figure is the row's."""
+class Matrix(Accuracy[Grid], Shown):
+    """Rows sit first, and all the other seats play the column; every figure is the row's.
+
+    `stderr` is that of `edge`.
+    """
 
     rules: Rules
     edge: Grid
@@ -30,13 +33,8 @@ class Matrix(Shown):
     draw: Grid
     loss: Grid
     notes: tuple[str, ...] = ()
-    stderr: Grid | None = None  # of `edge`; this and the next two are None unless it was dealt
-    hands: int | None = None
-    seed: int | None = None
-
-    @property
-    def exact(self) -> bool:
-        return self.stderr is None
+    first_to: int | None = None
+    match: Grid | None = None  # the row's chance of winning `first_to` hands before the column
 
     @property
     def rows(self) -> tuple[str, ...]:
@@ -65,14 +63,6 @@ def check_zero_sum(rules: Rules, form: str) -> None:
         )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Match(Matrix):
-    """A matrix with `match`: the row's chance of winning `first_to` hands before the column."""
-
-    first_to: int
-    match: Grid
-
-
 @checked
 def matrix(
     strategies: Rows = None,
@@ -94,16 +84,23 @@ def matrix(
     """
     if first_to is not None:
         check_match(first_to, rules, fractions)
-        table = matrix(strategies, against, rules=rules, fractions=fractions)
-        match, endless = match_chances(table.win, table.loss, first_to)
-        return Match(
-            **vars(replace(table, notes=table.notes + endless)), first_to=first_to, match=match
-        )
+    strategies, against = as_list(strategies), as_list(against)
     if fractions:
-        strategies, against = gathered(strategies), gathered(against)
-        check_named_fractions(rules, strategies, against)
+        _check_fractions(strategies, against, rules)
     rows, columns, notes = rows_and_columns(strategies, against, rules)
-    return tabulate(rules, rows, columns, notes, fractions, hands, seed)
+    table = tabulate(rules, rows, columns, notes, fractions, hands, seed)
+    if first_to is None:
+        return table
+    match, endless = match_chances(table.win, table.loss, first_to)
+    return replace(table, notes=table.notes + endless, first_to=first_to, match=match)
+
+
+def _check_fractions(strategies: Strategies, against: Strategies, rules: Rules) -> None:
+    """Refuse a strategy that has no fractions, without first solving for `optimal` beside it."""
+    for given, seat in ((strategies, FIRST), (against, SECOND)):
+        items = read_names(given, rules, seat)
+        read = items.values() if isinstance(items, Mapping) else items
+        check_has_fractions(rules, [each for each in read if isinstance(each, Strategy)])
 
 
 def tabulate(
@@ -115,22 +112,26 @@ def tabulate(
     hands: int | None = None,
     seed: int | None = None,
 ) -> Matrix:
-    cells, dealt = scores(rules, FIRST, rows, columns, fractions, hands, seed)
-    table = named(cells, rules, rows, columns, notes)
-    if dealt is None:
-        return table
-    stderr = Grid(table.rows, table.columns, dealt.stderr)
-    notes = (dealt.note(), *notes)
-    return replace(table, stderr=stderr, hands=dealt.hands, seed=dealt.seed, notes=notes)
+    engine = engine_for(rules, [*rows, *columns], hands, seed)
+    scores = engine.figures(FIRST, rows, [everyone(each, rules) for each in columns], fractions)
+    return named(scores, rules, rows, columns, notes)
 
 
 def named(
-    cells: Payoffs,
+    scores: Scores,
     rules: Rules,
     rows: list[Strategy],
     columns: list[Strategy],
     notes: tuple[str, ...] = (),
 ) -> Matrix:
     names = tuple(s.name for s in rows), tuple(s.name for s in columns)
-    edge, win, draw, loss = (Grid(*names, table) for table in cells[:4])
-    return Matrix(rules=rules, edge=edge, win=win, draw=draw, loss=loss, notes=notes)
+    edge, win, draw, loss = (Grid(*names, table) for table in scores.figures[:4])
+    return Matrix(
+        **scores.accuracy.with_stderr(Grid(*names, scores.stderr())),
+        rules=rules,
+        edge=edge,
+        win=win,
+        draw=draw,
+        loss=loss,
+        notes=(*scores.notes(), *notes),
+    )

@@ -6,17 +6,18 @@ from typing import Annotated
 
 import numpy as np
 
-from duel.analyses.engines import engine_for
-from duel.analyses.lineup import StrategyLike, checked_one, is_optimal, limits, resolve_one
+from duel.analyses.lineup import StrategyLike, checked_one, opponents_of, resolve_one
 from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName, strategy_name
-from duel.analyses.rivals import rival_for
-from duel.analyses.scores import scores
 from duel.basics.arrays import Array
+from duel.basics.batches import standard_error
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked
-from duel.errors import DuelError
+from duel.engines.choose import engine_for
+from duel.engines.interface import Accuracy, Opponents, everyone
+from duel.engines.limits import limits
+from duel.errors import TooLargeError, UnsupportedError
 from duel.game.rules import Rules
-from duel.game.seats import ORDINALS, SECOND, Seat, other_seat, seat_named
+from duel.game.seats import ORDINALS, Seat, other_seat, seat_named
 from duel.messages import command, setting
 from duel.strategies.policy import Strategy
 
@@ -31,8 +32,8 @@ class Floor:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Outcomes(Shown):
-    """The final totals of one strategy."""
+class Outcomes(Accuracy[None], Shown):
+    """The final totals of one strategy. Unless it is `exact`, the floors are simulated."""
 
     rules: Rules
     strategy: str
@@ -41,7 +42,6 @@ class Outcomes(Shown):
     totals: Mapping[str, float]  # "17" … "21", "bust" → chance
     win_floor: Floor
     edge_floor: Floor
-    exact: bool = True  # or else the floors are dealt
     notes: tuple[str, ...] = ()
 
 
@@ -61,78 +61,64 @@ def outcomes(
     where its bust can cut a hand short.
     """
     mine = seat_named(seat, rules.players)
-    read = checked_one(against, rules, other_seat(mine))
+    checked_one(against, rules, other_seat(mine))
     player = resolve_one(strategy, rules, mine)
-    notes: tuple[str, ...] = ()
-    if rules.players == 2:
-        by_score, opponent = _between_two(rules, mine, player, read)
-    else:
-        by_score, opponent, notes = _at_table(rules, mine, player, against)
-    if rules.bust_ends and not rules.in_turns and mine == rules.players - 1:
+    engine = engine_for(rules)
+    others = _opponents(against, rules, mine, player)
+    batches = engine.final_totals(mine, player, others.profile if others else None)
+    by_score, notes = batches.mean(axis=-1), others.notes if others else ()
+    if error := standard_error(np.vstack([batches, batches.sum(axis=0)])).max():
+        notes += (f"The totals are simulated. Their standard errors are at most {error:.2%}.",)
+    if rules.bust_ends and mine == rules.players - 1 and (rules.second_sees or others is None):
         notes += (
             "These are the totals of a hand that is played out. A bust loses at once, so this seat "
             "need not draw at all when everyone before it has bust.",
         )
     totals = {str(rules.points(at)): p for at, p in enumerate(by_score.tolist()) if p > 0}
     opponents = limits(rules.limits)
-    cells, dealt = scores(rules, mine, [player], opponents)
+    profiles = [everyone(limit, rules) for limit in opponents]
+    scores = engine_for(rules, [player, *opponents]).figures(mine, [player], profiles)
+    cells = scores.figures
     win, edge = _floor(cells.win[0], opponents), _floor(cells.edge[0], opponents)
-    if dealt:
-        win = replace(win, stderr=(win.value * (1 - win.value) / dealt.hands) ** 0.5)
-        edge = replace(edge, stderr=float(dealt.stderr[0, cells.edge[0].argmin()]))
-        notes += (dealt.note("The least chance and edge"),)
+    if hands := scores.accuracy.hands:
+        win = replace(win, stderr=(win.value * (1 - win.value) / hands) ** 0.5)
+        edge = replace(edge, stderr=float(scores.stderr()[0, cells.edge[0].argmin()]))
     return Outcomes(
+        **scores.accuracy.with_stderr(),
         rules=rules,
         strategy=player.name,
         seat=ORDINALS[mine],
-        against=opponent.name if opponent else None,
+        against=others.name_for(mine) if others else None,
         totals={**totals, "bust": max(0.0, round(1 - float(by_score.sum()), 15))},
         win_floor=win,
         edge_floor=edge,
-        exact=dealt is None,
-        notes=notes,
+        notes=(*notes, *scores.notes("The least chance and edge")),
     )
 
 
-def _between_two(
-    rules: Rules, seat: Seat, player: Strategy, against: StrategyLike
-) -> tuple[Array, Strategy | None]:
-    """The chance of each total, and the opponent if that depends on them."""
-    engine, opponent = engine_for(rules), None
-    if engine.opponent_matters(seat, player):
-        if is_optimal(against) and engine.best_play() is None:
-            raise DuelError(
-                f"Where {player.name} ends depends on the opponent under these rules, and this "
-                "game is too large to solve for optimal.",
-                field="against",
-                hint="Name a limit, as in "
-                + setting("against", rules.limits[len(rules.limits) // 2])
-                + ".",
-            )
-        opponent = resolve_one(against, rules, other_seat(seat))
-    return engine.final_totals(seat, player, opponent), opponent
-
-
-def _at_table(
-    rules: Rules, seat: Seat, player: Strategy, against: StrategyLike
-) -> tuple[Array, Strategy | None, tuple[str, ...]]:
-    """As `_between_two`, with notes. A hand that nobody affects ends as it would between two."""
-    pair, like = engine_for(replace(rules, players=2)), min(seat, SECOND)
-    if not pair.opponent_matters(like, player):
-        return pair.final_totals(like, player, None), None, ()
-    if (rival := rival_for(against, rules, seat)).rules is None:
-        raise DuelError(
-            f"Where {player.name} ends depends on the others under these rules, and that "
-            f"is not worked out for {rules.players} players.",
+def _opponents(
+    against: StrategyLike, rules: Rules, seat: Seat, player: Strategy
+) -> Opponents | None:
+    """The other seats, if the player's totals depend on them."""
+    engine = engine_for(rules)
+    if not engine.opponents_matter(seat, player):
+        return None
+    depends = f"Where {player.name} ends depends on the others under these rules, and "
+    try:
+        engine.check_size()
+    except UnsupportedError:
+        raise UnsupportedError(
+            depends + f"that is not worked out for {rules.players} players.",
             hint="For its edge, run: " + command("seats", "STRATEGY..."),
-        )
-    from duel.analyses.engines.many import ManyEngine
-    from duel.many.replies import standard_error
-
-    batches, notes = ManyEngine(rules).totals_by_batch(seat, player, rival.strategy), rival.notes
-    if error := standard_error(np.vstack([batches, batches.sum(axis=0)])).max():
-        notes += (f"The totals are simulated. Their standard errors are at most {error:.2%}.",)
-    return batches.mean(axis=-1), rival.strategy, notes
+        ) from None
+    try:
+        return opponents_of(against, rules, seat)
+    except TooLargeError:
+        raise TooLargeError(
+            depends + "this game is too large to solve for optimal.",
+            field="against",
+            hint="Name a limit with " + setting("against") + ".",
+        ) from None
 
 
 def _floor(values: Array, opponents: list[Strategy]) -> Floor:

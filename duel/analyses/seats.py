@@ -4,20 +4,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-from duel.analyses.lineup import StrategyLike, gathered, read_names, resolve_one
+from duel.analyses.lineup import StrategyLike, as_list, read_names, resolve_one
 from duel.analyses.options import STANDARD, Fractions, GameRules, HandsIfSimulated, strategy_name
-from duel.analyses.scores import seat_scores
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked
+from duel.engines.choose import engine_for
+from duel.engines.interface import Accuracy
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import MAX_PLAYERS, SECOND
 from duel.runs.settings import Seed
+from duel.strategies.seated import in_seat
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Seats(Shown):
-    """Each tuple of figures has an entry for each seat, in order."""
+class Seats(Accuracy[tuple[float, ...]], Shown):
+    """Each tuple of figures has an entry for each seat, in order. `stderr` is of `edges`."""
 
     rules: Rules
     strategies: tuple[str, ...]
@@ -25,10 +27,6 @@ class Seats(Shown):
     wins: tuple[Any, ...]  # the chance of taking the whole pot
     draws: tuple[Any, ...]  # of sharing it
     losses: tuple[Any, ...]
-    exact: bool
-    stderr: tuple[float, ...] | None = None  # of `edges`; this and the next two are None if exact
-    hands: int | None = None
-    seed: int | None = None
     notes: tuple[str, ...] = ()
 
 
@@ -51,7 +49,7 @@ def seats(
     The number of strategies sets the rule `players`. A table that cannot be worked out exactly is
     dealt, for `hands` hands from `seed`.
     """
-    given = gathered(strategies)
+    given = as_list(strategies)
     items: list[StrategyLike] = []
     for item in given.values() if not isinstance(given, list) else given:
         # A range fills a seat for each limit. A file is read later, once its seat is known.
@@ -65,18 +63,16 @@ def seats(
     rules = replace(rules, players=len(items))
     seated = [resolve_one(item, rules, seat) for seat, item in enumerate(items)]
     names = [each.name for each in seated] if isinstance(given, list) else map(str, given)
-    figures, dealt = seat_scores(rules, seated, fractions, hands, seed)
-    edges, wins, draws, losses = (tuple(figure.tolist()) for figure in figures[:4])
-    result = Seats(
+    profile = tuple(in_seat(each, seat) for seat, each in enumerate(seated))
+    scores = engine_for(rules, profile, hands, seed).figures_by_seat(profile, fractions)
+    edges, wins, draws, losses = (tuple(figure.tolist()) for figure in scores.figures[:4])
+    return Seats(
+        **scores.accuracy.with_stderr(tuple(scores.stderr().tolist())),
         rules=rules,
         strategies=tuple(names),
         edges=edges,
         wins=wins,
         draws=draws,
         losses=losses,
-        exact=dealt is None,
+        notes=scores.notes(),
     )
-    if dealt is None:
-        return result
-    stderr = tuple(dealt.stderr.tolist())
-    return replace(result, stderr=stderr, hands=dealt.hands, seed=dealt.seed, notes=(dealt.note(),))

@@ -5,22 +5,19 @@ from typing import Annotated
 
 import numpy as np
 
-from duel.analyses.engines import pairings
+from duel.analyses.lineup import rows_and_columns
 from duel.analyses.options import STANDARD, Columns, GameRules, Rows
-from duel.analyses.pairings import why_dealt
-from duel.analyses.scores import fields_of, rows_and_columns, tallied
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked
 from duel.basics.status import Progress
+from duel.engines.choose import dealing_job, engine_for, pairings
 from duel.exact.payoffs import Payoffs
 from duel.game.rules import Rules
 from duel.game.seats import FIRST
 from duel.runs import runner
-from duel.runs.batches import Job
 from duel.runs.settings import Checkpoint, Jobs, Precision, RunSettings, Scheduler, Seed, how_many
-from duel.simulation.verdict import ROUNDING, consistent
-from duel.strategies.policy import Strategy
+from duel.simulation.verdict import ROUNDING, consistent, tallied
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -70,15 +67,16 @@ def tournament(
     """
     settings = RunSettings("hands", hands, seed, jobs, progress, checkpoint, precision, scheduler)
     rows, columns, notes = rows_and_columns(strategies, against, rules)
-    reason = why_dealt(rules, [*rows, *columns])
+    reason = engine_for(rules, [*rows, *columns]).why_simulated
     exact = None if reason else pairings(rules, rows, columns)
 
     def figures(tallies: Array) -> tuple[Payoffs, Array]:
-        return tallied(rules, tallies if rules.players == 2 else tallies[:, :, FIRST])
+        by_seat = tallies.reshape(len(rows), len(columns), -1, tallies.shape[-1])
+        return tallied(rules, by_seat[:, :, FIRST])
 
     outcome = runner.follow(
         settings,
-        _job(rules, rows, columns, checked=exact is not None),
+        dealing_job(rules, rows, columns, check_gaps=exact is None),
         lambda so_far: float(figures(so_far.tallies)[1].max()),
     )
     played, (dealt, stderr) = outcome.plays, figures(outcome.tallies)
@@ -99,20 +97,6 @@ def tournament(
         precise=outcome.precise,
         notes=(reason, *notes) if reason else notes,
     )
-
-
-def _job(rules: Rules, rows: list[Strategy], columns: list[Strategy], checked: bool) -> Job:
-    """What to deal. Unless the exact engine has checked the charts for gaps, the dealer does."""
-    if rules.players == 2:
-        from duel.simulation.dealing import Dealing
-
-        return Dealing(rules, rows, columns)
-    from duel.simulation.table_dealing import TableDealing
-
-    job = TableDealing(rules, FIRST, rows, fields_of(rules, FIRST, columns))
-    if not checked:
-        job.dealer.check_no_gaps()
-    return job
 
 
 def _errors(hands: int, dealt: Payoffs, exact: Payoffs) -> Array:

@@ -1,33 +1,30 @@
 """What standing and hitting are worth, for every hand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 
-from duel.analyses.advise import seat_and_sight
-from duel.analyses.advisers.hidden import Adviser
-from duel.analyses.advisers.totals import cards_of_each
-from duel.analyses.advisers.weighing import Figures
-from duel.analyses.lineup import StrategyLike, resolve_one
+from duel.analyses.lineup import opponents_of
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatBySight
 from duel.basics.arrays import Array
+from duel.basics.batches import is_too_close
 from duel.basics.notebook import MOST_SHOWN, Shown, html_table
 from duel.basics.options import Option, as_given, checked
+from duel.engines.advice import seat_and_sight
+from duel.engines.choose import engine_for
+from duel.engines.interface import Accuracy, simulation_notes
+from duel.engines.totals import cards_of_each
 from duel.errors import DuelError
 from duel.exact.census import count_multisets, most_hands
-from duel.exact.game import Game
 from duel.exact.hands import Hands, build_hands
 from duel.game.cards import Cards, card_names
 from duel.game.deck import points_of
 from duel.game.rules import Rules
-from duel.game.seats import ORDINALS, Seat, other_seat
+from duel.game.seats import ORDINALS
 from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen
-from duel.messages import command, setting
-
-if TYPE_CHECKING:
-    from duel.analyses.advisers.many import ManyAdviser
+from duel.messages import setting
 
 MAX_ROWS = 1_000_000
 COLUMNS = ("cards", "total", "soft", "seen", "stand", "hit", "bust", "action", "surprise")
@@ -36,7 +33,7 @@ _MOST_LISTED = 50_000  # hands of cards that are put back; past that, one stands
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Values(Shown):
+class Values(Accuracy[Array], Shown):
     """Read-only arrays with an entry for each hand and thing seen; the figures are `advise`'s."""
 
     rules: Rules
@@ -52,14 +49,11 @@ class Values(Shown):
     action: Array  # "hit" or "stand"
     surprise: Array  # the opponent never shows that, so is taken to draw at random
     notes: tuple[str, ...]
-    exact: bool = True  # or else simulated, and then the rest are given, as in `Advice`
+    # Where the figures are simulated, these and `stderr` are as in `Advice`.
     too_close: Array | None = None
-    stderr: Array | None = None
     stand_stderr: Array | None = None
     hit_stderr: Array | None = None
     bust_stderr: Array | None = None
-    hands: int | None = None
-    seed: int | None = None
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -93,29 +87,19 @@ def values(
 
     `seen` keeps only the rows that fit it. The seat is the first, unless it is given.
     """
-    if rules.in_turns and rules.players == 2:
-        raise DuelError(
-            "There is no table of values for a game with face-up cards or alternate "
-            "turns: what a hand is worth depends on every move so far.",
-            hint=[
-                "For a rule by totals, run "
-                + command("equilibrium", over="all")
-                + " or "
-                + command("respond", "STRATEGY")
-                + ".",
-                "For one position, run: " + command("advise", "CARDS", theirs="CARDS"),
-            ],
-        )
+    engine = engine_for(rules)
     mine, wanted = seat_and_sight(seat, seen, rules)
-    source = _source_at_table if rules.players > 2 else _source_for_two
-    hands, every_sight, figures_of, opponent, notes, simulated = source(
-        rules, mine, against, wanted
-    )
-    rules, (held, listing), sights = hands.rules, _listed(hands), _fitting(every_sight, wanted)
+    hands, every_sight = engine.hands_and_sights(mine)  # sized up first, as solving may take long
+    _check_size(len(_listed(hands)[0]), len(_fitting(every_sight, wanted)))
+    opponents = opponents_of(against, rules, mine)
+    facing, opponent = engine.opposition(mine, opponents.profile), opponents.name_for(mine)
+    table = facing.value_table(only=wanted if wanted.bust or wanted.total is not None else None)
+    hands, every_sight = table.hands, table.sights
+    (held, listing), sights = _listed(hands), _fitting(every_sight, wanted)
     _check_size(len(held), len(sights))
-    notes += listing
+    notes = (*opponents.notes, *table.notes, *simulation_notes(facing.accuracy), *listing)
     places = np.array([hands.find(cards) for cards in held])
-    figures = figures_of(places, sights)
+    figures = table.figures(places, sights)
     _, surprise, draws, stand, hit, bust = (each[figures.possible] for each in figures)
     if surprise.any():
         notes += (
@@ -140,50 +124,11 @@ def values(
         surprise=surprise,
         notes=notes,
     )
-    if simulated is None:
+    if (errors := table.errors(places, sights)) is None:
         return found
-    from duel.many.replies import is_too_close
-
-    errors = simulated.errors(places, sights)._asdict()
-    columns = {name: each[figures.possible] for name, each in errors.items()}
+    columns = {name: each[figures.possible] for name, each in errors._asdict().items()}
     columns["too_close"] = is_too_close(hit - stand, columns["stderr"])
-    table = simulated.table
-    return replace(found, exact=False, hands=table.deals, seed=table.seed, **columns)
-
-
-class _Source(NamedTuple):
-    """Where a seat's figures come from."""
-
-    hands: Hands
-    sights: Sequence[Seen]
-    figures: Callable[[Array, Sequence[int]], Figures]  # see `Adviser.figures`
-    opponent: str
-    notes: tuple[str, ...]
-    simulated: "ManyAdviser | None" = None  # it has the standard errors
-
-
-def _source_for_two(rules: Rules, seat: Seat, against: StrategyLike, wanted: Seen) -> _Source:
-    plain = Game(rules)  # sized up first, since the opponent may take long to solve
-    _check_size(len(_listed(plain.hands[seat])[0]), len(_fitting(plain.sights_of(seat), wanted)))
-    adviser = Adviser(resolve_one(against, rules, other_seat(seat)), rules, seat)
-    game = adviser.game
-    return _Source(game.hands[seat], game.sights_of(seat), adviser.figures, adviser.rival.name, ())
-
-
-def _source_at_table(rules: Rules, seat: Seat, against: StrategyLike, wanted: Seen) -> _Source:
-    from duel.analyses.advisers.many import ManyAdviser
-    from duel.analyses.many_opponents import opponents_of
-    from duel.analyses.many_tables import simulation_note
-
-    others, name, notes = opponents_of(against, rules, seat)
-    is_one_sight = wanted.bust or wanted.total is not None
-    adviser = ManyAdviser(rules, seat, others, name, only=wanted if is_one_sight else None)
-    if len(adviser.leads) > len(adviser.sights):
-        notes += ("What is seen is the best total so far, supposing that just one seat holds it.",)
-    source = _Source(adviser.hands, adviser.sights, adviser.figures, name, notes)
-    if not adviser.table.deals:
-        return source
-    return source._replace(notes=(*notes, simulation_note(adviser.table)), simulated=adviser)
+    return replace(found, **facing.accuracy.with_stderr() | columns)
 
 
 def _totals(scores: Array, rules: Rules) -> Array:

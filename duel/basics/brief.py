@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
+from inspect import get_annotations
 from itertools import islice
 from typing import Any
 
@@ -16,8 +17,10 @@ _NOISE = 1e-13  # of a stake or a chance: what rounding leaves where theory says
 
 
 def filled_fields(record: Any) -> dict[str, Any]:
-    """The fields of a dataclass that hold something."""
-    found = {field.name: getattr(record, field.name) for field in fields(record) if field.repr}
+    """The fields of a dataclass that hold something: its own, and then those that it inherits."""
+    shown = {field.name for field in fields(record) if field.repr}
+    declared = (name for kind in type(record).__mro__ for name in get_annotations(kind))
+    found = {name: getattr(record, name) for name in declared if name in shown}
     return {
         name: value
         for name, value in found.items()

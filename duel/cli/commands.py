@@ -91,11 +91,11 @@ def equilibrium(
             + setting("over", "all")
             + "."
         )
-    details = _exceptions_wanted(all_exceptions, request)
+    _check_exceptions(all_exceptions, request)
     result = request.answer()
     if not getattr(result, "interrupted", False):
         write_files(result, save=save, plot=plot)
-    request.show(result, *details)
+    request.show(result, all_exceptions)
 
 
 @COMMANDS.add(PLAYERS)
@@ -109,7 +109,7 @@ def advise(request: Request) -> None:
     request.show(request.answer())
 
 
-@COMMANDS.add(PLAYERS, "duel.analyses.playing.play:Match")
+@COMMANDS.add(PLAYERS, "duel.analyses.play:Match")
 def play(
     request: Request,
     hands: Annotated[
@@ -137,9 +137,9 @@ def respond(
 
     Example: duel respond feel:17,1 --save reply.csv
     """
-    details = _exceptions_wanted(all_exceptions, request)
+    _check_exceptions(all_exceptions, request)
     write_files(result := request.answer(), save=save, plot=plot)
-    request.show(result, *details)
+    request.show(result, all_exceptions)
 
 
 @COMMANDS.add(PLAYERS)
@@ -150,9 +150,9 @@ def fit(
 
     Example: duel fit hands.csv --player Sam --save reply.csv
     """
-    details = _exceptions_wanted(all_exceptions, request)
+    _check_exceptions(all_exceptions, request)
     write_files(result := request.answer(alone=save is not None), save=save, plot=plot)
-    request.show(result, *details)
+    request.show(result, all_exceptions)
 
 
 @COMMANDS.add(PLAYERS)
@@ -371,8 +371,7 @@ def cache(
     show_cache(clear, request.as_json)
 
 
-def _exceptions_wanted(all_exceptions: bool, request: Request) -> tuple[bool, ...]:
-    """The flag --all-exceptions as a view's details. The views of a game of turns take none."""
+def _check_exceptions(all_exceptions: bool, request: Request) -> None:
     if all_exceptions and request.rules.in_turns:
         raise DuelError(
             "In a game of turns, play departs from the simple rule in too many positions to list.",
@@ -382,7 +381,6 @@ def _exceptions_wanted(all_exceptions: bool, request: Request) -> tuple[bool, ..
                 "For one position, run: " + command("advise", "CARDS", theirs="CARDS"),
             ],
         )
-    return () if request.rules.in_turns else (all_exceptions,)
 
 
 def show_rules(request: Request, name: str | None) -> None:

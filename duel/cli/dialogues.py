@@ -17,7 +17,7 @@ from duel.output.streams import write
 from duel.output.words.common import printable
 
 if TYPE_CHECKING:
-    from duel.analyses.playing.play import FinishedHand, Match
+    from duel.analyses.play import FinishedHand, Match
 
 Answer = TypeVar("Answer")
 
@@ -70,7 +70,7 @@ def uninterrupted() -> Iterator[None]:
 
 
 def play_hands(request: Request, hands: str | None, log: Path | None, name: str) -> None:
-    from duel.analyses.playing.play import MAX_HANDS, was_played
+    from duel.analyses.play import MAX_HANDS, was_played
     from duel.output.files.log import LogFile
     from duel.output.text import play as dialogue
 
@@ -102,7 +102,7 @@ def play_hands(request: Request, hands: str | None, log: Path | None, name: str)
 
 def _played(match: "Match", number: int) -> "FinishedHand":
     """Ask for each choice of one hand, and tell each move that the person can see."""
-    from duel.analyses.playing.play import OpenHand
+    from duel.analyses.play import OpenHand
     from duel.output.text import play as dialogue
 
     choices: list[bool] = []

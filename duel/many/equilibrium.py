@@ -25,7 +25,7 @@ Supports = list[list[int]]  # for each seat, the numbers of the strategies that 
 Edges = Callable[[Seat, Sequence[Strategy], Sequence[Strategy]], Floats]  # see `Table.edges`
 
 
-class Equilibrium(NamedTuple):
+class NamedEquilibrium(NamedTuple):
     """Each field has an entry for each seat."""
 
     chances: list[Floats]  # of each named strategy
@@ -40,7 +40,7 @@ def equilibrium_among(
     edges_of: Edges,
     named: Sequence[Sequence[Strategy]],
     start: Sequence[int] | None = None,
-) -> Equilibrium:
+) -> NamedEquilibrium:
     """Return an equilibrium, given each seat's strategies. Seats that are alike play alike.
 
     `start` is a guess at the number of each seat's strategy.
@@ -59,7 +59,7 @@ def equilibrium_among(
             supports[each] = [*supports[each], int(values[seat].argmax())]
     strategies = [_mixture(*both) for both in zip(named, chances, strict=True)]
     gains = [never_negative("the gain from changing alone", gain) for gain in gains]
-    return Equilibrium(chances, strategies, edges, gains, values)
+    return NamedEquilibrium(chances, strategies, edges, gains, values)
 
 
 class _Search:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from duel.errors import DuelError
-from duel.many.replies import Reply, best_edge, best_reply
+from duel.many.replies import TableReply, best_edge, best_reply
 from duel.many.table import Table
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
@@ -16,7 +16,7 @@ _NEGLIGIBLE = 1e-11
 class Optimal(NamedTuple):
     """Each field has an entry for each seat."""
 
-    plays: list[Reply]  # with the edge that the seat has in the equilibrium
+    plays: list[TableReply]  # with the edge that the seat has in the equilibrium
     gains: list[float]  # the most that the seat gains by changing alone to any strategy
 
 
@@ -31,7 +31,7 @@ def equilibrium_over_all(table: Table, name: str = "optimal") -> Optimal:
     limit = rules.limits[len(rules.limits) // 2]
     seated = [Strategy.of(name, Limit(limit, limit))] * rules.players
     visited: list[list[Strategy]] = []
-    plays: dict[int, Reply] = {}
+    plays: dict[int, TableReply] = {}
 
     def others(seat: int) -> list[Strategy]:
         return seated[:seat] + seated[seat + 1 :]

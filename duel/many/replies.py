@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import numpy as np
 
 from duel.basics.arrays import Array
+from duel.basics.batches import is_too_close, standard_error
 from duel.errors import DuelError
 from duel.exact.hands import Hands
 from duel.exact.replies import ROUNDING, ActionValues, Verdicts
@@ -28,7 +29,6 @@ from duel.strategies.seated import ByHolders
 if TYPE_CHECKING:
     from duel.many.simulated import SimulatedTable
 
-CLEAR = 2  # standard errors; a smaller difference is too close to call
 _SHARING_MOVES = 0.02  # about how far sharing the deck moves what standing gains over drawing
 
 MOST_EDGE = Figures(1, 0, 0, 0, 0)
@@ -42,13 +42,13 @@ class TablePlaybook(Playbook):
     tied: tuple[Playbook, ...]  # for when 2, 3, … earlier seats hold it
 
 
-class Reply(NamedTuple):
+class TableReply(NamedTuple):
     """The best play of one seat."""
 
     edge: Any  # a float; in an equilibrium at an exact table, a Fraction
     strategy: TablePlaybook
 
-    def in_seat(self, seat: Seat) -> "Reply":
+    def in_seat(self, seat: Seat) -> "TableReply":
         """Return the same play, named for a seat."""
         return self._replace(strategy=replace(self.strategy, seat=ORDINALS[seat]))
 
@@ -60,17 +60,6 @@ class _Charted(NamedTuple):
 
     def sights_of(self, seat: Seat) -> list[Seen]:
         return self.sights
-
-
-def standard_error(batches: Array) -> Array:
-    """Return the standard error of the mean over the last axis; 0 where only rounding is left."""
-    count = batches.shape[-1]
-    error: Array = batches.std(axis=-1) / max(count - 1, 1) ** 0.5
-    return np.where(error > ROUNDING, error, 0.0)
-
-
-def is_too_close(difference: Array | float, stderr: Array | float) -> Array:
-    return np.asarray(np.abs(difference) < CLEAR * stderr)
 
 
 def draws_on(hands: Hands, stand: Array, hit: Array, lost: float = -1) -> Array:
@@ -110,7 +99,7 @@ def best_reply(
     others: Sequence[Strategy],
     name: str = "best reply",
     goal: Figures = MOST_EDGE,
-) -> Reply:
+) -> TableReply:
     """Return the strategy that gets the most in this seat. It stands if drawing is no better.
 
     It never stands on a certain loss below the target. The `goal` gives a weight to each figure,
@@ -145,7 +134,7 @@ def best_reply(
         chart=alone.chart,
         tied=tuple(tied),
     )
-    return Reply(edge, whole)
+    return TableReply(edge, whole)
 
 
 def action_values(

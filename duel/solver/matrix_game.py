@@ -17,7 +17,7 @@ _SHARP, _COARSE = 1e-12, 1e-6
 _MOST_TO_SHARPEN, _MOST_TO_RESCUE = 25, 50
 
 
-class Solution(NamedTuple):
+class MatrixSolution(NamedTuple):
     """Floats, or Fractions if the table held Fractions."""
 
     value: Any
@@ -27,7 +27,7 @@ class Solution(NamedTuple):
     rounds: list[Round]
 
 
-def solve_matrix(edge: Array) -> Solution:
+def solve_matrix(edge: Array) -> MatrixSolution:
     """Solve the game in which the column player pays the row player `edge[row, column]`."""
     exact = edge.dtype == object
     if edge.ndim != 2 or not edge.size or not np.isfinite(edge.astype(float)).all():
@@ -49,7 +49,7 @@ def solve_matrix(edge: Array) -> Solution:
     first[rows], second[columns] = mixtures
     found = regrets(edge - usual, first, second)
     check(found, first, second, tolerance)
-    return Solution(first @ edge @ second, first, second, found, rounds)
+    return MatrixSolution(first @ edge @ second, first, second, found, rounds)
 
 
 def _in_floats(edge: Array) -> tuple[Mixtures, float]:

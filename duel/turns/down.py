@@ -190,14 +190,16 @@ def _visit_after(
         node = tree.node[tree.used[NODES]]
         make_move(layout, players, node, move)
         if sweep.by_reach:
-            node["lineage"] = 0
+            node["merge_key"] = 0
             entries = tree.kinds[other] * hidden_parts(layout, node, other)[1]
             for bits in reach[:entries].view(np.uint64):
-                node["lineage"] = mixed(node["lineage"] + np.uint64(1), bits)
+                node["merge_key"] = mixed(node["merge_key"] + np.uint64(1), bits)
         elif sweep.endings and node["stands"] == 0:
-            node["lineage"] = (np.intp(node["lineage"]) * layout.stand_move + move) % sweep.endings
+            node["merge_key"] = (
+                np.intp(node["merge_key"]) * layout.stand_move + move
+            ) % sweep.endings
         elif not alone:
-            node["lineage"] = tree.used[NODES]
+            node["merge_key"] = tree.used[NODES]
         tree.child[parent, move] = keep_next_node(layout, players, tree)
     node = tree.node[tree.child[parent, move]]
     if node["last_sweep"] != sweep.used[SWEEPS]:

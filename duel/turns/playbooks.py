@@ -28,7 +28,7 @@ class Explained(NamedTuple):
     bluffs: list[Bluff]
 
 
-class Reply(NamedTuple):
+class TurnReply(NamedTuple):
     playbook: Playbook  # it plays the best reply, and its chart is the simple rule
     edge: float
     win: float
@@ -53,7 +53,7 @@ def explain(game: TurnGame, seat: Seat, strategies: tuple[Strategy, ...]) -> Exp
     )
 
 
-def reply(game: TurnGame, seat: Seat, opponent: Strategy, goal: Array | None = None) -> Reply:
+def reply(game: TurnGame, seat: Seat, opponent: Strategy, goal: Array | None = None) -> TurnReply:
     """The play that gets the most edge, or else the most from `goal`, a table from `Showdown`."""
     usual = usual_play(game, seat)
 
@@ -71,4 +71,4 @@ def reply(game: TurnGame, seat: Seat, opponent: Strategy, goal: Array | None = N
     rule = simple_rule(game, seat, opponent, np.sum(gains, axis=0), goal)
     best = Strategy.of(f"reply to {opponent.name}", joined(scripts))
     playbook = replace(rule.playbook, name=best.name, parts=best.parts)
-    return Reply(playbook, sum(edges), sum(wins), rule.edge)
+    return TurnReply(playbook, sum(edges), sum(wins), rule.edge)

@@ -1,6 +1,7 @@
 """A way to play that a person can carry: a limit for each total that the other player shows."""
 
 from collections import Counter
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,8 @@ class SimpleRule(NamedTuple):
     edge: float  # against the opponent that it was made for
 
 
-class Bluff(NamedTuple):
+@dataclass(frozen=True)
+class Bluff:
     """Standing on a total that the simple rule hits, while the other player may still answer."""
 
     total: Points

@@ -29,7 +29,7 @@ NODE = np.dtype(
         ("depth", "u2"),
         ("first_line", "i4"),  # where each seat is in its script, or NONE
         ("second_line", "i4"),
-        ("lineage", "u8"),  # nodes that agree on this and on all above are one node
+        ("merge_key", "u8"),  # nodes with the same key, and the same fields above, are merged
         ("chance", "f8"),  # of the face-up cards, over the cards left at each hidden draw
         ("slot", "u4"),  # its first; 0 if the mover must stand, and the slots there are all 1
         ("last_sweep", "i4"),
@@ -147,11 +147,11 @@ def _key(node: Record) -> tuple[int, ...]:
 @inner
 def place_in_index(tree: Tree, node: Record) -> int:
     """Where the hash table has this node or its equal; or else the empty place for it."""
-    digest = mixed(mixed(node["lineage"], node["first_up"]), node["second_up"])
+    digest = mixed(mixed(node["merge_key"], node["first_up"]), node["second_up"])
     place = np.intp(mixed(digest, node["depth"]) % np.uint64(len(tree.lookup)))
     while tree.lookup[place] != NONE:
         known = tree.node[tree.lookup[place]]
-        if known["lineage"] == node["lineage"] and _key(known) == _key(node):
+        if known["merge_key"] == node["merge_key"] and _key(known) == _key(node):
             break
         place = (place + 1) % len(tree.lookup)
     return int(place)

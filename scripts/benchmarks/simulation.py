@@ -9,7 +9,7 @@ import numpy as np
 
 import duel
 from benchmarks import Case, Work
-from duel.analyses.lineup import limits
+from duel.engines.limits import limits
 from duel.strategies.policy import Strategy
 
 

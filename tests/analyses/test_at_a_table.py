@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 import duel
-from duel.analyses.playing.play import FinishedHand, Match
+from duel.analyses.play import FinishedHand, Match
 from duel.analyses.report import report
 from duel.output.web.page import html
 
@@ -55,7 +55,7 @@ def test_play_goes_on_unjudged_where_best_play_is_unknown():
     assert isinstance(hand, FinishedHand)
     assert (review.luck, review.result) == (None, hand.result)
     assert "not judged" in review.notes[0]
-    assert f"play {match.rival.name}, a limit" in review.notes[1]
+    assert f"play {match.opponent}, a limit" in review.notes[1]
 
 
 def test_compare_has_every_seat_of_the_wheel():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import duel
-from duel.analyses.checking.suspects import suspects
-from duel.analyses.lineup import limits
+from duel.analyses.suspects import suspects
+from duel.engines.limits import limits
 from duel.output.text.check import CAUSES
 
 SMALL = {"cards": {1: 3, 2: 3, 3: 3, 4: 6}, "target": 8, "ace_bonus": 4}

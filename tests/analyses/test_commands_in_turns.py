@@ -7,9 +7,9 @@ from functools import cache
 import pytest
 
 import duel
-from duel.analyses.engines import turns as turn_engine
 from duel.analyses.lineup import optimal
-from duel.analyses.playing.play import Match, OpenHand
+from duel.analyses.play import Match, OpenHand
+from duel.engines.turns import engine as turn_engine
 from duel.errors import TooLargeError
 from duel.game.state import HIT, STAND
 from duel.output.files.log import LogFile

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 import duel
-from duel.analyses.playing.play import Match
+from duel.analyses.play import Match
 from duel.game.scoring import score_of
 from duel.game.seats import SECOND
 from duel.output.files import log as log_file

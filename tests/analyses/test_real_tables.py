@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import duel
-from duel.analyses.playing.play import Match
+from duel.analyses.play import Match
 
 SIX = duel.Rules(players=6)
 TINY = duel.Rules(cards={1: 8, 2: 8, 3: 8}, target=4, start_cards=1, ace_bonus=0, players=5)

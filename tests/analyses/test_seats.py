@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 import duel
-from duel.analyses.lineup import limits
-from duel.analyses.scores import scores, seat_scores, tallied
+from duel.engines.choose import engine_for
+from duel.engines.limits import limits
 from duel.game.rules import Rules
 from duel.simulation.table_dealing import TableDealing
+from duel.simulation.verdict import tallied
 from duel.strategies.policy import Strategy
 from duel.strategies.seated import ByHolders, BySeat
 from duel.strategies.totals import Limit
@@ -52,7 +53,7 @@ def test_any_seat_can_be_dealt(seat):
     rules, players = replace(SMALL, tie="first", both_bust="second"), limits([3, 4, 5])
     tallies = TableDealing(rules, seat, players, [limits([4, 4])]).play(HANDS, SEED)
     dealt, stderr = tallied(rules, tallies[:, :, seat])
-    exact = scores(rules, seat, players, limits([4])).figures
+    exact = engine_for(rules).figures(seat, players, [tuple(limits([4] * 3))]).figures
     assert np.all(np.abs(dealt.edge - exact.edge) < 4 * stderr)
 
 
@@ -68,7 +69,8 @@ def test_play_may_go_by_how_many_hold_the_lead():
     last = Strategy.of("by holders", ByHolders((Limit(5, 5), Limit(1, 1))))
     seated = [*limits([4, 4]), last]
     dealt, stderr = tallied(rules, dealt_for_each_seat(rules, seated))
-    assert np.all(np.abs(dealt.edge - seat_scores(rules, seated).figures.edge) < 4 * stderr)
+    exact = engine_for(rules).figures_by_seat(tuple(seated)).figures
+    assert np.all(np.abs(dealt.edge - exact.edge) < 4 * stderr)
 
 
 def test_a_column_may_play_otherwise_in_each_seat():

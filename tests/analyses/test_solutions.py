@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import duel
-from duel.analyses import solutions
-from duel.analyses.lineup import solved
+from duel.engines.hidden import solutions
+from duel.engines.hidden.solutions import solved
 from duel.exact.game import Game
 from duel.game.seats import SECOND
 from duel.runs import cache

@@ -80,7 +80,7 @@ def test_a_bad_setting_names_its_field(ask, field, value):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_bot_loses_what_its_level_says(level):
-    bot = opponent_for(Setup(SMALL, 0, level, "")).match.rival
+    bot = opponent_for(Setup(SMALL, 0, level, "")).match.profile[1]
     assert duel.matrix("optimal", bot, rules=SMALL).edge.array.item() == pytest.approx(
         LEVELS[level], abs=1e-6
     )

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, strategies as st
 
 import duel
-from duel.analyses import report
-from duel.analyses.equilibria import turns as turn_equilibrium
+from duel.engines.turns import engine
 from duel.errors import INTERRUPTED, DuelError
 from duel.output.words.rules import rules_file
 from duel.output.words.turns import bounds_words, uncertain_percent
+from duel.turns import playbooks, solving
 
 RULES = duel.Rules(
     cards={"1..7": 1}, ace_bonus=0, target=9, start_cards=1, face_down=1, turns="alternate"
@@ -72,7 +72,7 @@ def test_ctrl_c_prints_the_bounds_and_writes_nothing(run, tmp_path, monkeypatch)
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(turn_equilibrium, "explain", interrupt)
+    monkeypatch.setattr(playbooks, "explain", interrupt)
     stopped = run("equilibrium --over all --gap 1e-2 --save rule.csv")
     assert stopped.code == INTERRUPTED
     assert "edge is between" in prose(stopped)
@@ -120,12 +120,12 @@ def test_a_game_that_is_not_solved_still_gets_a_page(run, monkeypatch, rules):
     def refuse(*_):
         raise DuelError("This game is too large.")
 
-    monkeypatch.setattr(turn_equilibrium, "solve", refuse)
-    monkeypatch.setattr(report, "MOST_HANDS_WITH_PASSES", 5)
+    monkeypatch.setattr(solving, "solve", refuse)
+    monkeypatch.setattr(engine, "MOST_HANDS_WITH_PASSES", 5)
     found = run("report page.html 6 7 --hands 1e3 --seed 1 --json", rules).json
     assert found["value"] is found["bounds"] is None
     assert "among those strategies only" in found["answer"][-1]
-    assert ("too large" if rules.stand_is_final else "With passes") in found["notes"][0]
+    assert ("too large" if rules.stand_is_final else "too long") in found["notes"][1]
 
 
 def test_a_table_of_limits_does_not_load_the_compiler():

@@ -3,7 +3,7 @@
 import pytest
 
 import duel
-from duel.analyses import lineup
+from duel.engines.hidden.solutions import solved
 from duel.errors import near_miss
 from duel.solver import double_oracle
 
@@ -67,7 +67,7 @@ def test_a_share_may_be_decks_of_decks(cli, typed):
     ],
 )
 def test_bad_arguments_are_refused_before_solving(cli, monkeypatch, line, cause):
-    lineup.solved.cache_clear()
+    solved.cache_clear()
     monkeypatch.setattr(double_oracle, "solve_outright", lambda *_: pytest.fail("It was solved."))
     run = cli(line)
     assert run.code == 2

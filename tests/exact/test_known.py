@@ -9,8 +9,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from duel.analyses.lineup import limits
 from duel.analyses.matrix import matrix
+from duel.engines.limits import limits
 from duel.exact.game import Game
 from duel.exact.hands import build_hands
 from duel.exact.plans import make_plans

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from duel.analyses.lineup import limits
+from duel.basics.batches import standard_error
+from duel.engines.limits import limits
 from duel.game.rules import Rules
 from duel.many.pot import Figures
-from duel.many.replies import action_values, best_edge, best_edges, scores_of, standard_error
+from duel.many.replies import action_values, best_edge, best_edges, scores_of
 from duel.many.scope import why_no_values
 from duel.many.simulated import SimulatedTable
 from duel.many.table import Table

@@ -45,7 +45,7 @@ def test_no_rounding_error_is_shown(cli, rules, options):
 def test_a_player_who_sees_is_told_to_use_it(cli, monkeypatch):
     said = words(cli("equilibrium --rules wheel"))
     assert said.index("draw until you match") < said.index("held to these: stop at 17")
-    monkeypatch.setattr("duel.analyses.equilibria.beyond_limits._MOST_CELLS", 0)
+    monkeypatch.setattr("duel.engines.hidden.engine._MOST_CELLS", 0)
     said = words(cli("equilibrium --rules wheel"))
     assert said.index("go by what they see") < said.index("stop at 17")
 

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 from hypothesis import given, reject, settings, strategies as st
 
-from duel.analyses.lineup import limits
 from duel.analyses.tournament import tournament
+from duel.engines.limits import limits
 from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.exact.payoffs import payoffs

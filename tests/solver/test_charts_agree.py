@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import duel
-from duel.analyses.advisers.hidden import Adviser
+from duel.engines.hidden.adviser import HiddenAdviser
 from duel.exact.plans import stand_chances
 from duel.game.seats import SEAT_NAMES, SEATS, SECOND, other_seat
 from duel.game.seen import parse_seen
@@ -14,7 +14,7 @@ from tests.generators import examples, small_rules
 
 def contradictions(rules, seat, book, rival):
     """Each hand and sight on which the chart may take an action that the adviser calls worse."""
-    adviser = Adviser(rival, rules, seat)
+    adviser = HiddenAdviser(rival, rules, seat)
     game, hands = adviser.game, adviser.game.hands[seat]
     sights, choices = game.sights_of(seat), np.flatnonzero(hands.chooses & hands.possible)
     if not len(choices):
@@ -46,7 +46,7 @@ def test_every_row_of_a_small_solved_game(rules):
 def test_four_twos_draw_against_eight_cards():
     rules = duel.load_rules("chat-bot")
     chart = check_solution(rules)["second"].chart
-    hands = Adviser(duel.respond(17, rules=rules).strategy, rules, SECOND).game.hands[SECOND]
+    hands = HiddenAdviser(duel.respond(17, rules=rules).strategy, rules, SECOND).game.hands[SECOND]
     assert chart.stand(hands, parse_seen("no bust, 8 cards", rules))[hands.find((2, 2, 2, 2))] == 0
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import duel
-from duel.analyses.engines import hidden as hidden_engine
+from duel.engines.hidden import engine as hidden_engine
 from duel.exact import replies
 from duel.exact.game import Game
 from duel.game.seats import FIRST, SECOND

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import duel
-from duel.analyses.advisers.turns import TurnAdviser
+from duel.engines.turns.adviser import TurnAdviser
 from duel.game.seats import SEAT_NAMES, SEATS
 from duel.game.state import HIT, STAND
 from duel.strategies.policy import Strategy

@@ -1,1 +1,1 @@
-"""What standing and hitting are worth: an adviser for each kind of game, and their parts."""
+"""What a total stands for."""

@@ -4,20 +4,16 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from duel.analyses.bots.bot import made_easier, make_bot
-from duel.analyses.engines import engine_for
-from duel.analyses.lineup import best_limits, is_optimal
-from duel.analyses.playing.play import Match
-from duel.analyses.rivals import Rival, rival_for
+from duel.analyses.bot import made_easier, make_bot
+from duel.analyses.lineup import is_optimal
+from duel.analyses.play import Match, opponents_to_play
 from duel.app.request import field_errors, named_strategy
 from duel.basics.status import announce
+from duel.engines.interface import Opponents, Profile, everyone
 from duel.errors import DuelError
-from duel.exact.game import Game
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, Seat, other_seat
-from duel.solver.charting import limit_in_turns
 from duel.strategies.policy import Strategy
-from duel.strategies.totals import Limit
 
 # The share of the stake that a bot gives up each hand. The first level is the default.
 LEVELS = {"medium": 0.05, "easy": 0.15, "hard": 0.02, "perfect": 0.0}
@@ -40,38 +36,24 @@ class Opponent(NamedTuple):
 def opponent_for(setup: Setup) -> Opponent:
     """It may solve the game, so call it in a worker."""
     rules, seat, level, against = setup
-    rival: Strategy | Rival
-    notes: tuple[str, ...] = ()
     if against and not is_optimal(against):
         with field_errors("against"):
-            rival = named_strategy(against, rules, other_seat(seat))
-        words = f"plays {rival.name}"
+            strategy = named_strategy(against, rules, other_seat(seat))
+        opponents, words = opponents_to_play(strategy, rules, seat), f"plays {strategy.name}"
     else:
-        best = _best_rival(rules, seat)
+        best = opponents_to_play("optimal", rules, seat)
         with field_errors("level"):
-            strategy, words = _weakened(best, rules, seat, 0 if against else LEVELS[level])
-        rival, notes = strategy if best.rules else best._replace(strategy=strategy), best.notes
-    match = Match(rival, rules, ORDINALS[seat])
+            profile, words = _weakened(best, rules, seat, 0 if against else LEVELS[level])
+        opponents = best._replace(profile=profile)
+    match = Match(opponents, rules, ORDINALS[seat])
     who = "The bot" if rules.players == 2 else "Each bot"
-    return Opponent(match, f"{who} {words}.", tuple(dict.fromkeys(notes + match.notes)))
+    return Opponent(match, f"{who} {words}.", match.notes)
 
 
-def _best_rival(rules: Rules, seat: Seat) -> Rival:
-    if rules.players > 2 or engine_for(rules).best_play():
-        return rival_for("optimal", rules, seat)
-    limit = best_limits(rules)[other_seat(seat)]
-    note = (
-        "This game is too large to solve, so your choices are not judged. The bot goes by the "
-        f"best limit, {limit}, and draws on where your face-up cards are sure to beat it."
-    )
-    book = limit_in_turns(str(limit), Game(rules), other_seat(seat), Limit(limit, limit))
-    return Rival(book, None, (note,))
-
-
-def _weakened(best: Rival, rules: Rules, seat: Seat, loses: float) -> tuple[Strategy, str]:
-    """The strategy with slips, and words for it."""
+def _weakened(best: Opponents, rules: Rules, seat: Seat, loses: float) -> tuple[Profile, str]:
+    """The play with slips, and words for it."""
     if not loses:
-        return best.strategy, "never slips" if best.notes else "plays as well as anyone can"
+        return best.profile, "never slips" if best.notes else "plays as well as anyone can"
     announce("Setting the difficulty")
     if not best.notes:
         # This fails in a game with so few choices that no slips cost that much.
@@ -80,11 +62,11 @@ def _weakened(best: Rival, rules: Rules, seat: Seat, loses: float) -> tuple[Stra
             # At a larger table the loss is measured in one seat, and the seats may differ.
             about = "about " * (rules.players > 2 and not rules.symmetric)
             cost = f"which costs it {about}{loses:.0%} of the stake a hand against best play"
-            return strategy, f"{_slip_words(strategy, bot.slips or 0)}, {cost}"
+            return everyone(strategy, rules), f"{_slip_words(strategy, bot.slips or 0)}, {cost}"
     # With no loss to measure by, it slips as often as a bot of its level in the standard game.
     chance = f"{make_bot('optimal', Rules(), ORDINALS[FIRST], loses)[0].slips:.3g}"
-    strategy = made_easier(best.strategy, rules, other_seat(seat), chance)
-    return strategy, _slip_words(strategy, float(chance))
+    profile = tuple(made_easier(each, rules, other_seat(seat), chance) for each in best.profile)
+    return profile, _slip_words(profile[seat], float(chance))
 
 
 def _slip_words(strategy: Strategy, chance: float) -> str:

@@ -4,23 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import duel
-from duel.analyses.advisers.advice import Advice
-from duel.analyses.advisers.many import ManyAdviser
-from duel.analyses.advisers.turns import TurnAdvice
-from duel.analyses.engines import engine_for
-from duel.analyses.lineup import StrategyLike, is_optimal, optimal
+from duel.analyses.lineup import StrategyLike, is_optimal
 from duel.analyses.report import LEVEL
 from duel.app.request import RequestData
 from duel.basics.options import Option, as_given
-from duel.errors import DuelError
-from duel.exact.game import Game
+from duel.engines.choose import engine_for
+from duel.engines.interface import Advice
 from duel.game.cards import Cards, parse_cards
 from duel.game.moves import whose_move
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, SECOND, Seat, other_seat
 from duel.game.seen import Seen, parse_seen
 from duel.game.state import NOBODY, Move, Observation
-from duel.many.scope import why_no_values
 from duel.output.web import advice as adviser
 from duel.output.words.turns import hidden_words
 
@@ -36,21 +31,14 @@ def game(request: RequestData) -> dict[str, Any]:
 
 def _rules(request: RequestData) -> Rules:
     rules = request.rules()
-    if rules.players > 2 and why_no_values(rules):
-        raise DuelError(
-            f"Best play for {rules.players} players cannot be worked out under these rules. "
-            "Choose two players, or a simpler game in which the hands stay hidden.",
-            field="players",
-        )
+    engine_for(rules).check_size()
     return rules
 
 
 def _sights(rules: Rules) -> Sequence[Seen] | None:
     if not rules.second_sees:
         return ()
-    if rules.players > 2:
-        return ManyAdviser(rules, SECOND, [], "").sights
-    return None if "cards" in rules.second_sees else Game(rules).sights_of(SECOND)
+    return None if "cards" in rules.second_sees else engine_for(rules).hands_and_sights(SECOND)[1]
 
 
 def answer(request: RequestData) -> dict[str, Any]:
@@ -65,7 +53,7 @@ def answer(request: RequestData) -> dict[str, Any]:
         "optimal" if perfect else request.strategy("against", rules, other_seat(seat))
     )
     question: dict[str, Any] = {"rules": rules, "seat": ORDINALS[seat]}
-    if rules.in_turns:
+    if rules.in_turns:  # the taps then tell of moves as well as cards
         moves = _moves(rules, seat, mine, theirs)
         if isinstance(moves, str):
             return {"notes": [moves]}
@@ -74,7 +62,7 @@ def answer(request: RequestData) -> dict[str, Any]:
     else:
         question["seen"] = f"cards {' '.join(theirs)}" if theirs else request.text("seen")
     found = duel.advise(held, against, **question)
-    if isinstance(found, TurnAdvice):
+    if found.stand_chance is not None:
         mix = found.stand_chance if _NOISE <= found.stand_chance <= 1 - _NOISE else 0
         return adviser.answer(found, mix, [*hidden_words(found), *found.notes])
     return adviser.answer(found, _stand_chance(found, seat), found.notes)
@@ -117,10 +105,10 @@ def _stand_chance(found: Advice, seat: Seat) -> float:
     if not is_optimal(found.opponent) or found.hit is None or abs(found.hit - found.stand) >= LEVEL:
         return 0
     rules = found.rules
-    perfect = optimal(rules, seat)
-    facing = engine_for(rules).opposition(other_seat(seat), perfect)
+    profile = engine_for(rules).best_play().profile
+    facing = engine_for(rules).opposition(other_seat(seat), profile)
     known = Observation(found.cards, parse_seen(found.seen, rules))
-    return facing.stand_chance(seat, perfect.parts[0][1], known)
+    return facing.stand_chance(seat, profile[seat].parts[0][1], known)
 
 
 CONTROLS = {"against": Option(as_given("STRATEGY"), "Their strategy")}

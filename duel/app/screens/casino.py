@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from duel import casino
-from duel.analyses.advisers.totals import cards_matter
 from duel.analyses.casino.drill.questions import KEYS, PlayQuestion, Question
 from duel.analyses.casino.drill.session import MAX_QUESTIONS, Drill
 from duel.app.forms import form_of
@@ -17,6 +16,7 @@ from duel.casino.actions import ACTIONS
 from duel.casino.charts import CODES, ROWS
 from duel.casino.counting import SYSTEMS, parse_system
 from duel.casino.table import exact_rules
+from duel.engines.totals import cards_matter
 from duel.errors import DuelError
 from duel.game.cards import card_names
 from duel.output.words import chart_layout as layout, drill as words

@@ -7,12 +7,10 @@ from typing import Any, cast
 
 import duel
 from duel.analyses import report as reporting
-from duel.analyses.equilibria.many import ManyEquilibrium
-from duel.analyses.equilibria.named_solution import mixtures_in
-from duel.analyses.equilibria.turns import TurnEquilibrium
 from duel.app.request import RequestData, field_errors
 from duel.basics.options import Option
 from duel.basics.status import announce
+from duel.engines.choose import engine_for
 from duel.errors import DuelError
 from duel.game.seats import ORDINALS
 from duel.output.bots import EXTENSIONS
@@ -23,6 +21,7 @@ from duel.output.words.common import percent
 from duel.output.words.many import mixtures_words
 from duel.output.words.report import how_to_play
 from duel.solver.matrix_game import solve_matrix
+from duel.solver.named_solution import mixtures_in
 
 Reply = dict[str, Any]
 
@@ -41,7 +40,7 @@ def limits(request: RequestData) -> Reply:
         "heatmap": figures.edge_map(table),
         "notes": table.notes,
     }
-    if rules.players > 2:
+    if not engine_for(rules).pairs_all_limits:
         return reply
     # The table holds the equilibrium of all the limits, even where it shows only some. Asking
     # `equilibrium` would also find the best replies to that, which in turns can take minutes.
@@ -57,19 +56,18 @@ def solved(request: RequestData) -> Reply:
         found = cast(duel.Equilibrium, duel.equilibrium(rules=rules, over="all"))
     except DuelError as error:
         return {"unsolved": error.message}
-    turns = found if isinstance(found, TurnEquilibrium) else None
+    turns = found if found.bounds else None
     books = list((found.playbooks or {}).values())[: 1 if rules.symmetric else None]
-    edges = found.edges if isinstance(found, ManyEquilibrium) else (found.value, -found.value)
     charts = [figures.chart(book, rules) for book in books]
     but = ", apart from the chart's exceptions" if any(book.exceptions for book in books) else ""
     return {
         "answer": how_to_play(books, rules),
-        "basis": f"That is the simple rule. {turn_words.bounds_words(turns.bounds)}"
-        if turns
+        "basis": f"That is the simple rule. {turn_words.bounds_words(found.bounds)}"
+        if found.bounds
         else f"That is the best play of all{but}. {rule_words.hard_and_soft(rules)}",
         "chart": charts_html(charts, rules, turns, commands=False),
         "chartNote": turn_words.SIMPLE_RULE if turns else "",
-        **_seats(edges, doubt=turns.exploitability if turns else 0),
+        **_seats(found.edges, found.doubt),
     }
 
 
@@ -77,11 +75,9 @@ def seats(request: RequestData) -> Reply:
     """The best limits for three or more players, which their heatmap does not settle."""
     rules = request.rules()
     try:
-        found = duel.equilibrium(rules=rules)
+        found = cast(duel.Equilibrium, duel.equilibrium(rules=rules))
     except DuelError as error:
         return {"unsolved": error.message}
-    if not isinstance(found, ManyEquilibrium):
-        return limits(request)
     reply = _among_limits(found.seats, found.edges, doubt=2 * max(found.stderr or [0]))
     if rules.symmetric:
         reply["favoured"] = _EVEN_GAME  # whatever luck the deal had

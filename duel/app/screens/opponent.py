@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 import duel
-from duel.analyses.fitting.counter import Counterplay
-from duel.analyses.fitting.fit import MAX_PLAYERS, PlayerFit
+from duel.analyses.counter import Counterplay
+from duel.analyses.fit import MAX_PLAYERS, PlayerFit
 from duel.app.request import RequestData
 from duel.basics.options import Declared, Option, as_given, one_of, options_of
 from duel.errors import DuelError

@@ -7,8 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
-from duel.analyses.bots.bot import Bot, make_bot
-from duel.analyses.bots.table import Table, bot_table
+from duel.analyses.bot import Bot, make_bot
+from duel.analyses.bot_table import BotTable, bot_table
 from duel.analyses.lineup import StrategyLike as StrategyLike
 from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName
 from duel.basics.options import Option, checked, output_file, share
@@ -64,7 +64,7 @@ def export(
     return replace(bot, file=str(out), notes=(*bot.notes, *_size_notes(out, table)))
 
 
-def _size_notes(path: Path, table: Table) -> tuple[str, ...]:
+def _size_notes(path: Path, table: BotTable) -> tuple[str, ...]:
     size = path.stat().st_size
     if size < _LARGE:
         return ()
@@ -77,7 +77,7 @@ def _size_notes(path: Path, table: Table) -> tuple[str, ...]:
     return (note(f"{text} Best play goes by every card and move.", hint),)
 
 
-def _module(bot: Bot, table: Table, template: str, comment: str) -> str:
+def _module(bot: Bot, table: BotTable, template: str, comment: str) -> str:
     """The name of the strategy is the user's text, so it goes only in the table, as JSON."""
     edge = "" if bot.edge is None else f" Its edge against optimal play is {bot.edge:+z.2%}."
     paragraphs = [
@@ -94,7 +94,7 @@ def _module(bot: Bot, table: Table, template: str, comment: str) -> str:
     return source.replace("@HEADER@", header).replace("@TABLE@", _laid_out(table))
 
 
-def _how_to_say_what_is_seen(table: Table, rules: Rules) -> str:
+def _how_to_say_what_is_seen(table: BotTable, rules: Rules) -> str:
     if table["needs_moves"]:
         return (
             'Give `seen` as {"theirs": [5, 3], "moves": "hhs"}: the other player\'s face-up cards '

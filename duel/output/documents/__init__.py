@@ -13,11 +13,11 @@ Document = dict[str, Any]
 # The document of any other result is just its fields.
 VIEWS = {
     "Matrix": "two_player.matrix",
-    "Match": "balance.match",
-    "Equilibrium": "two_player.equilibrium",
+    "Matrix.match": "balance.match",
+    "Equilibrium": "two_player.with_best",
     "TableEquilibrium": "two_player.equilibrium",
-    "TurnEquilibrium": "two_player.turn_equilibrium",
-    "ManyEquilibrium": "many.equilibrium",
+    "Equilibrium.bounds": "two_player.turn_equilibrium",
+    "Equilibrium.gains": "many.equilibrium",
     "Tournament": "two_player.tournament",
     "Seats": "two_player.seats",
     "Response": "two_player.response",

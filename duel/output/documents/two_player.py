@@ -15,8 +15,8 @@ from duel.output.words.report import report_answer
 from duel.strategies.chart import Row
 
 if TYPE_CHECKING:
-    from duel.analyses.equilibria.turns import TurnEquilibrium
-    from duel.analyses.playing.play import Review
+    from duel.analyses.equilibrium import Equilibrium
+    from duel.analyses.play import Review
     from duel.analyses.report import Report
     from duel.solver.charting import Playbook
 
@@ -42,8 +42,14 @@ def matrix(table: duel.Matrix) -> Document:
         if grid.array.dtype == object
     }
     names = {"rows": table.rows, "columns": table.columns}
-    dealt = _dealt_keys(table) if table.rules.players > 2 else {}
-    return {**names, **grids, **exact, **dealt, "rules": table.rules, "notes": table.notes}
+    return {
+        **names,
+        **grids,
+        **exact,
+        **_dealt_keys(table),
+        "rules": table.rules,
+        "notes": table.notes,
+    }
 
 
 def _dealt_keys(result: duel.Matrix | duel.Seats) -> Document:
@@ -53,7 +59,7 @@ def _dealt_keys(result: duel.Matrix | duel.Seats) -> Document:
 
 
 def seats(result: duel.Seats) -> Document:
-    found = fields_of(result, "stderr", "hands", "seed") | _dealt_keys(result)
+    found = fields_of(result, "bounds", "stderr", "hands", "seed") | _dealt_keys(result)
     if isinstance(result.edges[0], Fraction):
         for key in ("edges", "wins", "draws", "losses"):
             found[f"{key}_fractions"] = list(map(ratio, found[key]))
@@ -72,9 +78,17 @@ def equilibrium(result: duel.Equilibrium | duel.TableEquilibrium) -> Document:
     return found
 
 
-def turn_equilibrium(result: TurnEquilibrium) -> Document:
+def with_best(result: duel.Equilibrium) -> Document:
+    """An equilibrium, beside that over all strategies if it has one."""
+    best = result.best
+    return equilibrium(result) | {
+        "best": best and equilibrium(best) | {"rule_gains": best.rule_gains}
+    }
+
+
+def turn_equilibrium(result: Equilibrium) -> Document:
     keys = "bounds interrupted rule_costs bluffs"
-    return equilibrium(result) | {key: getattr(result, key) for key in keys.split()}
+    return with_best(result) | {key: getattr(result, key) for key in keys.split()}
 
 
 def tournament(result: duel.Tournament) -> Document:
@@ -134,18 +148,17 @@ def review(result: Review) -> Document:
             "opponent_cards": hand.opponent_cards,
             "seen": hand.seen.text(result.rules.soft_cards),
             "result": hand.result,
+            "hands": hand.hands,
         }
-        | ({"hands": hand.hands} if result.rules.players > 2 else {})
         for hand in result.played
     ]
     return tally(result) | fields_of(result) | {"played": played}
 
 
 def report(result: Report) -> Document:
-    bounds = {"bounds": result.turns and result.turns.bounds} if result.rules.in_turns else {}
     return {
         "answer": report_answer(result),
-        **bounds,
+        "bounds": result.solved and result.solved.bounds,
         "value": result.solved and result.solved.value,
         "agrees": result.tournament and result.tournament.agrees,
         "matrix": matrix(result.matrix),

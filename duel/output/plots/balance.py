@@ -16,13 +16,15 @@ from duel.output.words.balance import evolution_verdict, match_words
 from duel.output.words.common import rules_words
 
 if TYPE_CHECKING:
-    from duel.analyses.matrix import Match
-    from duel.analyses.rank import EvolvedRanking
+    from duel.analyses.matrix import Matrix
+    from duel.analyses.rank import Ranking
 
 SERIES = (GAIN, LOSS, "#1b9e77", "#7e6fb5", "#c9a100", INK)
 
 
-def plot_match(table: Match, path: Path) -> None:
+def plot_match(table: Matrix, path: Path) -> None:
+    assert table.match
+    assert table.first_to
     # The colours are centred on an even chance.
     above_even = Grid(table.rows, table.columns, table.match.array.astype(float) - 0.5)
     title = "The first player's chance of the match"
@@ -34,8 +36,9 @@ def plot_match(table: Match, path: Path) -> None:
         colour_key(canvas, axes, scale, "Chance", lambda share: f"{50 + 100 * share:g}%")
 
 
-def plot_evolution(result: EvolvedRanking, path: Path) -> None:
+def plot_evolution(result: Ranking, path: Path) -> None:
     evolution = result.evolution
+    assert evolution
     history = evolution.history
     names = sorted(history, key=lambda n: (-round(evolution.shares[n], 2), -max(history[n])))
     times = evolution.times if len(evolution.times) > 1 else (0, 100)

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from duel.analyses.balancing.compare import Comparison
-from duel.analyses.balancing.summaries import GameSummary
+from duel.analyses.compare import Comparison, GameSummary
 from duel.output.plots.canvas import labels, panel, picture, typeset
 from duel.output.plots.palette import GAIN, LOSS, MUTED
 from duel.output.plots.sweep import plot_sweep

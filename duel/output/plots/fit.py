@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from duel.analyses.fitting.fit import Fit, PlayerFit
+from duel.analyses.fit import Fit, PlayerFit
 from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.opponents.checking import Observed

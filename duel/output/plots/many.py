@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from duel.analyses.equilibria.many import ManyEquilibrium
-from duel.analyses.replies.many import ManyResponse
+from duel.analyses.equilibrium import Equilibrium
+from duel.analyses.respond import Response
 from duel.game.seats import ORDINALS
 from duel.output.plots.canvas import extent, labels, panel, picture
 from duel.output.plots.equilibrium import edge_bars
@@ -21,7 +21,7 @@ _WIDTH, _BAR, _GAP, _LETTER = 3.2, 0.32, 0.6, 0.085  # inches
 _IN_A_ROW = 3
 
 
-def plot_equilibrium(result: ManyEquilibrium, path: Path) -> None:
+def plot_equilibrium(result: Equilibrium, path: Path) -> None:
     rules = result.rules
     title = f"The equilibrium of {players_words(rules)}"
     if books := distinct_playbooks(result.playbooks, rules):
@@ -55,7 +55,7 @@ def plot_equilibrium(result: ManyEquilibrium, path: Path) -> None:
             left += _WIDTH
 
 
-def plot_response(result: ManyResponse, path: Path) -> None:
+def plot_response(result: Response, path: Path) -> None:
     ties = [f"The chart {many.TIES_LEFT_OUT}"] * bool(many.when_tied(result.strategy))
     title, remarks = reply_headline(result), [*ties, *result.notes]
     plot_playbooks([result.strategy], result.rules, path, title, remarks=remarks)

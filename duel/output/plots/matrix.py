@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import duel
-from duel.analyses.equilibria.named_solution import mixtures_in
 from duel.basics.arrays import Grid
 from duel.output.plots.canvas import picture
 from duel.output.plots.heatmap import colour_key, heatmap, name_ticks, outline
@@ -19,6 +18,7 @@ from duel.output.plots.palette import amount_scale, noise_scale, sign_scale
 from duel.output.words.answers import hands_dealt, mixture_words, tournament_verdict
 from duel.output.words.common import FIGURES, are_limits, points, rules_words, share_words
 from duel.solver.matrix_game import solve_matrix
+from duel.solver.named_solution import mixtures_in
 
 Mixture = Mapping[str, Any]  # name → chance, for those above zero
 COLOUR_NOTE = (

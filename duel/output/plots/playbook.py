@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgba_array
 from matplotlib.figure import Figure
 
-from duel.analyses.replies.result import Response
+from duel.analyses.respond import Response
 from duel.basics.arrays import Array
 from duel.game.deck import Points
 from duel.game.rules import Rules

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from duel.analyses.balancing.compare import Comparison
-from duel.analyses.balancing.summaries import GameSummary
+from duel.analyses.compare import Comparison, GameSummary
 from duel.game.deck import as_points
 from duel.output.plots.balance import SERIES
 from duel.output.plots.canvas import labels, panel, picture, rule_lightly

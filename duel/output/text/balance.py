@@ -13,13 +13,15 @@ from duel.output.words.balance import SURVIVING, evolution_verdict, match_words
 from duel.output.words.common import listing, percent, printable, ratio, rules_words
 
 if TYPE_CHECKING:
-    from duel.analyses.matrix import Match
-    from duel.analyses.rank import EvolvedRanking
+    from duel.analyses.matrix import Matrix
+    from duel.analyses.rank import Ranking
 
 _MOMENTS = (10, 100, 1_000, 10_000)  # hands
 
 
-def show_match(table: Match) -> None:
+def show_match(table: Matrix) -> None:
+    assert table.match
+    assert table.first_to
     cells = table.match.array.astype(float)
     worst = cells.min(axis=1)
     say(rules_words(table.rules), *table.notes)
@@ -36,9 +38,10 @@ def show_match(table: Match) -> None:
     say("", f"Safest: {safest}, whose chance of the match here is at least {percent(worst.max())}.")
 
 
-def show_evolution(result: EvolvedRanking) -> None:
+def show_evolution(result: Ranking) -> None:
     show_ranking(result)
     evolution = result.evolution
+    assert evolution
     times, history = evolution.times, evolution.history
     moments = [0, *(moment for moment in _MOMENTS if moment < times[-1])]
     names = sorted(history, key=lambda name: -round(evolution.shares[name] / SURVIVING))

@@ -14,7 +14,7 @@ from duel.output.words.common import estimate, rules_words
 from duel.output.words.terms import as_printed
 
 if TYPE_CHECKING:
-    from duel.analyses.balancing.summaries import GameSummary
+    from duel.analyses.compare import GameSummary
 
 
 def _seat_figures(game: GameSummary, at: int) -> dict[str, str]:

@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 import duel
-from duel.analyses.equilibria.beyond_limits import beyond_limits, is_among_limits
 from duel.game.deck import POINTS
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES
@@ -34,8 +33,8 @@ from duel.output.words.playbook import distinct_playbooks, rule_words
 from duel.solver.proof import PROVED
 
 if TYPE_CHECKING:
-    from duel.analyses.equilibria.named_solution import Dominated
     from duel.solver.charting import Playbook
+    from duel.solver.named_solution import Dominated
 
 _MOST_ROUNDS = 12
 
@@ -47,7 +46,7 @@ def show_equilibrium(result: duel.Equilibrium, all_exceptions: bool = False) -> 
         return
     say(rules_words(result.rules), "")
     field = field_words(result.matrix.rows)
-    if is_among_limits(result):
+    if result.among_limits:
         field = f"the limits {field}"
         (_show_limits_in_turns if result.rules.in_turns else _show_limits_and_beyond)(result)
     else:
@@ -63,7 +62,8 @@ def show_equilibrium(result: duel.Equilibrium, all_exceptions: bool = False) -> 
             f"hand. That takes about {about(margin.hands)} hand{'s' * (margin.hands != 1)} to show "
             "above luck (two standard errors)."
         )
-    say(_exploitability_words(result))
+    if result.exploitability is not None:  # or else a note says why
+        say(_exploitability_words(result.exploitability, result.rules))
     _show_dominance(result.dominated, result.rules.symmetric)
     if result.notes:
         say("", *result.notes)
@@ -78,7 +78,7 @@ def _show_answer(result: duel.Equilibrium) -> None:
 def _show_limits_in_turns(result: duel.Equilibrium) -> None:
     say("If both keep to limits, which ignore the other's cards and moves:")
     _show_answer(result)
-    if result.exploitability >= PROVED:
+    if _may_be_bettered(result):
         say(
             "That is not best play, and its edge need not be the game's value. To search for both, "
             "run this again with --over all."
@@ -87,14 +87,14 @@ def _show_limits_in_turns(result: duel.Equilibrium) -> None:
 
 def _show_limits_and_beyond(result: duel.Equilibrium) -> None:
     """The best limits, and the rule that betters them. A player who sees gets that rule first."""
-    rules, beyond = result.rules, beyond_limits(result)
-    books = distinct_playbooks(beyond.playbooks if beyond else None, rules)
-    gains = beyond.gains if beyond else {}
+    rules, best = result.rules, result.best
+    books = distinct_playbooks(best.playbooks if best else None, rules)
+    gains = (best and best.rule_gains) or {}
     if rules.second_sees:
         for book in books:
             show_rule(book, rules, _whose(book, rules))
-        if beyond:
-            say(value_words(beyond.value))
+        if best:
+            say(value_words(best.value))
         else:
             say("The second player should go by what they see, which no limit does.", style="bold")
         say("", "With limits alone, which waste most of what is seen:")
@@ -112,7 +112,7 @@ def _show_limits_and_beyond(result: duel.Equilibrium) -> None:
         say("")
         say(f"Better still{seat}: {rule_words(book.rule, result.rules)}.", style="bold")
         say(f"That earns {percent(gain)} a hand more, against {rival}.")
-    if not rules.second_sees and result.exploitability >= PROVED:  # or else a note says it
+    if not rules.second_sees and _may_be_bettered(result):  # or else a note says it
         say("For the best play of every hand, run this again with --over all.")
 
 
@@ -120,12 +120,16 @@ def _whose(book: Playbook, rules: Rules) -> str:
     return "" if rules.symmetric else f"{book.seat.capitalize()} player:"
 
 
-def _exploitability_words(result: duel.Equilibrium) -> str:
-    if result.exploitability < PROVED:
+def _may_be_bettered(result: duel.Equilibrium) -> bool:
+    return result.exploitability is None or result.exploitability >= PROVED
+
+
+def _exploitability_words(exploitability: float, rules: Rules) -> str:
+    if exploitability < PROVED:
         return "No other way of playing gains against it either: its exploitability is zero."
-    above = "" if result.rules.symmetric else " beyond the game's value, averaged over the seats"
+    above = "" if rules.symmetric else " beyond the game's value, averaged over the seats"
     return (
-        f"A player free to use any strategy gains at most {percent(result.exploitability)} a "
+        f"A player free to use any strategy gains at most {percent(exploitability)} a "
         f"hand{above} (the exploitability)."
     )
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from duel.analyses.fitting.counter import Counterplay
-from duel.analyses.fitting.fit import Fit, PlayerFit
+from duel.analyses.counter import Counterplay
+from duel.analyses.fit import Fit, PlayerFit
 from duel.game.rules import Rules
 from duel.messages import command
 from duel.opponents.checking import Observed

@@ -18,14 +18,14 @@ from duel.output.words.playbook import distinct_playbooks, sight_rules
 from duel.solver.proof import PROVED
 
 if TYPE_CHECKING:
-    from duel.analyses.equilibria.many import ManyEquilibrium
-    from duel.analyses.replies.many import ManyResponse
+    from duel.analyses.equilibrium import Equilibrium
+    from duel.analyses.respond import Response
     from duel.solver.charting import Playbook
 
 _CLOSEST = 5  # strategies listed for a seat
 
 
-def show_equilibrium(result: ManyEquilibrium, all_exceptions: bool = False) -> None:
+def show_equilibrium(result: Equilibrium, all_exceptions: bool = False) -> None:
     say(rules_words(result.rules), "")
     if result.playbooks:
         _show_over_all(result, all_exceptions)
@@ -36,7 +36,7 @@ def show_equilibrium(result: ManyEquilibrium, all_exceptions: bool = False) -> N
         say("", *result.notes)
 
 
-def _show_over_all(result: ManyEquilibrium, all_exceptions: bool) -> None:
+def _show_over_all(result: Equilibrium, all_exceptions: bool) -> None:
     rules = result.rules
     say(f"The equilibrium of {players_words(rules)} over all strategies:")
     for book in distinct_playbooks(result.playbooks, rules):
@@ -56,9 +56,9 @@ def _show_over_all(result: ManyEquilibrium, all_exceptions: bool) -> None:
     )
 
 
-def _show_among(result: ManyEquilibrium) -> None:
+def _show_among(result: Equilibrium) -> None:
     rules, field = result.rules, field_words(tuple(result.alternatives[0]))
-    if list(result.alternatives[0]) == list(map(str, rules.limits)):
+    if result.among_limits:
         field = f"the limits {field}"
     say(f"The equilibrium of {players_words(rules)} among {field}:")
     say(*many.advice_words(result), style="bold")
@@ -73,11 +73,11 @@ def _show_among(result: ManyEquilibrium) -> None:
     else:
         say("", many.DEALT, *many.doubt_words(result))
     say(many.exploitability_words(result))
-    if rules.second_sees and result.gains_over == "all" and result.exploitability >= PROVED:
+    if rules.second_sees and result.gains_over == "all" and (result.exploitability or 0) >= PROVED:
         say("For play that makes full use of what is seen, run this again with --over all.")
 
 
-def _show_shares(result: ManyEquilibrium) -> None:
+def _show_shares(result: Equilibrium) -> None:
     say(many.shares_words(result))
     seats = range(result.rules.players)
     if not many.are_alike(result):
@@ -95,7 +95,7 @@ def _show_shares(result: ManyEquilibrium) -> None:
             write(f"{ORDINALS[seat]} seat: share {share}, edge {ratio(edge)}\n")
 
 
-def _show_alternatives(result: ManyEquilibrium) -> None:
+def _show_alternatives(result: Equilibrium) -> None:
     edges, errors = result.alternatives[0], (result.alternatives_stderr or [{}])[0]
     closest = sorted(edges, key=edges.__getitem__)[-max(_CLOSEST, len(result.first)) :]
     rows = [[name, _edge(edges[name], errors.get(name))] for name in edges if name in closest]
@@ -115,7 +115,7 @@ def _show_ties(book: Playbook, rules: Rules) -> None:
         say(f"A chart from --save {many.TIES_LEFT_OUT}")
 
 
-def show_response(result: ManyResponse, all_exceptions: bool = False) -> None:
+def show_response(result: Response, all_exceptions: bool = False) -> None:
     replies.show_response(result, all_exceptions)
     say("A win is the whole pot.")
     if not result.exact and result.strategy.exceptions:

@@ -1,6 +1,6 @@
 """The dialogue of a game, and its review."""
 
-from duel.analyses.playing.play import FinishedHand, Match, Mistake, Review, as_it_lies, in_view
+from duel.analyses.play import FinishedHand, Match, Mistake, Review, as_it_lies, in_view
 from duel.game.cards import card_names
 from duel.game.seats import ORDINALS, Seat
 from duel.game.seen import NOTHING
@@ -17,7 +17,7 @@ HELP = "Type h to take a card, s to stand or q to quit, then press Enter."
 
 def show_opening(match: Match) -> None:
     seat, others = seat_words(match.rules, ORDINALS[match.seat]), match.rules.players - 1
-    against = f"{others} others, who each play " * (others > 1) + match.rival.name
+    against = f"{others} others, who each play " * (others > 1) + match.opponent
     say(rules_words(match.rules), *match.notes, f"You play{seat} against {against}.", HELP)
     if match.rules.in_turns and match.rules.hidden_cards:
         say("A ? is a card that lies face down until the hand is over.")

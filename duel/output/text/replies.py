@@ -66,7 +66,7 @@ def show_advice(result: duel.Advice) -> None:
 
 def _errors_of(result: duel.Response) -> Mapping[str, float]:
     """The standard errors of a simulated reply's figures, by name."""
-    return getattr(result, "figures_stderr", None) or {}
+    return result.figures_stderr or {}
 
 
 def show_replies(result: duel.Response, best: str, others: Sequence[Sequence[str]] = ()) -> None:

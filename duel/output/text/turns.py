@@ -13,12 +13,13 @@ from duel.output.words.answers import reply_headline
 from duel.output.words.common import percent, rules_words
 
 if TYPE_CHECKING:
-    from duel.analyses.advisers.turns import TurnAdvice
-    from duel.analyses.equilibria.turns import TurnEquilibrium
-    from duel.analyses.replies.turns import TurnResponse
+    from duel.analyses.equilibrium import Equilibrium
+    from duel.analyses.respond import Response
+    from duel.engines.interface import Advice
 
 
-def show_solution(result: TurnEquilibrium) -> None:
+def show_solution(result: Equilibrium, all_exceptions: bool = False) -> None:
+    assert result.bounds
     say(rules_words(result.rules), "")
     say(turns.bounds_words(result.bounds), style="bold")
     if result.interrupted:
@@ -43,7 +44,7 @@ def show_solution(result: TurnEquilibrium) -> None:
     )
 
 
-def show_response(result: TurnResponse) -> None:
+def show_response(result: Response, all_exceptions: bool = False) -> None:
     say(rules_words(result.rules), "")
     edge, wins = percent(result.edge, True), percent(result.win)
     say(f"{reply_headline(result)}: an edge of {edge}, and {wins} of hands won.", style="bold")
@@ -56,7 +57,7 @@ def show_response(result: TurnResponse) -> None:
     say("", "--save writes the simple rule. For the best move in one position, ask duel advise.")
 
 
-def show_advice(result: TurnAdvice) -> None:
+def show_advice(result: Advice) -> None:
     rules = result.rules
     theirs = card_names(result.theirs, rules.soft_cards) if result.theirs else "no card"
     say(

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from duel.analyses.advisers.advice import Advice
 from duel.analyses.report import AdviceTable
 from duel.basics.arrays import Array
+from duel.basics.batches import is_too_close
+from duel.engines.interface import Advice
 from duel.game.cards import card_names, spans
 from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS
 from duel.game.seen import Seen
-from duel.many.replies import is_too_close
 from duel.messages import worded
 from duel.output.words.report import WHY_MIX
 from duel.output.words.rules import face_value

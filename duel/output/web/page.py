@@ -81,7 +81,9 @@ def html(result: Report) -> str:
         edges=figures.edge_map(result.matrix),
         balance=balance and balance_answer(balance),
         charts=charts,
-        charts_html=charts_html(charts, rules, result.turns),
+        charts_html=charts_html(
+            charts, rules, result.solved if result.solved and result.solved.bounds else None
+        ),
         errors=dealt and figures.error_map(dealt),
         verdict=dealt and tournament_verdict(dealt),
         advice=result.advice and Markup(advice.packed(advice.document(rules, result.advice))),

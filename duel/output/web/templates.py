@@ -14,13 +14,13 @@ from duel.output.words import common as words, rules as rule_words, turns as tur
 from duel.output.words.terms import CommandTerms
 
 if TYPE_CHECKING:
-    from duel.analyses.equilibria.turns import TurnEquilibrium
+    from duel.analyses.equilibrium import Equilibrium
 
 
 def charts_html(
     charts: Sequence[ChartFigure],
     rules: Rules,
-    turns: "TurnEquilibrium | None" = None,
+    turns: "Equilibrium | None" = None,
     *,
     commands: bool = True,
 ) -> Markup:

@@ -9,15 +9,13 @@ from duel.game.seats import ORDINALS
 from duel.output.words.common import figure, listing, percent, plural, share_words
 
 if TYPE_CHECKING:
-    from duel.analyses.balancing.summaries import GameSummary
+    from duel.analyses.compare import GameSummary
     from duel.analyses.evolution import Evolution
 
 SURVIVING = 0.005  # a smaller share of a population is not named
 
 
 def comparison_verdict(result: duel.Comparison) -> str:
-    from duel.analyses.balancing.compare import doubt
-
     games = result.games
     fairest = next(game for game in games if game.name == result.fairest[0])
     if fairest.bounds:
@@ -28,8 +26,8 @@ def comparison_verdict(result: duel.Comparison) -> str:
     else:
         ahead = {_seat_ahead(game) for game in games if game.name in result.fairest}
         seat = f"the {ahead.pop()} seat" if len(ahead) == 1 else "one seat"
-        how = f"{seat} gains {figure(fairest.unfairness, doubt(fairest))} a hand"
-    if len(result.fairest) > 1 and any(doubt(g) for g in games if g.name in result.fairest):
+        how = f"{seat} gains {figure(fairest.unfairness, fairest.largest_stderr)} a hand"
+    if len(result.fairest) > 1 and any(g.largest_stderr for g in games if g.name in result.fairest):
         return f"Fairest, and too close to call: {'; '.join(result.fairest)}. In the first, {how}."
     if len(result.fairest) == len(games):
         return f"All are equally fair: {how}."
@@ -43,7 +41,7 @@ def _seat_ahead(game: GameSummary) -> str:
 
 def skill_words(result: duel.Comparison) -> str:
     least, *_, most = sorted(result.games, key=lambda game: game.skill)
-    error = max(getattr(most, "careless_stderr", None) or [0])
+    error = max(most.careless_stderr or [0])
     loses = f"a careless player loses {figure(most.skill, error)} a hand"
     if most.skill - least.skill < 1e-12:
         return f"Skill pays the same in all: {loses}."

@@ -1,7 +1,7 @@
 """A fitted player and the reply to them, in words."""
 
-from duel.analyses.fitting.counter import Counterplay
-from duel.analyses.fitting.fit import PlayerFit
+from duel.analyses.counter import Counterplay
+from duel.analyses.fit import PlayerFit
 from duel.game.rules import Rules
 from duel.opponents.belief import Estimate
 from duel.opponents.checking import Observed

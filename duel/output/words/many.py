@@ -13,7 +13,7 @@ from duel.output.words.playbook import by_sight
 from duel.solver.proof import PROVED
 
 if TYPE_CHECKING:
-    from duel.analyses.equilibria.many import ManyEquilibrium
+    from duel.analyses.equilibrium import Equilibrium
     from duel.solver.charting import Playbook
 
 TOGETHER = "With three or more players, that is no guarantee against two who act together."
@@ -24,12 +24,12 @@ DEALT = (
 TIES_LEFT_OUT = "is for when one earlier seat holds the best total, and leaves out ties for it."
 
 
-def are_alike(result: ManyEquilibrium) -> bool:
+def are_alike(result: Equilibrium) -> bool:
     """Whether one seat can speak for all."""
     return result.rules.symmetric and all(own == result.first for own in result.seats)
 
 
-def advice_words(result: ManyEquilibrium) -> list[str]:
+def advice_words(result: Equilibrium) -> list[str]:
     """What to play among named strategies: a sentence, or one for each seat."""
     return mixtures_words(result.seats)
 
@@ -41,13 +41,13 @@ def mixtures_words(seats: Sequence[Mapping[str, Any]]) -> list[str]:
     return [sentence(f"{ORDINALS[seat]} player: {play}") for seat, play in enumerate(plays)]
 
 
-def pot_share(result: ManyEquilibrium, seat: int) -> str:
+def pot_share(result: Equilibrium, seat: int) -> str:
     players = result.rules.players
     stderr = result.stderr[seat] / players if result.stderr else None
     return rounded((1 + result.edges[seat]) / players, stderr, signed=False)
 
 
-def shares_words(result: ManyEquilibrium) -> str:
+def shares_words(result: Equilibrium) -> str:
     if are_alike(result):
         return "If all play so, the game is even."
     *earlier, last = (pot_share(result, seat) for seat in range(result.rules.players))
@@ -55,8 +55,8 @@ def shares_words(result: ManyEquilibrium) -> str:
     return f"If all play so, the seats take {about}{', '.join(earlier)} and {last} of the pot."
 
 
-def exploitability_words(result: ManyEquilibrium) -> str:
-    if result.gains_over == "named":
+def exploitability_words(result: Equilibrium) -> str:
+    if result.gains_over == "named" or result.exploitability is None:
         return "What other strategies would gain cannot be worked out under these rules."
     if result.exploitability < PROVED:
         return "No other way of playing gains against it either: its exploitability is zero."
@@ -67,9 +67,9 @@ def exploitability_words(result: ManyEquilibrium) -> str:
     )
 
 
-def doubt_words(result: ManyEquilibrium) -> list[str]:
+def doubt_words(result: Equilibrium) -> list[str]:
     """For dealt figures: what a change gained, and the strategies that luck could be hiding."""
-    most = max(result.gains)
+    most = max(result.gains or ())
     stderr = max(max(own.values()) for own in result.alternatives_stderr or ())
     words = [
         "In those hands no one did better by changing alone to another of these."

@@ -1,6 +1,6 @@
 """A hand in play, in words: for the terminal and for the app."""
 
-from duel.analyses.playing.play import FinishedHand
+from duel.analyses.play import FinishedHand
 from duel.game.cards import Cards, card_names
 from duel.game.rules import Rules
 from duel.game.scoring import score_of, strength_of

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from duel.game.rules import Rules
 from duel.game.seen import BUST
@@ -14,8 +14,7 @@ from duel.output.words.playbook import distinct_playbooks, is_blind, rule_words,
 from duel.output.words.turns import bounds_words
 
 if TYPE_CHECKING:
-    from duel.analyses.equilibria.many import ManyEquilibrium
-    from duel.analyses.equilibria.result import Equilibrium
+    from duel.analyses.equilibrium import Equilibrium
     from duel.analyses.report import Report
     from duel.solver.charting import Playbook
 
@@ -36,22 +35,19 @@ def report_answer(result: Report) -> list[str]:
         return answer
     books = distinct_playbooks(result.solved.playbooks, result.rules)
     lines = how_to_play(books, result.rules)
-    if result.turns:
-        return [*lines, f"That is the simple rule. {bounds_words(result.turns.bounds)}"]
-    return [
-        *lines,
-        shares_words(result.table) if result.table else value_words(result.solved.value),
-    ]
+    if result.solved.bounds:
+        return [*lines, f"That is the simple rule. {bounds_words(result.solved.bounds)}"]
+    best = result.solved
+    return [*lines, shares_words(best) if best.gains else value_words(best.value)]
 
 
 def balance_answer(found: Equilibrium) -> list[str]:
     """As `report_answer`, for an equilibrium among named strategies at a table of any size."""
-    if found.rules.players == 2:
+    if found.gains is None:
         return equilibrium_answer(found)
-    table = cast("ManyEquilibrium", found)
-    dealt = "" if table.exact else " That was found by dealing cards, so it is not exact."
-    dealt += " Between that play and the next best, it is too close to call." * table.too_close
-    return [*advice_words(table), shares_words(table) + dealt]
+    dealt = "" if found.exact else " That was found by dealing cards, so it is not exact."
+    dealt += " Between that play and the next best, it is too close to call." * found.too_close
+    return [*advice_words(found), shares_words(found) + dealt]
 
 
 def how_to_play(books: list[Playbook], rules: Rules) -> list[str]:

@@ -15,9 +15,10 @@ from duel.messages import note, setting
 from duel.output.words.common import how_often, percent, share_words
 
 if TYPE_CHECKING:
-    from duel.analyses.advisers.turns import TurnAdvice
-    from duel.analyses.equilibria.turns import Bluff, TurnEquilibrium
-    from duel.analyses.replies.turns import TurnResponse
+    from duel.analyses.equilibrium import Equilibrium
+    from duel.analyses.respond import Response
+    from duel.engines.interface import Advice
+    from duel.turns.simple_rule import Bluff
 
 _ROUNDING = 1e-12
 _MOST_BLUFFS = 3
@@ -55,8 +56,8 @@ def uncertain_percent(cost: float, gap: float) -> str:
     return f"under {most:.{decimals}f}%"
 
 
-def cost_words(result: TurnEquilibrium, seat: str, rule: str = "This rule") -> str:
-    cost, (low, high) = result.rule_costs[seat], result.bounds
+def cost_words(result: Equilibrium, seat: str, rule: str = "This rule") -> str:
+    cost, (low, high) = (result.rule_costs or {})[seat], result.bounds
     return (
         f"{rule} gives up {uncertain_percent(cost.against_perfect_play, high - low)} a hand "
         f"against perfect play, and {uncertain_percent(cost.against_best_reply, high - low)} "
@@ -64,9 +65,9 @@ def cost_words(result: TurnEquilibrium, seat: str, rule: str = "This rule") -> s
     )
 
 
-def bluff_lines(result: TurnEquilibrium, seat: str) -> list[str]:
+def bluff_lines(result: Equilibrium, seat: str) -> list[str]:
     """A sentence on each of a seat's commonest bluffs."""
-    real = [b for b in result.bluffs[seat] if b.chance >= _RARE and b.share >= _RARE_BLUFF]
+    real = [b for b in (result.bluffs or {})[seat] if b.chance >= _RARE and b.share >= _RARE_BLUFF]
     return [_bluff_words(bluff) for bluff in real[:_MOST_BLUFFS]]
 
 
@@ -79,19 +80,20 @@ def _bluff_words(bluff: Bluff) -> str:
     )
 
 
-def rule_edge_words(result: TurnResponse) -> str:
+def rule_edge_words(result: Response) -> str:
     return (
         f"The simple rule's edge is {percent(result.rule_edge, True)} a hand, where the reply that "
         f"goes by each card and move has {percent(result.edge, True)}."
     )
 
 
-def verdict(result: TurnAdvice) -> str:
+def verdict(result: Advice) -> str:
     """What to do, and why."""
     if result.hit is None:
         return "Stand: the rules allow no more cards."
     usual, other = ("stand", "hit") if result.action == "stand" else ("hit", "stand")
-    rarer = min(result.stand_chance, 1 - result.stand_chance)
+    stands = result.stand_chance or 0.0
+    rarer = min(stands, 1 - stands)
     if rarer >= _RARE:
         return f"Mix at random: {other} in {how_often(max(rarer, 0.01))}, and otherwise {usual}."
     lead = (result.stand - result.hit) * (1 if usual == "stand" else -1)
@@ -101,7 +103,7 @@ def verdict(result: TurnAdvice) -> str:
     return f"{usual.capitalize()}: {reason}."
 
 
-def hidden_words(result: TurnAdvice) -> list[str]:
+def hidden_words(result: Advice) -> list[str]:
     """A sentence on the other player's face-down cards, if they have any."""
     if not result.hidden:
         return []
@@ -118,7 +120,7 @@ def hidden_words(result: TurnAdvice) -> list[str]:
     return [f"Their hole {'card' if one else 'cards'}, likeliest first: {'; '.join(parts)}."]
 
 
-def moves_words(result: TurnAdvice) -> str:
+def moves_words(result: Advice) -> str:
     """The moves that the advice rests on, so that a wrong guess at them is noticed."""
     if not result.moves:
         return note(

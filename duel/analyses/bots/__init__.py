@@ -1,1 +1,0 @@
-"""A strategy to put in someone's game."""

@@ -1,1 +1,0 @@
-"""Someone's simulated table, held against the exact one."""

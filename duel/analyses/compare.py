@@ -1,0 +1,228 @@
+"""Sets of rules side by side, each under best play."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from duel.analyses.lineup import StrategyLike, checked_one, resolve_one
+from duel.analyses.options import strategy_name
+from duel.analyses.sweep import RulesLike, swept
+from duel.basics.arrays import Array
+from duel.basics.batches import standard_error
+from duel.basics.notebook import Shown
+from duel.basics.options import Option, as_given, checked
+from duel.engines.choose import engine_for
+from duel.engines.interface import (
+    EXACT,
+    Accuracy,
+    BestPlay,
+    Engine,
+    Opposition,
+    Profile,
+    between,
+    simulation_notes,
+)
+from duel.engines.limits import best_limits, best_pair, limits
+from duel.errors import TooLargeError
+from duel.game.deck import points_of
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEATS, SECOND
+from duel.solver.proof import never_negative
+from duel.strategies.policy import Strategy
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatSummary:
+    """One seat against the others' best play. Costs are edge lost beside `optimal`."""
+
+    edge: float
+    win: float
+    bust: float
+    cards: float  # held at the end of a hand, on average
+    simple: str  # the limit or hard/soft pair that costs least
+    simple_cost: float | None  # None where the game is not solved
+    careless: str
+    careless_cost: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameSummary(Accuracy[tuple[float, ...]], Shown):
+    """One set of rules when all play `optimal`. `stderr` is that of each seat's edge.
+
+    If the game is not `solved`, all play the nearest thing, such as their best limit. `value` is
+    then the edge of that play, and a careless player's cost is beside the simple rule.
+    """
+
+    name: str
+    rules: Rules
+    value: float  # the first player's edge
+    draw: float  # among three or more, the chance that the pot is shared
+    first: SeatSummary
+    second: SeatSummary
+    solved: bool = True
+    later: tuple[SeatSummary, ...] = ()  # the third seat and on
+    notes: tuple[str, ...] = ()
+    careless_stderr: tuple[float, ...] | None = None  # of each seat's `careless_cost`
+
+    @property
+    def seats(self) -> tuple[SeatSummary, ...]:
+        return (self.first, self.second, *self.later)
+
+    @property
+    def unfairness(self) -> float:
+        """The edge of the seat that is ahead."""
+        return max(seat.edge for seat in self.seats)
+
+    @property
+    def skill(self) -> float:
+        """The reward for skill: what a careless player loses, averaged over the seats."""
+        return sum(seat.careless_cost for seat in self.seats) / len(self.seats)
+
+    @property
+    def largest_stderr(self) -> float:
+        """Of a seat's edge; 0 unless the game is simulated."""
+        return max(self.stderr or [0.0])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Shown):
+    """The games in the order given. `varied` has the rules that take several values, with those."""
+
+    games: tuple[GameSummary, ...]
+    fairest: tuple[
+        str, ...
+    ] = ()  # the names of all that are closest to even, or not clearly further
+    varied: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+
+
+@checked
+def compare(
+    games: Annotated[
+        Iterable[RulesLike] | Mapping[str, RulesLike],
+        Option(as_given("RULES"), "Presets or rules files.", argument=True, repeats=True),
+    ] = (),
+    *,
+    careless: Annotated[
+        "StrategyLike | None",
+        Option(strategy_name, "By default, going by feel around the best limit."),
+    ] = None,
+    vary: Mapping[str, object] | None = None,
+) -> Comparison:
+    """Solve each game outright and describe it. A game is a `Rules`, a rules file or a preset.
+
+    `vary` sets rules in every game, or in the standard one if none is named. Where it gives
+    several values, as in `{"target": range(19, 24)}`, there is a game for each.
+
+    By default the `careless` player goes by feel around the best limit, with a spread of a tenth
+    of the largest card.
+    """
+    if isinstance(games, Mapping):
+        named = list(games.items())
+    else:
+        listed = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]
+        named = [(str(game), game) for game in listed]
+    loaded, varied = swept(named, {} if vary is None else vary)
+    for _, rules in loaded:
+        engine_for(rules).check_size()  # before any is solved; and so is a bad name refused
+        if careless is not None:
+            for seat in range(rules.players):
+                checked_one(careless, rules, seat)
+    found = tuple(_summary(name, rules, careless) for name, rules in loaded)
+    least = min(found, key=lambda game: game.unfairness)
+    fairest = tuple(
+        game.name
+        for game in found
+        if game.unfairness - least.unfairness
+        < 1e-12 + 2 * math.hypot(game.largest_stderr, least.largest_stderr)
+    )
+    return Comparison(games=found, fairest=fairest, varied=varied)
+
+
+def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSummary:
+    engine, seats = engine_for(rules), range(rules.players)
+    profile, notes, best, known = _best_known(engine)
+    scores = engine.figures_by_seat(profile)  # together, so that simulated edges add up to 0
+    edges = best.edges if best else scores.figures.edge.tolist()
+    named = [None if careless is None else resolve_one(careless, rules, seat) for seat in seats]
+    alike = rules.symmetric and all(each == named[FIRST] for each in named)
+    summaries, errors = [], []
+    for seat in seats[: 1 if alike else None]:
+        facing = engine.opposition(seat, profile, [*filter(None, (profile[seat], named[seat]))])
+        edge, win = round(edges[seat], 14) + 0.0, float(scores.figures.win[seat])
+        doubt = known.doubt if best else None
+        summary, error = _seat(rules, facing, profile[seat], edge, win, doubt, named[seat])
+        summaries += [summary] * (len(seats) if alike else 1)
+        errors += [error] * (len(seats) if alike else 1)
+    accuracy = scores.accuracy if known.exact else known
+    return GameSummary(
+        **accuracy.with_stderr(tuple(scores.stderr().tolist())),
+        name=name,
+        rules=rules,
+        value=summaries[FIRST].edge,
+        draw=max(0.0, round(1 - float(scores.figures.win.sum()), 14)),
+        first=summaries[FIRST],
+        second=summaries[SECOND],
+        later=tuple(summaries[2:]),
+        solved=best is not None,
+        notes=(*notes, *simulation_notes(facing.accuracy)),
+        careless_stderr=tuple(errors) if accuracy.simulated else None,
+    )
+
+
+def _best_known(engine: Engine) -> tuple[Profile, tuple[str, ...], BestPlay | None, Accuracy[Any]]:
+    """What all play, notes on it, best play if it is that, and how well the value is known."""
+    try:
+        profile, notes, _ = engine.nearest_to_optimal(FIRST)
+    except TooLargeError:  # the best replies to the best limits still set bounds on the value
+        profile = tuple(limits(best_limits(engine.rules)))
+        first, second = (engine.opposition(seat, profile).best_edge().item() for seat in SEATS)
+        return profile, (), None, between(-second, first)
+    if notes:
+        return profile, notes, None, EXACT
+    best = engine.best_play()
+    return profile, (), best, best.accuracy if best.accuracy.doubt else EXACT
+
+
+def _seat(
+    rules: Rules,
+    facing: Opposition,
+    player: Strategy,
+    edge: float,
+    win: float,
+    doubt: float | None,
+    careless: Strategy | None,
+) -> tuple[SeatSummary, float]:
+    """One seat, and the standard error of the careless player's cost there.
+
+    `doubt` is how far the edge may be from that of best play; None if the game is not solved.
+    """
+    slack = doubt or 0.0
+
+    def means(players: list[Strategy]) -> Array:
+        return facing.scores(players).mean(axis=-1)  # type: ignore[no-any-return]
+
+    def best_of(players: list[Strategy]) -> Strategy:
+        return players[int((edge - means(players)).round(14).argmin())]
+
+    def cost(of: float) -> float:
+        return max(0.0, never_negative("a cost", round(edge + slack - of, 14)) - slack)
+
+    limit = best_of(limits(rules.limits))
+    simple = best_of([limit, best_pair(rules, points_of(limit.name), means, facing.slow_to_score)])
+    by_feel = f"feel:{limit.name},{max(rules.cards) / 10:g}"
+    careless = careless or resolve_one(by_feel, rules, FIRST)
+    batches = facing.scores([simple, careless])
+    simple_edge, careless_edge = batches.mean(axis=-1).tolist()
+    bust, cards = facing.bust_and_cards(player)
+    summary = SeatSummary(
+        edge=edge,
+        win=win,
+        bust=max(0.0, round(bust, 14)),
+        cards=cards,
+        simple=simple.name,
+        simple_cost=None if doubt is None else cost(simple_edge),
+        careless=careless.name,
+        careless_cost=simple_edge - careless_edge if doubt is None else cost(careless_edge),
+    )
+    return summary, float(standard_error(batches[0] - batches[1]))

@@ -1,1 +1,0 @@
-"""What the players should play, for each kind of game."""

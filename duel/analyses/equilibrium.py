@@ -1,0 +1,220 @@
+"""What the players should play, with its proof."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import chain
+from typing import Annotated, Any
+
+from numpy.typing import ArrayLike
+
+from duel.analyses.lineup import Strategies, as_list, resolve
+from duel.analyses.matrix import Matrix, named
+from duel.analyses.options import STANDARD, Fractions, Rows
+from duel.analyses.own_table import TableEquilibrium, solve_table
+from duel.basics.arrays import Array
+from duel.basics.batches import CLEAR
+from duel.basics.notebook import Shown
+from duel.basics.options import Option, as_given, checked, number, one_of
+from duel.engines.choose import engine_for, pairings
+from duel.engines.interface import Opposition, Scores, Solution, Wait, everyone
+from duel.engines.limits import around, best_limits, best_pair, blend, hard_and_soft, limits, paired
+from duel.engines.two_players import TIED
+from duel.errors import DuelError, UnsupportedError
+from duel.game.deck import points_of
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, SEATS, SECOND, Seat
+from duel.messages import note, setting
+from duel.reading.rules import rules_option
+from duel.solver.matrix_game import solve_matrix
+from duel.strategies.chart import Chart
+from duel.strategies.policy import Strategy
+
+_MOST_PAIRED = 20  # limits, for the table to have all their pairs
+_NEAR = 7  # hard limits, and soft ones, around each pair that the search finds
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Equilibrium(Solution, Shown):
+    """What each seat should play. `Solution` has most of the fields."""
+
+    rules: Rules
+    value: Any = field(init=False)  # the first player's edge
+    first: Mapping[str, Any] = field(init=False)  # this and the next are the first two `seats`
+    second: Mapping[str, Any] = field(init=False)
+    matrix: Matrix | None = None  # among named strategies, for two players
+    # Only in `best`, by seat: the edge that the playbook's rule by totals adds to that of the
+    # limit. The opponent keeps to the limit where the seats are alike, and otherwise plays best.
+    rule_gains: Mapping[str, float] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "value", self.edges[FIRST])
+        for name, mixture in zip(SEAT_NAMES, self.seats, strict=False):
+            object.__setattr__(self, name, mixture)
+
+    @property
+    def among_limits(self) -> bool:
+        """Whether the strategies were just the limits, and all of them."""
+        names = self.matrix.rows if self.matrix else chain(*self.alternatives[:1])
+        return list(names) == list(map(str, self.rules.limits))
+
+    @cached_property
+    def best(self) -> "Equilibrium | None":
+        """Beside an equilibrium among limits, that over all strategies, if it is quick to find."""
+        engine = engine_for(self.rules)
+        if not self.among_limits or engine.solving_time() > Wait.MOMENT:
+            return None
+        try:
+            solution = engine.solve()
+        except UnsupportedError:  # the answer among limits still holds
+            return None
+        return Equilibrium(**vars(solution), rules=self.rules, rule_gains=_gains(self, solution))
+
+    @property
+    def too_close(self) -> bool:
+        """Whether a simulation cannot tell the answer from another, as with any mixture."""
+        unsure = (len(own) > 1 or self.close_to(seat) for seat, own in enumerate(self.seats))
+        return self.simulated and any(unsure)
+
+    def close_to(self, seat: Seat) -> list[str]:
+        """The strategies that a seat does not play, and that are not clearly worse."""
+        if self.alternatives_stderr is None:
+            return []
+        edges, errors = self.alternatives[seat], self.alternatives_stderr[seat]
+        usual = max(self.seats[seat], key=self.seats[seat].__getitem__)
+        return [
+            name
+            for name, edge in edges.items()
+            if name not in self.seats[seat]
+            and edges[usual] - edge < CLEAR * math.hypot(errors[usual], errors[name])
+        ]
+
+
+@checked
+def equilibrium(
+    strategies: Rows = None,
+    *,
+    rules: Annotated[Rules | None, rules_option(Rules, "duel")] = None,
+    over: Annotated[
+        str, Option(one_of("limits", "soft", "all"), "Limits, hard/soft pairs, or every strategy.")
+    ] = "limits",
+    fractions: Fractions = False,
+    matrix: Annotated[
+        str | os.PathLike[str] | ArrayLike | None,
+        Option(
+            as_given("FILE"),
+            "Solve your own zero-sum table instead: CSV, text, a workbook, JSON or .nfg; "
+            "- reads standard input.",
+        ),
+    ] = None,
+    gap: Annotated[
+        float | None,
+        Option(
+            number(1e-8, 1 - 1e-12, "a number such as 1e-4, below 1 and no finer than 1e-8", "G"),
+            "Over all strategies, with turns: how close the bounds must be (1e-4).",
+        ),
+    ] = None,
+) -> "Equilibrium | TableEquilibrium":
+    """The checked equilibrium among some strategies.
+
+    With none named, it is `over` the "limits", the hard/"soft" pairs, or "all" strategies.
+    `matrix` is a zero-sum table of your own to solve instead: a file or an array.
+
+    A game of turns is solved over all strategies by a search, which stops once the bounds on its
+    value are within `gap`: 1e-4 by default. After Ctrl-C, the result holds the bounds reached.
+
+    Among limits, the result's `best` is the equilibrium over all strategies, if that is quick.
+    """
+    if gap is not None and over != "all":
+        raise DuelError(
+            setting("gap")
+            + " is for the search over all strategies, so it needs "
+            + setting("over", "all")
+            + ".",
+            field="gap",
+        )
+    if matrix is not None:
+        if as_list(strategies) or rules is not None or over != "limits":
+            raise DuelError(
+                setting("matrix")
+                + " gives the whole game, so leave out "
+                + setting("strategies")
+                + ", "
+                + setting("rules")
+                + " and "
+                + setting("over")
+                + ".",
+                field="matrix",
+            )
+        return solve_table(matrix, fractions)
+    rules, given = rules or STANDARD, as_list(strategies)
+    if given and over != "limits":
+        raise DuelError(
+            "Either name the strategies or give " + setting("over", over) + ", not both.",
+            field="over",
+        )
+    engine = engine_for(rules)
+    if over == "all":
+        return Equilibrium(**vars(engine.solve(gap, fractions)), rules=rules)
+    listed, notes = _pairs(rules) if over == "soft" else (given or limits(rules.limits), ())
+    sides = [resolve(listed, rules, seat) for seat in range(rules.players)]
+    found = engine.equilibrium_among(sides, fractions)
+    return Equilibrium(
+        **vars(replace(found, notes=(*notes, *found.notes))),
+        rules=rules,
+        matrix=found.payoffs and named(Scores(found.payoffs), rules, sides[FIRST], sides[SECOND]),
+    )
+
+
+def _gains(among_limits: Equilibrium, best: Solution) -> dict[str, float]:
+    """What each seat gains by going from its limit to the rule by totals of best play."""
+    rules, books, gains = among_limits.rules, best.playbooks or {}, {}
+    for seat, (book, mixture) in enumerate(zip(books.values(), among_limits.seats, strict=True)):
+        by_totals = Strategy.of("the rule", Chart(book.rule, has_seen=book.chart.uses_seen))
+        limit = blend(limits(map(points_of, mixture)), list(mixture.values()))
+        others = everyone(limit, rules) if rules.symmetric else tuple(books.values())
+        scores = engine_for(rules).figures(seat, [by_totals, limit], [others])
+        better, plain = scores.figures.edge.ravel().tolist()
+        gains[book.seat] = better - plain
+    return gains
+
+
+def _pairs(rules: Rules) -> tuple[Strategies, tuple[str, ...]]:
+    """The hard/soft pairs; of very many, enough to hold their equilibrium, and a note."""
+    every = rules.limits
+    if not rules.soft_cards:
+        text = "No hand is soft under these rules, so the pairs are just the limits."
+        return limits(every), (text,)
+    if len(every) <= _MOST_PAIRED:
+        return paired(every, every), ()
+    centres = [(limit, limit) for limit in best_limits(rules)]
+    listed: list[Strategy] = []
+    while centres:
+        near = (paired(*(around([x], _NEAR, rules) for x in centre)) for centre in centres)
+        listed = sorted({*listed, *chain(*near)}, key=hard_and_soft)
+        centres = [hard_and_soft(pair) for pair in _better_pairs(rules, listed)]
+    return listed, (
+        note(
+            f"Of {len(every) ** 2:,} pairs, these are the {len(listed)} around the "
+            "equilibrium. None of the others was found to do better against it.",
+            "For every strategy, use " + setting("over", "all") + ".",
+        ),
+    )
+
+
+def _better_pairs(rules: Rules, listed: list[Strategy]) -> list[Strategy]:
+    """Each seat's best pair against the equilibrium of those listed, if it beats them all."""
+    solution, better = solve_matrix(pairings(rules, listed, listed).edge), []
+    profile = blend(listed, solution.first.tolist()), blend(listed, solution.second.tolist())
+    for seat, value in zip(SEATS, (solution.value, -solution.value), strict=True):
+        edges = partial(_edges, engine_for(rules).opposition(seat, profile))
+        pair = best_pair(rules, best_limits(rules)[seat], edges)
+        if pair not in listed and edges([pair]).item() > value + TIED:
+            better.append(pair)
+    return better
+
+
+def _edges(facing: Opposition, players: list[Strategy]) -> Array:
+    return facing.scores(players)[:, 0]

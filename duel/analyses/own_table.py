@@ -1,0 +1,55 @@
+"""The equilibrium of a user's own zero-sum table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from duel.basics.arrays import Grid
+from duel.basics.notebook import Shown
+from duel.errors import DuelError
+from duel.messages import setting
+from duel.reading.payoffs.table import read_payoffs
+from duel.solver.matrix_game import solve_matrix
+from duel.solver.named_solution import Dominated, dominated_in, mixtures_in
+
+MAX_SIDE_IN_FRACTIONS = 40
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TableEquilibrium(Shown):
+    """The first player picks a row and gains the cell; the second picks a column and pays it."""
+
+    value: Any
+    first: Mapping[str, Any]  # name → chance, for those above zero
+    second: Mapping[str, Any]
+    exploitability: float  # what a best reply within the table gains, averaged over the players
+    regrets: tuple[float, float]
+    dominated: tuple[Dominated, ...]
+    matrix: Grid
+    notes: tuple[str, ...]
+
+
+def solve_table(given: Any, fractions: bool) -> TableEquilibrium:
+    grid, notes, _ = read_payoffs(given)
+    if not fractions:
+        grid = Grid(grid.rows, grid.columns, grid.array.astype(float))
+    elif max(grid.array.shape) > MAX_SIDE_IN_FRACTIONS:
+        raise DuelError(
+            f"Fractions are for tables of up to {MAX_SIDE_IN_FRACTIONS} rows and columns, "
+            f"and this is {len(grid.rows)} by {len(grid.columns)}.",
+            field="fractions",
+            hint="Leave out " + setting("fractions") + ".",
+        )
+    solution = solve_matrix(grid.array)
+    first, second = mixtures_in(grid, solution)
+    regrets = float(solution.regrets[0]), float(solution.regrets[1])
+    return TableEquilibrium(
+        value=solution.value if fractions else float(solution.value),
+        first=first,
+        second=second,
+        exploitability=sum(regrets) / 2,
+        regrets=regrets,
+        dominated=dominated_in(grid, solution),
+        matrix=grid,
+        notes=notes,
+    )

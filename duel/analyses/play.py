@@ -1,0 +1,308 @@
+"""Hands dealt to a person, and what their choices cost."""
+
+import math
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass
+from random import Random
+from typing import Annotated, NamedTuple
+
+from duel.analyses.lineup import StrategyLike, is_optimal, profile_facing
+from duel.analyses.options import OPPONENT, STANDARD, GameRules, SeatName
+from duel.basics.batches import standard_error
+from duel.basics.options import checked
+from duel.engines.advice import TooRareError
+from duel.engines.choose import engine_for
+from duel.engines.interface import Advice, Adviser, Moves, Opponents, unjudged_note
+from duel.engines.unjudged import Unjudged
+from duel.errors import DuelError, UnsupportedError
+from duel.exact.replies import ROUNDING
+from duel.game.cards import Cards, card_names
+from duel.game.deck import Points
+from duel.game.rules import Rules
+from duel.game.scoring import ending_of, strength_of
+from duel.game.seats import ORDINALS, Seat, other_seat, seat_named
+from duel.game.seen import BUST, NOTHING, Seen
+from duel.game.state import CHANCE, HIT, NOBODY, STAND, Observation, State
+from duel.runs.settings import Seed, seed_or_fresh
+from duel.strategies.policy import Policy
+
+MAX_HANDS = 100_000
+_RARELY = 0.01  # an action that best play takes less often than this is no part of its mix
+_SIMULATED = (
+    "Edges and costs are simulated, not exact. A choice that is too close to call is no mistake."
+)
+
+Chooser = Callable[[Cards, Seen], bool]  # True to stand
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mistake:
+    """`stand` and `hit` are edges given the cards held and seen, with best play afterwards."""
+
+    hand: int  # its number, from 1
+    cards: Cards
+    total: Points
+    soft: bool
+    seen: str
+    action: str  # the one that was taken
+    stand: float
+    hit: float
+    cost: float
+    stderr: float | None = None  # of the cost, where it is simulated
+
+
+class OpenHand(NamedTuple):
+    """A hand that waits for the person's choice. It holds nothing that they may not see."""
+
+    number: int
+    observation: Observation
+    out: tuple[Seat, ...] = ()  # with `bust_ends`, the seats whose bust has been declared
+
+
+class FinishedHand(NamedTuple):
+    """A finished hand. The result is the person's, for a stake of 1.
+
+    In a game of turns, `seen` is a bust if the opponent's bust cut the hand short, and else empty.
+    """
+
+    number: int
+    cards: Cards
+    opponent_cards: Cards  # among several opponents, those of the one with the best hand
+    seen: Seen
+    result: float
+    choices: int
+    mistakes: tuple[Mistake, ...]
+    observation: Observation  # the person's, just before the showdown
+    hands: tuple[Cards, ...] = ()  # by seat
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Review:
+    """Figures are sums over the hands, in stakes: result = expected − cost + luck.
+
+    Where best play cannot be worked out, only `result` is known, and the other figures are None.
+    """
+
+    rules: Rules
+    opponent: str
+    seat: str
+    seed: int
+    played: tuple[FinishedHand, ...]
+    mistakes: tuple[Mistake, ...]  # the costliest first
+    best_edge: float | None  # for one hand, with best play
+    expected: float | None
+    cost: float | None
+    luck: float | None
+    result: float
+    notes: tuple[str, ...] = ()
+    exact: bool = True  # or else the edges and costs are simulated
+    stderr: float | None = None  # of `best_edge`, where it is simulated
+
+
+def opponents_to_play(against: StrategyLike, rules: Rules, seat: Seat) -> Opponents:
+    """Whom a person in this seat plays. There is always someone, even if no choice is judged."""
+    engine = engine_for(rules)
+    if is_optimal(against):
+        try:
+            return engine.nearest_to_optimal(seat)
+        except UnsupportedError:
+            return engine.stand_in(seat)
+    profile = profile_facing(against, rules, seat)
+    try:
+        engine.check_size()
+    except UnsupportedError:
+        return Opponents(profile, (unjudged_note(rules),), judged=False)
+    return Opponents(profile)
+
+
+class Match:
+    """A person in one seat, against a strategy in each of the others.
+
+    It keeps no hand in progress: the state of a hand is its number and the person's choices so far.
+    """
+
+    @checked
+    def __init__(
+        self,
+        against: Annotated["StrategyLike | Opponents", OPPONENT] = "optimal",
+        rules: GameRules = STANDARD,
+        seat: SeatName = "first",
+        seed: Seed = None,
+    ) -> None:
+        self.rules, self.seed = rules, seed_or_fresh(seed)
+        self.seat = seat_named(seat, rules.players)
+        if not isinstance(against, Opponents):
+            against = opponents_to_play(against, rules, self.seat)
+        self.profile, self.notes, judged = against
+        self.opponent = against.name_for(self.seat)
+        self.best_edge: float | None = None
+        self.stderr: float | None = None  # of that edge, where it is simulated
+        self._adviser: Adviser | None = None
+        if not judged:
+            self._moves: Moves = Unjudged(rules, self.profile)
+            return
+        self._moves = facing = engine_for(rules).opposition(self.seat, self.profile)
+        # Found now, so that an opponent too large to value is refused before any hand is played.
+        edges, self._adviser = facing.best_edge(), facing.adviser()
+        self.best_edge = float(edges.mean())
+        if facing.accuracy.simulated:
+            self.stderr = float(standard_error(edges))
+            self.notes += (_SIMULATED,)
+
+    @property
+    def offers_choices(self) -> bool:
+        return self._moves.offers_choices
+
+    def with_seed(self, seed: int) -> "Match":
+        """The same match with other shuffles. It shares all that has been worked out."""
+        other = copy(self)
+        other.seed = seed
+        return other
+
+    def hand(self, number: int, choices: Sequence[bool] = ()) -> OpenHand | FinishedHand:
+        """The hand with this number after these choices, each True to stand."""
+        answers = iter(choices)
+        hand = self._deal(number, lambda _: next(answers, None))
+        if isinstance(hand, FinishedHand) and hand.choices < len(choices):
+            raise DuelError(f"Hand {number} is over, so there is no choice left to make.")
+        return hand
+
+    def play(self, number: int, stands: Chooser) -> FinishedHand:
+        """The hand with this number, played to its end by a function."""
+        hand = self._deal(number, lambda known: bool(stands(known.cards, known.seen)))
+        assert isinstance(hand, FinishedHand)
+        return hand
+
+    def advise(self, hand: OpenHand) -> Advice | None:
+        """None where best play cannot be worked out."""
+        if self._adviser is None:
+            return None
+        try:
+            return self._adviser.advise(hand.observation)
+        except TooRareError:
+            return None
+
+    def _deal(
+        self, number: int, stands: Callable[[Observation], bool | None]
+    ) -> OpenHand | FinishedHand:
+        """Deal until the person has no answer. The shuffle does not depend on earlier hands."""
+        random, state = Random(f"{self.seed} {number}"), State(self.rules)
+        policies: dict[Seat, Policy] = {}
+        choices: list[tuple[Observation, bool]] = []
+        while (mover := state.to_move) != NOBODY:
+            if mover == CHANCE:
+                left = state.cards_left()
+                state = state.apply(random.sample(list(left), 1, counts=left.values())[0])
+                continue
+            for seat in range(mover + 1):  # each opponent whose turn has come
+                if seat != self.seat and seat not in policies:
+                    policies[seat] = self._pick_policy(seat, random)
+            known = state.observation(mover)
+            if mover != self.seat:
+                chance = self._moves.stand_chance(mover, policies[mover], known)
+                stood = random.random() < chance
+            elif sum(known.cards) == self.rules.target:  # any card would bust: no need to ask
+                stood = True
+            elif (answer := stands(known)) is None:
+                return OpenHand(number, known, state.out)
+            else:
+                stood = answer
+                choices.append((known, stood))
+            state = state.apply(STAND if stood else HIT)
+        return self._finished(number, state, choices)
+
+    def _finished(
+        self, number: int, state: State, choices: list[tuple[Observation, bool]]
+    ) -> FinishedHand:
+        known = state.observation(self.seat)
+        seen = known.seen
+        if known.face_up:
+            had_stopped = (choices and choices[-1][1]) or ending_of(known.cards, self.rules)
+            seen = NOTHING if had_stopped else BUST
+        others = state.hands[: self.seat] + state.hands[self.seat + 1 :]
+        return FinishedHand(
+            number=number,
+            cards=known.cards,
+            opponent_cards=max(others, key=lambda cards: strength_of(cards, self.rules)),
+            seen=seen,
+            result=state.returns()[self.seat],
+            choices=len(choices),
+            mistakes=tuple(filter(None, (self._mistake(number, *choice) for choice in choices))),
+            observation=known,
+            hands=state.hands,
+        )
+
+    def _mistake(self, number: int, known: Observation, stood: bool) -> Mistake | None:
+        if (advice := self.advise(OpenHand(number, known))) is None:
+            return None
+        assert advice.hit is not None
+        cost = advice.hit - advice.stand if stood else advice.stand - advice.hit
+        # Where best play mixes, the two edges differ only because the search stopped at a gap.
+        mixes = _RARELY < (advice.stand_chance or 0) < 1 - _RARELY
+        if mixes or advice.too_close or cost <= 10 * ROUNDING:
+            return None
+        return Mistake(
+            hand=number,
+            cards=advice.cards,
+            total=advice.total,
+            soft=advice.soft,
+            seen=in_view(known, other_seat(self.seat), self.rules)
+            if known.face_up
+            else advice.seen,
+            action="stand" if stood else "hit",
+            stand=advice.stand,
+            hit=advice.hit,
+            cost=cost,
+            stderr=advice.stderr,
+        )
+
+    def review(self, played: list[FinishedHand]) -> Review:
+        mistakes = sorted((m for hand in played for m in hand.mistakes), key=lambda m: -m.cost)
+        result = math.fsum(hand.result for hand in played)
+        expected = cost = luck = None
+        if self.best_edge is not None:
+            expected, cost = len(played) * self.best_edge, math.fsum(m.cost for m in mistakes)
+            luck = result - (expected - cost)
+        return Review(
+            rules=self.rules,
+            opponent=self.opponent,
+            seat=ORDINALS[self.seat],
+            seed=self.seed,
+            played=tuple(played),
+            mistakes=tuple(mistakes),
+            best_edge=self.best_edge,
+            expected=expected,
+            cost=cost,
+            luck=luck,
+            result=result,
+            notes=self.notes,
+            exact=self.stderr is None,
+            stderr=self.stderr,
+        )
+
+    def _pick_policy(self, seat: Seat, random: Random) -> Policy:
+        weights, policies = zip(*self.profile[seat].parts, strict=True)
+        picked: Policy = random.choices(policies, list(map(float, weights)))[0]
+        return picked
+
+
+def in_view(known: Observation, seat: Seat, rules: Rules) -> str:
+    """Another seat's hand in a game of turns, such as "? 5 7, stood"."""
+    moves = [move for move in known.moves if move.seat == seat]
+    held = rules.start_cards + sum(not move.stands for move in moves)
+    stopped = ", stood" if rules.stand_is_final else ", passed"
+    return as_it_lies(known.face_up[seat], held, rules) + stopped * any(
+        m.stands for m in moves[-1:]
+    )
+
+
+def as_it_lies(face_up: Cards, held: int, rules: Rules) -> str:
+    """A hand of so many cards as others see it, with "?" for each that is face down."""
+    return ("? " * (held - len(face_up)) + card_names(face_up, rules.soft_cards)).strip()
+
+
+def was_played(hand: FinishedHand, rules: Rules) -> bool:
+    """False if the opponent's bust came before any choice: a log would take that for a stand."""
+    # The best of the opponents is bust only if all are.
+    return bool(hand.choices) or not (rules.bust_ends and sum(hand.opponent_cards) > rules.target)

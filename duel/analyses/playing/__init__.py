@@ -1,1 +1,0 @@
-"""Hands dealt to a person."""

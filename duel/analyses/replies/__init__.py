@@ -1,1 +1,0 @@
-"""The best reply to an opponent, for each kind of game."""

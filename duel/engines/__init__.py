@@ -1,0 +1,1 @@
+"""One interface to every kind of game, an engine for each kind, and the choice among them."""

@@ -1,0 +1,1 @@
+"""Two players who play out hidden hands."""

@@ -1,0 +1,203 @@
+"""The engine for three to six players where the exact one cannot go. See `interface`.
+
+Fixed strategies are dealt. Hands are valued by dealing the other seats and summing one's own draws.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from duel.basics.arrays import Array, Floats
+from duel.basics.batches import standard_error
+from duel.basics.status import announce
+from duel.engines.interface import Accuracy, Profile, Scores, Solution, others_of
+from duel.engines.limits import limits
+from duel.engines.table.engine import (
+    TableEngine,
+    are_unchanging,
+    by_name,
+    even,
+    likely_choices,
+    mixtures_by_name,
+    no_fractions,
+    seats_alike,
+    table_solution,
+)
+from duel.exact.payoffs import Payoffs
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, Seat
+from duel.many import replies
+from duel.many.equilibrium import NamedEquilibrium, equilibrium_among
+from duel.many.scope import why_no_values
+from duel.many.table import Seating
+from duel.runs.settings import RunSettings
+from duel.simulation.verdict import tallied
+from duel.strategies.policy import Strategy
+from duel.strategies.seated import in_seat
+
+DEFAULT_SEED = 1  # so that a command repeats
+_MOST_HANDS, _FEWEST_HANDS = 1_000_000, 10_000  # by default
+_CARDS_TO_DEAL = 800_000_000  # by default; a few seconds' work
+_ROUNDING = 1e-14
+_SHARE_OF_DEALS = 0.45  # of a simulated table's usual number
+_SURE = 3  # standard errors; a gain this large is worth another search
+Estimates = Callable[[Seat, Sequence[Strategy], Sequence[Strategy]], tuple[Floats, Floats]]
+
+
+class SimulatedEngine(TableEngine):
+    why_simulated: str
+
+    def __init__(
+        self, rules: Rules, reason: str, hands: int | None = None, seed: int | None = None
+    ) -> None:
+        super().__init__(rules)
+        self.why_simulated = reason
+        self.hands, self.seed = hands, DEFAULT_SEED if seed is None else seed
+
+    def figures(
+        self,
+        seat: Seat,
+        candidates: Sequence[Strategy],
+        profiles: Sequence[Profile],
+        fractions: bool = False,
+    ) -> Scores:
+        own = [in_seat(each, seat) for each in candidates]
+        fields = [others_of(profile, seat) for profile in profiles]
+        tallies, hands = self._deal(seat, own, fields, fractions)
+        is_even = even(self.rules, own, fields)
+        pooled = np.where(is_even[..., None], tallies.sum(axis=2), tallies[:, :, seat])
+        figures, stderr = tallied(self.rules, pooled)
+        edge, stderr = np.where(is_even, 0.0, (figures.edge, stderr))
+        return self._scores(figures._replace(edge=edge), stderr, hands)
+
+    def figures_by_seat(self, profile: Profile, fractions: bool = False) -> Scores:
+        rules, alike = self.rules, seats_alike(self.rules, profile)
+        tallies, hands = self._deal(FIRST, profile[:1], [profile[1:]], fractions)
+        figures, _ = tallied(rules, alike @ tallies[0, 0])
+        if alike.all():
+            figures = figures._replace(edge=np.zeros(rules.players))
+        # Seats that are alike share their hands. Their mean is at least as precise as one of them,
+        # and as the other seats' sum, which is minus theirs.
+        _, single = tallied(rules, tallies[0, 0])
+        stderr = np.minimum(alike @ single, ~alike @ single) / alike.sum(axis=1)
+        return self._scores(figures, stderr, hands)
+
+    def equilibrium_among(
+        self, named: Sequence[Sequence[Strategy]], fractions: bool = False
+    ) -> Solution:
+        """Search on one set of hands. The figures are from another, since a search favours luck."""
+        self._check_equilibrium(fractions)
+        rules, fresh = self.rules, self._with_seed(self.seed + 1)
+        estimate = fresh._estimator()
+        found = self._searched(named, estimate)
+        profile = tuple(found.strategies)
+        alike = rules.symmetric and all(own == profile[FIRST] for own in profile)
+        checks = [
+            estimate(seat, named[seat], others_of(profile, seat))
+            for seat in range(1 if alike else rules.players)
+        ]
+        values, errors = zip(*checks * (rules.players if alike else 1), strict=True)
+        gains = [
+            max(0.0, float(v.max() - v @ own)) for v, own in zip(values, found.chances, strict=True)
+        ]
+        scores = fresh.figures_by_seat(profile)
+        return replace(
+            table_solution(mixtures_by_name(named, found), scores.figures.edge.tolist(), gains),
+            **scores.accuracy.with_stderr(tuple(scores.stderr().tolist())),
+            gains_over="named",
+            alternatives=by_name(named, values),
+            alternatives_stderr=by_name(named, errors),
+            notes=(self.why_simulated,),
+        )
+
+    def _valuing_table(self, strategies: Sequence[Strategy] = ()) -> Seating:
+        self.check_size()
+        return (_cached_simulation if are_unchanging(strategies) else _simulation)(self.rules)
+
+    def _best_limits(self) -> Profile:
+        return _simulated_limits(self.rules)
+
+    def _with_seed(self, seed: int) -> "SimulatedEngine":
+        return SimulatedEngine(self.rules, self.why_simulated, self.hands, seed)
+
+    def _scores(self, figures: Payoffs, stderr: Array, hands: int) -> Scores:
+        accuracy = Accuracy(exact=False, stderr=stderr, hands=hands, seed=self.seed)
+        return Scores(figures, accuracy, self.why_simulated)
+
+    def _deal(
+        self, seat: Seat, players: Sequence[Strategy], fields: Sequence[Profile], fractions: bool
+    ) -> tuple[Array, int]:
+        """Return the tallies, and the number of hands for each pairing."""
+        if fractions:
+            raise no_fractions(self.why_simulated)
+        from duel.runs import runner
+        from duel.simulation.table_dealing import TableDealing
+
+        job, hands = TableDealing(self.rules, seat, players, fields), self.hands
+        job.dealer.check_no_gaps()
+        if hands is None:
+            affordable = int(float(f"{_CARDS_TO_DEAL / job.work:.1g}"))
+            hands = min(max(affordable, _FEWEST_HANDS), _MOST_HANDS)
+        outcome = runner.follow(RunSettings("hands", hands, self.seed), job)
+        if outcome.interrupted:
+            raise KeyboardInterrupt
+        return outcome.tallies, outcome.plays
+
+    def _dealt_edges(
+        self, seat: Seat, players: Sequence[Strategy], others: Sequence[Strategy]
+    ) -> tuple[Floats, Floats]:
+        announce(f"Dealing against {', '.join(other.name for other in others)}")
+        scores = self.figures(seat, players, [(*others[:seat], players[0], *others[seat:])])
+        return scores.figures.edge[:, 0], scores.stderr()[:, 0]
+
+    def _estimator(self) -> Estimates:
+        """Return what gives players' edges in a seat most precisely, with their standard errors.
+
+        Where the seats are alike, summing one's own draws is ten times as precise as dealing them.
+        """
+        if not self.rules.symmetric or why_no_values(self.rules):
+            return self._dealt_edges
+        from duel.many.simulated import SimulatedTable
+
+        table = SimulatedTable(self.rules, _SHARE_OF_DEALS, self.seed)
+
+        def summed(
+            seat: Seat, players: Sequence[Strategy], others: Sequence[Strategy]
+        ) -> tuple[Floats, Floats]:
+            batches = replies.scores_of(table, seat, players, others).round(14) + 0.0
+            return batches.mean(axis=-1), standard_error(batches)
+
+        return summed
+
+    def _searched(self, named: Sequence[Sequence[Strategy]], check: Estimates) -> NamedEquilibrium:
+        """Search quickly on dealt hands; or, if the `check` shows that to be wrong, more slowly."""
+        rules = self.rules
+
+        def search(estimate: Estimates, start: list[int] | None) -> NamedEquilibrium:
+            return equilibrium_among(rules, lambda *asked: estimate(*asked)[0], named, start)
+
+        found = search(self._dealt_edges, likely_choices(rules, named))
+        if rules.symmetric and not why_no_values(rules):
+            edges, errors = check(FIRST, named[FIRST], found.strategies[1:])
+            if (edges - edges @ found.chances[FIRST] > _SURE * errors + _ROUNDING).any():
+                return search(self._estimator(), [int(own.argmax()) for own in found.chances])
+        return found
+
+
+@lru_cache(maxsize=4)
+def _simulated_limits(rules: Rules) -> Profile:
+    """Return each seat's play in the equilibrium among limits, as `equilibrium_among` finds it."""
+    engine = SimulatedEngine(rules, "")
+    check = engine._with_seed(DEFAULT_SEED + 1)._estimator()
+    return tuple(engine._searched([limits(rules.limits)] * rules.players, check).strategies)
+
+
+def _simulation(rules: Rules) -> Seating:
+    from duel.many.simulated import SimulatedTable
+
+    return SimulatedTable(rules)
+
+
+_cached_simulation = lru_cache(maxsize=1)(_simulation)

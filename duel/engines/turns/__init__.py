@@ -1,0 +1,1 @@
+"""Two players who watch each other's cards and moves."""

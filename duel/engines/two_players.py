@@ -1,0 +1,198 @@
+"""What the engines for two players share: all that follows from one's gain being the other's loss.
+
+`Engine` describes each method.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from duel.basics.arrays import Grid
+from duel.engines.interface import (
+    BestPlay,
+    Margin,
+    Opponents,
+    Opposition,
+    Profile,
+    Scores,
+    Solution,
+    check_has_fractions,
+    full_use_note,
+    ignores_sight,
+)
+from duel.engines.limits import best_limits, blend
+from duel.errors import DuelError, TooLargeError, UnsupportedError
+from duel.exact.game import Game
+from duel.exact.payoffs import Payoffs
+from duel.game.rules import Rules
+from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
+from duel.messages import command, setting
+from duel.solver.proof import never_negative
+from duel.strategies.policy import Strategy
+from duel.strategies.totals import Limit
+
+if TYPE_CHECKING:
+    from duel.solver.matrix_game import MatrixSolution
+
+TIED = 1e-12
+
+
+class TwoPlayerEngine(ABC):
+    why_simulated: str | None = None
+    pairs_all_limits = True
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    @abstractmethod
+    def payoffs(
+        self, rows: Sequence[Strategy], columns: Sequence[Strategy], fractions: bool = False
+    ) -> Payoffs:
+        """Return the figures of each row, in the first seat, against each column."""
+
+    @abstractmethod
+    def opposition(
+        self, seat: Seat, profile: Profile, candidates: Sequence[Strategy] = ()
+    ) -> Opposition: ...
+
+    @abstractmethod
+    def best_play(self) -> BestPlay: ...
+
+    def check_size(self) -> None:
+        Game(self.rules)
+
+    def figures(
+        self,
+        seat: Seat,
+        candidates: Sequence[Strategy],
+        profiles: Sequence[Profile],
+        fractions: bool = False,
+    ) -> Scores:
+        opponents = [profile[other_seat(seat)] for profile in profiles]
+        if fractions:
+            check_has_fractions(self.rules, [*candidates, *opponents])
+        if seat == FIRST:
+            return Scores(self.payoffs(candidates, opponents, fractions))
+        cells = self.payoffs(opponents, candidates, fractions)
+        return Scores(_for_second(Payoffs(*(figure.T for figure in cells))))
+
+    def figures_by_seat(self, profile: Profile, fractions: bool = False) -> Scores:
+        first = self.figures(FIRST, profile[:1], [profile], fractions).figures
+        both = zip(first, _for_second(first), strict=True)
+        return Scores(Payoffs(*(np.append(*figure) for figure in both)))
+
+    def stand_in(self, seat: Seat) -> Opponents:
+        from duel.solver.charting import limit_in_turns
+
+        limit = best_limits(self.rules)[other_seat(seat)]
+        book = limit_in_turns(str(limit), Game(self.rules), other_seat(seat), Limit(limit, limit))
+        text = (
+            "This game is too large to solve, so your choices are not judged. The bot goes by the "
+            f"best limit, {limit}, and draws on where your face-up cards are sure to beat it."
+        )
+        return Opponents((book, book), (text,), judged=False)
+
+    def equilibrium_among(
+        self, named: Sequence[Sequence[Strategy]], fractions: bool = False
+    ) -> Solution:
+        from duel.solver.matrix_game import solve_matrix
+        from duel.solver.named_solution import dominated_in, mixtures_in
+
+        rows, columns = named
+        cells = self.figures(FIRST, rows, [(each, each) for each in columns], fractions).figures
+        solution = solve_matrix(cells.edge)
+        played = blend(rows, solution.first.tolist()), blend(columns, solution.second.tolist())
+        notes = []
+        try:
+            replies = sum(self.opposition(seat, played).best_edge().item() for seat in SEATS)
+            exploitability = never_negative("the exploitability", replies / 2)
+        except UnsupportedError as error:
+            exploitability = None
+            notes.append("There is no exploitability. " + error.message)
+        grid = Grid(tuple(s.name for s in rows), tuple(s.name for s in columns), cells.edge)
+        value = solution.value if fractions else float(solution.value)
+        return Solution(
+            seats=tuple(mixtures_in(grid, solution)),
+            edges=(value, 0 - value),
+            exploitability=exploitability,
+            notes=(*notes, *self.unused_sight(columns)),
+            payoffs=cells,
+            regrets=(float(solution.regrets[0]), float(solution.regrets[1])),
+            margin=_thinnest_margin(cells, solution, named),
+            dominated=dominated_in(grid, solution),
+        )
+
+    def exploitability(self, seat: Seat, play: Callable[[Seat], Strategy]) -> float:
+        player = play(seat)
+        edges, doubt = self._value()
+        reply = self.opposition(other_seat(seat), (player, player)).best_edge().item()
+        at_most = never_negative(
+            f"the exploitability of {player.name}", reply + edges[seat] + doubt
+        )
+        return max(0.0, at_most - doubt)
+
+    def exploitability_notes(self) -> tuple[str, ...]:
+        _, doubt = self._value()
+        text = "The game's value is known only between bounds, so exploitability may be off by"
+        return (f"{text} {doubt:.3%}.",) if doubt else ()
+
+    def unused_sight(self, later_players: Sequence[Strategy]) -> tuple[str, ...]:
+        text = full_use_note(
+            "In the second seat these strategies only stand early on a certain win, so most of "
+            "what is seen goes unused."
+        )
+        return (text,) if ignores_sight(self.rules, later_players) else ()
+
+    def _value(self) -> tuple[Sequence[float], float]:
+        """Return each seat's edge under best play, and the most that it can be off by."""
+        if self.rules.symmetric:  # neither seat can be ahead, so the game need not be solved
+            return (0.0, 0.0), 0.0
+        try:
+            best = self.best_play()
+        except TooLargeError:
+            raise TooLargeError(
+                "It is measured from best play, and this game is too large to solve.",
+                hint="For what a best reply wins against a strategy, run: "
+                + command("respond", "STRATEGY"),
+            ) from None
+        return best.edges, best.accuracy.doubt
+
+
+def refuse_fractions(fractions: bool) -> None:
+    """Best play for two comes from a search in floats."""
+    if fractions:
+        raise DuelError(
+            setting("fractions")
+            + " is for named strategies, so it cannot go with "
+            + setting("over", "all")
+            + ".",
+            field="fractions",
+        )
+
+
+def _for_second(first: Payoffs) -> Payoffs:
+    return Payoffs(0 - first.edge, first.loss, first.draw, first.win, first.mean_square)
+
+
+def _thinnest_margin(
+    cells: Payoffs, solution: "MatrixSolution", sides: Sequence[Sequence[Strategy]]
+) -> Margin | None:
+    margins = []
+    for seat, sign, opponent in zip(SEATS, (1, -1), (solution.second, solution.first), strict=True):
+        edge, square = (
+            ((table if seat == FIRST else table.T) @ opponent).astype(float)
+            for table in (cells.edge, cells.mean_square)
+        )
+        cost = sign * (float(solution.value) - edge)
+        if (cost > TIED).any():
+            closest = int(np.where(cost > TIED, cost, np.inf).argmin())
+            variance = square[closest] - edge[closest] ** 2
+            hands = max(1, math.ceil(4 * variance / cost[closest] ** 2))
+            name = sides[seat][closest].name
+            margins.append(
+                Margin(seat=SEAT_NAMES[seat], strategy=name, cost=float(cost[closest]), hands=hands)
+            )
+    return min(margins, key=lambda margin: round(margin.cost, 13), default=None)
