@@ -41,6 +41,7 @@ class Job(NamedTuple):
     topic: Hashable  # jobs on one topic go to one worker if it is free, since it keeps solutions
     tell: Callable[[str], object]  # hears of progress, on another thread
     cancelled: threading.Event
+    most_seconds: float
 
 
 class Workers:
@@ -64,9 +65,10 @@ class Workers:
         *arguments: Any,
         topic: Hashable = None,
         tell: Callable[[str], object] = lambda status: None,
+        most_seconds: float = MOST_SECONDS,
     ) -> Any:
         """Call a function in a worker. Cancelling the caller stops it."""
-        job = Job(function, arguments, topic, tell, threading.Event())
+        job = Job(function, arguments, topic, tell, threading.Event(), most_seconds)
         queued = len(self._jobs) >= MOST_WORKERS
         if queued:
             tell("Waiting for other work to finish")
@@ -131,7 +133,7 @@ class _Worker:
         """Whether the job raised an error, and that error or its result."""
         if job.topic not in self.topics:
             self.topics.append(job.topic)
-        deadline = time.monotonic() + MOST_SECONDS
+        deadline = time.monotonic() + job.most_seconds
         try:
             self._pipe.send((job.function, job.arguments))
             while time.monotonic() < deadline:
@@ -149,8 +151,8 @@ class _Worker:
                 "The work ended early, perhaps for lack of memory. Try a smaller game."
             ) from None
         raise DuelError(
-            f"This was stopped after {MOST_SECONDS // 60} minutes, the most that the app allows. "
-            "Try a smaller game."
+            f"This was stopped after {job.most_seconds / 60:g} minutes, the most that the app "
+            "allows. Try a smaller game."
         )
 
     def stop(self) -> None:

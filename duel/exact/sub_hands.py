@@ -104,7 +104,10 @@ def push_up(mine: Block, paid: Array) -> Array:
 class SubHands(Coupling):
     """The coupling for a shared deck. With `exact`, plans and values are Python integers."""
 
-    def __init__(self, sub_hands: Hands, longest: int, exact: bool) -> None:
+    def __init__(
+        self, sub_hands: Hands, longest: int, exact: bool, cells_at_once: int = _CELLS_AT_ONCE
+    ) -> None:
+        self._cells_at_once = cells_at_once
         self.sub_hands = sub_hands
         self.exact = exact
         self.group_of = renumbered(sub_hands.in_steps(sub_hands.hard))  # one for each hard total
@@ -174,7 +177,7 @@ class SubHands(Coupling):
                 continue
             kernel = self.kernel(number, my_block.depth, their_block.depth)
             cells = max(their_block.ways.shape[0], my_block.ways.shape[0])
-            at_once = max(1, _CELLS_AT_ONCE // cells)
+            at_once = max(1, self._cells_at_once // cells)
             for start in range(0, plans, at_once):
                 batch = slice(start, min(start + at_once, plans))
                 yield Meeting(their_block, kernel, my_block, batch)

@@ -56,7 +56,9 @@ def check_cluster(address: object) -> str:
     return address
 
 
-def on_cluster(job: Job, starts: range, seed: int, address: str) -> Generator[Played, None, None]:
+def on_cluster(
+    job: Job, starts: range, seed: int, address: str, ahead_per_thread: int = AHEAD_PER_THREAD
+) -> Generator[Played, None, None]:
     """Yield the batches in order. dask replays those of a worker that dies."""
     # As bytes, the job travels with the batches. joblib would leave a large object on one worker.
     play = partial(_play, __version__, pickle.dumps(job), seed, starts.stop)
@@ -66,7 +68,7 @@ def on_cluster(job: Job, starts: range, seed: int, address: str) -> Generator[Pl
             threads = _count_threads(client, address)
             if timeouts == len(PATIENCE):
                 raise _failure(address, f"finished no batch in {sum(PATIENCE)} seconds")
-            sent = starts[: AHEAD_PER_THREAD * threads]
+            sent = starts[: ahead_per_thread * threads]
             try:
                 with closing(_send(client, threads, play, sent, PATIENCE[timeouts])) as batches:
                     for batch in batches:

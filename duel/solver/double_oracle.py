@@ -51,12 +51,15 @@ class Solved(NamedTuple):
     playbooks: dict[Seat, Playbook]
 
 
-def solve_outright(rules: Rules) -> Solved:
-    """The equilibrium over all strategies, as a playbook for each seat, with its proof."""
+def solve_outright(rules: Rules, settle_after: Sequence[int] = _SETTLE_AFTER) -> Solved:
+    """The equilibrium over all strategies, as a playbook for each seat, with its proof.
+
+    `settle_after` lists the rounds after which the close calls are settled.
+    """
     assert not rules.in_turns, "games of turns have a solver of their own"
     game = Game(rules)
     try:
-        found = _search(game)
+        found = _search(game, settle_after)
     finally:
         announce("")
     # Where a draw is hopeless too, the search may leave either. A draw is never the worse.
@@ -127,7 +130,7 @@ def proved(game: Game, playbooks: dict[Seat, Playbook]) -> Solved:
     return Solved((against_second - against_first) / 2, exploitability, playbooks)
 
 
-def _search(game: Game) -> dict[Seat, Array]:
+def _search(game: Game, settle_after: Sequence[int]) -> dict[Seat, Array]:
     """Each seat's chances of standing in equilibrium, as [hand, sight]."""
     first, second = pools = [Pool(game.hands[seat], len(game.sights_of(seat))) for seat in SEATS]
     surprise = surprise_values(game)
@@ -146,7 +149,7 @@ def _search(game: Game) -> dict[Seat, Array]:
         replies, gap = _replies(game, second.mix(second.ends, chances[1]), standing, surprise)
         if gap < _CONVERGED:
             break
-        if rounds in _SETTLE_AFTER and game.rules.shared:
+        if rounds in settle_after and game.rules.shared:
             stands, gap = _settled(game, _behaviours(pools, chances, replies), replies, surprise)
             if gap < _CONVERGED:
                 return stands

@@ -51,7 +51,6 @@ def test_remembered_answers_are_those_of_state(rules):
         assert table.returns() == state.returns()
 
 
-@pytest.mark.slow
 def test_mean_reward_is_the_exact_edge(rules):
     def agent(observation):
         return int(observation[0] < rules.steps(5) + observation[-1] % 2)
@@ -149,7 +148,6 @@ def test_a_copy_in_mid_hand_goes_on_alike_and_alone(rules, against):
         ({"face_down": 1, "turns": "alternate", "players": 3}, "feel:6,1"),
     ],
 )
-@pytest.mark.slow
 def test_a_larger_table_that_cannot_be_solved_pays_the_exact_edge(changes, against):
     rules = duel.Rules(**SMALL | {"ace_bonus": 0, "start_cards": 1} | changes)
     env, total, hands = duel.gym_env(against, rules), 0, 2500
@@ -162,7 +160,6 @@ def test_a_larger_table_that_cannot_be_solved_pays_the_exact_edge(changes, again
     assert total / hands == pytest.approx(exact, abs=5 / hands**0.5)
 
 
-@pytest.mark.slow
 def test_the_last_seat_of_a_larger_table_plays_its_own_optimal():
     """Once all the others are bust it risks nothing, though an earlier seat would draw on."""
     rules = duel.Rules(**SMALL | GAMES["three"] | {"players": 4, "ace_bonus": 0, "start_cards": 1})

@@ -1,22 +1,25 @@
 """Who is let in, and what a request can and cannot name."""
 
+import asyncio
 import base64
 import re
 import socket
 from pathlib import Path
 
+import httpx2
 import pytest
 from starlette.testclient import TestClient
 
 import duel
 from duel.app import calls, serving
 from duel.app.forms import duel_form, form_of
-from duel.app.request import RequestData
+from duel.app.request import MOST_UPLOAD_BYTES, RequestData
 from duel.app.screens import SCREENS
 from duel.app.site import make_site
 from duel.game.seats import FIRST
 
 LIMITS = "/api/explore/limits"
+JSON = {"content-type": "application/json"}
 
 
 @pytest.mark.parametrize(
@@ -86,14 +89,42 @@ def test_a_body_must_be_a_json_object(client, body, kind, status):
     assert client.post(LIMITS, content=body, headers={"content-type": kind}).status_code == status
 
 
+def test_too_large_a_request_is_refused(client):
+    body = b"{}".ljust(calls.MOST_BODY_BYTES + 1)
+    assert client.post(LIMITS, content=body, headers=JSON).status_code == 413
+    assert client.post(LIMITS, content=body[:-1], headers=JSON).status_code == 200
+
+
 @pytest.mark.parametrize(
-    ("limit", "status"),
-    [("MOST_BODY_BYTES", 413), ("MOST_BYTES_IN_FLIGHT", 503), ("MOST_IN_FLIGHT", 503)],
+    ("requests", "size"),
+    [
+        (calls.MOST_IN_FLIGHT, 1),
+        (calls.MOST_BYTES_IN_FLIGHT // calls.MOST_BODY_BYTES, calls.MOST_BODY_BYTES),
+    ],
+    ids=["many", "large"],
 )
-def test_a_request_past_a_limit_is_refused(client, monkeypatch, limit, status):
-    with monkeypatch.context() as patch:
-        patch.setattr(calls, limit, 0)
-        assert client.post(LIMITS, json={}).status_code == status
+def test_a_request_is_refused_while_too_much_is_on_its_way(client, requests, size):
+    async def one_more():
+        all_sent = asyncio.Barrier(requests + 1)
+
+        async def unfinished():
+            yield bytes(size)
+            await all_sent.wait()
+            await asyncio.Event().wait()
+
+        transport = httpx2.ASGITransport(client.app)
+        async with httpx2.AsyncClient(transport=transport, base_url=client.base_url) as sender:
+            waiting = [
+                asyncio.create_task(sender.post(LIMITS, content=unfinished(), headers=JSON))
+                for _ in range(requests)
+            ]
+            await asyncio.wait_for(all_sent.wait(), 60)
+            reply = await sender.post(LIMITS, json={})
+            for task in waiting:
+                task.cancel()
+            return reply
+
+    assert asyncio.run(one_more()).status_code == 503
     assert client.post(LIMITS, json={}).status_code == 200
 
 
@@ -150,12 +181,12 @@ def test_the_form_spells_each_preset_as_a_request_is_read(game, kind):
         assert typed == RequestData({"rules": {"preset": name}}).rules_of(kind, game)
 
 
-def test_an_upload_is_limited_and_removed(monkeypatch):
+def test_an_upload_is_limited_and_removed():
     request = RequestData({"log": base64.b64encode(b"cards\n10 7\n").decode()})
     with request.upload("log") as path:
         assert Path(path).read_bytes() == b"cards\n10 7\n"
     assert not Path(path).exists()
-    monkeypatch.setattr("duel.app.request.MOST_UPLOAD_BYTES", 10)
+    request = RequestData({"log": base64.b64encode(bytes(MOST_UPLOAD_BYTES + 1)).decode()})
     with pytest.raises(duel.DuelError, match="The most for a file"), request.upload("log"):
         pass
 

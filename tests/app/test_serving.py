@@ -72,7 +72,7 @@ def test_long_work_shows_progress_and_is_killed_on_cancel(server):
 
 
 @pytest.mark.usefixtures("client")  # which starts the warm process with a cache of its own
-def test_a_worker_that_dies_or_takes_too_long_is_replaced(monkeypatch):
+def test_a_worker_that_dies_or_takes_too_long_is_replaced():
     async def journey(pool):
         first = await pool.run(os.getpid)
         with pytest.raises(RuntimeError, match="ValueError"):
@@ -83,9 +83,8 @@ def test_a_worker_that_dies_or_takes_too_long_is_replaced(monkeypatch):
         with pytest.raises(DuelError, match="ended early"):
             await pool.run(os._exit, 1)
         second = await pool.run(os.getpid)
-        monkeypatch.setattr(workers, "MOST_SECONDS", 0.1)
         with pytest.raises(DuelError, match="was stopped"):
-            await pool.run(time.sleep, 60)
+            await pool.run(time.sleep, 60, most_seconds=0.1)
         assert second != first
         assert not psutil.pid_exists(second)
 

@@ -61,7 +61,6 @@ def test_every_public_result_prints_briefly():
 
 
 @pytest.mark.parametrize("kind", MAKERS)
-@pytest.mark.slow
 def test_a_result_and_its_parts_fit_a_screen(kind, tmp_path):
     result = MAKERS[kind](tmp_path)
     assert str(result) == repr(result)

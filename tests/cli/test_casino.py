@@ -191,7 +191,6 @@ def test_colour_is_for_terminals(cli, monkeypatch):
     "flags",
     ["--variant joker --surrender early --h17 --values", "--rules double-exposure --decks inf"],
 )
-@pytest.mark.slow
 def test_the_picture_is_one_page_within_a4_and_letter(cli, flags):
     assert cli(f"casino chart {flags} --plot c.pdf").code == 0
     (box,) = re.findall(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", Path("c.pdf").read_bytes())

@@ -109,7 +109,6 @@ def test_named_strategies_point_to_the_full_solution(cli):
     assert "--over all" in " ".join(cli("matrix 17 --rules chat-bot").stdout.split())
 
 
-@pytest.mark.slow
 def test_a_die_of_a_thousand_sides(cli, tmp_path):
     (tmp_path / "die.toml").write_text(
         'cards = { "1..1000" = 1 }\ndecks = "inf"\nace_bonus = 0\ntarget = 1000\nstart_cards = 1'

@@ -3,26 +3,39 @@
 import pytest
 from hypothesis import given
 
+from duel.analyses.lineup import resolve
 from duel.analyses.matrix import matrix
-from duel.exact import descent
+from duel.exact.game import Game
+from duel.exact.payoffs import payoffs
+from duel.exact.sub_hands import SubHands
 from duel.game.rules import Rules
 from tests.generators import examples, small_rules
 
 SHORT = {1: 4, 2: 4, 3: 4, 5: 4, 7: 8}
 
 
+class Descending(Game):
+    """A game that descends wherever it can, though listing is quicker for a small one."""
+
+    descents = 0
+
+    def descends(self, plans):
+        alike = self.hands[0] is self.hands[1] and len(self.sights) == 1
+        can = alike and isinstance(self.coupling, SubHands)
+        self.descents += can
+        return can
+
+
 def assert_descent_is_exact(rules, rows, columns):
     """Return how many tables were summed by descent."""
-    calls, totals = [], descent.totals
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(descent, "is_quicker", lambda hands, plans: True)
-        patch.setattr(descent, "totals", lambda *given: calls.append(1) or totals(*given))
-        floats = matrix(rows, columns, rules=rules)
     exact = matrix(rows, columns, rules=rules, fractions=True)
+    game = Descending(rules)
+    sides = resolve(rows, rules, "first"), resolve(columns or rows, rules, "second")
+    floats = payoffs(game, *sides)
     for figure in ("edge", "win", "loss"):
         truth = getattr(exact, figure).array.astype(float)
-        assert getattr(floats, figure).array == pytest.approx(truth, abs=1e-12, rel=0)
-    return len(calls)
+        assert getattr(floats, figure) == pytest.approx(truth, abs=1e-12, rel=0)
+    return game.descents
 
 
 @pytest.mark.parametrize(

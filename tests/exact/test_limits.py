@@ -1,14 +1,18 @@
 """The engine at its edges: counting hands, keeping digits, and refusing what is too large."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
+from duel.analyses.lineup import resolve
 from duel.analyses.matrix import matrix
 from duel.errors import DuelError
 from duel.exact import coupling, game
 from duel.exact.census import count_multisets
 from duel.exact.hands import build_hands
+from duel.exact.payoffs import payoffs
 from duel.game.rules import Rules
 from tests.generators import examples, small_rules
 
@@ -54,18 +58,22 @@ def test_the_number_of_standard_hands(decks, hands):
     ],
     ids=repr,
 )
-@pytest.mark.slow
 def test_floats_keep_their_digits_when_hands_are_long(rules):
     limits = [rules.target // 2, rules.target - 2, rules.target]
     floats, exact = (matrix(limits, rules=rules, fractions=flag) for flag in (False, True))
     assert floats.win.array == pytest.approx(exact.win.array.astype(float), abs=1e-12, rel=0)
 
 
-def test_sub_hands_and_pair_by_pair_agree(monkeypatch):
-    by_sub_hands = matrix().win.array
-    monkeypatch.setattr(game, "cancels_badly", lambda rules: True)
-    assert isinstance(game.Game(Rules()).coupling, coupling.PairByPair)
-    assert matrix().win.array == pytest.approx(by_sub_hands, abs=1e-13, rel=0)
+def test_sub_hands_and_pair_by_pair_agree():
+    class PairByPairGame(game.Game):
+        coupling = coupling.PairByPair()
+
+        def descends(self, plans):
+            return False
+
+    limits = resolve("12..21", Rules(), "first")
+    by_pairs = payoffs(PairByPairGame(Rules()), limits, limits).win
+    assert matrix().win.array == pytest.approx(by_pairs, abs=1e-13, rel=0)
 
 
 @pytest.mark.parametrize("rules", [Rules(target=41), Rules(target=31, decks=8)], ids=repr)
@@ -95,10 +103,15 @@ def test_a_die_of_a_thousand_sides_is_admitted():
     ],
     ids=lambda value: str(value)[-40:],
 )
-def test_too_large_a_game_is_refused_before_any_hand_is_built(rules, cause, monkeypatch):
-    monkeypatch.setattr("duel.exact.listing._may_add", lambda *_: pytest.fail("built a hand"))
-    with pytest.raises(DuelError, match=f"too large.*{cause}"):
-        matrix(rules.target, rules=rules)
+def test_too_large_a_game_is_refused_before_any_hand_is_built(rules, cause):
+    tracemalloc.start()
+    try:
+        with pytest.raises(DuelError, match=f"too large.*{cause}"):
+            matrix(rules.target, rules=rules)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 2_000_000  # bytes
 
 
 def test_too_many_pairs_of_hands_are_refused():

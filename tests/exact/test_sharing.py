@@ -5,10 +5,11 @@ import weakref
 
 import pytest
 
-from duel.analyses.matrix import matrix
-from duel.exact import descent
+from duel.analyses.lineup import resolve
 from duel.exact.game import Game
+from duel.exact.plans import make_plans
 from duel.game.rules import Rules
+from duel.game.seats import FIRST
 from duel.strategies.policy import Detail
 
 
@@ -20,11 +21,15 @@ def test_a_second_game_reuses_the_first_ones_work():
     assert Game(Rules(target=12, tie="first")).hands[0].rules.tie == "first"
 
 
-def test_a_table_is_not_summed_twice(monkeypatch):
-    before = matrix([16, 17]).edge[16, 17]
-    assert matrix([17, 18]).edge[17, 18] == pytest.approx(0.006679, abs=1e-6)
-    monkeypatch.setattr(descent, "totals", lambda *_: pytest.fail("summed again"))
-    assert matrix([16, 17]).edge[16, 17] == before
+def test_a_table_is_not_summed_twice():
+    def summed(limit):
+        game = Game(Rules())
+        plans = make_plans(game, resolve(limit, game.rules, "first"), FIRST)
+        return game.totals(plans.ends, [game.showdown.over_bust(game.showdown.wins(FIRST), FIRST)])
+
+    before = summed(16)
+    assert summed(17)[0] != before[0]
+    assert summed(16) is before
 
 
 def test_shared_hands_cannot_be_changed():

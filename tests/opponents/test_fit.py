@@ -66,7 +66,6 @@ def words(run):
 
 @pytest.mark.parametrize("totals_only", [False, True], ids=["cards", "totals"])
 @pytest.mark.parametrize("family", PLAYERS)
-@pytest.mark.slow
 def test_each_kind_of_player_is_recovered(family, totals_only, dealt):
     player, name, parameters = PLAYERS[family]
     fitted = only(dealt(player, 30_000 if totals_only else 4_000, totals_only))
@@ -166,7 +165,6 @@ def test_a_sound_player_promises_no_gain(hands, dealt):
     assert reply.gain.value < 0.001
 
 
-@pytest.mark.slow
 def test_a_player_like_no_model_is_flagged_and_still_beaten(cli, dealt):
     dealt(lambda _: lambda total, soft: total in (13, 15, 19, 20), 1_000)
     found = cli("fit log.csv --json --save reply.csv").json
@@ -253,7 +251,6 @@ def test_several_players_with_odd_names(cli, log):
 @pytest.mark.parametrize(
     ("rules", "seat"), [("dice", "first"), ("wheel", "second"), ("ochko", "first")]
 )
-@pytest.mark.slow
 def test_a_played_log_is_fitted_under_its_rules(rules, seat, cli):
     line = f"play --rules {rules} --seat {seat} --hands 12 --seed 1 --log me.csv"
     assert cli(line, stdin="h\ns\ns\n" * 20).code == 0

@@ -26,7 +26,6 @@ RESULTS = {
 
 
 @pytest.mark.parametrize("kind", RESULTS)
-@pytest.mark.slow
 def test_the_figure_looks_like_the_saved_picture(kind, tmp_path):
     result = RESULTS[kind]()
     draw(result, tmp_path / "saved.png")
@@ -46,7 +45,6 @@ def test_a_result_without_a_picture_says_so():
         duel.outcomes(5, rules=SMALL).plot()
 
 
-@pytest.mark.slow
 def test_the_callers_matplotlib_is_left_alone(tmp_path):
     program = (
         "import duel, matplotlib, sys; matplotlib.use('pdf');"

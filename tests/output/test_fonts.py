@@ -87,7 +87,6 @@ def test_the_command_ignores_a_notebooks_backend(tmp_path, backend):
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.slow
 def test_the_library_leaves_the_backend_alone(tmp_path):
     script = (
         "import duel, duel.output.plots as plots, matplotlib, os, pathlib, sys;"

@@ -155,7 +155,6 @@ def test_a_mixed_total_has_a_letter_of_its_own(drawn):
     assert "M (grey)" in caption(figure)
 
 
-@pytest.mark.slow
 def test_each_seat_has_a_chart_and_a_hundred_sights_stay_legible(drawn):
     die = {"cards": dict.fromkeys(range(1, 101), 1), "decks": "inf", "ace_bonus": 0}
     rules = duel.Rules(**die, target=100, start_cards=1, tie="first", second_sees="total")
@@ -169,7 +168,6 @@ def test_each_seat_has_a_chart_and_a_hundred_sights_stay_legible(drawn):
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
 
 
-@pytest.mark.slow
 def test_many_card_sights_are_sampled(drawn):
     rules = duel.Rules(target=12, ace_bonus=0, second_sees="cards")
     figure = drawn(reply_chart, duel.respond("9", rules=rules, seat="second"))
@@ -200,7 +198,6 @@ def test_the_tournament_shows_its_worst_error(drawn):
 @pytest.mark.parametrize(
     ("name", "start"), [("a.PNG", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.pdf", b"%PDF")]
 )
-@pytest.mark.slow
 def test_the_bytes_depend_on_neither_the_date_nor_the_settings(tmp_path, monkeypatch, name, start):
     table, path = made_up("a", "b", [[0.1]]), tmp_path / name
     plot_matrix(table, path)
@@ -220,7 +217,6 @@ def test_a_bad_path_is_refused(cli, tmp_path, name, cause):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.slow
 def test_an_unwritable_home_makes_no_noise(tmp_path):
     (tmp_path / "file").touch()  # nobody can make a folder inside a file, not even root
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("MPL", "XDG", "DISPLAY"))}

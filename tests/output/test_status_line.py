@@ -6,7 +6,6 @@ import threading
 import pytest
 
 from duel.basics.status import announce
-from duel.output import spinner
 from duel.output.streams import remark, status_line
 
 
@@ -30,16 +29,15 @@ class Terminal(io.StringIO):
             return self.changed.wait_for(lambda: text in self.getvalue(), timeout=30)
 
 
-def watch(monkeypatch, quiet_seconds):
+def watch(monkeypatch):
     terminal = Terminal()
     monkeypatch.setattr(sys, "stderr", terminal)
     monkeypatch.setattr(os, "get_terminal_size", lambda *_: os.terminal_size((40, 24)))
-    monkeypatch.setattr(spinner, "QUIET_SECONDS", quiet_seconds)
     return terminal
 
 
 def test_slow_work_shows_with_what_any_thread_announces(monkeypatch):
-    terminal = watch(monkeypatch, 0)
+    terminal = watch(monkeypatch)
     with status_line():
         assert terminal.shows("Working")
         threading.Thread(target=announce, args=["gap 1e-05" + "." * 99]).start()
@@ -51,7 +49,7 @@ def test_slow_work_shows_with_what_any_thread_announces(monkeypatch):
 
 
 def test_quick_work_shows_nothing(monkeypatch):
-    terminal = watch(monkeypatch, 60)
+    terminal = watch(monkeypatch)
     with status_line():
         announce("gap")
     assert terminal.getvalue() == ""
@@ -59,7 +57,7 @@ def test_quick_work_shows_nothing(monkeypatch):
 
 @pytest.mark.parametrize("on_terminal", [True, False])
 def test_nothing_spins_after_a_question_or_into_a_log(monkeypatch, on_terminal):
-    watch(monkeypatch, 0).isatty = lambda: on_terminal
+    watch(monkeypatch).isatty = lambda: on_terminal
     before = set(threading.enumerate())
     with status_line():
         assert len(set(threading.enumerate()) - before) == on_terminal

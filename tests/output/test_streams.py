@@ -28,7 +28,6 @@ def test_a_closed_pipe_is_no_error(flags):
     ("redirection", "code", "said"),
     [(">/dev/full", 2, "Cannot write to standard output"), (">&-", 0, ""), ("2>&-", 0, "agree")],
 )
-@pytest.mark.slow
 def test_streams_that_are_full_or_closed(redirection, code, said):
     line = f'"$0" -m duel tournament 17 --hands 10 --seed 1 {redirection}'
     run = subprocess.run(["sh", "-c", line, sys.executable], capture_output=True, text=True)

@@ -191,16 +191,19 @@ def test_other_text_can_be_told_from_a_bad_table(saved):
         hands(saved("Bob drew 10, 7 and stood\n"))
 
 
-def test_missing_files_folders_and_size_limits(saved, tmp_path, monkeypatch):
+def test_missing_files_folders_and_size_limits(saved, tmp_path):
     with pytest.raises(DuelError, match="no such file"):
         hands(tmp_path / "none.csv")
     with pytest.raises(DuelError, match="it is a folder"):
         hands(tmp_path)
     with pytest.raises(DuelError, match=r"over 0\.001 MB"):
         read_file(saved(CLEAN * 100), most_bytes=1000)
-    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
+    book = io.BytesIO(xlsx([["cards"]]))
+    with zipfile.ZipFile(book, "a") as archive:
+        archive.writestr("xl/media/image1.png", b"")
+        archive.getinfo("xl/media/image1.png").file_size = workbook.MAX_UNPACKED_BYTES
     with pytest.raises(DuelError, match="unpacks to over"):
-        hands(saved(xlsx([["cards"]])))
+        hands(saved(book.getvalue()))
 
 
 CELLS = st.text('ab1 ,;|\t"\né', max_size=6).map(lambda text: f"x{text}x")

@@ -87,12 +87,15 @@ def test_turned_off_it_neither_reads_nor_writes(monkeypatch):
     assert len(cache.entries()) == 1
 
 
-@pytest.mark.parametrize("bound", ["MAX_BYTES", "MAX_ENTRIES"])
-def test_the_entry_unused_for_longest_makes_room(monkeypatch, bound):
+@pytest.mark.parametrize("bound", ["bytes", "entries"])
+def test_the_entry_unused_for_longest_makes_room(cache_folder, bound):
     for number in range(3):
         cache.keep({"number": number}, ARRAYS)
         os.utime(cache.entries()[0].path, (number, number))
-    monkeypatch.setattr(cache, bound, 3 * (cache.entries()[0].size if "BYTES" in bound else 1))
+    room = cache.MAX_BYTES - sum(entry.size for entry in cache.entries())
+    for number, size in enumerate([room] if bound == "bytes" else [0] * (cache.MAX_ENTRIES - 3)):
+        with open(cache_folder / f"duel-{number:032x}.npz", "wb") as newer:
+            newer.truncate(size)  # a hole, which takes no room on the disk
     cache.recall({"number": 0})
     cache.keep({"number": 3}, ARRAYS)
     assert [n for n in range(4) if cache.recall({"number": n})] == [0, 2, 3]

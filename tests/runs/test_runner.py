@@ -82,7 +82,7 @@ def test_batches_are_not_kept():
     assert peak < 20 * 80_000  # of 500 batches
 
 
-def test_threads_wait_for_a_run_that_is_slow_to_take_their_batches(monkeypatch):
+def test_threads_wait_for_a_run_that_is_slow_to_take_their_batches():
     played, ahead = [], []
 
     class Counted(Die):
@@ -91,10 +91,11 @@ def test_threads_wait_for_a_run_that_is_slow_to_take_their_batches(monkeypatch):
             return super().play(count, seed)
 
     def slowly(done, total):
-        time.sleep(0.01)
+        time.sleep(0.3 if done == 100 else 0)
         ahead.append(len(played) - done // 100)
 
-    monkeypatch.setattr(batches, "AHEAD_PER_THREAD", 4)
-    tallies = run(Counted(), 3_050, 1, 2, slowly).tallies
-    assert 0 < max(ahead) <= 2 * 4
-    assert tallies.tolist() == run(Die(), 3_050, 1, 1).tallies.tolist()
+    most = 2 * batches.AHEAD_PER_THREAD
+    count = 3 * most * Die.batch_size + 50
+    tallies = run(Counted(), count, 1, 2, slowly).tallies
+    assert 0 < max(ahead) <= most
+    assert tallies.tolist() == run(Die(), count, 1, 1).tallies.tolist()

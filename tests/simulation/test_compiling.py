@@ -120,7 +120,6 @@ def answer_of_a_new_process(toy, first="pass", **variables):
     return int(subprocess.check_output(command, cwd=toy.folder.parent, env=env))
 
 
-@pytest.mark.slow
 def test_kernels_run_where_no_folder_can_be_written(toy):
     (toy.folder / "__pycache__").write_text("a file, so that no folder can be made here")
     nowhere = str(toy.folder / "__pycache__" / "home")
@@ -129,7 +128,6 @@ def test_kernels_run_where_no_folder_can_be_written(toy):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
-@pytest.mark.slow
 def test_kernels_run_where_the_disk_is_full(toy):
     room_for_the_index = "from resource import *; setrlimit(RLIMIT_FSIZE, (3_000, 3_000))"
     answer = answer_of_a_new_process(toy, room_for_the_index, NUMBA_CACHE_DIR=str(toy.folder))

@@ -7,17 +7,16 @@ from duel.basics.status import listening
 from duel.solver import double_oracle
 
 
-def solve(rules):
+def solve(rules, **options):
     heard = []
     with listening(heard.append):
-        return double_oracle.solve_outright(rules), len(heard)
+        return double_oracle.solve_outright(rules, **options), len(heard)
 
 
-def test_it_finds_the_same_value_sooner(monkeypatch):
+def test_it_finds_the_same_value_sooner():
     rules = duel.Rules(target=18, second_sees="count")
     settled, steps = solve(rules)
-    monkeypatch.setattr(double_oracle, "_SETTLE_AFTER", ())
-    plain, rounds = solve(rules)
+    plain, rounds = solve(rules, settle_after=())
     assert settled.value == pytest.approx(plain.value, abs=1e-11)
     assert steps < rounds
 
@@ -30,11 +29,14 @@ def test_it_finds_the_same_value_sooner(monkeypatch):
         {"tie": "second", "bust_ends": True},
     ],
 )
-def test_a_game_with_halves_is_worth_the_same_as_its_double(monkeypatch, keys):
-    monkeypatch.setattr(double_oracle, "_SETTLE_AFTER", (1,))
+def test_a_game_with_halves_is_worth_the_same_as_its_double(keys):
     keys = keys | {"ace_bonus": 0, "start_cards": 1}
-    halves, _ = solve(duel.Rules(cards={0.5: 4, 1: 3, 2: 3, 3.5: 4}, target=5.5, **keys))
-    double, _ = solve(duel.Rules(cards={1: 4, 2: 3, 4: 3, 7: 4}, target=11, **keys))
+    halves, _ = solve(
+        duel.Rules(cards={0.5: 4, 1: 3, 2: 3, 3.5: 4}, target=5.5, **keys), settle_after=[1]
+    )
+    double, _ = solve(
+        duel.Rules(cards={1: 4, 2: 3, 4: 3, 7: 4}, target=11, **keys), settle_after=[1]
+    )
     assert halves.value == pytest.approx(double.value, abs=1e-11)
 
 

@@ -3,12 +3,12 @@ from fractions import Fraction
 import nashpy
 import numpy as np
 import pytest
+import scipy.optimize
 from hypothesis import given, settings, strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 import duel
-from duel.solver import linear_programs, matrix_game
-from duel.solver.matrix_game import solve_matrix
+from duel.solver.matrix_game import check, regrets, solve_matrix
 from duel.solver.rational import to_fractions
 
 # Rock, paper, scissors with unequal stakes: the only equilibrium is (3, 2, 1) / 6.
@@ -105,7 +105,9 @@ def test_badly_scaled_games_agree_in_floats_and_fractions(game):
 
 
 def test_nothing_follows_nashpy_when_it_is_right(monkeypatch):
-    monkeypatch.delattr(linear_programs, "_by_highs")
+    right = nashpy.Game(LOPSIDED).linear_program()
+    monkeypatch.setattr(nashpy.Game, "linear_program", lambda _: right)
+    monkeypatch.delattr(scipy.optimize, "linprog")
     assert solve_matrix(LOPSIDED).first == pytest.approx([1 / 2, 1 / 3, 1 / 6])
 
 
@@ -115,20 +117,20 @@ def test_a_failure_of_nashpy_is_made_good(monkeypatch):
 
 
 def test_a_huge_payoff_does_not_excuse_a_wrong_answer(monkeypatch):
-    game = np.random.default_rng(0).uniform(-1, 1, (60, 60))
+    game = np.random.default_rng(0).uniform(-1, 1, (250, 250))  # too large to solve in fractions
     game[0, 0] = -1e12
-    even = np.append(0, np.full(59, 1 / 59))
-    monkeypatch.setattr(matrix_game, "attempts", lambda _: [(even, even)])
+    even = np.append(0, np.full(249, 1 / 249))
+    failure = scipy.optimize.OptimizeResult(success=False)
+    monkeypatch.setattr(nashpy.Game, "linear_program", lambda _: (even, even))
+    monkeypatch.setattr(scipy.optimize, "linprog", lambda *_, **__: failure)
     with pytest.raises(duel.ProofError, match="failed its check"):
         solve_matrix(game)
 
 
-def test_a_wrong_answer_is_an_error(monkeypatch):
+def test_a_wrong_answer_is_an_error():
     pure = np.array([1.0, 0, 0])
-    monkeypatch.setattr(matrix_game, "attempts", lambda _: [(pure, pure)])
-    monkeypatch.setattr(matrix_game, "solve_exactly", lambda *_: (pure, pure))
     with pytest.raises(duel.ProofError, match="regrets are 1 and 1"):
-        solve_matrix(LOPSIDED)
+        check(regrets(LOPSIDED, pure, pure), pure, pure, tolerance=1e-9)
 
 
 @pytest.mark.parametrize("game", [np.zeros((0, 2)), np.array([[np.nan]]), np.ones(3)])

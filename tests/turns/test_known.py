@@ -1,13 +1,14 @@
 """Known values, the cache, Ctrl-C and the limit of size."""
 
+import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import duel
+from duel.basics.status import listening
 from duel.errors import DuelError
-from duel.runs import cache
 from duel.turns import solving
 from duel.turns.game import TurnGame, turn_game
 
@@ -46,28 +47,37 @@ def test_the_order_of_the_draws_changes_nothing_between_limits(preset):
     assert in_turns.edge.array == pytest.approx(hidden.edge.array, abs=1e-14)
 
 
-def test_a_kept_solution_is_used_only_if_it_passes_its_proof(cache_folder, monkeypatch):
-    game, searches, search = turn_game(SMALL), [], solving.solve_opening
-    monkeypatch.setattr(solving, "solve_opening", lambda *a: searches.append(a) or search(*a))
+def spoil_entry(path, array, spoil):
+    """Change one array, and leave the entry's checksums and seal right."""
+    with np.load(path) as kept:
+        arrays, seal = dict(kept), kept.zip.comment
+    np.savez(path, **arrays | {array: spoil(arrays[array])})
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.comment = seal
+
+
+def test_a_kept_solution_is_used_only_if_it_passes_its_proof(cache_folder):
+    game = turn_game(SMALL)
     bounds = solving.solve(game, 1e-4)[:2]
-    assert solving.solve(game, 1e-4)[:2] == pytest.approx(bounds, abs=1e-15)
-    assert len(searches) == 1
-    recall = cache.recall
-    for name, spoil in (("first_chances", np.ones_like), ("first_child", lambda a: a + 10**6)):
-        monkeypatch.setattr(
-            cache, "recall", lambda key, n=name, f=spoil: recall(key) | {n: f(recall(key)[n])}
-        )
-        assert solving.solve(game, 1e-4)[:2] == bounds
-    assert len(searches) == 3
+    (entry,) = cache_folder.iterdir()
+    for name, spoil, is_used in (
+        ("first_chances", np.copy, True),
+        ("first_chances", np.ones_like, False),
+        ("first_child", lambda child: child + 10**6, False),
+    ):
+        spoil_entry(entry, name, spoil)
+        before = entry.read_bytes()
+        assert solving.solve(game, 1e-4)[:2] == pytest.approx(bounds, abs=1e-15)
+        assert (entry.read_bytes() == before) == is_used  # a new search replaces it
 
 
-def test_ctrl_c_leaves_true_bounds(monkeypatch):
+def test_ctrl_c_leaves_true_bounds():
     def interrupt(status):
         if " 2 of " in status:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(solving, "announce", interrupt)
-    result = duel.equilibrium(rules=TWELVE_CARDS, over="all")
+    with listening(interrupt):
+        result = duel.equilibrium(rules=TWELVE_CARDS, over="all")
     low, high = result.bounds
     assert result.interrupted
     assert low < -0.024561263678 < high < low + 0.2
