@@ -102,6 +102,9 @@ def answer() -> int:
 
 def test(*arguments: str) -> int:
     install("test")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # many tests start a new Python
+    # With these, glibc reuses the memory of freed arrays rather than asking the system again.
+    os.environ.update(MALLOC_MMAP_THRESHOLD_=str(2**25), MALLOC_TRIM_THRESHOLD_=str(2**29))
     # Neighbouring tests share slow results, and worksteal keeps them on one worker.
     return run(PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments)
 
