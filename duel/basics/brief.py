@@ -77,7 +77,7 @@ def _short(value: Any) -> str:
         return f"<Grid of {len(value.rows):,} x {len(value.columns):,}>"
     if isinstance(value, np.ndarray):
         return f"<array of {' x '.join(f'{side:,}' for side in value.shape)}>"
-    if hasattr(value, "parts"):  # a strategy
+    if hasattr(value, "parts") and not isinstance(value, str):  # a strategy
         return f"<{_name(value.name, WIDTH)}>"
     if is_dataclass(value) and type(value).__name__ != "Rules":
         inside = [f"{k}={_short(v)}" for k, v in filled_fields(value).items() if k != "rules"]

@@ -76,7 +76,7 @@ def _html(value: Any) -> str:
         return value._repr_html_()
     if isinstance(value, float | Fraction):
         return "" if value != value else f"{float(value):.6g}"
-    if hasattr(value, "parts"):  # a strategy, whose workings are long
+    if hasattr(value, "parts") and not isinstance(value, str):  # a strategy
         return escape(str(getattr(value, "name", value)))
     if type(value).__name__ == "Rules":  # of either game
         return f"<details><summary>Rules</summary>{_html(_fields(value))}</details>"

@@ -49,11 +49,6 @@ def everyone(strategy: Strategy, rules: Rules) -> Profile:
     return tuple(in_seat(strategy, seat) for seat in range(rules.players))
 
 
-def with_seat(profile: Profile, seat: Seat, strategy: Strategy) -> Profile:
-    """Return the profile once one seat has changed to this strategy."""
-    return (*profile[:seat], in_seat(strategy, seat), *profile[seat + 1 :])
-
-
 def others_of(profile: Profile, seat: Seat) -> Profile:
     return profile[:seat] + profile[seat + 1 :]
 

@@ -14,7 +14,6 @@ from duel.basics.arrays import Grid
 from duel.engines.interface import (
     BestPlay,
     Margin,
-    Opponents,
     Opposition,
     Profile,
     Scores,
@@ -23,7 +22,7 @@ from duel.engines.interface import (
     full_use_note,
     ignores_sight,
 )
-from duel.engines.limits import best_limits, blend
+from duel.engines.limits import blend
 from duel.errors import DuelError, TooLargeError, UnsupportedError
 from duel.exact.game import Game
 from duel.exact.payoffs import Payoffs
@@ -32,7 +31,6 @@ from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
 from duel.messages import command, setting
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
-from duel.strategies.totals import Limit
 
 if TYPE_CHECKING:
     from duel.solver.matrix_game import MatrixSolution
@@ -83,17 +81,6 @@ class TwoPlayerEngine(ABC):
         first = self.figures(FIRST, profile[:1], [profile], fractions).figures
         both = zip(first, _for_second(first), strict=True)
         return Scores(Payoffs(*(np.append(*figure) for figure in both)))
-
-    def stand_in(self, seat: Seat) -> Opponents:
-        from duel.solver.charting import limit_in_turns
-
-        limit = best_limits(self.rules)[other_seat(seat)]
-        book = limit_in_turns(str(limit), Game(self.rules), other_seat(seat), Limit(limit, limit))
-        text = (
-            "This game is too large to solve, so your choices are not judged. The bot goes by the "
-            f"best limit, {limit}, and draws on where your face-up cards are sure to beat it."
-        )
-        return Opponents((book, book), (text,), judged=False)
 
     def equilibrium_among(
         self, named: Sequence[Sequence[Strategy]], fractions: bool = False

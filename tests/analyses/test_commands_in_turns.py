@@ -146,7 +146,7 @@ def test_a_game_too_large_to_solve_gets_what_can_be_had(cli, small, monkeypatch)
     assert not game.solved
     assert game.bounds[0] < value(OPEN) < game.bounds[1]
     assert duel.rank([6, 7], rules=OPEN).ranking[0].exploitability is None
-    with pytest.raises(duel.DuelError, match="against="):
+    with pytest.raises(duel.DuelError, match="Name a limit with against"):
         duel.outcomes(7, rules=SUDDEN)
 
 

@@ -14,4 +14,4 @@ def test_each_view_exists_and_takes_its_kind_of_result(package):
     for kind, name in package.VIEWS.items():
         view = resolve_name(f"{package.__name__}.{name}")
         first, *_ = inspect.signature(view).parameters.values()
-        assert kind in re.findall(r"\w+", str(first.annotation)), name
+        assert kind.partition(".")[0] in re.findall(r"\w+", str(first.annotation)), name

@@ -61,4 +61,4 @@ def test_charts_that_cannot_follow_the_adviser_come_with_a_warning(monkeypatch, 
     put_right = double_oracle._put_right
     monkeypatch.setattr(double_oracle, "_put_right", always_stand)
     assert double_oracle.solve_outright(RULES).exploitability < 1e-9
-    assert "may differ from `duel advise`" in caplog.text
+    assert "may differ from the advice" in caplog.text

@@ -125,7 +125,7 @@ def _latest_moves(known: Observation, me: Seat, rules: Rules) -> list[str]:
 def _hint(advice: Advice | None, stand: str) -> str:
     if advice is None or advice.hit is None:
         return "There is no hint: best play is not known here."
-    best, chance = stand if advice.action == "stand" else "Hit", getattr(advice, "stand_chance", 0)
+    best, chance = stand if advice.action == "stand" else "Hit", advice.stand_chance or 0
     if _RARELY < chance < 1 - _RARELY:
         best = f"Either: {stand.lower()} {chance:.0%} of the time"
     if advice.too_close:

@@ -130,6 +130,10 @@ class HiddenEngine(TwoPlayerEngine):
             check_question(self.rules, question)
         return Opponents(self.best_play().profile)
 
+    def stand_in(self, seat: Seat) -> Opponents:
+        """There is none: a game that is too large to solve is too large to find a limit for."""
+        return self.nearest_to_optimal(seat)
+
 
 class HiddenOpposition:
     accuracy = EXACT

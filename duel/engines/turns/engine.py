@@ -29,9 +29,11 @@ from duel.engines.interface import (
     follows_turns,
     has_choices,
 )
+from duel.engines.limits import best_limits
 from duel.engines.two_players import TwoPlayerEngine, refuse_fractions
 from duel.errors import DuelError, UnsupportedError
 from duel.exact.census import count_multisets
+from duel.exact.game import Game
 from duel.exact.hands import Hands
 from duel.exact.payoffs import Payoffs
 from duel.game.cards import Cards
@@ -42,6 +44,7 @@ from duel.game.seen import Seen
 from duel.game.state import Observation
 from duel.messages import command, setting
 from duel.strategies.policy import Policy, Strategy
+from duel.strategies.totals import Limit
 
 if TYPE_CHECKING:
     from duel.engines.turns.adviser import TurnAdviser
@@ -216,6 +219,17 @@ class TurnEngine(TwoPlayerEngine):
 
         opening = opening_of(question.observation, self.rules)
         return Opponents(solved_in_turns(self.rules, (opening,)).strategies)
+
+    def stand_in(self, seat: Seat) -> Opponents:
+        from duel.solver.charting import limit_in_turns
+
+        limit = best_limits(self.rules)[other_seat(seat)]
+        book = limit_in_turns(str(limit), Game(self.rules), other_seat(seat), Limit(limit, limit))
+        text = (
+            "This game is too large to solve, so your choices are not judged. The bot goes by the "
+            f"best limit, {limit}, and draws on where your face-up cards are sure to beat it."
+        )
+        return Opponents((book, book), (text,), judged=False)
 
 
 class TurnOpposition:

@@ -9,7 +9,7 @@ import duel
 from duel.basics.arrays import Grid
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES
-from duel.output.documents import Document, fields_of, finite_or_none, precision_keys
+from duel.output.documents import Document, document, fields_of, finite_or_none, precision_keys
 from duel.output.words.common import FIGURES, ratio
 from duel.output.words.report import report_answer
 from duel.strategies.chart import Row
@@ -162,7 +162,7 @@ def report(result: Report) -> Document:
         "value": result.solved and result.solved.value,
         "agrees": result.tournament and result.tournament.agrees,
         "matrix": matrix(result.matrix),
-        "equilibrium": result.equilibrium and equilibrium(result.equilibrium),
+        "equilibrium": result.equilibrium and document(result.equilibrium),
         "tournament": result.tournament and tournament(result.tournament),
         "rules": result.rules,
         "notes": result.gaps,

@@ -28,7 +28,7 @@ def plot_comparison(result: Comparison, path: Path) -> None:
     larger = any(game.later for game in games)
     notes = ["The players play as well as they can, apart from the careless one."]
     notes += [f"{g.name} is not solved: all play their best limit." for g in games if not g.solved]
-    notes += [f"{g.name} is simulated, not exact." for g in games if not getattr(g, "exact", True)]
+    notes += [f"{g.name} is simulated, not exact." for g in games if g.simulated]
     if result.varied:
         plot_sweep(result, path, notes)
         return

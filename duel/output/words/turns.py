@@ -57,10 +57,10 @@ def uncertain_percent(cost: float, gap: float) -> str:
 
 
 def cost_words(result: Equilibrium, seat: str, rule: str = "This rule") -> str:
-    cost, (low, high) = (result.rule_costs or {})[seat], result.bounds
+    cost, gap = (result.rule_costs or {})[seat], 2 * result.doubt
     return (
-        f"{rule} gives up {uncertain_percent(cost.against_perfect_play, high - low)} a hand "
-        f"against perfect play, and {uncertain_percent(cost.against_best_reply, high - low)} "
+        f"{rule} gives up {uncertain_percent(cost.against_perfect_play, gap)} a hand "
+        f"against perfect play, and {uncertain_percent(cost.against_best_reply, gap)} "
         "against an opponent who knows it."
     )
 
