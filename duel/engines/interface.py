@@ -20,11 +20,9 @@ from duel.exact.hands import Hands
 from duel.exact.payoffs import Payoffs
 from duel.game.cards import Cards
 from duel.game.deck import Points
-from duel.game.holding import Total
 from duel.game.rules import Rules
 from duel.game.seats import Seat, other_seat
 from duel.game.seen import Seen
-from duel.game.state import Observation
 from duel.messages import command, note, setting
 from duel.strategies.policy import Policy, Strategy
 from duel.strategies.seated import in_seat
@@ -32,6 +30,8 @@ from duel.strategies.totals import Limit
 
 if TYPE_CHECKING:
     from duel.engines.totals import OtherPlay
+    from duel.game.holding import Total
+    from duel.game.state import Observation
     from duel.solver.charting import Playbook
     from duel.solver.named_solution import Dominated
     from duel.turns.simple_rule import Bluff

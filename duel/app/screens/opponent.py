@@ -131,12 +131,12 @@ def _observed(rows: tuple[Observed, ...]) -> list[dict[str, Any]]:
 
 
 def _reply(reply: Counterplay, rules: Rules) -> dict[str, Any]:
-    book = reply.strategy
+    book, solved = reply.strategy, reply.optimal_edge is not None
     options = [
         ("the full reply", reply.edge, reply.risk),
         (f"the simple rule {reply.simple}", reply.simple_edge, reply.simple_risk),
-        (reply.baseline, reply.baseline_edge, None if rules.in_turns else 0),
-    ][rules.in_turns :]  # in a game of turns, the reply is the simple rule
+        (reply.baseline, reply.baseline_edge, 0 if solved else None),
+    ][not solved :]  # where nothing was solved, the reply is the simple rule
     rule = rule_words(book.rule, rules) if is_blind(book) else "go by what you see"
     gain = f"{words.edge_words(reply.gain.value)} a hand over {reply.baseline}"
     chart = figures.chart(book, rules)

@@ -1,5 +1,7 @@
 """The engine for two players who play out hidden hands. `interface` describes each method."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
@@ -36,15 +38,15 @@ from duel.exact.replies import (
     verdicts,
 )
 from duel.game.cards import Cards
-from duel.game.holding import Total
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND, Seat, other_seat
 from duel.game.seen import NOTHING, Seen, as_sight
-from duel.game.state import Observation
 from duel.strategies.policy import Policy, Strategy, detail_needed
 
 if TYPE_CHECKING:
     from duel.engines.hidden.adviser import HiddenAdviser
+    from duel.game.holding import Total
+    from duel.game.state import Observation
 
 # Past these sizes, solving takes many seconds.
 _MOST_HANDS = 10_000
@@ -59,7 +61,7 @@ class HiddenEngine(TwoPlayerEngine):
 
     def opposition(
         self, seat: Seat, profile: Profile, candidates: Sequence[Strategy] = ()
-    ) -> "HiddenOpposition":
+    ) -> HiddenOpposition:
         return HiddenOpposition(self.rules, seat, profile[other_seat(seat)], candidates)
 
     def opponents_matter(self, seat: Seat, player: Strategy) -> bool:
@@ -179,7 +181,7 @@ class HiddenOpposition:
         book = write_down(f"reply to {self.rival.name}", game, seat, reply.stand, reply)
         return BestReply(book if goal == "edge" else replace(book, worth_in="wins"), edge, win)
 
-    def adviser(self, only: Seen | None = None) -> "HiddenAdviser":
+    def adviser(self, only: Seen | None = None) -> HiddenAdviser:
         from duel.engines.hidden.adviser import adviser_against
 
         return adviser_against(self.rival, self.rules, self.seat)

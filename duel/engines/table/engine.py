@@ -1,5 +1,7 @@
 """The exact engine for three to six players. `interface` describes each method."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -39,11 +41,9 @@ from duel.exact.hands import Hands
 from duel.exact.payoffs import Payoffs
 from duel.exact.showdown import BUSTED
 from duel.game.cards import Cards
-from duel.game.holding import Total
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, SECOND, Seat, other_seat
 from duel.game.seen import Seen, as_sight
-from duel.game.state import Observation
 from duel.many import replies
 from duel.many.equilibrium import NamedEquilibrium, equilibrium_among
 from duel.many.lead import seen_of
@@ -61,6 +61,8 @@ from duel.strategies.totals import Coin, Feel, Limit
 
 if TYPE_CHECKING:
     from duel.engines.table.adviser import TableAdviser
+    from duel.game.holding import Total
+    from duel.game.state import Observation
 
 _GOALS = {"edge": replies.MOST_EDGE, "wins": Figures(0, 1, 0, 0, 0)}
 _ROUNDING = 1e-14
@@ -108,7 +110,7 @@ class TableEngine:
 
     def opposition(
         self, seat: Seat, profile: Profile, candidates: Sequence[Strategy] = ()
-    ) -> "TableOpposition":
+    ) -> TableOpposition:
         others = others_of(profile, seat)
         return TableOpposition(self._valuing_table([*others, *candidates]), seat, others)
 
@@ -335,7 +337,7 @@ class TableOpposition:
         edge, win = (self.scores([book], figure)[0] for figure in _GOALS)
         return BestReply(book if goal == "edge" else replace(book, worth_in="wins"), edge, win)
 
-    def adviser(self, only: Seen | None = None) -> "TableAdviser":
+    def adviser(self, only: Seen | None = None) -> TableAdviser:
         from duel.engines.table.adviser import TableAdviser
 
         return TableAdviser(self.table, self.seat, self.others, only)

@@ -4,6 +4,8 @@ The engine for hidden hands serves the strategies that the turns do not affect. 
 moves are compiled, so they are loaded only when they are needed.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -41,13 +43,13 @@ from duel.game.holding import Total
 from duel.game.rules import Rules
 from duel.game.seats import SEAT_NAMES, SEATS, SECOND, Seat, other_seat, seat_named
 from duel.game.seen import Seen
-from duel.game.state import Observation
 from duel.messages import command, setting
 from duel.strategies.policy import Policy, Strategy
 from duel.strategies.totals import Limit
 
 if TYPE_CHECKING:
     from duel.engines.turns.adviser import TurnAdviser
+    from duel.game.state import Observation
     from duel.strategies.script import Opening
     from duel.turns.game import TurnGame
     from duel.turns.playbooks import Explained
@@ -60,7 +62,7 @@ _MOST_BLUFFS = 10
 
 
 @lru_cache(maxsize=2)
-def solved_in_turns(rules: Rules, openings: "tuple[Opening, ...]" = ()) -> "SolvedTurns":
+def solved_in_turns(rules: Rules, openings: tuple[Opening, ...] = ()) -> SolvedTurns:
     """A game of turns, or some openings of it, solved to the default gap."""
     from duel.turns.game import turn_game
     from duel.turns.solving import solve
@@ -94,7 +96,7 @@ class TurnEngine(TwoPlayerEngine):
 
     def opposition(
         self, seat: Seat, profile: Profile, candidates: Sequence[Strategy] = ()
-    ) -> "TurnOpposition":
+    ) -> TurnOpposition:
         return TurnOpposition(self, seat, profile)
 
     def opponents_matter(self, seat: Seat, player: Strategy) -> bool:
@@ -269,7 +271,7 @@ class TurnOpposition:
         best = reply(game, seat, self.rival, None if goal == "edge" else most_wins)
         return BestReply(best.playbook, np.array([best.edge]), np.array([best.win]), best.rule_edge)
 
-    def adviser(self, only: Seen | None = None) -> "TurnAdviser":
+    def adviser(self, only: Seen | None = None) -> TurnAdviser:
         from duel.engines.turns.adviser import TurnAdviser
 
         own = self.profile[self.seat]
@@ -295,7 +297,7 @@ class TurnOpposition:
         seat = self.seat
         game = game_between(self.rules, {seat: player, other_seat(seat): self.rival})
 
-        def measure(walk: "Walk") -> Array:
+        def measure(walk: Walk) -> Array:
             walk.up()
             choices, gains = walk.choices(seat), np.zeros((len(game.sights), len(game.hands)))
             gain = walk.own_reach()[choices.slot] * walk.margins(choices.slot)
@@ -307,7 +309,7 @@ class TurnOpposition:
             yield game.hands, seen, player.parts[0][1].stand(game.hands, seen), gain
 
     @cached_property
-    def _game(self) -> "TurnGame":
+    def _game(self) -> TurnGame:
         from duel.turns.game import game_between
 
         return game_between(self.rules, {other_seat(self.seat): self.rival})
