@@ -74,7 +74,7 @@ def tournament(
         by_seat = tallies.reshape(len(rows), len(columns), -1, tallies.shape[-1])
         return tallied(rules, by_seat[:, :, FIRST])
 
-    outcome = runner.follow(
+    outcome = runner.run_job(
         settings,
         dealing_job(rules, rows, columns, check_gaps=exact is None),
         lambda so_far: float(figures(so_far.tallies)[1].max()),

@@ -140,7 +140,7 @@ class SimulatedEngine(TableEngine):
         if hands is None:
             affordable = int(float(f"{_CARDS_TO_DEAL / job.work:.1g}"))
             hands = min(max(affordable, _FEWEST_HANDS), _MOST_HANDS)
-        outcome = runner.follow(RunSettings("hands", hands, self.seed), job)
+        outcome = runner.run_job(RunSettings("hands", hands, self.seed), job)
         if outcome.interrupted:
             raise KeyboardInterrupt
         return outcome.tallies, outcome.plays

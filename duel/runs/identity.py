@@ -14,7 +14,7 @@ _CLOSE = 1e-8  # solvers differ by less than this from one machine to the next
 _GOLDEN = (5**0.5 - 1) / 2
 
 
-class Way(NamedTuple):
+class StrategyFingerprint(NamedTuple):
     """A way to play. Its name is for messages, and to recognise one that duel computes."""
 
     name: str
@@ -25,8 +25,10 @@ class Way(NamedTuple):
     asked: str | None = None
 
     @classmethod
-    def of(cls, name: str, exact: bytes, figures: Any = (), asked: str = "") -> "Way":
-        """Return the way whose `exact` part must match exactly, and whose figures closely.
+    def of(
+        cls, name: str, exact: bytes, figures: Any = (), asked: str = ""
+    ) -> "StrategyFingerprint":
+        """Return the fingerprint whose `exact` part must match exactly, and whose figures closely.
 
         Many figures are folded into a few means, weighted unevenly so that a swap shows.
         """
@@ -35,13 +37,13 @@ class Way(NamedTuple):
         means = np.bincount(fold, weights * figures) / np.bincount(fold, weights)
         return cls(name, hashlib.sha256(exact).hexdigest(), means.round(12).tolist(), asked)
 
-    def matches(self, other: "Way") -> bool:
+    def matches(self, other: "StrategyFingerprint") -> bool:
         return (self.digest, len(self.figures)) == (other.digest, len(other.figures)) and all(
             abs(a - b) <= _CLOSE for a, b in zip(self.figures, other.figures, strict=True)
         )
 
-    def supersedes(self, old: "Way") -> bool:
-        """Return whether this is duel's own answer to what the old way also answered."""
+    def supersedes(self, old: "StrategyFingerprint") -> bool:
+        """Return whether this is duel's own answer to what the old one also answered."""
         return bool(self.asked) and old.name == self.name and old.asked in (None, self.asked)
 
 
@@ -50,7 +52,7 @@ class Identity(NamedTuple):
 
     command: str
     settings: Mapping[str, Any]  # rules at their defaults are left out, so new ones can be added
-    ways: Mapping[str, Sequence[Way]]  # by their part in the run, such as "rows"
+    ways: Mapping[str, Sequence[StrategyFingerprint]]  # by part of the run, such as "rows"
     shape: Sequence[int]  # of the tallies
     batch_size: int
     computed: Collection[str] = ()  # the settings that follow from computed ways; not saved
@@ -62,7 +64,10 @@ class Identity(NamedTuple):
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Identity":
-        ways = {part: [Way(*way) for way in listed] for part, listed in saved["ways"].items()}
+        ways = {
+            part: [StrategyFingerprint(*way) for way in listed]
+            for part, listed in saved["ways"].items()
+        }
         return cls(**{**saved, "ways": ways})
 
 
@@ -110,5 +115,5 @@ def _shown(value: object) -> str:
     return "the default" if value is None else json.dumps(value)[:200]
 
 
-def _names(ways: Sequence[Way]) -> str:
+def _names(ways: Sequence[StrategyFingerprint]) -> str:
     return f"{quoted(', '.join(way.name for way in ways))} ({len(ways)})"

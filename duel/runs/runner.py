@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
     precise: bool | None  # whether the precision was reached; None if none was asked for
 
 
-def follow(settings: RunSettings, job: Job, stderr: Stderr = lambda played: math.inf) -> Outcome:
+def run_job(settings: RunSettings, job: Job, stderr: Stderr = lambda played: math.inf) -> Outcome:
     """Play the job as the settings say, and return the outcome.
 
     After Ctrl-C, the outcome holds the batches up to the first unfinished one. If there are none,

@@ -14,7 +14,7 @@ from duel.errors import DuelError
 from duel.game.rules import Rules, check_two_players, differences
 from duel.game.seats import FIRST, SEATS, SECOND, Seat
 from duel.messages import setting
-from duel.runs.identity import Identity, Way
+from duel.runs.identity import Identity, StrategyFingerprint
 from duel.simulation.automaton import Automaton, build_automaton, laid_out_deck, natural_rank
 from duel.simulation.dealer import Dealer
 from duel.simulation.kernel import DRAW, LOSS, RESULTS, WIN, DealRules, empty_room, play_teams
@@ -87,8 +87,10 @@ class Dealing:
         # Each strategy is judged in its own detail, so that a change to one alters no other.
         hands = cache(partial(build_automaton, self._rules))
         ways = {
-            "rows": [way_of(hands(detail_needed([s])), s, FIRST) for s in self._rows],
-            "columns": [way_of(hands(detail_needed([s])), s, SECOND) for s in self._columns],
+            "rows": [fingerprint_of(hands(detail_needed([s])), s, FIRST) for s in self._rows],
+            "columns": [
+                fingerprint_of(hands(detail_needed([s])), s, SECOND) for s in self._columns
+            ],
         }
         return Identity("tournament", differences(self._rules), ways, self._shape, self.batch_size)
 
@@ -149,7 +151,7 @@ class _MoveByMove:
             tallies[pairing] = self._dealer.play(pairing, count, random)[FIRST]
 
 
-def way_of(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
+def fingerprint_of(hands: Automaton, strategy: Strategy, seat: Seat) -> StrategyFingerprint:
     """Return where the strategy stands, draws or tosses a coin, and the chances of its coins."""
     team = team_of_one(hands, strategy, 0, seat)
     distinct = [_digest_and_coins(chance) for chance in team.chance.reshape(-1, len(hands))]
@@ -166,7 +168,9 @@ def way_of(hands: Automaton, strategy: Strategy, seat: Seat) -> Way:
     digests, coins = zip(*pieces, strict=True)
     figures = np.concatenate([team.shares[:-1], *coins]) / CERTAIN
     solved = strategy.is_optimal(hands.rules, seat) or _OPTIMAL_INSIDE.search(strategy.name)
-    return Way.of(strategy.name, b"".join(digests), figures, asked="optimal" if solved else "")
+    return StrategyFingerprint.of(
+        strategy.name, b"".join(digests), figures, asked="optimal" if solved else ""
+    )
 
 
 def _digest_and_coins(chance: Array, *layout: Array) -> tuple[bytes, Array]:

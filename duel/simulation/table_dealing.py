@@ -10,10 +10,16 @@ from duel.basics.arrays import Array
 from duel.errors import DuelError
 from duel.game.rules import Rules, differences
 from duel.game.seats import Seat
-from duel.runs.identity import Identity, Way
+from duel.runs.identity import Identity, StrategyFingerprint
 from duel.simulation.automaton import build_automaton
 from duel.simulation.dealer import Dealer
-from duel.simulation.dealing import batch_size, check_dealable, portable, typical_cards, way_of
+from duel.simulation.dealing import (
+    batch_size,
+    check_dealable,
+    fingerprint_of,
+    portable,
+    typical_cards,
+)
 from duel.simulation.randomness import generator
 from duel.strategies.policy import Strategy, detail_needed
 
@@ -59,9 +65,9 @@ class TableDealing:
     def identity(self) -> Identity:
         rules = self._rules
         hands = cache(partial(build_automaton, rules))
-        ways: dict[str, list[Way]] = {
+        ways: dict[str, list[StrategyFingerprint]] = {
             f"strategies in seat {seat + 1}": [
-                way_of(hands(detail_needed([each])), each, seat) for each in strategies
+                fingerprint_of(hands(detail_needed([each])), each, seat) for each in strategies
             ]
             for seat, strategies in enumerate(self._by_seat)
         }

@@ -22,7 +22,7 @@ from duel.analyses.lineup import resolve_one
 from duel.basics import writing
 from duel.game.seats import FIRST
 from duel.runs import checkpoint, runner
-from duel.runs.identity import Identity, Way
+from duel.runs.identity import Identity, StrategyFingerprint
 from duel.runs.settings import RunSettings
 from duel.strategies.chart import Chart
 from duel.strategies.policy import Strategy
@@ -51,7 +51,7 @@ class Die:
 
 def roll(count, file, die=None, **more):
     plan = RunSettings("plays", count=count, seed=1, jobs=1, checkpoint=file, **more)
-    return runner.follow(plan, die or Die())
+    return runner.run_job(plan, die or Die())
 
 
 def saved_plays(file):
@@ -105,12 +105,9 @@ def test_a_command_without_a_seed_is_extended(cli, command, count):
 
 
 @both_commands
-@pytest.mark.slow
 def test_a_killed_run_goes_on(cli, command, count):
     line = f"{command} {count} 1e12 --jobs 1 --checkpoint run.json"
-    script = "from duel.runs import checkpoint; checkpoint.SECONDS_APART = 0; "
-    script += "from duel.__main__ import main; main()"
-    with subprocess.Popen([sys.executable, "-c", script, *line.split()]) as process:
+    with subprocess.Popen([sys.executable, "-m", "duel", *line.split()]) as process:
         try:
             deadline = time.monotonic() + 120
             while not (os.path.exists("run.json") and saved_plays("run.json")):
@@ -132,6 +129,11 @@ def test_the_draft_of_a_killed_run_does_not_block_the_next(cli):
     assert os.listdir() == ["run.json"]
 
 
+def make_every_save_due(monkeypatch):
+    """Stage a clock that leaps further at each reading, since a slow save puts off the next."""
+    monkeypatch.setattr(time, "monotonic", (20.0**power for power in range(200)).__next__)
+
+
 @both_commands
 def test_a_full_disk_leaves_the_last_save(cli, monkeypatch, command, count):
     room = iter(range(3))
@@ -142,7 +144,7 @@ def test_a_full_disk_leaves_the_last_save(cli, monkeypatch, command, count):
 
     line = f"{command} {count} 1e6 --seed 3 --json"
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoint.Checkpoint, "due", True)
+        make_every_save_due(patch)
         patch.setattr(os, "fsync", fsync)
         failed = cli(f"{line} --checkpoint run.json")
     assert (failed.code, "No space left" in failed.stderr) == (2, True)
@@ -161,7 +163,7 @@ def hold_files(monkeypatch, held):
         replace(draft, path)
 
     monkeypatch.setattr(os, "replace", unless_held)
-    monkeypatch.setattr(writing, "PAUSES", (0, 0))
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
 
 
 def test_a_file_that_is_held_for_a_moment_is_written(monkeypatch, tmp_path):
@@ -183,7 +185,7 @@ def test_a_held_checkpoint_does_not_end_the_run(monkeypatch, tmp_path, caplog, f
     file, done = tmp_path / "run.json", [0]
     unbroken = roll(1_000, None).tallies.tolist()
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoint.Checkpoint, "due", True)
+        make_every_save_due(patch)
         hold_files(patch, lambda: 300 <= done[-1] < freed_at)
         outcome = roll(1_000, file, progress=lambda plays, _: done.append(plays))
     assert outcome.tallies.tolist() == unbroken
@@ -271,7 +273,9 @@ def test_a_change_shows_among_many_chances():
     edited, swapped = chances.copy(), chances.copy()
     edited[77] += 1e-4
     swapped[[0, 64]] = chances[[64, 0]]
-    way, *others = (Way.of("", b"", c) for c in (chances, chances + 1e-9, edited, swapped))
+    way, *others = (
+        StrategyFingerprint.of("", b"", c) for c in (chances, chances + 1e-9, edited, swapped)
+    )
     assert [way.matches(other) for other in others] == [True, False, False]
 
 
@@ -405,7 +409,7 @@ def test_a_precision_may_take_more_than_the_default_count_and_is_estimated():
 def test_a_standard_error_of_zero_is_not_trusted_early():
     for precision, plays in [(0.5, 1_000), (1e-4, 10_000)]:
         plan = RunSettings("plays", count=None, precision=precision, jobs=1)
-        assert runner.follow(plan, Die(), lambda played: 0).plays == plays
+        assert runner.run_job(plan, Die(), lambda played: 0).plays == plays
 
 
 @pytest.mark.parametrize("precision", [0, -1e-3, 1e-12, 1, math.nan, math.inf, True, "fine"])
@@ -427,4 +431,4 @@ def test_a_run_that_never_gives_a_standard_error_ends():
             return np.zeros(6, dtype=np.int64)
 
     with pytest.raises(DuelError, match="gave no standard error"):
-        runner.follow(RunSettings("plays", count=None, precision=0.1), Blank())
+        runner.run_job(RunSettings("plays", count=None, precision=0.1), Blank())

@@ -19,7 +19,7 @@ class Die:
 
 
 def run(job, count, seed, jobs, progress=None):
-    return runner.follow(
+    return runner.run_job(
         RunSettings("plays", count=count, seed=seed, jobs=jobs, progress=progress), job
     )
 

@@ -239,7 +239,7 @@ def test_the_same_seed_gives_the_same_numbers_on_any_cores_or_machine():
     rules = Rules(**TURNS)
     job = Dealing(rules, [scripted(rules, 1), limit(4)], [whim(2)])
     here, there = (
-        runner.follow(runner.RunSettings("hands", count=300_001, seed=1, jobs=jobs), each).tallies
+        runner.run_job(runner.RunSettings("hands", count=300_001, seed=1, jobs=jobs), each).tallies
         for jobs, each in ((1, job), (3, pickle.loads(pickle.dumps(job))))
     )
     assert np.array_equal(here, there)

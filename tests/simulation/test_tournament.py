@@ -148,9 +148,10 @@ def test_teams_that_are_split_agree():
     assert tournament(pairs, hands=10_000, seed=1).agrees
 
 
-def test_strategies_agree_when_there_is_no_room_for_teams(monkeypatch):
-    monkeypatch.setattr(teams, "MAX_STEPS", 0)
-    assert tournament("15..18", hands=20_000, seed=1).agrees
+def test_strategies_agree_when_there_is_no_room_for_teams():
+    rules = Rules(cards={"1..400": 1}, decks="inf", ace_bonus=0, target=400, start_cards=1)
+    assert teams.MAX_STEPS < 201 * 201 * 400  # limits × totals on which all draw × cards
+    assert tournament("200..400", 250, rules=rules, hands=5_000, seed=1).agrees
 
 
 def test_the_default_is_a_million_hands_for_each_pair_of_limits():
@@ -217,7 +218,7 @@ def test_the_first_cards_from_a_fresh_deck_are_uniform():
 
 def test_every_pairing_plays_every_hand():
     job = Dealing(Rules(), limits(range(1, 22)), limits([16, 21]))
-    tallies = runner.follow(runner.RunSettings("hands", count=1_003, seed=1), job).tallies
+    tallies = runner.run_job(runner.RunSettings("hands", count=1_003, seed=1), job).tallies
     assert (tallies.sum(axis=-1) == 1_003).all()
 
 

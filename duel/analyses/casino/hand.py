@@ -9,7 +9,6 @@ from typing import Annotated
 
 import numpy as np
 
-from duel.analyses.advisers.totals import OtherPlay, making
 from duel.analyses.casino import at_count
 from duel.analyses.casino.options import (
     STANDARD,
@@ -32,6 +31,7 @@ from duel.casino.rules import Rules
 from duel.casino.shoe import shoe_hands
 from duel.casino.table import TIES, WINS, CasinoTable, exact_rules, table_of
 from duel.casino.values import Gains, best_of, perfect_play
+from duel.engines.totals import OtherPlay, making
 from duel.errors import DuelError, quoted
 from duel.game.cards import (
     card_names,

@@ -165,7 +165,7 @@ def ramp(
         errors = (_stderr(each, by_score, spread[0]) for each in measure(played.tallies))
         return max(errors)
 
-    outcome = runner.follow(settings, Survey(tuple(tables)), largest_stderr)
+    outcome = runner.run_job(settings, Survey(tuple(tables)), largest_stderr)
     compared = measure(outcome.tallies)
     best = max(compared, key=lambda each: each.gain / each.sd if each.sd else -math.inf)
     return BestRamp(

@@ -76,13 +76,13 @@ def simulate(
     """
     settings = RunSettings("rounds", rounds, seed, jobs, progress, checkpoint, precision, scheduler)
     job = shoes_job(rules, penetration, players, play, system, indices, ramp or Ramp(), progress)
-    return summary(job, runner.follow(settings, job, largest_stderr), settings.precision)
+    return summary(job, runner.run_job(settings, job, largest_stderr), settings.precision)
 
 
 def dealt(rounds: float, job: "Shoes", seed: int, progress: Progress) -> Simulation:
     """Return a plain run of so many rounds."""
     settings = RunSettings("rounds", int(rounds), seed, progress=progress)
-    return summary(job, runner.follow(settings, job), None)
+    return summary(job, runner.run_job(settings, job), None)
 
 
 def as_precise_as(rounds: int, job: "Shoes", seed: int, progress: Progress) -> Simulation:
@@ -90,7 +90,7 @@ def as_precise_as(rounds: int, job: "Shoes", seed: int, progress: Progress) -> S
     precision = _MARGIN / math.sqrt(rounds)
     settings = RunSettings("rounds", rounds, seed, progress=progress, precision=precision)
     job = job.without_luck(job.ramp.counts[job.ramp.bets.index(max(job.ramp.bets))])
-    return summary(job, runner.follow(settings, job, stderr_in_deviations), None)
+    return summary(job, runner.run_job(settings, job, stderr_in_deviations), None)
 
 
 def shoes_job(

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.analyses.advisers.totals import OtherPlay, cards_matter, making, other_plays
 from duel.basics.arrays import Array
 from duel.casino.actions import ACTIONS, HIT, SPLIT, STAND
 from duel.casino.charting import Cells
 from duel.casino.table import CasinoTable
 from duel.casino.values import Gains, best_of
+from duel.engines.totals import OtherPlay, cards_matter, making, other_plays
 from duel.errors import DuelError
 from duel.game.holding import Total
 

@@ -16,7 +16,7 @@ from duel.casino.simulation import kernel, layout
 from duel.casino.simulation.layout import DOUBLE, HIT, SOFT, SPLIT, STAND, SURRENDER, GameRecord
 from duel.casino.simulation.luck import Luck, luck_tables
 from duel.game.rules import differences
-from duel.runs.identity import Identity, Way
+from duel.runs.identity import Identity, StrategyFingerprint
 from duel.simulation.randomness import generator
 
 _BITS = (STAND, HIT, DOUBLE, SPLIT, SURRENDER)  # in the order of ACTIONS
@@ -119,8 +119,12 @@ class Shoes:
         counts = np.clip([d.true_count for d in departures], -_FAR, _FAR)
         chart_asked = "chart" if self.chart_name == "chart" else ""
         ways = [
-            Way.of(self.chart_name, " ".join(self.chart.codes.flat).encode(), asked=chart_asked),
-            Way.of("indices", ",".join(cells).encode(), counts, asked=self.indices_asked),
+            StrategyFingerprint.of(
+                self.chart_name, " ".join(self.chart.codes.flat).encode(), asked=chart_asked
+            ),
+            StrategyFingerprint.of(
+                "indices", ",".join(cells).encode(), counts, asked=self.indices_asked
+            ),
         ]
         computed = () if self.indices_asked in ("", str(len(departures))) else ("indices",)
         shape = (len(_LIMBS) * layout.RATIOS * 6 + math.prod(layout.GAME["results"].shape) + 1,)
