@@ -34,7 +34,7 @@ class Shown:
         """The picture that `--plot` saves, as a matplotlib figure. Not every result has one."""
         # The one call up through the layers. It goes by name, as views do, so that no result
         # depends on how it is drawn.
-        figure: Figure = import_module("duel.output.plots").figure_of(self)
+        figure: Figure = import_module("duel.output.dispatch").figure(self)
         return figure
 
 

@@ -25,7 +25,8 @@ from duel.basics.options import (
 from duel.basics.status import PROGRESS, announce
 from duel.errors import INTERRUPTED, DuelError, ProofError
 from duel.output import files
-from duel.output.documents import document, json_text
+from duel.output.dispatch import describe, document, figure
+from duel.output.documents import json_text
 from duel.output.streams import progress_bar, remark, status_line, write
 from duel.output.words.terms import CommandTerms, flags_of, running
 from duel.reading.rules import read_rules, rules_option
@@ -132,9 +133,9 @@ class Request:
         if self.as_json:
             write(json_text(document(result)))
         else:
-            from duel.output.text import show  # and with it rich, which JSON does not need
+            from duel.output.terminal import show  # and with it rich, which JSON does not need
 
-            show(result, *details)
+            show(describe(result, *details))
 
 
 def write_files(
@@ -143,9 +144,10 @@ def write_files(
     if save:
         files.save(result, save)
     if plot:
-        from duel.output.plots import draw
+        from duel.output.plots.canvas import save_figure
+        from duel.output.publishing import without_folders
 
-        draw(result, plot, *details)
+        save_figure(figure(without_folders(result), *details), plot)
 
 
 def exit_after(result: object) -> None:

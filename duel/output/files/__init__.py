@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from duel.basics.writing import cannot_write as cannot_write, check_writable as check_writable
-from duel.errors import quoted as quoted
+from duel.basics.writing import write_file
 from duel.output import view_for
+from duel.output.dispatch import file_text
 
 PICTURES = (".png", ".svg", ".pdf")
 _FOR_READERS = (".md", ".nfg")  # in the other formats a program looks a name up as it was given
@@ -25,4 +25,7 @@ def save(result: object, path: Path, *details: object) -> None:
         from duel.output.publishing import without_folders
 
         result = without_folders(result)
-    view_for(result, __name__, VIEWS)(result, path, *details)
+    if (text := file_text(result, path.suffix.lower(), *details)) is not None:
+        write_file(path, text)
+    else:
+        view_for(result, __name__, VIEWS)(result, path, *details)

@@ -41,12 +41,12 @@ def draw(result: object, path: Path, *details: object) -> None:
     view_for(result, __name__, VIEWS)(without_folders(result), path, *details)
 
 
-def figure_of(result: object) -> "Figure":
+def figure_of(result: object, *details: object) -> "Figure":
     """A result's picture, for its `plot()`. Nothing is saved."""
     if not listed_view(result, VIEWS):
         raise DuelError(f"This result ({type(result).__name__}) has no picture.")
     from duel.output.plots.canvas import figures_kept
 
     with figures_kept() as figures:
-        draw(result, Path())
+        draw(result, Path(), *details)
     return figures[0]

@@ -51,7 +51,7 @@ _LETTERS_PER_INCH = 14  # of running text
 _LONGEST_PARAGRAPH = 600
 _LONGEST_NAME = 26
 _NO_FONT = (
-    "Some letters are drawn as boxes, as no installed font has them. Install one that does (for "
+    "Some letters may be drawn as boxes, as no installed font has them. Install one that does (for "
     "Chinese, Noto Sans CJK), or save the picture as .svg, which leaves them to the viewer."
 )
 _kept: ContextVar[list[Figure] | None] = ContextVar("kept", default=None)
@@ -113,6 +113,42 @@ def picture(path: Path, title: str, lead: str, notes: Sequence[str] = ()) -> Ite
             return
         figure.savefig(content, format=kind, bbox_inches=page, metadata=_UNDATED.get(kind))
     write_file(path, content.getvalue())
+
+
+@contextmanager
+def drawing(title: str, lead: str, notes: Sequence[str] = ()) -> Iterator[Figure]:
+    """A figure to draw on and return. It then gets its title and lead above, and notes below."""
+    notes = [as_printed(each) for each in notes]
+    with _styled():
+        figure = Page(figsize=(1, 1), dpi=_DPI)  # so that figure coordinates are inches
+        FigureCanvasAgg(figure)
+        yield figure
+        notes += [_NO_FONT] * _lacks_fonts(figure, title, lead, *notes)
+        figure.cut_to(_caption(figure, title, lead, notes).padded(_MARGIN))
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    """Write a figure as .png, .svg or .pdf, the same bytes each time."""
+    kind, content = path.suffix.lower()[1:], io.BytesIO()
+    with _styled():
+        if _lacks_fonts(figure) and kind == "svg":
+            matplotlib.rcParams["svg.fonttype"] = "none"  # letters, in place of their outlines
+        elif _lacks_fonts(figure):
+            remark(f"Warning: {_NO_FONT}")
+        figure.savefig(content, format=kind, metadata=_UNDATED.get(kind))
+    write_file(path, content.getvalue())
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def _lacks_fonts(figure: Figure, *more: str) -> bool:
+    words = [*more, *(text.get_text().replace("\n", " ") for text in figure.findobj(Text))]
+    return not all(map(family_with, legible("".join(words))))
 
 
 def panel(figure: Figure, left: float, width: float, height: float) -> Axes:

@@ -1,0 +1,108 @@
+"""What a view says about a result, as blocks. The terminal, pages and notebooks all render these.
+
+Text may be a `Message`, which each of them words in its own terms.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Tint = Literal["gain", "loss", "hit", "stand", "mix", "double", "split", "surrender"]
+
+
+class Tinted(NamedTuple):
+    """Text in the colour of what it means."""
+
+    text: str
+    tint: Tint
+
+
+Cell = str | Tinted
+
+
+class _Sentences:
+    """Sentences that belong together. Empty ones are left out."""
+
+    def __init__(self, *lines: str) -> None:
+        self.lines = tuple(filter(None, lines))
+
+    def __bool__(self) -> bool:
+        return bool(self.lines)
+
+
+class Headline(_Sentences):
+    """The answer."""
+
+
+class Paragraph(_Sentences):
+    pass
+
+
+class Notes(_Sentences):
+    """What qualifies the answer."""
+
+
+class Verbatim(_Sentences):
+    """Lines to copy, such as long fractions, which must not be wrapped."""
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first `left` columns are text, and the others are figures."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    left: int = 1
+    caption: str = ""  # above it
+    key: str = ""  # below it
+
+
+class Heat(NamedTuple):
+    """The figures behind a grid's cells, for a page that colours them and tells more of each."""
+
+    values: Sequence[Sequence[float]]
+    unit: Literal["%", "standard errors"]
+    facts: Callable[[int, int], Mapping[str, str]]  # of the cell at a row and a column
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A cell for each row and column. It may be too wide for one screen."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Sequence[Sequence[Cell]]
+    corner: str = ""
+    caption: str = ""
+    key: str = ""
+    margins: Mapping[str, Sequence[Cell]] = field(default_factory=dict)  # columns that sum rows up
+    heat: Heat | None = None
+
+
+class Play(NamedTuple):
+    action: Literal["hit", "stand", "mix"]
+    has_exceptions: bool
+
+
+@dataclass(frozen=True)
+class Chart:
+    """When to stand: "hard" and "soft", or "" where no hand is soft → total → what to do."""
+
+    plays: Mapping[str, Mapping[float, Play]]
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Details. A page shows them on request, and the terminal shows them at once."""
+
+    summary: str
+    blocks: Sequence["Block"]
+
+
+Block = Headline | Heading | Paragraph | Notes | Verbatim | Table | Grid | Chart | Folded
+Blocks = Iterable[Block]

@@ -1,0 +1,1 @@
+"""What is said about each question's result: its blocks, its JSON and its files."""
