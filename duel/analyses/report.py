@@ -195,12 +195,12 @@ def _solved(rules: Rules) -> Equilibrium:
     return Equilibrium(**vars(found), rules=rules)
 
 
-def advice_table(rules: Rules, seat: Seat) -> AdviceTable:
+def advice_table(rules: Rules, seat: Seat, most_hands: int = MOST_HANDS) -> AdviceTable:
     engine = engine_for(rules)
     profile = engine.nearest_to_optimal(seat).profile
     adviser, own = engine.opposition(seat, profile).value_table(), profile[seat]
     hands, sights = adviser.hands, tuple(adviser.sights)
-    listed, covered = _within(hands, min(MOST_HANDS, MOST_ADVICE // len(sights)))
+    listed, covered = _within(hands, min(most_hands, MOST_ADVICE // len(sights)))
     figures = adviser.figures(listed, range(len(sights)))
     chooses = hands.chooses[listed, None]
     level = figures.possible & (np.abs(figures.hit - figures.stand) < LEVEL)

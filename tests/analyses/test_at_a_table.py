@@ -18,7 +18,6 @@ OPEN = replace(SMALL, face_down=1, turns="alternate")
 @pytest.mark.parametrize(
     ("rules", "seat"), [(SMALL, 1), (SPINS, 0), (OPEN, 2), (replace(SPINS, decks=1), 0)]
 )
-@pytest.mark.slow
 def test_a_match_pays_what_the_seat_is_worth(rules, seat):
     match = Match("feel:4,0.5", rules, str(seat + 1), seed=1)
     played = [match.play(number, lambda cards, _: sum(cards) >= 4) for number in range(500)]

@@ -114,7 +114,6 @@ def test_outcomes_are_those_of_the_histories(rules, seat):
 
 
 @GAMES
-@pytest.mark.slow
 def test_rank_measures_from_the_value(rules):
     for entry in duel.rank([6, 7], 5, rules=rules).ranking:
         player = limit(rules, int(entry.strategy))
@@ -151,7 +150,6 @@ def test_a_game_too_large_to_solve_gets_what_can_be_had(cli, small, monkeypatch)
 
 
 @GAMES
-@pytest.mark.slow
 def test_a_log_of_play_is_fitted_and_the_promised_edge_is_true(rules, tmp_path):
     match, log = Match(8, rules, seed=4), LogFile(tmp_path / "me.csv", "me", rules, "first")
     played = [match.play(n, lambda cards, _: sum(cards) >= 8) for n in range(80)]

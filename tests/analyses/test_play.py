@@ -40,7 +40,6 @@ def limit(total, rules):
         ),
     ],
 )
-@pytest.mark.slow
 def test_dealt_hands_match_the_exact_figures(changes, against, seat, total):
     rules, hands = duel.Rules(**changes), 2000
     match = Match(against, rules, seat, seed=3)

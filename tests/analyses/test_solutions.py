@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import duel
+from duel.basics.status import listening
 from duel.engines.hidden import solutions
 from duel.engines.hidden.solutions import solved
 from duel.exact.game import Game
@@ -12,18 +13,18 @@ from duel.game.seats import SECOND
 from duel.runs import cache
 from duel.simulation import kernel
 from duel.simulation.compiling import compiled
-from duel.solver import double_oracle
+from tests.turns.test_known import spoil_entry
 
 pytestmark = pytest.mark.usefixtures("cache_folder")
 SMALL = duel.Rules(cards={1: 3, 2: 3, 3: 3, 4: 3}, target=8, ace_bonus=4, tie="second")
 
 
 @pytest.fixture
-def solves(monkeypatch):
-    """The rules of each game that is solved afresh."""
-    asked, solve = [], double_oracle.solve_outright
-    monkeypatch.setattr(double_oracle, "solve_outright", lambda r: asked.append(r) or solve(r))
-    return asked
+def solves():
+    """One item for each game solved afresh: a search clears its status at its end."""
+    ended = []
+    with listening(lambda status: status or ended.append(True)):
+        yield ended
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,7 @@ def solves(monkeypatch):
 def test_a_game_is_solved_once_and_comes_back_the_same(solves, changes):
     rules = replace(SMALL, **changes)
     fresh, kept = (solutions.recall_or_solve(rules) for _ in range(2))
-    assert solves == [rules]
+    assert len(solves) == 1
     assert kept.playbooks == fresh.playbooks
     assert kept[:2] == pytest.approx(fresh[:2], abs=1e-15)
 
@@ -56,11 +57,11 @@ def test_other_rules_solve_again(solves):
     ],
     ids=["exploitable", "not a number", "cut", "no rows", "foreign"],
 )
-def test_an_entry_that_fails_its_proof_is_solved_again_and_replaced(solves, monkeypatch, spoil):
-    packed = solutions._packed
-    with monkeypatch.context() as patch:
-        patch.setattr(solutions, "_packed", lambda b: np.frombuffer(spoil(bytes(packed(b))), "u1"))
-        right = solutions.recall_or_solve(SMALL)
+def test_an_entry_that_fails_its_proof_is_solved_again_and_replaced(solves, cache_folder, spoil):
+    right = solutions.recall_or_solve(SMALL)
+    (entry,) = cache_folder.iterdir()
+    for seat in ("first", "second"):
+        spoil_entry(entry, seat, lambda text: np.frombuffer(spoil(bytes(text)), "u1"))
     for _ in range(2):
         assert solutions.recall_or_solve(SMALL).playbooks == right.playbooks
     assert len(solves) == 2

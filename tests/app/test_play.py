@@ -1,5 +1,6 @@
 """The Play screen's endpoints, and what they keep from the browser."""
 
+import asyncio
 import json
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ import duel
 from duel.app.play.bots import LEVELS, Setup, opponent_for
 from duel.app.play.faces import Faces
 from duel.app.play.view import Position, view_of
+from duel.app.request import RequestData
 from duel.app.screens import play
 
 FORM = {"cards": "1..4 = 4", "target": "6", "ace_bonus": "0", "start_cards": "1"}
@@ -62,11 +64,17 @@ def test_a_game_adds_up_and_never_sends_its_seed(ask):
     assert "over" in ask("play/move", game=last["game"], turn=last["turn"], action="hit")["error"]
 
 
-def test_the_game_that_waited_longest_is_forgotten(ask, monkeypatch):
-    monkeypatch.setattr(play, "MOST_GAMES", 2)
+def test_the_game_that_waited_longest_is_forgotten(ask):
+    async def no_cards(*_, topic):
+        return {}, {}
+
+    async def start_games(count):
+        for _ in range(count):
+            await play.start(RequestData({}), no_cards)
+
     first, second = (ask("play/start", rules=FORM, against="4")["result"] for _ in range(2))
     moved(ask, first, "stand")
-    ask("play/start", rules=FORM, against="4")
+    asyncio.run(start_games(play.MOST_GAMES - 1))
     assert "no longer kept" in ask("play/move", game=second["game"], turn=1)["error"]
     assert moved(ask, first, "stand")["turn"] == 2
 

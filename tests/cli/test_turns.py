@@ -4,16 +4,17 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
+import psutil
 import pytest
 from hypothesis import given, strategies as st
 
 import duel
-from duel.engines.turns import engine
-from duel.errors import INTERRUPTED, DuelError
+from duel.errors import INTERRUPTED
 from duel.output.words.rules import rules_file
 from duel.output.words.turns import bounds_words, uncertain_percent
-from duel.turns import playbooks, solving
+from duel.turns import playbooks
 
 RULES = duel.Rules(
     cards={"1..7": 1}, ace_bonus=0, target=9, start_cards=1, face_down=1, turns="alternate"
@@ -115,17 +116,20 @@ def test_a_page_has_the_simple_rule_and_says_what_it_lacks(run, tmp_path):
     assert "optimal chart" not in page
 
 
-@pytest.mark.parametrize("rules", [RULES, replace(RULES, stand_is_final=False)])
-def test_a_game_that_is_not_solved_still_gets_a_page(run, monkeypatch, rules):
-    def refuse(*_):
-        raise DuelError("This game is too large.")
-
-    monkeypatch.setattr(solving, "solve", refuse)
-    monkeypatch.setattr(engine, "MOST_HANDS_WITH_PASSES", 5)
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        (replace(RULES, target=10), "too large"),
+        (replace(RULES, cards={"1..11": 1}, target=24, stand_is_final=False), "too long"),
+    ],
+)
+def test_a_game_that_is_not_solved_still_gets_a_page(run, monkeypatch, rules, cause):
+    if cause == "too large":
+        monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=100))
     found = run("report page.html 6 7 --hands 1e3 --seed 1 --json", rules).json
     assert found["value"] is found["bounds"] is None
     assert "among those strategies only" in found["answer"][-1]
-    assert ("too large" if rules.stand_is_final else "too long") in found["notes"][1]
+    assert cause in found["notes"][1]
 
 
 def test_a_table_of_limits_does_not_load_the_compiler():

@@ -3,9 +3,9 @@
 import pytest
 
 import duel
+from duel.basics.status import listening
 from duel.engines.hidden.solutions import solved
 from duel.errors import near_miss
-from duel.solver import double_oracle
 
 
 @pytest.mark.parametrize(
@@ -66,10 +66,10 @@ def test_a_share_may_be_decks_of_decks(cli, typed):
         ("play --log me.csv --name =1", "A name starts"),
     ],
 )
-def test_bad_arguments_are_refused_before_solving(cli, monkeypatch, line, cause):
+def test_bad_arguments_are_refused_before_solving(cli, line, cause):
     solved.cache_clear()
-    monkeypatch.setattr(double_oracle, "solve_outright", lambda *_: pytest.fail("It was solved."))
-    run = cli(line)
+    with listening(lambda status: pytest.fail(f"Work began: {status}")):
+        run = cli(line)
     assert run.code == 2
     assert cause in run.stderr
 

@@ -9,11 +9,10 @@ from duel.errors import DuelError
 from duel.exact.game import Game
 from duel.game.rules import Rules
 from duel.game.seen import NOTHING
-from duel.many import pooling
 from duel.many.equilibrium import equilibrium_among
 from duel.many.optimal import equilibrium_over_all
 from duel.many.replies import action_values, best_edge
-from duel.many.scope import why_not_exact
+from duel.many.scope import needs_integers, why_not_exact
 from duel.many.table import Table
 from duel.reading.rules import load_rules
 from duel.simulation.dealing import Dealing
@@ -44,10 +43,13 @@ def test_a_small_deck_in_fractions(players, edge):
     assert table.figures(0, limits(5), limits(6) * (players - 1))[0].edge == Fraction(edge)
 
 
-def test_floats_that_are_summed_as_integers(monkeypatch):
-    monkeypatch.setattr(pooling, "needs_integers", lambda rules: True)
-    (figures,) = Table(SMALL).figures(0, limits(5), limits(6, 6))
-    assert figures.edge == pytest.approx(-2600681 / 13613600, abs=1e-14)
+def test_floats_that_are_summed_as_integers():
+    rules = replace(SMALL, cards={1: 30, 2: 2}, target=9)  # long hands, which use up the deck
+    assert needs_integers(rules)
+    floats, fractions = (
+        Table(rules, exact=exact).figures(0, limits(8), limits(9, 9))[0] for exact in (False, True)
+    )
+    assert floats.edge == pytest.approx(float(fractions.edge), abs=1e-14)
 
 
 def test_the_wheel_gives_michael_shacklefords_shares():

@@ -42,12 +42,14 @@ def test_no_rounding_error_is_shown(cli, rules, options):
     assert not re.search(r"\de-\d|regret|0\.0{8}", words(cli(f"equilibrium {rules} {options}")))
 
 
-def test_a_player_who_sees_is_told_to_use_it(cli, monkeypatch):
+def test_a_player_who_sees_is_told_to_use_it(cli, tmp_path):
     said = words(cli("equilibrium --rules wheel"))
     assert said.index("draw until you match") < said.index("held to these: stop at 17")
-    monkeypatch.setattr("duel.engines.hidden.engine._MOST_CELLS", 0)
-    said = words(cli("equilibrium --rules wheel"))
-    assert said.index("go by what they see") < said.index("stop at 17")
+    (tmp_path / "large.toml").write_text(
+        'cards = { "1..250" = 1 }\ndecks = "inf"\nace_bonus = 0\ntarget = 250\nstart_cards = 1'
+    )
+    said = words(cli("equilibrium --rules large.toml --second-sees total"))
+    assert said.index("go by what they see") < said.index("stop at ")
 
 
 @pytest.mark.parametrize("figure", ["win", "draw", "loss"])

@@ -138,7 +138,6 @@ GAMES = {
 @each_language
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.slow
 def test_every_choice_under_other_rules(game, seat, run, tmp_path):
     name, keys = GAMES[game]
     rules = duel.Rules(**SMALL | keys)

@@ -12,11 +12,20 @@ import pytest
 import duel
 from duel.analyses import report as analysis
 from duel.game.seats import SECOND
+from duel.output.web.page import html
 from duel.output.words.rules import rules_file
 from duel.output.words.terms import rules_options
 
 QUICK = "--hands 2000 --seed 1 --jobs 1"
 SMALL = {"cards": {1: 2, 2: 2, 3: 2, 4: 2, 5: 4}, "target": 8, "ace_bonus": 4}
+
+
+def with_fewer_hands(report, most):
+    """The report as it would be if its game had too many hands for a page."""
+    seats = range(len(report.advice))
+    advice = tuple(analysis.advice_table(report.rules, seat, most) for seat in seats)
+    gaps = (*report.gaps, *(table.left_out for table in advice if table.left_out))
+    return replace(report, advice=advice, gaps=gaps)
 
 
 def page():
@@ -80,12 +89,11 @@ def test_options_give_a_command_the_same_rules(cli, rules, options):
     assert asked == cli("matrix 7 --rules rules.toml --json").json
 
 
-def test_every_command_on_a_page_carries_its_rules(cli, monkeypatch):
-    monkeypatch.setattr(analysis, "MOST_HANDS", 30)
+def test_every_command_on_a_page_carries_its_rules(cli):
     rules = duel.Rules(**SMALL, second_sees=["cards"])
-    duel.report("page.html", rules=rules, hands=10, jobs=1)
+    text = html(with_fewer_hands(analysis.report(rules=rules, hands=10, jobs=1), 30))
     wanted = cli("rules --json " + " ".join(rules_options(rules))).json
-    commands = re.findall(r"<code>duel (.*?)</code>", re.sub("</?span>", "", page()))
+    commands = re.findall(r"<code>duel (.*?)</code>", re.sub("</?span>", "", text))
     assert {command.split()[0] for command in commands} == {"advise", "equilibrium"}
     for command in set(commands):
         assert (
@@ -138,9 +146,8 @@ def test_a_game_too_large_to_solve_still_has_a_page(cli, monkeypatch):
     assert "There is no optimal chart or adviser. This game is too large." in page()
 
 
-def test_a_long_table_of_totals_keeps_the_highest(monkeypatch):
-    monkeypatch.setattr(analysis, "MOST_ADVICE", 101 * 30)
-    table = analysis.advice_table(duel.load_rules("dice"), SECOND)
+def test_a_long_table_of_totals_keeps_the_highest():
+    table = analysis.advice_table(duel.load_rules("dice"), SECOND, most_hands=30)
     assert table.hands.score[table.listed].tolist() == list(range(71, 101))
     assert "only totals of 71 or more (30 of 100 hands)" in table.left_out
 

@@ -9,6 +9,7 @@ import duel
 from duel.analyses import report as analysis
 from duel.output.web.page import html
 from tests.browsers import DESKTOP, PHONE, browser, visit  # noqa: F401
+from tests.output.test_web import with_fewer_hands
 
 DICE = duel.load_rules("dice")
 SMALL = {"cards": {1: 2, 2: 2, 3: 2, 4: 2, 5: 4}, "target": 10, "ace_bonus": 4}
@@ -165,9 +166,8 @@ def test_naturals_charlies_and_cards_that_are_shown(read, decks):
     assert ("Impossible" in hold(page, [4, 2])) == (not rules.infinite)
 
 
-def test_a_hand_past_the_limit_is_not_guessed(read, monkeypatch):
-    monkeypatch.setattr(analysis, "MOST_HANDS", 300)
-    page = read(written("17"))
+def test_a_hand_past_the_limit_is_not_guessed(read):
+    page = read(html(with_fewer_hands(analysis.report("17", hands=1000, seed=1, jobs=1), 300)))
     assert "only hands of up to 3 cards" in page.text("main > .notice")
     check_advice(page, [2, 3, 10])
     assert "Not on this page" in hold(page, [2, 3, 4, 5])

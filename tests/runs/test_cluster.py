@@ -2,12 +2,16 @@
 
 import json
 import math
+import os
 import pickle
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, nullcontext
+import uuid
+from collections import Counter
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +21,8 @@ import duel
 from duel import DuelError, Rules
 from duel.analyses.lineup import resolve
 from duel.runs import cluster
-from duel.simulation.dealing import MAX_BATCH, Dealing
+from duel.runs.batches import on_threads
+from duel.simulation.dealing import Dealing
 
 
 @contextmanager
@@ -33,12 +38,12 @@ def local_cluster():
 
 @contextmanager
 def worker(client):
-    """A process with one thread, which nothing restarts."""
+    """A process with one thread, which nothing restarts. It can import these tests."""
     wanted = len(client.nthreads()) + 1
     options = "--host 127.0.0.1 --nthreads 1 --no-nanny --no-dashboard"
     options += " --dashboard-address 127.0.0.1:0"
     command = [sys.executable, "-m", "distributed.cli.dask_worker", client.scheduler.address]
-    with subprocess.Popen([*command, *options.split()]) as process:
+    with subprocess.Popen([*command, *options.split()], cwd=Path(__file__).parents[2]) as process:
         try:
             client.wait_for_workers(wanted, timeout=60)
             yield process
@@ -52,15 +57,35 @@ def client():
         yield client
 
 
-def builds(client):
-    """How many jobs each worker has built, and how many batches it has played."""
+class Die:
+    """A job that writes down which process builds it, and which plays each batch."""
 
-    def counts():
-        from duel.runs.cluster import _built
+    batch_size = 100
 
-        return _built.cache_info().misses, sum(_built.cache_info()[:2])
+    def __init__(self, folder):
+        self.folder = folder
 
-    return list(client.run(counts).values())
+    def __setstate__(self, state):
+        vars(self).update(state)
+        self.note("built")
+
+    def note(self, event):
+        (self.folder / f"{event}.{os.getpid()}.{uuid.uuid4()}").touch()
+
+    def by_process(self, event):
+        return Counter(file.name.split(".")[1] for file in self.folder.glob(f"{event}.*"))
+
+    def play(self, count, seed):
+        self.note("played")
+        return np.bincount(np.random.default_rng(seed).integers(6, size=count), minlength=6)
+
+
+def as_lists(batches):
+    return [batch.tallies.tolist() for batch in batches]
+
+
+def tasks_done(client):
+    return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
 
 @pytest.mark.parametrize(
@@ -70,12 +95,11 @@ def builds(client):
         "casino simulate --play dealer --ramp 1=1,2=4 --rounds 1000001",
     ],
 )
-def test_the_numbers_are_those_of_one_machine(cli, client, monkeypatch, line):
-    monkeypatch.setattr(cluster, "PATIENCE", (120,))  # or a slow compilation has batches resent
-    ((built, played),) = builds(client)
+def test_the_numbers_are_those_of_one_machine(cli, client, line):
     line += " --seed 1 --json"
-    assert cli(line, "--scheduler", client.scheduler.address).json == cli(line).json
-    assert builds(client) == [(built + 1, played + 5)]
+    here, before = cli(line).json, tasks_done(client)  # the worker loads what this has compiled
+    assert cli(line, "--scheduler", client.scheduler.address).json == here
+    assert tasks_done(client) >= before + 5  # a slow worker has batches sent again
 
 
 def test_a_function_need_not_exist_on_the_workers(client):
@@ -103,61 +127,53 @@ def test_ctrl_c_a_checkpoint_and_a_precision(client, tmp_path):
     assert (resumed.hands, resumed.edge["17", "17"]) == (unbroken.hands, unbroken.edge["17", "17"])
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-@pytest.mark.slow
-def test_workers_wait_for_a_run_that_is_slow_to_take_their_batches(client, monkeypatch, workers):
-    def played():
-        return sum(batches for _, batches in builds(client))
-
-    def slowly(done, total):
+def check_that_workers_wait(client, die):
+    starts, ahead, far = range(0, 1_200, 100), [], []
+    for batch in cluster.on_cluster(die, starts, 1, client.scheduler.address, ahead_per_thread=2):
+        far.append(batch)
         time.sleep(0.05)
-        ahead.append(played() - before - done // MAX_BATCH)
-
-    monkeypatch.setattr(cluster, "AHEAD_PER_THREAD", 2)
-    monkeypatch.setattr(cluster, "PATIENCE", (120,))
-    ahead, before, run = [], played(), {"hands": 12 * MAX_BATCH, "seed": 1}
-    with worker(client) if workers == 2 else nullcontext():
-        far = duel.tournament(17, 18, scheduler=client.scheduler.address, progress=slowly, **run)
-    while len(client.nthreads()) > 1:
-        time.sleep(0.01)
-    assert 0 <= min(ahead) <= max(ahead) <= 2 * workers
-    assert np.array_equal(far.edge, duel.tournament(17, 18, **run).edge)
+        ahead.append(die.by_process("played").total() - len(far))
+    assert 0 <= min(ahead) <= max(ahead) <= 2 * len(client.nthreads())
+    assert set(die.by_process("built").values()) == {1}
+    assert as_lists(far) == as_lists(on_threads(die, starts, 1, jobs=1))
 
 
-@pytest.mark.slow
-def test_a_worker_is_killed_in_mid_run(client):
-    ((_, before),) = builds(client)
-    stop = math.inf
+def import_these_tests(client):
+    """Ahead of a run, which would send batches again to a worker that is slow to start."""
+    client.run(as_lists, [])
 
-    def progress(done, total):
-        nonlocal stop
-        if done >= stop:
-            raise KeyboardInterrupt
-        if stop == math.inf and all(played := [batches for _, batches in builds(client)]):
-            doomed.kill()
-            doomed.wait()
-            stop = (sum(played) - before + 60) * MAX_BATCH  # well past the batches that it held
 
+def test_a_worker_builds_a_job_once_and_waits_for_a_slow_run(client, tmp_path):
+    import_these_tests(client)
+    check_that_workers_wait(client, Die(tmp_path))
+
+
+def test_two_workers_wait_for_a_slow_run_and_one_may_be_killed(client, tmp_path_factory):
+    die, far, stop = Die(tmp_path_factory.mktemp("killed")), [], math.inf
+    endless, address = range(0, 10**12, 100), client.scheduler.address
     with worker(client) as doomed:
-        address = client.scheduler.address
-        result = duel.tournament(hands=1e12, seed=1, scheduler=address, progress=progress)
-    assert result.hands == stop
-    assert np.array_equal(result.edge, duel.tournament(hands=stop, seed=1).edge)
+        import_these_tests(client)
+        check_that_workers_wait(client, Die(tmp_path_factory.mktemp("slow")))
+        with closing(cluster.on_cluster(die, endless, 1, address, ahead_per_thread=50)) as batches:
+            while len(far) < stop:
+                far.append(next(batches))
+                if stop == math.inf and len(die.by_process("played")) == 2:
+                    doomed.kill()
+                    doomed.wait()
+                    stop = len(far) + 120  # past the batches that it held
+    assert as_lists(far) == as_lists(on_threads(die, endless[:stop], 1, jobs=1))
 
 
-@pytest.mark.slow
-def test_losing_every_worker_ends_the_run_and_keeps_the_checkpoint(monkeypatch, tmp_path):
+def test_losing_every_worker_ends_the_run_and_keeps_the_checkpoint(tmp_path):
     def progress(done, total):
         if doomed.poll() is None:
             doomed.kill()
             doomed.wait()
-            monkeypatch.setattr(cluster, "SECONDS_TO_ANSWER", 1)
 
     run = {"hands": 1e7, "checkpoint": tmp_path / "run.json"}
-    with local_cluster() as client, worker(client) as doomed:
-        monkeypatch.setattr(cluster, "PATIENCE", (2,) * 30)
-        with pytest.raises(DuelError, match="has no workers"):
-            duel.tournament(17, scheduler=client.scheduler.address, progress=progress, **run)
+    refused = pytest.raises(DuelError, match="has no workers")
+    with local_cluster() as client, worker(client) as doomed, refused:
+        duel.tournament(17, scheduler=client.scheduler.address, progress=progress, **run)
     assert json.loads(run["checkpoint"].read_text())["whole"]["plays"] > 0
 
 
@@ -188,31 +204,32 @@ def test_a_batch_checks_the_version_of_a_late_worker():
         cluster._play("0.0.1", b"", 0, 1, 1)
 
 
-def test_a_cluster_without_workers_is_refused(monkeypatch):
-    monkeypatch.setattr(cluster, "SECONDS_TO_ANSWER", 1)
-    with local_cluster() as client, pytest.raises(DuelError, match="has no workers"):
-        duel.tournament(17, scheduler=client.scheduler.address)
-
-
-def test_an_unreachable_cluster_is_refused(cli, monkeypatch):
-    monkeypatch.setattr(cluster, "SECONDS_TO_ANSWER", 0.3)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        port = closed.getsockname()[1]
-    done = cli(f"casino simulate --scheduler 127.0.0.1:{port}")
-    assert (done.code, "cannot be reached" in done.stderr) == (2, True)
-
-
-@pytest.mark.slow
-def test_a_server_that_says_nothing_is_refused():
-    script = "from duel.runs import cluster; cluster.SECONDS_TO_ANSWER = 0.1; "
-    script += "from duel.__main__ import main; main()"
-    with socket.create_server(("127.0.0.1", 0)) as silent:
-        line = f"tournament 17 --scheduler 127.0.0.1:{silent.getsockname()[1]}"
-        command = [sys.executable, "-c", script, *line.split()]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert "cannot be reached" in done.stderr
+def test_no_workers_a_closed_port_and_a_silent_server_are_refused():
+    """Each takes seconds of waiting, so they run side by side."""
+    with ExitStack() as stack:
+        empty = stack.enter_context(local_cluster())
+        silent = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        deaf = stack.enter_context(socket.socket())
+        deaf.bind(("127.0.0.1", 0))
+        runs = [
+            stack.enter_context(
+                subprocess.Popen(
+                    [sys.executable, "-m", "duel", *line.split()], stderr=subprocess.PIPE, text=True
+                )
+            )
+            for line in (
+                f"casino simulate --scheduler 127.0.0.1:{deaf.getsockname()[1]}",
+                f"tournament 17 --scheduler 127.0.0.1:{silent.getsockname()[1]}",
+            )
+        ]
+        with pytest.raises(DuelError, match="has no workers"):
+            duel.tournament(17, scheduler=empty.scheduler.address)
+        for run in runs:
+            said = run.communicate(timeout=60)[1]
+            assert run.returncode == 2
+            assert said.startswith("Error: ")
+            assert "cannot be reached" in " ".join(said.split())
+            assert "Traceback" not in said
 
 
 def test_the_missing_extra_is_named(client, monkeypatch):

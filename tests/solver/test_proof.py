@@ -51,14 +51,12 @@ def test_a_playbook_that_can_be_exploited_is_refused():
         double_oracle.proved(Game(RULES), {FIRST: greedy, SECOND: optimal[SECOND]})
 
 
-def test_charts_that_cannot_follow_the_adviser_come_with_a_warning(monkeypatch, caplog):
-    def always_stand(game, stands):
-        advice = put_right(game, stands)[1]
-        return {seat: stand * 0 + 1 for seat, stand in stands.items()}, advice
-
+def test_charts_that_cannot_follow_the_adviser_come_with_a_warning(caplog):
     double_oracle.solve_outright(RULES)
     assert not caplog.records
-    put_right = double_oracle._put_right
-    monkeypatch.setattr(double_oracle, "_put_right", always_stand)
-    assert double_oracle.solve_outright(RULES).exploitability < 1e-9
+    # Each game has many equilibria, and only some of them part from the advice.
+    keys = {"cards": {1: 4, 2: 3, 4: 3, 7: 4}, "ace_bonus": 0, "start_cards": 1}
+    for target in (9, 10, 11):
+        rules = duel.Rules(**keys, target=target, second_sees="count")
+        assert double_oracle.solve_outright(rules).exploitability < 1e-9
     assert "may differ from the advice" in caplog.text
