@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
+from fractions import Fraction
 from typing import Any
 
 from duel.output import listed_view, view_for
+from duel.output.words.common import ratio
 from duel.output.words.terms import as_printed
 
 Document = dict[str, Any]
@@ -34,36 +36,87 @@ VIEWS = {
 def document(result: object) -> Document:
     """The keys and values that `--json` prints for a result. `json_text` writes them out."""
     view = view_for(result, __name__, VIEWS) if listed_view(result, VIEWS) else fields_of
-    return _with_notes_worded(view(result), result)
-
-
-def json_text(document: Document) -> str:
-    """A document as one line of JSON."""
-    import json
-
-    return json.dumps(document, allow_nan=False, default=_plain) + "\n"
-
-
-def _plain(value: Any) -> Any:
-    """Arrays, fractions, rules and small results as JSON knows them."""
-    if hasattr(value, "__array__"):
-        return value.__array__().tolist()
-    if isinstance(value, Mapping):
-        return dict(value)
-    return fields_of(value) if is_dataclass(value) else float(value)
+    return view(result)
 
 
 def fields_of(record: Any, *left_out: str) -> Document:
-    """A dataclass's fields by name, apart from those left out."""
-    names = (field.name for field in fields(record) if field.name not in left_out)
-    return _with_notes_worded({name: getattr(record, name) for name in names}, record)
+    """Return a dataclass's fields by name, apart from those left out: the default document.
+
+    A computed `strategy` is named `chart`. Only a run that was given a `precision` has that key
+    and `precise`.
+    """
+    if getattr(record, "precision", None) is None:
+        left_out += ("precision", "precise")
+    found = {f.name: getattr(record, f.name) for f in fields(record) if f.name not in left_out}
+    if _is_playbook(found.get("strategy")):
+        found["chart"] = found.pop("strategy")
+    return with_fractions(found)
 
 
-def _with_notes_worded(document: Document, result: object) -> Document:
-    if not document.get("notes"):
-        return document
-    rules = getattr(result, "rules", None)
-    return document | {"notes": tuple(as_printed(each, rules) for each in document["notes"])}
+def with_fractions(figures: Document) -> Document:
+    """Add `x_fraction` or `x_fractions`, as "p/q", for each `x` that holds fractions."""
+    return figures | {
+        f"{key}_fraction{'s' * isinstance(ratios, list | dict)}": ratios
+        for key, value in figures.items()
+        if (ratios := _ratios(value))
+    }
+
+
+def _ratios(value: Any) -> Any:
+    """Return each fraction as text, or None if the value holds anything else."""
+    if isinstance(value, Fraction):
+        return ratio(value)
+    if hasattr(value, "array") and value.array.dtype == object:
+        value = value.array.tolist()
+    if isinstance(value, Mapping):
+        ratios = _ratios(list(value.values()))
+        return ratios and dict(zip(value, ratios, strict=True))
+    if isinstance(value, tuple | list) and value and not isinstance(value[0], float | int | str):
+        return ratios if all(ratios := list(map(_ratios, value))) else None
+    return None
+
+
+def json_text(document: Document) -> str:
+    """Return a document as one line of JSON."""
+    import json
+
+    return json.dumps(_plain(document, None), allow_nan=False) + "\n"
+
+
+def _plain(value: Any, rules: Any) -> Any:
+    """Return a value as JSON can hold it. Messages and charts go by the nearest `rules`."""
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, str):
+        return as_printed(value, rules)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, tuple | list):
+        return [_plain(each, rules) for each in value]
+    if isinstance(value, Mapping):
+        rules = value["rules"] if is_dataclass(value.get("rules")) else rules
+        return {key: _plain(each, rules) for key, each in value.items()}
+    if hasattr(value, "__array__"):
+        return _plain(value.__array__().tolist(), rules)
+    if _is_playbook(value):
+        return _plain(_chart(value, rules), rules)
+    return _plain(fields_of(value), rules) if is_dataclass(value) else float(value)
+
+
+def _is_playbook(value: object) -> bool:
+    return hasattr(value, "worth_in")  # importing the class would slow every command's start
+
+
+def _chart(playbook: Any, rules: Any) -> Document:
+    def line(row: Any) -> Document:
+        aces = rules.soft_cards
+        return {"hand": row.hand_text(aces), "stand": row.stand, "seen": row.seen.text(aces)}
+
+    return {
+        **({"tied": playbook.tied} if getattr(playbook, "tied", ()) else {}),
+        "rule": [line(row) for row in playbook.rule],
+        "exceptions": [{**line(each.row), "worth": each.worth} for each in playbook.exceptions],
+    }
 
 
 def finite_or_none(value: Any) -> Any:

@@ -1,0 +1,144 @@
+"""A computed strategy as blocks: its rule, its chart, and where play departs from them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from duel.game.rules import Rules
+from duel.messages import note, setting
+from duel.output.blocks import Block, Blocks, Chart, Folded, Headline, Notes, Paragraph, Play, Table
+from duel.output.words.common import percent, plural, sentence
+from duel.output.words.many import TIES_LEFT_OUT, when_tied
+from duel.output.words.playbook import (
+    by_total,
+    distinct_playbooks,
+    exception_lines,
+    is_blind,
+    rule_words,
+    sight_rules,
+)
+from duel.output.words.turns import BLUFFING, bluff_lines, cost_words
+
+if TYPE_CHECKING:
+    from duel.analyses.equilibrium import Equilibrium
+    from duel.solver.charting import Playbook
+
+_MOST_SIGHTS, _MOST_SIGHTS_ON_PAGE = 24, 120
+_MOST_EXCEPTIONS, _MOST_EXCEPTIONS_ON_PAGE = 5, 100
+_LEAST_WORTH = 5e-10  # less would show as 0.000
+
+
+def solution_blocks(
+    result: Equilibrium, all_exceptions: bool = False, on_page: bool = False
+) -> Blocks:
+    """Yield each seat's playbook, with its cost and bluffs where it is only a simple rule."""
+    rules = result.rules
+    for book in distinct_playbooks(result.playbooks, rules):
+        yield from playbook_blocks(book, rules, whose(book, rules), all_exceptions, on_page)
+        if result.rule_costs:
+            bluffs = [f"  {line}" for line in bluff_lines(result, book.seat)]
+            yield Paragraph(cost_words(result, book.seat), BLUFFING * bool(bluffs), *bluffs)
+
+
+def whose(book: Playbook, rules: Rules) -> str:
+    """Return "First player:", or nothing where the seats are alike."""
+    return "" if rules.symmetric else f"{book.seat.capitalize()} player:"
+
+
+def playbook_blocks(
+    book: Playbook,
+    rules: Rules,
+    lead: str = "",
+    all_exceptions: bool = False,
+    on_page: bool = False,
+) -> Blocks:
+    """Yield the rule after the words of `lead`, then its chart, exceptions and ties.
+
+    A page has room for longer tables than a terminal.
+    """
+    yield from rule_blocks(book, rules, lead, on_page)
+    if is_blind(book) and book.rule and (on_page or not rules.in_turns):
+        yield _chart(book, rules)
+    if rules.in_turns:  # play departs from the rule by moves as well as cards, too often to list
+        return
+    if book.exceptions:
+        yield _exceptions(book, rules, all_exceptions, on_page)
+    elif rules.players == 2 or not rules.second_sees:
+        yield Paragraph("There are no exceptions by exact cards.")
+    ties = when_tied(book)
+    for words, changed in ties:
+        yield Table(["you see", "rule"], sight_rules(changed, rules), left=2, caption=words)
+    if ties:
+        yield Notes(note("", "A chart from " + setting("save") + f" {TIES_LEFT_OUT}"))
+
+
+def rule_blocks(book: Playbook, rules: Rules, lead: str = "", on_page: bool = False) -> Blocks:
+    """Yield the rule by totals in words: a sentence, or a line for each thing seen."""
+    rows = [] if is_blind(book) else sight_rules(book, rules)
+    if not rows or (rules.in_turns and len(rows) == 1):
+        words = rows[0][1] if rows else rule_words(book.rule, rules)
+        yield Headline(sentence(f"{lead} {words}".strip()))
+        return
+    cue = "they show" if rules.in_turns else "you see"
+    yield Headline(sentence(f"{lead} go by what {cue}".strip()))
+    most = _MOST_SIGHTS_ON_PAGE if on_page else _MOST_SIGHTS
+    step = 1 if rules.in_turns else -(-len(rows) // most)
+    sample = note(
+        "Those are a sample.",
+        "A chart saved with " + setting("save") + " has the rule for all that can be seen.",
+    )
+    sampled = step > 1 or any(row.seen.cards for row in book.rule)
+    yield Table([cue, "rule"], rows[::step], left=2, key=sample if sampled else "")
+
+
+def _chart(book: Playbook, rules: Rules) -> Chart:
+    kinds = by_total(book.rule, rules)
+    excepted = {(each.total.soft, each.total.low) for each in book.exceptions}
+    return Chart(
+        {
+            "soft" if soft else "hard" * (len(kinds) > 1): {
+                total: Play(
+                    "stand" if chance == 1 else "mix" if chance else "hit",
+                    (soft, total) in excepted,
+                )
+                for total, chance in chances.items()
+            }
+            for soft, chances in kinds.items()
+        }
+    )
+
+
+def _exceptions(book: Playbook, rules: Rules, in_full: bool, on_page: bool) -> Folded:
+    most = None if in_full else _MOST_EXCEPTIONS_ON_PAGE if on_page else _MOST_EXCEPTIONS
+    shown = exception_lines(book, rules, most, 0.0 if in_full or on_page else _LEAST_WORTH)
+    blocks: list[Block] = []
+    if shown:
+        seen = any(line.seen for line in shown)
+        rows = [[*[e.seen] * seen, e.cards, e.total, e.action, e.worth_words("-")] for e in shown]
+        header = [*["you see"] * seen, "cards", "total", "instead", "worth"]
+        caption = f"Exceptions, each with its worth in {book.worth_in} over a million hands:"
+        blocks.append(Table(header, rows, left=len(header) - 1, caption=caption))
+    lines: list[str] = [_unlisted_words(book, len(shown))] if book.exceptions[len(shown) :] else []
+    if mixed := sum(0 < each.row.stand < 1 for each in book.exceptions):
+        lines.append(
+            f"On {plural(mixed, 'exact hand')}, best play picks at random. That earns nothing "
+            "against best play, but leaves an opponent no habit to exploit."
+        )
+    summary = f"{plural(len(book.exceptions), 'exception')} by the cards held"
+    return Folded(summary, [*blocks, Paragraph(*lines)])
+
+
+def _unlisted_words(book: Playbook, listed: int) -> str:
+    rest = book.exceptions[listed:]
+    worth = sum(each.worth for each in rest)
+    unit = "a hand" if book.worth_in == "stakes" else "of hands won"
+    count = (
+        f"And {plural(len(rest), 'other')}"
+        if listed
+        else f"By exact cards it has {plural(len(rest), 'exception')}"
+    )
+    amount = f"{percent(worth)} {unit} between them" if worth >= _LEAST_WORTH else "next to nothing"
+    return note(
+        f"{count}, worth {amount}.",
+        setting("save") + " writes them all, and " + setting("all_exceptions") + " lists them.",
+    )
