@@ -60,6 +60,7 @@ class Table:
     left: int = 1
     caption: str = ""  # above it
     key: str = ""  # below it
+    bars: Sequence[float] = ()  # a share for each row, which a page draws as a bar
 
 
 class Heat(NamedTuple):
@@ -104,5 +105,15 @@ class Folded:
     blocks: Sequence["Block"]
 
 
-Block = Headline | Heading | Paragraph | Notes | Verbatim | Table | Grid | Chart | Folded
+@dataclass(frozen=True)
+class SideBySide:
+    """Columns of blocks, for an answer that must be seen whole. They stack if there is no room."""
+
+    columns: Sequence[Sequence["Block"]]
+    caption: str = ""
+
+
+Block = (
+    Headline | Heading | Paragraph | Notes | Verbatim | Table | Grid | Chart | Folded | SideBySide
+)
 Blocks = Iterable[Block]

@@ -2,7 +2,9 @@
 
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -10,6 +12,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from duel.output.blocks import (
+    Block,
     Blocks,
     Cell,
     Chart,
@@ -20,6 +23,7 @@ from duel.output.blocks import (
     Notes,
     Paragraph,
     Play,
+    SideBySide,
     Table,
     Tint,
     Tinted,
@@ -42,6 +46,8 @@ _STYLES: dict[Tint, str] = {
 }
 _LONGEST_NAME = 20  # in a grid; a longer one is listed below it
 _MOST_TOTALS = 24
+_SCREEN_LINES = 23  # the next prompt takes the last of 24
+_GUTTER = "   "
 
 
 def _console() -> Console:
@@ -50,45 +56,89 @@ def _console() -> Console:
     return Console(color_system=None if plain else "auto", markup=False, highlight=False)
 
 
-def _render(content: Text | RichTable, width: int | None = None) -> None:
-    """Lay content out with rich, and print it through `write`, without trailing spaces."""
-    console = _console()
-    console.begin_capture()
-    console.print(content, width=min(width or console.width, console.width))
-    console.file = io.StringIO()  # or else ending the capture touches the real one
-    write("".join(line.rstrip() + "\n" for line in console.end_capture().splitlines()))
-
-
 def show(blocks: Blocks) -> None:
     """Print blocks, with an empty line between them. An empty block is left out."""
-    for place, block in enumerate(filter(None, blocks)):
-        if place:
-            write("\n")
-        match block:
-            case Headline():
-                say(*block.lines, style="bold")
-            case Heading():
-                say(block.text, style="bold")
-            case Paragraph() | Notes():
-                say(*block.lines)
-            case Verbatim():
-                write("".join(printable(line) + "\n" for line in block.lines))
-            case Table():
-                say(*filter(None, [block.caption]))
-                _render(_table(block.header, block.rows, block.left, gap=2))
-                say(*filter(None, [block.key]))
-            case Grid():
-                _show_grid(block)
-            case Chart():
-                _show_grid(_as_grid(block))
-            case Folded():
-                show(block.blocks)
+    write("".join(line + "\n" for line in _lines(blocks)))
 
 
 def say(*paragraphs: str, style: str = "") -> None:
     """Print wrapped paragraphs; an empty one is a blank line."""
-    for paragraph in paragraphs:
-        _render(Text(printable(as_printed(paragraph)), style=style), PROSE_WIDTH)
+    write("".join(line + "\n" for line in _wrapped(*paragraphs, style=style)))
+
+
+def _lines(blocks: Blocks) -> list[str]:
+    """Lay blocks out. Among columns, empty lines and then captions give way to fit one screen."""
+    blocks = list(blocks)
+    parts = list(filter(None, map(_block_lines, blocks)))
+    gaps = len(parts) - 1
+    if any(isinstance(block, SideBySide) for block in blocks):
+        gaps = min(gaps, _SCREEN_LINES - sum(map(len, parts)))
+        if gaps < 0:
+            bare = (replace(b, caption="") if isinstance(b, SideBySide) else b for b in blocks)
+            parts = list(map(_block_lines, bare))
+    return [line for at, part in enumerate(parts) for line in [""] * (0 < at <= gaps) + part]
+
+
+def _block_lines(block: Block, compact: bool = False) -> list[str]:
+    match block:
+        case Headline():
+            return _wrapped(*block.lines, style="bold")
+        case Heading():
+            return _wrapped(block.text, style="bold")
+        case Paragraph() | Notes():
+            return _wrapped(*block.lines)
+        case Verbatim():
+            return [printable(as_printed(line)) for line in block.lines]
+        case Table():
+            table = _table(block.header, block.rows, block.left, gap=1 if compact else 2)
+            return _captioned(_rendered(table), block.caption, block.key)
+        case Grid():
+            return _captioned(_grid_lines(block, compact), block.caption, block.key)
+        case Chart():
+            return _block_lines(_as_grid(block))
+        case Folded():
+            return _lines(block.blocks)
+        case SideBySide():
+            return _captioned(_column_lines(block.columns), block.caption, "")
+
+
+def _rendered(content: Text | RichTable, width: int | None = None) -> list[str]:
+    """Lay content out with rich, without trailing spaces."""
+    console = _console()
+    console.begin_capture()
+    console.print(content, width=min(width or console.width, console.width))
+    console.file = io.StringIO()  # or else ending the capture touches the real one
+    return [line.rstrip() for line in console.end_capture().splitlines()]
+
+
+def _wrapped(*paragraphs: str, style: str = "") -> list[str]:
+    texts = (Text(printable(as_printed(paragraph)), style=style) for paragraph in paragraphs)
+    return [line for text in texts for line in _rendered(text, PROSE_WIDTH)]
+
+
+def _captioned(lines: list[str], above: str, below: str) -> list[str]:
+    return [*_wrapped(*filter(None, [above])), *lines, *_wrapped(*filter(None, [below]))]
+
+
+def _column_lines(columns: Sequence[Blocks]) -> list[str]:
+    stacks = [_stacked(_block_lines(block, compact=True) for block in each) for each in columns]
+    widths = [max(map(_width, stack)) for stack in stacks]
+    if sum(widths) + len(_GUTTER) * (len(widths) - 1) > _console().width:
+        return _stacked(stacks)
+    return [
+        _GUTTER.join(
+            line + " " * (width - _width(line)) for line, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in zip_longest(*stacks, fillvalue="")
+    ]
+
+
+def _stacked(parts: Iterable[list[str]]) -> list[str]:
+    return [line for part in parts for line in ("", *part)][1:]
+
+
+def _width(line: str) -> int:
+    return Text.from_ansi(line).cell_len
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[Cell]], left: int, gap: int) -> RichTable:
@@ -108,8 +158,8 @@ def _text(cell: Cell) -> Text:
     return Text(printable(as_printed(cell)))
 
 
-def _show_grid(grid: Grid) -> None:
-    """Print a grid in as many panels as it takes to fit the terminal."""
+def _grid_lines(grid: Grid, compact: bool) -> list[str]:
+    """Lay a grid out in as many panels as it takes to fit the terminal."""
     titles = [*grid.columns, *grid.margins]
     cells = [
         [*row, *(margin[at] for margin in grid.margins.values())]
@@ -124,7 +174,8 @@ def _show_grid(grid: Grid) -> None:
     widths = [
         max(_text(cell).cell_len for cell in column) for column in zip(titles, *cells, strict=True)
     ]
-    gap = 2 if sum(widths) + 2 * len(widths) <= min(room, PROSE_WIDTH * 3 // 4) else 1
+    has_room = sum(widths) + 2 * len(widths) <= min(room, PROSE_WIDTH * 3 // 4)
+    gap = 2 if has_room and not compact else 1
     panels: list[list[int]] = []
     taken = room
     for index, width in enumerate(widths):
@@ -133,13 +184,12 @@ def _show_grid(grid: Grid) -> None:
             taken = 0
         panels[-1].append(index)
         taken += gap + width
-    say(*filter(None, [grid.caption]))
+    tables = []
     for panel in panels:
         body = [[name, *(row[i] for i in panel)] for name, row in zip(rows, cells, strict=True)]
-        if panel is not panels[0]:
-            say("")
-        _render(_table([grid.corner, *(titles[i] for i in panel)], body, left=1, gap=gap))
-    say(*(f"{label} is {name}" for name, label in short.items()), *filter(None, [grid.key]))
+        tables.append(_table([grid.corner, *(titles[i] for i in panel)], body, left=1, gap=gap))
+    names = _wrapped(*(f"{label} is {name}" for name, label in short.items()))
+    return _stacked(map(_rendered, tables)) + names
 
 
 def _as_grid(chart: Chart) -> Grid:
