@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from duel.basics.notebook import Shown, html_table
+from duel.basics.notebook import HEIGHT, Shown, short_number
 
 Array = NDArray[Any]  # for what may hold floats, or else Python's integers or fractions
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool]
+
+_MOST_PRINTED = 6  # columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,12 @@ class Grid(Shown):
 
         return nashpy.Game(self.array.astype(float))
 
-    def _repr_html_(self) -> str:
-        rows = ([name, *row.tolist()] for name, row in zip(self.rows, self.array, strict=True))
-        return html_table(["", *self.columns], rows, len(self.rows))
+    def _table_lines(self) -> list[str]:
+        corner = self.array[:HEIGHT, :_MOST_PRINTED].tolist()
+        lines = [[repr(name)[1:-1] for name in self.columns[:_MOST_PRINTED]]]
+        lines += [[short_number(cell, 3) for cell in row] for row in corner]
+        more = " ..." * (len(self.columns) > _MOST_PRINTED)
+        return [
+            f"    {repr(name)[1:-1]:<10.10}{''.join(f'{cell:>10.9}' for cell in cells)}{more}"
+            for name, cells in zip(["", *self.rows], lines, strict=False)
+        ]

@@ -1,23 +1,27 @@
-"""Results as HTML tables and pictures, for notebooks. Every piece of text is escaped."""
+"""What every result can do: print within one screen, and show as HTML, a picture or a dict."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import json
+import reprlib
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
-from html import escape
 from importlib import import_module
+from inspect import get_annotations
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from duel.basics.brief import brief, filled_fields
+import numpy as np
+
+from duel.errors import DuelError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_SHOWN = 50  # rows, and columns
+WIDTH, HEIGHT = 80, 24
+_NOISE = 1e-13  # of a stake or a chance: what rounding leaves where theory says 0
 
 
 class Shown:
-    """A dataclass that prints within one screen, and that a notebook shows as a table."""
+    """The base of every result's dataclass."""
 
     def __init_subclass__(cls) -> None:
         # A dataclass writes a repr of all that it holds, unless the class itself has one.
@@ -25,76 +29,93 @@ class Shown:
             cls.__repr__ = Shown.__repr__  # type: ignore[method-assign]
 
     def __repr__(self) -> str:
-        return brief(self)
+        lines: list[str] = []
+        for item in _BRIEF.items(self, _BRIEF.maxlevel):
+            if lines and len(lines[-1]) + len(item) + 2 < WIDTH:
+                lines[-1] += f" {item},"
+            else:
+                lines.append(f"  {item},")
+        lines += self._table_lines()
+        if len(lines) > HEIGHT - 2:
+            lines[HEIGHT - 3 :] = ["  ..."]
+        cut = (line if len(line) <= WIDTH else f"{line[: WIDTH - 3]}..." for line in lines)
+        return "\n".join([f"{type(self).__name__}(", *cut, ")"])
 
-    def _repr_html_(self) -> str:
-        return _html(filled_fields(self))
+    def _table_lines(self) -> list[str]:
+        """Return the first table among the fields, to print below them."""
+        for name, value in _filled_fields(self).items():
+            if isinstance(value, Shown) and hasattr(value, "array"):
+                return [f"  {name}:", *value._table_lines()]
+        return []
+
+    def _repr_html_(self) -> str | None:
+        try:
+            blocks = _output("dispatch").describe(self)
+        except DuelError:
+            return None  # a notebook then prints it
+        return str(_output("web.blocks").notebook_html(blocks))
 
     def plot(self) -> "Figure":
         """The picture that `--plot` saves, as a matplotlib figure. Not every result has one."""
-        # The one call up through the layers. It goes by name, as views do, so that no result
-        # depends on how it is drawn.
-        figure: Figure = import_module("duel.output.dispatch").figure(self)
+        figure: Figure = _output("dispatch").figure(self)
         return figure
 
-
-def html_table(
-    columns: Sequence[str], rows: Iterable[Sequence[Any]], height: int | None = None
-) -> str:
-    """An HTML table of the first rows and columns. Each row starts with its name.
-
-    Give `height`, the full number of rows, to have a caption say when some are left out.
-    """
-    lines = [_line("th", columns)] if columns else []
-    lines += [_line("td", row) for row in islice(rows, MOST_SHOWN)]
-    cut = [
-        f"the first {MOST_SHOWN} of {count:,} {noun}"
-        for count, noun in ((height or 0, "rows"), (len(columns) - 1, "columns"))
-        if count > MOST_SHOWN
-    ]
-    caption = f"<caption>Showing {' and '.join(cut)}</caption>" if cut else ""
-    # The classes stop a notebook from typesetting a name such as $5 or $6 as mathematics.
-    return f'<table class="tex2jax_ignore mathjax_ignore">{caption}{"".join(lines)}</table>'
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints, as plain dicts, lists, numbers and text."""
+        return dict(json.loads(_output("documents").json_text(_output("dispatch").document(self))))
 
 
-def _line(tag: str, cells: Sequence[Any]) -> str:
-    name, *rest = map(_html, cells[: MOST_SHOWN + 1])
-    return f"<tr><th>{name}</th>{''.join(f'<{tag}>{cell}</{tag}>' for cell in rest)}</tr>"
+def _output(module: str) -> Any:
+    """The one call up through the layers. It goes by name, so no result depends on its views."""
+    return import_module(f"duel.output.{module}")
 
 
-def _fields(record: Any) -> dict[str, Any]:
-    """The items of a mapping, dataclass or named tuple; none, for anything else."""
-    if isinstance(record, Mapping):
-        return dict(record)
-    if is_dataclass(record):
-        return {field.name: getattr(record, field.name) for field in fields(record) if field.repr}
-    return dict(record._asdict()) if hasattr(record, "_asdict") else {}
+def _filled_fields(record: Any) -> dict[str, Any]:
+    """The fields of a dataclass that hold something: its own, and then those that it inherits."""
+    shown = {field.name for field in fields(record) if field.repr}
+    declared = (name for kind in type(record).__mro__ for name in get_annotations(kind))
+    found = {name: getattr(record, name) for name in declared if name in shown}
+    return {
+        name: value
+        for name, value in found.items()
+        if not (value is None or (isinstance(value, tuple | str) and not value))
+    }
 
 
-def _html(value: Any) -> str:
-    if isinstance(value, Shown):
-        return value._repr_html_()
-    if isinstance(value, float | Fraction):
-        return "" if value != value else f"{float(value):.6g}"
-    if hasattr(value, "parts") and not isinstance(value, str):  # a strategy
-        return escape(str(getattr(value, "name", value)))
-    if type(value).__name__ == "Rules":  # of either game
-        return f"<details><summary>Rules</summary>{_html(_fields(value))}</details>"
-    if named := _fields(value):
-        return _records(list(named), list(named.values()))
-    if isinstance(value, tuple | list):
-        if value and all(map(_fields, value)):
-            return _records(range(1, len(value) + 1), value)
-        return ", ".join(map(_html, value[:MOST_SHOWN])) + ", …" * (len(value) > MOST_SHOWN)
-    return "" if value is None or isinstance(value, Mapping) else escape(str(value))
+def short_number(value: Any, digits: int = 6) -> str:
+    """Return a table's cell, rounded. A chart's cells are text, and stay so."""
+    if isinstance(value, str):
+        return value
+    return "0" if abs(float(value)) < _NOISE else f"{float(value):.{digits}g}"
 
 
-def _records(names: Sequence[Any], values: Sequence[Any]) -> str:
-    """A table with a row for each value. Records of one kind get a column for each field."""
-    records = [_fields(value) for value in values[:MOST_SHOWN]]
-    alike = len(set(map(type, values))) == 1 and not hasattr(values[0], "parts")
-    if not (alike and all(records)):
-        return html_table((), zip(names, values, strict=True), len(names))
-    columns = list(dict.fromkeys(key for record in records for key in record))
-    rows = ([name, *map(each.get, columns)] for name, each in zip(names, records, strict=False))
-    return html_table(["", *columns], rows, len(names))
+class _Brief(reprlib.Repr):
+    """A value on one line. What is large or deep is cut short."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel, self.maxstring, self.maxother = 3, 2 * WIDTH, 2 * WIDTH
+
+    def items(self, record: Any, level: int) -> list[str]:
+        return [f"{k}={self.repr1(v, level)}" for k, v in _filled_fields(record).items()]
+
+    def repr1(self, x: Any, level: int) -> str:
+        if isinstance(x, float | Fraction):
+            return short_number(x)
+        if isinstance(x, np.generic):
+            return self.repr1(x.item(), level)
+        if isinstance(array := getattr(x, "array", x), np.ndarray):
+            return f"<{' x '.join(f'{side:,}' for side in array.shape)}>"
+        if isinstance(x, dict):  # which reprlib would sort
+            pairs = (f"{k!r}: {self.repr1(v, level - 1)}" for k, v in islice(x.items(), WIDTH // 4))
+            return f"{{{', '.join(pairs)}}}"
+        if hasattr(x, "parts") and not isinstance(x, str):  # a strategy
+            return f"<{x.name!r}>"
+        if is_dataclass(x) and type(x).__name__ != "Rules":
+            return (
+                f"{type(x).__name__}({', '.join(self.items(x, level - 1)) if level > 0 else '...'})"
+            )
+        return " ".join(super().repr1(x, level).split())
+
+
+_BRIEF = _Brief()
