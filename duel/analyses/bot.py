@@ -32,6 +32,11 @@ class Bot(Shown):
     file: str | None = None
     notes: tuple[str, ...] = ()
 
+    @property
+    def seat_edge(self) -> float | None:
+        """The edge of `optimal` in the bot's seat."""
+        return None if self.edge is None or self.loses is None else self.edge + self.loses
+
 
 def make_bot(
     given: StrategyLike, rules: Rules, seat_name: str | int, wanted: float | None

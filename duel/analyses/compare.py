@@ -27,7 +27,7 @@ from duel.engines.limits import best_limits, best_pair, limits
 from duel.errors import TooLargeError
 from duel.game.deck import points_of
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEATS, SECOND
+from duel.game.seats import FIRST, ORDINALS, SEATS, SECOND
 from duel.solver.proof import never_negative
 from duel.strategies.policy import Strategy
 
@@ -75,6 +75,11 @@ class GameSummary(Accuracy[tuple[float, ...]], Shown):
         return max(seat.edge for seat in self.seats)
 
     @property
+    def seat_ahead(self) -> str:
+        """The seat with the highest edge."""
+        return ORDINALS[[seat.edge for seat in self.seats].index(self.unfairness)]
+
+    @property
     def skill(self) -> float:
         """The reward for skill: what a careless player loses, averaged over the seats."""
         return sum(seat.careless_cost for seat in self.seats) / len(self.seats)
@@ -90,10 +95,17 @@ class Comparison(Shown):
     """The games in the order given. `varied` has the rules that take several values, with those."""
 
     games: tuple[GameSummary, ...]
-    fairest: tuple[
-        str, ...
-    ] = ()  # the names of all that are closest to even, or not clearly further
+    fairest: tuple[str, ...] = ()  # the names of those closest to even, or not clearly further
     varied: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+
+    @property
+    def fairest_games(self) -> tuple[GameSummary, ...]:
+        return tuple(game for game in self.games if game.name in self.fairest)
+
+    @property
+    def by_skill(self) -> list[GameSummary]:
+        """The games, from the one that rewards skill least."""
+        return sorted(self.games, key=lambda game: game.skill)
 
 
 @checked

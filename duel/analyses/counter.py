@@ -53,6 +53,11 @@ class Counterplay:
     reason: str  # "gain", or why not: "few hands", "unsure" or "no gain"
     more_hands: int | None  # to settle it; None if it is settled, or more of the same would not
 
+    @property
+    def simple_will_do(self) -> bool:
+        """Whether the simple rule gets three quarters of the gain. It can be worse than optimal."""
+        return self.edge.value - self.simple_edge.value < self.gain.value / 4
+
 
 def is_solved_for_fit(rules: Rules) -> bool:
     """Whether best play takes no longer to find than a fit does."""

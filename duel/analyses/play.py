@@ -99,6 +99,36 @@ class Review:
     exact: bool = True  # or else the edges and costs are simulated
     stderr: float | None = None  # of `best_edge`, where it is simulated
 
+    @property
+    def hands(self) -> int:
+        return len(self.played)
+
+    @property
+    def wins(self) -> int:
+        return sum(hand.result > 0 for hand in self.played)
+
+    @property
+    def draws(self) -> int:
+        return sum(hand.result == 0 for hand in self.played)
+
+    @property
+    def losses(self) -> int:
+        return sum(hand.result < 0 for hand in self.played)
+
+    @property
+    def choices(self) -> int:
+        return sum(hand.choices for hand in self.played)
+
+    @property
+    def worth(self) -> float | None:
+        """The result apart from luck."""
+        return None if self.expected is None or self.cost is None else self.expected - self.cost
+
+    @property
+    def worth_stderr(self) -> float:
+        """At most the standard error of `worth`; 0 unless it is simulated."""
+        return self.hands * (self.stderr or 0) + sum(each.stderr or 0 for each in self.mistakes)
+
 
 def opponents_to_play(against: StrategyLike, rules: Rules, seat: Seat) -> Opponents:
     """Whom a person in this seat plays. There is always someone, even if no choice is judged."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from duel.analyses.lineup import opponents_of
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatBySight
 from duel.basics.arrays import Array
 from duel.basics.batches import is_too_close
-from duel.basics.notebook import MOST_SHOWN, Shown, html_table
+from duel.basics.notebook import Shown
 from duel.basics.options import Option, as_given, checked
 from duel.engines.advice import seat_and_sight
 from duel.engines.choose import engine_for
@@ -19,7 +19,7 @@ from duel.engines.totals import cards_of_each
 from duel.errors import DuelError
 from duel.exact.census import count_multisets, most_hands
 from duel.exact.hands import Hands, build_hands
-from duel.game.cards import Cards, card_names
+from duel.game.cards import Cards
 from duel.game.deck import points_of
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS
@@ -66,11 +66,6 @@ class Values(Accuracy[Array], Shown):
 
     def __len__(self) -> int:
         return len(self.total)
-
-    def _repr_html_(self) -> str:
-        top: list[Any] = [getattr(self, name)[:MOST_SHOWN].tolist() for name in self.columns]
-        top[0] = [card_names(cards, self.rules.soft_cards) for cards in top[0]]
-        return html_table(self.columns, zip(*top, strict=True), len(self))
 
 
 @checked

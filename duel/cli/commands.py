@@ -9,6 +9,8 @@ from duel.cli.building import Commands, Plot, Request, Save, exit_after, write_f
 from duel.errors import DuelError
 from duel.messages import command, joined, setting
 from duel.output import files
+from duel.output.blocks import Notes, Table
+from duel.output.dispatch import file_text
 from duel.output.documents import json_text
 from duel.output.streams import remark, write
 from duel.output.words.common import FIGURES
@@ -345,13 +347,11 @@ def values(
 
     Example: duel values --against 17 --out values.csv
     """
-    from duel.output.files.tables import values_csv
-
     result = request.answer()
     if out or request.as_json:
         request.show(result, out, save=out)
     else:
-        write(values_csv(result))
+        write(file_text(result, ".csv") or "")
         for note in result.notes:
             remark(note)
 
@@ -392,9 +392,7 @@ def show_rules(request: Request, name: str | None) -> None:
         if request.as_json:
             write(json_text({"presets": preset_summaries(game)}))
         else:
-            from duel.output.text.design import show_presets
-
-            show_presets(preset_summaries(game), game)
+            _show_presets(game)
     elif request.as_json:
         request.print(request.rules)
     else:
@@ -402,3 +400,11 @@ def show_rules(request: Request, name: str | None) -> None:
 
         preset = None if request.rule_flags else preset_named(request.source, game)
         write(rules_file(request.rules, preset.read_text("utf-8") if preset else ""))
+
+
+def _show_presets(game: str) -> None:
+    from duel.output.terminal import show
+
+    rules_command = "duel rules" if game == "duel" else f"duel {game} rules"
+    table = Table(["preset", "what it is"], list(preset_summaries(game).items()), left=2)
+    show([table, Notes(f"Use one with --rules NAME. Print it with: {rules_command} NAME")])

@@ -41,7 +41,7 @@ def until_quit(as_json: bool) -> Iterator[None]:
 
 def ask(prompt: str, read: Callable[[str], Answer | None], help: str) -> Answer:
     """Ask until `read` makes something of a line. Quitting is the end of the person's input."""
-    from duel.output.text.terminal import say
+    from duel.output.terminal import say
 
     while True:
         write(prompt)
@@ -69,10 +69,17 @@ def uninterrupted() -> Iterator[None]:
         raise KeyboardInterrupt
 
 
+def _print_review(request: Request, review: object) -> None:
+    if not request.as_json:
+        write("\n")
+    request.print(review)
+
+
 def play_hands(request: Request, hands: str | None, log: Path | None, name: str) -> None:
     from duel.analyses.play import MAX_HANDS, was_played
     from duel.output.files.log import LogFile
-    from duel.output.text import play as dialogue
+    from duel.output.terminal import say
+    from duel.output.views import play as dialogue
 
     wanted, rules = None if hands is None else whole(1, MAX_HANDS)("hands", hands), request.rules
     seat = ORDINALS[seat_named(request["seat"], rules.players)]
@@ -87,35 +94,37 @@ def play_hands(request: Request, hands: str | None, log: Path | None, name: str)
     played: list[FinishedHand] = []
     try:
         with until_quit(request.as_json):
-            dialogue.show_opening(match)
+            say(*dialogue.opening_lines(match))
             for number in range(1, (wanted or MAX_HANDS) + 1):
-                dialogue.show_heading(number, wanted)
+                say("", f"Hand {number:,}" + (f" of {wanted:,}" if wanted else ""), style="bold")
                 hand = _played(match, number)
                 with uninterrupted():
                     played.append(hand)
                     if log_file and was_played(hand, rules):
                         log_file.add(hand.cards, hand.seen)
-                    dialogue.show_ending(match, hand)
+                    say(dialogue.ending_words(match, hand))
+                    say(dialogue.verdict_words(hand, rules), style="bold")
     finally:  # a log that fails does not take the review with it
-        request.print(match.review(played))
+        _print_review(request, match.review(played))
 
 
 def _played(match: "Match", number: int) -> "FinishedHand":
     """Ask for each choice of one hand, and tell each move that the person can see."""
     from duel.analyses.play import OpenHand
-    from duel.output.text import play as dialogue
+    from duel.output.terminal import say
+    from duel.output.views import play as dialogue
 
     choices: list[bool] = []
     before = None
     told: tuple[int, ...] = ()  # the seats whose bust has been announced
     while True:
         hand = match.hand(number, choices)
-        dialogue.show_moves(match, before, hand.observation)
+        say(*dialogue.move_lines(match, before, hand.observation))
         if not isinstance(hand, OpenHand):
             return hand
-        dialogue.show_busts(match, [seat for seat in hand.out if seat not in told])
+        say(*(dialogue.out_words(seat, match.rules) for seat in hand.out if seat not in told))
         before, told = hand.observation, hand.out
-        dialogue.show_choice(match, before)
+        say(*dialogue.choice_lines(match, before))
         choices.append(ask(dialogue.PROMPT, _STANDS.get, dialogue.HELP))
 
 

@@ -21,7 +21,7 @@ from duel.exact.payoffs import Payoffs
 from duel.game.cards import Cards
 from duel.game.deck import Points
 from duel.game.rules import Rules
-from duel.game.seats import Seat, other_seat
+from duel.game.seats import ORDINALS, Seat, other_seat
 from duel.game.seen import Seen
 from duel.messages import command, note, setting
 from duel.strategies.policy import Policy, Strategy
@@ -42,6 +42,8 @@ Charts = tuple[Hands, list[dict[Sight, Array]]]  # for each part, its chances of
 # For each sight, by hand: the chance of standing, and how fast the edge rises with that chance.
 Gains = Iterator[tuple[Hands, Seen, Array, Array]]
 Error = TypeVar("Error")
+
+RARE = 0.005  # a choice made less often than this may be noise left by the search for best play
 
 
 def everyone(strategy: Strategy, rules: Rules) -> Profile:
@@ -247,6 +249,31 @@ class Advice(Accuracy[float], Shown):
     moves: tuple[str, ...] = ()  # "hit" or "stand", for both seats since the deal
     stand_chance: float | None = None  # how often to stand
     hidden: tuple[HiddenCards, ...] = ()  # what the other holds face down, the likeliest first
+
+    @property
+    def advantage(self) -> float:
+        """The edge that `action` gains over the other choice; 0 if there is none."""
+        if self.hit is None:
+            return 0.0
+        return self.hit - self.stand if self.action == "hit" else self.stand - self.hit
+
+    @property
+    def mix(self) -> float:
+        """In a game of turns, how often to make the other choice; 0 unless best play mixes."""
+        stands = self.stand_chance or 0.0
+        rarer = min(stands, 1 - stands)
+        return rarer if rarer >= RARE else 0.0
+
+    @property
+    def movers(self) -> tuple[str, ...]:
+        """The seat that made each of the `moves`."""
+        from duel.game.moves import whose_move
+        from duel.game.state import Move
+
+        made: list[Move] = []
+        for move in self.moves:
+            made.append(Move(whose_move(self.rules, made), move == "stand"))
+        return tuple(ORDINALS[move.seat] for move in made)
 
 
 class HandFigures(NamedTuple):

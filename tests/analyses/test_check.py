@@ -6,7 +6,7 @@ import pytest
 import duel
 from duel.analyses.suspects import suspects
 from duel.engines.limits import limits
-from duel.output.text.check import CAUSES
+from duel.output.views.check import CAUSES
 
 SMALL = {"cards": {1: 3, 2: 3, 3: 3, 4: 6}, "target": 8, "ace_bonus": 4}
 RULES, LIMITS, HANDS = duel.Rules(**SMALL), [5, 6, 7], 10**6

@@ -20,7 +20,7 @@ from duel.basics.writing import (
 from duel.game.rules import Rules
 from duel.game.seats import seat_named
 from duel.messages import command, note
-from duel.output.documents import document, json_text
+from duel.output.documents import fields_of, json_text
 from duel.output.publishing import without_folders
 from duel.output.words.common import rules_words
 
@@ -59,7 +59,7 @@ def export(
     if out.suffix.lower() in _MODULES:
         write_file(out, _module(bot, table, *_MODULES[out.suffix.lower()]))
     else:
-        keys = json.loads(json_text(document(bot.rules)))
+        keys = json.loads(json_text(fields_of(bot.rules)))
         write_file(out, _laid_out({"rules": keys, "edge": bot.edge, **table}) + "\n")
     return replace(bot, file=str(out), notes=(*bot.notes, *_size_notes(out, table)))
 

@@ -1,18 +1,19 @@
 """What a player did on each total, with intervals, against the fitted model."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from duel.analyses.fit import Fit, PlayerFit
 from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.opponents.checking import Observed
-from duel.output.plots.canvas import labels, picture, rule_lightly
+from duel.output.dispatch import figure
+from duel.output.plots.canvas import drawing, labels, rule_lightly
 from duel.output.plots.palette import GAIN, LOSS
 from duel.output.words.common import plural, rules_words
 
@@ -28,13 +29,14 @@ class _Panel(NamedTuple):
     model: Sequence[tuple[Points | None, float]]  # each total, or None for a bust, with its chance
 
 
-def plot_fit(result: Fit, path: Path) -> None:
+@figure.register
+def _figure(result: Fit) -> Figure:
     players = sorted(result.players.values(), key=lambda fitted: -fitted.hands)[:_MOST_PLAYERS]
     notes = [rules_words(result.rules)]
     if len(players) < len(result.players):
         notes.append(f"These are the {len(players)} players with the most hands.")
     lead = "Dots: what the player did, with 95% intervals. Line: the best model."
-    with picture(path, "How they play", lead, notes) as canvas:
+    with drawing("How they play", lead, notes) as canvas:
         for row, fitted in enumerate(players):
             top = -row * (_HEIGHT + 1.2 * _GAP)
             name, model = labels([fitted.player or "The player"])[0], fitted.strategy
@@ -45,6 +47,7 @@ def plot_fit(result: Fit, path: Path) -> None:
             for column, panel in enumerate(_panels(fitted, result.rules)):
                 axes = canvas.add_axes((column * (_WIDTH + _GAP), top - _HEIGHT, _WIDTH, _HEIGHT))
                 _draw(axes, panel, result.rules.target)
+    return canvas
 
 
 def _panels(fitted: PlayerFit, rules: Rules) -> Iterator[_Panel]:

@@ -1,9 +1,9 @@
-"""On the terminal: the verdict on someone's simulated table."""
+"""The verdict on someone's simulated table."""
 
-from __future__ import annotations
-
-import duel
-from duel.output.text.terminal import say, show_table
+from duel.analyses.check import Check
+from duel.messages import note, setting
+from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe
 from duel.output.words.common import plural, rules_words
 
 CAUSES = {
@@ -28,19 +28,21 @@ CAUSES = {
     "hits-on-limit": "players draw on their limit, and stand only above it",
 }
 _UNITS = {"edge": "edges", "percent": "edges in per cent", "net": "net wins"}
-_UNKNOWN = (
-    "Check --hands and the rules. For two mistakes at once, give one as a rule, such as --decks "
-    "inf. Pairings that share a seed err together, which can also look like this."
+_IF_UNKNOWN = note(
+    "",
+    "Check " + setting("hands") + " and the rules.",
+    "For two mistakes at once, give one as a rule, such as " + setting("decks", "inf") + ".",
+    "Pairings that share a seed err together, which can also look like this.",
 )
 
 
-def show_check(result: duel.Check) -> None:
-    say(
+@describe.register
+def _describe(result: Check) -> Blocks:
+    yield Paragraph(
         rules_words(result.rules),
         f"Compared {plural(result.cells, 'cell')} of {result.hands:,} hands, read as "
         f"{_UNITS[result.unit]}.",
         *result.notes,
-        "",
     )
     rows = [
         (
@@ -51,15 +53,14 @@ def show_check(result: duel.Check) -> None:
         )
         for cell in result.worst
     ]
-    show_table(["furthest off", "yours", "exact", "standard errors"], rows)
-    say("")
+    yield Table(["furthest off", "yours", "exact", "standard errors"], rows)
     if result.cause is None:
-        say("The table agrees with the exact one, to within chance.", style="bold")
+        yield Headline("The table agrees with the exact one, to within chance.")
     elif result.cause == "unknown":
-        say("The table is off, and none of the usual mistakes explains it.", style="bold")
-        say(_UNKNOWN)
+        yield Headline("The table is off, and none of the usual mistakes explains it.")
+        yield Notes(_IF_UNKNOWN)
     else:
-        verdict = f"The table is off. The likely cause: {CAUSES[result.cause]} ({result.cause})."
-        say(verdict, style="bold")
+        cause = f"{CAUSES[result.cause]} ({result.cause})"
+        yield Headline(f"The table is off. The likely cause: {cause}.")
         if result.other_causes:
-            say(f"These would also fit: {', '.join(result.other_causes)}.")
+            yield Notes(f"These would also fit: {', '.join(result.other_causes)}.")

@@ -1,0 +1,44 @@
+"""A bot that was exported: how strong it is, and where it was written."""
+
+from duel.analyses.bot import Bot
+from duel.messages import note, setting
+from duel.output.blocks import Blocks, Headline, Notes, Paragraph
+from duel.output.dispatch import describe
+from duel.output.words.common import percent, rules_words, seat_words
+
+_ROUNDING = 1e-12
+
+
+@describe.register
+def _describe(bot: Bot) -> Blocks:
+    yield Paragraph(
+        rules_words(bot.rules),
+        f"The bot plays {bot.strategy}{seat_words(bot.rules, bot.seat)}.",
+        _slip_words(bot),
+    )
+    yield Headline(strength_words(bot))
+    unwritten = note("", "To write it, add " + setting("out", "bot.js") + ".")
+    yield Notes(*bot.notes, f"Wrote {bot.file}." if bot.file else unwritten)
+
+
+def _slip_words(bot: Bot) -> str:
+    if not bot.slips:
+        return ""
+    if bot.strategy.startswith("rash:"):
+        return f"Where it means to stand, it draws {bot.slips:.2%} of the time."
+    return f"It makes the other choice {bot.slips:.2%} of the time."
+
+
+def strength_words(bot: Bot) -> str:
+    """Return what the bot's own play costs it, and then what its seat does; "" if unknown."""
+    if bot.loses is None or bot.seat_edge is None:
+        return ""
+    play = "This bot plays perfectly."
+    if bot.loses > _ROUNDING:
+        play = f"This bot gives up {percent(bot.loses)} a hand against perfect play."
+    if abs(bot.seat_edge) < _ROUNDING:
+        return play
+    effect = "gains" if bot.seat_edge > 0 else "costs"
+    seat = f"Moving {bot.seat} {effect} it {percent(abs(bot.seat_edge))} a hand"
+    in_all = f", so its edge is {percent(bot.edge, signed=True)}" * (bot.loses > _ROUNDING)
+    return f"{play} {seat}{in_all}."

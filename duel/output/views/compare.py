@@ -1,0 +1,106 @@
+"""Sets of rules side by side: which is fairest, and which rewards skill."""
+
+from duel.analyses.compare import Comparison, GameSummary
+from duel.game.seats import ORDINALS
+from duel.messages import joined
+from duel.output.blocks import Blocks, Grid, Headline, Notes, Paragraph
+from duel.output.dispatch import describe
+from duel.output.words.common import estimate, figure, percent, rules_words
+from duel.output.words.terms import as_printed
+
+_ROUNDING = 1e-12
+
+
+@describe.register
+def _describe(result: Comparison) -> Blocks:
+    games = result.games
+    who = "all" if any(game.later for game in games) else "both"
+    yield Paragraph(f"Each game when {who} players play as well as they can.")
+    yield figures_grid(result)
+    yield Paragraph(*map(_game_words, games))
+    yield from (Notes(_note_on(game)) for game in games)
+    yield Paragraph(
+        "Losses are edge given up beside optimal play, when the opponent plays optimal.",
+        skill_words(result),
+    )
+    yield Headline(fairness_words(result))
+
+
+def figures_grid(result: Comparison) -> Grid:
+    games = result.games
+    rows = [("draws", [f"{game.draw:.1%}" for game in games])]
+    most = max(len(game.seats) for game in games)
+    alike = most > 2 and all(game.rules.symmetric for game in games)
+    for seat in range(1 if alike else most):
+        rows.append((f"{'each' if alike else ORDINALS[seat]} seat", [""] * len(games)))
+        found = [_seat_figures(game, seat) if game.seats[seat:] else {} for game in games]
+        for label in max(found, key=len):
+            rows.append((f"  {label}", [figures.get(label, "") for figures in found]))
+        if seat == 0 and any(game.bounds for game in games):
+            bounds = [game.bounds or (game.value, game.value) for game in games]
+            for end, label in enumerate(("  best play, from", "  best play, to")):
+                rows.insert(3 + end, (label, [f"{both[end]:+z.3%}" for both in bounds]))
+    labels, cells = zip(*rows, strict=True)
+    return Grid(labels, [game.name for game in games], cells)
+
+
+def _seat_figures(game: GameSummary, at: int) -> dict[str, str]:
+    """Return a seat's figures by label. Those of a simulated game have their standard errors."""
+    seat = game.seats[at]
+    edge_error, careless_error = (
+        errors[at] if errors else None for errors in (game.stderr, game.careless_stderr)
+    )
+    return {
+        "edge": estimate(seat.edge, edge_error),
+        "busts": f"{seat.bust:.1%}",
+        "cards a hand": f"{seat.cards:.2f}",
+        "simple rule": seat.simple,
+        "which loses": "-" if seat.simple_cost is None else f"{seat.simple_cost:.3%}",
+        "careless loses": estimate(seat.careless_cost, careless_error, signed=False),
+    }
+
+
+def _game_words(game: GameSummary) -> str:
+    careless = " and ".join(dict.fromkeys(seat.careless for seat in game.seats))
+    return f"{game.name}. {rules_words(game.rules)} Careless: {careless}."
+
+
+def _note_on(game: GameSummary) -> str:
+    if game.notes:
+        beside = [] if game.solved else ["The careless loss is beside the simple rule."]
+        # A command that a note names is for this game's rules, not for those that were typed.
+        return as_printed(joined([f"{game.name}.", *game.notes, *beside]), game.rules)
+    if game.solved:
+        return ""
+    return (
+        f"{game.name} is too large to solve, so both play their best limit, and the careless loss "
+        "is beside the simple rule. Only the bounds are for best play."
+    )
+
+
+def fairness_words(result: Comparison) -> str:
+    games, names = result.fairest_games, "; ".join(result.fairest)
+    first = games[0]
+    if first.bounds:
+        low, high = (percent(bound, True) for bound in first.bounds)
+        how = f"the first seat gets from {low} to {high}"
+    elif first.unfairness < _ROUNDING:
+        how = "no seat has an edge"
+    else:
+        alike = all(game.seat_ahead == first.seat_ahead for game in games)
+        seat = f"the {first.seat_ahead} seat" if alike else "one seat"
+        how = f"{seat} gains {figure(first.unfairness, first.largest_stderr)} a hand"
+    if len(games) > 1 and any(game.largest_stderr for game in games):
+        return f"Fairest, and too close to call: {names}. In the first, {how}."
+    if len(games) == len(result.games):
+        return f"All are equally fair: {how}."
+    return f"Fairest: {names}, where {how}."
+
+
+def skill_words(result: Comparison) -> str:
+    least, *_, most = result.by_skill
+    error = max(most.careless_stderr or [0])
+    loses = f"a careless player loses {figure(most.skill, error)} a hand"
+    if most.skill - least.skill < _ROUNDING:
+        return f"Skill pays the same in all: {loses}."
+    return f"Skill pays most in {most.name}, where {loses}."
