@@ -1,4 +1,4 @@
-"""The casino's public functions and results, gathered from the rooms above this one."""
+"""The casino's public functions and results: re-exports from higher layers."""
 
 from duel.analyses.casino.chart import (
     BasicStrategy as BasicStrategy,
@@ -14,8 +14,7 @@ from duel.analyses.casino.indices import Indices as Indices, indices as indices
 from duel.analyses.casino.money import Money as Money, money as money
 from duel.analyses.casino.ramp import BestRamp as BestRamp, ramp as ramp
 from duel.analyses.casino.removal import Removal as Removal, removal as removal
-from duel.analyses.casino.shoe_figures import Simulation as Simulation
-from duel.analyses.casino.simulate import simulate as simulate
+from duel.analyses.casino.simulate import Simulation as Simulation, simulate as simulate
 from duel.reading.rules import load_casino_rules
 
 load_rules = load_casino_rules

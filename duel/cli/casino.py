@@ -1,6 +1,5 @@
 """The commands about the casino. Each adds to its library function only what a terminal needs."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,13 +12,13 @@ from duel.cli.commands import PLAYERS, Preset, show_rules
 from duel.errors import DuelError
 from duel.game.cards import ranks
 from duel.messages import setting
+from duel.output import files
 
 COMMANDS = Commands("casino", "duel.casino")
 COUNTERS = "For card counters"
 SECTIONS = (PLAYERS, COUNTERS)
 
 _VERSUS = ("v", "vs", "vs.", "versus", "against")
-_INDICES_SHOWN = 20
 
 
 @COMMANDS.add(PLAYERS)
@@ -116,9 +115,26 @@ def drill(
 
     Example: duel casino drill indices --indices illustrious-18 --questions 20
     """
-    from duel.cli.dialogues import ask_questions
+    from duel.analyses.casino.drill.session import MAX_QUESTIONS
+    from duel.cli.dialogues import ask, uninterrupted, until_quit
+    from duel.output.terminal import say, show
+    from duel.output.views import casino_session as view
 
-    ask_questions(request, questions)
+    wanted = None if questions is None else whole(1, MAX_QUESTIONS)("questions", questions)
+    practice = request.answer()
+    with until_quit(request.as_json):
+        show([view.opening(practice)])
+        for number in range(1, (wanted or MAX_QUESTIONS) + 1):
+            question = practice.question
+            say("", f"Question {number:,}" + (f" of {wanted:,}" if wanted else ""), style="bold")
+            say(f"{view.setting_words(question)} {view.cards_words(question)}".strip())
+            given = ask(view.prompt(question), question.read, view.help_words(question))
+            with uninterrupted():
+                marked = practice.answer(given)
+                say(view.mark_words(question, marked), style="" if marked.right else "bold")
+    if not request.as_json:
+        say("")
+    request.print(practice.review())
 
 
 @COMMANDS.add(PLAYERS)
@@ -171,13 +187,9 @@ def indices(
     Example: duel casino indices --indices illustrious-18 --plot card.pdf
     """
     result = request.answer()
-    most = top if isinstance(top, int) else len(result.indices)
-    shown = _INDICES_SHOWN if top is None and result.source is None else most
-    write_files(replace(result, indices=result.indices[:most]), save=save)
-    if plot:
-        drawn = replace(result, indices=result.indices[:shown])
-        write_files(drawn, duel.casino.chart(rules=request.rules), plot=plot)
-    request.show(result, shown)
+    if save:
+        files.save(result, save, top)
+    request.show(result, top, plot=plot)
 
 
 @COMMANDS.add(COUNTERS)

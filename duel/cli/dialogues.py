@@ -1,4 +1,4 @@
-"""The commands that hold a dialogue with the person at the terminal: `play` and `drill`."""
+"""Dialogue with the person at the terminal: asking and quitting, and the hands of `play`."""
 
 import io
 import signal
@@ -126,20 +126,3 @@ def _played(match: "Match", number: int) -> "FinishedHand":
         before, told = hand.observation, hand.out
         say(*dialogue.choice_lines(match, before))
         choices.append(ask(dialogue.PROMPT, _STANDS.get, dialogue.HELP))
-
-
-def ask_questions(request: Request, questions: str | None) -> None:
-    from duel.analyses.casino.drill.session import MAX_QUESTIONS
-    from duel.output.text import casino_drill as dialogue
-
-    wanted = None if questions is None else whole(1, MAX_QUESTIONS)("questions", questions)
-    practice = request.answer()
-    with until_quit(request.as_json):
-        dialogue.show_opening(practice)
-        for number in range(1, (wanted or MAX_QUESTIONS) + 1):
-            question = practice.question
-            dialogue.show_question(question, number, wanted)
-            given = ask(dialogue.prompt(question), question.read, dialogue.help_words(question))
-            with uninterrupted():
-                dialogue.show_mark(question, practice.answer(given))
-    request.print(practice.review())

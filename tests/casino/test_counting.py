@@ -9,7 +9,8 @@ from hypothesis import given, settings, strategies as st
 from duel import DuelError, casino
 from duel.casino import Rules
 from duel.casino.counting import ONE_DECK, SYSTEMS, parse_ramp, parse_system
-from duel.output.text.casino_counting import show_removal
+from duel.output.dispatch import describe
+from duel.output.terminal import show
 
 DECK = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"] * 4
 SINGLE = Rules(decks=1)
@@ -110,7 +111,7 @@ def test_double_exposure_has_no_insurance_correlations(capsys):
     rules = Rules(decks=1, split_hands=1, variant="double-exposure", removed="A A 2 2 3 3 4 4")
     result = casino.removal(rules=rules)
     assert {each.insurance for each in result.correlations.values()} == {None}
-    show_removal(result)
+    show(describe(result))
     shown = capsys.readouterr().out
     assert "betting correlation" in shown
     assert "insurance" not in shown

@@ -9,8 +9,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from duel import DuelError, casino
-from duel.analyses.casino.shoe_figures import summary
-from duel.analyses.casino.simulate import shoes_job
+from duel.analyses.casino.simulate import shoes_job, summary
 from duel.casino import betting
 from duel.casino.counting import Ramp, parse_any_ramp, parse_system
 from duel.casino.simulation import kernel

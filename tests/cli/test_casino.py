@@ -119,7 +119,7 @@ def test_figures_match_eric_farmers_analyser(cli):
     assert cli("casino edge --json").json["house_edge"] == pytest.approx(0.00402870236, abs=1e-10)
     assert "house edge is 0.6181%" in prose(cli("casino edge --h17 --play chart"))
     words = prose(cli("casino edge --decks 1"))
-    assert all(part in words for part in ("-0.1819%", "player is ahead", "CDZ-"))
+    assert all(part in words for part in ("-0.1819%", "player is ahead"))
     hand = cli("casino hand 8,8 10 --json").json
     assert (hand["best"], hand["ev"]["split"]) == ("split", pytest.approx(-0.474893751, abs=1e-8))
     ace = cli("casino dealer --decks 1 --json").json["upcards"]["A"]

@@ -29,6 +29,12 @@ class Dealer(Shown):
     two_cards: Chances  # upcard → the total with the hole card, or "blackjack" → chance
     from_totals: Chances  # total → "17" … "21", "bust" → chance, over the hands that reach it
 
+    @property
+    def busts(self) -> dict[str, float]:
+        """Upcard → the chance of a bust, the highest first."""
+        busts = {card: ends["bust"] for card, ends in self.upcards.items()}
+        return dict(sorted(busts.items(), key=lambda item: -item[1]))
+
 
 @checked
 def dealer(

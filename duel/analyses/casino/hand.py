@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
 from typing import Annotated
@@ -49,6 +49,7 @@ Cards = str | Iterable[int | str]
 _Figure = Callable[[Callable[[CasinoTable], Array]], Array]
 
 _JOKER = re.compile(r"jokers?|\bjk\b|[*🃏]", re.IGNORECASE)
+_NOTHING = 1e-12  # a smaller gain is a rounding error
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +75,24 @@ class HandValues(Shown):
     notes: tuple[str, ...]
     exceptions: tuple[OtherPlay, ...] = ()  # the hands of a total that should do otherwise
     true_count: float | None = None  # if one was given; `best` is then what the indices say
+    # The notes, less the one on whether the exact cards matter.
+    figure_notes: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def next_best(self) -> str | None:
+        """The best of the other actions, if there is one."""
+        others = [action for action in self.ev if action != self.best]
+        return max(others, key=self.ev.__getitem__, default=None)
+
+    @property
+    def lead(self) -> float:
+        """What `best` gains over `next_best`. It is negative if other figures decided."""
+        lead = self.ev[self.best] - self.ev[self.next_best or self.best]
+        return lead if abs(lead) > _NOTHING else 0.0
+
+    @property
+    def insurance_pays(self) -> bool:
+        return self.insurance is not None and self.insurance > _NOTHING
 
 
 @checked
@@ -185,7 +204,8 @@ def hand(
         ev=ev,
         chances=_chances(table, values, often, start, figure),
         insurance=insurance,
-        notes=(*notes, *play.notes),
+        notes=(*notes, *play.notes, *play.exception_notes),
+        figure_notes=(*notes, *play.notes),
         exceptions=play.exceptions,
         true_count=true_count,
     )

@@ -1,8 +1,10 @@
 """The true counts at which the chart's decisions change, and what other counts would cost."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated
 
+from duel.analyses.casino.chart import BasicStrategy, chart
 from duel.analyses.casino.crossings import priced
 from duel.analyses.casino.index_sets import IndicesLike, parse_indices, with_counts
 from duel.analyses.casino.options import (
@@ -18,7 +20,7 @@ from duel.basics.notebook import Shown
 from duel.basics.options import Option, as_given, checked
 from duel.basics.status import Progress
 from duel.casino.counting import HI_LO, Ramp, countable
-from duel.casino.index_plays import Index
+from duel.casino.index_plays import INSURANCE, Index, Steps, cells_of, steps
 from duel.casino.rules import Rules
 
 
@@ -35,6 +37,28 @@ class Indices(Shown):
     source: str | None = None  # the named set or the file
     cost: float | None = None  # of a file's counts against the computed ones, in units a round
     notes: tuple[str, ...] = ()
+
+    @property
+    def worth(self) -> float:
+        """What they gain together over the chart, in units a round."""
+        return sum(index.worth for index in self.indices)
+
+    @cached_property
+    def chart(self) -> BasicStrategy:
+        """The chart that they depart from."""
+        return chart(rules=self.rules)
+
+    @property
+    def cells(self) -> dict[tuple[str, str], Steps]:
+        """(hand, dealer) → the play at every count, for each cell of the chart with an index."""
+        cells = cells_of(self.indices).items()
+        return {at: steps(self.chart, *at, found) for at, found in cells if at[0] != INSURANCE}
+
+    def top(self, most: int) -> "Indices":
+        """Return the result with only its first indices."""
+        kept = self.indices[:most]
+        cost = None if self.cost is None else sum(index.cost or 0 for index in kept)
+        return replace(self, indices=kept, cost=cost)
 
 
 @checked

@@ -20,8 +20,7 @@ from duel.analyses.casino.options import (
     TableRules,
     amount,
 )
-from duel.analyses.casino.shoe_figures import Simulation
-from duel.analyses.casino.simulate import as_precise_as, dealt, shoes_job
+from duel.analyses.casino.simulate import Simulation, as_precise_as, dealt, shoes_job
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked, number, share, whole
 from duel.basics.status import Progress
@@ -97,6 +96,15 @@ class Money(Shown):
     bonus: Bonus | None
     sticky: Sticky | None
     notes: tuple[str, ...]
+
+    @property
+    def score_stderr(self) -> float | None:
+        return self.score and 2 * self.score * self.hourly_stderr / self.hourly
+
+    @property
+    def too_close_to_tell(self) -> bool:
+        """Whether the hourly result is within two standard errors of 0."""
+        return abs(self.hourly) < 2 * self.hourly_stderr
 
 
 class _Round(NamedTuple):

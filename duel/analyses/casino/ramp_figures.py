@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from duel.analyses.casino.shoe_figures import running_indices
+from duel.analyses.casino.simulate import running_indices
 from duel.casino import betting, ruin
 from duel.casino.betting import Sample
-from duel.casino.counting import Ramp
+from duel.casino.counting import Ramp, parse_any_ramp
 
 if TYPE_CHECKING:
     from duel.casino.simulation.job import Shoes
@@ -43,6 +43,16 @@ class RampFigures:
     pivot: float | None
     starting_count: float | None
     running_indices: Mapping[str, float]
+
+    @property
+    def steps(self) -> Ramp:
+        """The ramp's counts, and the units that are bet from each."""
+        return parse_any_ramp(self.ramp)
+
+    @property
+    def too_close_to_tell(self) -> bool:
+        """Whether the gain is within two standard errors of 0."""
+        return abs(self.gain) < 2 * self.gain_stderr
 
 
 def ramp_figures(

@@ -79,6 +79,11 @@ class Removal(Shown):
     # The share of tens above which the player is ahead; None if it is out of range.
     turning_share: float | None = _on_first_use()
 
+    @property
+    def starting_share(self) -> float:
+        """The share of tens in the full shoe."""
+        return self.rules.shoe[10] / sum(self.rules.shoe.values())
+
 
 @checked
 def removal(

@@ -21,7 +21,8 @@ class TotalPlay(NamedTuple):
     often: Array  # [hand]: the weight of each
     takes: Array  # [action, hand]: the same, or 0 where the hand may not take the action
     exceptions: tuple[OtherPlay, ...]
-    notes: tuple[str, ...]
+    notes: tuple[str, ...]  # on the figures
+    exception_notes: tuple[str, ...] = ()  # on whether the exact cards matter
 
 
 def play_total(
@@ -59,9 +60,8 @@ def play_total(
     lost /= np.where((reached > 0) & (played > 1e-12 * chance), played, np.inf)
     shares = reached * chance / (reached @ chance)
     exceptions = other_plays(hands, np.array(ACTIONS)[own], lost, shares)
-    if exceptions or not notes:
-        notes += (cards_matter(exceptions),)
-    return TotalPlay(best, often, may * often, exceptions, notes)
+    exception_notes = (cards_matter(exceptions),) if exceptions or not notes else ()
+    return TotalPlay(best, often, may * often, exceptions, notes, exception_notes)
 
 
 def _reached(table: CasinoTable, values: Gains, start: int) -> Array:

@@ -16,12 +16,12 @@ from duel.casino.actions import ACTIONS
 from duel.casino.charts import CODES, ROWS
 from duel.casino.counting import SYSTEMS, parse_system
 from duel.casino.table import exact_rules
-from duel.engines.totals import cards_matter
 from duel.errors import DuelError
 from duel.game.cards import card_names
-from duel.output.words import chart_layout as layout, drill as words
+from duel.output.views import casino_session as words
+from duel.output.views.casino_chart import cut_card_words, plain_verdict
+from duel.output.words import chart_layout as layout
 from duel.output.words.casino import table_words
-from duel.output.words.common import percent
 
 Reply = dict[str, Any]
 
@@ -44,7 +44,7 @@ def form(request: RequestData) -> Reply:
 
 def chart(request: RequestData) -> Reply:
     found = casino.chart(rules=_rules(request))
-    lines, edge = layout.lines(found, merge=True), found.house_edge
+    lines = layout.lines(found, merge=True)
     blocks = [
         {
             "kind": kind,
@@ -59,10 +59,10 @@ def chart(request: RequestData) -> Reply:
         for kind in ("hard", "soft", "pair")
         for panel in layout.panels(found.columns)
     ]
-    when = "By this chart" if found.rules.infinite else "With a shuffle before every round"
+    edge, meaning = plain_verdict(found)
     return {
-        "edge": f"{'Your' if edge < 0 else 'The house'} edge is {percent(abs(edge))}.",
-        "meaning": f"{when}, on average {_outcome(-edge)} for every 100 in first bets.",
+        "edge": edge,
+        "meaning": meaning,
         "has_cut_card": not found.rules.infinite,
         "rules": table_words(found.rules),
         "blocks": blocks,
@@ -71,17 +71,10 @@ def chart(request: RequestData) -> Reply:
     }
 
 
-def _outcome(gain: float) -> str:
-    return f"you {'win' if gain > 0 else 'lose'} {100 * abs(gain):.2f}"
-
-
 def cut_card(request: RequestData) -> Reply:
     """What the chart earns from real shoes. They must be dealt, so it comes after the chart."""
     found = casino.money(rules=_rules(request), bet=1, hands_per_hour=100, penetration=_PENETRATION)
-    return {
-        "meaning": f"With {_PENETRATION:.0%} of each shoe dealt, {_outcome(found.player_edge)} "
-        f"(standard error {found.hourly_stderr:.3f})."
-    }
+    return {"meaning": cut_card_words(_PENETRATION, found.player_edge, found.hourly_stderr / 100)}
 
 
 def cell(request: RequestData) -> Reply:
@@ -107,7 +100,7 @@ def cell(request: RequestData) -> Reply:
                     "values": {action: f"{100 * gain:+z.1f}" for action, gain in gains.items()},
                 }
             )
-            notes += [note for note in held.notes if note != cards_matter(held.exceptions)]
+            notes += held.figure_notes
     if found.rules.exposed:
         notes.append(f"The dealer's cards are taken to be {dealer}.")
     return {
@@ -168,10 +161,7 @@ def drill(request: RequestData) -> Reply:
         "right": review.right,
         "cost": words.amount(review.hourly_cost),
         "basis": words.basis_words(review),
-        "mistakes": [
-            [m.decision, m.given, m.best, f"{m.missed} of {m.asked}", words.amount(m.hourly_cost)]
-            for m in review.mistakes
-        ],
+        "mistakes": words.mistake_rows(review),
     }
 
 

@@ -1,34 +1,36 @@
 """The chart on one page, with each index in its cell."""
 
-from pathlib import Path
+from matplotlib.figure import Figure
 
-from duel.analyses.casino.chart import BasicStrategy
 from duel.analyses.casino.indices import Indices
 from duel.casino.charts import ROWS
-from duel.casino.index_plays import INSURANCE, Steps, cells_of, steps
-from duel.output.plots.casino_chart import draw_chart
+from duel.casino.index_plays import INSURANCE, Steps
+from duel.output.dispatch import figure
+from duel.output.plots.chart_sheet import draw_chart
+from duel.output.views.casino_indices import Top, shown, side, title
 from duel.output.words import chart_layout as layout
-from duel.output.words.indices import side, subject
 
 
-def plot_indices(result: Indices, path: Path, chart: BasicStrategy) -> None:
-    marks, used, notes = {}, set(chart.codes.flat), []
-    for (hand, dealer), found in cells_of(result.indices).items():
-        if hand == INSURANCE:
-            notes += [f"Insurance: {i.play} {side(i)} {i.true_count:+z.1f}." for i in found]
-            continue
-        row, column = ROWS.index(hand), chart.columns.index(dealer)
-        changes = steps(chart, hand, dealer, found)
-        marks[row, column] = _departures(changes, chart.codes[row, column])
+@figure.register
+def plot_indices(result: Indices, top: Top = None) -> Figure:
+    result = shown(result, top)
+    chart = result.chart
+    marks, used = {}, set(chart.codes.flat)
+    for (hand, dealer), changes in result.cells.items():
+        cell = ROWS.index(hand), chart.columns.index(dealer)
+        marks[cell] = _departures(changes, chart.codes[cell])
         used.update(changes.codes)
-    notes.append(
+    insurance = (index for index in result.indices if index.hand == INSURANCE)
+    notes = [
+        *(f"Insurance: {i.play} {side(i)} {i.true_count:+z.1f}." for i in insurance),
         "Small print: S ≥ +2.0 is to stand from a true count of +2.0 up, and H < −1.0 to hit below "
-        "−1.0. The farthest one passed wins."
-    )
+        "−1.0. The farthest one passed wins.",
+        *result.notes,
+    ]
     marked = {row for (row, _), text in marks.items() if text}
     key = {code: meaning for code, meaning in layout.MEANINGS.items() if code in used}
     lines = layout.lines(chart, merge=True, apart=marked)
-    draw_chart(chart, path, subject(result), [*notes, *result.notes], lines, key, marks)
+    return draw_chart(chart, title(result), notes, lines, key, marks)
 
 
 def _departures(changes: Steps, usual: str) -> str:

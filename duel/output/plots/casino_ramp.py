@@ -1,27 +1,25 @@
 """The best bet at each count."""
 
-from __future__ import annotations
-
-from pathlib import Path
-
 import numpy as np
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from duel import casino
-from duel.casino.counting import parse_any_ramp
-from duel.output.plots.canvas import panel, picture, rule_lightly
+from duel.analyses.casino.ramp import BestRamp
+from duel.output.dispatch import figure
+from duel.output.plots.canvas import drawing, panel, rule_lightly
 from duel.output.words.casino import table_words
 
 _WIDTH, _HEIGHT = 6.5, 3.2  # inches
 _MARGIN = 2  # counts, on each side
 
 
-def plot_ramp(result: casino.BestRamp, path: Path) -> None:
-    ramps = [parse_any_ramp(each.ramp) for each in result.compared]
+@figure.register
+def plot_ramp(result: BestRamp) -> Figure:
+    ramps = [each.steps for each in result.compared]
     steps = [count for ramp in ramps for count in ramp.counts]
     counts = np.arange(min(steps) - _MARGIN, max(steps) + _MARGIN + 1)
     spread = "From {} to {} units.".format(*result.spread)
-    with picture(path, "The best bet at each count", spread, [table_words(result.rules)]) as canvas:
+    with drawing("The best bet at each count", spread, [table_words(result.rules)]) as canvas:
         axes = panel(canvas, 0, _WIDTH, _HEIGHT)
         for each, ramp in zip(result.compared, ramps, strict=True):
             worth = f"SCORE {each.score:.1f} ± {each.score_stderr:.1f}" if each.score else "no gain"
@@ -32,3 +30,4 @@ def plot_ramp(result: casino.BestRamp, path: Path) -> None:
             axis.set_major_locator(MaxNLocator(integer=True))
         axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
         rule_lightly(axes)
+    return canvas

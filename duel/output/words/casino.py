@@ -1,17 +1,14 @@
-"""A casino table's rules, and what was found about it, in a player's words."""
+"""A casino table's rules in a player's words, and what several of its views say."""
 
-from __future__ import annotations
-
-import math
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
-from duel import casino
+from duel.casino.charts import TOTAL_ROWS
 from duel.casino.rules import JOKERS, Rules
+from duel.messages import note, setting
+from duel.output.blocks import Grid
 from duel.output.words.common import plural
-
-if TYPE_CHECKING:
-    from duel.analyses.casino.shoe_figures import AtCount
 
 _PHRASES: dict[str, dict[Any, str]] = {
     "h17": {False: "dealer stands on soft 17", True: "dealer hits soft 17"},
@@ -36,9 +33,8 @@ _VARIANTS = {
     "double-exposure": "Double Exposure (both dealer cards show, and the dealer wins ties)",
     "joker": f"Joker blackjack ({JOKERS} wild jokers in each deck, for the player only)",
 }
-_WAYS = {"chart": "the best chart", "dealer": "the dealer's rule", "your chart": "your chart"}
-_RARE = 0.001
-_CLEAR = 2  # standard errors
+_ENDS = (*TOTAL_ROWS, "blackjack", "bust", "joker")
+_MOST_INDICES = 22
 
 
 def table_rule_words(rule: str, value: Any) -> str:
@@ -71,16 +67,10 @@ def table_words(rules: Rules) -> str:
     }
     values = vars(rules) | {"blackjack": "{}:{}".format(*rules.payout.as_integer_ratio())}
     phrases = ", ".join(table_rule_words(rule, values[rule]) for rule in bears if bears[rule])
-    return f"{_VARIANTS[rules.variant]}: {phrases}.{_removed_words(rules)}"
+    return f"{_VARIANTS[rules.variant]}: {phrases}.{removed_words(rules)}"
 
 
-def dealer_words(rules: Rules) -> str:
-    """A sentence with the rules that bear on the dealer's hand."""
-    phrases = f"{table_rule_words('decks', rules.decks)}, {table_rule_words('h17', rules.h17)}"
-    return f"Rules: {phrases}{' and discards jokers' * rules.jokers}.{_removed_words(rules)}"
-
-
-def _removed_words(rules: Rules) -> str:
+def removed_words(rules: Rules) -> str:
     gone = Counter(str(rules.removed).split())
     cards = ", ".join(card + f" ({copies} times)" * (copies > 1) for card, copies in gone.items())
     return f" Gone from the shoe: {cards}." if gone else ""
@@ -97,53 +87,24 @@ def chance_cell(chance: float) -> str:
     return f"{chance * 100:.2f}" if chance > 1e-14 else "-"
 
 
-def turning_words(result: casino.Removal) -> str:
-    if result.turning_share is None:
-        ahead = "player" if result.tens[-1].player_edge > 0 else "house"
-        return f"The edge does not turn in this range: with the most tens, the {ahead} is ahead."
-    shoe = result.rules.shoe
-    return (
-        f"The edge turns to the player once tens are {result.turning_share:.1%} of the shoe; they "
-        f"start at {shoe[10] / sum(shoe.values()):.1%}."
-    )
+def step_grid(corner: str, chances: Mapping[str, Mapping[str, float]], caption: str = "") -> Grid:
+    """A column for each start, and a row for each total that any of them reaches."""
+    ends = [end for end in _ENDS if any(each.get(end) for each in chances.values())]
+    cells = [[chance_cell(each.get(end, 0)) for each in chances.values()] for end in ends]
+    return Grid(ends, list(chances), cells, corner, caption)
 
 
-def common_counts(result: casino.Simulation, most: int | None = None) -> dict[int, AtCount]:
-    """The counts that are not rare, in order; the commonest, if there are too many."""
-    ranked = sorted(result.by_count.items(), key=lambda item: -item[1].frequency)[:most]
-    return {count: at for count, at in sorted(ranked) if at.frequency >= _RARE}
+def score_words(score: float | None, stderr: float | None, n0: float | None) -> str:
+    if score is None:
+        return ""
+    error = f" (standard error {stderr:,.1f})" if stderr and stderr > 0 else ""
+    return f"The SCORE is {score:,.1f}{error}, and N0 is {n0:,.0f} rounds."
 
 
-def simulation_setting(result: casino.Simulation) -> str:
-    """Sentences on who played, how, and from what shoe."""
-    way = _WAYS.get(result.play, f"the chart in {result.play}")
-    if result.indices:
-        way += f" with {result.indices} {'index' if result.indices == 1 else 'indices'}"
-    bets = set(result.ramp.bets)
-    stake = f"bets of {result.ramp} ({result.ramp.goes_by} count = units)"
-    if len(bets) == 1:
-        stake = f"flat bets of {max(bets):g}"
-    shuffle = f" The shuffle comes after {100 * result.penetration:.4g}% of the shoe."
-    if not result.penetration:
-        shuffle = " The shoe is shuffled before every round."
-    shuffle *= not result.rules.infinite
-    return f"{plural(result.players, 'player')}, by {way}, with {stake}.{shuffle}"
-
-
-def rounds_dealt(result: casino.Simulation) -> str:
-    stopped = "Interrupted after " if result.interrupted else ""
-    shoes = "" if result.rules.infinite else f" from {plural(result.shoes, 'shoe')}"
-    return f"{stopped}{plural(result.rounds, 'round')}{shoes}, with seed {result.seed}."
-
-
-def simulation_verdict(result: casino.Simulation) -> str:
-    edge, stderr = result.player_edge, result.stderr
-    if math.isnan(edge):
-        return "The count never called for a bet, so there is no edge."
-    figure = f"The player's edge is {edge:+.3%} of the first bets"
-    if math.isnan(stderr):
-        return f"{figure}, but a single shoe gives no standard error."
-    reading = "the player wins in the long run" if edge > 0 else "a loss in the long run"
-    if abs(edge) <= _CLEAR * stderr:
-        reading = "too close to zero to tell who wins"
-    return f"{figure}, with a standard error of {stderr:.3%}: {reading}."
+def running_index_lines(indices: Mapping[str, float]) -> list[str]:
+    if not indices:
+        return []
+    lines = [f"  {play} {count:+g}" for play, count in indices.items()]
+    if (more := len(lines) - _MOST_INDICES) > 0:
+        lines[_MOST_INDICES:] = [note(f"  And {more} more.", setting("json") + " lists the rest.")]
+    return ["Indices by the running count, with a chart's codes:", *lines]

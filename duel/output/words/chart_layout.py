@@ -4,12 +4,8 @@ from collections.abc import Container, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-import numpy as np
-
 from duel.analyses.casino.chart import BasicStrategy
 from duel.casino.charts import ROWS, TOTAL_ROWS
-from duel.output.words.casino import edge_words
-from duel.output.words.common import points
 
 MEANINGS = {
     "H": "hit",
@@ -66,28 +62,3 @@ def panels(columns: Sequence[str]) -> list[Panel]:
 def key(result: BasicStrategy) -> dict[str, str]:
     """The codes that this chart uses, and what they mean."""
     return {code: meaning for code, meaning in MEANINGS.items() if (result.codes == code).any()}
-
-
-def title(result: BasicStrategy) -> str:
-    if result.true_count is not None:
-        return f"Strategy at a true count of {result.true_count:+zg}"
-    if result.stand is None:
-        return "Basic strategy"
-    return f"Hit or stand, for the {'most wins' if result.maximize == 'wins' else 'best edge'}"
-
-
-def verdict(result: BasicStrategy) -> str:
-    if result.true_count is not None:
-        return f"From that count, {edge_words(result.house_edge)}."
-    # A cut card can take the whole of a small edge.
-    when = " after a shuffle" * (result.house_edge < 0 and not result.rules.infinite)
-    return f"By this chart, {edge_words(result.house_edge)}{when}."
-
-
-def margin_cell(margin: float) -> str:
-    return "-" if np.isnan(margin) else points(margin, signed=False)
-
-
-def margin_words(result: BasicStrategy) -> str:
-    unit = "hands won" if result.maximize == "wins" else "the bet"
-    return f"lead over the next best action, in per cent of {unit}"

@@ -1,10 +1,60 @@
 """A drill's questions, marks and review, alike in the terminal and in the app."""
 
-from duel.analyses.casino.drill.questions import CountQuestion, PlayQuestion, Question, signed
+from duel.analyses.casino.drill.questions import KEYS, CountQuestion, PlayQuestion, Question, signed
 from duel.analyses.casino.drill.session import Drill, DrillReview, Marked
 from duel.casino.index_plays import INSURANCE
 from duel.game.cards import card_names
+from duel.messages import note, setting
+from duel.output.blocks import Blocks, Headline, Paragraph, Table
+from duel.output.dispatch import describe
+from duel.output.words.casino import table_words
 from duel.output.words.common import plural
+
+_MOST_LISTED = 12
+
+
+@describe.register
+def describe_review(review: DrillReview) -> Blocks:
+    repeat = setting("seed", review.seed) + " repeats this drill."
+    yield Paragraph(note(_score_words(review), repeat))
+    if rows := mistake_rows(review):
+        more = len(rows) - _MOST_LISTED
+        yield Table(
+            ["decision", "you said", "right", "missed", "an hour"],
+            rows[:_MOST_LISTED],
+            left=3,
+            key=f"The total includes {plural(more, 'cheaper decision')}." * (more > 0),
+        )
+        yield Paragraph(basis_words(review))
+    yield Headline(_cost_words(review))
+
+
+def mistake_rows(review: DrillReview) -> list[list[str]]:
+    return [
+        [m.decision, m.given, m.best, f"{m.missed} of {m.asked}", amount(m.hourly_cost)]
+        for m in review.mistakes
+    ]
+
+
+def opening(drill: Drill) -> Paragraph:
+    return Paragraph(
+        table_words(drill.rules),
+        *drill.subject.notes,
+        task_words(drill),
+        "Press Enter after each answer. Type q to stop and see what your mistakes would cost.",
+    )
+
+
+def prompt(question: Question) -> str:
+    keys = ["number"] if isinstance(question, CountQuestion) else map(KEYS.get, question.costs)
+    return f"{asking_words(question)} [{'/'.join(map(str, keys))}/q] "
+
+
+def help_words(question: Question) -> str:
+    if isinstance(question, CountQuestion):
+        return "Type a number, such as -2, or q to quit, then press Enter."
+    keys = ", ".join(f"{KEYS[choice]} to {choice}" for choice in question.costs)
+    return f"Here you can type {keys} or q to quit, then press Enter."
 
 
 def task_words(drill: Drill) -> str:
@@ -75,14 +125,14 @@ def amount(money: float) -> str:
     return "under 0.01" if 0 < money < 0.005 else f"{money:,.2f}"
 
 
-def score_words(review: DrillReview) -> str:
+def _score_words(review: DrillReview) -> str:
     if not review.questions:
         return "No question was answered."
     share = review.right / review.questions
     return f"{review.right:,} of {plural(review.questions, 'answer')} right ({share:.0%})."
 
 
-def cost_words(review: DrillReview) -> str:
+def _cost_words(review: DrillReview) -> str:
     if not review.mistakes:
         return "With no mistakes, you lose nothing to them." * bool(review.questions)
     return f"Your mistakes would cost {amount(review.hourly_cost)} an hour."

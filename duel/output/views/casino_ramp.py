@@ -1,42 +1,38 @@
-"""On the terminal: the best ramp of bets, and several side by side."""
+"""The best ramp of bets, and several side by side."""
 
-from __future__ import annotations
-
-from duel import casino
-from duel.casino.counting import parse_any_ramp
-from duel.output.text.casino_money import running_index_words
-from duel.output.text.terminal import say, show_table
-from duel.output.words.casino import table_words
+from duel.analyses.casino.ramp import BestRamp
+from duel.messages import note, setting
+from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table, Verbatim
+from duel.output.dispatch import describe
+from duel.output.words.casino import running_index_lines, table_words
 from duel.output.words.common import plural, precision_words
 
 
-def show_ramp(result: casino.BestRamp) -> None:
+@describe.register
+def describe_ramp(result: BestRamp) -> Blocks:
     indices = f"{result.indices} {'index' if result.indices == 1 else 'indices'}"
-    say(table_words(result.rules), "")
+    yield Paragraph(table_words(result.rules))
     if len(result.compared) > 1:
-        _show_compared(result)
-    say(
+        yield from _compared(result)
+    yield Paragraph(
         f"The best ramp from {result.spread[0]} to {result.spread[1]} units, for {result.system} "
         f"with {indices if result.indices else 'no indices'}, {plural(result.players, 'player')} "
-        f"and {100 * result.penetration:.4g}% of the shoe dealt:",
-        "",
+        f"and {100 * result.penetration:.4g}% of the shoe dealt:"
     )
-    _show_steps(result)
-    say("", f"--ramp {result.ramp}", "")
+    yield _steps(result)
+    yield Verbatim(setting("ramp", result.ramp))
     if result.pivot is not None:
         key = "" if result.key_count is None else f"The key count is {result.key_count:+}. "
-        say(
+        yield Paragraph(
             f"Start the count at {result.starting_count:+zg} after a shuffle. {key}The pivot is "
             f"{result.pivot:+g}.",
-            *running_index_words(result.running_indices),
-            "",
+            *running_index_lines(result.running_indices),
         )
-    say(_verdict(result), style="bold")
+    yield Headline(_verdict(result))
     if result.played:
-        say(*_money_words(result))
+        yield Paragraph(*_money_words(result))
     stopped = "Interrupted after " if result.interrupted else ""
-    say(
-        "",
+    yield Notes(
         f"{stopped}{plural(result.rounds, 'round')}, with seed {result.seed}. The ramp was chosen "
         "on a fifth of them, and measured on the rest.",
         *precision_words(result.precision, result.precise, result.interrupted),
@@ -44,7 +40,7 @@ def show_ramp(result: casino.BestRamp) -> None:
     )
 
 
-def _show_compared(result: casino.BestRamp) -> None:
+def _compared(result: BestRamp) -> Blocks:
     def figure(number: float | None, style: str) -> str:
         return "-" if number is None else format(number, style)
 
@@ -60,30 +56,29 @@ def _show_compared(result: casino.BestRamp) -> None:
         ]
         for each in result.compared
     ]
-    say("On the same shoes, each with its own best ramp:", "")
-    show_table(["system", "dealt", "SCORE", "stderr", "N0", "unit", "an hour"], rows)
-    say("")
+    yield Paragraph("On the same shoes, each with its own best ramp:")
+    yield Table(["system", "dealt", "SCORE", "stderr", "N0", "unit", "an hour"], rows)
     ramps = [[*row[:2], each.ramp] for row, each in zip(rows, result.compared, strict=True)]
-    show_table(["system", "dealt", "ramp"], ramps, left=3)
-    say("")
+    yield Table(["system", "dealt", "ramp"], ramps, left=3)
 
 
-def _show_steps(result: casino.BestRamp) -> None:
-    ramp = parse_any_ramp(result.ramp)
+def _steps(result: BestRamp) -> Table:
+    ramp = result.steps
     spans = [f"from {count:+g}" for count in ramp.counts]
     spans[0] = f"below {ramp.counts[1]:+g}" if len(spans) > 1 else "any"
     rows = [
         [span, f"{bet:g}", f"{bet * result.bet:,.2f}"] if bet else [span, "sit out", ""]
         for span, bet in zip(spans, ramp.bets, strict=True)
     ]
-    show_table([f"{ramp.goes_by} count", "units", "bet"], rows)
+    return Table([f"{ramp.goes_by} count", "units", "bet"], rows)
 
 
-def _verdict(result: casino.BestRamp) -> str:
+def _verdict(result: BestRamp) -> str:
     if not result.played:
         return "The count never called for a bet, so there is no SCORE."
-    if abs(result.gain) < 2 * result.gain_stderr:
-        return "The simulation cannot tell whether this ramp wins. Raise --rounds."
+    if result.too_close_to_tell:
+        hint = "Raise " + setting("rounds") + "."
+        return note("The simulation cannot tell whether this ramp wins.", hint)
     if result.score is None:
         return "Even the best ramp loses at this table, so it has no SCORE."
     return (
@@ -92,7 +87,7 @@ def _verdict(result: casino.BestRamp) -> str:
     )
 
 
-def _money_words(result: casino.BestRamp) -> list[str]:
+def _money_words(result: BestRamp) -> list[str]:
     words = []
     if result.unit is not None:
         words.append(
@@ -107,5 +102,6 @@ def _money_words(result: casino.BestRamp) -> list[str]:
     if result.leave_below is not None:
         words.append(f"You bet on {result.played:.1%} of the rounds.")
     if result.bankroll is None and result.score:
-        words.append("--bankroll and --risk give the unit that you can afford.")
+        settings = setting("bankroll") + " and " + setting("risk")
+        words.append(note("", settings + " give the unit that you can afford."))
     return words
