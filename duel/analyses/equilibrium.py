@@ -29,6 +29,8 @@ from duel.game.seats import FIRST, SEAT_NAMES, SEATS, SECOND, Seat
 from duel.messages import note, setting
 from duel.reading.rules import rules_option
 from duel.solver.matrix_game import solve_matrix
+from duel.solver.named_solution import earnings_in
+from duel.solver.proof import PROVED
 from duel.strategies.chart import Chart
 from duel.strategies.policy import Strategy
 
@@ -71,6 +73,20 @@ class Equilibrium(Solution, Shown):
         except UnsupportedError:  # the answer among limits still holds
             return None
         return Equilibrium(**vars(solution), rules=self.rules, rule_gains=_gains(self, solution))
+
+    @property
+    def shares(self) -> tuple[Any, ...]:
+        """Each seat's share of the pot."""
+        return tuple((1 + edge) / self.rules.players for edge in self.edges)
+
+    @property
+    def unbeatable(self) -> bool:
+        """Whether it is proved that no strategy at all gains against it."""
+        return self.exploitability is not None and self.exploitability < PROVED
+
+    def earnings(self, seat: Seat) -> dict[str, float]:
+        """Return the edge of a seat's mixture against each opposing strategy in `matrix`."""
+        return earnings_in(self.matrix.edge, seat, self.seats[seat]) if self.matrix else {}
 
     @property
     def too_close(self) -> bool:

@@ -26,6 +26,10 @@ class Evolution(Shown):
     times: tuple[float, ...]  # in hands: an edge of 1% grows a share by 1% of itself in each
     history: Mapping[str, tuple[float, ...]]  # name → its share at each time
 
+    def share_after(self, name: str, hands: float) -> float:
+        """Return a strategy's share once each member has played so many hands."""
+        return float(np.interp(hands, self.times, self.history[name]))
+
 
 def check_population(size: int, has_opponents: bool, rules: Rules) -> None:
     check_two_players(rules, "A population (" + setting("evolve") + ")")

@@ -19,6 +19,8 @@ from duel.messages import command
 from duel.runs.settings import Seed
 from duel.strategies.policy import Strategy
 
+_ROUNDING = 1e-13
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Matrix(Accuracy[Grid], Shown):
@@ -43,6 +45,45 @@ class Matrix(Accuracy[Grid], Shown):
     @property
     def columns(self) -> tuple[str, ...]:
         return self.edge.columns
+
+    def means(self, figure: str = "edge") -> Array:
+        """Return each row's mean "edge", "win", "draw", "loss" or "match"."""
+        means: Array = getattr(self, figure).array.mean(axis=1)
+        return means
+
+    def worst(self, figure: str = "edge") -> Array:
+        """Return each row's highest chance of a loss, or its lowest of any other figure."""
+        cells = getattr(self, figure).array
+        worst: Array = cells.max(axis=1) if figure == "loss" else cells.min(axis=1)
+        return worst
+
+    def safest(self, figure: str = "edge") -> dict[str, float]:
+        """Return the rows whose worst is best, each with that worst."""
+        worst = self.worst(figure).astype(float)
+        best = worst.min() if figure == "loss" else worst.max()
+        by_row = zip(self.rows, worst.tolist(), strict=True)
+        return {row: each for row, each in by_row if abs(each - best) < _ROUNDING}
+
+    def largest_stderr(self, figure: str = "edge") -> float | None:
+        """Return a bound on the standard errors of a simulated figure."""
+        if self.stderr is None or not self.hands:
+            return None
+        return float(self.stderr.array.max() if figure == "edge" else self.hands**-0.5 / 2)
+
+    def best_replies(self) -> Array:
+        """Return, as [row, column], whether no row has more edge against that column."""
+        edge = self.edge.array.astype(float)
+        best: Array = edge > edge.max(axis=0) - _ROUNDING
+        return best
+
+    def solve(self) -> tuple[list[dict[str, Any]], Any]:
+        """Return each seat's equilibrium mixture in this table, as name → chance, and the value."""
+        from duel.solver.matrix_game import solve_matrix
+        from duel.solver.named_solution import mixtures_in
+
+        check_zero_sum(self.rules, "A pair of mixtures")
+        solution = solve_matrix(self.edge.array)
+        return mixtures_in(self.edge, solution), solution.value
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return self.edge.__array__(dtype, copy)

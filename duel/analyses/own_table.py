@@ -7,10 +7,11 @@ from typing import Any
 from duel.basics.arrays import Grid
 from duel.basics.notebook import Shown
 from duel.errors import DuelError
+from duel.game.seats import Seat
 from duel.messages import setting
 from duel.reading.payoffs.table import read_payoffs
 from duel.solver.matrix_game import solve_matrix
-from duel.solver.named_solution import Dominated, dominated_in, mixtures_in
+from duel.solver.named_solution import Dominated, dominated_in, earnings_in, mixtures_in
 
 MAX_SIDE_IN_FRACTIONS = 40
 
@@ -27,6 +28,10 @@ class TableEquilibrium(Shown):
     dominated: tuple[Dominated, ...]
     matrix: Grid
     notes: tuple[str, ...]
+
+    def earnings(self, seat: Seat) -> dict[str, float]:
+        """Return what a player's mixture gains against each choice of the other."""
+        return earnings_in(self.matrix, seat, (self.first, self.second)[seat])
 
 
 def solve_table(given: Any, fractions: bool) -> TableEquilibrium:

@@ -1,5 +1,6 @@
 """A field of strategies, ranked; and what a best reply gains against one."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
@@ -56,6 +57,22 @@ class Ranking(Accuracy[None], Shown):
     ranking: tuple[Ranked, ...]
     notes: tuple[str, ...]
     evolution: Evolution | None = None  # of a population that starts as the field, if asked for
+
+    @property
+    def close_to_best(self) -> list[str]:
+        """The strategies that a simulation cannot tell from the first."""
+        best, *others = self.ranking
+        return [
+            each.strategy
+            for each in others
+            if best.edge - each.edge < 2 * math.hypot(best.stderr or 0, each.stderr or 0)
+        ]
+
+    @property
+    def safer(self) -> Ranked | None:
+        """The least exploitable strategy, if the first is more exploitable."""
+        safest = min(self.ranking, key=lambda each: round(each.exploitability or 0, 12))
+        return None if safest is self.ranking[0] else safest
 
 
 def _read_weights(name: str, given: Any) -> dict[str, float]:

@@ -48,6 +48,16 @@ class Response(Accuracy[float], Shown):
     # If simulated: of each figure by name, and of "over_best_limit", `edge` less `best_limit_edge`.
     figures_stderr: Mapping[str, float] | None = None
 
+    @property
+    def over_best_limit(self) -> float:
+        """How much more edge the reply has than the best limit."""
+        return self.edge - self.best_limit_edge
+
+    @property
+    def most_edge(self) -> float:
+        """The edge of the reply that goes for edge, whatever this one goes for."""
+        return self.edge + self.edge_given_up
+
 
 @checked
 def respond(

@@ -29,6 +29,17 @@ class Seats(Accuracy[tuple[float, ...]], Shown):
     losses: tuple[Any, ...]
     notes: tuple[str, ...] = ()
 
+    @property
+    def leaders(self) -> list[int]:
+        """The seats with the most edge, from 0, and any that luck alone could have put behind."""
+        least = max(self.edges) - 3 * max(self.stderr or [0]) - 1e-13
+        return [seat for seat, edge in enumerate(self.edges) if edge >= least]
+
+    @property
+    def chance_stderr(self) -> float | None:
+        """A bound on the standard error of each simulated win, draw and loss."""
+        return self.hands**-0.5 / 2 if self.hands else None
+
 
 @checked
 def seats(

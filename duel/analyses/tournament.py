@@ -39,6 +39,14 @@ class Tournament(Shown):
     precise: bool | None = None  # whether that precision was reached
     notes: tuple[str, ...] = ()
 
+    @property
+    def furthest_off(self) -> tuple[str, str] | None:
+        """The row and the column of the largest error, if there are exact figures."""
+        if self.errors is None:
+            return None
+        row, column = divmod(int(np.abs(self.errors.array).argmax()), len(self.columns))
+        return self.rows[row], self.columns[column]
+
 
 @checked
 def tournament(

@@ -1,10 +1,11 @@
 """The solution of a table, told by the names of its rows and columns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from duel.basics.arrays import Grid
-from duel.game.seats import SEAT_NAMES, SEATS
+from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat
 from duel.solver.matrix_game import MatrixSolution
 
 
@@ -24,6 +25,14 @@ def mixtures_in(grid: Grid, solution: MatrixSolution) -> list[dict[str, Any]]:
         {name: chance for name, chance in zip(names, chances.tolist(), strict=True) if chance > 0}
         for names, chances in ((grid.rows, solution.first), (grid.columns, solution.second))
     ]
+
+
+def earnings_in(grid: Grid, seat: Seat, mixture: Mapping[str, Any]) -> dict[str, float]:
+    """Return what a seat's mixture gains against each strategy of the other seat."""
+    cells = grid.array.astype(float)
+    own, others = (grid.rows, grid.columns) if seat == FIRST else (grid.columns, grid.rows)
+    gains = [float(mixture.get(name, 0)) for name in own] @ (cells if seat == FIRST else -cells.T)
+    return dict(zip(others, gains.tolist(), strict=True))
 
 
 def dominated_in(grid: Grid, solution: MatrixSolution) -> tuple[Dominated, ...]:

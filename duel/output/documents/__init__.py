@@ -14,19 +14,6 @@ Document = dict[str, Any]
 
 # The document of any other result is just its fields.
 VIEWS = {
-    "Matrix": "two_player.matrix",
-    "Matrix.match": "balance.match",
-    "Equilibrium": "two_player.with_best",
-    "TableEquilibrium": "two_player.equilibrium",
-    "Equilibrium.bounds": "two_player.turn_equilibrium",
-    "Equilibrium.gains": "many.equilibrium",
-    "Tournament": "two_player.tournament",
-    "Seats": "two_player.seats",
-    "Response": "two_player.response",
-    "Fit": "two_player.fit",
-    "Values": "two_player.values",
-    "Review": "two_player.review",
-    "Report": "two_player.report",
     "BasicStrategy": "casino.chart",
     "BestRamp": "casino.ramp",
     "Simulation": "casino.simulation",

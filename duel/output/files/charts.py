@@ -3,13 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-import duel
-from duel import casino
-from duel.basics.writing import write_file
-from duel.errors import DuelError
 from duel.game.deck import Points, points_between
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS
@@ -21,30 +16,9 @@ if TYPE_CHECKING:
     from duel.solver.charting import Playbook
 
 
-def save_solution(result: duel.Equilibrium, path: Path) -> None:
-    _save_playbooks((result.playbooks or {}).values(), result.rules, path)
-
-
-def save_response(result: duel.Response, path: Path) -> None:
-    _save_playbooks([result.strategy], result.rules, path)
-
-
-def save_fitted_reply(result: duel.Fit, path: Path) -> None:
-    if result.reply is None:
-        (fitted,) = result.players.values()
-        raise DuelError("There is no reply to save, since the log is in doubt. " + fitted.notes[0])
-    _save_playbooks([result.reply.strategy], result.rules, path)
-
-
-def save_casino_chart(chart: casino.BasicStrategy, path: Path) -> None:
-    from duel.casino.charts import ROWS
-
-    rows = ([row, *codes] for row, codes in zip(ROWS, chart.codes.tolist(), strict=True))
-    write_file(path, csv_text([["hand", *chart.columns], *rows]))
-
-
-def _save_playbooks(playbooks: Iterable[Playbook], rules: Rules, path: Path) -> None:
-    write_file(path, chart_text({book.seat: book.chart for book in playbooks}, rules))
+def playbooks_text(playbooks: Iterable[Playbook], rules: Rules) -> str:
+    """CSV for the charts of these playbooks."""
+    return chart_text({book.seat: book.chart for book in playbooks}, rules)
 
 
 def chart_text(charts: Mapping[str, Chart], rules: Rules) -> str:

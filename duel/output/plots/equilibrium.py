@@ -1,47 +1,98 @@
-"""An equilibrium: its matrix beside what it earns, its chart, or a user's own table."""
-
-from __future__ import annotations
+"""An equilibrium: its matrix beside what it earns, its charts, or what leaving it costs."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-import duel
+from duel.analyses.equilibrium import Equilibrium
+from duel.analyses.matrix import Matrix
+from duel.analyses.own_table import TableEquilibrium
 from duel.basics.arrays import Array, Grid
-from duel.game.seats import SEAT_NAMES
-from duel.output.plots.canvas import extent, labels, panel, picture, typeset
-from duel.output.plots.heatmap import MOST_WRITTEN, colour_key, heatmap, inches, name_ticks
+from duel.game.seats import ORDINALS, SEATS, other_seat
+from duel.output.dispatch import figure
+from duel.output.plots.canvas import drawing, extent, labels, panel, typeset
+from duel.output.plots.heatmap import MOST_WRITTEN, inches, name_ticks
 from duel.output.plots.matrix import (
     COLOUR_NOTE,
     advice,
     draw_matrix,
-    mark_equilibrium,
     tick_words,
     verb,
 )
-from duel.output.plots.palette import FAINT, GAIN, LOSS, MUTED, ZERO, sign_scale
+from duel.output.plots.palette import FAINT, GAIN, LOSS, MUTED, ZERO
 from duel.output.plots.playbook import plot_playbooks
-from duel.output.words.answers import table_value_words, value_words
-from duel.output.words.common import points, rules_words
+from duel.output.words.answers import value_words
+from duel.output.words.common import players_words, points, rules_words
+from duel.output.words.many import TIES_LEFT_OUT, advice_words, are_alike, shares_words, when_tied
 from duel.output.words.playbook import distinct_playbooks
+from duel.output.words.turns import bounds_words, cost_words
 
 _BARS_WIDTH = 3.0  # inches
-_GAP = 0.9
+_BAR = 0.32
+_GAP, _SEAT_GAP = 0.9, 0.6
 _LETTER = 0.085
 _CLOSEST = 15
-_OTHER = dict(zip(SEAT_NAMES, reversed(SEAT_NAMES), strict=True))
+_MOST_BARS = 12  # for a seat at a table of three or more
+_IN_A_ROW = 3
 
 
-def plot_equilibrium(result: duel.Equilibrium, path: Path) -> None:
-    table = result.matrix
-    if table is None:
-        title = "The equilibrium over all strategies"
-        books = distinct_playbooks(result.playbooks, result.rules)
-        plot_playbooks(books, result.rules, path, title, value_words(result.value))
-        return
+@figure.register
+def plot_equilibrium(result: Equilibrium) -> Figure:
+    if result.matrix:
+        return _plot_matrix_and_earnings(result, result.matrix)
+    return _plot_charts(result) if result.playbooks else _plot_alternatives(result)
+
+
+def _plot_charts(result: Equilibrium) -> Figure:
+    rules, books = result.rules, distinct_playbooks(result.playbooks, result.rules)
+    title, lead = "The equilibrium over all strategies", value_words(result.value)
+    remarks = [f"Each chart {TIES_LEFT_OUT}"] * any(map(when_tied, books))
+    if result.bounds:
+        title, lead = "The simple rule, for each seat", bounds_words(result.bounds)
+        remarks = [
+            cost_words(result, book.seat, f"The {book.seat} player's rule") for book in books
+        ]
+    elif rules.players > 2:
+        title = f"The equilibrium of {players_words(rules)}, over all strategies"
+        lead = shares_words(result)
+    return plot_playbooks(books, rules, title, lead, remarks)
+
+
+def _plot_alternatives(result: Equilibrium) -> Figure:
+    """Draw what one player gets by leaving the equilibrium."""
+    rules = result.rules
+    title = f"The equilibrium of {players_words(rules)}"
+    lead = " ".join([*advice_words(result), shares_words(result)])
+    notes = [
+        "Bars: the edge, in per cent of the stake, of one player who changes while the others "
+        "keep to the equilibrium, which is named in bold."
+        + " They are simulated, not exact."
+        * (not result.exact),
+        rules_words(rules),
+    ]
+    alike = are_alike(result)
+    with drawing(title, lead, notes) as canvas:
+        left = top = 0.0
+        for seat, edges in enumerate(result.alternatives[: 1 if alike else None]):
+            closest = sorted(edges, key=edges.__getitem__)[-_MOST_BARS:]
+            names = [name for name in edges if name in closest]
+            if seat and seat % _IN_A_ROW == 0:
+                left, top = 0.0, extent(canvas).y0 - _SEAT_GAP
+            left += _SEAT_GAP + _LETTER * max(map(len, labels(names)))
+            axes = panel(canvas, left, _BARS_WIDTH, _BAR * len(names))
+            axes.set_position(axes.get_position().translated(0, top))
+            _edge_bars(axes, np.array([edges[name] for name in names]))
+            name_ticks(axes.yaxis, names, dict.fromkeys(result.seats[seat], ""))
+            whose = "One player" if alike else f"The {ORDINALS[seat]} player"
+            axes.set_title(f"{whose} changes to", size=10, weight="bold", pad=10)
+            left += _BARS_WIDTH
+    return canvas
+
+
+def _plot_matrix_and_earnings(result: Equilibrium, table: Matrix) -> Figure:
     lead = f"{advice(result.first, result.second)} {value_words(result.value)}"
     notes = [
         "Cells: the first player's edge in per cent of the stake, with the equilibrium framed. "
@@ -54,31 +105,33 @@ def plot_equilibrium(result: duel.Equilibrium, path: Path) -> None:
         notes.append(
             f"Of each seat's {len(whole.rows):,} strategies, these do best against the equilibrium."
         )
-    with picture(path, "The equilibrium, and what it earns", lead, notes) as canvas:
+    with drawing("The equilibrium, and what it earns", lead, notes) as canvas:
         _, height = inches(draw_matrix(canvas, table, result.first, result.second))
-        for seat in SEAT_NAMES[:1] if result.rules.symmetric else SEAT_NAMES:
-            names, edges = earnings(result, table.edge, seat)
+        for seat in SEATS[:1] if result.rules.symmetric else SEATS:
+            names, earned = (table.columns, table.rows)[seat], result.earnings(seat)
             left = extent(canvas).x1 + _GAP + _LETTER * max(map(len, labels(names)))
             axes = panel(canvas, left, _BARS_WIDTH, height)
-            edge_bars(axes, edges)
-            against = result.second if seat == "first" else result.first
+            _edge_bars(axes, np.array([earned[name] for name in names]))
+            against = result.seats[other_seat(seat)]
             name_ticks(axes.yaxis, names, dict.fromkeys(against, ""))
             whose, opponent = "The equilibrium's edge", "Opponent"
             if not result.rules.symmetric:
-                whose = f"The equilibrium's edge\nin the {seat} seat"
-                opponent = f"{_OTHER[seat].capitalize()} player"
+                whose = f"The equilibrium's edge\nin the {ORDINALS[seat]} seat"
+                opponent = f"{ORDINALS[other_seat(seat)].capitalize()} player"
             axes.set_title(whose, size=10, weight="bold", pad=10)
             joint = " " if len(names) > 3 else "\n"
             axes.set_ylabel(f"{opponent}{joint}{verb(names)}")
+    return canvas
 
 
-def closest_part(result: duel.Equilibrium | duel.TableEquilibrium, grid: Grid) -> Grid:
+def closest_part(result: Equilibrium | TableEquilibrium, grid: Grid, unit: float = 1) -> Grid:
     """Where the table is too large to read: what each seat plays, and what does nearly as well."""
     if max(grid.array.shape) <= MOST_WRITTEN:
         return grid
     kept = []
-    for seat, mixture in zip(SEAT_NAMES, (result.first, result.second), strict=True):
-        names, conceded = earnings(result, grid, _OTHER[seat])
+    for seat, mixture in zip(SEATS, (result.first, result.second), strict=True):
+        earned = result.earnings(other_seat(seat))
+        names, conceded = list(earned), np.array(list(earned.values())) / unit
         played = [place for place, name in enumerate(names) if name in mixture]
         distance = np.abs(np.arange(len(names))[:, None] - played).min(axis=1)
         order = np.lexsort((distance, conceded.round(12), distance > 0))
@@ -91,17 +144,7 @@ def closest_part(result: duel.Equilibrium | duel.TableEquilibrium, grid: Grid) -
     )
 
 
-def earnings(
-    result: duel.Equilibrium | duel.TableEquilibrium, grid: Grid, seat: str
-) -> tuple[tuple[str, ...], Array]:
-    """The opponent's strategies, and the edge of this seat's equilibrium against each."""
-    edge = grid.array.astype(float)
-    if seat == "first":
-        return grid.columns, np.array([float(result.first.get(n, 0)) for n in grid.rows]) @ edge
-    return grid.rows, -edge @ np.array([float(result.second.get(n, 0)) for n in grid.columns])
-
-
-def edge_bars(axes: Axes, edges: Array) -> None:
+def _edge_bars(axes: Axes, edges: Array) -> None:
     colours = [GAIN if edge > 0 else LOSS for edge in edges]
     axes.barh(range(len(edges)), edges, height=0.62, color=colours)
     low, high = min(edges.min(), 0), max(edges.max(), 0)
@@ -128,34 +171,3 @@ def edge_bars(axes: Axes, edges: Array) -> None:
     axes.set_axisbelow(True)
     axes.tick_params(length=0, pad=5)
     axes.spines[:].set_visible(False)
-
-
-def plot_own_table(result: duel.TableEquilibrium, path: Path) -> None:
-    whole, first, second = result.matrix, result.first, result.second
-    # The drawing code takes tiny figures for rounding, so it gets them in a unit near the largest.
-    cells = whole.array.astype(float)
-    unit = 10.0 ** np.floor(np.log10(max(np.abs(cells).max(), 1e-300))) if cells.any() else 1.0
-    grid = closest_part(result, Grid(whole.rows, whole.columns, cells / unit))
-    notes = [
-        "Framed: the equilibrium, with each chance beside its name. Blue payoffs are above zero "
-        "and orange ones below, on a square-root scale."
-    ]
-    if grid.array.shape != whole.array.shape:
-        size = f"{len(whole.rows)} rows and {len(whole.columns)} columns"
-        notes.append(f"Of {size}, these do best against the equilibrium.")
-
-    def words(scaled: float) -> str:
-        text = f"{scaled * unit:.4g}" if abs(scaled) > 1e-13 else "0"
-        return (
-            (text if len(text) <= 6 else f"{scaled * unit:.2g}")
-            .replace("e+0", "e")
-            .replace("e-0", "e-")
-        )
-
-    with picture(path, "The equilibrium of the table", table_value_words(result), notes) as canvas:
-        scale = sign_scale(grid.array)
-        axes = heatmap(canvas, grid, scale, words)
-        mark_equilibrium(axes, grid, first, second)
-        axes.xaxis.label.set_text("Second player")
-        axes.yaxis.label.set_text("First player")
-        colour_key(canvas, axes, scale, "First player's payoff", words)

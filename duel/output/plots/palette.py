@@ -18,6 +18,7 @@ LOSS = "#d9661f"
 HIT = "#f5b36b"
 MIXED = "#d5d8dd"
 STAND = GAIN
+SERIES = (GAIN, LOSS, "#1b9e77", "#7e6fb5", "#c9a100", INK)  # for the lines of a graph
 ZERO = 1e-13  # anything smaller is rounding
 
 _BLUES = ("#cde3f5", "#7db2dd", GAIN, "#0d3567")

@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,15 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgba_array
 from matplotlib.figure import Figure
 
-from duel.analyses.respond import Response
 from duel.basics.arrays import Array
 from duel.game.deck import Points
 from duel.game.rules import Rules
 from duel.game.seen import NOTHING, Seen
-from duel.output.plots.canvas import extent, legible, picture
+from duel.output.plots.canvas import drawing, extent, legible
 from duel.output.plots.heatmap import colour_cells, inches, name_ticks
 from duel.output.plots.palette import HIT, INK, MIXED, MUTED, STAND, ink_on
-from duel.output.words.answers import reply_headline
 from duel.output.words.common import plural, rules_words, sentence
 from duel.output.words.playbook import (
     by_sight,
@@ -44,30 +41,26 @@ _SAMPLE = 25
 _MOST_LISTED = 12
 
 
-def plot_response(result: Response, path: Path) -> None:
-    plot_playbooks([result.strategy], result.rules, path, reply_headline(result))
-
-
 def plot_playbooks(
     playbooks: Sequence[Playbook],
     rules: Rules,
-    path: Path,
     title: str,
     lead: str = "",
     remarks: Sequence[str] = (),
-) -> None:
+) -> Figure:
     """Draw one playbook, or one for each seat."""
     mixed = any(0 < row.stand < 1 for book in playbooks for row in book.rule)
     key = "H (orange): hit. S (blue): stand." + " M (grey): mix the two." * mixed
     if any(book.exceptions for book in playbooks):
         key += " A dot: some exact hands are exceptions."
     notes = [key + " Blank: no such choice comes up." * (not rules.in_turns), *remarks]
-    with picture(path, title, f"{lead} {rules_words(rules)}".strip(), notes) as canvas:
+    with drawing(title, f"{lead} {rules_words(rules)}".strip(), notes) as canvas:
         top = 0.0
         for book in playbooks:
             whose = f"{book.seat.capitalize()} player: " if len(playbooks) > 1 else ""
             _draw(canvas, top, book, rules, whose)
             top = _below(canvas, 0.5)
+    return canvas
 
 
 def _draw(canvas: Figure, top: float, book: Playbook, rules: Rules, whose: str) -> None:

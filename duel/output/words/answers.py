@@ -3,15 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import Any
-
-import numpy as np
 
 import duel
 from duel.output.words.common import are_limits, how_often, percent, plural, seat_words, sentence
-
-_ROUNDING = 1e-14  # of the largest payoff
 
 
 def mixture_words(chances: Mapping[str, Any]) -> str:
@@ -44,29 +39,16 @@ def value_words(value: Any) -> str:
     return f"If both play so, the {winner} player gains {percent(abs(value))} of the stake a hand."
 
 
-def payoff_words(result: duel.TableEquilibrium, payoff: Any) -> str:
-    noise = 0 if isinstance(payoff, Fraction) else _ROUNDING * np.abs(result.matrix.array).max()
-    return f"{float(payoff):.6g}" if abs(payoff) > noise else "0"
-
-
-def table_value_words(result: duel.TableEquilibrium) -> str:
-    value = payoff_words(result, result.value)
-    return f"The value of the game is {value}: the first player's mean payoff if both play so."
-
-
 def tournament_verdict(result: duel.Tournament) -> str:
-    if result.errors is None:
+    if result.errors is None or result.furthest_off is None:
         return (
-            "These figures are dealt, and there are no exact ones to check them by. The largest "
-            f"standard error is {percent(result.stderr.array.max())}."
+            "These figures are simulated, and there are no exact ones to check them by. The "
+            f"largest standard error is {percent(result.stderr.array.max())}."
         )
-    errors = np.abs(result.errors.array)
-    row, column = np.unravel_index(errors.argmax(), errors.shape)
-    largest = (
-        f"The largest error is {errors.max():.1f} standard errors "
-        f"({result.rows[row]} v {result.columns[column]})."
-    )
-    pairings = plural(errors.size, "pairing")
+    row, column = result.furthest_off
+    error = abs(result.errors[row, column])
+    largest = f"The largest error is {error:.1f} standard errors ({row} v {column})."
+    pairings = plural(result.errors.array.size, "pairing")
     if result.agrees:
         return f"The cards agree with the exact answers, in {pairings}. {largest}"
     return (

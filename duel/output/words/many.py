@@ -44,7 +44,7 @@ def mixtures_words(seats: Sequence[Mapping[str, Any]]) -> list[str]:
 def pot_share(result: Equilibrium, seat: int) -> str:
     players = result.rules.players
     stderr = result.stderr[seat] / players if result.stderr else None
-    return rounded((1 + result.edges[seat]) / players, stderr, signed=False)
+    return rounded(result.shares[seat], stderr, signed=False)
 
 
 def shares_words(result: Equilibrium) -> str:
@@ -58,11 +58,12 @@ def shares_words(result: Equilibrium) -> str:
 def exploitability_words(result: Equilibrium) -> str:
     if result.gains_over == "named" or result.exploitability is None:
         return "What other strategies would gain cannot be worked out under these rules."
-    if result.exploitability < PROVED:
+    if result.unbeatable:
         return "No other way of playing gains against it either: its exploitability is zero."
-    mean = "" if are_alike(result) else ", averaged over the seats"
+    beyond = " beyond the game's value" * (result.rules.players == 2)
+    mean = "" if are_alike(result) else f"{beyond}, averaged over the seats"
     return (
-        f"One player who is free to use any strategy gains at most "
+        "A player free to use any strategy gains at most "
         f"{percent(result.exploitability)} a hand{mean} (the exploitability)."
     )
 

@@ -7,16 +7,11 @@ from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from duel.game.cards import card_names
-from duel.game.moves import whose_move
-from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES
-from duel.game.state import Move
-from duel.messages import note, setting
-from duel.output.words.common import how_often, percent, share_words
+from duel.messages import command, setting
+from duel.output.words.common import percent, share_words
 
 if TYPE_CHECKING:
     from duel.analyses.equilibrium import Equilibrium
-    from duel.analyses.respond import Response
     from duel.engines.interface import Advice
     from duel.turns.simple_rule import Bluff
 
@@ -30,6 +25,10 @@ BLUFFING = "Perfect play bluffs, by standing where this rule hits. Most often:"
 SIMPLE_RULE = (
     "The simple rule goes by your total and the total of the other player's face-up cards. Best "
     "play also goes by each card and move."
+)
+SIMPLE_RULE_HINTS = (
+    setting("save") + " writes the simple rule.",
+    "For the best move in one position, run: " + command("advise", "CARDS", theirs="CARDS"),
 )
 
 
@@ -80,29 +79,6 @@ def _bluff_words(bluff: Bluff) -> str:
     )
 
 
-def rule_edge_words(result: Response) -> str:
-    return (
-        f"The simple rule's edge is {percent(result.rule_edge, True)} a hand, where the reply that "
-        f"goes by each card and move has {percent(result.edge, True)}."
-    )
-
-
-def verdict(result: Advice) -> str:
-    """What to do, and why."""
-    if result.hit is None:
-        return "Stand: the rules allow no more cards."
-    usual, other = ("stand", "hit") if result.action == "stand" else ("hit", "stand")
-    stands = result.stand_chance or 0.0
-    rarer = min(stands, 1 - stands)
-    if rarer >= _RARE:
-        return f"Mix at random: {other} in {how_often(max(rarer, 0.01))}, and otherwise {usual}."
-    lead = (result.stand - result.hit) * (1 if usual == "stand" else -1)
-    if lead > _ROUNDING:
-        return f"{usual.capitalize()}: it is better by {percent(lead)} of the stake."
-    reason = "both are as good" if lead > -_ROUNDING else "it is close, and the solution plays so"
-    return f"{usual.capitalize()}: {reason}."
-
-
 def hidden_words(result: Advice) -> list[str]:
     """A sentence on the other player's face-down cards, if they have any."""
     if not result.hidden:
@@ -118,27 +94,3 @@ def hidden_words(result: Advice) -> list[str]:
         parts.append(f"something else ({share_words(rest)})")
     one = all(len(each.cards) == 1 for each in result.hidden)
     return [f"Their hole {'card' if one else 'cards'}, likeliest first: {'; '.join(parts)}."]
-
-
-def moves_words(result: Advice) -> str:
-    """The moves that the advice rests on, so that a wrong guess at them is noticed."""
-    if not result.moves:
-        return note(
-            "This takes it that nobody has moved yet.", "If not, give " + setting("moves") + "."
-        )
-    told = [
-        f"{'you' if SEAT_NAMES[move.seat] == result.seat else 'they'} "
-        f"{'stood' if move.stands else 'hit'}"
-        for move in _with_movers(result.rules, result.moves)
-    ]
-    return note(
-        f"This takes the moves so far to be: {', '.join(told)}.",
-        "If not, give " + setting("moves") + ".",
-    )
-
-
-def _with_movers(rules: Rules, moves: tuple[str, ...]) -> tuple[Move, ...]:
-    made: tuple[Move, ...] = ()
-    for move in moves:
-        made += (Move(whose_move(rules, made), move == "stand", None),)
-    return made

@@ -1,0 +1,280 @@
+"""An equilibrium: the answer first, and then why it holds."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
+
+from duel.analyses.equilibrium import Equilibrium
+from duel.analyses.own_table import TableEquilibrium
+from duel.game.deck import POINTS
+from duel.game.seats import ORDINALS
+from duel.messages import note, setting
+from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table, Verbatim
+from duel.output.dispatch import describe, document, file_text
+from duel.output.documents import Document, fields_of, with_fractions
+from duel.output.files.charts import playbooks_text
+from duel.output.views.playbook import rule_blocks, solution_blocks, whose
+from duel.output.words import many
+from duel.output.words.answers import equilibrium_answer, value_words
+from duel.output.words.common import (
+    about,
+    estimate,
+    listing,
+    percent,
+    players_words,
+    ratio,
+    rules_words,
+    seat_words,
+)
+from duel.output.words.playbook import distinct_playbooks, rule_words
+from duel.output.words.turns import SIMPLE_RULE, SIMPLE_RULE_HINTS, bounds_words
+from duel.solver.charting import Playbook
+from duel.solver.named_solution import Dominated
+from duel.solver.proof import PROVED
+
+_MOST_ROUNDS = 12
+_MOST_ALTERNATIVES = 5
+_OVER_ALL = "run this again with " + setting("over", "all") + "."
+
+
+@describe.register
+def describe_equilibrium(result: Equilibrium, all_exceptions: bool = False) -> Blocks:
+    yield Paragraph(rules_words(result.rules))
+    if result.bounds:
+        yield from _between_bounds(result, result.bounds)
+    elif result.playbooks:
+        yield from _over_all(result, all_exceptions)
+    elif result.matrix:
+        yield from answer_blocks(result)
+        yield from fraction_blocks(result)
+        yield _proof(result)
+        yield from dominance_blocks(result.dominated, result.rules.symmetric)
+    else:
+        yield from _at_table(result)
+    yield Notes(many.TOGETHER * (result.rules.players > 2), *result.notes)
+
+
+def _between_bounds(result: Equilibrium, bounds: tuple[float, float]) -> Blocks:
+    yield Headline(bounds_words(bounds))
+    if result.interrupted:
+        yield Paragraph(
+            "Interrupted: those are the bounds reached, and they hold. There is no rule to show, "
+            "save or draw. If the cache is on, a new run skips the deals that were finished."
+        )
+        return
+    yield Paragraph(SIMPLE_RULE)
+    yield from solution_blocks(result)
+    yield Paragraph(
+        note(
+            "Proof: each bound is the edge of an exact best reply to one seat's play. Name that "
+            "play as optimal in any command.",
+            setting("gap") + " sets how close the bounds must be.",
+            *SIMPLE_RULE_HINTS,
+        )
+    )
+
+
+def _over_all(result: Equilibrium, all_exceptions: bool) -> Blocks:
+    yield Paragraph(f"{_title(result)} over all strategies:")
+    yield from solution_blocks(result, all_exceptions)
+    yield from shares_blocks(result)
+    yield Paragraph(
+        "Proof: the best reply to it was worked out for each seat, and gains nothing by playing "
+        "otherwise. Name it as optimal in any command."
+    )
+
+
+def _title(result: Equilibrium) -> str:
+    return "The equilibrium" + f" of {players_words(result.rules)}" * (result.rules.players > 2)
+
+
+def _field_words(result: Equilibrium) -> str:
+    """Return the strategies that the players chose among."""
+    names = result.matrix.rows if result.matrix else tuple(result.alternatives[0])
+    paired = [name.split("/") for name in names if re.fullmatch(f"{POINTS}/{POINTS}", name)]
+    totals = {total for pair in paired for total in pair}
+    if 4 < len(names) == len(paired) == len(totals) ** 2:
+        return f"the {len(names):,} hard/soft pairs of {listing(totals)}"
+    return "the limits " * result.among_limits + listing(names)
+
+
+def answer_blocks(result: Equilibrium) -> Blocks:
+    """Yield what two players should play among named strategies, and any rule that betters it."""
+    rules = result.rules
+    if not result.among_limits:
+        yield Paragraph(f"The equilibrium among {_field_words(result)}:")
+        yield from _mixtures(result)
+    elif rules.in_turns:
+        yield Paragraph("If both keep to limits, which ignore the other's cards and moves:")
+        yield from _mixtures(result)
+        if not result.unbeatable:
+            text = "That is not best play, and its edge need not be the game's value."
+            yield Paragraph(note(text, "To search for both, " + _OVER_ALL))
+    elif rules.second_sees:
+        yield from _rule_before_limits(result)
+    else:
+        yield from _limits_before_rule(result)
+
+
+def _mixtures(result: Equilibrium) -> Blocks:
+    *advice, value = equilibrium_answer(result)
+    yield Headline(*advice)
+    yield Paragraph(value)
+
+
+def _limits_before_rule(result: Equilibrium) -> Blocks:
+    rules = result.rules
+    yield from _mixtures(result)
+    rival = "one who plays the limit" if rules.symmetric else "best play"
+    for book, gain in _better_rules(result):
+        seat = seat_words(rules, book.seat)
+        yield Headline(f"Better still{seat}: {rule_words(book.rule, rules)}.")
+        yield Paragraph(f"That earns {percent(gain)} a hand more, against {rival}.")
+    if not result.unbeatable:
+        yield Paragraph(note("", "For the best play of every hand, " + _OVER_ALL))
+
+
+def _rule_before_limits(result: Equilibrium) -> Blocks:
+    """Lead with the rule that uses what is seen, since no limit does."""
+    rules, best = result.rules, result.best
+    if best:
+        for book in distinct_playbooks(best.playbooks, rules):
+            yield from rule_blocks(book, rules, whose(book, rules))
+        yield Paragraph(value_words(best.value))
+    else:
+        yield Headline("The second player should go by what they see, which no limit does.")
+    yield Paragraph(
+        "With limits alone, which waste most of what is seen:",
+        *equilibrium_answer(result),
+        *(
+            f"Against best play, the rule above earns {percent(gain)} a hand "
+            f"more{seat_words(rules, book.seat)}."
+            for book, gain in _better_rules(result)
+        ),
+    )
+
+
+def _better_rules(result: Equilibrium) -> list[tuple[Playbook, float]]:
+    """Return each playbook of best play whose rule earns more than the limit, and how much."""
+    if not (best := result.best) or not (gains := best.rule_gains):
+        return []
+    books = distinct_playbooks(best.playbooks, result.rules)
+    return [(book, gains[book.seat]) for book in books if gains[book.seat] >= PROVED]
+
+
+def fraction_blocks(result: Equilibrium | TableEquilibrium) -> Blocks:
+    """Yield the value and both mixtures exactly, if they are fractions."""
+    if isinstance(result.value, Fraction):
+        yield Verbatim(
+            "Exactly, and verified in fractions:",
+            f"value: {ratio(result.value)}",
+            *(f"first plays {name}: {ratio(chance)}" for name, chance in result.first.items()),
+            *(f"second plays {name}: {ratio(chance)}" for name, chance in result.second.items()),
+        )
+
+
+def _proof(result: Equilibrium) -> Paragraph:
+    lines = [f"Checked: among {_field_words(result)}, neither player gains by switching."]
+    if margin := result.margin:
+        seat = seat_words(result.rules, margin.seat)
+        lines.append(
+            f"The closest rival, {margin.strategy}{seat}, does worse by {percent(margin.cost)} a "
+            f"hand. That takes about {about(margin.hands)} hand{'s' * (margin.hands != 1)} to show "
+            "above luck (two standard errors)."
+        )
+    if result.exploitability is not None:  # or else a note says why
+        lines.append(many.exploitability_words(result))
+    return Paragraph(*lines)
+
+
+def dominance_blocks(dominated: Sequence[Dominated], symmetric: bool, side: str = "seat") -> Blocks:
+    """Yield the rounds in which strategies are ruled out. `side` heads the column of seats."""
+    if not dominated:
+        yield Paragraph(
+            "None of these is dominated: none does worse than another against every opponent."
+        )
+        return
+    fallen = [each for each in dominated if each.seat == "first" or not symmetric]
+    header = ["round", *[side] * (not symmetric), "ruled out", "worse than"]
+    rows = []
+    for (number, seat), group in groupby(fallen, lambda each: (each.round, each.seat)):
+        names, betters = zip(*((each.strategy, each.by) for each in group), strict=True)
+        seats = [seat] * (not symmetric)
+        rows.append([str(number), *seats, listing(names, 6), listing(dict.fromkeys(betters), 3)])
+    if len(rows) > _MOST_ROUNDS:
+        rows[_MOST_ROUNDS - 3 : -2] = [["...", *[""] * (len(header) - 1)]]
+    caption = (
+        "These can be ruled out in rounds, as each does worse than another whatever the opponent "
+        "picks from those still left (iterated dominance):"
+    )
+    yield Table(header, rows, left=len(header), caption=caption)
+
+
+def _at_table(result: Equilibrium) -> Blocks:
+    """Describe an equilibrium of three or more among named strategies."""
+    field = _field_words(result)
+    yield Paragraph(f"{_title(result)} among {field}:")
+    yield Headline(*many.advice_words(result))
+    yield Paragraph("That is a best guess: the choice is too close to call." * result.too_close)
+    yield from shares_blocks(result)
+    if many.are_alike(result):
+        yield alternatives_table(result)
+    checked = f"Checked: among {field}, no one gains by changing alone."
+    lines = [checked] if result.exact else [many.DEALT, *many.doubt_words(result)]
+    lines.append(many.exploitability_words(result))
+    if result.rules.second_sees and result.gains_over == "all" and not result.unbeatable:
+        lines.append(note("", "For play that makes full use of what is seen, " + _OVER_ALL))
+    yield Paragraph(*lines)
+
+
+def shares_blocks(result: Equilibrium) -> Blocks:
+    """Yield what each seat gets if all keep to the equilibrium."""
+    if result.rules.players == 2:
+        yield Paragraph(value_words(result.value))
+        return
+    yield Paragraph(many.shares_words(result))
+    seats = range(result.rules.players)
+    if not many.are_alike(result):
+        errors = result.stderr or [None] * len(seats)
+        rows = [
+            [ORDINALS[seat], many.pot_share(result, seat), _edge(result.edges[seat], errors[seat])]
+            for seat in seats
+        ]
+        yield Table(["seat", "share of pot", "edge"], rows)
+    if isinstance(result.value, Fraction):
+        exact = zip(ORDINALS, result.shares, result.edges, strict=False)
+        yield Verbatim(
+            "Exactly, in fractions:",
+            *(f"{seat} seat: share {ratio(share)}, edge {ratio(e)}" for seat, share, e in exact),
+        )
+
+
+def alternatives_table(result: Equilibrium) -> Table:
+    """Return the best that the first of three or more players can do by changing alone."""
+    edges, errors = result.alternatives[0], (result.alternatives_stderr or [{}])[0]
+    closest = sorted(edges, key=edges.__getitem__)[-max(_MOST_ALTERNATIVES, len(result.first)) :]
+    rows = [[name, _edge(edges[name], errors.get(name))] for name in edges if name in closest]
+    return Table(["plays", "edge"], rows, caption="If one player changes and the others do not:")
+
+
+def _edge(edge: float, stderr: float | None) -> str:
+    return "0" if stderr == edge == 0 else estimate(edge, stderr, most=3)
+
+
+@document.register
+def equilibrium_document(result: Equilibrium) -> Document:
+    return _figures(result) | {"best": result.best and _figures(result.best)}
+
+
+def _figures(result: Equilibrium) -> Document:
+    return (
+        fields_of(result, "payoffs", "matrix", "playbooks")
+        | with_fractions({"shares": result.shares, "too_close": result.too_close})
+        | {f"{seat}_chart": book for seat, book in (result.playbooks or {}).items()}
+    )
+
+
+@file_text.register
+def equilibrium_text(result: Equilibrium, extension: str) -> str:
+    return playbooks_text((result.playbooks or {}).values(), result.rules)

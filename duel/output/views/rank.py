@@ -1,0 +1,80 @@
+"""Strategies ranked against a field, and how a population of them evolves."""
+
+from collections.abc import Mapping
+
+from duel.analyses.evolution import Evolution
+from duel.analyses.rank import Ranking
+from duel.output.blocks import Blocks, Grid, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe
+from duel.output.words.balance import SURVIVING, evolution_verdict
+from duel.output.words.common import (
+    estimate,
+    figure,
+    listing,
+    percent,
+    rounded,
+    rules_words,
+    seat_words,
+    share_words,
+)
+
+_MOMENTS = (10, 100, 1_000, 10_000)  # hands
+
+
+@describe.register
+def describe_ranking(result: Ranking) -> Blocks:
+    best, seat = result.ranking[0], seat_words(result.rules, result.seat)
+    yield Paragraph(rules_words(result.rules), f"The field: {_field_words(result.field)}.")
+    yield Notes(*result.notes)
+    yield _standings(result)
+    edge = figure(best.edge, best.stderr, signed=True)
+    yield Headline(f"{best.strategy} does best against this field{seat}: {edge} a hand.")
+    if close := result.close_to_best:
+        yield Paragraph(f"Between that and {listing(close)}, it is too close to call.")
+    if safer := result.safer:
+        yield Paragraph(
+            f"Against an opponent who adapts, {safer.strategy} is safer: it can be exploited for "
+            f"{percent(safer.exploitability)}, and {best.strategy} for "
+            f"{percent(best.exploitability)}."
+        )
+    if result.evolution:
+        yield _population(result.evolution)
+        yield Headline(evolution_verdict(result.evolution))
+
+
+def _field_words(field: Mapping[str, float]) -> str:
+    if len(set(field.values())) == 1:
+        return f"{listing(field)}, in equal shares"
+    return listing(f"{name} ({share_words(share)})" for name, share in field.items() if share)
+
+
+def _standings(result: Ranking) -> Table:
+    doubt = max(each.stderr or 0 for each in result.ranking)
+    rows = [
+        [
+            each.strategy,
+            estimate(each.edge, each.stderr, most=3),
+            rounded(each.worst, doubt, most=3),
+            each.worst_against,
+            "-" if each.exploitability is None else f"{each.exploitability:.3%}",
+        ]
+        for each in result.ranking
+    ]
+    return Table(["strategy", "edge", "worst", "against", "exploitability"], rows)
+
+
+def _population(evolution: Evolution) -> Grid:
+    moments = [0, *(moment for moment in _MOMENTS if moment < evolution.times[-1])]
+    names = sorted(evolution.shares, key=lambda name: -round(evolution.shares[name] / SURVIVING))
+    return Grid(
+        names,
+        [f"{moment:,}" for moment in moments],
+        [[f"{evolution.share_after(name, moment):.1%}" for moment in moments] for name in names],
+        corner="after hands",
+        caption="Shares of a population in which each strategy spreads as fast as it wins:",
+        margins={
+            "in the end" if evolution.settled else "on average": [
+                f"{evolution.shares[name]:.1%}" for name in names
+            ]
+        },
+    )

@@ -1,0 +1,83 @@
+"""The best reply to an opponent, beside the best simple ones."""
+
+from duel.analyses.respond import Response
+from duel.messages import note
+from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, file_text
+from duel.output.files.charts import playbooks_text
+from duel.output.views.playbook import playbook_blocks
+from duel.output.words.answers import reply_headline
+from duel.output.words.common import estimate, figure, percent, rules_words
+from duel.output.words.turns import SIMPLE_RULE, SIMPLE_RULE_HINTS
+
+
+@describe.register
+def describe_response(result: Response, all_exceptions: bool = False) -> Blocks:
+    if result.rule_edge is not None:
+        yield from _with_simple_rule(result)
+        return
+    yield Paragraph(rules_words(result.rules), f"{reply_headline(result)}:")
+    yield from playbook_blocks(result.strategy, result.rules, all_exceptions=all_exceptions)
+    yield replies_table(result)
+    rough = "The worths of exceptions are rough, and the smallest are too close to call."
+    yield Paragraph(
+        _earnings_words(result),
+        "A win is the whole pot." * (result.rules.players > 2),
+        rough if result.simulated and result.strategy.exceptions else "",
+    )
+    yield Notes(*result.notes)
+
+
+def _with_simple_rule(result: Response) -> Blocks:
+    """Describe a reply that goes by more than a chart can hold."""
+    yield Paragraph(rules_words(result.rules))
+    edge, wins = percent(result.edge, True), percent(result.win)
+    yield Headline(f"{reply_headline(result)}: an edge of {edge}, and {wins} of hands won.")
+    if result.maximize != "edge":
+        yield Paragraph(f"That gives up {percent(result.edge_given_up)} a hand in edge.")
+    yield Paragraph(SIMPLE_RULE)
+    yield from playbook_blocks(result.strategy, result.rules, "The simple rule:")
+    yield replies_table(result)
+    yield Notes(*result.notes, note("", *SIMPLE_RULE_HINTS))
+
+
+def replies_table(result: Response) -> Table:
+    """Return the figures of the best limit, the best pair, any simple rule, and the reply."""
+    errors = result.figures_stderr or {}
+
+    def row(name: str, prefix: str) -> list[str]:
+        edge, win = f"{prefix}edge", f"{prefix}win"
+        return [
+            name,
+            estimate(getattr(result, edge), errors.get(edge), most=2 if errors else 4),
+            estimate(getattr(result, win), errors.get(win), False, most=2 if errors else 4),
+        ]
+
+    rows = [row(f"best limit, {result.best_limit}", "best_limit_")]
+    if result.rules.soft_cards:
+        rows.append(row(f"best pair, {result.best_pair}", "best_pair_"))
+    if result.rule_edge is None:
+        rows.append(row("best of all, above", ""))
+    else:
+        rows += [["simple rule, above", f"{result.rule_edge:+.4%}", ""], row("best of all", "")]
+    return Table(["reply", "edge", "wins"], rows)
+
+
+def _earnings_words(result: Response) -> str:
+    errors = result.figures_stderr or {}
+    edge = figure(result.edge, errors.get("edge"), signed=True)
+    if result.maximize == "edge":
+        more = figure(result.over_best_limit, errors.get("over_best_limit"))
+        return f"Its edge is {edge} a hand, which is {more} more than the best limit gets."
+    wins = figure(result.win, errors.get("win"))
+    cost = figure(result.edge_given_up, errors.get("edge_given_up"))
+    most = figure(result.most_edge, errors.get("edge"), signed=True)
+    return (
+        f"It wins {wins} of hands. That costs {cost} a hand: its edge is {edge}, where {most} "
+        "could be had."
+    )
+
+
+@file_text.register
+def response_text(result: Response, extension: str) -> str:
+    return playbooks_text([result.strategy], result.rules)
