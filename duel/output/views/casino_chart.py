@@ -52,8 +52,8 @@ def describe_chart(result: BasicStrategy, values: bool = False) -> Blocks:
         yield from _grids(result, lines, codes)
         yield _key(result)
     else:
-        totals = _grids(result, [line for line in lines if line.kind != "pair"], codes)
-        pairs = _grids(result, [line for line in lines if line.kind == "pair"], codes)
+        totals = _grids(result, [line for line in lines if line.kind != "pair"], codes, "dealer")
+        pairs = _grids(result, [line for line in lines if line.kind == "pair"], codes, "dealer")
         yield SideBySide([totals, [*pairs, _key(result)]], caption)
     if values:
         yield Paragraph(f"Each cell's {margin_words(result)}:")
@@ -62,7 +62,10 @@ def describe_chart(result: BasicStrategy, values: bool = False) -> Blocks:
 
 
 def _grids(
-    result: BasicStrategy, lines: Sequence[layout.Line], cells: Sequence[Sequence[str]]
+    result: BasicStrategy,
+    lines: Sequence[layout.Line],
+    cells: Sequence[Sequence[str]],
+    corner: str = "",
 ) -> list[Grid]:
     """Cells [row of ROWS][column], each in the colour of the chart's action there."""
     width = max(2, *(len(cell) for row in cells for cell in row))
@@ -75,7 +78,7 @@ def _grids(
             [f"{line.kind} {line.label}" for line in lines],
             panel.labels,
             [[cell(line.row, column) for column in panel.columns] for line in lines],
-            corner=f"dealer {panel.kind}".strip(),
+            corner=f"dealer {panel.kind}" if panel.kind else corner,
         )
         for panel in layout.panels(result.columns)
         if lines
