@@ -41,7 +41,7 @@ def options_by_command():
         for name, entry in group.items():
             function = [resolve_name(entry.function)] if entry.function else []
             owners = [entry.body, group.rules_class, *function]
-            found[prefix + name] = {"rules"}.union(*map(options_of, owners))
+            found[prefix + name] = {"rules", "json"}.union(*map(options_of, owners))
     return found
 
 

@@ -8,9 +8,8 @@ from matplotlib.figure import Figure
 from duel.analyses.compare import Comparison, GameSummary
 from duel.game.deck import as_points
 from duel.output.dispatch import figure
-from duel.output.plots.balance import SERIES
 from duel.output.plots.canvas import drawing, labels, panel, rule_lightly, typeset
-from duel.output.plots.palette import GAIN, INK, LOSS, MUTED
+from duel.output.plots.palette import GAIN, INK, LOSS, MUTED, SERIES
 from duel.output.views.compare import fairness_words, skill_words
 from duel.output.words.common import points, rules_words
 

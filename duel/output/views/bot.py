@@ -33,12 +33,12 @@ def strength_words(bot: Bot) -> str:
     """Return what the bot's own play costs it, and then what its seat does; "" if unknown."""
     if bot.loses is None or bot.seat_edge is None:
         return ""
-    play = "This bot plays perfectly."
-    if bot.loses > _ROUNDING:
-        play = f"This bot gives up {percent(bot.loses)} a hand against perfect play."
+    perfect = bot.strategy == "optimal"  # another may give up nothing here, and yet be exploitable
+    loss = f"{percent(bot.loses)} a hand" if bot.loses > _ROUNDING else "nothing"
+    play = "plays perfectly" if perfect else f"gives up {loss} against perfect play"
     if abs(bot.seat_edge) < _ROUNDING:
-        return play
+        return f"This bot {play}."
     effect = "gains" if bot.seat_edge > 0 else "costs"
     seat = f"Moving {bot.seat} {effect} it {percent(abs(bot.seat_edge))} a hand"
-    in_all = f", so its edge is {percent(bot.edge, signed=True)}" * (bot.loses > _ROUNDING)
-    return f"{play} {seat}{in_all}."
+    in_all = "" if perfect else f", so its edge is {percent(bot.edge, signed=True)}"
+    return f"This bot {play}. {seat}{in_all}."
