@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar, cast
 import numpy as np
 
 from duel.analyses.equilibrium import Equilibrium, equilibrium
-from duel.analyses.lineup import as_list, rows_and_columns
+from duel.analyses.lineup import as_list, is_optimal, rows_and_columns
 from duel.analyses.matrix import Matrix, tabulate
 from duel.analyses.options import STANDARD, Columns, GameRules, Rows
 from duel.analyses.tournament import Tournament, tournament
@@ -17,13 +17,14 @@ from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked
 from duel.basics.status import Progress
 from duel.engines.choose import engine_for
-from duel.engines.interface import HandErrors, Wait, simulation_notes
+from duel.engines.interface import Advice, HandErrors, Wait, simulation_notes
 from duel.errors import DuelError, TooLargeError
 from duel.exact.hands import Hands
 from duel.game.deck import Points, points_of
 from duel.game.rules import Rules
-from duel.game.seats import FIRST, ORDINALS, Seat
-from duel.game.seen import Seen
+from duel.game.seats import FIRST, ORDINALS, Seat, other_seat
+from duel.game.seen import Seen, parse_seen
+from duel.game.state import Observation
 from duel.messages import command, joined, note
 from duel.runs.settings import DEFAULT_COUNT, Jobs, Seed, how_many, seed_or_fresh
 from duel.solver.charting import Playbook
@@ -225,6 +226,17 @@ def advice_table(rules: Rules, seat: Seat, most_hands: int = MOST_HANDS) -> Advi
             "For the others, run: " + command("advise", "CARDS"),
         ),
     )
+
+
+def optimal_stand_chance(found: Advice) -> float:
+    """How often optimal stands, where both choices are as good against it. Elsewhere it is 0."""
+    if not is_optimal(found.opponent) or found.hit is None or abs(found.advantage) >= LEVEL:
+        return 0
+    engine, seat = engine_for(found.rules), ORDINALS.index(found.seat)
+    profile = engine.best_play().profile
+    known = Observation(found.cards, parse_seen(found.seen, found.rules))
+    facing = engine.opposition(other_seat(seat), profile)
+    return facing.stand_chance(seat, profile[seat].parts[0][1], known)
 
 
 def _mixes(book: Playbook, hands: Hands, sights: tuple[Seen, ...]) -> Array:

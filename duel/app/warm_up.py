@@ -8,7 +8,6 @@ with exit_if_out_of_memory():
     import duel
     from duel.app.request import RequestData
     from duel.app.screens import SCREENS, explore
-    from duel.output.web.templates import charts_html
     from duel.solver.double_oracle import solve_outright
 
     for screen in SCREENS.values():
@@ -16,6 +15,5 @@ with exit_if_out_of_memory():
     _SMALL_GAME = duel.Rules(target=12, tie="second")
     explore.limits(RequestData({}))
     duel.equilibrium(rules=_SMALL_GAME)
-    charts_html([], _SMALL_GAME)
     solve_outright(_SMALL_GAME)  # not by way of the cache, where it would stay
     gc.freeze()  # the collector would otherwise copy every page that the workers share

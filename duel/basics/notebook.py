@@ -112,9 +112,8 @@ class _Brief(reprlib.Repr):
         if hasattr(x, "parts") and not isinstance(x, str):  # a strategy
             return f"<{x.name!r}>"
         if is_dataclass(x) and type(x).__name__ != "Rules":
-            return (
-                f"{type(x).__name__}({', '.join(self.items(x, level - 1)) if level > 0 else '...'})"
-            )
+            inside = ", ".join(self.items(x, level - 1)) if level > 0 else "..."
+            return f"{type(x).__name__}({inside})"
         return " ".join(super().repr1(x, level).split())
 
 

@@ -55,7 +55,7 @@ class CasinoChart(Shown):
     def pairs(self) -> dict[str, dict[str, str]]:
         return self._section("pair ")
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
         return Grid(ROWS, self.columns, self.codes.view())._repr_html_()
 
 

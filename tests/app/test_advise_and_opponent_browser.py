@@ -40,7 +40,7 @@ def test_from_a_log_to_a_game_against_its_player(visit, served, tmp_path):  # no
     page.wait_for_text("#model", "Ann, from 60 hands")
     page.choose("[name=player]", "1")
     page.wait_for_text("#model", f"{NAME}, from 60 hands")
-    assert page.text("#model code") == "18"
+    assert page.text("#model pre").startswith("Best model: 18 ")
     page.resize(SMALLEST_PHONE)
     assert page.fits()
     page.tap("#reply a")

@@ -1,5 +1,7 @@
 """Explore's answers are the library's, and its files work."""
 
+import json
+import re
 import runpy
 
 import pytest
@@ -13,21 +15,31 @@ def small(**changes):
     return duel.Rules(cards={"1..4": 4}, target=7, start_cards=1, ace_bonus=0, **changes)
 
 
+def said(reply):
+    """The text of each element of the answer."""
+    return re.findall(r">([^<>\n]+)<", reply["result"]["answer"])
+
+
 def edges(reply):
-    return [seat["edge"] for seat in reply["result"]["seats"]]
+    figures = re.findall(r'class="figure">(?:about )?(.*?)%?<', reply["result"]["answer"])
+    return [float(figure) / 100 for figure in figures]
+
+
+def heatmap(reply):
+    return json.loads(re.search(r"<script.*?>(.*?)</script>", reply["result"]["table"])[1])
 
 
 def test_the_standard_game(ask):
-    quick, best = (ask(f"explore/{step}")["result"] for step in ("limits", "solved"))
-    assert quick["answer"] == ["Stop at 17."]
-    assert quick["heatmap"]["cells"][5][6]["text"] == "+0.67"
-    assert best["answer"] == ["Stand on hard 17 or more and on soft 19 or more."]
-    assert best["favoured"] == "The game is even."
+    quick, best = (ask(f"explore/{step}") for step in ("limits", "solved"))
+    assert said(quick)[0] == "Stop at 17."
+    assert heatmap(quick)["cells"][5][6]["text"] == "+0.67"
+    assert said(best)[0] == "Stand on hard 17 or more and on soft 19 or more."
+    assert "The game is even." in said(best)
 
 
 def test_the_answer_is_that_of_all_limits_where_the_heatmap_has_only_some(ask):
     rules = {"preset": "dice", "second_sees": "none", "face_down": "1"}
-    first, second = ask("explore/limits", rules=rules)["result"]["answer"]
+    first, second, *_ = said(ask("explore/limits", rules=rules))
     assert first.startswith("First player: stop at 50")
     assert second.startswith("Second player: stop at 62")
 
@@ -36,19 +48,18 @@ def test_a_game_of_turns(ask):
     reply = ask("explore/solved", rules=SMALL | {"face_down": "1", "tie": "second"})
     found = duel.equilibrium(rules=small(face_down=1, tie="second"), over="all")
     assert edges(reply) == pytest.approx([found.value, -found.value], abs=1e-4)
-    assert reply["result"]["favoured"] == "The second seat is favoured."
-    assert "They show" in reply["result"]["chart"]
+    assert "The second seat is favoured." in said(reply)
+    assert ">they show</th>" in reply["result"]["chart"]
 
 
 def test_three_players_who_see_the_earlier_totals(ask):
     changes = {"players": 3, "decks": "inf", "second_sees": "total"}
-    assert ask("explore/limits", rules=SMALL | changes)["result"]["heatmap"]["cells"]
+    assert heatmap(ask("explore/limits", rules=SMALL | changes))["cells"]
     for step, over in (("solved", "all"), ("seats", "limits")):
         reply = ask(f"explore/{step}", rules=SMALL | changes)
-        assert edges(reply) == pytest.approx(
-            duel.equilibrium(rules=small(**changes), over=over).edges
-        )
-        assert reply["result"]["favoured"].endswith("third seat is favoured.")
+        expected = duel.equilibrium(rules=small(**changes), over=over).edges
+        assert edges(reply) == pytest.approx(expected, abs=0.500001e-4)  # as rounded on the screen
+        assert "third seat is favoured." in reply["result"]["answer"]
 
 
 def test_a_game_too_large_to_solve_still_has_its_limits(ask):

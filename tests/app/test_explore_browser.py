@@ -28,17 +28,20 @@ def test_change_a_rule_pin_it_go_back_and_reload(visit, served, size):
     page.choose("[name=both_bust]", "second")
     page.find(SOLVED)
     favoured = ["The second seat is favoured.", "The game is even."]
-    assert page.texts(".edges b") == favoured
-    assert page.texts("#chart h3") == ["First player", "Second player"]
+    assert page.texts(".answer h3") == favoured
+    assert [text.split(":")[0] for text in page.texts("#chart .lead")] == [
+        "First player",
+        "Second player",
+    ]
     assert page.fits()
     assert "both_bust=second" in page.find("nav [aria-current]").get_attribute("href")
 
     page.driver.refresh()
     page.find(SOLVED)
     page.find("#pinned[data-stage=solved]")
-    assert page.texts(".edges b") == favoured
+    assert page.texts(".answer h3") == favoured
     page.driver.back()
-    page.wait_for_text("#now .edges b", "The game is even.")
+    page.wait_for_text("#now .answer h3", "The game is even.")
     assert page.find("[name=both_bust]").get_attribute("value") == "draw"
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import random
+import re
 
 import pytest
 
@@ -22,13 +23,17 @@ def sent(text, encoding="utf-8"):
     return base64.b64encode(text.encode(encoding)).decode()
 
 
+def cells(html):
+    return re.findall(r"<t[hd]\b[^>]*>([^<]*)", html)
+
+
 def test_it_shows_how_the_bytes_were_read(ask):
     text = "Player;Cards\r\nZoë;K♠ 6h 4d\r\nBo;A 7\r\nzoë;10 6 4\r\n"
     found = ask("opponent/read", log=sent(text, "utf-16"))["result"]
     assert found["summary"] == "Read 3 hands of 2 players."
-    assert [(each["name"], each["first"]) for each in found["players"]] == [
-        ("Zoë", [["10 6 4", "20", "", "", "2"]]),
-        ("Bo", [["A 7", "18", "", "", "1"]]),
+    assert [(each["name"], cells(each["first"])) for each in found["players"]] == [
+        ("Zoë", ["cards", "total", "times", "10 6 4", "20", "2"]),
+        ("Bo", ["cards", "total", "times", "A 7", "18", "1"]),
     ]
 
 
@@ -36,14 +41,15 @@ def test_the_fit_is_the_library_s(ask, tmp_path):
     (path := tmp_path / "log.csv").write_text(text := log_of({"Ann": 14, "Bo": 18}))
     found, told = ask("opponent/fit", log=sent(text), player="Bo")["result"], duel.fit(path, "Bo")
     assert found["strategy"] == told.strategy == "18"
-    assert found["reply"]["options"][0][1] == f"{told.reply.edge.value:+.2%}"
+    shown = cells(found["reply"])
+    assert shown[shown.index("the full reply") + 1] == f"{told.reply.edge.value:+.2%}"
     assert "error" in ask("opponent/read", log=sent(str(path)))
     assert "error" in ask("opponent/read", log=str(path))
 
 
 def test_a_log_in_doubt_gets_no_reply_and_no_seat_to_play_from(ask):
     found = ask("opponent/fit", log=sent("cards\n" + "5 4\n2 8\n" * 20), player="")["result"]
-    assert (found["reply"], found["mySeat"]) == (None, None)
+    assert (found["reply"], found["mySeat"]) == ("", None)
     assert "in doubt" in found["verdict"]
 
 

@@ -66,7 +66,7 @@ def test_a_game_adds_up_and_never_sends_its_seed(ask):
 
 def test_the_game_that_waited_longest_is_forgotten(ask):
     async def no_cards(*_, topic):
-        return {}, {}
+        return {"judged": True}, {}
 
     async def start_games(count):
         for _ in range(count):

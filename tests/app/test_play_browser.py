@@ -24,7 +24,7 @@ def test_play_by_touch_and_keys_and_reload(visit, served):
     page.find(".outcome")
     assert "Hitting was better." in page.text(".mistake")
     assert page.all(".others .spots")
-    assert page.texts(".sums th")[1:3] == ["Your 1 mistake", "Luck"]
+    assert page.texts("#score th")[1:3] == ["Your 1 mistake", "Luck"]
     assert page.fits()
     page.press("n")
     page.find(".felt[data-turn='4']")

@@ -16,8 +16,9 @@ def log(text):
 
 
 def sentences(reply):
-    keys = ("unsolved", "notes", "warnings", "task")
-    return json.dumps([reply["result"].get(key) for key in keys], ensure_ascii=False)
+    keys = ("unsolved", "notes", "task", "table", "chart", "model", "reply")
+    said = json.dumps([reply["result"].get(key) for key in keys], ensure_ascii=False)
+    return re.sub(r"<.*?>|mix:[\d=.,]+", " ", said)  # less tags, and models' names
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 
 import duel
 from duel.analyses import report as analysis
+from duel.errors import TooLargeError
 from duel.game.seats import SECOND
 from duel.output.web.page import html
 from duel.output.words.rules import rules_file
@@ -139,7 +140,7 @@ def test_what_is_too_large_is_left_out_openly(cli):
 
 def test_a_game_too_large_to_solve_still_has_a_page(cli, monkeypatch):
     def refuse(rules):
-        raise duel.DuelError("This game is too large.")
+        raise TooLargeError("This game is too large.")
 
     monkeypatch.setattr("duel.engines.hidden.solutions.solved", refuse)
     assert "Stop at 17." in cli(f"report page.html {QUICK}").stdout

@@ -89,8 +89,8 @@ def test_by_touch_on_a_phone(read):
     assert "A bust hand takes no more cards." in hold(page, ["J", "Q", 10, 2])
     for cards in ([10, 6], [7, 1], ["Q", 7], [1, "J"], [5, 1, 2, 1, 3, 2, 4]):
         check_advice(page, cards)
-    page.tap("#edges tbody tr:nth-child(6) td:nth-of-type(7)")
-    assert page.text("#edges [role=status]").startswith(cell_words(17, 18))
+    page.tap("#table .heatmap tbody tr:nth-child(6) td:nth-of-type(7)")
+    assert page.text("#table [role=status]").startswith(cell_words(17, 18))
 
 
 def test_by_keyboard_on_a_desktop(read):
@@ -100,21 +100,21 @@ def test_by_keyboard_on_a_desktop(read):
     assert page.text(".advice").startswith("A 2 soft 13 Hit")
     page.find("#chart summary").send_keys(Keys.TAB)
     page.press(Keys.UP, Keys.DOWN, Keys.RIGHT, Keys.RIGHT)
-    assert page.text("#edges [role=status]").startswith(cell_words(13, 14))
+    assert page.text("#table [role=status]").startswith(cell_words(13, 14))
     assert page.find(":focus").value_of_css_property("outline-width") == "3px"
     page.find(":focus").send_keys(Keys.CONTROL, Keys.END, Keys.NULL, Keys.LEFT)
-    assert page.text("#edges [role=status]").startswith(cell_words(21, 20))
+    assert page.text("#table [role=status]").startswith(cell_words(21, 20))
     page.press(Keys.TAB)
-    assert "12 against 12 Dealt" in page.text("#errors [role=status]")
+    assert "12 against 12 Dealt" in page.text("#check [role=status]")
 
 
 def test_the_cell_in_focus_is_always_in_sight(read):
     page = read(page_for(DICE))
-    page.find("#edges tbody td").click()
+    page.find("#table .heatmap tbody td").click()
     for key in (Keys.RIGHT, Keys.DOWN, Keys.LEFT, Keys.UP):
         for _ in range(14):
             page.press(key)
-            assert page.in_sight("td:focus"), page.text("#edges [role=status]")
+            assert page.in_sight("td:focus"), page.text("#table [role=status]")
 
 
 def test_dice_are_typed_several_at_once(read):
@@ -176,10 +176,10 @@ def test_a_hand_past_the_limit_is_not_guessed(read):
 def test_names_stay_text(read):
     names = ["</script><script>console.log(1)</script>", "\"'><img src=x>", "{{ 7 }}, " + "w" * 150]
     page = read(written(dict(zip(names, ["17", "16", "18"], strict=True))))
-    assert page.texts("#edges tbody th") == names
+    assert page.texts("#table .heatmap tbody th") == names
     assert (len(page.all("img")), len(page.all("script:not([type])"))) == (0, 1)
-    page.find("#edges tbody td").send_keys(Keys.RIGHT)
-    assert page.text("#edges [role=status]").startswith(f"{names[0]} against {names[1]} Win")
+    page.find("#table .heatmap tbody td").send_keys(Keys.RIGHT)
+    assert page.text("#table [role=status]").startswith(f"{names[0]} against {names[1]} Win")
     assert page.fits()
 
 

@@ -1,5 +1,6 @@
 """A hand as the browser is told it. While it is open, all of that comes from an `Observation`."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from duel.analyses.play import FinishedHand, Match, Mistake, OpenHand
@@ -11,10 +12,12 @@ from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, Seat
 from duel.game.seen import NOTHING
 from duel.game.state import Observation
-from duel.output.words.common import figure
-from duel.output.words.play import hand_words, move_words, score_words, seen_words, verdict_words
+from duel.output.blocks import Blocks, Paragraph, Table
+from duel.output.views.play import hand_words, move_words, score_words, seen_words, verdict_words
+from duel.output.words.common import figure, plural
 
 View = dict[str, Any]
+_SHORTEST_SCALE = 0.01  # stakes in a full bar, so that a tiny amount looks tiny
 _RARELY = 0.01  # a hint leaves out a choice that best play makes less often
 
 
@@ -143,6 +146,30 @@ def _mistake_words(mistake: Mistake, rules: Rules) -> str:
         f"{taken} on {hand_words(mistake.cards, rules)} cost "
         f"{figure(mistake.cost, mistake.stderr)} of your stake. {better} was better."
     )
+
+
+def score_blocks(score: Mapping[str, float], judged: bool) -> Blocks:
+    """Yield the running score. Only where choices are `judged` is luck told from skill."""
+    if not score["hands"]:
+        yield Paragraph("Each hand is for a stake of 1. Finish one to start your score.")
+        return
+    parts = {
+        "Best play expects": score["expected"],
+        f"Your {plural(int(score['mistakes']), 'mistake')}": -score["cost"],
+        "Luck": score["luck"],
+    }
+    sums = (parts if judged else {}) | {"Your result": score["result"]}
+    longest = max(_SHORTEST_SCALE, *map(abs, sums.values()))
+    tally = ", ".join(f"{score[outcome]:,} {outcome}" for outcome in ("won", "drawn", "lost"))
+    yield Table(
+        ["", ""],
+        [[name, f"{amount:+.2f}" if round(amount, 2) else "0.00"] for name, amount in sums.items()],
+        caption=f"{plural(int(score['hands']), 'hand')}: {tally}. In stakes:",
+        bars=[amount / longest for amount in sums.values()],
+    )
+    if judged:
+        worth = score["expected"] - score["cost"]
+        yield Paragraph(f"Apart from luck, your play was worth {worth:+z.2f} stakes.")
 
 
 def _score(match: Match, hand: FinishedHand) -> dict[str, float]:

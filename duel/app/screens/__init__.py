@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from itertools import chain
 from typing import Any, NamedTuple
 
+from duel.app.terms import ScreenTerms
 from duel.basics.options import Option, options_of
 from duel.casino.rules import Rules as CasinoRules
 from duel.game.rules import Rules
+from duel.output.blocks import Blocks
+from duel.output.web.blocks import to_html
 
 
 class Screen(NamedTuple):
@@ -35,3 +39,8 @@ _LISTED = (
     Screen("casino", "Casino", "casino"),
 )
 SCREENS = {each.name: each for each in _LISTED}
+
+
+def screen_html(screen: str, *parts: Blocks) -> str:
+    """Return blocks as HTML, in the terms of the screen of that name."""
+    return str(to_html(chain(*parts), ScreenTerms(SCREENS[screen].all_controls())))

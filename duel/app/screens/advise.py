@@ -5,23 +5,21 @@ from typing import Any
 
 import duel
 from duel.analyses.lineup import StrategyLike, is_optimal
-from duel.analyses.report import LEVEL
+from duel.analyses.report import optimal_stand_chance
 from duel.app.request import RequestData
 from duel.basics.options import Option, as_given
 from duel.engines.choose import engine_for
-from duel.engines.interface import Advice
 from duel.game.cards import Cards, parse_cards
 from duel.game.moves import whose_move
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, SECOND, Seat, other_seat
-from duel.game.seen import Seen, parse_seen
-from duel.game.state import NOBODY, Move, Observation
+from duel.game.seen import Seen
+from duel.game.state import NOBODY, Move
+from duel.output.views.interface import hidden_words
 from duel.output.web import advice as adviser
-from duel.output.words.turns import hidden_words
 
 _STOOD, _HIDDEN = "stand", "hidden"  # the taps that are not cards
 _MOST_TAPS = 2_000  # in characters
-_NOISE = 0.005  # a search for the solution of a game of turns leaves mixes this small
 
 
 def game(request: RequestData) -> dict[str, Any]:
@@ -62,10 +60,10 @@ def answer(request: RequestData) -> dict[str, Any]:
     else:
         question["seen"] = f"cards {' '.join(theirs)}" if theirs else request.text("seen")
     found = duel.advise(held, against, **question)
-    if found.stand_chance is not None:
-        mix = found.stand_chance if _NOISE <= found.stand_chance <= 1 - _NOISE else 0
-        return adviser.answer(found, mix, [*hidden_words(found), *found.notes])
-    return adviser.answer(found, _stand_chance(found, seat), found.notes)
+    if found.stand_chance is None:
+        return adviser.answer(found, optimal_stand_chance(found), found.notes)
+    notes = [*filter(None, [hidden_words(found)]), *found.notes]
+    return adviser.answer(found, found.stand_chance if found.mix else 0, notes)
 
 
 def _cards(taps: list[str], rules: Rules) -> Cards:
@@ -98,17 +96,6 @@ def _moves(rules: Rules, seat: Seat, mine: list[str], theirs: list[str]) -> list
             draw = "Hidden draw" if size < rules.hidden_cards else "Theirs and the card they drew"
             return f"It is their move. Tap They stood, or else {draw}."
     return "Both have stood, which ends the hand. No choice is left."
-
-
-def _stand_chance(found: Advice, seat: Seat) -> float:
-    """How often optimal stands, where both choices are as good. Elsewhere it is 0."""
-    if not is_optimal(found.opponent) or found.hit is None or abs(found.hit - found.stand) >= LEVEL:
-        return 0
-    rules = found.rules
-    profile = engine_for(rules).best_play().profile
-    facing = engine_for(rules).opposition(other_seat(seat), profile)
-    known = Observation(found.cards, parse_seen(found.seen, rules))
-    return facing.stand_chance(seat, profile[seat].parts[0][1], known)
 
 
 CONTROLS = {"against": Option(as_given("STRATEGY"), "Their strategy")}

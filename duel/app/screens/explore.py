@@ -8,25 +8,26 @@ from typing import Any, cast
 import duel
 from duel.analyses import report as reporting
 from duel.app.request import RequestData, field_errors
+from duel.app.screens import screen_html
 from duel.basics.options import Option
 from duel.basics.status import announce
 from duel.engines.choose import engine_for
 from duel.errors import DuelError
 from duel.game.seats import ORDINALS
+from duel.output.blocks import Blocks, Heading, Headline, Paragraph, Table
 from duel.output.bots import EXTENSIONS
-from duel.output.web import figures, page
-from duel.output.web.templates import charts_html
-from duel.output.words import rules as rule_words, turns as turn_words
+from duel.output.views.report import chart_blocks, how_to_play, rules_blocks, table_blocks
+from duel.output.web import page
+from duel.output.words import rules as rule_words
 from duel.output.words.common import percent
 from duel.output.words.many import mixtures_words
-from duel.output.words.report import how_to_play
-from duel.solver.matrix_game import solve_matrix
-from duel.solver.named_solution import mixtures_in
+from duel.output.words.playbook import distinct_playbooks
+from duel.output.words.turns import bounds_words
 
 Reply = dict[str, Any]
 
 _EVEN = 1e-12
-_EVEN_GAME = "The game is even."
+_SHORTEST_SCALE = 0.05  # the edge of a full bar, so that a tiny edge looks tiny
 _AMONG_LIMITS = "That is the best play among simple limits only. A limit is a score to stand on."
 
 
@@ -36,17 +37,15 @@ def limits(request: RequestData) -> Reply:
     table = duel.matrix(rules=rules)
     reply = {
         "players": rules.players,
-        "rules": rule_words.game_words(rules),
-        "heatmap": figures.edge_map(table),
-        "notes": table.notes,
+        "rules": screen_html("explore", rules_blocks(rules)),
+        "table": screen_html("explore", table_blocks(table)),
     }
     if not engine_for(rules).pairs_all_limits:
         return reply
     # The table holds the equilibrium of all the limits, even where it shows only some. Asking
     # `equilibrium` would also find the best replies to that, which in turns can take minutes.
-    solution = solve_matrix(table.edge.array)
-    value = float(solution.value)
-    return reply | _among_limits(mixtures_in(table.edge, solution), (value, -value))
+    mixtures, value = table.solve()
+    return reply | _among_limits(mixtures, (value, -value))
 
 
 def solved(request: RequestData) -> Reply:
@@ -56,18 +55,17 @@ def solved(request: RequestData) -> Reply:
         found = cast(duel.Equilibrium, duel.equilibrium(rules=rules, over="all"))
     except DuelError as error:
         return {"unsolved": error.message}
-    turns = found if found.bounds else None
-    books = list((found.playbooks or {}).values())[: 1 if rules.symmetric else None]
-    charts = [figures.chart(book, rules) for book in books]
+    books = distinct_playbooks(found.playbooks, rules)
     but = ", apart from the chart's exceptions" if any(book.exceptions for book in books) else ""
-    return {
-        "answer": how_to_play(books, rules),
-        "basis": f"That is the simple rule. {turn_words.bounds_words(found.bounds)}"
+    basis = (
+        f"That is the simple rule. {bounds_words(found.bounds)}"
         if found.bounds
-        else f"That is the best play of all{but}. {rule_words.hard_and_soft(rules)}",
-        "chart": charts_html(charts, rules, turns, commands=False),
-        "chartNote": turn_words.SIMPLE_RULE if turns else "",
-        **_seats(found.edges, found.doubt),
+        else f"That is the best play of all{but}. {rule_words.hard_and_soft(rules)}"
+    )
+    answer = Headline(*how_to_play(books, rules)), Paragraph(basis)
+    return {
+        "answer": screen_html("explore", answer, _seat_blocks(found.edges, found.doubt)),
+        "chart": screen_html("explore", chart_blocks(found)),
     }
 
 
@@ -78,37 +76,38 @@ def seats(request: RequestData) -> Reply:
         found = cast(duel.Equilibrium, duel.equilibrium(rules=rules))
     except DuelError as error:
         return {"unsolved": error.message}
-    reply = _among_limits(found.seats, found.edges, doubt=2 * max(found.stderr or [0]))
-    if rules.symmetric:
-        reply["favoured"] = _EVEN_GAME  # whatever luck the deal had
-    if not found.exact:
-        reply["basis"] += " It was found by dealing cards, so it is not exact."
-    return reply
+    dealt = "" if found.exact else " It was found by dealing cards, so it is not exact."
+    if rules.symmetric:  # whatever luck the deal had
+        return _among_limits(found.seats, [0] * rules.players, caveat=dealt)
+    return _among_limits(found.seats, found.edges, 2 * max(found.stderr or [0]), dealt)
 
 
-def _among_limits(mixtures: Sequence[Any], edges: Sequence[float], doubt: float = 0) -> Reply:
-    reply = {"answer": mixtures_words(mixtures), "basis": _AMONG_LIMITS, **_seats(edges, doubt)}
+def _among_limits(
+    mixtures: Sequence[Any], edges: Sequence[float], doubt: float = 0, caveat: str = ""
+) -> Reply:
+    answer = Headline(*mixtures_words(mixtures)), Paragraph(_AMONG_LIMITS + caveat)
     # Freer play may favour another seat.
-    return reply | {"favoured": f"With these limits, {reply['favoured'].lower()}"}
+    favoured = _seat_blocks(edges, doubt, "With these limits, ")
+    return {"answer": screen_html("explore", answer, favoured)}
 
 
-def _seats(edges: Sequence[float], doubt: float) -> Reply:
-    """Who is favoured, and by how much. Each edge may be out by `doubt`."""
-    best = max(range(len(edges)), key=edges.__getitem__)
-    favoured = f"The {ORDINALS[best]} seat is favoured."
-    if edges[best] <= max(doubt, _EVEN):
-        favoured = "It is too close to call." if doubt > _EVEN else _EVEN_GAME
-
-    def words(edge: float) -> str:
-        return f"about {edge:+z.2%}" if doubt > _EVEN else percent(edge, signed=True)
-
-    return {
-        "favoured": favoured,
-        "seats": [
-            {"name": ORDINALS[seat].capitalize(), "edge": edge, "words": words(edge)}
-            for seat, edge in enumerate(edges)
+def _seat_blocks(edges: Sequence[float], doubt: float, lead: str = "") -> Blocks:
+    """Yield who is favoured, and by how much. Each edge may be out by `doubt`."""
+    by_seat, is_rough = dict(zip(ORDINALS, edges, strict=False)), doubt > _EVEN
+    favoured = f"the {max(by_seat, key=by_seat.__getitem__)} seat is favoured."
+    if max(edges) <= max(doubt, _EVEN):
+        favoured = "it is too close to call." if is_rough else "the game is even."
+    yield Heading((lead + favoured).capitalize())
+    longest = max(_SHORTEST_SCALE, *map(abs, edges))
+    yield Table(
+        ["", ""],
+        [
+            [seat.capitalize(), f"about {edge:+z.2%}" if is_rough else percent(edge, signed=True)]
+            for seat, edge in by_seat.items()
         ],
-    }
+        caption="Average gain a hand, as a share of the stake:",
+        bars=[edge / longest for edge in edges],
+    )
 
 
 def rules_file(request: RequestData) -> Reply:

@@ -6,8 +6,9 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 from duel.app.play.bots import LEVELS, Setup
-from duel.app.play.view import Position, View, view_of
+from duel.app.play.view import Position, View, score_blocks, view_of
 from duel.app.request import RequestData, field_errors
+from duel.app.screens import screen_html
 from duel.basics.options import Option, as_given
 from duel.errors import DuelError
 from duel.game.seats import seat_named
@@ -71,6 +72,7 @@ async def _reached(position: Position, before: View, work: Work) -> _Game:
     view, gained = await work(view_of, position, topic=position.setup)
     score = {name: sofar + gained.get(name, 0) for name, sofar in before["score"].items()}
     shown = view | {"game": before["game"], "turn": before["turn"] + 1, "score": score}
+    shown["sums"] = screen_html("play", score_blocks(score, view["judged"]))
     return _Game(position, shown)
 
 

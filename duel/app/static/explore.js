@@ -1,22 +1,17 @@
 // Explore: set any rule, and see what to do. The quick answer shows while the game is solved.
 
-import { address, asker, barTable, button, download, element, field, lines, menu, mountHeatmap, rulesForm, setAddress, titled, SEATS } from "./kit.js";
+import { address, asker, button, download, element, field, fill, lines, menu, rulesForm, setAddress, titled, SEATS } from "./kit.js";
 
 const PATIENCE_MS = 200; // a game that is solved this soon skips its quick answer
-const SMALLEST_SCALE = 0.05; // of the bars, so that a tiny edge looks tiny
 const section = (id, title, ...parts) => element("section", { id, hidden: true }, element("h2", {}, title), ...parts);
 
 export default function mount(root) {
-  const [side, chart, map, notes] = [0, 1, 2, 3].map(() => element("div", {}));
-  const [ruleList, opponents] = [element("ul", {}), element("span", {})];
+  const [side, chart, map, ruleList] = [0, 1, 2, 3].map(() => element("div", {}));
   const form = rulesForm(side, { onChange: show });
   const files = downloads(form.current);
   const chartSection = section("chart", "The solved chart", chart);
   const sections = [
-    section("table", "Who beats whom",
-      element("p", { class: "muted" }, "You sit first and stand on the row's score or more; ", opponents,
-        " on the column's. Each cell is your average gain a hand, in per cent of the stake."),
-      map, notes),
+    section("table", "Who beats whom", map),
     section("rules", "The rules in words", ruleList),
     section("downloads", "Download", files.root),
   ];
@@ -44,10 +39,8 @@ export default function mount(root) {
   }
 
   function onLimits(found) {
-    mountHeatmap(map, found.heatmap);
-    opponents.textContent = found.players > 2 ? "all the others stand" : "your opponent stands";
-    notes.replaceChildren(...lines(found.notes, "muted"));
-    ruleList.replaceChildren(...found.rules.map((line) => element("li", {}, line)));
+    fill(map, found.table);
+    fill(ruleList, found.rules);
     files.setPlayers(found.players);
     for (const each of sections) each.hidden = false;
     details.classList.remove("stale");
@@ -58,8 +51,7 @@ export default function mount(root) {
   function onSolved(found) {
     chartSection.hidden = !found?.chart;
     chartSection.classList.remove("awaited");
-    chart.innerHTML = found?.chart ?? ""; // from the report's template, which escapes every value
-    chart.prepend(...lines([found?.chartNote], "muted"));
+    fill(chart, found?.chart);
   }
 
   function pinnedRules() {
@@ -90,11 +82,7 @@ function gameCard(id, actions, { onAsk, onLimits, onSolved } = {}) {
   const ask = asker(status, { retry: () => show(...latest), besideFields: id === "now" });
 
   function draw(found, stage) {
-    const long = found.answer.join().length > 110;
-    body.replaceChildren(
-      ...lines(found.answer, long ? "lead long" : "lead"),
-      ...lines([found.basis], "muted"),
-      seatBars(found));
+    fill(body, found.answer);
     body.classList.remove("stale");
     root.dataset.stage = stage;
   }
@@ -125,11 +113,6 @@ function gameCard(id, actions, { onAsk, onLimits, onSolved } = {}) {
   }
 
   return { root, show, cancel: ask.cancel };
-}
-
-function seatBars({ favoured, seats }) {
-  const caption = [element("b", {}, favoured), " Average gain a hand, as a share of the stake:"];
-  return barTable("edges", caption, seats.map(({ name, edge, words }) => [name, edge, words]), SMALLEST_SCALE);
 }
 
 function downloads(currentRules) {

@@ -1,6 +1,6 @@
 // My opponent: from a log of hands to a model of the player, and what beats them.
 
-import { asker, base64, button, clearErrors, declared, declaredField, element, field, lines, listTable, menu, recall, remember, rulesForm, showError } from "./kit.js";
+import { asker, base64, button, clearErrors, declared, declaredField, element, field, fill, lines, menu, recall, remember, rulesForm, showError } from "./kit.js";
 
 const MOST_MB = 20; // the server's limit, checked here too so that a larger file is never read
 const MOST_KEPT = 2_000_000; // characters of a log that the tab keeps for a reload
@@ -92,10 +92,13 @@ export default function mount(root) {
       const { name, first } = log.players[menuOfPlayers.value];
       player = name;
       keep();
-      firstHands.replaceChildren(listTable("The first hands, as understood", ["Cards", "Total", "Seat", "Saw", "Times"], first));
+      fill(firstHands, first);
       fitted.replaceChildren();
       const fit = await ask("opponent/fit", { ...request, player }, "Fitting the player");
-      if (fit) fitted.append(modelSection(fit, log.notes), replySection(fit, request.rules));
+      if (!fit) return;
+      const untold = fit.notes.filter((note) => !log.notes.includes(note));
+      const model = element("section", { id: "model" }, fill(element("div", {}), fit.model), ...lines(untold, "notice"));
+      fitted.append(model, replySection(fit, request.rules));
     };
     menuOfPlayers.onchange();
   }
@@ -109,41 +112,12 @@ export default function mount(root) {
   }
 }
 
-function shareTable(caption, titles, rows) {
-  const percent = (share) => `${Math.round(100 * share)}%`;
-  return listTable(caption, [...titles, "Share", "Model"], rows.map(({ total, count, share, model }) => {
-    const bar = element("span", { class: "share" }, percent(share));
-    bar.style.setProperty("--share", percent(share));
-    return [total, count, bar, percent(model)];
-  }));
-}
-
-function modelSection({ who, strategy, warnings, notes, model }, told) {
-  return element("section", { id: "model" }, element("h2", {}, who),
-    model && element("p", { class: "strong" }, model.habit),
-    element("p", {}, model ? "The best model is " : "The best guess so far is ", element("code", {}, strategy), "."),
-    model && element("ul", {}, ...model.parameters.map(([name, range]) => element("li", {}, `${name}: ${range}`))),
-    ...lines([...warnings, ...notes.filter((note) => !told.includes(note))], "notice"),
-    model && fold("Their play beside the model's",
-      shareTable("How often they stood", ["Holding", "Stood"], model.choices),
-      shareTable("Where their hands ended", ["Total", "Hands"], model.totals)),
-    model && fold("Other models", listTable("The best of each kind", ["Kind", "Its best", "Chance"], model.models)));
-}
-
 function replySection({ strategy, mySeat, verdict, reply }, rules) {
-  const heading = element("h2", {}, "What beats them");
-  // A log in doubt has no reply, and so no seat to play it from.
-  if (!mySeat) return element("section", { id: "reply" }, heading, element("p", { class: "notice strong" }, verdict));
   const link = (screen, text, kind) =>
     element("a", { class: kind, href: `/${screen}?${new URLSearchParams({ ...rules, against: strategy, seat: mySeat })}` }, text);
-  const chart = element("div", {});
-  chart.innerHTML = reply?.chart ?? ""; // from the report's template, which escapes every value
-  const risk = reply?.options.some((row) => row.at(-1)) && "Risk is how far you can fall below optimal's guarantee, if the model is wrong.";
-  return element("section", { id: "reply" }, heading,
-    element("p", { class: "notice good strong" }, verdict),
-    reply && element("p", {}, `${reply.rule} ${reply.gain}`),
-    element("div", { class: "row" }, link("play", "Play against this model", "go primary"), link("advise", "Get advice against it", "go")),
-    ...(reply ? [
-      listTable("Your average gain a hand, as a share of the stake", ["You play", "Edge", "95% interval", "Risk"], reply.options),
-      ...lines([reply.names, risk], "muted"), chart, ...lines([reply.chartNote], "muted")] : []));
+  return element("section", { id: "reply" }, element("h2", {}, "What beats them"),
+    // A log in doubt has no reply, and so no seat to play it from.
+    element("p", { class: mySeat ? "notice good strong" : "notice strong" }, verdict),
+    Boolean(mySeat) && element("div", { class: "row" }, link("play", "Play against this model", "go primary"), link("advise", "Get advice against it", "go")),
+    fill(element("div", {}), reply));
 }

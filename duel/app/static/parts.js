@@ -16,14 +16,9 @@ export function listTable(caption, titles, rows) {
     element("tbody", {}, ...rows.map((row) => element("tr", {}, ...used(row).map(cell)))));
 }
 
-// Gains to the right of a line and losses to its left. A row is [label, amount, its words].
-// A full bar stands for at least `least`, so that a tiny amount looks tiny.
-export function barTable(kind, caption, rows, least) {
-  const scale = Math.max(least, ...rows.map(([, amount]) => Math.abs(amount)));
-  const drawn = rows.map(([label, amount, words]) => {
-    const bar = element("span", { class: amount < 0 ? "loses" : "gains" });
-    bar.style.width = `${(50 * Math.abs(amount)) / scale}%`;
-    return element("tr", {}, element("th", { scope: "row" }, label), element("td", { "aria-hidden": true }, bar), element("td", {}, words));
-  });
-  return element("table", { class: `bars ${kind}` }, element("caption", {}, ...caption), element("tbody", {}, ...drawn));
+// Shows HTML that the server made from a view's blocks, in which every text is escaped.
+export function fill(parent, html = "") {
+  parent.innerHTML = html;
+  mountHeatmaps(parent);
+  return parent;
 }

@@ -1,15 +1,12 @@
 // Play: hands against a bot. The server holds the game; this page holds only its name.
 
 import { drawFace, faceName } from "./faces.js";
-import { address, asker, barTable, button, clearErrors, declaredField, element, field, lines, menu, recall, remember, rulesForm, setAddress, titled, SEATS } from "./kit.js";
+import { address, asker, button, clearErrors, declaredField, element, field, fill, lines, menu, recall, remember, rulesForm, setAddress, titled, SEATS } from "./kit.js";
 
 const LEVELS = [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"], ["perfect", "Perfect"], ["named", "A strategy by name"]];
 const HINTS = "hints in play";
 const SLOW_MS = 4000;
 const SLOW = "The bot needs this game solved, which can take minutes the first time. To start sooner, choose a strategy by name.";
-
-const stakes = (amount) => (Math.abs(amount) < 0.005 ? "0.00" : `${amount > 0 ? "+" : "−"}${Math.abs(amount).toFixed(2)}`);
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export default function play(root) {
   let view, busy, started;
@@ -134,7 +131,7 @@ export default function play(root) {
     table.dataset.turn = view.turn;
     if (hadFocus && !document.activeElement.matches(".actions :not([hidden])")) (ending ? actions.next : actions.hit).focus({ preventScroll: true });
     showHint();
-    score.replaceChildren(scoreOf(view));
+    score.replaceChildren(element("section", { id: "score" }, element("h2", {}, "Luck and skill so far"), fill(element("div", {}), view.sums)));
   }
 
   function showHint() {
@@ -157,15 +154,4 @@ function seatOf({ name, mine, cards, says }, before, look) {
   });
   return element("div", { class: mine ? "seat mine" : "seat" },
     element("p", {}, `${name} `, element("b", {}, says)), element("ul", { "aria-label": name }, ...faces));
-}
-
-function scoreOf({ score, judged }) {
-  const heading = element("h2", {}, "Luck and skill so far");
-  if (!score.hands) return element("section", { id: "score" }, heading, ...lines(["Each hand is for a stake of 1. Finish one to start your score."], "muted"));
-  const parts = judged ? [["Best play expects", score.expected], [`Your ${counted(score.mistakes, "mistake")}`, -score.cost], ["Luck", score.luck]] : [];
-  parts.push(["Your result", score.result]);
-  const rows = parts.map(([label, amount]) => [label, amount, stakes(amount)]);
-  const tally = `${counted(score.hands, "hand")}: ${score.won} won, ${score.drawn} drawn, ${score.lost} lost. In stakes:`;
-  const skill = judged ? [`Apart from luck, your play was worth ${stakes(score.expected - score.cost)} stakes.`] : [];
-  return element("section", { id: "score" }, heading, barTable("sums", [tally], rows, 0.01), ...lines(skill, ""));
 }

@@ -18,10 +18,13 @@ from duel.game.rules import Rules
 from duel.game.seats import ORDINALS
 from duel.game.seen import Seen
 from duel.messages import worded
-from duel.output.words.report import WHY_MIX
 from duel.output.words.rules import face_value
 from duel.output.words.terms import CommandTerms
 
+_WHY_MIX = (
+    "Against optimal play the two earn the same. But if you always chose one, an opponent who "
+    "noticed could change their play and gain from it. So choose at random."
+)
 _UNITS = 10_000  # figures are whole hundredths of a per cent
 _MOST_BUTTONS = 24  # with more card values than this, one types the number
 _STAND, _HIT, _NO_CHOICE, _IMPOSSIBLE = range(4)
@@ -58,7 +61,7 @@ def game(rules: Rules, sights: Sequence[Seen] | None) -> dict[str, Any]:
         "seatNames": ORDINALS[: 1 if rules.symmetric else rules.players],
         "shared": rules.shared,
         "turns": turns if rules.in_turns else None,
-        "whyMix": WHY_MIX,
+        "whyMix": _WHY_MIX,
     }
 
 

@@ -103,9 +103,8 @@ def _tag(name: str, *content: str, kind: str = "", **attributes: str) -> Markup:
 
 
 def _text(cell: Cell, terms: Terms) -> Markup:
-    if isinstance(cell, Tinted):
-        return _tag("span", printable(cell.text), kind=f"tint-{cell.tint}")
-    return Markup(printable(escape(worded(cell, _CommandsAsCode(terms)))))
+    text = cell.text if isinstance(cell, Tinted) else cell
+    return Markup(printable(escape(worded(text, _CommandsAsCode(terms)))))
 
 
 def _paragraphs(lines: Iterable[str], terms: Terms, kind: str = "") -> Markup:
@@ -151,6 +150,8 @@ def _html(block: Block, terms: Terms) -> Markup:
 
 
 def _table(table: Table, terms: Terms) -> Markup:
+    is_centred = any(share < 0 for share in table.bars) or not any(table.bars)
+
     def line(cells: Sequence[Cell], bar: Sequence[float], is_header: bool = False) -> Markup:
         made = [
             _tag(
@@ -161,10 +162,8 @@ def _table(table: Table, terms: Terms) -> Markup:
             )
             for at, cell in enumerate(cells)
         ]
-        made[table.left : table.left] = [
-            _tag("td", "" if is_header else _bar(share, min(table.bars) < 0), kind="share")
-            for share in bar
-        ]
+        drawn = ("" if is_header else _bar(share, is_centred) for share in bar)
+        made[table.left : table.left] = [_tag("td", each, kind="share") for each in drawn]
         return _tag("tr", *made)
 
     parts = [_tag("caption", _text(table.caption, terms))] if table.caption else []

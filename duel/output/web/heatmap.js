@@ -1,5 +1,9 @@
-// Draws a `Heatmap` of figures.py into `root`. It is one tab stop: arrow keys move in it, and the
-// cell in focus is read out below.
+// Draws each heatmap in `parent`, from the data of heatmap.py. A map is one tab stop: arrow keys
+// move in it, and the cell in focus is read out below.
+
+function mountHeatmaps(parent) {
+  for (const data of parent.querySelectorAll(".heatmap > script")) mountHeatmap(data.parentNode, JSON.parse(data.textContent));
+}
 
 function mountHeatmap(root, map) {
   const heading = (scope, name) => element("th", { scope }, element("span", {}, name));
@@ -24,7 +28,6 @@ function mountHeatmap(root, map) {
     "Tap a cell, or tab to the table and use the arrow keys.");
   const key = element("p", { class: "key", "aria-hidden": true },
     ...map.key.map((cell) => painted("span", cell)), map.unit);
-  root.classList.add("heatmap");
   root.replaceChildren(box, readout, key);
 
   const placeOf = (cell) => [cell.parentNode.sectionRowIndex, cell.cellIndex - 1];

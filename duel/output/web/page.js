@@ -1,8 +1,6 @@
 // Hands the data in the report to its components.
 
-for (const data of document.querySelectorAll("script[data-heatmap]")) {
-  mountHeatmap(document.getElementById(data.dataset.heatmap), JSON.parse(data.textContent));
-}
+mountHeatmaps(document);
 
 async function unpack(text) {
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));

@@ -1,29 +1,32 @@
 """Writes the report, as one page."""
 
 import os
-from functools import wraps
+from functools import partial, wraps
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any
 
+from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from duel import __version__
 from duel.analyses import report as analysis
 from duel.analyses.options import STANDARD, Columns, GameRules, Rows
 from duel.analyses.report import HandsToCheck, Report
-from duel.basics.options import Option, checked, output_file
+from duel.basics.options import Option, checked, options_of, output_file
 from duel.basics.status import Progress
 from duel.basics.writing import write_file
-from duel.game.seats import ORDINALS
+from duel.game.rules import Rules
+from duel.messages import Command, Setting
+from duel.output.blocks import Headline, Notes, Paragraph
 from duel.output.publishing import without_folders
-from duel.output.web import advice, figures
-from duel.output.web.templates import charts_html, render
-from duel.output.words import many
+from duel.output.views.report import adviser_words, report_answer, sections
+from duel.output.web import advice
+from duel.output.web.blocks import code, to_html
 from duel.output.words.answers import tournament_verdict
-from duel.output.words.playbook import distinct_playbooks
-from duel.output.words.report import balance_answer, report_answer
-from duel.output.words.terms import rules_options
+from duel.output.words.common import printable
+from duel.output.words.rules import game_in_brief, hard_and_soft
+from duel.output.words.terms import CommandTerms, rules_options
 from duel.runs.settings import DEFAULT_COUNT, Jobs, Seed
 
 
@@ -62,29 +65,36 @@ def _asset(name: str) -> Markup:
     return Markup(files("duel.output.web").joinpath(name).read_text(encoding="utf-8"))
 
 
+class _PageTerms(CommandTerms):
+    """A page's reader ran no command, so of the options only the rules mean anything."""
+
+    def offers(self, part: Setting | Command) -> bool:
+        return isinstance(part, Command) or part.name in options_of(Rules)
+
+
 def html(result: Report) -> str:
     result = without_folders(result)
-    rules, dealt, balance = result.rules, result.tournament, result.equilibrium
-    playbooks = distinct_playbooks(result.solved.playbooks, rules) if result.solved else []
-    options = rules_options(rules)
-    charts = [figures.chart(book, rules) for book in playbooks]
-    return render(
-        "page.html.jinja",
-        rules,
-        report=result,
+    rules, dealt = result.rules, result.tournament
+    answer = report_answer(result)
+    alarm = tournament_verdict(dealt) if dealt and not dealt.agrees else ""
+    books = (result.solved and result.solved.playbooks) or {}
+    templates = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+    )
+    return templates.from_string(str(_asset("page.html.jinja"))).render(
+        to_html=partial(to_html, terms=_PageTerms(lambda: rules)),
         asset=_asset,
-        many=many,
-        seat_names=ORDINALS,
         version=__version__,
-        answer=report_answer(result),
-        options=" ".join(options),
-        edges=figures.edge_map(result.matrix),
-        balance=balance and balance_answer(balance),
-        charts=charts,
-        charts_html=charts_html(
-            charts, rules, result.solved if result.solved and result.solved.bounds else None
-        ),
-        errors=dealt and figures.error_map(dealt),
-        verdict=dealt and tournament_verdict(dealt),
+        target=rules.target,
+        summary=printable(" ".join(answer)),
+        game=game_in_brief(rules),
+        answer=[Headline(*answer[:-1]), Paragraph(*answer[-1:]), Notes(alarm)],
+        disagrees=bool(alarm),
+        hard_and_soft=hard_and_soft(rules),
+        has_exceptions=any(book.exceptions for book in books.values()),
+        options=code(" ".join(options)) if (options := rules_options(rules)) else "",
         advice=result.advice and Markup(advice.packed(advice.document(rules, result.advice))),
+        about_advice=adviser_words(result),
+        gaps=[Notes(*result.gaps)],
+        sections=sections(result),
     )

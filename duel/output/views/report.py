@@ -1,0 +1,202 @@
+"""A report: its answer, and its page as titled sections of the other questions' blocks."""
+
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from duel.analyses.equilibrium import Equilibrium
+from duel.analyses.matrix import Matrix
+from duel.analyses.report import Report
+from duel.analyses.tournament import Tournament
+from duel.game.rules import Rules
+from duel.game.seats import ORDINALS
+from duel.game.seen import BUST
+from duel.messages import command, note
+from duel.output.blocks import Blocks, Folded, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, document
+from duel.output.documents import Document
+from duel.output.views.matrix import matrix_grid
+from duel.output.views.playbook import solution_blocks
+from duel.output.views.tournament import error_grid
+from duel.output.words.answers import (
+    equilibrium_answer,
+    hands_dealt,
+    tournament_verdict,
+    value_words,
+)
+from duel.output.words.common import percent, rules_words, sentence
+from duel.output.words.many import advice_words, shares_words
+from duel.output.words.playbook import distinct_playbooks, is_blind, rule_words, sight_rules
+from duel.output.words.rules import game_words
+from duel.output.words.turns import SIMPLE_RULE, bounds_words
+from duel.solver.charting import Playbook
+
+_MOST_IN_A_SENTENCE = 3
+
+
+class Section(NamedTuple):
+    name: str  # in the page's address
+    link: str
+    title: str
+    blocks: Blocks
+
+
+@describe.register
+def _describe(result: Report, path: Path | None = None) -> Blocks:
+    yield Paragraph(rules_words(result.rules))
+    yield Headline(*report_answer(result))
+    if result.tournament:
+        yield Paragraph(tournament_verdict(result.tournament))
+    yield Notes(*result.gaps)
+    if path:
+        yield Paragraph(f"Wrote {path}. Open it in any browser; it needs no network.")
+
+
+@document.register
+def _document(result: Report) -> Document:
+    return {
+        "answer": report_answer(result),
+        "bounds": result.solved and result.solved.bounds,
+        "value": result.solved and result.solved.value,
+        "agrees": result.tournament and result.tournament.agrees,
+        "matrix": document(result.matrix),
+        "equilibrium": result.equilibrium and document(result.equilibrium),
+        "tournament": result.tournament and document(result.tournament),
+        "rules": result.rules,
+        "notes": result.gaps,
+    }
+
+
+def sections(result: Report) -> list[Section]:
+    """Return the sections that follow the page's adviser."""
+    found = [Section("rules", "Rules", "The rules", rules_blocks(result.rules))]
+    if solved := result.solved:
+        title = "The simple rule" if solved.bounds else "The optimal chart"
+        found.append(Section("chart", "Chart", title, chart_blocks(solved)))
+    found.append(Section("table", "Who beats whom", "Who beats whom", table_blocks(result.matrix)))
+    if among := result.equilibrium:
+        field = "simple limits" if result.among_limits else "these strategies"
+        title = f"The equilibrium among {field}"
+        found.append(Section("equilibrium", "Equilibrium", title, _equilibrium_blocks(among)))
+    if dealt := result.tournament:
+        found.append(Section("check", "Check", "Checked by dealing", _check_blocks(dealt)))
+    return found
+
+
+def rules_blocks(rules: Rules) -> Blocks:
+    yield Paragraph(*(f"  {line}" for line in game_words(rules)))
+
+
+def chart_blocks(solved: Equilibrium) -> Blocks:
+    yield Paragraph(
+        SIMPLE_RULE
+        if solved.bounds
+        else "No one gains by changing alone, even if they know how the others play. As proof, "
+        "the best reply was worked out for each seat."
+    )
+    yield from solution_blocks(solved, on_page=True)
+    saving = command("equilibrium", over="all", save="chart.csv")
+    yield Paragraph(note("", "For the whole chart as a file, run: " + saving))
+
+
+def table_blocks(table: Matrix) -> Blocks:
+    yield Paragraph(
+        "An edge is the average gain a hand, as a share of the stake. Blue gains and orange loses. "
+        "A plain number is a limit: stand on that score or more."
+    )
+    yield matrix_grid(table)
+    yield Notes(*table.notes)
+
+
+def _equilibrium_blocks(found: Equilibrium) -> Blocks:
+    *advice, value = _answer_among_named(found)
+    yield Headline(*advice)
+    yield Paragraph(value)
+    alike = all(own == found.first for own in found.seats)
+    for seat, chances in enumerate(found.seats[:1] if alike else found.seats):
+        who = "Every" if alike else ORDINALS[seat].capitalize()
+        yield Table(
+            ["", ""],
+            [[name, percent(chance)] for name, chance in chances.items()],
+            caption=f"{who} player: how often to play each",
+            bars=list(chances.values()),
+        )
+    _rules, *details = describe(found)
+    yield from (block for block in details if isinstance(block, Notes))
+    yield Folded("Why it holds", [block for block in details if not isinstance(block, Notes)])
+
+
+def _check_blocks(dealt: Tournament) -> Blocks:
+    yield Headline(tournament_verdict(dealt))
+    yield Paragraph(
+        f"{hands_dealt(dealt)} Luck alone puts about 1 cell in 20 beyond ±2. Many pairings share "
+        "their deals, so neighbours tend to lean the same way."
+    )
+    yield error_grid(dealt)
+
+
+def adviser_words(result: Report) -> str:
+    """Return what the adviser's figures are."""
+    rules = result.rules
+    play = "the optimal chart" if result.solved or rules.players == 2 else "as the note below says"
+    seen = " What you see is the best total before yours, held by one player."
+    seen *= rules.players > 2 and bool(rules.second_sees)
+    return (
+        "Give the cards that you hold. An edge is your average gain a hand, in per cent of the "
+        f"stake, if every opponent plays {play}.{seen}"
+    )
+
+
+def report_answer(result: Report) -> list[str]:
+    """A sentence on how to play each seat, and a last one on what that earns."""
+    if not result.solved:
+        answer = _answer_among_named(result.equilibrium) if result.equilibrium else []
+        if answer and result.rules.in_turns:
+            field = "limits" if result.among_limits else "those strategies"
+            answer[-1] += f" That is among {field} only, and need not be the game's value."
+        return answer
+    books = distinct_playbooks(result.solved.playbooks, result.rules)
+    lines = how_to_play(books, result.rules)
+    if result.solved.bounds:
+        return [*lines, f"That is the simple rule. {bounds_words(result.solved.bounds)}"]
+    best = result.solved
+    return [*lines, shares_words(best) if best.gains else value_words(best.value)]
+
+
+def _answer_among_named(found: Equilibrium) -> list[str]:
+    """As `report_answer`, for an equilibrium among named strategies at a table of any size."""
+    if found.gains is None:
+        return equilibrium_answer(found)
+    dealt = "" if found.exact else " That was found by dealing cards, so it is not exact."
+    dealt += " Between that play and the next best, it is too close to call." * found.too_close
+    return [*advice_words(found), shares_words(found) + dealt]
+
+
+def how_to_play(books: list[Playbook], rules: Rules) -> list[str]:
+    """A sentence for each of the distinct playbooks, or one where that serves for all."""
+    plays = {book.seat: _play_words(book, rules) for book in books}
+    if rules.symmetric or ((rules.in_turns or rules.players > 2) and len(set(plays.values())) == 1):
+        return [sentence(plays[books[0].seat])]
+    return [sentence(f"{seat} player: {play}") for seat, play in plays.items()]
+
+
+def _play_words(book: Playbook, rules: Rules) -> str:
+    if is_blind(book):
+        return rule_words(book.rule, rules)
+    if rules.in_turns:
+        (_, words), *others = sight_rules(book, rules)
+        return "go by the total that they show, as the chart says" if others else words
+    cases = dict(sight_rules(book, rules))
+    # A bust is often seen and settles the hand, so no summary may pass over it.
+    after_bust = cases.pop(BUST.text(), None)
+    they = "they" if rules.players == 2 else "all before you"
+    clauses = [f"if {they} bust, {after_bust}"] if after_bust else []
+    if len(clauses) + len(cases) <= _MOST_IN_A_SENTENCE:
+        return "; ".join(clauses + [f"if you see {seen}, {words}" for seen, words in cases.items()])
+    ((usual, count),) = Counter(cases.values()).most_common(1)
+    # Most totals are ones that no good player stops on, so a count of them would mislead.
+    if count > len(cases) / 2 and not any(row.seen.total for row in book.rule):
+        rest = f"as a rule, {usual}; the chart has the rest"
+    else:
+        rest = "go by what you see, as the optimal chart says"
+    return "; otherwise, ".join([*clauses, rest])
