@@ -83,13 +83,13 @@ def test_exploitability_is_not_called_the_whole_gain_where_seats_differ(cli):
 
 
 def test_exceptions_are_worth_what_was_maximised(cli):
-    assert "worth in wins over a million" in prose(cli("respond 17 --maximize wins"))
-    assert "worth in stakes over a million" in prose(cli("respond 17"))
+    assert "adds to the chance of winning" in prose(cli("respond 17 --maximize wins"))
+    assert "adds to the edge a hand" in prose(cli("respond 17"))
 
 
 def test_worthless_exceptions_are_counted_but_not_listed(cli):
     shown = cli("respond 17 --seat second --second-sees total")
-    assert not [line for line in shown.stdout.splitlines() if line.endswith(" 0.000")]
+    assert not [line for line in shown.stdout.splitlines() if line.endswith(" 0%")]
     assert "--save writes them all" in prose(shown)
 
 

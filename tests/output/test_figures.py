@@ -11,7 +11,7 @@ from PIL import Image
 
 import duel
 from duel import casino
-from duel.output.plots import draw
+from duel.output.plots.canvas import save_figure
 
 pytestmark = pytest.mark.filterwarnings("error")
 SMALL = duel.Rules(cards={"1..4": 3}, ace_bonus=0, target=7, start_cards=1)
@@ -28,7 +28,7 @@ RESULTS = {
 @pytest.mark.parametrize("kind", RESULTS)
 def test_the_figure_looks_like_the_saved_picture(kind, tmp_path):
     result = RESULTS[kind]()
-    draw(result, tmp_path / "saved.png")
+    save_figure(result.plot(), tmp_path / "saved.png")
     figure = result.plot()
     assert isinstance(figure, Figure)
     saved, shown = (

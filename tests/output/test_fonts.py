@@ -10,7 +10,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
 from duel.output.plots import fonts
-from duel.output.plots.canvas import labels, picture
+from duel.output.plots.canvas import drawing, labels, save_figure
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -49,8 +49,9 @@ def font_with(letter, path):
 
 
 def draw(path, name):
-    with picture(path, "Title", "Lead") as figure:
+    with drawing("Title", "Lead") as figure:
         figure.text(0, 0, name)
+    save_figure(figure, path)
     return path.read_bytes()
 
 
@@ -89,8 +90,8 @@ def test_the_command_ignores_a_notebooks_backend(tmp_path, backend):
 
 def test_the_library_leaves_the_backend_alone(tmp_path):
     script = (
-        "import duel, duel.output.plots as plots, matplotlib, os, pathlib, sys;"
-        "plots.draw(duel.matrix('17'), pathlib.Path(sys.argv[1]));"
+        "import duel, duel.output.plots.canvas as canvas, matplotlib, os, pathlib, sys;"
+        "canvas.save_figure(duel.matrix('17').plot(), pathlib.Path(sys.argv[1]));"
         "print(matplotlib.get_backend(), os.environ['MPLBACKEND'])"
     )
     assert python("svg", "-c", script, tmp_path / "a.png").stdout.split() == [b"svg", b"svg"]

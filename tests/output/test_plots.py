@@ -10,32 +10,18 @@ import numpy as np
 import pytest
 from matplotlib import rc_context
 from matplotlib.collections import PolyCollection
-from matplotlib.figure import Figure
 
 import duel
 from duel.analyses.matrix import Matrix
 from duel.analyses.tournament import Tournament
 from duel.basics.arrays import Grid
-from duel.output.plots.canvas import labels
+from duel.output.plots.canvas import labels, save_figure
 from duel.output.plots.equilibrium import closest_part, plot_equilibrium
-from duel.output.plots.matrix import plot_matrix, plot_tournament
+from duel.output.plots.matrix import plot_matrix
 from duel.output.plots.playbook import plot_playbooks
+from duel.output.plots.tournament import plot_tournament
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-
-@pytest.fixture
-def drawn(monkeypatch, tmp_path):
-    """Plots a result, and returns the figure that would have been saved."""
-
-    def draw(plot, result, *options):
-        figures = []
-        with monkeypatch.context() as patch:
-            patch.setattr(Figure, "savefig", lambda figure, *_, **__: figures.append(figure))
-            plot(result, tmp_path / "picture.png", *options)
-        return figures[0]
-
-    return draw
 
 
 def made_up(rows, columns, cells):
@@ -56,9 +42,9 @@ def framed(axes):
     return {tuple(path.vertices[:4].mean(axis=0)[::-1]) for path in frames.get_paths()}
 
 
-def test_the_standard_heatmap_shows_every_sign_and_the_answer(drawn):
+def test_the_standard_heatmap_shows_every_sign_and_the_answer():
     table = duel.matrix()
-    figure = drawn(plot_matrix, table)
+    figure = plot_matrix(table)
     axes, edge = figure.axes[0], table.edge.array
     written = {text.get_position(): text.get_text() for text in axes.texts}
     assert (written[9, 0], written[6, 1], written[1, 6]) == ("+65.4", "−0.30", "+0.30")
@@ -74,24 +60,24 @@ def test_the_standard_heatmap_shows_every_sign_and_the_answer(drawn):
     assert "Standard rules" in caption(figure)
 
 
-def test_a_mixed_equilibrium_is_framed_with_its_chances(drawn):
+def test_a_mixed_equilibrium_is_framed_with_its_chances():
     table = made_up("abc", "xy", [[0.3, -0.1], [-0.5, -0.5], [-0.1, 0.0]])
-    axes = drawn(plot_matrix, table).axes[0]
+    axes = plot_matrix(table).axes[0]
     assert framed(axes) == {(0, 0), (0, 1), (2, 0), (2, 1)}
     assert texts(axes.get_yticklabels()) == ["a (20%)", "b", "c (80%)"]
 
 
 @pytest.mark.parametrize("shown", ["win", "draw", "loss"])
-def test_chances_are_drawn_from_fractions(drawn, shown):
+def test_chances_are_drawn_from_fractions(shown):
     table = duel.matrix("17", "18", fractions=True)
-    (cell,) = texts(drawn(plot_matrix, table, shown).axes[0].texts)
+    (cell,) = texts(plot_matrix(table, shown).axes[0].texts)
     assert float(cell) == pytest.approx(100 * getattr(table, shown)["17", "18"], abs=0.05)
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(1, 1), (1, 10), (15, 15), (100, 100)])
-def test_no_lettering_overlaps_at_any_size(drawn, rows, columns):
+def test_no_lettering_overlaps_at_any_size(rows, columns):
     cells = (abs(np.arange(columns) - columns // 3) - abs(np.arange(rows) - 7)[:, None]) / 100
-    axes, key = drawn(plot_matrix, made_up(range(rows), range(columns), cells)).axes
+    axes, key = plot_matrix(made_up(range(rows), range(columns), cells)).axes
     assert len(axes.texts) == (cells.size if rows < 100 else 0)
     assert str(columns // 3) in texts(axes.get_xticklabels())  # the equilibrium keeps its name
     names = [*axes.get_xticklabels(), *axes.get_yticklabels(), axes.xaxis.label, axes.yaxis.label]
@@ -101,7 +87,7 @@ def test_no_lettering_overlaps_at_any_size(drawn, rows, columns):
 
 def test_names_stay_text(tmp_path):
     names = ["$\\frac{$", "友人", "a\x1b[0m\n\x00", "Привет <&>", "long/" * 200]
-    plot_matrix(made_up(names, names, np.eye(5)), tmp_path / "names.svg")
+    save_figure(plot_matrix(made_up(names, names, np.eye(5))), tmp_path / "names.svg")
     assert "$\\frac{$ (20%)" in (tmp_path / "names.svg").read_text(encoding="utf-8")
     assert labels(names)[1:4] == ["友人", "a\\x1b[0m\\n\\x00", "Привет <&>"]
 
@@ -112,31 +98,31 @@ def test_long_names_are_shortened_but_stay_distinct():
     assert max(map(len, short)) <= 30
 
 
-def test_alike_seats_share_one_set_of_bars(drawn):
+def test_alike_seats_share_one_set_of_bars():
     result = duel.equilibrium("16..18", fractions=True)
-    _, _, bars = drawn(plot_equilibrium, result).axes
+    _, _, bars = plot_equilibrium(result).axes
     assert texts(bars.texts) == ["+1.78", "0", "+0.67"]
 
 
-def test_each_seat_is_sure_of_its_value(drawn):
+def test_each_seat_is_sure_of_its_value():
     result = duel.equilibrium("16..19", rules=duel.Rules(tie="second"))
-    figure = drawn(plot_equilibrium, result)
+    figure = plot_equilibrium(result)
     floors = [min(bar.get_width() for bar in axes.patches) for axes in figure.axes[2:]]
     assert floors == pytest.approx([result.value, -result.value])
     assert 'tie = "second"' in caption(figure)
 
 
-def reply_chart(result, path):
-    plot_playbooks([result.strategy], result.rules, path, "The reply")
+def reply_chart(result):
+    return plot_playbooks([result.strategy], result.rules, "The reply")
 
 
 def letters(axes, row):
     return "".join(text.get_text() for text in axes.texts if text.get_position()[1] == row)
 
 
-def test_the_solved_game_is_drawn_as_its_chart(drawn):
+def test_the_solved_game_is_drawn_as_its_chart():
     result = duel.equilibrium(over="all")
-    figure = drawn(plot_equilibrium, result)
+    figure = plot_equilibrium(result)
     (axes,) = figure.axes
     assert texts(axes.get_xticklabels()) == [str(total) for total in range(4, 22)]
     assert texts(axes.get_yticklabels()) == ["hard", "soft"]
@@ -146,19 +132,19 @@ def test_the_solved_game_is_drawn_as_its_chart(drawn):
     assert result.playbooks["first"].exceptions[0].row.hand_text() in texts(figure.texts)
 
 
-def test_a_mixed_total_has_a_letter_of_its_own(drawn):
+def test_a_mixed_total_has_a_letter_of_its_own():
     result = duel.respond("17")
     rule = tuple(row._replace(stand=row.stand / 4) for row in result.strategy.rule)
     mixed = replace(result, strategy=replace(result.strategy, rule=rule))
-    figure = drawn(reply_chart, mixed)
+    figure = reply_chart(mixed)
     assert letters(figure.axes[0], 0) == "H" * 13 + "M" * 5
     assert "M (grey)" in caption(figure)
 
 
-def test_each_seat_has_a_chart_and_a_hundred_sights_stay_legible(drawn):
+def test_each_seat_has_a_chart_and_a_hundred_sights_stay_legible():
     die = {"cards": dict.fromkeys(range(1, 101), 1), "decks": "inf", "ace_bonus": 0}
     rules = duel.Rules(**die, target=100, start_cards=1, tie="first", second_sees="total")
-    figure = drawn(plot_equilibrium, duel.equilibrium(over="all", rules=rules))
+    figure = plot_equilibrium(duel.equilibrium(over="all", rules=rules))
     first, second = figure.axes
     assert letters(first, 0) == "HS"
     assert texts(second.get_yticklabels())[-1] == "bust"
@@ -168,31 +154,31 @@ def test_each_seat_has_a_chart_and_a_hundred_sights_stay_legible(drawn):
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
 
 
-def test_many_card_sights_are_sampled(drawn):
+def test_many_card_sights_are_sampled():
     rules = duel.Rules(target=12, ace_bonus=0, second_sees="cards")
-    figure = drawn(reply_chart, duel.respond("9", rules=rules, seat="second"))
+    figure = reply_chart(duel.respond("9", rules=rules, seat="second"))
     names = texts(figure.axes[0].get_yticklabels())
     assert (len(names), names[0], names[-1]) == (25, "cards 1 1", "bust")
     assert "a sample: 25 of" in caption(figure)
 
 
-def test_a_game_with_no_choice_is_still_drawn(drawn):
-    figure = drawn(plot_equilibrium, duel.equilibrium(over="all", rules=duel.Rules(max_cards=2)))
+def test_a_game_with_no_choice_is_still_drawn():
+    figure = plot_equilibrium(duel.equilibrium(over="all", rules=duel.Rules(max_cards=2)))
     assert "no exceptions" in caption(figure)
     assert not figure.axes
 
 
-def test_the_tournament_shows_its_worst_error(drawn):
+def test_the_tournament_shows_its_worst_error():
     errors = made_up([16, 17], [16, 17], [[0.4, -0.01], [-250, 1.26]]).edge
     grids = dict.fromkeys(("edge", "stderr", "exact", "errors"), errors)
     facts = {"hands": 5000, "seed": 3, "agrees": False, "interrupted": True}
     result = Tournament(rules=duel.Rules(), rows=errors.rows, columns=errors.rows, **grids, **facts)
-    figure = drawn(plot_tournament, result)
+    figure = plot_tournament(result)
     assert texts(figure.axes[0].texts) == ["+0.4", "0.0", "−250", "+1.3"]
     assert framed(figure.axes[0]) == {(1, 0)}
     assert "DISAGREE" in caption(figure)
     assert "Interrupted after 5,000 hands" in caption(figure)
-    assert "DISAGREE" not in caption(drawn(plot_tournament, replace(result, agrees=True)))
+    assert "DISAGREE" not in caption(plot_tournament(replace(result, agrees=True)))
 
 
 @pytest.mark.parametrize(
@@ -200,11 +186,11 @@ def test_the_tournament_shows_its_worst_error(drawn):
 )
 def test_the_bytes_depend_on_neither_the_date_nor_the_settings(tmp_path, monkeypatch, name, start):
     table, path = made_up("a", "b", [[0.1]]), tmp_path / name
-    plot_matrix(table, path)
+    save_figure(plot_matrix(table), path)
     before = path.read_bytes()
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")
     with rc_context({"text.usetex": True, "figure.facecolor": "red", "savefig.dpi": 10}):
-        plot_matrix(table, path)
+        save_figure(plot_matrix(table), path)
     assert before.startswith(start)
     assert path.read_bytes() == before
 

@@ -6,24 +6,14 @@ from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from typing import Any
 
-from duel.output import listed_view, view_for
 from duel.output.words.common import ratio
 from duel.output.words.terms import as_printed
 
 Document = dict[str, Any]
 
-# The document of any other result is just its fields.
-VIEWS = {
-    "BasicStrategy": "casino.chart",
-    "BestRamp": "casino.ramp",
-    "Simulation": "casino.simulation",
-}
-
 
 def document(result: object) -> Document:
-    """The keys and values that `--json` prints for a result. `json_text` writes them out."""
-    view = view_for(result, __name__, VIEWS) if listed_view(result, VIEWS) else fields_of
-    return view(result)
+    return fields_of(result)
 
 
 def fields_of(record: Any, *left_out: str) -> Document:
@@ -79,12 +69,14 @@ def _plain(value: Any, rules: Any) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, tuple | list):
-        return [_plain(each, rules) for each in value]
+        return [each if type(each) is int else _plain(each, rules) for each in value]
     if isinstance(value, Mapping):
         rules = value["rules"] if is_dataclass(value.get("rules")) else rules
         return {key: _plain(each, rules) for key, each in value.items()}
     if hasattr(value, "__array__"):
-        return _plain(value.__array__().tolist(), rules)
+        array = value.__array__()
+        ready = array.dtype.kind in "biuf" and (abs(array) < math.inf).all()  # and it may be large
+        return array.tolist() if ready else _plain(array.tolist(), rules)
     if _is_playbook(value):
         return _plain(_chart(value, rules), rules)
     return _plain(fields_of(value), rules) if is_dataclass(value) else float(value)
@@ -104,13 +96,3 @@ def _chart(playbook: Any, rules: Any) -> Document:
         "rule": [line(row) for row in playbook.rule],
         "exceptions": [{**line(each.row), "worth": each.worth} for each in playbook.exceptions],
     }
-
-
-def finite_or_none(value: Any) -> Any:
-    """The value; or None for an infinity or a NaN, which JSON cannot hold."""
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def precision_keys(precision: float | None, precise: bool | None) -> Document:
-    """The keys that a long run has only if it was asked for a precision."""
-    return {} if precision is None else {"precision": precision, "precise": precise}

@@ -26,6 +26,7 @@ from duel.output.words.playbook import (
     is_blind,
     rule_words,
     sight_rules,
+    worth_meaning,
 )
 from duel.solver.charting import Playbook
 
@@ -182,7 +183,7 @@ def _list_exceptions(canvas: Figure, book: Playbook, rules: Rules) -> None:
     if len(listed) < len(book.exceptions):
         count = f"The {len(listed)} that matter most of {count}"
     header = ["seen", "cards", "total", "instead", "worth"][skipped:]
-    title = f"{count} (worth: {book.worth_in} in a million hands):"
+    title = f"{count}, with {worth_meaning(book)}:"
     _table(canvas, title, header, rows, figures=True)
 
 

@@ -1,6 +1,5 @@
 """Each strategy against each other: a grid, the safest row, and files for other tools."""
 
-import re
 from fractions import Fraction
 from typing import Any
 
@@ -22,6 +21,7 @@ from duel.output.dispatch import describe, document, file_text
 from duel.output.documents import Document, fields_of, json_text
 from duel.output.files.nfg import nfg_in_decimals
 from duel.output.files.spreadsheet import csv_text
+from duel.output.markdown import to_markdown
 from duel.output.words.balance import match_words
 from duel.output.words.common import (
     FIGURES,
@@ -29,7 +29,6 @@ from duel.output.words.common import (
     listing,
     percent,
     points,
-    printable,
     ratio,
     rounded,
     rules_words,
@@ -135,24 +134,14 @@ def _csv(table: Matrix, figure: str) -> str:
 
 
 def _markdown(table: Matrix, figure: str) -> str:
-    def line(cells: list[str]) -> str:
-        return f"| {' | '.join(cells)} |"
-
-    def escaped(name: str) -> str:
-        return re.sub(r"([\\`*_\[\]<>|&~$!#])", r"\\\1", printable(name))
-
-    def figure_text(cell: Any) -> str:
+    def written(cell: Any) -> str:
         if isinstance(cell, Fraction):
             return ratio(cell)
         return f"{cell:+.4%}" if figure == "edge" else f"{cell:.4%}"
 
-    cells = getattr(table, figure).array
-    lines = [
+    about = Paragraph(
         f"The row's {FIGURES[figure]} against the column. {rules_words(table.rules)}",
-        *(() if table.exact else map(as_printed, table.notes[:1])),
-        "",
-        line(["", *map(escaped, table.columns)]),
-        line(["---", *["---:"] * len(table.columns)]),
-        *(line([escaped(n), *map(figure_text, r)]) for n, r in zip(table.rows, cells, strict=True)),
-    ]
-    return "\n".join(lines) + "\n"
+        "" if table.exact else as_printed(table.notes[0]),
+    )
+    cells = [list(map(written, row)) for row in getattr(table, figure).array]
+    return to_markdown([about, Grid(table.rows, table.columns, cells)])

@@ -10,12 +10,14 @@ from duel.output.blocks import Block, Blocks, Chart, Folded, Headline, Notes, Pa
 from duel.output.words.common import percent, plural, sentence
 from duel.output.words.many import TIES_LEFT_OUT, when_tied
 from duel.output.words.playbook import (
+    LEAST_WORTH,
     by_total,
     distinct_playbooks,
     exception_lines,
     is_blind,
     rule_words,
     sight_rules,
+    worth_meaning,
 )
 from duel.output.words.turns import BLUFFING, bluff_lines, cost_words
 
@@ -25,7 +27,6 @@ if TYPE_CHECKING:
 
 _MOST_SIGHTS, _MOST_SIGHTS_ON_PAGE = 24, 120
 _MOST_EXCEPTIONS, _MOST_EXCEPTIONS_ON_PAGE = 5, 100
-_LEAST_WORTH = 5e-10  # less would show as 0.000
 
 
 def solution_blocks(
@@ -110,13 +111,13 @@ def _chart(book: Playbook, rules: Rules) -> Chart:
 
 def _exceptions(book: Playbook, rules: Rules, in_full: bool, on_page: bool) -> Folded:
     most = None if in_full else _MOST_EXCEPTIONS_ON_PAGE if on_page else _MOST_EXCEPTIONS
-    shown = exception_lines(book, rules, most, 0.0 if in_full or on_page else _LEAST_WORTH)
+    shown = exception_lines(book, rules, most, 0.0 if in_full or on_page else LEAST_WORTH)
     blocks: list[Block] = []
     if shown:
         seen = any(line.seen for line in shown)
         rows = [[*[e.seen] * seen, e.cards, e.total, e.action, e.worth_words("-")] for e in shown]
         header = [*["you see"] * seen, "cards", "total", "instead", "worth"]
-        caption = f"Exceptions, each with its worth in {book.worth_in} over a million hands:"
+        caption = f"Exceptions, with {worth_meaning(book)}:"
         blocks.append(Table(header, rows, left=len(header) - 1, caption=caption))
     lines: list[str] = [_unlisted_words(book, len(shown))] if book.exceptions[len(shown) :] else []
     if mixed := sum(0 < each.row.stand < 1 for each in book.exceptions):
@@ -137,7 +138,7 @@ def _unlisted_words(book: Playbook, listed: int) -> str:
         if listed
         else f"By exact cards it has {plural(len(rest), 'exception')}"
     )
-    amount = f"{percent(worth)} {unit} between them" if worth >= _LEAST_WORTH else "next to nothing"
+    amount = f"{percent(worth)} {unit} between them" if worth >= LEAST_WORTH else "next to nothing"
     return note(
         f"{count}, worth {amount}.",
         setting("save") + " writes them all, and " + setting("all_exceptions") + " lists them.",

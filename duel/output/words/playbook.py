@@ -11,11 +11,13 @@ from duel.game.cards import spans
 from duel.game.deck import Points, points_between
 from duel.game.rules import Rules
 from duel.game.seen import NOTHING, Seen
-from duel.output.words.common import how_often
+from duel.output.words.common import how_often, percent
 from duel.strategies.chart import Row, Totals
 
 if TYPE_CHECKING:
     from duel.solver.charting import Playbook
+
+LEAST_WORTH = 5e-10  # less is shown as nothing
 
 
 def by_total(rule: Sequence[Row], rules: Rules) -> dict[bool, dict[Points, float]]:
@@ -123,8 +125,13 @@ class ExceptionLine(NamedTuple):
     mixed: bool
 
     def worth_words(self, dash: str) -> str:
-        """The worth over a million hands, or `dash` for a mixed choice."""
-        return dash if self.mixed else f"{self.worth * 1e6:,.3f}"
+        """The worth in per cent, over all hands, or `dash` for a mixed choice."""
+        return dash if self.mixed else percent(self.worth * (self.worth >= LEAST_WORTH), True)
+
+
+def worth_meaning(playbook: Playbook) -> str:
+    goal = "edge a hand" if playbook.worth_in == "stakes" else "chance of winning"
+    return f"what each adds to the {goal}"
 
 
 def exception_lines(

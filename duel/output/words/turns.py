@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import math
-from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
-from duel.game.cards import card_names
 from duel.messages import command, setting
-from duel.output.words.common import percent, share_words
+from duel.output.words.common import percent
 
 if TYPE_CHECKING:
     from duel.analyses.equilibrium import Equilibrium
-    from duel.engines.interface import Advice
     from duel.turns.simple_rule import Bluff
 
 _ROUNDING = 1e-12
 _MOST_BLUFFS = 3
 _RARE = 0.005  # a choice made less often than this may be noise left by the search
 _RARE_BLUFF = 1e-4  # of all hands
-_MOST_HIDDEN = 6
 
 BLUFFING = "Perfect play bluffs, by standing where this rule hits. Most often:"
 SIMPLE_RULE = (
@@ -77,20 +73,3 @@ def _bluff_words(bluff: Bluff) -> str:
         f"On {bluff.total}, with {showing}, it stands {often} "
         f"({100 * bluff.share:.2g}% of all hands)."
     )
-
-
-def hidden_words(result: Advice) -> list[str]:
-    """A sentence on the other player's face-down cards, if they have any."""
-    if not result.hidden:
-        return []
-    parts, rest = [], 1.0
-    likely = [each for each in result.hidden if each.chance >= _RARE] or result.hidden[:1]
-    for share, group in islice(groupby(likely, lambda e: share_words(e.chance)), _MOST_HIDDEN):
-        alike = sorted(group, key=lambda each: each.cards)
-        names = ", ".join(card_names(each.cards, result.rules.soft_cards) for each in alike)
-        parts.append(f"{names} ({share}{' each' * (len(alike) > 1)})")
-        rest -= sum(each.chance for each in alike)
-    if rest >= _RARE:
-        parts.append(f"something else ({share_words(rest)})")
-    one = all(len(each.cards) == 1 for each in result.hidden)
-    return [f"Their hole {'card' if one else 'cards'}, likeliest first: {'; '.join(parts)}."]
