@@ -65,8 +65,10 @@ def test_the_matrix_ends_on_the_figure_that_it_shows(cli, figure):
 @pytest.mark.parametrize("command", ["equilibrium --over all", "respond 17"])
 def test_the_top_exceptions_are_listed_or_else_all(cli, command):
     def worths(options):
-        found = re.findall(r"(?:stand|hit) +([\d,.]+)$", cli(f"{command} {options}").stdout, re.M)
-        return [float(worth.replace(",", "")) for worth in found]
+        found = re.findall(
+            r"(?:stand|hit) +\+?([\d.]+)%$", cli(f"{command} {options}").stdout, re.M
+        )
+        return list(map(float, found))
 
     document = cli(f"{command} --json").json
     every = worths("--all-exceptions")

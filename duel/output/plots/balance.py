@@ -1,3 +1,0 @@
-"""Colours for lines."""
-
-from duel.output.plots.palette import SERIES as SERIES
