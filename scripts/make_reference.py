@@ -10,8 +10,8 @@ from duel.basics.options import REQUIRED, options_of, switch
 from duel.basics.status import PROGRESS
 from duel.cli import casino, commands
 from duel.cli.building import Commands
-from duel.output.words.terms import flags_of
 from duel.output.words.common import toml_value
+from duel.output.words.terms import flags_of
 
 REFERENCE = Path(__file__).parents[1] / "docs/reference"
 PAGES = (REFERENCE / "commands.md", REFERENCE / "rules.md")

@@ -15,8 +15,9 @@ from duel.analyses.options import STANDARD, GameRules, Opponent, SeatName
 from duel.basics.batches import standard_error
 from duel.basics.notebook import Shown
 from duel.basics.options import checked
+from duel.engines.accuracy import Accuracy
 from duel.engines.choose import engine_for
-from duel.engines.interface import Accuracy, Gains
+from duel.engines.interface import Gains
 from duel.errors import DuelError, UnsupportedError, quoted
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, Seat, seat_named

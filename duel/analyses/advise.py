@@ -8,8 +8,9 @@ from typing import Annotated
 from duel.analyses.lineup import opponents_of
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatBySight
 from duel.basics.options import Option, as_given, checked
+from duel.engines.accuracy import simulation_notes
+from duel.engines.advice import Advice
 from duel.engines.choose import engine_for
-from duel.engines.interface import Advice, simulation_notes
 from duel.errors import DuelError, quoted
 from duel.game.cards import Cards, card_names, cards_text, parse_cards
 from duel.game.deck import Points, points_of

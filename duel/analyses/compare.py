@@ -12,17 +12,9 @@ from duel.basics.arrays import Array
 from duel.basics.batches import standard_error
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, as_given, checked
+from duel.engines.accuracy import Accuracy, between, simulation_notes
 from duel.engines.choose import engine_for
-from duel.engines.interface import (
-    EXACT,
-    Accuracy,
-    BestPlay,
-    Engine,
-    Opposition,
-    Profile,
-    between,
-    simulation_notes,
-)
+from duel.engines.interface import EXACT, BestPlay, Engine, Opposition, Profile
 from duel.engines.limits import best_limits, best_pair, limits
 from duel.errors import TooLargeError
 from duel.game.deck import points_of

@@ -7,8 +7,9 @@ from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
+from duel.engines.advice import Question
 from duel.engines.choose import engine_for
-from duel.engines.interface import Opponents, Profile, Question, everyone
+from duel.engines.interface import Opponents, Profile, everyone
 from duel.engines.limits import MOST_LIMITS_SHOWN, SHOWN_AROUND, around, limits, limits_to_show
 from duel.errors import DuelError, near_miss, quoted
 from duel.exact.census import count_multisets, most_hands

@@ -10,8 +10,9 @@ from duel.analyses.options import STANDARD, Columns, Fractions, GameRules, Hands
 from duel.basics.arrays import Array, Grid
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked, whole
+from duel.engines.accuracy import Accuracy
 from duel.engines.choose import engine_for
-from duel.engines.interface import Accuracy, Scores, check_has_fractions, everyone
+from duel.engines.interface import Scores, check_has_fractions, everyone
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, SECOND

@@ -12,8 +12,9 @@ from duel.basics.arrays import Array
 from duel.basics.batches import standard_error
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked
+from duel.engines.accuracy import Accuracy
 from duel.engines.choose import engine_for
-from duel.engines.interface import Accuracy, Opponents, everyone
+from duel.engines.interface import Opponents, everyone
 from duel.engines.limits import limits
 from duel.errors import TooLargeError, UnsupportedError
 from duel.game.rules import Rules

@@ -11,9 +11,9 @@ from duel.analyses.lineup import StrategyLike, is_optimal, profile_facing
 from duel.analyses.options import OPPONENT, STANDARD, GameRules, SeatName
 from duel.basics.batches import standard_error
 from duel.basics.options import checked
-from duel.engines.advice import TooRareError
+from duel.engines.advice import Advice, TooRareError
 from duel.engines.choose import engine_for
-from duel.engines.interface import Advice, Adviser, Moves, Opponents, unjudged_note
+from duel.engines.interface import Adviser, Moves, Opponents, unjudged_note
 from duel.engines.unjudged import Unjudged
 from duel.errors import DuelError, UnsupportedError
 from duel.exact.replies import ROUNDING

@@ -23,8 +23,9 @@ from duel.analyses.options import STANDARD, Columns, GameRules, OneStrategy, Row
 from duel.basics.arrays import Array, Floats
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, Parser, checked, refusal, share, switch
+from duel.engines.accuracy import Accuracy
 from duel.engines.choose import engine_for, pairings
-from duel.engines.interface import Accuracy, everyone
+from duel.engines.interface import everyone
 from duel.engines.limits import best_limits
 from duel.errors import DuelError, UnsupportedError, quoted
 from duel.game.rules import Rules

@@ -16,8 +16,10 @@ from duel.basics.arrays import Array
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked
 from duel.basics.status import Progress
+from duel.engines.accuracy import simulation_notes
+from duel.engines.advice import Advice
 from duel.engines.choose import engine_for
-from duel.engines.interface import Advice, HandErrors, Wait, simulation_notes
+from duel.engines.interface import HandErrors, Wait
 from duel.errors import DuelError, TooLargeError
 from duel.exact.hands import Hands
 from duel.game.deck import Points, points_of

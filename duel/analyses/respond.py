@@ -10,8 +10,8 @@ from duel.basics.arrays import Array
 from duel.basics.batches import standard_error
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked, one_of
+from duel.engines.accuracy import Accuracy, simulation_notes
 from duel.engines.choose import engine_for
-from duel.engines.interface import Accuracy, simulation_notes
 from duel.engines.limits import best_pair, limits
 from duel.game.deck import points_of
 from duel.game.rules import Rules

@@ -8,8 +8,8 @@ from duel.analyses.lineup import StrategyLike, as_list, read_names, resolve_one
 from duel.analyses.options import STANDARD, Fractions, GameRules, HandsIfSimulated, strategy_name
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, checked
+from duel.engines.accuracy import Accuracy
 from duel.engines.choose import engine_for
-from duel.engines.interface import Accuracy
 from duel.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.seats import MAX_PLAYERS, SECOND

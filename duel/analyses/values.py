@@ -12,9 +12,9 @@ from duel.basics.arrays import Array
 from duel.basics.batches import is_too_close
 from duel.basics.notebook import Shown
 from duel.basics.options import Option, as_given, checked
+from duel.engines.accuracy import Accuracy, simulation_notes
 from duel.engines.advice import seat_and_sight
 from duel.engines.choose import engine_for
-from duel.engines.interface import Accuracy, simulation_notes
 from duel.engines.totals import cards_of_each
 from duel.errors import DuelError
 from duel.exact.census import count_multisets, most_hands

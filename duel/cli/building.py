@@ -24,8 +24,7 @@ from duel.basics.options import (
 )
 from duel.basics.status import PROGRESS, announce
 from duel.errors import INTERRUPTED, DuelError, ProofError
-from duel.output import files
-from duel.output.dispatch import describe, document, figure
+from duel.output.dispatch import describe, document, figure, save_file
 from duel.output.documents import json_text
 from duel.output.streams import progress_bar, remark, status_line, write
 from duel.output.words.terms import CommandTerms, flags_of, running
@@ -33,7 +32,9 @@ from duel.reading.rules import read_rules, rules_option
 
 Body = TypeVar("Body", bound=Callable[..., None])
 
-Plot = Annotated[Path | None, Option(output_file(*files.PICTURES), "Draw it: .png, .svg or .pdf.")]
+Plot = Annotated[
+    Path | None, Option(output_file(".png", ".svg", ".pdf"), "Draw it: .png, .svg or .pdf.")
+]
 Save = Annotated[Path | None, Option(output_file(".csv"), "Save it as a chart file: .csv.")]
 _JSON = Option(switch, "Print one JSON document and nothing else.", flags=("--json",))
 
@@ -142,7 +143,7 @@ def write_files(
     result: object, *details: object, save: Path | None = None, plot: Path | None = None
 ) -> None:
     if save:
-        files.save(result, save)
+        save_file(result, save)
     if plot:
         from duel.output.plots.canvas import save_figure
         from duel.output.publishing import without_folders

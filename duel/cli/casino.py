@@ -12,7 +12,7 @@ from duel.cli.commands import PLAYERS, Preset, show_rules
 from duel.errors import DuelError
 from duel.game.cards import ranks
 from duel.messages import setting
-from duel.output import files
+from duel.output.dispatch import save_file
 
 COMMANDS = Commands("casino", "duel.casino")
 COUNTERS = "For card counters"
@@ -188,7 +188,7 @@ def indices(
     """
     result = request.answer()
     if save:
-        files.save(result, save, top)
+        save_file(result, save, top)
     request.show(result, top, plot=plot)
 
 

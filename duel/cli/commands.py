@@ -8,9 +8,8 @@ from duel.basics.options import Option, as_given, one_of, output_file, switch, w
 from duel.cli.building import Commands, Plot, Request, Save, exit_after, write_files
 from duel.errors import DuelError
 from duel.messages import command, joined, setting
-from duel.output import files
 from duel.output.blocks import Notes, Table
-from duel.output.dispatch import file_text
+from duel.output.dispatch import file_text, save_file
 from duel.output.documents import json_text
 from duel.output.streams import remark, write
 from duel.output.words.common import FIGURES
@@ -283,7 +282,7 @@ def matrix(
             )
         match = request.answer()
         if out:
-            files.save(match, out, "match")
+            save_file(match, out, "match")
         request.show(match, plot=plot)
         return
     if as_nfg:
@@ -296,7 +295,7 @@ def matrix(
 
         table = save_in_fractions(table, out)
     elif out:
-        files.save(table, out, show)
+        save_file(table, out, show)
     request.show(table, show, plot=plot)
 
 

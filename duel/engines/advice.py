@@ -1,23 +1,100 @@
 """From what someone typed to a position, and from the figures of every hand to advice on it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from duel.basics.arrays import Array
-from duel.engines.interface import Advice, Question
+from duel.basics.notebook import Shown
+from duel.engines.accuracy import Accuracy
 from duel.engines.totals import OtherPlay, cards_matter, making, other_plays
 from duel.errors import DuelError, quoted
 from duel.exact.hands import Hands
 from duel.exact.replies import ROUNDING, ActionValues
 from duel.game.cards import Cards
-from duel.game.deck import points_of
+from duel.game.deck import Points, points_of
 from duel.game.holding import Total
 from duel.game.rules import Rules
 from duel.game.seats import FIRST, ORDINALS, Seat, seat_named
 from duel.game.seen import NOTHING, SEEN_FORMS, Seen, parse_seen
 from duel.game.state import Observation
 from duel.messages import setting
+
+RARE = 0.005  # a choice made less often than this may be noise left by the search for best play
+
+
+@dataclass(frozen=True, kw_only=True)
+class HiddenCards:
+    cards: Cards
+    chance: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Advice(Accuracy[float], Shown):
+    """`stand` and `hit` are edges given the cards held and seen, with best play afterwards.
+
+    For a total, `cards` is empty, and figures are means over its hands by how often they come up.
+    `stderr` is that of the difference between `hit` and `stand`.
+    """
+
+    rules: Rules
+    cards: Cards
+    total: Points
+    soft: bool
+    seat: str
+    opponent: str
+    seen: str
+    action: str  # "hit" or "stand"; the commoner one, where best play mixes
+    stand: float
+    hit: float | None  # None where the rules allow no more cards
+    bust: float | None  # the chance that the next card busts
+    notes: tuple[str, ...]
+    exceptions: tuple[OtherPlay, ...] = ()  # the hands of a total that should do otherwise
+    # Where the figures are simulated:
+    too_close: bool = False  # `hit` and `stand` are within two standard errors of each other
+    stand_stderr: float | None = None
+    hit_stderr: float | None = None
+    bust_stderr: float | None = None
+    # In a game of turns:
+    theirs: Cards = ()  # the other player's face-up cards
+    moves: tuple[str, ...] = ()  # "hit" or "stand", for both seats since the deal
+    stand_chance: float | None = None  # how often to stand
+    hidden: tuple[HiddenCards, ...] = ()  # what the other holds face down, the likeliest first
+
+    @property
+    def advantage(self) -> float:
+        """The edge that `action` gains over the other choice; 0 if there is none."""
+        if self.hit is None:
+            return 0.0
+        return self.hit - self.stand if self.action == "hit" else self.stand - self.hit
+
+    @property
+    def mix(self) -> float:
+        """In a game of turns, how often to make the other choice; 0 unless best play mixes."""
+        stands = self.stand_chance or 0.0
+        rarer = min(stands, 1 - stands)
+        return rarer if rarer >= RARE else 0.0
+
+    @property
+    def movers(self) -> tuple[str, ...]:
+        """The seat that made each of the `moves`."""
+        from duel.game.moves import whose_move
+        from duel.game.state import Move
+
+        made: list[Move] = []
+        for move in self.moves:
+            made.append(Move(whose_move(self.rules, made), move == "stand"))
+        return tuple(ORDINALS[move.seat] for move in made)
+
+
+class Question(NamedTuple):
+    """A position that someone wants advice on."""
+
+    seat: Seat
+    observation: Observation
+    total: Total | None = None  # if they gave this in place of their cards
 
 
 class TooRareError(DuelError):

@@ -7,21 +7,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
 from duel.basics.arrays import Array
-from duel.basics.notebook import Shown
+from duel.engines.accuracy import Accuracy
+from duel.engines.advice import Advice, Question
 from duel.errors import DuelError
 from duel.exact.hands import Hands
 from duel.exact.payoffs import Payoffs
 from duel.game.cards import Cards
-from duel.game.deck import Points
 from duel.game.rules import Rules
-from duel.game.seats import ORDINALS, Seat, other_seat
+from duel.game.seats import Seat, other_seat
 from duel.game.seen import Seen
 from duel.messages import command, note, setting
 from duel.strategies.policy import Policy, Strategy
@@ -29,7 +29,6 @@ from duel.strategies.seated import in_seat
 from duel.strategies.totals import Limit
 
 if TYPE_CHECKING:
-    from duel.engines.totals import OtherPlay
     from duel.game.holding import Total
     from duel.game.state import Observation
     from duel.solver.charting import Playbook
@@ -41,9 +40,6 @@ Sight = tuple[Seen, int]  # and how many earlier seats hold the total seen
 Charts = tuple[Hands, list[dict[Sight, Array]]]  # for each part, its chances of standing by hand
 # For each sight, by hand: the chance of standing, and how fast the edge rises with that chance.
 Gains = Iterator[tuple[Hands, Seen, Array, Array]]
-Error = TypeVar("Error")
-
-RARE = 0.005  # a choice made less often than this may be noise left by the search for best play
 
 
 def everyone(strategy: Strategy, rules: Rules) -> Profile:
@@ -55,46 +51,7 @@ def others_of(profile: Profile, seat: Seat) -> Profile:
     return profile[:seat] + profile[seat + 1 :]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Accuracy(Generic[Error]):
-    """How sure some figures are: exact, between bounds, or simulated. Results inherit this."""
-
-    exact: bool = True
-    bounds: tuple[float, float] | None = None  # on the first seat's edge under best play
-    stderr: Error | None = None  # this and the next two are None unless the figures are simulated
-    hands: int | None = None
-    seed: int | None = None
-
-    @property
-    def simulated(self) -> bool:
-        return self.hands is not None
-
-    @property
-    def doubt(self) -> float:
-        """The most that the middle of the bounds can be off by."""
-        return (self.bounds[1] - self.bounds[0]) / 2 if self.bounds else 0.0
-
-    def with_stderr(self, stderr: object = None) -> dict[str, Any]:
-        """Return these fields for a result. It gets that standard error only if simulated."""
-        found = {field.name: getattr(self, field.name) for field in fields(Accuracy)}
-        return found | {"stderr": stderr if self.simulated else None}
-
-
 EXACT: Accuracy[Any] = Accuracy()
-
-
-def between(low: float, high: float) -> Accuracy[Any]:
-    return Accuracy(exact=False, bounds=(low, high))
-
-
-def simulation_notes(accuracy: Accuracy[Any]) -> tuple[str, ...]:
-    """Return a note on the figures of an `Opposition`, if they are simulated."""
-    if not accuracy.simulated:
-        return ()
-    return (
-        f"These figures are simulated, not exact: the other seats were dealt {accuracy.hands:,} "
-        f"times, with seed {accuracy.seed}.",
-    )
 
 
 class Scores(NamedTuple):
@@ -146,14 +103,6 @@ class Opponents(NamedTuple):
 
     def name_for(self, seat: Seat) -> str:
         return self.profile[other_seat(seat)].name
-
-
-class Question(NamedTuple):
-    """A position that someone wants advice on."""
-
-    seat: Seat
-    observation: Observation
-    total: Total | None = None  # if they gave this in place of their cards
 
 
 class Wait(IntEnum):
@@ -210,70 +159,6 @@ class Solution(Accuracy[tuple[float, ...]]):
     rule_costs: Mapping[str, RuleCost] | None = None
     bluffs: Mapping[str, tuple[Bluff, ...]] | None = None  # the commonest first
     interrupted: bool = field(default=False, repr=False)  # after Ctrl-C there are only the bounds
-
-
-@dataclass(frozen=True, kw_only=True)
-class HiddenCards:
-    cards: Cards
-    chance: float
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Advice(Accuracy[float], Shown):
-    """`stand` and `hit` are edges given the cards held and seen, with best play afterwards.
-
-    For a total, `cards` is empty, and figures are means over its hands by how often they come up.
-    `stderr` is that of the difference between `hit` and `stand`.
-    """
-
-    rules: Rules
-    cards: Cards
-    total: Points
-    soft: bool
-    seat: str
-    opponent: str
-    seen: str
-    action: str  # "hit" or "stand"; the commoner one, where best play mixes
-    stand: float
-    hit: float | None  # None where the rules allow no more cards
-    bust: float | None  # the chance that the next card busts
-    notes: tuple[str, ...]
-    exceptions: tuple[OtherPlay, ...] = ()  # the hands of a total that should do otherwise
-    # Where the figures are simulated:
-    too_close: bool = False  # `hit` and `stand` are within two standard errors of each other
-    stand_stderr: float | None = None
-    hit_stderr: float | None = None
-    bust_stderr: float | None = None
-    # In a game of turns:
-    theirs: Cards = ()  # the other player's face-up cards
-    moves: tuple[str, ...] = ()  # "hit" or "stand", for both seats since the deal
-    stand_chance: float | None = None  # how often to stand
-    hidden: tuple[HiddenCards, ...] = ()  # what the other holds face down, the likeliest first
-
-    @property
-    def advantage(self) -> float:
-        """The edge that `action` gains over the other choice; 0 if there is none."""
-        if self.hit is None:
-            return 0.0
-        return self.hit - self.stand if self.action == "hit" else self.stand - self.hit
-
-    @property
-    def mix(self) -> float:
-        """In a game of turns, how often to make the other choice; 0 unless best play mixes."""
-        stands = self.stand_chance or 0.0
-        rarer = min(stands, 1 - stands)
-        return rarer if rarer >= RARE else 0.0
-
-    @property
-    def movers(self) -> tuple[str, ...]:
-        """The seat that made each of the `moves`."""
-        from duel.game.moves import whose_move
-        from duel.game.state import Move
-
-        made: list[Move] = []
-        for move in self.moves:
-            made.append(Move(whose_move(self.rules, made), move == "stand"))
-        return tuple(ORDINALS[move.seat] for move in made)
 
 
 class HandFigures(NamedTuple):

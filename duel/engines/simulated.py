@@ -12,7 +12,8 @@ import numpy as np
 from duel.basics.arrays import Array, Floats
 from duel.basics.batches import standard_error
 from duel.basics.status import announce
-from duel.engines.interface import Accuracy, Profile, Scores, Solution, others_of
+from duel.engines.accuracy import Accuracy
+from duel.engines.interface import Profile, Scores, Solution, others_of
 from duel.engines.limits import limits
 from duel.engines.table.engine import (
     TableEngine,

@@ -8,15 +8,20 @@ from collections.abc import Callable
 from functools import singledispatch
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from duel.basics.writing import write_file
 from duel.errors import DuelError
 from duel.output.blocks import Blocks
+from duel.output.documents import Document, fields_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Made = TypeVar("Made")
+
+_FOR_READERS = (".md", ".nfg")  # in the other formats a program looks a name up as it was given
 
 
 class View(Generic[Made]):
@@ -41,27 +46,17 @@ def _lacks(what: str) -> Callable[..., Any]:
     return refuse
 
 
-def _old_text(result: object, *details: object) -> Blocks:
-    from duel.output.text import show
-
-    show(result, *details)
-    return []
-
-
-def _old_document(result: object) -> dict[str, Any]:
-    from duel.output import documents
-
-    return documents.document(result)
-
-
-def _old_figure(result: object, *details: object) -> "Figure":
-    from duel.output.plots import figure_of
-
-    return figure_of(result, *details)
-
-
 # Options that only a command has, such as `all_exceptions`, come as further arguments.
-describe: View[Blocks] = View("views", _old_text)
-document: View[dict[str, Any]] = View("views", _old_document)
-file_text: View[str | None] = View("views", lambda *_: None)  # takes the file's extension first
-figure: "View[Figure]" = View("plots", _old_figure)
+describe: View[Blocks] = View("views", _lacks("description"))
+document: View[Document] = View("views", fields_of)
+file_text: View[str] = View("views", _lacks("file"))  # takes the file's extension first
+figure: "View[Figure]" = View("plots", _lacks("picture"))
+
+
+def save_file(result: object, path: Path, *details: object) -> None:
+    """Write a result's table or chart. `details` are the further arguments of its view."""
+    if path.suffix.lower() in _FOR_READERS:
+        from duel.output.publishing import without_folders
+
+        result = without_folders(result)
+    write_file(path, file_text(result, path.suffix.lower(), *details))

@@ -69,14 +69,28 @@ def say(*paragraphs: str, style: str = "") -> None:
 def _lines(blocks: Blocks) -> list[str]:
     """Lay blocks out. Among columns, empty lines and then captions give way to fit one screen."""
     blocks = list(blocks)
-    parts = list(filter(None, map(_block_lines, blocks)))
+    parts = _parts(blocks)
     gaps = len(parts) - 1
     if any(isinstance(block, SideBySide) for block in blocks):
         gaps = min(gaps, _SCREEN_LINES - sum(map(len, parts)))
         if gaps < 0:
             bare = (replace(b, caption="") if isinstance(b, SideBySide) else b for b in blocks)
-            parts = list(map(_block_lines, bare))
+            parts = _parts(bare)
     return [line for at, part in enumerate(parts) for line in [""] * (0 < at <= gaps) + part]
+
+
+def _parts(blocks: Blocks) -> list[list[str]]:
+    """Return each block's lines. A paragraph that follows the answer stays with it."""
+    parts: list[list[str]] = []
+    after_headline = False
+    for block in blocks:
+        if lines := _block_lines(block):
+            if after_headline and isinstance(block, Paragraph):
+                parts[-1] += lines
+            else:
+                parts.append(lines)
+            after_headline = isinstance(block, Headline)
+    return parts
 
 
 def _block_lines(block: Block, compact: bool = False) -> list[str]:

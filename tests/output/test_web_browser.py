@@ -104,7 +104,7 @@ def test_by_keyboard_on_a_desktop(read):
     assert page.find(":focus").value_of_css_property("outline-width") == "3px"
     page.find(":focus").send_keys(Keys.CONTROL, Keys.END, Keys.NULL, Keys.LEFT)
     assert page.text("#table [role=status]").startswith(cell_words(21, 20))
-    page.press(Keys.TAB)
+    page.press(Keys.TAB, Keys.TAB)  # past the equilibrium's details
     assert "12 against 12 Dealt" in page.text("#check [role=status]")
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from duel.analyses.play import FinishedHand, Match, Mistake, OpenHand
 from duel.app.play.bots import Setup, opponent_for
 from duel.app.play.faces import BACK, Face, Faces
-from duel.engines.interface import Advice
+from duel.engines.advice import Advice
 from duel.game.cards import Cards
 from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, Seat

@@ -15,7 +15,7 @@ from duel.game.rules import Rules
 from duel.game.seats import ORDINALS, SECOND, Seat, other_seat
 from duel.game.seen import Seen
 from duel.game.state import NOBODY, Move
-from duel.output.views.interface import hidden_words
+from duel.output.views.advice import hidden_words
 from duel.output.web import advice as adviser
 
 _STOOD, _HIDDEN = "stand", "hidden"  # the taps that are not cards

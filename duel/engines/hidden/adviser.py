@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from duel.basics.arrays import Array
-from duel.engines.advice import advice_from, can_happen, hands_meant
-from duel.engines.interface import Advice, HandFigures, Question
+from duel.engines.advice import Advice, Question, advice_from, can_happen, hands_meant
+from duel.engines.interface import HandFigures
 from duel.errors import DuelError
 from duel.exact.game import Game, is_kept
 from duel.exact.hands import Hands

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from duel.basics.arrays import Array
+from duel.engines.advice import Question
 from duel.engines.interface import (
     EXACT,
     BestPlay,
@@ -18,7 +19,6 @@ from duel.engines.interface import (
     Gains,
     Opponents,
     Profile,
-    Question,
     Solution,
     Wait,
     has_choices,

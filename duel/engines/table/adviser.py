@@ -9,8 +9,8 @@ import numpy as np
 
 from duel.basics.arrays import Array
 from duel.basics.batches import is_too_close, standard_error
-from duel.engines.advice import TooRareError, advice_from, hands_meant
-from duel.engines.interface import Advice, HandErrors, HandFigures
+from duel.engines.advice import Advice, TooRareError, advice_from, hands_meant
+from duel.engines.interface import HandErrors, HandFigures
 from duel.engines.totals import cards_matter
 from duel.errors import DuelError
 from duel.exact.replies import ROUNDING, ActionValues

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from duel.basics.arrays import Array, Floats
+from duel.engines.accuracy import Accuracy
+from duel.engines.advice import Question
 from duel.engines.interface import (
-    Accuracy,
     BestPlay,
     BestReply,
     Charts,
@@ -22,7 +23,6 @@ from duel.engines.interface import (
     Gains,
     Opponents,
     Profile,
-    Question,
     Scores,
     Solution,
     Wait,

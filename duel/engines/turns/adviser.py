@@ -1,6 +1,6 @@
 """Hit or stand, at one point of a game of turns."""
 
-from duel.engines.interface import Advice, HiddenCards
+from duel.engines.advice import Advice, HiddenCards
 from duel.exact.replies import ROUNDING
 from duel.game.holding import Total
 from duel.game.rules import Rules

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from duel.basics.arrays import Array
+from duel.engines.accuracy import between
+from duel.engines.advice import Question
 from duel.engines.hidden.engine import HiddenEngine
 from duel.engines.interface import (
     EXACT,
@@ -22,12 +24,10 @@ from duel.engines.interface import (
     Gains,
     Opponents,
     Profile,
-    Question,
     RuleCost,
     Solution,
     ValueTable,
     Wait,
-    between,
     follows_turns,
     has_choices,
 )

@@ -12,10 +12,6 @@ from duel.output.words.terms import as_printed
 Document = dict[str, Any]
 
 
-def document(result: object) -> Document:
-    return fields_of(result)
-
-
 def fields_of(record: Any, *left_out: str) -> Document:
     """Return a dataclass's fields by name, apart from those left out: the default document.
 

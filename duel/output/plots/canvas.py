@@ -8,7 +8,6 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +53,6 @@ _NO_FONT = (
     "Some letters may be drawn as boxes, as no installed font has them. Install one that does (for "
     "Chinese, Noto Sans CJK), or save the picture as .svg, which leaves them to the viewer."
 )
-_kept: ContextVar[list[Figure] | None] = ContextVar("kept", default=None)
 
 
 class Page(Figure):
@@ -74,45 +72,6 @@ class Page(Figure):
             x, y = onto_page.transform(text.get_position())
             text.set_position((x, y))
         self.set_size_inches(inches.width, inches.height)
-
-
-@contextmanager
-def figures_kept() -> Iterator[list[Figure]]:
-    """Within this, each `picture` goes into the list, and its path is not used."""
-    figures: list[Figure] = []
-    token = _kept.set(figures)
-    try:
-        yield figures
-    finally:
-        _kept.reset(token)
-
-
-@contextmanager
-def picture(path: Path, title: str, lead: str, notes: Sequence[str] = ()) -> Iterator[Figure]:
-    """A figure to draw on. It then gets its title and lead above, its notes below, and is saved."""
-    notes = [as_printed(each) for each in notes]
-    kept = _kept.get()
-    kind, content = path.suffix.lower()[1:], io.BytesIO()
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = Page(figsize=(1, 1), dpi=_DPI)  # so that figure coordinates are inches
-        FigureCanvasAgg(figure)
-        yield figure
-        words = [title, lead, *notes, *(text.get_text() for text in figure.findobj(Text))]
-        fontless = not all(map(family_with, legible("".join(words))))
-        if fontless and kind == "svg":
-            matplotlib.rcParams["svg.fonttype"] = "none"  # letters, in place of their outlines
-        elif fontless:
-            notes = [*notes, _NO_FONT]
-            if kept is None:
-                remark(f"Warning: {_NO_FONT}")
-        page = _caption(figure, title, lead, notes).padded(_MARGIN)
-        if kept is not None:
-            figure.cut_to(page)
-            kept.append(figure)
-            return
-        figure.savefig(content, format=kind, bbox_inches=page, metadata=_UNDATED.get(kind))
-    write_file(path, content.getvalue())
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import numpy as np
 from duel.analyses.report import AdviceTable
 from duel.basics.arrays import Array
 from duel.basics.batches import is_too_close
-from duel.engines.interface import Advice
+from duel.engines.advice import Advice
 from duel.game.cards import card_names, spans
 from duel.game.deck import points_of
 from duel.game.rules import Rules

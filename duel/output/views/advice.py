@@ -2,7 +2,7 @@
 
 from itertools import groupby, islice
 
-from duel.engines.interface import RARE, Advice
+from duel.engines.advice import RARE, Advice
 from duel.game.cards import card_names
 from duel.messages import note, setting
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table

@@ -1,0 +1,47 @@
+"""How sure a figure is: exact, between bounds, or simulated with an error."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from typing import Any, Generic, TypeVar
+
+Error = TypeVar("Error")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Accuracy(Generic[Error]):
+    """How sure some figures are: exact, between bounds, or simulated. Results inherit this."""
+
+    exact: bool = True
+    bounds: tuple[float, float] | None = None  # on the first seat's edge under best play
+    stderr: Error | None = None  # this and the next two are None unless the figures are simulated
+    hands: int | None = None
+    seed: int | None = None
+
+    @property
+    def simulated(self) -> bool:
+        return self.hands is not None
+
+    @property
+    def doubt(self) -> float:
+        """The most that the middle of the bounds can be off by."""
+        return (self.bounds[1] - self.bounds[0]) / 2 if self.bounds else 0.0
+
+    def with_stderr(self, stderr: object = None) -> dict[str, Any]:
+        """Return these fields for a result. It gets that standard error only if simulated."""
+        found = {field.name: getattr(self, field.name) for field in fields(Accuracy)}
+        return found | {"stderr": stderr if self.simulated else None}
+
+
+def between(low: float, high: float) -> Accuracy[Any]:
+    return Accuracy(exact=False, bounds=(low, high))
+
+
+def simulation_notes(accuracy: Accuracy[Any]) -> tuple[str, ...]:
+    """Return a note on the figures of an `Opposition`, if they are simulated."""
+    if not accuracy.simulated:
+        return ()
+    return (
+        f"These figures are simulated, not exact: the other seats were dealt {accuracy.hands:,} "
+        f"times, with seed {accuracy.seed}.",
+    )
