@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -50,6 +50,10 @@ class AgentScore(Accuracy[float], Shown):
     mistakes: tuple[AgentMistake, ...]  # the costliest first
     strategy: Strategy  # pass it wherever a strategy is named
     best_edge_stderr: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its fields as plain values. An agent is not one, so `strategy` is only its name."""
+        return Shown.to_dict(replace(self, strategy=cast(Any, self.strategy.name)))
 
 
 @checked

@@ -1,5 +1,7 @@
 """Every public result prints within one screen."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -19,9 +21,9 @@ def fitted(folder):
 
 
 def checked(folder):
-    from duel.output.files import save
+    from duel.output.dispatch import file_text
 
-    save(casino.chart(rules=ENDLESS), folder / "chart.csv")
+    (folder / "chart.csv").write_text(file_text(casino.chart(rules=ENDLESS), ".csv"))
     return casino.check_chart(folder / "chart.csv", rules=ONE_DECK)
 
 
@@ -64,6 +66,7 @@ def test_every_public_result_prints_briefly():
 def test_a_result_and_its_parts_fit_a_screen(kind, tmp_path):
     result = MAKERS[kind](tmp_path)
     assert str(result) == repr(result)
+    assert json.loads(json.dumps(result.to_dict())) == result.to_dict()
     assert str(result).startswith(f"{kind}(")
     for part in (result, *(x for x in vars(result).values() if hasattr(x, "_repr_html_"))):
         lines = repr(part).splitlines()

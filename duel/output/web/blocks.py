@@ -7,7 +7,7 @@ from itertools import groupby
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup, escape
 
-from duel.messages import Command, Setting, Terms, worded
+from duel.messages import Command, Message, Setting, Terms, worded
 from duel.output.blocks import (
     Block,
     Blocks,
@@ -99,12 +99,14 @@ def _tag(name: str, *content: str, kind: str = "", **attributes: str) -> Markup:
     """Return an element of the class `kind`. Content that is not yet markup is escaped."""
     given = {"class": kind, **attributes}
     written = "".join(f' {key}="{escape(value)}"' for key, value in given.items() if value)
-    return Markup(f"<{name}{written}>{Markup().join(content)}</{name}>")
+    return Markup(f"<{name}{written}>{''.join(map(escape, content))}</{name}>")
 
 
 def _text(cell: Cell, terms: Terms) -> Markup:
     text = cell.text if isinstance(cell, Tinted) else cell
-    return Markup(printable(escape(worded(text, _CommandsAsCode(terms)))))
+    if isinstance(text, Message):
+        text = worded(text, _CommandsAsCode(terms))
+    return Markup(printable(escape(text)))
 
 
 def _paragraphs(lines: Iterable[str], terms: Terms, kind: str = "") -> Markup:
