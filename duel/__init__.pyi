@@ -15,12 +15,12 @@ from .analyses.respond import Response as Response, respond as respond
 from .analyses.seats import Seats as Seats, seats as seats
 from .analyses.tournament import Tournament as Tournament, tournament as tournament
 from .analyses.values import Values as Values, values as values
+from .core.errors import DuelError as DuelError, ProofError as ProofError
 from .engines.advice import Advice as Advice
-from .errors import DuelError as DuelError, ProofError as ProofError
+from .game.policy import Hand as Hand
 from .game.rules import Rules as Rules
 from .output.bots import export as export
 from .output.web.page import report as report
 from .reading.rules import load_rules as load_rules
-from .strategies.function import Hand as Hand
 
 __version__: str

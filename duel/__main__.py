@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from duel.errors import INTERRUPTED
+from duel.core.errors import INTERRUPTED
 
 
 def main(trust_folder: bool = False) -> None:
@@ -16,7 +16,7 @@ def main(trust_folder: bool = False) -> None:
     if not trust_folder:  # multiprocessing starts `python -c`, which would look there first
         os.environ["PYTHONSAFEPATH"] = "1"
     gc.set_threshold(100_000)  # imports make many objects and no garbage
-    from duel.basics.memory import exit_if_out_of_memory
+    from duel.core.memory import exit_if_out_of_memory
 
     try:
         with exit_if_out_of_memory():

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from pkgutil import resolve_name
 
-from duel.basics.options import REQUIRED, options_of, switch
-from duel.basics.status import PROGRESS
 from duel.cli import casino, commands
 from duel.cli.building import Commands
+from duel.core.options import REQUIRED, options_of, switch
+from duel.core.status import PROGRESS
 from duel.output.words.common import toml_value
 from duel.output.words.terms import flags_of
 

@@ -12,8 +12,8 @@ from unittest.mock import patch
 from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 
-from duel.basics.writing import write_file
 from duel.cli import make_app
+from duel.core.writing import write_file
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
 _SAVE = Figure.savefig

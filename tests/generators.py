@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from hypothesis import HealthCheck, settings, strategies as st
 
-from duel.errors import DuelError
-from duel.game.deck import points_between, points_of
+from duel.core.errors import DuelError
+from duel.game.cards import points_between, points_of
+from duel.game.policy import Detail, Policy, Strategy
 from duel.game.rules import SIGHTS, Rules
-from duel.strategies.policy import Detail, Policy, Strategy
 from tests import literal
 
 CHANCES = (Fraction(0), Fraction(0), Fraction(1), Fraction(1, 2), Fraction(1, 3), Fraction(3, 10))

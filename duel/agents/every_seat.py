@@ -8,8 +8,8 @@ from gymnasium.spaces import Discrete, MultiDiscrete
 from pettingzoo import AECEnv
 
 from duel.agents.table import QuickTable
-from duel.basics.arrays import Array
-from duel.errors import DuelError
+from duel.core.arrays import Array
+from duel.core.errors import DuelError
 from duel.game.rules import Rules
 from duel.game.state import NOBODY
 

@@ -3,10 +3,10 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from duel.agents.observing import ObservesCards
+from duel.agents.table import ObservesCards
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatName
-from duel.basics.options import checked
-from duel.errors import DuelError
+from duel.core.errors import DuelError
+from duel.core.options import checked
 
 if TYPE_CHECKING:
     from duel.agents.every_seat import EverySeat

@@ -9,15 +9,13 @@ from gymnasium import Env
 from gymnasium.spaces import Discrete, Space, Tuple
 from gymnasium.vector.utils import CloudpickleWrapper
 
-from duel.agents.observing import Numbers
-from duel.agents.table import QuickTable
+from duel.agents.table import Numbers, QuickTable
 from duel.analyses.lineup import StrategyLike, profile_facing
+from duel.core.errors import DuelError, UnsupportedError
 from duel.engines.choose import engine_for
 from duel.engines.interface import Moves, Profile
 from duel.engines.unjudged import Unjudged
-from duel.errors import DuelError, UnsupportedError
-from duel.game.rules import Rules
-from duel.game.seats import Seat, seat_named
+from duel.game.rules import Rules, Seat, seat_named
 from duel.game.state import HIT, NOBODY, STAND
 
 

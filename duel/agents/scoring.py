@@ -9,21 +9,19 @@ from typing import Any, cast
 
 import numpy as np
 
-from duel.agents.observing import Numbers, Observer, ObservesCards
+from duel.agents.table import Numbers, Observer, ObservesCards
 from duel.analyses.lineup import profile_facing, resolve_one
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatName
-from duel.basics.batches import standard_error
-from duel.basics.notebook import Shown
-from duel.basics.options import checked
+from duel.core.arrays import standard_error
+from duel.core.errors import DuelError, UnsupportedError, quoted
+from duel.core.options import checked
+from duel.core.results import Shown
 from duel.engines.accuracy import Accuracy
 from duel.engines.choose import engine_for
 from duel.engines.interface import Gains
-from duel.errors import DuelError, UnsupportedError, quoted
-from duel.game.rules import Rules
-from duel.game.seats import ORDINALS, Seat, seat_named
+from duel.game.policy import Hand, Strategy
+from duel.game.rules import ORDINALS, Rules, Seat, seat_named
 from duel.game.state import STAND
-from duel.strategies.function import Hand
-from duel.strategies.policy import Strategy
 
 _MOST_MISTAKES = 10
 _ROUNDING = 1e-6  # by which a network's two answers to one question may differ

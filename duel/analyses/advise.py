@@ -7,14 +7,13 @@ from typing import Annotated
 
 from duel.analyses.lineup import opponents_of
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatBySight
-from duel.basics.options import Option, as_given, checked
+from duel.core.errors import DuelError, quoted
+from duel.core.options import Option, as_given, checked
 from duel.engines.accuracy import simulation_notes
 from duel.engines.advice import Advice
 from duel.engines.choose import engine_for
-from duel.errors import DuelError, quoted
-from duel.game.cards import Cards, card_names, cards_text, parse_cards
-from duel.game.deck import Points, points_of
-from duel.game.holding import Total, parse_held, parse_total, too_few_cards
+from duel.game.cards import Cards, Points, card_names, cards_text, parse_cards, points_of
+from duel.game.hands import Total, parse_held, parse_total, too_few_cards
 from duel.game.rules import Rules
 
 

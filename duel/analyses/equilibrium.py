@@ -14,25 +14,21 @@ from duel.analyses.lineup import Strategies, as_list, resolve
 from duel.analyses.matrix import Matrix, named
 from duel.analyses.options import STANDARD, Fractions, Rows
 from duel.analyses.own_table import TableEquilibrium, solve_table
-from duel.basics.arrays import Array
-from duel.basics.batches import CLEAR
-from duel.basics.notebook import Shown
-from duel.basics.options import Option, as_given, checked, number, one_of
+from duel.core.arrays import CLEAR, Array
+from duel.core.errors import DuelError, UnsupportedError
+from duel.core.messages import note, setting
+from duel.core.options import Option, as_given, checked, number, one_of
+from duel.core.results import Shown
 from duel.engines.choose import engine_for, pairings
 from duel.engines.interface import Opposition, Scores, Solution, Wait, everyone
 from duel.engines.limits import around, best_limits, best_pair, blend, hard_and_soft, limits, paired
+from duel.engines.solver.matrix_game import PROVED, earnings_in, solve_matrix
 from duel.engines.two_players import TIED
-from duel.errors import DuelError, UnsupportedError
-from duel.game.deck import points_of
-from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, SEATS, SECOND, Seat
-from duel.messages import note, setting
+from duel.game.cards import points_of
+from duel.game.charts import Chart
+from duel.game.policy import Strategy
+from duel.game.rules import FIRST, SEAT_NAMES, SEATS, SECOND, Rules, Seat
 from duel.reading.rules import rules_option
-from duel.solver.matrix_game import solve_matrix
-from duel.solver.named_solution import earnings_in
-from duel.solver.proof import PROVED
-from duel.strategies.chart import Chart
-from duel.strategies.policy import Strategy
 
 _MOST_PAIRED = 20  # limits, for the table to have all their pairs
 _NEAR = 7  # hard limits, and soft ones, around each pair that the search finds

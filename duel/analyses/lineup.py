@@ -7,23 +7,20 @@ from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
+from duel.core.errors import DuelError, near_miss, quoted
+from duel.core.messages import note, setting
 from duel.engines.advice import Question
 from duel.engines.choose import engine_for
+from duel.engines.exact.listing import count_multisets, most_hands
 from duel.engines.interface import Opponents, Profile, everyone
 from duel.engines.limits import MOST_LIMITS_SHOWN, SHOWN_AROUND, around, limits, limits_to_show
-from duel.errors import DuelError, near_miss, quoted
-from duel.exact.census import count_multisets, most_hands
-from duel.game.cards import spans
-from duel.game.deck import Points
-from duel.game.rules import Rules
-from duel.game.seats import FIRST, SECOND, Seat, other_seat
-from duel.messages import note, setting
-from duel.strategies.names import FORMS, parse_name
-from duel.strategies.policy import Strategy
-from duel.strategies.seated import BySeat, in_seat
+from duel.game.cards import Points, spans
+from duel.game.policy import BySeat, Strategy, in_seat
+from duel.game.rules import FIRST, SECOND, Rules, Seat, other_seat
+from duel.game.strategies import FORMS, parse_name
 
 if TYPE_CHECKING:
-    from duel.strategies.function import Hand
+    from duel.game.policy import Hand
 
 StrategyLike: TypeAlias = "str | float | os.PathLike[str] | Callable[[Hand], float] | Strategy"
 Strategies: TypeAlias = "StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike] | None"
@@ -106,7 +103,7 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
     if isinstance(item, Strategy):
         return [item]
     if callable(item):
-        from duel.strategies.function import FunctionPolicy
+        from duel.game.policy import FunctionPolicy
 
         hands, _ = count_multisets(rules, with_busts=True)
         policy = FunctionPolicy(item, with_cards=not rules.infinite or hands <= most_hands(rules))
@@ -117,7 +114,7 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
     if isinstance(item, str | Real) and (strategies := parse_name(str(item), rules, lookup)):
         return strategies
     if isinstance(item, os.PathLike) or (isinstance(item, str) and _names_a_file(item)):
-        from duel.reading.charts.duel_chart import read_chart
+        from duel.reading.charts import read_chart
 
         return [Strategy.of(os.fspath(item), read_chart(item, rules, seat))]
     hint = near_miss(str(item), ["optimal", "random"]) or f"Strategies look like {FORMS}."

@@ -4,21 +4,57 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
+import numpy as np
+
 from duel.analyses.lineup import Strategies, as_list, read_names, rows_and_columns
-from duel.analyses.match import MAX_FIRST_TO, check_match, match_chances
 from duel.analyses.options import STANDARD, Columns, Fractions, GameRules, HandsIfSimulated, Rows
-from duel.basics.arrays import Array, Grid
-from duel.basics.notebook import Shown
-from duel.basics.options import Option, checked, whole
+from duel.core.arrays import Array, Grid
+from duel.core.errors import DuelError
+from duel.core.messages import command, setting
+from duel.core.options import Option, checked, refusal, whole
+from duel.core.results import Shown
 from duel.engines.accuracy import Accuracy
 from duel.engines.choose import engine_for
 from duel.engines.interface import Scores, check_has_fractions, everyone
-from duel.errors import DuelError
-from duel.game.rules import Rules
-from duel.game.seats import FIRST, SECOND
-from duel.messages import command
-from duel.runs.settings import Seed
-from duel.strategies.policy import Strategy
+from duel.game.policy import Strategy
+from duel.game.rules import FIRST, SECOND, Rules, check_two_players
+from duel.simulation.runs.settings import Seed
+
+# The chance of winning a match: so many hands before the opponent does.
+
+MAX_FIRST_TO = 10_000
+MAX_IN_FRACTIONS = 100  # each further hand makes them longer
+_NO_CHANCE = 1e-14
+
+
+def check_match(first_to: int, rules: Rules, fractions: bool) -> None:
+    check_two_players(rules, "A match (" + setting("first_to") + ")")
+    if fractions and first_to > MAX_IN_FRACTIONS:
+        raise refusal("first_to", f"from 1 to {MAX_IN_FRACTIONS} with fractions", first_to)
+
+
+def match_chances(win: Grid, loss: Grid, first_to: int) -> tuple[Grid, tuple[str, ...]]:
+    """The row's chance of each match, with draws played again; and a note if some never end."""
+    decided = win.array + loss.array
+    endless = decided <= (0 if decided.dtype == object else _NO_CHANCE)
+    won = np.where(endless, 0 * decided, win.array) / np.where(endless, 1, decided)
+    note = "Where every hand is a draw, the match never ends, and its chance is given as 0."
+    return Grid(win.rows, win.columns, _race(won, first_to)), (note,) * bool(endless.any())
+
+
+def _race(won: Array, first_to: int) -> Array:
+    """The chance of so many wins before so many losses, in floats or in fractions.
+
+    With p for a win and q for a loss, going from n to n + 1 adds C(2n - 1, n) (pq)^n (p - q).
+    """
+    split = won * (1 - won)
+    term, total = split, 0 * won
+    for n in range(1, first_to):
+        total = total + term
+        term = term * split * (4 * n + 2) / (n + 1)
+    chance: Array = won + total * (2 * won - 1)
+    return chance if chance.dtype == object else chance.clip(0, 1)
+
 
 _ROUNDING = 1e-13
 
@@ -79,8 +115,7 @@ class Matrix(Accuracy[Grid], Shown):
 
     def solve(self) -> tuple[list[dict[str, Any]], Any]:
         """Return each seat's equilibrium mixture in this table, as name → chance, and the value."""
-        from duel.solver.matrix_game import solve_matrix
-        from duel.solver.named_solution import mixtures_in
+        from duel.engines.solver.matrix_game import mixtures_in, solve_matrix
 
         check_zero_sum(self.rules, "A pair of mixtures")
         solution = solve_matrix(self.edge.array)

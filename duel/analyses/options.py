@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from duel.analyses.lineup import Strategies, StrategyLike
-from duel.basics.options import Option, as_given, switch
+from duel.core.options import Option, as_given, switch
 from duel.game.rules import Rules
 from duel.reading.rules import rules_option
-from duel.runs.settings import how_many
+from duel.simulation.runs.settings import how_many
 
 STANDARD = Rules()
 GameRules = Annotated[Rules, rules_option(Rules, "duel")]

@@ -8,19 +8,17 @@ import numpy as np
 
 from duel.analyses.lineup import StrategyLike, checked_one, opponents_of, resolve_one
 from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName, strategy_name
-from duel.basics.arrays import Array
-from duel.basics.batches import standard_error
-from duel.basics.notebook import Shown
-from duel.basics.options import Option, checked
+from duel.core.arrays import Array, standard_error
+from duel.core.errors import TooLargeError, UnsupportedError
+from duel.core.messages import command, setting
+from duel.core.options import Option, checked
+from duel.core.results import Shown
 from duel.engines.accuracy import Accuracy
 from duel.engines.choose import engine_for
 from duel.engines.interface import Opponents, everyone
 from duel.engines.limits import limits
-from duel.errors import TooLargeError, UnsupportedError
-from duel.game.rules import Rules
-from duel.game.seats import ORDINALS, Seat, other_seat, seat_named
-from duel.messages import command, setting
-from duel.strategies.policy import Strategy
+from duel.game.policy import Strategy
+from duel.game.rules import ORDINALS, Rules, Seat, other_seat, seat_named
 
 
 @dataclass(frozen=True, kw_only=True)

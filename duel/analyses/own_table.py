@@ -4,14 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from duel.basics.arrays import Grid
-from duel.basics.notebook import Shown
-from duel.errors import DuelError
-from duel.game.seats import Seat
-from duel.messages import setting
+from duel.core.arrays import Grid
+from duel.core.errors import DuelError
+from duel.core.messages import setting
+from duel.core.results import Shown
+from duel.engines.solver.matrix_game import (
+    Dominated,
+    dominated_in,
+    earnings_in,
+    mixtures_in,
+    solve_matrix,
+)
+from duel.game.rules import Seat
 from duel.reading.payoffs.table import read_payoffs
-from duel.solver.matrix_game import solve_matrix
-from duel.solver.named_solution import Dominated, dominated_in, earnings_in, mixtures_in
 
 MAX_SIDE_IN_FRACTIONS = 40
 

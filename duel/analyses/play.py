@@ -9,23 +9,21 @@ from typing import Annotated, NamedTuple
 
 from duel.analyses.lineup import StrategyLike, is_optimal, profile_facing
 from duel.analyses.options import OPPONENT, STANDARD, GameRules, SeatName
-from duel.basics.batches import standard_error
-from duel.basics.options import checked
+from duel.core.arrays import standard_error
+from duel.core.errors import DuelError, UnsupportedError
+from duel.core.options import checked
 from duel.engines.advice import Advice, TooRareError
 from duel.engines.choose import engine_for
+from duel.engines.exact.replies import ROUNDING
 from duel.engines.interface import Adviser, Moves, Opponents, unjudged_note
 from duel.engines.unjudged import Unjudged
-from duel.errors import DuelError, UnsupportedError
-from duel.exact.replies import ROUNDING
-from duel.game.cards import Cards, card_names
-from duel.game.deck import Points
-from duel.game.rules import Rules
+from duel.game.cards import Cards, Points, card_names
+from duel.game.hands import BUST, NOTHING, Seen
+from duel.game.policy import Policy
+from duel.game.rules import ORDINALS, Rules, Seat, other_seat, seat_named
 from duel.game.scoring import ending_of, strength_of
-from duel.game.seats import ORDINALS, Seat, other_seat, seat_named
-from duel.game.seen import BUST, NOTHING, Seen
 from duel.game.state import CHANCE, HIT, NOBODY, STAND, Observation, State
-from duel.runs.settings import Seed, seed_or_fresh
-from duel.strategies.policy import Policy
+from duel.simulation.runs.settings import Seed, seed_or_fresh
 
 MAX_HANDS = 100_000
 _RARELY = 0.01  # an action that best play takes less often than this is no part of its mix

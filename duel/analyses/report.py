@@ -12,25 +12,24 @@ from duel.analyses.lineup import as_list, is_optimal, rows_and_columns
 from duel.analyses.matrix import Matrix, tabulate
 from duel.analyses.options import STANDARD, Columns, GameRules, Rows
 from duel.analyses.tournament import Tournament, tournament
-from duel.basics.arrays import Array
-from duel.basics.notebook import Shown
-from duel.basics.options import Option, checked
-from duel.basics.status import Progress
+from duel.core.arrays import Array
+from duel.core.errors import DuelError, TooLargeError
+from duel.core.messages import command, joined, note
+from duel.core.options import Option, checked
+from duel.core.results import Shown
+from duel.core.status import Progress
 from duel.engines.accuracy import simulation_notes
 from duel.engines.advice import Advice
 from duel.engines.choose import engine_for
+from duel.engines.exact.hands import Hands
 from duel.engines.interface import HandErrors, Wait
-from duel.errors import DuelError, TooLargeError
-from duel.exact.hands import Hands
-from duel.game.deck import Points, points_of
-from duel.game.rules import Rules
-from duel.game.seats import FIRST, ORDINALS, Seat, other_seat
-from duel.game.seen import Seen, parse_seen
+from duel.engines.solver.charting import Playbook
+from duel.game.cards import Points, points_of
+from duel.game.hands import Seen, parse_seen
+from duel.game.policy import Strategy
+from duel.game.rules import FIRST, ORDINALS, Rules, Seat, other_seat
 from duel.game.state import Observation
-from duel.messages import command, joined, note
-from duel.runs.settings import DEFAULT_COUNT, Jobs, Seed, how_many, seed_or_fresh
-from duel.solver.charting import Playbook
-from duel.strategies.policy import Strategy
+from duel.simulation.runs.settings import DEFAULT_COUNT, Jobs, Seed, how_many, seed_or_fresh
 
 MOST_STRATEGIES = 40  # on one side of the table
 MOST_HANDS = 100_000  # in one seat's advice

@@ -6,19 +6,17 @@ from typing import Annotated, Any
 
 from duel.analyses.lineup import opponents_of
 from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName
-from duel.basics.arrays import Array
-from duel.basics.batches import standard_error
-from duel.basics.notebook import Shown
-from duel.basics.options import Option, checked, one_of
+from duel.core.arrays import Array, standard_error
+from duel.core.options import Option, checked, one_of
+from duel.core.results import Shown
 from duel.engines.accuracy import Accuracy, simulation_notes
 from duel.engines.choose import engine_for
 from duel.engines.limits import best_pair, limits
-from duel.game.deck import points_of
-from duel.game.rules import Rules
-from duel.game.seats import ORDINALS, seat_named
-from duel.solver.charting import Playbook
-from duel.solver.proof import never_negative
-from duel.strategies.policy import Strategy
+from duel.engines.solver.charting import Playbook
+from duel.engines.solver.matrix_game import never_negative
+from duel.game.cards import points_of
+from duel.game.policy import Strategy
+from duel.game.rules import ORDINALS, Rules, seat_named
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -6,15 +6,14 @@ from typing import Annotated, Any
 
 from duel.analyses.lineup import StrategyLike, as_list, read_names, resolve_one
 from duel.analyses.options import STANDARD, Fractions, GameRules, HandsIfSimulated, strategy_name
-from duel.basics.notebook import Shown
-from duel.basics.options import Option, checked
+from duel.core.errors import DuelError
+from duel.core.options import Option, checked
+from duel.core.results import Shown
 from duel.engines.accuracy import Accuracy
 from duel.engines.choose import engine_for
-from duel.errors import DuelError
-from duel.game.rules import Rules
-from duel.game.seats import MAX_PLAYERS, SECOND
-from duel.runs.settings import Seed
-from duel.strategies.seated import in_seat
+from duel.game.policy import in_seat
+from duel.game.rules import MAX_PLAYERS, SECOND, Rules
+from duel.simulation.runs.settings import Seed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -7,17 +7,23 @@ import numpy as np
 
 from duel.analyses.lineup import rows_and_columns
 from duel.analyses.options import STANDARD, Columns, GameRules, Rows
-from duel.basics.arrays import Array, Grid
-from duel.basics.notebook import Shown
-from duel.basics.options import Option, checked
-from duel.basics.status import Progress
+from duel.core.arrays import Array, Grid, Payoffs
+from duel.core.options import Option, checked
+from duel.core.results import Shown
+from duel.core.status import Progress
 from duel.engines.choose import dealing_job, engine_for, pairings
-from duel.exact.payoffs import Payoffs
-from duel.game.rules import Rules
-from duel.game.seats import FIRST
-from duel.runs import runner
-from duel.runs.settings import Checkpoint, Jobs, Precision, RunSettings, Scheduler, Seed, how_many
-from duel.simulation.verdict import ROUNDING, consistent, tallied
+from duel.game.rules import FIRST, Rules
+from duel.simulation.dealing import ROUNDING, consistent, tallied
+from duel.simulation.runs import runner
+from duel.simulation.runs.settings import (
+    Checkpoint,
+    Jobs,
+    Precision,
+    RunSettings,
+    Scheduler,
+    Seed,
+    how_many,
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -8,23 +8,19 @@ import numpy as np
 
 from duel.analyses.lineup import opponents_of
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatBySight
-from duel.basics.arrays import Array
-from duel.basics.batches import is_too_close
-from duel.basics.notebook import Shown
-from duel.basics.options import Option, as_given, checked
+from duel.core.arrays import Array, is_too_close
+from duel.core.errors import DuelError
+from duel.core.messages import setting
+from duel.core.options import Option, as_given, checked
+from duel.core.results import Shown
 from duel.engines.accuracy import Accuracy, simulation_notes
-from duel.engines.advice import seat_and_sight
+from duel.engines.advice import cards_of_each, seat_and_sight
 from duel.engines.choose import engine_for
-from duel.engines.totals import cards_of_each
-from duel.errors import DuelError
-from duel.exact.census import count_multisets, most_hands
-from duel.exact.hands import Hands, build_hands
-from duel.game.cards import Cards
-from duel.game.deck import points_of
-from duel.game.rules import Rules
-from duel.game.seats import ORDINALS
-from duel.game.seen import BUST, NOTHING, SEEN_FORMS, Seen
-from duel.messages import setting
+from duel.engines.exact.hands import Hands, build_hands
+from duel.engines.exact.listing import count_multisets, most_hands
+from duel.game.cards import Cards, points_of
+from duel.game.hands import BUST, NOTHING, SEEN_FORMS, Seen
+from duel.game.rules import ORDINALS, Rules
 
 MAX_ROWS = 1_000_000
 COLUMNS = ("cards", "total", "soft", "seen", "stand", "hit", "bust", "action", "surprise")

@@ -18,8 +18,8 @@ from duel.app.request import MOST_UPLOAD_BYTES, RequestData
 from duel.app.screens import SCREENS
 from duel.app.terms import ScreenTerms
 from duel.app.workers import Workers
-from duel.basics.memory import OUT_OF_MEMORY, ran_out_of_memory
-from duel.errors import DuelError, ProofError
+from duel.core.errors import DuelError, ProofError
+from duel.core.memory import OUT_OF_MEMORY, ran_out_of_memory
 from duel.output.documents import json_text
 
 MOST_IN_FLIGHT = 48

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from duel.basics.options import Option, as_text, options_of, switch
+from duel.core.options import Option, as_text, options_of, switch
 from duel.game.rules import Rules
 from duel.reading.rules import preset_summaries, presets, read_rules
 

@@ -14,15 +14,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from duel.analyses.lineup import is_optimal, optimal
-from duel.basics import options
-from duel.basics.options import Declared
-from duel.errors import DuelError, quoted, suggestion
-from duel.game.rules import Rules
-from duel.game.seats import Seat
+from duel.core import options
+from duel.core.errors import DuelError, quoted, suggestion
+from duel.core.options import Declared
+from duel.game.policy import Strategy
+from duel.game.rules import Rules, Seat
+from duel.game.strategies import parse_name
 from duel.reading.rules import presets, read_rules
 from duel.reading.tables.text import NamedFile
-from duel.strategies.names import parse_name
-from duel.strategies.policy import Strategy
 
 MOST_CHARACTERS = 10_000  # in one field
 MOST_UPLOAD_BYTES = 20_000_000

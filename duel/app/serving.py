@@ -16,8 +16,8 @@ import uvicorn
 from duel.app.guards import LOOPBACK_NAMES
 from duel.app.site import make_site
 from duel.app.workers import Workers
-from duel.errors import DuelError
-from duel.messages import setting
+from duel.core.errors import DuelError
+from duel.core.messages import setting
 from duel.output.streams import write
 
 USUAL_PORT = 8021

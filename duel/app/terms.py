@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from duel.basics.options import Option, as_text
-from duel.errors import DuelError
-from duel.messages import Command, Message, Setting, Terms, worded
+from duel.core.errors import DuelError
+from duel.core.messages import Command, Message, Setting, Terms, worded
+from duel.core.options import Option, as_text
 from duel.reading.rules import settings_named
 
 

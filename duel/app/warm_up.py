@@ -2,13 +2,13 @@
 
 import gc
 
-from duel.basics.memory import exit_if_out_of_memory
+from duel.core.memory import exit_if_out_of_memory
 
 with exit_if_out_of_memory():
     import duel
     from duel.app.request import RequestData
     from duel.app.screens import SCREENS, explore
-    from duel.solver.double_oracle import solve_outright
+    from duel.engines.solver.double_oracle import solve_outright
 
     for screen in SCREENS.values():
         screen.endpoints()

@@ -18,9 +18,9 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from duel.basics.memory import OUT_OF_MEMORY, exit_if_out_of_memory, ran_out_of_memory
-from duel.basics.status import listening
-from duel.errors import DuelError, ProofError
+from duel.core.errors import DuelError, ProofError
+from duel.core.memory import OUT_OF_MEMORY, exit_if_out_of_memory, ran_out_of_memory
+from duel.core.status import listening
 
 MOST_WORKERS = 10
 MOST_SECONDS = 900  # for one piece of work
@@ -35,7 +35,7 @@ _STOPPED = "duel was stopped. Start it again with duel serve."
 _processes: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 
 
-class Job(NamedTuple):
+class Task(NamedTuple):
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     topic: Hashable  # jobs on one topic go to one worker if it is free, since it keeps solutions
@@ -68,7 +68,7 @@ class Workers:
         most_seconds: float = MOST_SECONDS,
     ) -> Any:
         """Call a function in a worker. Cancelling the caller stops it."""
-        job = Job(function, arguments, topic, tell, threading.Event(), most_seconds)
+        job = Task(function, arguments, topic, tell, threading.Event(), most_seconds)
         queued = len(self._jobs) >= MOST_WORKERS
         if queued:
             tell("Waiting for other work to finish")
@@ -79,7 +79,7 @@ class Workers:
             self._jobs.remove(job.cancelled)
             job.cancelled.set()
 
-    def _run(self, job: Job, queued: bool) -> Any:
+    def _run(self, job: Task, queued: bool) -> Any:
         if self._stopping.is_set():
             raise DuelError(_STOPPED)
         if queued:
@@ -129,7 +129,7 @@ class _Worker:
         finally:
             theirs.close()
 
-    def do(self, job: Job, stopping: threading.Event) -> tuple[bool, Any]:
+    def do(self, job: Task, stopping: threading.Event) -> tuple[bool, Any]:
         """Whether the job raised an error, and that error or its result."""
         if job.topic not in self.topics:
             self.topics.append(job.topic)

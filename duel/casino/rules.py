@@ -7,22 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
-from duel.basics.numbers import exact_number
-from duel.basics.options import (
-    Option,
-    Parser,
-    one_of,
-    or_none,
-    parse_fields,
-    refusal,
-    switch,
-    whole,
-)
-from duel.errors import DuelError
-from duel.game.cards import card_names, check_held, parse_cards
-from duel.game.deck import STANDARD_DECK
+from duel.core.errors import DuelError
+from duel.core.messages import setting
+from duel.core.numbers import exact_number
+from duel.core.options import Option, Parser, one_of, or_none, parse_fields, refusal, switch, whole
+from duel.game.cards import STANDARD_DECK, card_names, check_held, parse_cards
 from duel.game.rules import described
-from duel.messages import setting
 
 MAX_DECKS = 1_000
 MAX_SPLIT_HANDS = 1_000

@@ -9,7 +9,7 @@ from typer.core import TyperCommand, TyperGroup
 from duel import __version__
 from duel.cli import casino, commands
 from duel.cli.building import Commands, built
-from duel.errors import near_miss, quoted
+from duel.core.errors import near_miss, quoted
 from duel.output.streams import write
 
 

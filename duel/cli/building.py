@@ -12,7 +12,8 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 import typer
 
-from duel.basics.options import (
+from duel.core.errors import INTERRUPTED, DuelError, ProofError
+from duel.core.options import (
     REQUIRED,
     Declared,
     Option,
@@ -22,8 +23,7 @@ from duel.basics.options import (
     output_file,
     switch,
 )
-from duel.basics.status import PROGRESS, announce
-from duel.errors import INTERRUPTED, DuelError, ProofError
+from duel.core.status import PROGRESS, announce
 from duel.output.dispatch import describe, document, figure, save_file
 from duel.output.documents import json_text
 from duel.output.streams import progress_bar, remark, status_line, write
@@ -39,7 +39,7 @@ Save = Annotated[Path | None, Option(output_file(".csv"), "Save it as a chart fi
 _JSON = Option(switch, "Print one JSON document and nothing else.", flags=("--json",))
 
 
-class Entry(NamedTuple):
+class CommandEntry(NamedTuple):
     """A command. The docstring of its body is its help."""
 
     section: str  # its heading in the list of commands
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
     has_json: bool
 
 
-class Commands(dict[str, Entry]):
+class Commands(dict[str, CommandEntry]):
     """The commands of one game, "duel" or "casino", in the order listed."""
 
     def __init__(self, game: str, package: str) -> None:
@@ -62,7 +62,7 @@ class Commands(dict[str, Entry]):
 
         def added(body: Body) -> Body:
             where = f"{self.package}:{body.__name__}" if function == "" else function
-            self[body.__name__] = Entry(section, body, where, rules, json)
+            self[body.__name__] = CommandEntry(section, body, where, rules, json)
             return body
 
         return added
@@ -160,7 +160,7 @@ def exit_after(result: object) -> None:
         raise typer.Exit(INTERRUPTED)
 
 
-def built(commands: Commands, entry: Entry) -> Callable[..., None]:
+def built(commands: Commands, entry: CommandEntry) -> Callable[..., None]:
     """Return the function that typer calls, with a parameter for each flag and argument."""
     function = entry.function and resolve_name(entry.function)
     asked = options_of(function) if function else {}

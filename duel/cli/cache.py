@@ -8,8 +8,8 @@ from duel.output.words.common import printable
 
 
 def show_cache(clear: bool, as_json: bool) -> None:
-    from duel.runs import cache as store
     from duel.simulation.compiling import kept_code
+    from duel.simulation.runs import cache as store
 
     found = store.entries(), store.as_entries(kept_code())
     if clear:

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 import duel
-from duel.basics.options import Option, as_given, switch, whole
 from duel.cli.building import Commands, Plot, Request, Save, write_files
 from duel.cli.commands import PLAYERS, Preset, show_rules
-from duel.errors import DuelError
+from duel.core.errors import DuelError
+from duel.core.messages import setting
+from duel.core.options import Option, as_given, switch, whole
 from duel.game.cards import ranks
-from duel.messages import setting
 from duel.output.dispatch import save_file
 
 COMMANDS = Commands("casino", "duel.casino")
@@ -98,7 +98,7 @@ def edge(request: Request) -> None:
     request.show(request.answer())
 
 
-@COMMANDS.add(PLAYERS, "duel.analyses.casino.drill.session:Drill")
+@COMMANDS.add(PLAYERS, "duel.casino.analyses.drill:Drill")
 def drill(
     request: Request,
     questions: Annotated[
@@ -115,10 +115,10 @@ def drill(
 
     Example: duel casino drill indices --indices illustrious-18 --questions 20
     """
-    from duel.analyses.casino.drill.session import MAX_QUESTIONS
+    from duel.casino.analyses.drill import MAX_QUESTIONS
     from duel.cli.dialogues import ask, uninterrupted, until_quit
     from duel.output.terminal import say, show
-    from duel.output.views import casino_session as view
+    from duel.output.views import casino_drill as view
 
     wanted = None if questions is None else whole(1, MAX_QUESTIONS)("questions", questions)
     practice = request.answer()

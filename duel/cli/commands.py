@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from duel.basics.options import Option, as_given, one_of, output_file, switch, whole
 from duel.cli.building import Commands, Plot, Request, Save, exit_after, write_files
-from duel.errors import DuelError
-from duel.messages import command, joined, setting
+from duel.core.errors import DuelError
+from duel.core.messages import command, joined, setting
+from duel.core.options import Option, as_given, one_of, output_file, switch, whole
 from duel.output.blocks import Notes, Table
 from duel.output.dispatch import file_text, save_file
 from duel.output.documents import json_text
@@ -291,7 +291,7 @@ def matrix(
         check_zero_sum(request.rules, "An .nfg file")
     table = request.answer()
     if out and as_nfg and request["fractions"] and not decimals:
-        from duel.output.files.nfg import save_in_fractions
+        from duel.output.nfg import save_in_fractions
 
         table = save_in_fractions(table, out)
     elif out:

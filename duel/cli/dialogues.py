@@ -8,11 +8,11 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from duel.basics.options import whole
 from duel.cli.building import Request
-from duel.errors import DuelError
-from duel.game.seats import ORDINALS, seat_named
-from duel.messages import setting
+from duel.core.errors import DuelError
+from duel.core.messages import setting
+from duel.core.options import whole
+from duel.game.rules import ORDINALS, seat_named
 from duel.output.streams import write
 from duel.output.words.common import printable
 
@@ -77,7 +77,7 @@ def _print_review(request: Request, review: object) -> None:
 
 def play_hands(request: Request, hands: str | None, log: Path | None, name: str) -> None:
     from duel.analyses.play import MAX_HANDS, was_played
-    from duel.output.files.log import LogFile
+    from duel.output.log_file import LogFile
     from duel.output.terminal import say
     from duel.output.views import play as dialogue
 

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from duel.core.arrays import Payoffs
+from duel.core.errors import UnsupportedError
 from duel.engines.interface import Engine, everyone
-from duel.errors import UnsupportedError
-from duel.exact.payoffs import Payoffs
-from duel.game.rules import Rules
-from duel.game.seats import FIRST
-from duel.strategies.policy import Strategy
+from duel.game.policy import Strategy
+from duel.game.rules import FIRST, Rules
 
 if TYPE_CHECKING:
-    from duel.runs.batches import Job
+    from duel.simulation.runs.jobs import Job
 
 
 def engine_for(
@@ -27,7 +26,7 @@ def engine_for(
     """
     if rules.players > 2:
         from duel.engines.table.engine import TableEngine, without_idle_turns
-        from duel.many.scope import why_not_exact
+        from duel.engines.table.scope import why_not_exact
 
         if reason := why_not_exact(without_idle_turns(rules, playing) if playing else rules):
             from duel.engines.simulated import SimulatedEngine
@@ -62,7 +61,7 @@ def dealing_job(
         from duel.simulation.dealing import Dealing
 
         return Dealing(rules, rows, columns)
-    from duel.simulation.table_dealing import TableDealing
+    from duel.simulation.dealing import TableDealing
 
     job = TableDealing(rules, FIRST, rows, [everyone(column, rules)[1:] for column in columns])
     if check_gaps:

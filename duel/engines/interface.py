@@ -13,27 +13,23 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.core.arrays import Array, Payoffs
+from duel.core.errors import DuelError
+from duel.core.messages import command, note, setting
 from duel.engines.accuracy import Accuracy
 from duel.engines.advice import Advice, Question
-from duel.errors import DuelError
-from duel.exact.hands import Hands
-from duel.exact.payoffs import Payoffs
-from duel.game.cards import Cards
-from duel.game.rules import Rules
-from duel.game.seats import Seat, other_seat
-from duel.game.seen import Seen
-from duel.messages import command, note, setting
-from duel.strategies.policy import Policy, Strategy
-from duel.strategies.seated import in_seat
-from duel.strategies.totals import Limit
+from duel.engines.exact.hands import Hands
+from duel.game.cards import Cards, Points
+from duel.game.hands import Seen
+from duel.game.policy import Policy, Strategy, in_seat
+from duel.game.rules import Rules, Seat, other_seat
+from duel.game.strategies import Limit
 
 if TYPE_CHECKING:
-    from duel.game.holding import Total
+    from duel.engines.solver.charting import Playbook
+    from duel.engines.solver.matrix_game import Dominated
+    from duel.game.hands import Total
     from duel.game.state import Observation
-    from duel.solver.charting import Playbook
-    from duel.solver.named_solution import Dominated
-    from duel.turns.simple_rule import Bluff
 
 Profile = tuple[Strategy, ...]  # one for each seat
 Sight = tuple[Seen, int]  # and how many earlier seats hold the total seen
@@ -381,3 +377,13 @@ def unjudged_note(rules: Rules) -> str:
         f"Best play cannot be worked out for {rules.players} players under these rules, so your "
         "choices are not judged."
     )
+
+
+@dataclass(frozen=True)
+class Bluff:
+    """Standing on a total that the simple rule hits, while the other player may still answer."""
+
+    total: Points
+    showing: Points  # the total of the bluffer's face-up cards
+    chance: float  # of standing there
+    share: float  # of all hands

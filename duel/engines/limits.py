@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from duel.basics.arrays import Array
-from duel.game.deck import Points
+from duel.core.arrays import Array
+from duel.game.cards import Points
+from duel.game.policy import Strategy
 from duel.game.rules import Rules
-from duel.strategies.names import limit_strategy
-from duel.strategies.policy import Strategy
-from duel.strategies.totals import Limit
+from duel.game.strategies import Limit, limit_strategy
 
 if TYPE_CHECKING:
-    from duel.exact.payoffs import Payoffs
-    from duel.solver.matrix_game import MatrixSolution
+    from duel.core.arrays import Payoffs
+    from duel.engines.solver.matrix_game import MatrixSolution
 
 Scorer = Callable[[list[Strategy]], Array | list[float]]  # a figure for each player; more is better
 
@@ -81,9 +80,9 @@ def around(centres: Iterable[Points], count: int, rules: Rules) -> list[Points]:
 @lru_cache(maxsize=2)
 def _among_limits(rules: Rules) -> tuple["Payoffs", "MatrixSolution"]:
     """Every limit against every limit, and the equilibrium of that table."""
-    from duel.exact.game import Game
-    from duel.exact.payoffs import payoffs
-    from duel.solver.matrix_game import solve_matrix
+    from duel.engines.exact.game import Game
+    from duel.engines.exact.plans import payoffs
+    from duel.engines.solver.matrix_game import solve_matrix
 
     every = limits(rules.limits)
     cells = payoffs(Game(rules), every, every)
@@ -110,7 +109,7 @@ def limits_to_show(rules: Rules) -> list[Points]:
 
 def _missing(cells: "Payoffs", shown: list[int]) -> set[int]:
     """The rows and columns that overturn what a square part of a table says."""
-    from duel.solver.matrix_game import solve_matrix
+    from duel.engines.solver.matrix_game import solve_matrix
 
     square = np.ix_(shown, shown)
     part = solve_matrix(cells.edge[square])

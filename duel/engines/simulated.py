@@ -9,12 +9,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from duel.basics.arrays import Array, Floats
-from duel.basics.batches import standard_error
-from duel.basics.status import announce
+from duel.core.arrays import Array, Floats, Payoffs, standard_error
+from duel.core.status import announce
 from duel.engines.accuracy import Accuracy
 from duel.engines.interface import Profile, Scores, Solution, others_of
 from duel.engines.limits import limits
+from duel.engines.table import replies
 from duel.engines.table.engine import (
     TableEngine,
     are_unchanging,
@@ -26,17 +26,13 @@ from duel.engines.table.engine import (
     seats_alike,
     table_solution,
 )
-from duel.exact.payoffs import Payoffs
-from duel.game.rules import Rules
-from duel.game.seats import FIRST, Seat
-from duel.many import replies
-from duel.many.equilibrium import NamedEquilibrium, equilibrium_among
-from duel.many.scope import why_no_values
-from duel.many.table import Seating
-from duel.runs.settings import RunSettings
-from duel.simulation.verdict import tallied
-from duel.strategies.policy import Strategy
-from duel.strategies.seated import in_seat
+from duel.engines.table.equilibrium import NamedEquilibrium, equilibrium_among
+from duel.engines.table.scope import why_no_values
+from duel.engines.table.table import Seating
+from duel.game.policy import Strategy, in_seat
+from duel.game.rules import FIRST, Rules, Seat
+from duel.simulation.dealing import tallied
+from duel.simulation.runs.settings import RunSettings
 
 DEFAULT_SEED = 1  # so that a command repeats
 _MOST_HANDS, _FEWEST_HANDS = 1_000_000, 10_000  # by default
@@ -133,8 +129,8 @@ class SimulatedEngine(TableEngine):
         """Return the tallies, and the number of hands for each pairing."""
         if fractions:
             raise no_fractions(self.why_simulated)
-        from duel.runs import runner
-        from duel.simulation.table_dealing import TableDealing
+        from duel.simulation.dealing import TableDealing
+        from duel.simulation.runs import runner
 
         job, hands = TableDealing(self.rules, seat, players, fields), self.hands
         job.dealer.check_no_gaps()
@@ -160,7 +156,7 @@ class SimulatedEngine(TableEngine):
         """
         if not self.rules.symmetric or why_no_values(self.rules):
             return self._dealt_edges
-        from duel.many.simulated import SimulatedTable
+        from duel.engines.table.simulated import SimulatedTable
 
         table = SimulatedTable(self.rules, _SHARE_OF_DEALS, self.seed)
 
@@ -196,7 +192,7 @@ def _simulated_limits(rules: Rules) -> Profile:
 
 
 def _simulation(rules: Rules) -> Seating:
-    from duel.many.simulated import SimulatedTable
+    from duel.engines.table.simulated import SimulatedTable
 
     return SimulatedTable(rules)
 

@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from duel.basics.arrays import Grid
+from duel.core.arrays import Grid, Payoffs
+from duel.core.errors import DuelError, TooLargeError, UnsupportedError
+from duel.core.messages import command, setting
+from duel.engines.exact.game import Game
 from duel.engines.interface import (
     BestPlay,
     Margin,
@@ -23,17 +26,12 @@ from duel.engines.interface import (
     ignores_sight,
 )
 from duel.engines.limits import blend
-from duel.errors import DuelError, TooLargeError, UnsupportedError
-from duel.exact.game import Game
-from duel.exact.payoffs import Payoffs
-from duel.game.rules import Rules
-from duel.game.seats import FIRST, SEAT_NAMES, SEATS, Seat, other_seat
-from duel.messages import command, setting
-from duel.solver.proof import never_negative
-from duel.strategies.policy import Strategy
+from duel.engines.solver.matrix_game import never_negative
+from duel.game.policy import Strategy
+from duel.game.rules import FIRST, SEAT_NAMES, SEATS, Rules, Seat, other_seat
 
 if TYPE_CHECKING:
-    from duel.solver.matrix_game import MatrixSolution
+    from duel.engines.solver.matrix_game import MatrixSolution
 
 TIED = 1e-12
 
@@ -85,8 +83,7 @@ class TwoPlayerEngine(ABC):
     def equilibrium_among(
         self, named: Sequence[Sequence[Strategy]], fractions: bool = False
     ) -> Solution:
-        from duel.solver.matrix_game import solve_matrix
-        from duel.solver.named_solution import dominated_in, mixtures_in
+        from duel.engines.solver.matrix_game import dominated_in, mixtures_in, solve_matrix
 
         rows, columns = named
         cells = self.figures(FIRST, rows, [(each, each) for each in columns], fractions).figures

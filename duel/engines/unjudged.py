@@ -4,15 +4,14 @@ from functools import cache
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.core.arrays import Array
+from duel.core.errors import DuelError
 from duel.engines.interface import Profile
-from duel.errors import DuelError
-from duel.game.rules import Rules
-from duel.game.seats import Seat
-from duel.game.seen import NOTHING, Seen, as_sight
+from duel.game.hands import NOTHING, Seen, as_sight
+from duel.game.policy import Policy, detail_needed
+from duel.game.rules import Rules, Seat
 from duel.game.state import Observation
 from duel.simulation.automaton import build_automaton
-from duel.strategies.policy import Policy, detail_needed
 
 
 class Unjudged:

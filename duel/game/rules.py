@@ -7,7 +7,9 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Annotated, Any
 
-from duel.basics.options import (
+from duel.core.errors import DuelError, quoted
+from duel.core.messages import setting
+from duel.core.options import (
     Option,
     Parser,
     as_given,
@@ -19,11 +21,38 @@ from duel.basics.options import (
     switch,
     whole,
 )
-from duel.errors import DuelError, quoted
-from duel.game.cards import card_names, check_held, parse_cards
-from duel.game.deck import STANDARD_DECK, Deck, Points, as_points, can_run_out, points_of
-from duel.game.seats import MAX_PLAYERS
-from duel.messages import setting
+from duel.game.cards import (
+    STANDARD_DECK,
+    Deck,
+    Points,
+    as_points,
+    can_run_out,
+    card_names,
+    check_held,
+    parse_cards,
+    points_of,
+)
+
+# Seats are numbered from 0 inside the program. People, files and results know them by name.
+
+Seat = int
+
+FIRST, SECOND = SEATS = (0, 1)
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+SEAT_NAMES = ORDINALS[:2]
+MAX_PLAYERS = len(ORDINALS)
+
+
+def other_seat(seat: Seat) -> Seat:
+    return SECOND if seat == FIRST else FIRST
+
+
+def seat_named(name: object, players: int = 2) -> Seat:
+    """The seat with a name such as "first", or a number from 1. One not in play is refused."""
+    if str(name).strip().isdecimal():
+        return int(whole(1, players)("seat", name)) - 1
+    return ORDINALS.index(one_of(*ORDINALS[:players])("seat", name))
+
 
 _SIGHT_WORDS = {
     "bust": "A bust",

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from duel.game.deck import Points
+from duel.game.cards import Points
 from duel.game.rules import Rules
 
 

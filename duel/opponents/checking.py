@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtr, betaincinv, chdtrc, xlogy
 
-from duel.basics.arrays import Array, Floats
-from duel.game.deck import Points, points_of
-from duel.game.seen import NOTHING
+from duel.core.arrays import Array, Floats
+from duel.game.cards import Points, points_of
+from duel.game.charts import Chart, Row, Totals
+from duel.game.hands import NOTHING
+from duel.game.policy import Policy, Strategy
 from duel.opponents.belief import LEVELS
 from duel.opponents.evidence import Evidence
-from duel.strategies.chart import Chart, Row, Totals
-from duel.strategies.policy import Policy, Strategy
 
 MISFIT = 0.001  # a model is doubted if hands so unlike it are rarer than this
 _UNFAIR = 1e-6  # far lower, since a model that is slightly off moves the totals too

@@ -7,16 +7,15 @@ from itertools import chain
 
 import numpy as np
 
-from duel.basics.arrays import Array, Bools, Floats
-from duel.errors import DuelError
-from duel.exact.game import Game
-from duel.exact.listing import GONE
-from duel.exact.sparse import Sparse
+from duel.core.arrays import Array, Bools, Floats
+from duel.core.errors import DuelError
+from duel.engines.exact.game import Game
+from duel.engines.exact.hands import Sparse
+from duel.engines.exact.listing import GONE
 from duel.game.cards import Cards
-from duel.game.seats import SECOND, Seat
-from duel.game.seen import BUST, NOTHING, Seen
-from duel.opponents.logged import Logged
-from duel.strategies.policy import Detail, Holdings
+from duel.game.hands import BUST, NOTHING, Logged, Seen
+from duel.game.policy import Detail, Holdings
+from duel.game.rules import SECOND, Seat
 
 _CELLS_AT_ONCE = 2_000_000
 _LEAST_CHANCE = 1e-16  # a model with chances in it is never ruled out by rounding

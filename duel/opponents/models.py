@@ -14,13 +14,11 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, gammaln, logit, softmax
 
-from duel.basics.arrays import Array, Floats
-from duel.game.deck import Points, points_between, points_of
-from duel.game.seen import NOTHING
+from duel.core.arrays import Array, Floats
+from duel.game.cards import Points, points_between, points_of
+from duel.game.hands import NOTHING
+from duel.game.strategies import Feel, Limit, Slips, limit_strategy
 from duel.opponents.evidence import Evidence, weighted_logs
-from duel.strategies.names import limit_strategy
-from duel.strategies.slips import Slips
-from duel.strategies.totals import Feel, Limit
 
 LIMIT, PAIR, SLIPS = "a limit", "a hard/soft pair", "a limit with slips"
 MIXTURE, FEEL, SOFT_FEEL = "a mixture of limits", "feel", "feel with a soft centre"

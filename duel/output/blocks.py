@@ -72,7 +72,7 @@ class Heat(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """A cell for each row and column. It may be too wide for one screen."""
 
     rows: Sequence[str]
@@ -85,16 +85,16 @@ class Grid:
     heat: Heat | None = None
 
 
-class Play(NamedTuple):
+class ChartCell(NamedTuple):
     action: Literal["hit", "stand", "mix"]
     has_exceptions: bool
 
 
 @dataclass(frozen=True)
-class Chart:
+class StandChart:
     """When to stand: "hard" and "soft", or "" where no hand is soft → total → what to do."""
 
-    plays: Mapping[str, Mapping[float, Play]]
+    plays: Mapping[str, Mapping[float, ChartCell]]
 
 
 @dataclass(frozen=True)
@@ -114,6 +114,15 @@ class SideBySide:
 
 
 Block = (
-    Headline | Heading | Paragraph | Notes | Verbatim | Table | Grid | Chart | Folded | SideBySide
+    Headline
+    | Heading
+    | Paragraph
+    | Notes
+    | Verbatim
+    | Table
+    | CellGrid
+    | StandChart
+    | Folded
+    | SideBySide
 )
 Blocks = Iterable[Block]

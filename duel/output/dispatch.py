@@ -11,8 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from duel.basics.writing import write_file
-from duel.errors import DuelError
+from duel.core.errors import DuelError
+from duel.core.writing import write_file
 from duel.output.blocks import Blocks
 from duel.output.documents import Document, fields_of
 

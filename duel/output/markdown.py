@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from duel.messages import Terms, worded
+from duel.core.messages import Terms, worded
 from duel.output.blocks import (
     Block,
     Blocks,
     Cell,
-    Chart,
+    CellGrid,
     Folded,
-    Grid,
     Heading,
     Headline,
     Notes,
     Paragraph,
     SideBySide,
+    StandChart,
     Table,
     Tinted,
     Verbatim,
@@ -46,9 +46,9 @@ def _parts(block: Block, terms: Terms) -> Iterator[str]:
             header, *rows = ([_text(x, terms) for x in row] for row in (block.header, *block.rows))
             yield "\n".join(map(_row, (header, rule, *rows)))
             yield _text(block.key, terms)
-        case Grid():
+        case CellGrid():
             yield from _parts(as_table(block), terms)
-        case Chart():
+        case StandChart():
             plays = [
                 [f"{kind} {total}".strip(), play.action + "*" * play.has_exceptions]
                 for kind, totals in block.plays.items()
@@ -62,7 +62,7 @@ def _parts(block: Block, terms: Terms) -> Iterator[str]:
             yield from (to_markdown(column, terms).rstrip() for column in block.columns)
 
 
-def as_table(grid: Grid) -> Table:
+def as_table(grid: CellGrid) -> Table:
     """Return a grid as a table, with each row's name first and its margins last."""
     rows = [
         [name, *cells, *margins]

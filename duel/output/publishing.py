@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar, cast
 
-from duel.basics.writing import names_read
-from duel.messages import Message
+from duel.core.messages import Message
+from duel.core.writing import names_read
 
 Result = TypeVar("Result")
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
-from duel.basics.status import announce, listening
-from duel.errors import DuelError
+from duel.core.errors import DuelError
+from duel.core.status import announce, listening
 from duel.output.spinner import Spinner
 from duel.output.words.common import printable
 from duel.output.words.terms import as_printed

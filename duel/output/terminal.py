@@ -15,15 +15,15 @@ from duel.output.blocks import (
     Block,
     Blocks,
     Cell,
-    Chart,
+    CellGrid,
+    ChartCell,
     Folded,
-    Grid,
     Heading,
     Headline,
     Notes,
     Paragraph,
-    Play,
     SideBySide,
+    StandChart,
     Table,
     Tint,
     Tinted,
@@ -106,9 +106,9 @@ def _block_lines(block: Block, compact: bool = False) -> list[str]:
         case Table():
             table = _table(block.header, block.rows, block.left, gap=1 if compact else 2)
             return _captioned(_rendered(table), block.caption, block.key)
-        case Grid():
+        case CellGrid():
             return _captioned(_grid_lines(block, compact), block.caption, block.key)
-        case Chart():
+        case StandChart():
             return _block_lines(_as_grid(block))
         case Folded():
             return _lines(block.blocks)
@@ -172,7 +172,7 @@ def _text(cell: Cell) -> Text:
     return Text(printable(as_printed(cell)))
 
 
-def _grid_lines(grid: Grid, compact: bool) -> list[str]:
+def _grid_lines(grid: CellGrid, compact: bool) -> list[str]:
     """Lay a grid out in as many panels as it takes to fit the terminal."""
     titles = [*grid.columns, *grid.margins]
     cells = [
@@ -206,14 +206,14 @@ def _grid_lines(grid: Grid, compact: bool) -> list[str]:
     return _stacked(map(_rendered, tables)) + names
 
 
-def _as_grid(chart: Chart) -> Grid:
+def _as_grid(chart: StandChart) -> CellGrid:
     """Return the totals around the highest that hits, as many as fit a line."""
     plays = [(total, play) for kind in chart.plays.values() for total, play in kind.items()]
     totals = sorted({total for total, _ in plays})
     highest_hit = max((total for total, play in plays if play.action != "stand"), default=totals[0])
     totals = totals[: totals.index(highest_hit) + 1 + _MOST_TOTALS // 2][-_MOST_TOTALS:]
 
-    def cell(play: Play | None) -> Cell:
+    def cell(play: ChartCell | None) -> Cell:
         return (
             Tinted("*" * play.has_exceptions + play.action[0].upper(), play.action) if play else ""
         )
@@ -221,6 +221,6 @@ def _as_grid(chart: Chart) -> Grid:
     mixed = ", M mix" * any(play.action == "mix" for _, play in plays)
     starred = ", * has exceptions" * any(play.has_exceptions for _, play in plays)
     cells = [[cell(kind.get(total)) for total in totals] for kind in chart.plays.values()]
-    return Grid(
+    return CellGrid(
         list(chart.plays), list(map(str, totals)), cells, key=f"H hit, S stand{mixed}{starred}."
     )

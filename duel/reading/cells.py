@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from duel.errors import DuelError, quoted
-from duel.game.seats import FIRST, ORDINALS, Seat
-from duel.game.seen import NOTHING, Seen
+from duel.core.errors import DuelError, quoted
+from duel.game.hands import NOTHING, Seen
+from duel.game.rules import FIRST, ORDINALS, Seat
 
 _PLAIN_MARKS = str.maketrans("−–—‐‑‒⁄’‘", "------/''", "\u200b\u200e\u200f\ufeff")
 _FRACTION = re.compile("(?<=[0-9])(?=[¼-¾⅐-⅞])")

@@ -7,11 +7,10 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from duel import casino
-from duel.basics.options import Option, Parser, refusal
-from duel.errors import DuelError, Place, quoted, suggestion
+from duel.core.errors import DuelError, Place, quoted, suggestion
+from duel.core.messages import Command, Hint, Setting, Terms, worded
+from duel.core.options import Option, Parser, refusal
 from duel.game.rules import Rules
-from duel.messages import Command, Hint, Setting, Terms, worded
 
 AnyRules = TypeVar("AnyRules")
 Source = str | os.PathLike[str] | None
@@ -25,11 +24,6 @@ _BLANK = re.compile(rb"(\xef\xbb\xbf)?\s*|\xff\xfe(\s\x00)*")  # in UTF-8 or UTF
 def load_rules(source: Source = None, /, **overrides: object) -> Rules:
     """The rules in a TOML file or a preset, with some keys overridden."""
     return read_rules(Rules, "duel", source, overrides)
-
-
-def load_casino_rules(source: Source = None, /, **overrides: object) -> "casino.Rules":
-    """The casino rules in a TOML file or a preset, with some keys overridden."""
-    return read_rules(casino.Rules, "casino", source, overrides)
 
 
 def rules_option(kind: type[Any], game: str) -> Option:

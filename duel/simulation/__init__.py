@@ -1,1 +1,1 @@
-"""What happens when cards are dealt. It checks `duel.exact`, so it shares no code with it."""
+"""What happens when cards are dealt. It checks the engines, so it shares no code with them."""

@@ -17,9 +17,9 @@ import numpy as np
 from numba.extending import register_jitable
 
 import duel
-from duel.basics.memory import ran_out_of_memory
-from duel.basics.writing import write_file
-from duel.errors import DuelError
+from duel.core.errors import DuelError
+from duel.core.memory import ran_out_of_memory
+from duel.core.writing import write_file
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.core.arrays import Array
 from duel.simulation.compiling import compiled, inner
 from duel.simulation.randomness import HALF, LOW_HALF, fill_below
 from duel.simulation.teams import CERTAIN, Team

@@ -6,7 +6,7 @@ them back, which lets the words stay in registers.
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.core.arrays import Array
 from duel.simulation.compiling import inner
 
 Words = tuple[np.uint64, np.uint64, np.uint64, np.uint64]

@@ -1,21 +1,23 @@
-"""Turns one seat's strategies into the tables that the kernel plays from.
+"""Turns the seats' strategies into the tables that the kernels play from."""
 
-docs/background/simulator.md explains teams, and the words place, arrival, group and plan.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
-from duel.game.seats import FIRST, Seat
-from duel.game.seen import NOTHING, Seen
-from duel.simulation.automaton import Automaton
-from duel.simulation.numbering import Numbering
-from duel.strategies.policy import Policy, Strategy
-from duel.strategies.seated import facing
+from duel.core.arrays import Array
+from duel.core.errors import DuelError
+from duel.game.cards import Cards
+from duel.game.charts import NONE, Script
+from duel.game.hands import NOTHING, Seen
+from duel.game.policy import Policy, Strategy, facing
+from duel.game.rules import FIRST, Rules, Seat
+from duel.simulation.automaton import Automaton, Numbering
+
+# Turns one seat's strategies into the tables that the kernel plays from.
+#
+# docs/background/simulator.md explains teams, and the words place, arrival, group and plan.
 
 CERTAIN = 2**31  # chances are held as parts of this
 MAX_MEMBERS = 32
@@ -184,3 +186,86 @@ def _after_each_card(hands: Automaton, places: Array, width: int) -> Array:
     hand, members = places >> width, places & (2**width - 1)
     arrivals: Array = hands.child[hands.row[hand]].astype(np.int64) << width | members[:, None]
     return arrivals
+
+
+# Finds hands that a chart reaches and has no rule for, where no exact engine has looked.
+
+
+def check_no_gaps(hands: Automaton, strategy: Strategy, seat: Seat) -> None:
+    """Refuse a strategy that reaches such a hand in this seat. The kernels would stand on it."""
+    for _, policy in strategy.parts if len(hands.choices) else ():
+        for seen in sights_of(hands, seat) if policy.uses_seen else [NOTHING]:
+            _check(hands, policy, seen)
+
+
+def _check(hands: Automaton, policy: Policy, seen: Seen) -> None:
+    stand = np.array(policy.stand(hands.choices, seen), dtype=float)
+    if not np.isnan(stand).any():
+        return
+    draws, reached = hands.draws.copy(), np.zeros(len(hands), dtype=bool)
+    draws[hands.chooses] = stand < 1
+    fresh = np.zeros(1, dtype=np.intp)
+    while len(fresh):
+        reached[fresh] = True
+        after = np.unique(hands.child[hands.row[fresh[draws[fresh]]]])
+        fresh = after[~reached[after]]
+    for gap in np.flatnonzero(np.isnan(stand) & reached[hands.chooses])[:1]:
+        raise DuelError(policy.describe_gap(hands.choices, gap, seen))
+
+
+# Turns scripts into the tables that the kernel of moves follows.
+#
+# The kernel finds an opening, or a set of hidden cards, by its key: the sum of a random 64-bit tag
+# for each card, whatever their order, and one for the script.
+
+
+class Lines(NamedTuple):
+    """Several scripts end to end. See `Script`."""
+
+    child: Array  # [line, move number] → the next line, or NONE
+    slot: Array  # line → where its run of chances starts, or NONE
+    chance: Array  # of standing, in parts of CERTAIN
+    card_tag: Array  # [the seat that was dealt it face up, or last if it is hidden, card value]
+    script_tag: Array  # [script, 0 for its openings or 1 for its hidden cards]
+    whole_hand: Array  # [script]
+    keys: Array  # in rising order
+    found: Array  # for each key, an opening's first line, or the place of hidden cards in a run
+
+
+def join_lines(rules: Rules, seats: int, scripts: Sequence[Script]) -> Lines:
+    """Return the tables of these scripts, which may be none."""
+    tags = np.random.SFC64(0)
+    card_tag = tags.random_raw((seats + 1, len(rules.cards)))
+    script_tag = tags.random_raw((len(scripts), 2))
+    tag_of = [dict(zip(rules.cards, row, strict=True)) for row in card_tag.tolist()]
+
+    def key(start: int, piles: Iterable[tuple[int, Cards]]) -> int:
+        return (start + sum(tag_of[row][card] for row, cards in piles for card in cards)) % 2**64
+
+    found: dict[int, int] = {}
+    child = [np.zeros((0, len(rules.cards) + 2), dtype=np.int32)]
+    slot, chance = [np.zeros(0, dtype=np.int32)], [np.zeros(0, dtype=np.uint32)]
+    for script, (openings_tag, hidden_tag) in zip(scripts, script_tag.tolist(), strict=True):
+        lines, chances = sum(map(len, slot)), sum(map(len, chance))
+        for opening, line in script.openings.items():
+            found[key(openings_tag, enumerate(opening))] = NONE if line == NONE else lines + line
+        for hidden, place in script.place.items():
+            found[key(hidden_tag, [(seats, hidden)])] = place
+        child.append(_shifted(script.child, lines))
+        slot.append(_shifted(script.slot, chances))
+        chance.append(np.rint(script.chances * CERTAIN).astype(np.uint32))
+    keys = sorted(found)
+    return Lines(
+        child=np.concatenate(child),
+        slot=np.concatenate(slot),
+        chance=np.concatenate(chance),
+        card_tag=card_tag,
+        script_tag=script_tag,
+        whole_hand=np.array([script.whole_hand for script in scripts], dtype=bool),
+        keys=np.array(keys, dtype=np.uint64),
+        found=np.array([found[each] for each in keys], dtype=np.int32),
+    )
+
+
+def _shifted(numbers: Array, by: int) -> Array:
+    return np.where(numbers == NONE, numbers, numbers + by).astype(np.int32, order="C", copy=False)

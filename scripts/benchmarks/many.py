@@ -7,7 +7,7 @@ import duel
 from benchmarks import Case
 
 if TYPE_CHECKING:
-    from duel.strategies.policy import Strategy
+    from duel.game.policy import Strategy
 
 # The others' limit → my edge with limits of 16 to 19, and with the best reply.
 FOUR_PLAYERS = {
@@ -17,8 +17,8 @@ FOUR_PLAYERS = {
 
 
 def limits(*totals: float) -> "list[Strategy]":
-    from duel.strategies.policy import Strategy
-    from duel.strategies.totals import Limit
+    from duel.game.policy import Strategy
+    from duel.game.strategies import Limit
 
     return [Strategy.of(str(total), Limit(total, total)) for total in totals]
 
@@ -28,10 +28,10 @@ def equilibrium_over_limits(players: int, expected: str) -> None:
 
 
 def four_player_edges() -> None:
-    from duel.many.replies import best_edge
-    from duel.many.table import Table
+    from duel.engines.table.replies import best_edge
+    from duel.engines.table.table import ExactTable
 
-    table = Table(duel.Rules(players=4))
+    table = ExactTable(duel.Rules(players=4))
     for limit, known in FOUR_PLAYERS.items():
         others = limits(limit) * 3
         edges = [each.edge for each in table.figures(0, limits(16, 17, 18, 19), others)]

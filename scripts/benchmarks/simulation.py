@@ -10,7 +10,7 @@ import numpy as np
 import duel
 from benchmarks import Case, Work
 from duel.engines.limits import limits
-from duel.strategies.policy import Strategy
+from duel.game.policy import Strategy
 
 
 def tournament(*names: str, hands: float = 1e6, jobs: int = 1) -> Work:
@@ -30,7 +30,7 @@ def by_table(hands: float) -> Work:
 
 def three_seats() -> None:
     """Dealing alone, with no exact figures."""
-    from duel.simulation.table_dealing import TableDealing
+    from duel.simulation.dealing import TableDealing
 
     job = TableDealing(duel.Rules(players=3), 0, limits([17]), [limits([18, 18])])
     job.play(10**6, np.random.SeedSequence(1))

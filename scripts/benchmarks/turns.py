@@ -13,8 +13,8 @@ FOLDER = tempfile.TemporaryDirectory()
 
 
 def one_opening() -> object:
-    from duel.turns.game import turn_game
-    from duel.turns.solving import solve
+    from duel.engines.turns.game import turn_game
+    from duel.engines.turns.solving import solve
 
     return solve(turn_game(duel.load_rules("eleven-open")), 1e-4, [((1,), (2,))])
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import duel
-from duel.analyses.evolution import evolution
-from duel.analyses.sweep import swept
+from duel.analyses.compare import swept
+from duel.analyses.rank import evolution
 
 pytestmark = pytest.mark.filterwarnings("error")
 SMALL = duel.Rules(cards={"1..4": 3}, ace_bonus=0, target=7, start_cards=1)

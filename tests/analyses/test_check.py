@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import duel
-from duel.analyses.suspects import suspects
+from duel.analyses.check import suspects
 from duel.engines.limits import limits
 from duel.output.views.check import CAUSES
 

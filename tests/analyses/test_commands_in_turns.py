@@ -9,13 +9,13 @@ import pytest
 import duel
 from duel.analyses.lineup import optimal
 from duel.analyses.play import Match, OpenHand
+from duel.core.errors import TooLargeError
 from duel.engines.turns import engine as turn_engine
-from duel.errors import TooLargeError
+from duel.engines.turns.game import turn_game
 from duel.game.state import HIT, STAND
-from duel.output.files.log import LogFile
-from duel.turns.game import turn_game
-from tests.turns import walking
-from tests.turns.walking import limit_player
+from duel.output.log_file import LogFile
+from tests.engines.turns import walking
+from tests.engines.turns.walking import limit_player
 
 KEYS = {"cards": {"1..7": 1}, "target": 9, "start_cards": 1, "ace_bonus": 0}
 OPEN = duel.Rules(**KEYS, face_down=1, turns="alternate", max_cards=3)
@@ -103,7 +103,7 @@ def test_the_terminal_tells_each_move_and_hides_the_hole_card(cli, small):
 def test_outcomes_are_those_of_the_histories(rules, seat):
     players = [limit(rules, 6)] * 2
     players[seat] = [(1, walking.Moody(3).player(rules))]
-    moody = duel.strategies.policy.Strategy.of("moody", walking.Moody(3))
+    moody = duel.game.policy.Strategy.of("moody", walking.Moody(3))
     for given, player in (moody, players[seat]), (8, limit(rules, 8)):
         players[seat], totals = player, Counter()
         for chance, state in finished(rules, *players):

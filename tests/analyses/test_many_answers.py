@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import duel
-from duel.many.table import Table
-from duel.strategies.policy import Detail
-from duel.strategies.totals import Limit
-from tests.many import walking
+from duel.engines.table.table import ExactTable
+from duel.game.policy import Detail
+from duel.game.strategies import Limit
+from tests.engines.table import walking
 
 WHEEL = "--rules wheel --players 3"
 SHARES = [Fraction(n, 384_000_000) for n in (118_331_250, 126_566_457, 139_102_293)]  # Shackleford
@@ -43,7 +43,7 @@ def test_a_saved_solution_is_read_back_seat_by_seat(cli):
 
 def test_seats_that_differ_each_have_their_own_play():
     rules = replace(SMALL, both_bust="first")
-    found, table = duel.equilibrium(rules=rules, fractions=True), Table(rules, Detail.CARDS)
+    found, table = duel.equilibrium(rules=rules, fractions=True), ExactTable(rules, Detail.CARDS)
     policies = [Limit(int(name), int(name)) for (name,) in found.seats]
     assert list(found.edges) == [own[0] for own in walking.figures(table, policies)]
     best = walking.best_edge(table, [*policies[:2], None])
@@ -51,7 +51,7 @@ def test_seats_that_differ_each_have_their_own_play():
 
 
 def test_a_reply_and_the_values_agree_with_dealing_every_card():
-    best = walking.best_edge(Table(SMALL, Detail.CARDS), [Limit(3, 3), Limit(3, 3), None])
+    best = walking.best_edge(ExactTable(SMALL, Detail.CARDS), [Limit(3, 3), Limit(3, 3), None])
     assert duel.respond(3, rules=SMALL, seat=3).edge == pytest.approx(best)
     table = duel.values(3, rules=SMALL, seat="third")
     assert np.maximum(table.stand, table.hit)[:3].mean() == pytest.approx(best)  # the first cards

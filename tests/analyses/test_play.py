@@ -10,9 +10,9 @@ import pytest
 
 import duel
 from duel.analyses.play import Match
+from duel.game.rules import SECOND
 from duel.game.scoring import score_of
-from duel.game.seats import SECOND
-from duel.output.files import log as log_file
+from duel.output import log_file
 from duel.reading.logs.log import read_log
 
 DICE = {"cards": {"1..6": 1}, "decks": "inf", "ace_bonus": 0, "target": 12, "start_cards": 1}

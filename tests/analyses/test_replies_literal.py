@@ -9,8 +9,8 @@ import pytest
 from hypothesis import assume, given, strategies as st
 
 import duel
-from duel.game.seats import SEAT_NAMES
-from duel.strategies.chart import Totals
+from duel.game.charts import Totals
+from duel.game.rules import SEAT_NAMES
 from tests import literal
 from tests.generators import contestants, examples, limits, lineups, small_rules, whims
 

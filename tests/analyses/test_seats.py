@@ -11,12 +11,10 @@ import pytest
 import duel
 from duel.engines.choose import engine_for
 from duel.engines.limits import limits
+from duel.game.policy import ByHolders, BySeat, Strategy
 from duel.game.rules import Rules
-from duel.simulation.table_dealing import TableDealing
-from duel.simulation.verdict import tallied
-from duel.strategies.policy import Strategy
-from duel.strategies.seated import ByHolders, BySeat
-from duel.strategies.totals import Limit
+from duel.game.strategies import Limit
+from duel.simulation.dealing import TableDealing, tallied
 from tests.simulation.test_moves import SEED, agrees, whim
 
 SMALL = Rules(cards={1: 6, 2: 6, 3: 6}, ace_bonus=3, target=5, start_cards=1, players=3)

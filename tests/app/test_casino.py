@@ -4,10 +4,10 @@ import pytest
 from selenium.webdriver import Keys
 
 from duel import casino
-from duel.analyses.casino.drill.session import Drill
 from duel.app.request import RequestData
 from duel.app.screens import casino as screen
-from duel.errors import DuelError
+from duel.casino.analyses.drill import Drill
+from duel.core.errors import DuelError
 from tests.browsers import DESKTOP, browser, visit  # noqa: F401
 
 # ruff: noqa: F811

@@ -16,7 +16,7 @@ from duel.app.forms import duel_form, form_of
 from duel.app.request import MOST_UPLOAD_BYTES, RequestData
 from duel.app.screens import SCREENS
 from duel.app.site import make_site
-from duel.game.seats import FIRST
+from duel.game.rules import FIRST
 
 LIMITS = "/api/explore/limits"
 JSON = {"content-type": "application/json"}

@@ -7,9 +7,7 @@ from dataclasses import replace
 import pytest
 
 import duel
-from duel.app.play.bots import LEVELS, Setup, opponent_for
-from duel.app.play.faces import Faces
-from duel.app.play.view import Position, view_of
+from duel.app.game import LEVELS, Faces, HandSoFar, Setup, opponent_for, view_of
 from duel.app.request import RequestData
 from duel.app.screens import play
 
@@ -37,7 +35,7 @@ def test_an_open_hand_tells_nothing_of_hidden_cards_or_the_seed(changes):
     replies, hidden = {}, {}
     for seed in range(120):
         match = opponent_for(setup).match.with_seed(seed)
-        view, _ = view_of(Position(setup, seed, "salt"))
+        view, _ = view_of(HandSoFar(setup, seed, "salt"))
         if "ending" not in view:
             known = match.hand(1).observation
             assert replies.setdefault(known, view) == view

@@ -16,7 +16,7 @@ import pytest
 
 import duel
 from duel.app import workers
-from duel.errors import DuelError
+from duel.core.errors import DuelError
 
 
 def test_it_listens_on_loopback_only(server):

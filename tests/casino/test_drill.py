@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from duel import casino
-from duel.analyses.casino.drill.session import Drill
+from duel.casino.analyses.drill import Drill
 from duel.casino.charts import ROWS, CasinoChart
 from duel.cli import make_app
-from duel.errors import DuelError
+from duel.core.errors import DuelError
 from duel.game.cards import card_names
 
 HI_LO = dict.fromkeys(range(2, 7), 1) | {7: 0, 8: 0, 9: 0, 10: -1, 1: -1}

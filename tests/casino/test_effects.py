@@ -5,10 +5,8 @@ import pytest
 
 from duel import casino
 from duel.casino import Rules
-from duel.casino.effects import edges_less_one
-from duel.casino.shoe import dealt_from
-from duel.casino.table import CasinoTable, table_of
-from duel.casino.values import evaluate, perfect_play
+from duel.casino.table import CasinoTable, dealt_from, table_of
+from duel.casino.values import edges_less_one, evaluate, perfect_play
 
 FEW_HANDS = "A A 2 2 2 3 3 3 3 4 4"  # it leaves a pair of aces, one 2 and no 3
 

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 from duel import casino
-from duel.analyses.casino.index_sets import parse_indices
 from duel.casino import Rules
 from duel.casino.charts import CODES, ROWS
 from duel.casino.index_plays import chart_at
-from duel.errors import DuelError
+from duel.casino.index_sets import parse_indices
+from duel.core.errors import DuelError
 
 LATE = Rules(surrender="late")
 NO_SPLITS = Rules(surrender="late", h17=True, split_hands=1)  # much quicker to value

@@ -9,15 +9,14 @@ import pytest
 from hypothesis import given, strategies as st
 
 from duel import DuelError, casino
-from duel.analyses.casino.simulate import shoes_job, summary
 from duel.casino import betting
+from duel.casino.analyses.simulate import shoes_job, summary
 from duel.casino.counting import Ramp, parse_any_ramp, parse_system
 from duel.casino.simulation import kernel
-from duel.casino.simulation.round import play_round
-from duel.casino.simulation.shoe import needs_shuffle, shuffle, true_count
-from duel.casino.simulation.survey import Survey, samples_of
-from duel.runs.runner import Outcome
+from duel.casino.simulation.job import Survey, samples_of
+from duel.casino.simulation.kernel import needs_shuffle, play_round, shuffle, true_count
 from duel.simulation.compiling import compiled
+from duel.simulation.runs.runner import Outcome
 
 # A rich game, so that few rounds show its edge.
 TABLE = {"rules": casino.Rules(decks=1), "penetration": 0.7}

@@ -11,7 +11,7 @@ from duel.casino import Rules, chart, edge, simulate
 from duel.casino.charts import CasinoChart, dealer_chart
 from duel.casino.counting import parse_system
 from duel.casino.simulation.job import Shoes
-from duel.errors import DuelError
+from duel.core.errors import DuelError
 from duel.output.dispatch import document
 
 RAMP = "1=1,2=2,3=4,4=8"

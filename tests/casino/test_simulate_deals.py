@@ -9,7 +9,7 @@ import pytest
 from duel.casino import Rules
 from duel.casino.charts import ROWS, CasinoChart, dealer_chart
 from duel.casino.counting import parse_system
-from duel.casino.simulation import kernel, round as one_round, shoe
+from duel.casino.simulation import kernel, kernel as one_round
 from duel.casino.simulation.job import IndexPlay, Shoes
 from duel.casino.simulation.naming import joker_names
 from duel.simulation.compiling import compiled
@@ -26,22 +26,22 @@ def play_round(game):
 
 @compiled
 def true_count(game):
-    return shoe.true_count(game, False)
+    return kernel.true_count(game, False)
 
 
 @compiled
 def draw(game):
-    return shoe.draw(game)
+    return kernel.draw(game)
 
 
 @compiled
 def needs_shuffle(game):
-    return shoe.needs_shuffle(game)
+    return kernel.needs_shuffle(game)
 
 
 @compiled
 def shuffle(game):
-    shoe.shuffle(game)
+    kernel.shuffle(game)
 
 
 def stacked(cards, cells=None, departures=(), players=1, system="hi-lo", **keys):

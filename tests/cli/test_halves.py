@@ -8,7 +8,7 @@ import shlex
 import pytest
 
 import duel
-from duel.errors import DuelError
+from duel.core.errors import DuelError
 from duel.game.scoring import score_of
 from duel.output.words.rules import game_words, rules_file
 from duel.output.words.terms import rules_options

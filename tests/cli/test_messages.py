@@ -7,8 +7,8 @@ from pkgutil import resolve_name
 import pytest
 
 import duel
-from duel.basics.options import options_of
 from duel.cli import casino, commands
+from duel.core.options import options_of
 
 
 def test_one_hint_is_a_flag_in_the_command_and_a_keyword_in_the_library(cli):

@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given, strategies as st
 
 import duel
-from duel.errors import INTERRUPTED
+from duel.core.errors import INTERRUPTED
+from duel.engines.turns import playbooks
+from duel.output.words.answers import bounds_words, uncertain_percent
 from duel.output.words.rules import rules_file
-from duel.output.words.turns import bounds_words, uncertain_percent
-from duel.turns import playbooks
 
 RULES = duel.Rules(
     cards={"1..7": 1}, ace_bonus=0, target=9, start_cards=1, face_down=1, turns="alternate"

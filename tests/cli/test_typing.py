@@ -3,9 +3,9 @@
 import pytest
 
 import duel
-from duel.basics.status import listening
-from duel.engines.hidden.solutions import solved
-from duel.errors import near_miss
+from duel.core.errors import near_miss
+from duel.core.status import listening
+from duel.engines.hidden.engine import solved
 
 
 @pytest.mark.parametrize(

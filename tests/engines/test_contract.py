@@ -9,10 +9,10 @@ import duel
 from duel.analyses.lineup import resolve_one
 from duel.analyses.play import Match
 from duel.analyses.report import report
-from duel.basics.batches import standard_error
+from duel.core.arrays import standard_error
+from duel.core.errors import UnsupportedError
 from duel.engines.choose import engine_for
 from duel.engines.interface import Wait, everyone
-from duel.errors import UnsupportedError
 from duel.game.state import CHANCE, State
 
 SMALL = duel.Rules(cards={1: 8, 2: 8, 3: 8}, ace_bonus=0, target=4, start_cards=1, tie="second")

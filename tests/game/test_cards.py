@@ -3,9 +3,8 @@
 import pytest
 from hypothesis import given, strategies as st
 
-from duel.errors import DuelError
-from duel.game.cards import card_names, check_held, check_suits, parse_cards, spans
-from duel.game.deck import STANDARD_DECK
+from duel.core.errors import DuelError
+from duel.game.cards import STANDARD_DECK, card_names, check_held, check_suits, parse_cards, spans
 from tests.generators import examples
 
 HUNDRED = dict.fromkeys(range(1, 101), 1)

@@ -6,10 +6,9 @@ from functools import cache, reduce
 import pytest
 from hypothesis import given, strategies as st
 
-from duel.errors import DuelError
-from duel.game.deck import Deck, can_run_out
-from duel.game.rules import Rules
-from duel.game.seats import seat_named
+from duel.core.errors import DuelError
+from duel.game.cards import Deck, can_run_out
+from duel.game.rules import Rules, seat_named
 from duel.game.state import STAND, State
 from tests.generators import examples, small_decks
 

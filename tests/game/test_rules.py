@@ -7,8 +7,8 @@ from functools import cache
 import pytest
 from hypothesis import given, strategies as st
 
-from duel.errors import DuelError
-from duel.game.deck import Deck, can_run_out
+from duel.core.errors import DuelError
+from duel.game.cards import Deck, can_run_out
 from duel.game.rules import Rules
 from tests.generators import examples
 

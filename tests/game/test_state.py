@@ -7,10 +7,9 @@ import pytest
 from hypothesis import given, strategies as st
 
 import duel
-from duel.errors import DuelError
-from duel.game.rules import Rules
-from duel.game.seats import FIRST, SECOND
-from duel.game.seen import NOTHING, Seen
+from duel.core.errors import DuelError
+from duel.game.hands import NOTHING, Seen
+from duel.game.rules import FIRST, SECOND, Rules
 from duel.game.state import CHANCE, HIT, NOBODY, STAND, State
 from tests import literal
 from tests.generators import examples, small_rules, whims

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from duel.messages import Terms, command
+from duel.core.messages import Terms, command
 from duel.output import blocks
 from duel.output.markdown import to_markdown
 from duel.output.web.blocks import to_html
@@ -25,7 +25,7 @@ def parsed(*given):
         blocks.Notes(NAME + " Run: " + command("respond", NAME)),
         blocks.Verbatim(NAME),
         blocks.Table([NAME], [[blocks.Tinted(NAME, "gain")]], caption=NAME, key=NAME, bars=[-1]),
-        blocks.Grid([NAME], [NAME], [[NAME]], margins={NAME: [NAME]}),
+        blocks.CellGrid([NAME], [NAME], [[NAME]], margins={NAME: [NAME]}),
         blocks.Folded(NAME, [blocks.Paragraph(NAME)]),
         blocks.SideBySide([[blocks.Paragraph(NAME)]], caption=NAME),
     ],
@@ -39,13 +39,15 @@ def test_a_name_stays_text(block):
 
 
 def test_a_long_chart_has_a_tile_for_each_run_of_totals():
-    plays = {total: blocks.Play("hit" if total < 58 else "stand", False) for total in range(1, 101)}
-    tiles = parsed(blocks.Chart({"": plays})).iter("li")
+    plays = {
+        total: blocks.ChartCell("hit" if total < 58 else "stand", False) for total in range(1, 101)
+    }
+    tiles = parsed(blocks.StandChart({"": plays})).iter("li")
     assert ["".join(tile.itertext()) for tile in tiles] == ["1–57 hit", "58–100 stand"]
 
 
 def test_a_grid_in_markdown():
-    grid = blocks.Grid(["a|b"], ["17"], [["+1.0"]], caption="Edges", margins={"mean": ["+2.0"]})
+    grid = blocks.CellGrid(["a|b"], ["17"], [["+1.0"]], caption="Edges", margins={"mean": ["+2.0"]})
     assert to_markdown([grid]).splitlines() == [
         "Edges",
         "",

@@ -15,13 +15,13 @@ import pytest
 
 import duel
 from duel.analyses.lineup import resolve_one
-from duel.exact.game import Game
-from duel.exact.plans import stand_chances
+from duel.engines.exact.game import Game
+from duel.engines.exact.plans import stand_chances
+from duel.game.hands import as_sight
+from duel.game.policy import detail_needed
+from duel.game.rules import SEAT_NAMES
 from duel.game.scoring import ending_of
-from duel.game.seats import SEAT_NAMES
-from duel.game.seen import as_sight
 from duel.game.state import CHANCE, HIT, NOBODY, State
-from duel.strategies.policy import detail_needed
 
 ASK = """
 import { readFileSync } from "node:fs";
@@ -68,7 +68,7 @@ def test_optimal_on_every_hand_of_the_standard_game(run, tmp_path):
 
 def library_chance(strategy, rules, seat):
     if rules.in_turns:
-        from duel.turns.game import turn_game
+        from duel.engines.turns.game import turn_game
 
         return turn_game(rules).stand_chance
     game = Game(rules, detail_needed([strategy]))

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import duel
-from duel.output.files import save
-from duel.output.files.nfg import nfg_text
-from duel.output.files.spreadsheet import csv_text
+from duel.output.dispatch import save_file as save
+from duel.output.files import csv_text
+from duel.output.nfg import nfg_text
 from duel.reading.payoffs.table import read_payoffs
 
 TOY = {"cards": {1: 3, 2: 2, 4: 3}, "target": 7, "ace_bonus": 3}

@@ -9,7 +9,7 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
-from duel.output.plots import fonts
+from duel.output.plots import canvas
 from duel.output.plots.canvas import drawing, labels, save_figure
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -21,11 +21,11 @@ def installed(monkeypatch):
     files = []
     monkeypatch.setattr(font_manager, "findSystemFonts", lambda: files)
     monkeypatch.setattr(font_manager.fontManager, "ttflist", font_manager.fontManager.ttflist[:])
-    fonts.family_with.cache_clear()
-    fonts._installed.cache_clear()
+    canvas.family_with.cache_clear()
+    canvas._installed.cache_clear()
     yield files
-    fonts.family_with.cache_clear()
-    fonts._installed.cache_clear()
+    canvas.family_with.cache_clear()
+    canvas._installed.cache_clear()
 
 
 def font_with(letter, path):

@@ -14,7 +14,7 @@ from matplotlib.collections import PolyCollection
 import duel
 from duel.analyses.matrix import Matrix
 from duel.analyses.tournament import Tournament
-from duel.basics.arrays import Grid
+from duel.core.arrays import Grid
 from duel.output.plots.canvas import labels, save_figure
 from duel.output.plots.equilibrium import closest_part, plot_equilibrium
 from duel.output.plots.matrix import plot_matrix

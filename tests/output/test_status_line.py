@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from duel.basics.status import announce
+from duel.core.status import announce
 from duel.output.streams import remark, status_line
 
 

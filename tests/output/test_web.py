@@ -11,8 +11,8 @@ import pytest
 
 import duel
 from duel.analyses import report as analysis
-from duel.errors import TooLargeError
-from duel.game.seats import SECOND
+from duel.core.errors import TooLargeError
+from duel.game.rules import SECOND
 from duel.output.web.page import html
 from duel.output.words.rules import rules_file
 from duel.output.words.terms import rules_options
@@ -142,7 +142,7 @@ def test_a_game_too_large_to_solve_still_has_a_page(cli, monkeypatch):
     def refuse(rules):
         raise TooLargeError("This game is too large.")
 
-    monkeypatch.setattr("duel.engines.hidden.solutions.solved", refuse)
+    monkeypatch.setattr("duel.engines.hidden.engine.solved", refuse)
     assert "Stop at 17." in cli(f"report page.html {QUICK}").stdout
     assert "There is no optimal chart or adviser. This game is too large." in page()
 

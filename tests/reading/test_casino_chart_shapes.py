@@ -8,10 +8,10 @@ import pytest
 from openpyxl import Workbook
 
 from duel import casino
+from duel.casino.reading.cells import code_of
+from duel.casino.reading.chart import read_chart
 from duel.casino.rules import Rules
-from duel.errors import DuelError
-from duel.reading.charts.casino_cells import code_of
-from duel.reading.charts.casino_chart import read_chart
+from duel.core.errors import DuelError
 
 RULES = Rules(decks="inf", split_hands="inf")
 BEST = casino.chart(rules=RULES)

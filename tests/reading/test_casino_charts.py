@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings, strategies as st
 from openpyxl import Workbook
 
-from duel.analyses.casino.chart import chart
+from duel.casino.analyses.chart import chart
 from duel.casino.charts import CODES, PAIR_ROWS, ROWS
+from duel.casino.reading.chart import read_chart
 from duel.casino.rules import Rules
 from duel.casino.table import column_names
-from duel.errors import DuelError
-from duel.reading.charts.casino_chart import read_chart
+from duel.core.errors import DuelError
 
 TEXTBOOK = Rules(decks="inf", split_hands="inf", surrender="late")
 EXPOSED = Rules(decks="inf", variant="double-exposure")

@@ -8,13 +8,13 @@ from hypothesis import given, strategies as st
 
 import duel
 from duel import Rules, matrix
-from duel.errors import DuelError
-from duel.game.seats import FIRST, SEAT_NAMES, SECOND
-from duel.game.seen import BUST, NOTHING, Seen
-from duel.output.files.charts import chart_text
-from duel.reading.charts.duel_chart import read_chart
-from duel.solver.double_oracle import solve_outright
-from duel.strategies.chart import Chart, Row, Totals
+from duel.core.errors import DuelError
+from duel.engines.solver.double_oracle import solve_outright
+from duel.game.charts import Chart, Row, Totals
+from duel.game.hands import BUST, NOTHING, Seen
+from duel.game.rules import FIRST, SEAT_NAMES, SECOND
+from duel.output.files import chart_text
+from duel.reading.charts import read_chart
 
 STANDARD = Rules()
 SEES_ALL = Rules(second_sees=["cards"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from duel.errors import DuelError
+from duel.core.errors import DuelError
 from duel.reading.tables.text import decoded
 
 NAMES = {

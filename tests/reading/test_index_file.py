@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, strategies as st
 
 from duel.casino import Rules
-from duel.errors import DuelError
-from duel.reading.charts.index_file import read_indices
-from duel.reading.charts.index_lines import parse_index
+from duel.casino.reading.index_lines import parse_index
+from duel.casino.reading.indices import read_indices
+from duel.core.errors import DuelError
 
 LATE = Rules(surrender="late")
 WORDS = "16 8,8 a v 10 : -1 + hit split ds n below ins soft"

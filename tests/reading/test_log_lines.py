@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from hypothesis import given, strategies as st
 
-from duel.errors import DuelError
+from duel.core.errors import DuelError
 from duel.game.rules import Rules
 from duel.reading.logs.log import read_log
 from tests.generators import examples

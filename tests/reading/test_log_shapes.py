@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 import duel
-from duel.errors import DuelError
+from duel.core.errors import DuelError
 from duel.game.rules import Rules
 from duel.reading.logs.log import read_log
 from duel.reading.rules import load_rules

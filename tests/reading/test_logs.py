@@ -8,11 +8,10 @@ import pytest
 from hypothesis import given
 from openpyxl import Workbook
 
-from duel.errors import DuelError
-from duel.game.deck import points_between
-from duel.game.rules import Rules
-from duel.game.seats import FIRST, SECOND
-from duel.game.seen import BUST, NOTHING, Seen
+from duel.core.errors import DuelError
+from duel.game.cards import points_between
+from duel.game.hands import BUST, NOTHING, Seen
+from duel.game.rules import FIRST, SECOND, Rules
 from duel.reading.logs.checks import Referee
 from duel.reading.logs.log import Log, Logged, read_log
 from tests import literal

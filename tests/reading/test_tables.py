@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, strategies as st
 from openpyxl import Workbook
 
-from duel.basics.numbers import local_number
-from duel.errors import DuelError
+from duel.core.errors import DuelError
+from duel.core.numbers import local_number
 from duel.reading.cells import plain
 from duel.reading.tables import workbook
 from duel.reading.tables.files import read_file, sheets_of

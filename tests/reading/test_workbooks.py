@@ -6,8 +6,8 @@ import pytest
 from openpyxl import Workbook
 
 from duel import DuelError, Rules
-from duel.game.seats import SECOND
-from duel.reading.charts.duel_chart import read_chart
+from duel.game.rules import SECOND
+from duel.reading.charts import read_chart
 
 RULES = Rules(second_sees="bust")
 

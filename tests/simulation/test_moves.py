@@ -12,22 +12,20 @@ import numpy as np
 import pytest
 from hypothesis import given, reject, strategies as st
 
-from duel.errors import DuelError
+from duel.core.errors import DuelError
+from duel.engines.turns.game import turn_game
+from duel.engines.turns.solving import solve_opening
+from duel.game.charts import NONE, Script
+from duel.game.policy import Detail, Strategy
 from duel.game.rules import Rules
 from duel.game.scoring import score_of
 from duel.game.state import CHANCE, HIT, NOBODY, STAND, State
-from duel.runs import runner
-from duel.runs.identity import Identity, difference
-from duel.simulation.dealer import Dealer
-from duel.simulation.dealing import Dealing
+from duel.game.strategies import Limit
+from duel.simulation.dealing import Dealing, TableDealer, consistent
 from duel.simulation.kernel import LOSS, WIN
 from duel.simulation.randomness import generator
-from duel.simulation.verdict import consistent
-from duel.strategies.policy import Detail, Strategy
-from duel.strategies.script import NONE, Script
-from duel.strategies.totals import Limit
-from duel.turns.game import turn_game
-from duel.turns.search import solve_opening
+from duel.simulation.runs import runner
+from duel.simulation.runs.jobs import Identity, difference
 from tests import generators, literal
 from tests.generators import examples, small_rules
 
@@ -207,7 +205,7 @@ def test_random_rules_agree_in_turns(base, face_down, passes, bust_ends, detail,
 def test_three_seats_agree(keys):
     rules = Rules(cards={1: 4, 2: 4, 3: 4}, ace_bonus=3, target=4, start_cards=1, **keys)
     strategies = [limit(3), whim(4, watches=False), limit(4)]
-    dealer = Dealer(rules, [[strategy] for strategy in strategies])
+    dealer = TableDealer(rules, [[strategy] for strategy in strategies])
     assert agrees(rules, strategies, dealer.play([0, 0, 0], HANDS, generator(SEED)))
 
 
@@ -232,7 +230,7 @@ def test_a_script_that_is_not_followed_is_noticed():
 
 def test_a_deck_that_runs_out_is_an_error():
     with pytest.raises(DuelError, match="ran out among 6 players"):
-        Dealer(Rules(**SMALL), [[limit(6)]] * 6).play([0] * 6, 10, generator(SEED))
+        TableDealer(Rules(**SMALL), [[limit(6)]] * 6).play([0] * 6, 10, generator(SEED))
 
 
 def test_the_same_seed_gives_the_same_numbers_on_any_cores_or_machine():

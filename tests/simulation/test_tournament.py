@@ -14,17 +14,17 @@ import pytest
 from hypothesis import given, reject, settings, strategies as st
 
 from duel.analyses.tournament import tournament
+from duel.core.errors import DuelError
+from duel.engines.exact.game import Game
+from duel.engines.exact.plans import payoffs
 from duel.engines.limits import limits
-from duel.errors import DuelError
-from duel.exact.game import Game
-from duel.exact.payoffs import payoffs
+from duel.game.policy import Detail, Policy, Strategy
 from duel.game.rules import SIGHTS, Rules
-from duel.runs import runner
+from duel.game.strategies import Limit
 from duel.simulation import kernel, teams
 from duel.simulation.dealing import Dealing
 from duel.simulation.randomness import generator
-from duel.strategies.policy import Detail, Policy, Strategy
-from duel.strategies.totals import Limit
+from duel.simulation.runs import runner
 
 
 class BySize(Policy):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from duel.simulation.verdict import FALSE_ALARMS, consistent
+from duel.simulation.dealing import FALSE_ALARMS, consistent
 
 
 @pytest.mark.parametrize("plays", [1, 3, 30, 400])

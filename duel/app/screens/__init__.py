@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from duel.app.terms import ScreenTerms
-from duel.basics.options import Option, options_of
 from duel.casino.rules import Rules as CasinoRules
+from duel.core.options import Option, options_of
 from duel.game.rules import Rules
 from duel.output.blocks import Blocks
 from duel.output.web.blocks import to_html

@@ -7,14 +7,12 @@ import duel
 from duel.analyses.lineup import StrategyLike, is_optimal
 from duel.analyses.report import optimal_stand_chance
 from duel.app.request import RequestData
-from duel.basics.options import Option, as_given
+from duel.core.options import Option, as_given
 from duel.engines.choose import engine_for
 from duel.game.cards import Cards, parse_cards
-from duel.game.moves import whose_move
-from duel.game.rules import Rules
-from duel.game.seats import ORDINALS, SECOND, Seat, other_seat
-from duel.game.seen import Seen
-from duel.game.state import NOBODY, Move
+from duel.game.hands import Seen
+from duel.game.rules import ORDINALS, SECOND, Rules, Seat, other_seat
+from duel.game.state import NOBODY, Move, whose_move
 from duel.output.views.advice import hidden_words
 from duel.output.web import advice as adviser
 

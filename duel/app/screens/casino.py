@@ -6,21 +6,20 @@ from dataclasses import replace
 from typing import Any
 
 from duel import casino
-from duel.analyses.casino.drill.questions import KEYS, PlayQuestion, Question
-from duel.analyses.casino.drill.session import MAX_QUESTIONS, Drill
 from duel.app.forms import form_of
 from duel.app.request import RequestData, field_errors
-from duel.basics.options import Option, one_of, options_of
-from duel.basics.status import announce
-from duel.casino.actions import ACTIONS
+from duel.casino.analyses.drill import MAX_QUESTIONS, Drill
+from duel.casino.analyses.questions import KEYS, PlayQuestion, Question
 from duel.casino.charts import CODES, ROWS
 from duel.casino.counting import SYSTEMS, parse_system
-from duel.casino.table import exact_rules
-from duel.errors import DuelError
+from duel.casino.table import ACTIONS, exact_rules
+from duel.core.errors import DuelError
+from duel.core.options import Option, one_of, options_of
+from duel.core.status import announce
 from duel.game.cards import card_names
-from duel.output.views import casino_session as words
+from duel.output.views import casino_drill as words
 from duel.output.views.casino_chart import cut_card_words, plain_verdict
-from duel.output.words import chart_layout as layout
+from duel.output.words import casino as layout
 from duel.output.words.casino import table_words
 
 Reply = dict[str, Any]

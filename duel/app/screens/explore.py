@@ -9,20 +9,19 @@ import duel
 from duel.analyses import report as reporting
 from duel.app.request import RequestData, field_errors
 from duel.app.screens import screen_html
-from duel.basics.options import Option
-from duel.basics.status import announce
+from duel.core.errors import DuelError
+from duel.core.options import Option
+from duel.core.status import announce
 from duel.engines.choose import engine_for
-from duel.errors import DuelError
-from duel.game.seats import ORDINALS
+from duel.game.rules import ORDINALS
 from duel.output.blocks import Blocks, Heading, Headline, Paragraph, Table
 from duel.output.bots import EXTENSIONS
 from duel.output.views.report import chart_blocks, how_to_play, rules_blocks, table_blocks
 from duel.output.web import page
 from duel.output.words import rules as rule_words
+from duel.output.words.answers import bounds_words, mixtures_words
 from duel.output.words.common import percent
-from duel.output.words.many import mixtures_words
 from duel.output.words.playbook import distinct_playbooks
-from duel.output.words.turns import bounds_words
 
 Reply = dict[str, Any]
 

@@ -10,13 +10,12 @@ import duel
 from duel.analyses.fit import MAX_PLAYERS, PlayerFit
 from duel.app.request import RequestData
 from duel.app.screens import screen_html
-from duel.basics.options import Declared, Option, as_given, one_of, options_of
-from duel.errors import DuelError
+from duel.core.errors import DuelError
+from duel.core.options import Declared, Option, as_given, one_of, options_of
 from duel.game.cards import card_names
-from duel.game.rules import Rules
-from duel.game.seats import ORDINALS, SEAT_NAMES
+from duel.game.hands import Logged
+from duel.game.rules import ORDINALS, SEAT_NAMES, Rules
 from duel.opponents import models
-from duel.opponents.logged import Logged
 from duel.output.blocks import Heading, Headline, Paragraph, Table
 from duel.output.views import fit as view
 from duel.output.words.common import plural, printable

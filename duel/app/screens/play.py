@@ -5,13 +5,12 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from duel.app.play.bots import LEVELS, Setup
-from duel.app.play.view import Position, View, score_blocks, view_of
+from duel.app.game import LEVELS, HandSoFar, Setup, View, score_blocks, view_of
 from duel.app.request import RequestData, field_errors
 from duel.app.screens import screen_html
-from duel.basics.options import Option, as_given
-from duel.errors import DuelError
-from duel.game.seats import seat_named
+from duel.core.errors import DuelError
+from duel.core.options import Option, as_given
+from duel.game.rules import seat_named
 
 MOST_GAMES = 1_000  # past this, the one that has waited longest is forgotten
 MOST_TURNS = 10**9
@@ -22,7 +21,7 @@ Work = Callable[..., Awaitable[Any]]
 
 
 class _Game(NamedTuple):
-    position: Position
+    position: HandSoFar
     shown: View  # the last reply, with the score and the number of the turn
 
 
@@ -41,7 +40,7 @@ async def start(request: RequestData, work: Work) -> View:
     if key in _games and _games[key].position.setup == setup:
         return _keep(key, _games[key])
     key = secrets.token_urlsafe(16)
-    position = Position(setup, secrets.randbits(_SEED_BITS), salt=key)
+    position = HandSoFar(setup, secrets.randbits(_SEED_BITS), salt=key)
     before = {"game": key, "turn": 0, "score": dict.fromkeys(_SCORE, 0)}
     return _keep(key, await _reached(position, before, work))
 
@@ -68,7 +67,7 @@ async def move(request: RequestData, work: Work) -> View:
     return _keep(key, reached if (now := _games.get(key, game)) is game else now)
 
 
-async def _reached(position: Position, before: View, work: Work) -> _Game:
+async def _reached(position: HandSoFar, before: View, work: Work) -> _Game:
     view, gained = await work(view_of, position, topic=position.setup)
     score = {name: sofar + gained.get(name, 0) for name, sofar in before["score"].items()}
     shown = view | {"game": before["game"], "turn": before["turn"] + 1, "score": score}

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duel.basics.arrays import Array
 from duel.casino.simulation.job import Shoes
+from duel.casino.simulation.kernel import needs_shuffle, play_round, shuffle
 from duel.casino.simulation.layout import GameRecord
-from duel.casino.simulation.round import play_round
-from duel.casino.simulation.shoe import needs_shuffle, shuffle
+from duel.core.arrays import Array
 from duel.simulation.compiling import compiled
 
 _FEWEST_SHOES = 30  # for a standard error

@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from duel.basics.arrays import Array
-from duel.casino.actions import STAND
 from duel.casino.charts import CasinoChart, chart_play
 from duel.casino.rules import Rules
-from duel.casino.shoe import CARDS
 from duel.casino.simulation import layout
-from duel.casino.table import table_of
+from duel.casino.table import CARDS, STAND, table_of
 from duel.casino.values import evaluate
-from duel.exact.listing import GONE
+from duel.core.arrays import Array
+from duel.engines.exact.listing import GONE
 
 
 def joker_names(rules: Rules, chart: CasinoChart) -> dict[str, Array]:

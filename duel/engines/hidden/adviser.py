@@ -5,22 +5,20 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.core.arrays import Array
+from duel.core.errors import DuelError
+from duel.core.messages import setting
 from duel.engines.advice import Advice, Question, advice_from, can_happen, hands_meant
+from duel.engines.exact.game import Game, is_kept
+from duel.engines.exact.hands import Hands
+from duel.engines.exact.plans import Plans, anything_goes, make_plans, plans_by_sight
+from duel.engines.exact.replies import ROUNDING, ActionValues, action_values, sight_chances
 from duel.engines.interface import HandFigures
-from duel.errors import DuelError
-from duel.exact.game import Game, is_kept
-from duel.exact.hands import Hands
-from duel.exact.plans import Plans, anything_goes, make_plans, plans_by_sight
-from duel.exact.replies import ROUNDING, ActionValues, action_values, sight_chances
 from duel.game.cards import Cards
-from duel.game.holding import Total
-from duel.game.rules import Rules
-from duel.game.seats import FIRST, SECOND, Seat, other_seat
-from duel.game.seen import BUST, SEEN_FORMS, Seen, shows_size
+from duel.game.hands import BUST, SEEN_FORMS, Seen, Total, shows_size
+from duel.game.policy import Strategy, detail_needed
+from duel.game.rules import FIRST, SECOND, Rules, Seat, other_seat
 from duel.game.state import Observation
-from duel.messages import setting
-from duel.strategies.policy import Strategy, detail_needed
 
 
 class HiddenAdviser:

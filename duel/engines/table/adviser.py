@@ -7,23 +7,20 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from duel.basics.arrays import Array
-from duel.basics.batches import is_too_close, standard_error
-from duel.engines.advice import Advice, TooRareError, advice_from, hands_meant
+from duel.core.arrays import Array, is_too_close, standard_error
+from duel.core.errors import DuelError
+from duel.core.messages import setting
+from duel.engines.advice import Advice, TooRareError, advice_from, cards_matter, hands_meant
+from duel.engines.exact.replies import ROUNDING, ActionValues
 from duel.engines.interface import HandErrors, HandFigures
-from duel.engines.totals import cards_matter
-from duel.errors import DuelError
-from duel.exact.replies import ROUNDING, ActionValues
+from duel.engines.table.replies import MOST_EDGE, action_values, draws_on
+from duel.engines.table.table import Seating
+from duel.engines.table.worth import seen_of
 from duel.game.cards import Cards
-from duel.game.holding import Total
-from duel.game.seats import Seat
-from duel.game.seen import NOTHING, Seen, as_sight
+from duel.game.hands import NOTHING, Seen, Total, as_sight
+from duel.game.policy import Strategy
+from duel.game.rules import Seat
 from duel.game.state import Observation
-from duel.many.lead import seen_of
-from duel.many.replies import MOST_EDGE, action_values, draws_on
-from duel.many.table import Seating
-from duel.messages import setting
-from duel.strategies.policy import Strategy
 
 
 class TableAdviser:

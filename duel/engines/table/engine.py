@@ -12,9 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from duel.basics.arrays import Array, Floats
+from duel.core.arrays import Array, Floats, Payoffs
+from duel.core.errors import DuelError, ProofError, UnsupportedError
+from duel.core.messages import setting
 from duel.engines.accuracy import Accuracy
 from duel.engines.advice import Question
+from duel.engines.exact.game import BUSTED
+from duel.engines.exact.hands import Hands
 from duel.engines.interface import (
     BestPlay,
     BestReply,
@@ -36,32 +40,36 @@ from duel.engines.interface import (
     unjudged_note,
 )
 from duel.engines.limits import limits
-from duel.errors import DuelError, ProofError, UnsupportedError
-from duel.exact.hands import Hands
-from duel.exact.payoffs import Payoffs
-from duel.exact.showdown import BUSTED
+from duel.engines.solver.matrix_game import never_negative
+from duel.engines.table import replies
+from duel.engines.table.equilibrium import (
+    NamedEquilibrium,
+    Optimal,
+    equilibrium_among,
+    equilibrium_over_all,
+)
+from duel.engines.table.scope import why_no_values, why_not_exact, why_not_solved
+from duel.engines.table.table import ExactTable, Seating
+from duel.engines.table.worth import Figures, seen_of
 from duel.game.cards import Cards
-from duel.game.rules import Rules
-from duel.game.seats import FIRST, ORDINALS, SECOND, Seat, other_seat
-from duel.game.seen import Seen, as_sight
-from duel.many import replies
-from duel.many.equilibrium import NamedEquilibrium, equilibrium_among
-from duel.many.lead import seen_of
-from duel.many.optimal import Optimal, equilibrium_over_all
-from duel.many.pot import Figures
-from duel.many.scope import why_no_values, why_not_exact, why_not_solved
-from duel.many.table import Seating, Table
-from duel.messages import setting
-from duel.solver.proof import never_negative
-from duel.strategies.chart import Chart
-from duel.strategies.policy import Detail, Holdings, Policy, Strategy, detail_needed
-from duel.strategies.seated import ByHolders, BySeat, in_seat
-from duel.strategies.slips import Slips
-from duel.strategies.totals import Coin, Feel, Limit
+from duel.game.charts import Chart
+from duel.game.hands import Seen, as_sight
+from duel.game.policy import (
+    ByHolders,
+    BySeat,
+    Detail,
+    Holdings,
+    Policy,
+    Strategy,
+    detail_needed,
+    in_seat,
+)
+from duel.game.rules import FIRST, ORDINALS, SECOND, Rules, Seat, other_seat
+from duel.game.strategies import Coin, Feel, Limit, Slips
 
 if TYPE_CHECKING:
     from duel.engines.table.adviser import TableAdviser
-    from duel.game.holding import Total
+    from duel.game.hands import Total
     from duel.game.state import Observation
 
 _GOALS = {"edge": replies.MOST_EDGE, "wins": Figures(0, 1, 0, 0, 0)}
@@ -69,7 +77,7 @@ _ROUNDING = 1e-14
 _NEAR_OPTIMAL = "near-optimal"
 _MOST_HANDS_TO_TRY = 1_000  # with more, a search that fails takes seconds for four on one deck
 
-_cached_table = lru_cache(maxsize=2)(Table)
+_cached_table = lru_cache(maxsize=2)(ExactTable)
 
 
 class TableEngine:
@@ -126,7 +134,7 @@ class TableEngine:
         """A sight is the best total of the earlier seats. With none, it is as between two."""
         if not self.rules.second_sees:
             return self._pair().charts(min(seat, SECOND), strategy)
-        table = Table(self.rules, detail_needed([strategy]))
+        table = ExactTable(self.rules, detail_needed([strategy]))
         table.plan(strategy, seat)  # this refuses a chart with a gap
         sights = {lead: seen_of(table.showdown, lead) for lead in table.leads(seat)}
         return table.hands, [
@@ -270,7 +278,7 @@ class TableEngine:
         """Return each seat's play in the equilibrium among limits."""
         return _exact_limits(self.rules)
 
-    def _scoring_table(self, strategies: Sequence[Strategy], fractions: bool) -> Table:
+    def _scoring_table(self, strategies: Sequence[Strategy], fractions: bool) -> ExactTable:
         rules = without_idle_turns(self.rules, strategies)
         if fractions:
             if reason := why_not_exact(rules, fractions):
@@ -372,9 +380,9 @@ class TableOpposition:
         return np.asarray(endings.odds * endings.chance[:, None])
 
 
-def table_for(rules: Rules, strategies: Sequence[Strategy] = (), exact: bool = False) -> Table:
+def table_for(rules: Rules, strategies: Sequence[Strategy] = (), exact: bool = False) -> ExactTable:
     """Return the table that tells apart all the hands that these strategies do."""
-    make = _cached_table if are_unchanging(strategies) else Table
+    make = _cached_table if are_unchanging(strategies) else ExactTable
     return make(rules, detail_needed(strategies) if rules.infinite else Detail.CARDS, exact)
 
 

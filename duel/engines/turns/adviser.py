@@ -1,15 +1,14 @@
 """Hit or stand, at one point of a game of turns."""
 
 from duel.engines.advice import Advice, HiddenCards
-from duel.exact.replies import ROUNDING
-from duel.game.holding import Total
-from duel.game.rules import Rules
+from duel.engines.exact.replies import ROUNDING
+from duel.engines.turns.game import game_between
+from duel.engines.turns.replies import Position, assess
+from duel.game.hands import Total
+from duel.game.policy import Strategy
+from duel.game.rules import SEAT_NAMES, Rules, Seat, other_seat
 from duel.game.scoring import score_of
-from duel.game.seats import SEAT_NAMES, Seat, other_seat
 from duel.game.state import Observation
-from duel.strategies.policy import Strategy
-from duel.turns.game import game_between
-from duel.turns.position import Position, assess
 
 # A search leaves the two edges of a mixed choice a little apart. Past this, it is no mix.
 _NEARLY_LEVEL = 0.02

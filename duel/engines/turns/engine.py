@@ -12,9 +12,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from duel.basics.arrays import Array
+from duel.core.arrays import Array, Payoffs
+from duel.core.errors import DuelError, UnsupportedError
+from duel.core.messages import command, setting
 from duel.engines.accuracy import between
 from duel.engines.advice import Question
+from duel.engines.exact.game import Game
+from duel.engines.exact.hands import Hands
+from duel.engines.exact.listing import count_multisets
 from duel.engines.hidden.engine import HiddenEngine
 from duel.engines.interface import (
     EXACT,
@@ -33,28 +38,20 @@ from duel.engines.interface import (
 )
 from duel.engines.limits import best_limits
 from duel.engines.two_players import TwoPlayerEngine, refuse_fractions
-from duel.errors import DuelError, UnsupportedError
-from duel.exact.census import count_multisets
-from duel.exact.game import Game
-from duel.exact.hands import Hands
-from duel.exact.payoffs import Payoffs
 from duel.game.cards import Cards
-from duel.game.holding import Total
-from duel.game.rules import Rules
-from duel.game.seats import SEAT_NAMES, SEATS, SECOND, Seat, other_seat, seat_named
-from duel.game.seen import Seen
-from duel.messages import command, setting
-from duel.strategies.policy import Policy, Strategy
-from duel.strategies.totals import Limit
+from duel.game.hands import Seen, Total
+from duel.game.policy import Policy, Strategy
+from duel.game.rules import SEAT_NAMES, SEATS, SECOND, Rules, Seat, other_seat, seat_named
+from duel.game.strategies import Limit
 
 if TYPE_CHECKING:
     from duel.engines.turns.adviser import TurnAdviser
+    from duel.engines.turns.game import TurnGame
+    from duel.engines.turns.playbooks import Explained
+    from duel.engines.turns.solving import SolvedTurns
+    from duel.engines.turns.walk import Walk
+    from duel.game.charts import Opening
     from duel.game.state import Observation
-    from duel.strategies.script import Opening
-    from duel.turns.game import TurnGame
-    from duel.turns.playbooks import Explained
-    from duel.turns.solving import SolvedTurns
-    from duel.turns.walk import Walk
 
 DEFAULT_GAP = 1e-4
 MOST_HANDS_WITH_PASSES = 200  # past this, solving may take hours
@@ -64,8 +61,8 @@ _MOST_BLUFFS = 10
 @lru_cache(maxsize=2)
 def solved_in_turns(rules: Rules, openings: tuple[Opening, ...] = ()) -> SolvedTurns:
     """A game of turns, or some openings of it, solved to the default gap."""
-    from duel.turns.game import turn_game
-    from duel.turns.solving import solve
+    from duel.engines.turns.game import turn_game
+    from duel.engines.turns.solving import solve
 
     solution = solve(turn_game(rules), DEFAULT_GAP, openings)
     if solution.interrupted:
@@ -88,7 +85,7 @@ class TurnEngine(TwoPlayerEngine):
             if plain.edge.shape == figures.shape[1:]:
                 return plain
             figures[np.ix_(range(len(plain)), *places)] = plain
-        from duel.turns.replies import pairing
+        from duel.engines.turns.replies import pairing
 
         for row, column in np.argwhere(np.isnan(figures[0])).tolist():
             figures[:, row, column] = pairing(self.rules, rows[row], columns[column])
@@ -109,8 +106,8 @@ class TurnEngine(TwoPlayerEngine):
         rules = self.rules
         if profile is None:
             return HiddenEngine(rules).final_totals(seat, player, None)
-        from duel.turns.game import turn_game
-        from duel.turns.replies import final_means
+        from duel.engines.turns.game import turn_game
+        from duel.engines.turns.replies import final_means
 
         hands = turn_game(rules).hands
         ends_on = np.arange(rules.steps(rules.target) + 1)[:, None] == hands.in_steps(hands.score)
@@ -123,7 +120,7 @@ class TurnEngine(TwoPlayerEngine):
         """
         if not any(policy.uses_seen for _, policy in strategy.parts):
             return HiddenEngine(self.rules).charts(seat, strategy)
-        from duel.turns.game import off_script, turn_game
+        from duel.engines.turns.game import off_script, turn_game
 
         game = turn_game(self.rules)
         shape = len(game.sights), len(game.hands)
@@ -150,7 +147,7 @@ class TurnEngine(TwoPlayerEngine):
         moves: object,
     ) -> Question:
         """With no seat named, it is the first that the cards fit."""
-        from duel.game.moves import observed, parse_moves
+        from duel.game.state import observed, parse_moves
 
         if seen:
             raise DuelError(
@@ -184,8 +181,8 @@ class TurnEngine(TwoPlayerEngine):
         return BestPlay(strategies, (value, 0 - value), between(low, high))
 
     def solve(self, gap: float | None = None, fractions: bool = False) -> Solution:
-        from duel.turns import playbooks, solving
-        from duel.turns.game import turn_game
+        from duel.engines.turns import playbooks, solving
+        from duel.engines.turns.game import turn_game
 
         refuse_fractions(fractions)
         game = turn_game(self.rules)
@@ -217,13 +214,13 @@ class TurnEngine(TwoPlayerEngine):
     def nearest_to_optimal(self, seat: Seat, question: Question | None = None) -> Opponents:
         if question is None:
             return Opponents(self.best_play().profile)
-        from duel.strategies.script import opening_of
+        from duel.game.charts import opening_of
 
         opening = opening_of(question.observation, self.rules)
         return Opponents(solved_in_turns(self.rules, (opening,)).strategies)
 
     def stand_in(self, seat: Seat) -> Opponents:
-        from duel.solver.charting import limit_in_turns
+        from duel.engines.solver.charting import limit_in_turns
 
         limit = best_limits(self.rules)[other_seat(seat)]
         book = limit_in_turns(str(limit), Game(self.rules), other_seat(seat), Limit(limit, limit))
@@ -258,12 +255,12 @@ class TurnOpposition:
         return np.array([[self._scored[each.parts][goal]] for each in candidates])
 
     def best_edge(self) -> Array:
-        from duel.turns.replies import best_edge
+        from duel.engines.turns.replies import best_edge
 
         return np.array([best_edge(self.rules, self.seat, self.rival)])
 
     def best_reply(self, goal: str = "edge") -> BestReply:
-        from duel.turns.playbooks import reply
+        from duel.engines.turns.playbooks import reply
 
         game, seat = self._game, self.seat
         # Among ways to win equally often, this takes the most edge, and moves no figure visibly.
@@ -282,8 +279,8 @@ class TurnOpposition:
         raise _no_value_table()
 
     def bust_and_cards(self, player: Strategy) -> tuple[float, float]:
-        from duel.turns.game import turn_game
-        from duel.turns.replies import final_means
+        from duel.engines.turns.game import turn_game
+        from duel.engines.turns.replies import final_means
 
         hands = turn_game(self.rules).hands
         figures = np.stack([hands.hard > self.rules.target, hands.size])
@@ -291,8 +288,8 @@ class TurnOpposition:
         return bust, cards
 
     def standing_gains(self, player: Strategy) -> Gains:
-        from duel.turns.game import game_between
-        from duel.turns.replies import over_openings
+        from duel.engines.turns.game import game_between
+        from duel.engines.turns.replies import over_openings
 
         seat = self.seat
         game = game_between(self.rules, {seat: player, other_seat(seat): self.rival})
@@ -310,7 +307,7 @@ class TurnOpposition:
 
     @cached_property
     def _game(self) -> TurnGame:
-        from duel.turns.game import game_between
+        from duel.engines.turns.game import game_between
 
         return game_between(self.rules, {other_seat(self.seat): self.rival})
 

@@ -7,19 +7,17 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
-from duel.analyses.bot import Bot, make_bot
-from duel.analyses.bot_table import BotTable, bot_table
+from duel.analyses.bot import Bot, BotTable, bot_table, make_bot
 from duel.analyses.lineup import StrategyLike as StrategyLike
 from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName
-from duel.basics.options import Option, checked, output_file, share
-from duel.basics.writing import (
+from duel.core.messages import command, note
+from duel.core.options import Option, checked, output_file, share
+from duel.core.writing import (
     declare_output as declare_output,
     one_command as one_command,
     write_file,
 )
-from duel.game.rules import Rules
-from duel.game.seats import seat_named
-from duel.messages import command, note
+from duel.game.rules import Rules, seat_named
 from duel.output.documents import fields_of, json_text
 from duel.output.publishing import without_folders
 from duel.output.words.common import rules_words

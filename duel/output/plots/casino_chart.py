@@ -3,11 +3,11 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from duel.analyses.casino.chart import BasicStrategy
+from duel.casino.analyses.chart import BasicStrategy
 from duel.output.dispatch import figure
 from duel.output.plots.chart_sheet import draw_chart
 from duel.output.views.casino_chart import margin_cell, margin_words, title, verdict
-from duel.output.words import chart_layout as layout
+from duel.output.words import casino as layout
 
 
 @figure.register

@@ -2,13 +2,13 @@
 
 from matplotlib.figure import Figure
 
-from duel.analyses.casino.indices import Indices
+from duel.casino.analyses.indices import Indices
 from duel.casino.charts import ROWS
 from duel.casino.index_plays import INSURANCE, Steps
 from duel.output.dispatch import figure
 from duel.output.plots.chart_sheet import draw_chart
 from duel.output.views.casino_indices import Top, shown, side, title
-from duel.output.words import chart_layout as layout
+from duel.output.words import casino as layout
 
 
 @figure.register

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from duel.analyses.casino.ramp import BestRamp
+from duel.casino.analyses.ramp import BestRamp
 from duel.output.dispatch import figure
 from duel.output.plots.canvas import drawing, panel, rule_lightly
 from duel.output.words.casino import table_words

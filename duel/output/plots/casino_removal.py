@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from duel.analyses.casino.removal import Removal
+from duel.casino.analyses.removal import Removal
 from duel.output.dispatch import figure
 from duel.output.plots.canvas import drawing, panel, rule_lightly
 from duel.output.plots.palette import GAIN, LOSS, MUTED

@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from duel.analyses.casino.simulate import Simulation
-from duel.errors import DuelError
+from duel.casino.analyses.simulate import Simulation
+from duel.core.errors import DuelError
 from duel.output.dispatch import figure
 from duel.output.plots.canvas import drawing, panel, rule_lightly, typeset
 from duel.output.plots.palette import GAIN, LOSS, MUTED

@@ -9,10 +9,10 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from duel.analyses.casino.chart import BasicStrategy
+from duel.casino.analyses.chart import BasicStrategy
 from duel.output.plots.canvas import drawing, panel
 from duel.output.plots.palette import GAIN, INK, MUTED, ink_on
-from duel.output.words import chart_layout as layout
+from duel.output.words import casino as layout
 from duel.output.words.casino import table_words
 
 # By a code's first letter. Each is darker than the last, so they differ in greyscale too.
@@ -37,7 +37,7 @@ def draw_chart(
     result: BasicStrategy,
     title: str,
     notes: list[str],
-    lines: list[layout.Line],
+    lines: list[layout.ShownRow],
     key: dict[str, str],
     marks: Marks,
 ) -> Figure:
@@ -71,7 +71,7 @@ def _write(axes: Axes, x: float, y: float, text: str, ha: str = "center", **styl
     axes.text(x, y, text, style, ha=ha, va="center_baseline")
 
 
-def _name_rows(axes: Axes, block: list[layout.Line], top: float, height: float) -> None:
+def _name_rows(axes: Axes, block: list[layout.ShownRow], top: float, height: float) -> None:
     middle = top + height * len(block) / 2
     axes.text(0, middle, _NAMES[block[0].kind], rotation=90, va="center", color=MUTED, size=9)
     for place, (kind, label, _) in enumerate(block):
@@ -82,7 +82,7 @@ def _name_rows(axes: Axes, block: list[layout.Line], top: float, height: float) 
 def _block(
     axes: Axes,
     result: BasicStrategy,
-    block: list[layout.Line],
+    block: list[layout.ShownRow],
     part: layout.Panel,
     first_cell: tuple[float, float, float, float],
     marks: Marks,

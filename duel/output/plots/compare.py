@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from duel.analyses.compare import Comparison, GameSummary
-from duel.game.deck import as_points
+from duel.game.cards import as_points
 from duel.output.dispatch import figure
 from duel.output.plots.canvas import drawing, labels, panel, rule_lightly, typeset
 from duel.output.plots.palette import GAIN, INK, LOSS, MUTED, SERIES

@@ -10,8 +10,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from duel.analyses.equilibrium import Equilibrium
 from duel.analyses.matrix import Matrix
 from duel.analyses.own_table import TableEquilibrium
-from duel.basics.arrays import Array, Grid
-from duel.game.seats import ORDINALS, SEATS, other_seat
+from duel.core.arrays import Array, Grid
+from duel.game.rules import ORDINALS, SEATS, other_seat
 from duel.output.dispatch import figure
 from duel.output.plots.canvas import drawing, extent, labels, panel, typeset
 from duel.output.plots.heatmap import MOST_WRITTEN, inches, name_ticks
@@ -24,11 +24,18 @@ from duel.output.plots.matrix import (
 )
 from duel.output.plots.palette import FAINT, GAIN, LOSS, MUTED, ZERO
 from duel.output.plots.playbook import plot_playbooks
-from duel.output.words.answers import value_words
+from duel.output.words.answers import (
+    TIES_LEFT_OUT,
+    advice_words,
+    are_alike,
+    bounds_words,
+    cost_words,
+    shares_words,
+    value_words,
+    when_tied,
+)
 from duel.output.words.common import players_words, points, rules_words
-from duel.output.words.many import TIES_LEFT_OUT, advice_words, are_alike, shares_words, when_tied
 from duel.output.words.playbook import distinct_playbooks
-from duel.output.words.turns import bounds_words, cost_words
 
 _BARS_WIDTH = 3.0  # inches
 _BAR = 0.32

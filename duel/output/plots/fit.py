@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from duel.analyses.fit import Fit, PlayerFit
-from duel.game.deck import Points
+from duel.game.cards import Points
 from duel.game.rules import Rules
 from duel.opponents.checking import Observed
 from duel.output.dispatch import figure

@@ -11,7 +11,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection, QuadMesh
 from matplotlib.figure import Figure
 
-from duel.basics.arrays import Array, Grid
+from duel.core.arrays import Array, Grid
 from duel.output.plots.canvas import labels, panel, typeset
 from duel.output.plots.palette import INK, ZERO, Scale, ink_on
 

@@ -8,13 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from duel.analyses.matrix import Matrix
-from duel.basics.arrays import Grid
+from duel.core.arrays import Grid
 from duel.output import dispatch
 from duel.output.plots.canvas import drawing
 from duel.output.plots.heatmap import colour_key, heatmap, name_ticks, outline
 from duel.output.plots.palette import amount_scale, sign_scale
-from duel.output.words.answers import mixture_words
-from duel.output.words.balance import match_words
+from duel.output.words.answers import match_words, mixture_words
 from duel.output.words.common import FIGURES, are_limits, points, rules_words, share_words
 
 Mixture = Mapping[str, Any]  # name → chance, for those above zero

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from duel.analyses.own_table import TableEquilibrium
-from duel.basics.arrays import Grid
+from duel.core.arrays import Grid
 from duel.output.dispatch import figure
 from duel.output.plots.canvas import drawing
 from duel.output.plots.equilibrium import closest_part

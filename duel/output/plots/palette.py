@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.colors import Colormap, FuncNorm, LinearSegmentedColormap, Normalize
 from matplotlib.ticker import MaxNLocator
 
-from duel.basics.arrays import Array
+from duel.core.arrays import Array
 
 INK = "#1a1d21"
 MUTED = "#555c66"

@@ -10,10 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgba_array
 from matplotlib.figure import Figure
 
-from duel.basics.arrays import Array
-from duel.game.deck import Points
+from duel.core.arrays import Array
+from duel.engines.solver.charting import Playbook
+from duel.game.cards import Points
+from duel.game.hands import NOTHING, Seen
 from duel.game.rules import Rules
-from duel.game.seen import NOTHING, Seen
 from duel.output.plots.canvas import drawing, extent, legible
 from duel.output.plots.heatmap import colour_cells, inches, name_ticks
 from duel.output.plots.palette import HIT, INK, MIXED, MUTED, STAND, ink_on
@@ -28,7 +29,6 @@ from duel.output.words.playbook import (
     sight_rules,
     worth_meaning,
 )
-from duel.solver.charting import Playbook
 
 _LETTERS = "HMS"  # by a cell's action: 0, 1 or 2
 _COLOURS = to_rgba_array([HIT, MIXED, STAND])

@@ -4,12 +4,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from duel.analyses.rank import Ranking
-from duel.errors import DuelError
-from duel.messages import setting
+from duel.core.errors import DuelError
+from duel.core.messages import setting
 from duel.output.dispatch import figure
 from duel.output.plots.canvas import drawing, labels, panel, rule_lightly
 from duel.output.plots.palette import MIXED, SERIES
-from duel.output.words.balance import evolution_verdict
+from duel.output.words.answers import evolution_verdict
 from duel.output.words.common import rules_words
 
 

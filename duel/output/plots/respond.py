@@ -5,9 +5,8 @@ from matplotlib.figure import Figure
 from duel.analyses.respond import Response
 from duel.output.dispatch import figure
 from duel.output.plots.playbook import plot_playbooks
-from duel.output.words.answers import reply_headline
+from duel.output.words.answers import TIES_LEFT_OUT, reply_headline, when_tied
 from duel.output.words.common import percent
-from duel.output.words.many import TIES_LEFT_OUT, when_tied
 
 
 @figure.register

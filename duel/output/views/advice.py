@@ -2,9 +2,9 @@
 
 from itertools import groupby, islice
 
+from duel.core.messages import note, setting
 from duel.engines.advice import RARE, Advice
 from duel.game.cards import card_names
-from duel.messages import note, setting
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe
 from duel.output.words.common import (

@@ -1,7 +1,7 @@
 """A bot that was exported: how strong it is, and where it was written."""
 
 from duel.analyses.bot import Bot
-from duel.messages import note, setting
+from duel.core.messages import note, setting
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph
 from duel.output.dispatch import describe
 from duel.output.words.common import percent, rules_words, seat_words

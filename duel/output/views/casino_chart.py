@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from duel.analyses.casino.chart import BasicStrategy, ChartCheck
-from duel.basics import arrays
+from duel.casino.analyses.chart import BasicStrategy, ChartCheck
 from duel.casino.charts import ROWS
+from duel.core import arrays
 from duel.output.blocks import (
     Blocks,
     Cell,
-    Grid,
+    CellGrid,
     Headline,
     Paragraph,
     SideBySide,
@@ -20,8 +20,8 @@ from duel.output.blocks import (
 )
 from duel.output.dispatch import describe, document, file_text
 from duel.output.documents import Document, fields_of
-from duel.output.files.spreadsheet import csv_text
-from duel.output.words import chart_layout as layout
+from duel.output.files import csv_text
+from duel.output.words import casino as layout
 from duel.output.words.casino import (
     edge_words,
     step_grid,
@@ -63,10 +63,10 @@ def describe_chart(result: BasicStrategy, values: bool = False) -> Blocks:
 
 def _grids(
     result: BasicStrategy,
-    lines: Sequence[layout.Line],
+    lines: Sequence[layout.ShownRow],
     cells: Sequence[Sequence[str]],
     corner: str = "",
-) -> list[Grid]:
+) -> list[CellGrid]:
     """Cells [row of ROWS][column], each in the colour of the chart's action there."""
     width = max(2, *(len(cell) for row in cells for cell in row))
 
@@ -74,7 +74,7 @@ def _grids(
         return Tinted(cells[row][column].rjust(width), _TINTS[result.codes[row, column][0]])
 
     return [
-        Grid(
+        CellGrid(
             [f"{line.kind} {line.label}" for line in lines],
             panel.labels,
             [[cell(line.row, column) for column in panel.columns] for line in lines],

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from duel.analyses.casino.count import Count
+from duel.casino.analyses.count import Count
 from duel.game.cards import card_names
-from duel.output.blocks import Blocks, Grid, Headline, Notes, Paragraph
+from duel.output.blocks import Blocks, CellGrid, Headline, Notes, Paragraph
 from duel.output.dispatch import describe
 from duel.output.words.casino import table_words
 from duel.output.words.common import plural
@@ -15,7 +15,7 @@ def describe_count(result: Count) -> Blocks:
     yield Paragraph(table_words(result.rules), f"Counting {result.system}, from 0:")
     if result.cards:
         running = [f"{count:+g}" if count else "0" for count in result.running]
-        yield Grid(["count"], card_names(result.cards).split(), [running], corner="card")
+        yield CellGrid(["count"], card_names(result.cards).split(), [running], corner="card")
     if result.true_count is None or result.adjusted_true_count is None:
         yield Headline("No cards are left, so there is no true count.")
         return

@@ -1,9 +1,9 @@
 """How the dealer's hand ends."""
 
-from duel.analyses.casino.dealer import Chances, Dealer
+from duel.casino.analyses.dealer import Chances, Dealer
 from duel.casino.rules import Rules
-from duel.messages import setting
-from duel.output.blocks import Blocks, Grid, Headline, Notes, Paragraph
+from duel.core.messages import setting
+from duel.output.blocks import Blocks, CellGrid, Headline, Notes, Paragraph
 from duel.output.dispatch import describe
 from duel.output.words.casino import chance_cell, removed_words, step_grid, table_rule_words
 from duel.output.words.common import percent
@@ -37,6 +37,6 @@ def _rules_words(rules: Rules) -> str:
     return f"Rules: {phrases}{' and discards jokers' * rules.jokers}.{removed_words(rules)}"
 
 
-def _ends(corner: str, chances: Chances) -> Grid:
+def _ends(corner: str, chances: Chances) -> CellGrid:
     cells = [list(map(chance_cell, ends.values())) for ends in chances.values()]
-    return Grid(list(chances), list(next(iter(chances.values()))), cells, corner)
+    return CellGrid(list(chances), list(next(iter(chances.values()))), cells, corner)

@@ -1,6 +1,6 @@
 """The house edge, and what each rule is worth."""
 
-from duel.analyses.casino.edge import HouseEdge
+from duel.casino.analyses.edge import HouseEdge
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe
 from duel.output.words.casino import edge_words, table_rule_words, table_words

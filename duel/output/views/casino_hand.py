@@ -1,6 +1,6 @@
 """What each action is worth on one casino hand."""
 
-from duel.analyses.casino.hand import HandValues
+from duel.casino.analyses.hand import HandValues
 from duel.game.cards import card_names
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, document

@@ -1,12 +1,12 @@
 """The true counts at which decisions change, and a file of them that reads back."""
 
-from duel.analyses.casino.indices import Indices
-from duel.casino.actions import ACTIONS
+from duel.casino.analyses.indices import Indices
 from duel.casino.charts import CODES
 from duel.casino.index_plays import INSURANCE, Index, decision_name
+from duel.casino.table import ACTIONS
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, file_text
-from duel.output.files.spreadsheet import csv_text
+from duel.output.files import csv_text
 from duel.output.words.casino import table_words
 
 Top = int | str | None  # how many, or "all"

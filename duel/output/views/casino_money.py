@@ -1,7 +1,7 @@
 """What play costs or earns in money."""
 
-from duel.analyses.casino.money import Bankroll, Bonus, Money
-from duel.messages import note, setting
+from duel.casino.analyses.money import Bankroll, Bonus, Money
+from duel.core.messages import note, setting
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe
 from duel.output.words.casino import score_words, table_words

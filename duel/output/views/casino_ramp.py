@@ -1,7 +1,7 @@
 """The best ramp of bets, and several side by side."""
 
-from duel.analyses.casino.ramp import BestRamp
-from duel.messages import note, setting
+from duel.casino.analyses.ramp import BestRamp
+from duel.core.messages import note, setting
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table, Verbatim
 from duel.output.dispatch import describe
 from duel.output.words.casino import running_index_lines, table_words

@@ -1,7 +1,7 @@
 """What each card is worth to the player, and how well counting systems track that."""
 
-from duel.analyses.casino.removal import Removal
-from duel.output.blocks import Blocks, Grid, Headline, Paragraph, Table
+from duel.casino.analyses.removal import Removal
+from duel.output.blocks import Blocks, CellGrid, Headline, Paragraph, Table
 from duel.output.dispatch import describe
 from duel.output.words.casino import table_words
 
@@ -11,7 +11,7 @@ def describe_removal(result: Removal) -> Blocks:
     yield Paragraph(table_words(result.rules))
     largest = max(map(abs, result.effects.values()))
     digits = 3 + (largest < 1e-3) + (largest < 1e-4) + (largest < 1e-5)  # they shrink with decks
-    yield Grid(
+    yield CellGrid(
         ["%"],
         list(result.effects),
         [[f"{100 * effect:+z.{digits}f}" for effect in result.effects.values()]],

@@ -2,8 +2,8 @@
 
 import math
 
-from duel.analyses.casino.simulate import AtCount, Simulation
-from duel.messages import note, setting
+from duel.casino.analyses.simulate import AtCount, Simulation
+from duel.core.messages import note, setting
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, document
 from duel.output.documents import Document, fields_of

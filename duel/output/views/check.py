@@ -1,7 +1,7 @@
 """The verdict on someone's simulated table."""
 
 from duel.analyses.check import Check
-from duel.messages import note, setting
+from duel.core.messages import note, setting
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe
 from duel.output.words.common import plural, rules_words

@@ -1,9 +1,9 @@
 """Sets of rules side by side: which is fairest, and which rewards skill."""
 
 from duel.analyses.compare import Comparison, GameSummary
-from duel.game.seats import ORDINALS
-from duel.messages import joined
-from duel.output.blocks import Blocks, Grid, Headline, Notes, Paragraph
+from duel.core.messages import joined
+from duel.game.rules import ORDINALS
+from duel.output.blocks import Blocks, CellGrid, Headline, Notes, Paragraph
 from duel.output.dispatch import describe
 from duel.output.words.common import estimate, figure, percent, rules_words
 from duel.output.words.terms import as_printed
@@ -26,7 +26,7 @@ def _describe(result: Comparison) -> Blocks:
     yield Headline(fairness_words(result))
 
 
-def figures_grid(result: Comparison) -> Grid:
+def figures_grid(result: Comparison) -> CellGrid:
     games = result.games
     rows = [("draws", [f"{game.draw:.1%}" for game in games])]
     most = max(len(game.seats) for game in games)
@@ -41,7 +41,7 @@ def figures_grid(result: Comparison) -> Grid:
             for end, label in enumerate(("  best play, from", "  best play, to")):
                 rows.insert(3 + end, (label, [f"{both[end]:+z.3%}" for both in bounds]))
     labels, cells = zip(*rows, strict=True)
-    return Grid(labels, [game.name for game in games], cells)
+    return CellGrid(labels, [game.name for game in games], cells)
 
 
 def _seat_figures(game: GameSummary, at: int) -> dict[str, str]:

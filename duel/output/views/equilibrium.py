@@ -7,16 +7,24 @@ from itertools import groupby
 
 from duel.analyses.equilibrium import Equilibrium
 from duel.analyses.own_table import TableEquilibrium
-from duel.game.deck import POINTS
-from duel.game.seats import ORDINALS
-from duel.messages import note, setting
+from duel.core.messages import note, setting
+from duel.engines.solver.charting import Playbook
+from duel.engines.solver.matrix_game import PROVED, Dominated
+from duel.game.cards import POINTS
+from duel.game.rules import ORDINALS
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table, Verbatim
 from duel.output.dispatch import describe, document, file_text
 from duel.output.documents import Document, fields_of, with_fractions
-from duel.output.files.charts import playbooks_text
+from duel.output.files import playbooks_text
 from duel.output.views.playbook import rule_blocks, solution_blocks, whose
-from duel.output.words import many
-from duel.output.words.answers import equilibrium_answer, value_words
+from duel.output.words import answers
+from duel.output.words.answers import (
+    SIMPLE_RULE,
+    SIMPLE_RULE_HINTS,
+    bounds_words,
+    equilibrium_answer,
+    value_words,
+)
 from duel.output.words.common import (
     about,
     estimate,
@@ -28,10 +36,6 @@ from duel.output.words.common import (
     seat_words,
 )
 from duel.output.words.playbook import distinct_playbooks, rule_words
-from duel.output.words.turns import SIMPLE_RULE, SIMPLE_RULE_HINTS, bounds_words
-from duel.solver.charting import Playbook
-from duel.solver.named_solution import Dominated
-from duel.solver.proof import PROVED
 
 _MOST_ROUNDS = 12
 _MOST_ALTERNATIVES = 5
@@ -52,7 +56,7 @@ def describe_equilibrium(result: Equilibrium, all_exceptions: bool = False) -> B
         yield from dominance_blocks(result.dominated, result.rules.symmetric)
     else:
         yield from _at_table(result)
-    yield Notes(many.TOGETHER * (result.rules.players > 2), *result.notes)
+    yield Notes(answers.TOGETHER * (result.rules.players > 2), *result.notes)
 
 
 def _between_bounds(result: Equilibrium, bounds: tuple[float, float]) -> Blocks:
@@ -184,7 +188,7 @@ def _proof(result: Equilibrium) -> Paragraph:
             "above luck (two standard errors)."
         )
     if result.exploitability is not None:  # or else a note says why
-        lines.append(many.exploitability_words(result))
+        lines.append(answers.exploitability_words(result))
     return Paragraph(*lines)
 
 
@@ -215,14 +219,14 @@ def _at_table(result: Equilibrium) -> Blocks:
     """Describe an equilibrium of three or more among named strategies."""
     field = _field_words(result)
     yield Paragraph(f"{_title(result)} among {field}:")
-    yield Headline(*many.advice_words(result))
+    yield Headline(*answers.advice_words(result))
     yield Paragraph("That is a best guess: the choice is too close to call." * result.too_close)
     yield from shares_blocks(result)
-    if many.are_alike(result):
+    if answers.are_alike(result):
         yield alternatives_table(result)
     checked = f"Checked: among {field}, no one gains by changing alone."
-    lines = [checked] if result.exact else [many.DEALT, *many.doubt_words(result)]
-    lines.append(many.exploitability_words(result))
+    lines = [checked] if result.exact else [answers.DEALT, *answers.doubt_words(result)]
+    lines.append(answers.exploitability_words(result))
     if result.rules.second_sees and result.gains_over == "all" and not result.unbeatable:
         lines.append(note("", "For play that makes full use of what is seen, " + _OVER_ALL))
     yield Paragraph(*lines)
@@ -233,12 +237,16 @@ def shares_blocks(result: Equilibrium) -> Blocks:
     if result.rules.players == 2:
         yield Paragraph(value_words(result.value))
         return
-    yield Paragraph(many.shares_words(result))
+    yield Paragraph(answers.shares_words(result))
     seats = range(result.rules.players)
-    if not many.are_alike(result):
+    if not answers.are_alike(result):
         errors = result.stderr or [None] * len(seats)
         rows = [
-            [ORDINALS[seat], many.pot_share(result, seat), _edge(result.edges[seat], errors[seat])]
+            [
+                ORDINALS[seat],
+                answers.pot_share(result, seat),
+                _edge(result.edges[seat], errors[seat]),
+            ]
             for seat in seats
         ]
         yield Table(["seat", "share of pot", "edge"], rows)

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from duel.analyses.counter import Counterplay
-from duel.analyses.fit import Fit, PlayerFit
-from duel.errors import DuelError
+from duel.analyses.fit import Counterplay, Fit, PlayerFit
+from duel.core.errors import DuelError
+from duel.core.messages import command, note, setting
 from duel.game.rules import Rules
-from duel.messages import command, note, setting
 from duel.opponents.belief import Estimate
 from duel.opponents.checking import Observed
 from duel.output.blocks import Blocks, Folded, Heading, Headline, Notes, Paragraph, Table, Verbatim
 from duel.output.dispatch import describe, document, file_text
 from duel.output.documents import Document, fields_of
-from duel.output.files.charts import chart_text
+from duel.output.files import chart_text
 from duel.output.views.playbook import playbook_blocks
 from duel.output.words.common import about, plural, rules_words, seat_words
 

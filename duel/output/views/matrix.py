@@ -4,12 +4,12 @@ from fractions import Fraction
 from typing import Any
 
 from duel.analyses.matrix import Matrix
-from duel.basics.arrays import Array
-from duel.messages import note, setting
+from duel.core.arrays import Array
+from duel.core.messages import note, setting
 from duel.output.blocks import (
     Blocks,
     Cell,
-    Grid,
+    CellGrid,
     Headline,
     Heat,
     Notes,
@@ -19,10 +19,10 @@ from duel.output.blocks import (
 )
 from duel.output.dispatch import describe, document, file_text
 from duel.output.documents import Document, fields_of, json_text
-from duel.output.files.nfg import nfg_in_decimals
-from duel.output.files.spreadsheet import csv_text
+from duel.output.files import csv_text
 from duel.output.markdown import to_markdown
-from duel.output.words.balance import match_words
+from duel.output.nfg import nfg_in_decimals
+from duel.output.words.answers import match_words
 from duel.output.words.common import (
     FIGURES,
     decimals_for,
@@ -54,7 +54,7 @@ def describe_matrix(table: Matrix, figure: str = "edge") -> Blocks:
     yield Headline(_verdict(table, figure))
 
 
-def matrix_grid(table: Matrix, figure: str = "edge") -> Grid:
+def matrix_grid(table: Matrix, figure: str = "edge") -> CellGrid:
     """Return one figure of the matrix in per cent, with each row's mean and worst."""
     stderr, cells = table.largest_stderr(figure), getattr(table, figure).array
 
@@ -69,7 +69,7 @@ def matrix_grid(table: Matrix, figure: str = "edge") -> Grid:
 
     columns = "the column second" if table.rules.players == 2 else "and all others play the column"
     last = "least" if figure == "draw" else "worst"  # a draw is neither good nor bad
-    return Grid(
+    return CellGrid(
         table.rows,
         table.columns,
         list(map(written, cells)),
@@ -144,4 +144,4 @@ def _markdown(table: Matrix, figure: str) -> str:
         "" if table.exact else as_printed(table.notes[0]),
     )
     cells = [list(map(written, row)) for row in getattr(table, figure).array]
-    return to_markdown([about, Grid(table.rows, table.columns, cells)])
+    return to_markdown([about, CellGrid(table.rows, table.columns, cells)])

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from duel.analyses.play import FinishedHand, Match, Mistake, Review, as_it_lies, in_view
 from duel.game.cards import Cards, card_names
-from duel.game.rules import Rules
+from duel.game.hands import NOTHING, Seen
+from duel.game.rules import ORDINALS, Rules, Seat
 from duel.game.scoring import score_of, strength_of
-from duel.game.seats import ORDINALS, Seat
-from duel.game.seen import NOTHING, Seen
 from duel.game.state import Move, Observation
 from duel.output.blocks import Blocks, Headline, Paragraph, Table
 from duel.output.dispatch import describe, document

@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from duel.core.messages import note, setting
 from duel.game.rules import Rules
-from duel.messages import note, setting
-from duel.output.blocks import Block, Blocks, Chart, Folded, Headline, Notes, Paragraph, Play, Table
+from duel.output.blocks import (
+    Block,
+    Blocks,
+    ChartCell,
+    Folded,
+    Headline,
+    Notes,
+    Paragraph,
+    StandChart,
+    Table,
+)
+from duel.output.words.answers import BLUFFING, TIES_LEFT_OUT, bluff_lines, cost_words, when_tied
 from duel.output.words.common import percent, plural, sentence
-from duel.output.words.many import TIES_LEFT_OUT, when_tied
 from duel.output.words.playbook import (
     LEAST_WORTH,
     by_total,
@@ -19,11 +29,10 @@ from duel.output.words.playbook import (
     sight_rules,
     worth_meaning,
 )
-from duel.output.words.turns import BLUFFING, bluff_lines, cost_words
 
 if TYPE_CHECKING:
     from duel.analyses.equilibrium import Equilibrium
-    from duel.solver.charting import Playbook
+    from duel.engines.solver.charting import Playbook
 
 _MOST_SIGHTS, _MOST_SIGHTS_ON_PAGE = 24, 120
 _MOST_EXCEPTIONS, _MOST_EXCEPTIONS_ON_PAGE = 5, 100
@@ -92,13 +101,13 @@ def rule_blocks(book: Playbook, rules: Rules, lead: str = "", on_page: bool = Fa
     yield Table([cue, "rule"], rows[::step], left=2, key=sample if sampled else "")
 
 
-def _chart(book: Playbook, rules: Rules) -> Chart:
+def _chart(book: Playbook, rules: Rules) -> StandChart:
     kinds = by_total(book.rule, rules)
     excepted = {(each.total.soft, each.total.low) for each in book.exceptions}
-    return Chart(
+    return StandChart(
         {
             "soft" if soft else "hard" * (len(kinds) > 1): {
-                total: Play(
+                total: ChartCell(
                     "stand" if chance == 1 else "mix" if chance else "hit",
                     (soft, total) in excepted,
                 )

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from duel.analyses.evolution import Evolution
-from duel.analyses.rank import Ranking
-from duel.output.blocks import Blocks, Grid, Headline, Notes, Paragraph, Table
+from duel.analyses.rank import Evolution, Ranking
+from duel.output.blocks import Blocks, CellGrid, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe
-from duel.output.words.balance import SURVIVING, evolution_verdict
+from duel.output.words.answers import SURVIVING, evolution_verdict
 from duel.output.words.common import (
     estimate,
     figure,
@@ -63,10 +62,10 @@ def _standings(result: Ranking) -> Table:
     return Table(["strategy", "edge", "worst", "against", "exploitability"], rows)
 
 
-def _population(evolution: Evolution) -> Grid:
+def _population(evolution: Evolution) -> CellGrid:
     moments = [0, *(moment for moment in _MOMENTS if moment < evolution.times[-1])]
     names = sorted(evolution.shares, key=lambda name: -round(evolution.shares[name] / SURVIVING))
-    return Grid(
+    return CellGrid(
         names,
         [f"{moment:,}" for moment in moments],
         [[f"{evolution.share_after(name, moment):.1%}" for moment in moments] for name in names],

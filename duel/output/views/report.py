@@ -8,10 +8,10 @@ from duel.analyses.equilibrium import Equilibrium
 from duel.analyses.matrix import Matrix
 from duel.analyses.report import Report
 from duel.analyses.tournament import Tournament
-from duel.game.rules import Rules
-from duel.game.seats import ORDINALS
-from duel.game.seen import BUST
-from duel.messages import command, note
+from duel.core.messages import command, note
+from duel.engines.solver.charting import Playbook
+from duel.game.hands import BUST
+from duel.game.rules import ORDINALS, Rules
 from duel.output.blocks import Blocks, Folded, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, document
 from duel.output.documents import Document
@@ -19,17 +19,18 @@ from duel.output.views.matrix import matrix_grid
 from duel.output.views.playbook import solution_blocks
 from duel.output.views.tournament import error_grid
 from duel.output.words.answers import (
+    SIMPLE_RULE,
+    advice_words,
+    bounds_words,
     equilibrium_answer,
     hands_dealt,
+    shares_words,
     tournament_verdict,
     value_words,
 )
 from duel.output.words.common import percent, rules_words, sentence
-from duel.output.words.many import advice_words, shares_words
 from duel.output.words.playbook import distinct_playbooks, is_blind, rule_words, sight_rules
 from duel.output.words.rules import game_words
-from duel.output.words.turns import SIMPLE_RULE, bounds_words
-from duel.solver.charting import Playbook
 
 _MOST_IN_A_SENTENCE = 3
 

@@ -1,14 +1,13 @@
 """The best reply to an opponent, beside the best simple ones."""
 
 from duel.analyses.respond import Response
-from duel.messages import note
+from duel.core.messages import note
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, file_text
-from duel.output.files.charts import playbooks_text
+from duel.output.files import playbooks_text
 from duel.output.views.playbook import playbook_blocks
-from duel.output.words.answers import reply_headline
+from duel.output.words.answers import SIMPLE_RULE, SIMPLE_RULE_HINTS, reply_headline
 from duel.output.words.common import estimate, figure, percent, rules_words
-from duel.output.words.turns import SIMPLE_RULE, SIMPLE_RULE_HINTS
 
 
 @describe.register

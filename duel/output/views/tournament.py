@@ -1,7 +1,7 @@
 """A tournament beside the exact answers."""
 
 from duel.analyses.tournament import Tournament
-from duel.output.blocks import Blocks, Grid, Headline, Heat, Notes, Paragraph, Table
+from duel.output.blocks import Blocks, CellGrid, Headline, Heat, Notes, Paragraph, Table
 from duel.output.dispatch import describe
 from duel.output.words.answers import hands_dealt, tournament_verdict
 from duel.output.words.common import precision_words, rules_words
@@ -36,7 +36,7 @@ def _pairings(result: Tournament) -> Table:
     return Table([*seats, *columns], rows, left=2, caption=caption)
 
 
-def error_grid(result: Tournament) -> Grid:
+def error_grid(result: Tournament) -> CellGrid:
     """Return the errors of a tournament that has exact figures, for a page."""
     exact = result.exact
     assert exact
@@ -50,7 +50,7 @@ def error_grid(result: Tournament) -> Grid:
         }
 
     errors = result.errors.array.tolist()
-    return Grid(
+    return CellGrid(
         result.rows,
         result.columns,
         [[f"{error:+z.1f}" for error in row] for row in errors],

@@ -10,7 +10,7 @@ from duel.game.cards import card_names
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, document, file_text
 from duel.output.documents import json_text
-from duel.output.files.spreadsheet import csv_text
+from duel.output.files import csv_text
 from duel.output.words.common import plural, rules_words, seat_words
 
 _MOST_ROWS = 50

@@ -9,15 +9,12 @@ from typing import Any
 import numpy as np
 
 from duel.analyses.report import AdviceTable
-from duel.basics.arrays import Array
-from duel.basics.batches import is_too_close
+from duel.core.arrays import Array, is_too_close
+from duel.core.messages import worded
 from duel.engines.advice import Advice
-from duel.game.cards import card_names, spans
-from duel.game.deck import points_of
-from duel.game.rules import Rules
-from duel.game.seats import ORDINALS
-from duel.game.seen import Seen
-from duel.messages import worded
+from duel.game.cards import card_names, points_of, spans
+from duel.game.hands import Seen
+from duel.game.rules import ORDINALS, Rules
 from duel.output.words.rules import face_value
 from duel.output.words.terms import CommandTerms
 

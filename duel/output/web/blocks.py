@@ -7,21 +7,21 @@ from itertools import groupby
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup, escape
 
-from duel.messages import Command, Message, Setting, Terms, worded
+from duel.core.messages import Command, Message, Setting, Terms, worded
 from duel.output.blocks import (
     Block,
     Blocks,
     Cell,
-    Chart,
+    CellGrid,
+    ChartCell,
     Folded,
-    Grid,
     Heading,
     Headline,
     Heat,
     Notes,
     Paragraph,
-    Play,
     SideBySide,
+    StandChart,
     Table,
     Tinted,
     Verbatim,
@@ -58,9 +58,9 @@ def _cut(block: Block) -> Block:
             return replace(block, blocks=list(map(_cut, block.blocks)))
         case SideBySide():
             return replace(block, columns=[list(map(_cut, each)) for each in block.columns])
-        case Grid():
+        case CellGrid():
             return _cut(as_table(block))
-        case Chart():
+        case StandChart():
             rows = [[name, *tile] for name, tiles in _tiles(block).items() for tile in _runs(tiles)]
             return _cut(Table(["", "total", "play"], rows, left=3))
         case Table():
@@ -137,11 +137,11 @@ def _html(block: Block, terms: Terms) -> Markup:
             return _tag("pre", Markup("\n").join(_text(line, terms) for line in block.lines))
         case Table():
             return _table(block, terms) + _paragraphs([block.key], terms, "muted")
-        case Grid():
+        case CellGrid():
             if block.heat:
                 return _heatmap(block, block.heat, terms)
             return _html(as_table(block), terms)
-        case Chart():
+        case StandChart():
             return Markup().join(_tile_row(*each) for each in _tiles(block).items())
         case Folded():
             inside = to_html(block.blocks, terms)
@@ -183,7 +183,7 @@ def _bar(share: float, is_centred: bool) -> Markup:
     return _tag("svg", bar, kind="centred" * is_centred, **{"aria-hidden": "true"})
 
 
-def _heatmap(grid: Grid, heat: Heat, terms: Terms) -> Markup:
+def _heatmap(grid: CellGrid, heat: Heat, terms: Terms) -> Markup:
     """Return the data for `heatmap.js`, and for a page without scripts a table of each fact."""
     from duel.output.web.heatmap import heatmap  # which loads matplotlib
 
@@ -191,7 +191,7 @@ def _heatmap(grid: Grid, heat: Heat, terms: Terms) -> Markup:
     tables = []
     for at, label in enumerate(data["labels"]):
         cells = [[cell["facts"][at] for cell in row] for row in data["cells"]]
-        table = _html(Grid(grid.rows, grid.columns, cells), terms)
+        table = _html(CellGrid(grid.rows, grid.columns, cells), terms)
         tables.append(
             _tag("details", _tag("summary", label), table, open="open" * (label == "Edge"))
         )
@@ -201,11 +201,11 @@ def _heatmap(grid: Grid, heat: Heat, terms: Terms) -> Markup:
     return _paragraphs([grid.caption], terms) + drawn + _paragraphs([grid.key], terms, "muted")
 
 
-def _tiles(chart: Chart) -> dict[str, Mapping[float, Play]]:
+def _tiles(chart: StandChart) -> dict[str, Mapping[float, ChartCell]]:
     return {f"{kind} totals".strip().capitalize(): plays for kind, plays in chart.plays.items()}
 
 
-def _runs(plays: Mapping[float, Play]) -> list[tuple[str, str]]:
+def _runs(plays: Mapping[float, ChartCell]) -> list[tuple[str, str]]:
     """Return each run of totals that are played alike, and its action."""
     runs = [(list(totals), play) for play, totals in groupby(plays, plays.__getitem__)]
     return [
@@ -214,7 +214,7 @@ def _runs(plays: Mapping[float, Play]) -> list[tuple[str, str]]:
     ]
 
 
-def _tile_row(name: str, plays: Mapping[float, Play]) -> Markup:
+def _tile_row(name: str, plays: Mapping[float, ChartCell]) -> Markup:
     runs = _runs(plays)
     if len(plays) <= _MOST_TILES:
         runs = [run for total, play in plays.items() for run in _runs({total: play})]

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from duel.output.blocks import Grid, Heat, Tinted
+from duel.output.blocks import CellGrid, Heat, Tinted
 from duel.output.plots import palette
 from duel.output.words.common import points, printable
 
 _LEAST_ERRORS = 5  # the scale reaches this far, so that luck looks pale
 
 
-def heatmap(grid: Grid, heat: Heat) -> dict[str, Any]:
+def heatmap(grid: CellGrid, heat: Heat) -> dict[str, Any]:
     values = np.array(heat.values, float)
     is_edge = heat.unit == "%"
     scale = palette.sign_scale(values) if is_edge else palette.noise_scale(values, _LEAST_ERRORS)

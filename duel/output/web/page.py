@@ -13,11 +13,11 @@ from duel import __version__
 from duel.analyses import report as analysis
 from duel.analyses.options import STANDARD, Columns, GameRules, Rows
 from duel.analyses.report import HandsToCheck, Report
-from duel.basics.options import Option, checked, options_of, output_file
-from duel.basics.status import Progress
-from duel.basics.writing import write_file
+from duel.core.messages import Command, Setting
+from duel.core.options import Option, checked, options_of, output_file
+from duel.core.status import Progress
+from duel.core.writing import write_file
 from duel.game.rules import Rules
-from duel.messages import Command, Setting
 from duel.output.blocks import Headline, Notes, Paragraph
 from duel.output.publishing import without_folders
 from duel.output.views.report import adviser_words, report_answer, sections
@@ -27,7 +27,7 @@ from duel.output.words.answers import tournament_verdict
 from duel.output.words.common import printable
 from duel.output.words.rules import game_in_brief, hard_and_soft
 from duel.output.words.terms import CommandTerms, rules_options
-from duel.runs.settings import DEFAULT_COUNT, Jobs, Seed
+from duel.simulation.runs.settings import DEFAULT_COUNT, Jobs, Seed
 
 
 @checked

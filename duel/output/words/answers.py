@@ -1,12 +1,37 @@
-"""What the two-player analyses found, in sentences."""
+"""The sentences of an answer that several views share."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import duel
-from duel.output.words.common import are_limits, how_often, percent, plural, seat_words, sentence
+from duel.core.messages import command, setting
+from duel.engines.solver.matrix_game import PROVED
+from duel.game.rules import ORDINALS
+from duel.output.words.common import (
+    are_limits,
+    how_often,
+    listing,
+    percent,
+    plural,
+    rounded,
+    seat_words,
+    sentence,
+    share_words,
+)
+from duel.output.words.playbook import by_sight
+
+if TYPE_CHECKING:
+    from duel.analyses.equilibrium import Equilibrium
+    from duel.analyses.rank import Evolution
+    from duel.engines.interface import Bluff
+    from duel.engines.solver.charting import Playbook
+
+
+# What the two-player analyses found, in sentences.
 
 
 def mixture_words(chances: Mapping[str, Any]) -> str:
@@ -66,3 +91,178 @@ def hands_dealt(result: duel.Tournament) -> str:
 def reply_headline(result: duel.Response) -> str:
     goal = "The best reply to" if result.maximize == "edge" else "To win most often against"
     return f"{goal} {result.opponent}{seat_words(result.rules, result.seat)}"
+
+
+# Matches and populations, in sentences.
+
+SURVIVING = 0.005  # a smaller share of a population is not named
+
+
+def match_words(first_to: int) -> str:
+    return (
+        f"The first to win {plural(first_to, 'hand')} takes the match. Draws are played again, "
+        "the players keep their seats, and each hand has a fresh shuffle."
+    )
+
+
+def evolution_verdict(evolution: Evolution) -> str:
+    shares = evolution.shares
+    left = sorted((n for n in shares if shares[n] >= SURVIVING), key=lambda name: -shares[name])
+    mixture = listing(f"{name} ({share_words(shares[name])})" for name in left)
+    if not evolution.settled:
+        return f"The population does not settle. Over the later half, it averages {mixture}."
+    if len(evolution.times) == 1:
+        return "The population stays as it is: no strategy in it has an edge against the whole."
+    if len(left) == 1:
+        return f"{left[0]} takes over the population."
+    return f"The population settles at {mixture}."
+
+
+# An equilibrium of three to six players, in sentences.
+
+TOGETHER = "With three or more players, that is no guarantee against two who act together."
+DEALT = (
+    "Not exact: this was found by dealing cards. The figures are from a fresh deal, and ± is one "
+    "standard error."
+)
+TIES_LEFT_OUT = "is for when one earlier seat holds the best total, and leaves out ties for it."
+
+
+def are_alike(result: Equilibrium) -> bool:
+    """Whether one seat can speak for all."""
+    return result.rules.symmetric and all(own == result.first for own in result.seats)
+
+
+def advice_words(result: Equilibrium) -> list[str]:
+    """What to play among named strategies: a sentence, or one for each seat."""
+    return mixtures_words(result.seats)
+
+
+def mixtures_words(seats: Sequence[Mapping[str, Any]]) -> list[str]:
+    plays = [mixture_words(own) for own in seats]
+    if len(set(plays)) == 1:
+        return [sentence(plays[0])]
+    return [sentence(f"{ORDINALS[seat]} player: {play}") for seat, play in enumerate(plays)]
+
+
+def pot_share(result: Equilibrium, seat: int) -> str:
+    players = result.rules.players
+    stderr = result.stderr[seat] / players if result.stderr else None
+    return rounded(result.shares[seat], stderr, signed=False)
+
+
+def shares_words(result: Equilibrium) -> str:
+    if are_alike(result):
+        return "If all play so, the game is even."
+    *earlier, last = (pot_share(result, seat) for seat in range(result.rules.players))
+    about = "" if result.exact else "about "
+    return f"If all play so, the seats take {about}{', '.join(earlier)} and {last} of the pot."
+
+
+def exploitability_words(result: Equilibrium) -> str:
+    if result.gains_over == "named" or result.exploitability is None:
+        return "What other strategies would gain cannot be worked out under these rules."
+    if result.unbeatable:
+        return "No other way of playing gains against it either: its exploitability is zero."
+    beyond = " beyond the game's value" * (result.rules.players == 2)
+    mean = "" if are_alike(result) else f"{beyond}, averaged over the seats"
+    return (
+        "A player free to use any strategy gains at most "
+        f"{percent(result.exploitability)} a hand{mean} (the exploitability)."
+    )
+
+
+def doubt_words(result: Equilibrium) -> list[str]:
+    """For dealt figures: what a change gained, and the strategies that luck could be hiding."""
+    most = max(result.gains or ())
+    stderr = max(max(own.values()) for own in result.alternatives_stderr or ())
+    words = [
+        "In those hands no one did better by changing alone to another of these."
+        if most < PROVED
+        else "In those hands, changing alone to another of these gained at most "
+        f"{rounded(most, stderr, signed=False)}."
+    ]
+    for seat in range(1 if are_alike(result) else result.rules.players):
+        if close := result.close_to(seat):
+            usual = max(result.seats[seat], key=result.seats[seat].__getitem__)
+            where = "" if are_alike(result) else f" in the {ORDINALS[seat]} seat"
+            words.append(f"Too close to tell from {usual}{where}: {listing(close)}.")
+    return words
+
+
+def when_tied(book: Playbook) -> list[tuple[str, Playbook]]:
+    """For each number of earlier seats that tie for the best total, the rules that then change."""
+    cases, before, tied = [], by_sight(book), getattr(book, "tied", ())
+    for holders, each in enumerate(tied, start=2):
+        now = by_sight(each)
+        if changed := [row for seen, rows in now.items() if rows != before[seen] for row in rows]:
+            count = f"{holders}{' or more' * (holders <= len(tied))}"
+            words = f"But if {count} earlier seats hold that total:"
+            cases.append((words, replace(each, rule=tuple(changed))))
+        before = now
+    return cases
+
+
+# A game of turns in sentences, with no digit that the bounds on its value do not support.
+
+_ROUNDING = 1e-12
+_MOST_BLUFFS = 3
+_RARE = 0.005  # a choice made less often than this may be noise left by the search
+_RARE_BLUFF = 1e-4  # of all hands
+
+BLUFFING = "Perfect play bluffs, by standing where this rule hits. Most often:"
+SIMPLE_RULE = (
+    "The simple rule goes by your total and the total of the other player's face-up cards. Best "
+    "play also goes by each card and move."
+)
+SIMPLE_RULE_HINTS = (
+    setting("save") + " writes the simple rule.",
+    "For the best move in one position, run: " + command("advise", "CARDS", theirs="CARDS"),
+)
+
+
+def bounds_words(bounds: tuple[float, float]) -> str:
+    """A sentence on the value. The bounds are rounded outwards, so that they still hold."""
+    low, high = (100 * bound for bound in bounds)
+    if bounds[1] - bounds[0] < _ROUNDING:
+        value = percent(bounds[0], signed=True)
+    else:
+        decimals = max(0, math.ceil(-math.log10(high - low)))
+        scale = 10**decimals
+        ends = (math.floor(low * scale) / scale, math.ceil(high * scale) / scale)
+        value = "between " + " and ".join(f"{end:+z.{decimals}f}%" for end in ends)
+    return f"With perfect play, the first player's edge is {value} of the stake a hand."
+
+
+def uncertain_percent(cost: float, gap: float) -> str:
+    """A cost that may be out by half the gap: "about 0.35%", or "under 0.01%"."""
+    decimals = min(3, max(0, math.floor(-math.log10(100 * max(gap, _ROUNDING)))))
+    scale = 10**decimals
+    if 100 * cost * scale >= 1 and cost > gap:
+        return f"about {100 * cost:.{decimals}f}%"
+    most = max(1, math.floor(100 * (cost + gap / 2) * scale) + 1) / scale
+    return f"under {most:.{decimals}f}%"
+
+
+def cost_words(result: Equilibrium, seat: str, rule: str = "This rule") -> str:
+    cost, gap = (result.rule_costs or {})[seat], 2 * result.doubt
+    return (
+        f"{rule} gives up {uncertain_percent(cost.against_perfect_play, gap)} a hand "
+        f"against perfect play, and {uncertain_percent(cost.against_best_reply, gap)} "
+        "against an opponent who knows it."
+    )
+
+
+def bluff_lines(result: Equilibrium, seat: str) -> list[str]:
+    """A sentence on each of a seat's commonest bluffs."""
+    real = [b for b in (result.bluffs or {})[seat] if b.chance >= _RARE and b.share >= _RARE_BLUFF]
+    return [_bluff_words(bluff) for bluff in real[:_MOST_BLUFFS]]
+
+
+def _bluff_words(bluff: Bluff) -> str:
+    showing = f"{bluff.showing or 'none'} of it face up"
+    often = "always" if bluff.chance > 1 - _RARE else f"{bluff.chance:.0%} of the time"
+    return (
+        f"On {bluff.total}, with {showing}, it stands {often} "
+        f"({100 * bluff.share:.2g}% of all hands)."
+    )

@@ -1,14 +1,18 @@
-"""A casino table's rules in a player's words, and what several of its views say."""
+"""The casino's rules and charts in words, and how a chart is laid out."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Container, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from duel.casino.charts import TOTAL_ROWS
+from duel.casino.analyses.chart import BasicStrategy
+from duel.casino.charts import ROWS, TOTAL_ROWS
 from duel.casino.rules import JOKERS, Rules
-from duel.messages import note, setting
-from duel.output.blocks import Grid
+from duel.core.messages import note, setting
+from duel.output.blocks import CellGrid
 from duel.output.words.common import plural
+
+# A casino table's rules in a player's words, and what several of its views say.
 
 _PHRASES: dict[str, dict[Any, str]] = {
     "h17": {False: "dealer stands on soft 17", True: "dealer hits soft 17"},
@@ -87,11 +91,13 @@ def chance_cell(chance: float) -> str:
     return f"{chance * 100:.2f}" if chance > 1e-14 else "-"
 
 
-def step_grid(corner: str, chances: Mapping[str, Mapping[str, float]], caption: str = "") -> Grid:
+def step_grid(
+    corner: str, chances: Mapping[str, Mapping[str, float]], caption: str = ""
+) -> CellGrid:
     """A column for each start, and a row for each total that any of them reaches."""
     ends = [end for end in _ENDS if any(each.get(end) for each in chances.values())]
     cells = [[chance_cell(each.get(end, 0)) for each in chances.values()] for end in ends]
-    return Grid(ends, list(chances), cells, corner, caption)
+    return CellGrid(ends, list(chances), cells, corner, caption)
 
 
 def score_words(score: float | None, stderr: float | None, n0: float | None) -> str:
@@ -108,3 +114,62 @@ def running_index_lines(indices: Mapping[str, float]) -> list[str]:
     if (more := len(lines) - _MOST_INDICES) > 0:
         lines[_MOST_INDICES:] = [note(f"  And {more} more.", setting("json") + " lists the rest.")]
     return ["Indices by the running count, with a chart's codes:", *lines]
+
+
+# How a casino chart is laid out, alike in the terminal and on paper.
+
+MEANINGS = {
+    "H": "hit",
+    "S": "stand",
+    "D": "double, or else hit",
+    "DS": "double, or else stand",
+    "P": "split",
+    "R": "surrender, or else hit",
+    "RS": "surrender, or else stand",
+    "RP": "surrender, or else split",
+}
+
+
+class ShownRow(NamedTuple):
+    kind: str  # "hard", "soft" or "pair"
+    label: str  # "16", or "13-16" for several rows
+    row: int  # of ROWS: the first that it stands for
+
+
+class Panel(NamedTuple):
+    kind: str  # of the dealer's total: "hard" or "soft"; or "" for upcards
+    labels: list[str]
+    columns: list[int]
+
+
+def lines(result: BasicStrategy, merge: bool, apart: Container[int] = ()) -> list[ShownRow]:
+    """The rows to show. Neighbouring totals that play alike can be merged, unless kept `apart`."""
+
+    def likeness(row: int) -> tuple[str, object]:
+        kind = ROWS[row].split()[0]
+        merges = merge and kind != "pair" and row not in apart
+        return kind, result.codes[row].tolist() if merges else row
+
+    found = []
+    shown = ROWS if result.stand is None else TOTAL_ROWS
+    for (kind, _), run in groupby(range(len(shown)), likeness):
+        rows = list(run)
+        ends = dict.fromkeys(ROWS[row].split()[1] for row in (rows[0], rows[-1]))
+        found.append(ShownRow(kind, "-".join(ends), rows[0]))
+    return found
+
+
+def panels(columns: Sequence[str]) -> list[Panel]:
+    """The upcards; or in Double Exposure, the dealer's hard totals and then the soft ones."""
+    found: dict[str, Panel] = {}
+    for index, name in enumerate(columns):
+        kind, _, label = name.rpartition(" ")
+        panel = found.setdefault(kind, Panel(kind, [], []))
+        panel.labels.append(label)
+        panel.columns.append(index)
+    return list(found.values())
+
+
+def key(result: BasicStrategy) -> dict[str, str]:
+    """The codes that this chart uses, and what they mean."""
+    return {code: meaning for code, meaning in MEANINGS.items() if (result.codes == code).any()}

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from duel.game.cards import spans
-from duel.game.deck import Points, as_points, points_of
+from duel.game.cards import Points, as_points, points_of, spans
 from duel.game.rules import Rules, differences
 
 FIGURES = {

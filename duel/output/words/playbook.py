@@ -7,15 +7,14 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from duel.game.cards import spans
-from duel.game.deck import Points, points_between
+from duel.game.cards import Points, points_between, spans
+from duel.game.charts import Row, Totals
+from duel.game.hands import NOTHING, Seen
 from duel.game.rules import Rules
-from duel.game.seen import NOTHING, Seen
 from duel.output.words.common import how_often, percent
-from duel.strategies.chart import Row, Totals
 
 if TYPE_CHECKING:
-    from duel.solver.charting import Playbook
+    from duel.engines.solver.charting import Playbook
 
 LEAST_WORTH = 5e-10  # less is shown as nothing
 

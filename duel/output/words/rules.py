@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from duel.basics.options import options_of
-from duel.game.cards import faces_are_halves
-from duel.game.deck import Points
+from duel.core.options import options_of
+from duel.game.cards import Points, faces_are_halves
 from duel.game.rules import Rules
 from duel.output.words.common import deck_words, players_words, plural, toml_value
 

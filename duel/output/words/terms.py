@@ -6,8 +6,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from duel.basics.options import Option, as_text, options_of, switch
-from duel.messages import Command, Message, Setting, Terms, worded
+from duel.core.messages import Command, Message, Setting, Terms, worded
+from duel.core.options import Option, as_text, options_of, switch
 from duel.reading.rules import presets, read_rules
 
 

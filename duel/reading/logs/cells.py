@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias, TypeVar
 
-from duel.errors import DuelError, quoted
-from duel.game.cards import Cards, card_value, check_halves, ranks
-from duel.game.deck import Points, as_points, points_of
+from duel.core.errors import DuelError, quoted
+from duel.game.cards import Cards, Points, as_points, card_value, check_halves, points_of, ranks
 from duel.game.rules import Rules
 from duel.reading.cells import like_a_date, plain, plain_points, without_decimals
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from duel.errors import DuelError
-from duel.game.cards import Cards, card_names, card_value, check_held
-from duel.game.deck import Points
+from duel.core.errors import DuelError
+from duel.game.cards import Cards, Points, card_names, card_value, check_held
 from duel.game.rules import Rules
 from duel.game.scoring import Ending, ending_of, score_of
 from duel.reading.logs.cells import ANY_BUST

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from duel.errors import DuelError, Place
-from duel.game.cards import Cards
-from duel.game.deck import Points, points_of
+from duel.core.errors import DuelError, Place
+from duel.core.messages import setting
+from duel.game.cards import Cards, Points, points_of
+from duel.game.hands import Logged
 from duel.game.rules import Rules
-from duel.messages import setting
-from duel.opponents.logged import Logged
 from duel.reading.logs.cells import NUMBERED, CardReader, Entry
 from duel.reading.logs.checks import Referee
 from duel.reading.logs.columns import HOUSE
@@ -27,7 +26,7 @@ _CHECKED_FOR_REPRINTS = 5_000  # hands from the top
 _REPRINTS_BY_CHANCE = 0.05  # of the hands with a draw; a standard deck gives under 0.01
 
 
-class Tally(NamedTuple):
+class LikeHands(NamedTuple):
     """All the hands of a log that have these cards and this stated total."""
 
     cards: Cards
@@ -41,7 +40,7 @@ def renumbered(cards: Cards, reading: dict[Points, Points]) -> Cards:
 
 
 def meaning_of_eleven(
-    source: str, hands: Sequence[Tally], referee: Referee, has_face_letters: bool
+    source: str, hands: Sequence[LikeHands], referee: Referee, has_face_letters: bool
 ) -> tuple[str, str] | None:
     """Return a key of READINGS and the evidence for it, or None if no card is past ten."""
     high = [hand for hand in hands if max(hand.cards, default=0) > 10]
@@ -79,11 +78,11 @@ def meaning_of_eleven(
     return None
 
 
-def _copies(hands: Iterable[Tally], card: int) -> int:
+def _copies(hands: Iterable[LikeHands], card: int) -> int:
     return sum(hand.times * hand.cards.count(card) for hand in hands)
 
 
-def check_not_sorted(source: str, hands: Sequence[Tally], start_cards: int) -> None:
+def check_not_sorted(source: str, hands: Sequence[LikeHands], start_cards: int) -> None:
     """Refuse sorted cards, which would pass for decisions that the player never made."""
     telling = [hand for hand in hands if len(hand.cards) > start_cards and len({*hand.cards}) > 1]
     if len({hand.cards for hand in telling}) < _FEWEST_SORTED:
@@ -107,7 +106,7 @@ def check_not_sorted(source: str, hands: Sequence[Tally], start_cards: int) -> N
                 )
 
 
-def order_doubt(hands: Sequence[Tally], referee: Referee) -> tuple[Tally, bool] | None:
+def order_doubt(hands: Sequence[LikeHands], referee: Referee) -> tuple[LikeHands, bool] | None:
     """Return the first hand that seems to be listed newest first, and whether many do."""
     late = referee.late_draw
     mended = [hand for hand in hands if late(hand.cards) and not late(hand.cards[::-1])]

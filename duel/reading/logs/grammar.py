@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from duel.errors import DuelError
+from duel.core.errors import DuelError
 from duel.reading.logs.cells import Memo, card_count, tidied, without_objects
 from duel.reading.logs.steps import ASKED, BARE, FINAL, MOVES, TOLD, Step
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from duel.errors import DuelError, quoted
+from duel.core.errors import DuelError, quoted
 from duel.game.rules import Rules
 from duel.reading.logs.cells import Memo, card_count, is_total, split_total
 from duel.reading.logs.columns import column_named, role_named

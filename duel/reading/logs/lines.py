@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, islice
 
-from duel.errors import quoted
-from duel.game.deck import as_points
+from duel.core.errors import quoted
+from duel.game.cards import as_points
 from duel.game.rules import Rules
 from duel.reading.logs.cells import NUMBERED, Memo, card_count, without_hidden
 from duel.reading.logs.columns import SHOWS_ONE_CARD

@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
-from duel.errors import DuelError, Place, quoted
-from duel.game.cards import Cards, check_suits, suited_cards
-from duel.game.deck import STANDARD_DECK, Points, points_of
-from duel.game.rules import Rules
-from duel.game.seats import Seat
-from duel.game.seen import BUST, NOTHING, Seen, parse_seen
-from duel.messages import note, setting
-from duel.opponents.logged import Logged
+from duel.core.errors import DuelError, Place, quoted
+from duel.core.messages import note, setting
+from duel.game.cards import STANDARD_DECK, Cards, Points, check_suits, points_of, suited_cards
+from duel.game.hands import BUST, NOTHING, Logged, Seen, parse_seen
+from duel.game.rules import Rules, Seat
 from duel.reading.cells import parse_seat, plain, plain_points
 from duel.reading.logs.cells import (
     ANY_BUST,
@@ -28,7 +25,7 @@ from duel.reading.logs.checks import Referee
 from duel.reading.logs.columns import SHOWS_ONE_CARD
 from duel.reading.logs.doubts import (
     READINGS,
-    Tally,
+    LikeHands,
     check_not_sorted,
     checked_for_reprints,
     meaning_of_eleven,
@@ -80,10 +77,10 @@ def read_log(
             remarks.notes.append(evidence)
         if eleven:
             reading = READINGS[eleven]
-            hands = [Tally(renumbered(hand.cards, reading), *hand[1:]) for hand in hands]
+            hands = [LikeHands(renumbered(hand.cards, reading), *hand[1:]) for hand in hands]
     doubt = None
     if order == "newest-first":
-        hands = [Tally(hand.cards[::-1], *hand[1:]) for hand in hands]
+        hands = [LikeHands(hand.cards[::-1], *hand[1:]) for hand in hands]
     elif order is None:
         check_not_sorted(source, hands, rules.start_cards)
         doubt = order_doubt(hands, referee)
@@ -120,7 +117,7 @@ _Holder = tuple[str, Seat | None, Seen]  # who held a hand, where, and having se
 
 def _tally(
     entries: Iterable[Entry], rules: Rules, reader: CardReader, remarks: Remarks
-) -> tuple[list[Tally], list[_Holder]]:
+) -> tuple[list[LikeHands], list[_Holder]]:
     """Return the different hands in order of appearance, and beside each its holder."""
     word, totals = reader.word, Memo(partial(stated_total, rules))
     one_of_each = not rules.infinite and all(
@@ -170,7 +167,7 @@ def _tally(
         except DuelError as error:
             remarks.reject(line, error, times)
             continue
-        hands.append(Tally(numbers[values], stated, times, line))
+        hands.append(LikeHands(numbers[values], stated, times, line))
         holders.append(holder)
     return hands, holders
 
@@ -215,7 +212,7 @@ def _name(spellings: dict[str, str], cell: str) -> str:
 
 
 def _by_player(
-    hands: list[Tally], holders: list[_Holder], referee: Referee, remarks: Remarks
+    hands: list[LikeHands], holders: list[_Holder], referee: Referee, remarks: Remarks
 ) -> dict[str, Counter[Logged]]:
     players: dict[str, Counter[Logged]] = {}
     for (cards, stated, times, line), (name, seat, seen) in zip(hands, holders, strict=True):

@@ -10,9 +10,8 @@ from itertools import chain, compress, groupby, islice, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from duel.errors import DuelError, quoted
-from duel.game.cards import Cards, card_names, suited_cards
-from duel.game.deck import Points, as_points
+from duel.core.errors import DuelError, quoted
+from duel.game.cards import Cards, Points, as_points, card_names, suited_cards
 from duel.game.scoring import ending_of, score_of
 from duel.reading.cells import plain
 from duel.reading.logs.cells import (

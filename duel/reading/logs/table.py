@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from operator import itemgetter
 
-from duel.errors import quoted
-from duel.game.cards import suited_cards
-from duel.game.deck import as_points
+from duel.core.errors import quoted
+from duel.game.cards import as_points, suited_cards
 from duel.game.rules import Rules
 from duel.reading.cells import like_a_date, plain, without_decimals
 from duel.reading.logs.cells import BLANKS, NUMBERED, Memo, card_count, is_total, without_hidden

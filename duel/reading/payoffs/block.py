@@ -8,12 +8,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from duel.basics.arrays import Array
-from duel.basics.numbers import local_number
-from duel.errors import DuelError, quoted
+from duel.core.arrays import Array
+from duel.core.errors import DuelError, quoted
+from duel.core.numbers import local_number
 from duel.reading.cells import plain
 from duel.reading.payoffs.cells import MAX_SIDE, check_size, in_range
-from duel.reading.payoffs.rows import Row
+from duel.reading.payoffs.rows import PayoffRow
 from duel.reading.payoffs.written import (
     WORKBOOK_DATE,
     all_numbers,
@@ -46,12 +46,12 @@ _NOTE_MARK = re.compile(r"[^,;]*[^\W\d]:|[*(†]|(notes?|source)\b|.*[^\W\d]{2}\
 
 
 @dataclass
-class Block:
+class NumberBlock:
     """Rows of one length. The top one is the header only if it has no numbers."""
 
     sheet: Sheet
-    header: Row | None
-    body: list[Row]
+    header: PayoffRow | None
+    body: list[PayoffRow]
     places: list[int]  # where each column is in the sheet, from 0
 
     def fault(self, line: int, column: int, message: str) -> DuelError:
@@ -102,7 +102,7 @@ class Block:
             )
 
 
-def find_block(sheet: Sheet, rows: list[Row], notes: list[str]) -> Block:
+def find_block(sheet: Sheet, rows: list[PayoffRow], notes: list[str]) -> NumberBlock:
     """Return the table among a sheet's filled rows, and add to `notes` what was left out."""
     try:  # with room for titles; the exact check comes later
         check_size(len(rows) - HEADER_WITHIN, 1)
@@ -110,14 +110,14 @@ def find_block(sheet: Sheet, rows: list[Row], notes: list[str]) -> Block:
         raise at_line(sheet.source, rows[MAX_SIDE + HEADER_WITHIN].line, error) from None
     start, end = _extent(sheet.source, rows)
     margin = min(next(at for at, cell in enumerate(r.cells) if cell) for r in rows[start:end])
-    body = [Row(line, cells[margin:]) for line, cells in rows[start:end]]
+    body = [PayoffRow(line, cells[margin:]) for line, cells in rows[start:end]]
     header = None
     if start:
-        header = _header(Row(rows[start - 1].line, rows[start - 1].cells[margin:]), body)
+        header = _header(PayoffRow(rows[start - 1].line, rows[start - 1].cells[margin:]), body)
     if not header and sheet.separator == WHOLE_LINES and _lacks_corner(body):
         body[0].cells.insert(0, "name")
     width = max(len(row.cells) for row in (header or body[0], *body))
-    block = Block(sheet, header, body, list(range(margin, margin + width)))
+    block = NumberBlock(sheet, header, body, list(range(margin, margin + width)))
     for row in (*rows[: start - bool(header)], *rows[end:]):
         _check_not_a_row(sheet.source, row, bool(header) and row.line < body[0].line)
         if sum(map(bool, row.cells)) > 1 or row.line > body[-1].line:
@@ -135,7 +135,7 @@ def rising(cells: Sequence[str]) -> list[int]:
     return numbers if in_order else []
 
 
-def _extent(source: str, rows: list[Row]) -> tuple[int, int]:
+def _extent(source: str, rows: list[PayoffRow]) -> tuple[int, int]:
     """Return the slice of rows that hold the numbers."""
     numeric = [
         at
@@ -174,7 +174,7 @@ def _is_prose(cells: list[str], numbers_in_a_row: int) -> bool:
     return bool(_NOTE_MARK.match(text)) or (len(_WORD.findall(text)) > 3 and not has_numbers(cells))
 
 
-def _header(above: Row, body: list[Row]) -> Row | None:
+def _header(above: PayoffRow, body: list[PayoffRow]) -> PayoffRow | None:
     """Return the line above the numbers as a header, with a corner, or None if it is a title."""
     last = body[-1].cells
     width = max((at + 1 for at, cell in enumerate(last) if is_number(cell)), default=len(last))
@@ -186,13 +186,13 @@ def _header(above: Row, body: list[Row]) -> Row | None:
     if filled == len(above.cells) and filled - 1 + named == width - 1 > 1 and filled <= len(last):
         named_rows = not has_numbers([row.cells[0] for row in body])
         if named_rows and (filled < len(last) or not named):  # as R writes it: no corner
-            return Row(above.line, ["", *above.cells])
+            return PayoffRow(above.line, ["", *above.cells])
         if named:
             return None
     return above if filled > 1 or len(above.cells) == width else None
 
 
-def _lacks_corner(body: list[Row]) -> bool:
+def _lacks_corner(body: list[PayoffRow]) -> bool:
     """Whether numbers name both sides with nothing at the top left, as pandas prints them."""
     across, down = rising(body[0].cells), rising([row.cells[0] for row in body[1:]])
     if not across or not down or any(len(row.cells) != len(across) + 1 for row in body[1:]):
@@ -200,7 +200,7 @@ def _lacks_corner(body: list[Row]) -> bool:
     return across == down or all(side == list(range(len(side))) for side in (across, down))
 
 
-def _check_not_a_row(source: str, row: Row, above_header: bool) -> None:
+def _check_not_a_row(source: str, row: PayoffRow, above_header: bool) -> None:
     """Refuse to leave out a line that is a row of the table, written in some other way."""
     found = pieces(" ".join(row.cells).replace('"', ""))
     named = len(found) > 2 and not above_header and not found[0].endswith(":")
@@ -209,7 +209,7 @@ def _check_not_a_row(source: str, row: Row, above_header: bool) -> None:
         raise at_line(source, row.line, message)
 
 
-def _drop_notes(block: Block, notes: list[str]) -> None:
+def _drop_notes(block: NumberBlock, notes: list[str]) -> None:
     """Leave out the columns of words, other than the first, which may name the rows."""
     top = (block.header or block.body[0]).cells
     titled = block.header or (not is_number(top[0]) and len(block.body) > 1)
@@ -234,7 +234,7 @@ def _drop_notes(block: Block, notes: list[str]) -> None:
             del row.cells[at : at + 1]
 
 
-def _check(block: Block) -> None:
+def _check(block: NumberBlock) -> None:
     """Refuse dates, rows of unlike lengths, and names that are really payoffs."""
     model = block.header or block.body[0]
     has_corner = CORNER.fullmatch(plain(model.cells[0]))
@@ -260,7 +260,7 @@ def _check(block: Block) -> None:
             raise block.fault(line, at, message)
 
 
-def _check_row_names(block: Block, notes: list[str]) -> None:
+def _check_row_names(block: NumberBlock, notes: list[str]) -> None:
     """Refuse or note a name such as "up 0.5", whose number may be the row's first payoff.
 
     Names that share their words, as "stop 16" and "stop 17" do, or that a column has, are names.

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from duel.basics.arrays import Array, Grid
-from duel.errors import DuelError, quoted
+from duel.core.arrays import Array, Grid
+from duel.core.errors import DuelError, quoted
 from duel.reading.tables.text import at_line
 
 MAX_SIDE = 500

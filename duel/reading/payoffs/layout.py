@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from duel.errors import DuelError
+from duel.core.errors import DuelError
 from duel.reading.cells import plain
 from duel.reading.payoffs.block import CORNER, find_block, rising
 from duel.reading.payoffs.cells import PayoffTable, check_size, named_grid
 from duel.reading.payoffs.pairings import read_pairings
-from duel.reading.payoffs.rows import Row, choose_sheet, filled_rows
+from duel.reading.payoffs.rows import PayoffRow, choose_sheet, filled_rows
 from duel.reading.payoffs.sums import without_sums
 from duel.reading.payoffs.written import CURRENCY, all_numbers, has_numbers, is_number, value
 from duel.reading.tables.files import File
@@ -43,7 +43,9 @@ def read_layout(file: File) -> PayoffTable:
     return PayoffTable(grid, tuple(notes), unnamed)
 
 
-def _find_names(source: str, header: Row | None, body: list[Row]) -> tuple[Row | None, bool]:
+def _find_names(
+    source: str, header: PayoffRow | None, body: list[PayoffRow]
+) -> tuple[PayoffRow | None, bool]:
     """The header, taken out of `body` if it is there, and whether the first column is names."""
     top = header or body[0]
     corner, *across = top.cells

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from duel.basics.arrays import Array
-from duel.basics.numbers import exact_number
-from duel.errors import DuelError, quoted
+from duel.core.arrays import Array
+from duel.core.errors import DuelError, quoted
+from duel.core.numbers import exact_number
 from duel.reading.payoffs.cells import (
     BothPayoffs,
     PayoffTable,

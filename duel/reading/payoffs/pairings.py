@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from duel.errors import DuelError, quoted
+from duel.core.errors import DuelError, quoted
 from duel.reading.cells import plain, without_decimals
-from duel.reading.payoffs.block import Block
+from duel.reading.payoffs.block import NumberBlock
 from duel.reading.payoffs.cells import (
     BothPayoffs,
     PayoffTable,
@@ -20,7 +20,7 @@ from duel.reading.payoffs.cells import (
     constant_sum_notes,
     named_grid,
 )
-from duel.reading.payoffs.rows import Row
+from duel.reading.payoffs.rows import PayoffRow
 from duel.reading.payoffs.written import BLANK, has_numbers, is_number, value
 from duel.reading.tables.separated import WHOLE_LINES
 from duel.reading.tables.sheet import Sheet
@@ -69,9 +69,9 @@ class _Heading(NamedTuple):
 class _Listing(NamedTuple):
     """Rows of one width, of which two columns name the players' strategies."""
 
-    header: Row | None
-    body: list[Row]
-    left_out: list[Row]  # titles and notes
+    header: PayoffRow | None
+    body: list[PayoffRow]
+    left_out: list[PayoffRow]  # titles and notes
     places: list[int]  # where each column is in the sheet
     keys: tuple[int, int] = (0, 1)  # the first player's column, and the second's
     evidence: str = ""  # "named" by its header or its words, "pattern", or only "doubtful"
@@ -87,12 +87,12 @@ class _Listing(NamedTuple):
         return quoted(self.titles[at]) if self.titles[at] else str(self.places[at] + 1)
 
 
-def holds_pairings(rows: list[Row]) -> bool:
+def holds_pairings(rows: list[PayoffRow]) -> bool:
     return _find_listing(rows) is not None
 
 
 def read_pairings(
-    sheet: Sheet, rows: list[Row], notes: list[str], hands: int | None = None
+    sheet: Sheet, rows: list[PayoffRow], notes: list[str], hands: int | None = None
 ) -> PayoffTable | None:
     """Return the table that these rows list, or None if they are no list of pairings.
 
@@ -161,7 +161,7 @@ def pairings_in_memory(given: Any, hands: int | None = None) -> PayoffTable | No
         records = list(given)
     else:
         return None
-    rows = [Row(line, list(map(str, row))) for line, row in enumerate(records, 1) if row]
+    rows = [PayoffRow(line, list(map(str, row))) for line, row in enumerate(records, 1) if row]
     return read_pairings(Sheet("the table", lambda: iter(rows), ","), rows, [], hands)
 
 
@@ -192,7 +192,7 @@ def _spelt_alike(pairs: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     return merged if len(set(merged)) == len(set(pairs)) else pairs
 
 
-def _find_listing(rows: list[Row]) -> _Listing | None:
+def _find_listing(rows: list[PayoffRow]) -> _Listing | None:
     """Return the rows as a listing, if two of their columns pair off strategies."""
     if not (listing := _framed(rows)):
         return None
@@ -249,14 +249,14 @@ def _find_listing(rows: list[Row]) -> _Listing | None:
     return listing._replace(keys=keys[::-1] if swapped else keys, evidence=evidence)
 
 
-def _framed(rows: list[Row]) -> _Listing | None:
+def _framed(rows: list[PayoffRow]) -> _Listing | None:
     """Return the header and the body, without margins, titles and notes. Short rows are padded."""
     if not rows or max(len(row.cells) for row in rows[len(rows) // 2 :]) > _WIDEST * 2:
         return None
     margin = Counter(
         next((at for at, cell in enumerate(row.cells) if cell), 0) for row in rows
     ).most_common(1)[0][0]
-    rows = [Row(line, cells[margin:] or cells) for line, cells in rows]
+    rows = [PayoffRow(line, cells[margin:] or cells) for line, cells in rows]
     rows, shift = _without_versus(rows)
     lengths = Counter(len(cells) for _, cells in rows if len(cells) > 2 and has_numbers(cells))
     if not lengths or (width := lengths.most_common(1)[0][0]) > _WIDEST:
@@ -264,7 +264,7 @@ def _framed(rows: list[Row]) -> _Listing | None:
     full = [at for at, row in enumerate(rows) if len(row.cells) >= width and has_numbers(row.cells)]
     seen = {(at, rows[row].cells[at]) for row in full for at in (0, 1)}
 
-    def is_pairing(row: Row) -> bool:
+    def is_pairing(row: PayoffRow) -> bool:
         return len(row.cells) > 1 and not seen.isdisjoint(enumerate(row.cells[:2]))
 
     # A title with a number in it may come before the header.
@@ -279,22 +279,24 @@ def _framed(rows: list[Row]) -> _Listing | None:
         end -= 1
     body = [row for row in rows[start:end] if not header or row.cells != header.cells]
     if header and len(header.cells) < width and _counts_up([row.cells[0] for row in body]):
-        header = Row(header.line, ["", *header.cells])  # as pandas and R print their row numbers
+        header = PayoffRow(
+            header.line, ["", *header.cells]
+        )  # as pandas and R print their row numbers
     width = len(header.cells) if header else width
     titles = [row for at, row in enumerate(rows[:start]) if at != top and any(row.cells[1:])]
-    body = [Row(line, cells + [""] * (width - len(cells))) for line, cells in body]
+    body = [PayoffRow(line, cells + [""] * (width - len(cells))) for line, cells in body]
     places = [margin + at + shift * (at > 0) for at in range(width)]
     listing = _Listing(header, body, titles + rows[end:], places, evidence="named" * bool(shift))
     return listing if body and width > 2 else None
 
 
-def _known_titles(row: Row, width: int) -> bool:
+def _known_titles(row: PayoffRow, width: int) -> bool:
     """Whether most of a row's cells are headings that are known, and it could be the header."""
     known = sum(bool(each.kind or each.side is not None) for each in map(_heading, row.cells))
     return 2 * known > width >= len(row.cells)
 
 
-def _without_versus(rows: list[Row]) -> tuple[list[Row], int]:
+def _without_versus(rows: list[PayoffRow]) -> tuple[list[PayoffRow], int]:
     """Return "17 vs 18" as two cells, and how far that moves the later ones to the left."""
     middle = rows[len(rows) // 2].cells
     spread = (
@@ -307,11 +309,11 @@ def _without_versus(rows: list[Row]) -> tuple[list[Row], int]:
         both = _VERSUS.fullmatch(" ".join(cells[:taken]))
         is_header = not spread and len(cells) > 1 and not has_numbers(cells)
         names = both.groups() if both else ("first", "second") if is_header else cells[:taken]
-        opened.append(Row(line, [*names, *cells[taken:]]))
+        opened.append(PayoffRow(line, [*names, *cells[taken:]]))
     return opened, taken - 2
 
 
-def _is_note(row: Row, width: int, is_pairing: bool) -> bool:
+def _is_note(row: PayoffRow, width: int, is_pairing: bool) -> bool:
     """Whether a row at the end is a remark or a line of totals."""
     first, *rest = row.cells
     if plain(first) in _SUMMARY and not any(rest[:1]):
@@ -445,11 +447,11 @@ def _payoffs(
 ) -> list[BothPayoffs]:
     """Return each row's payoffs. With only one column of gains, it stands for both."""
     kept = [
-        (pair, Row(line, [cells[at] for at in gains]))
+        (pair, PayoffRow(line, [cells[at] for at in gains]))
         for pair, (line, cells) in zip(pairs, listing.body, strict=True)
         if not (blanks and BLANK.fullmatch(plain(cells[gains[0]])))
     ]
-    block = Block(sheet, None, [row for _, row in kept], [listing.places[at] for at in gains])
+    block = NumberBlock(sheet, None, [row for _, row in kept], [listing.places[at] for at in gains])
     if not kept:
         raise refusal(sheet.source, "it has no payoffs")
     for line, cells in block.body:

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from duel.basics.arrays import Grid
-from duel.errors import DuelError
+from duel.core.arrays import Grid
+from duel.core.errors import DuelError
 from duel.reading.cells import plain
 from duel.reading.payoffs.cells import PayoffTable
 from duel.reading.payoffs.layout import read_layout
 from duel.reading.payoffs.pairings import pairings_in_memory, read_pairings
-from duel.reading.payoffs.rows import Row, choose_sheet, filled_rows
+from duel.reading.payoffs.rows import PayoffRow, choose_sheet, filled_rows
 from duel.reading.payoffs.table import MAX_TABLE_BYTES, payoffs_in, read_payoffs
 from duel.reading.payoffs.written import BLANK, is_number
 from duel.reading.tables.files import File, read_file
@@ -81,7 +81,7 @@ def _with_blanks(file: File, hands: int) -> PayoffTable | None:
     return PayoffTable(Grid(grid.rows, grid.columns, cells), (*notes, *more), unnamed)
 
 
-def _names_a_limit(row: Row) -> bool:
+def _names_a_limit(row: PayoffRow) -> bool:
     """Whether the row is the header or has a limit's figures, and is no title or note."""
     numbered = [bool(re.search("[0-9]", cell)) and len(cell.split()) < 4 for cell in row.cells]
     if is_number(row.cells[0]):
@@ -91,7 +91,7 @@ def _names_a_limit(row: Row) -> bool:
     return any(numbered) and bool(figures) and all(figures[:-1]) and figures[0]
 
 
-def _align(header: Row, body: list[Row], spaced: bool) -> None:
+def _align(header: PayoffRow, body: list[PayoffRow], spaced: bool) -> None:
     """Move to the right the rows of an upper triangle that was written without its blanks."""
     if spaced and is_number(header.cells[0]):
         header.cells.insert(0, "name")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from duel.errors import DuelError
+from duel.core.errors import DuelError
 from duel.reading.payoffs.brackets import bracketed_sheet
 from duel.reading.payoffs.cells import MAX_SIDE, check_size
 from duel.reading.payoffs.written import all_numbers, has_numbers, is_garbled, is_number
@@ -23,7 +23,7 @@ _RULE = re.compile(r"(?=.*(?:--|==|__|[─━═]))[-=_+:|\s\u2500-\u257f]+")
 _ENOUGH = 50  # cells of a row that show what kind of row it is
 
 
-class Row(NamedTuple):
+class PayoffRow(NamedTuple):
     line: int
     cells: list[str]  # without the empty ones at the end
 
@@ -45,14 +45,14 @@ def choose_sheet(file: File, notes: list[str]) -> Sheet:
     return filled[0]
 
 
-def filled_rows(sheet: Sheet) -> list[Row]:
+def filled_rows(sheet: Sheet) -> list[PayoffRow]:
     """Return the rows that are not blank, comments or ruled lines."""
     rows = []
     for line, cells in _cut(sheet):
         while cells and not cells[-1]:
             cells.pop()
         if cells and not _COMMENT.match(cells[0]) and not _RULE.fullmatch(" ".join(cells)):
-            rows.append(Row(line, cells))
+            rows.append(PayoffRow(line, cells))
             try:  # with room for titles, margins and a row for each pairing; checked again later
                 check_size((len(rows) - HEADER_WITHIN) // MAX_SIDE, len(cells) - MAX_SIDE)
             except DuelError as error:
@@ -108,7 +108,7 @@ def _may_hold_numbers(sheet: Sheet) -> bool:
         return True
 
 
-def _open_panels(source: str, rows: list[Row]) -> list[Row]:
+def _open_panels(source: str, rows: list[PayoffRow]) -> list[PayoffRow]:
     """Where upright rules set off groups of columns, cut each group at its spaces."""
     widths = {
         at: len(words)
@@ -130,5 +130,5 @@ def _open_panels(source: str, rows: list[Row]) -> list[Row]:
                 message = f"Cell {at + 1} should hold {widths[at]} numbers, as it does elsewhere."
                 raise at_line(source, line, message)
             cut += words
-        opened.append(Row(line, cut))
+        opened.append(PayoffRow(line, cut))
     return opened

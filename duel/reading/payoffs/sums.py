@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from duel.basics.arrays import Array, Grid
-from duel.errors import DuelError, quoted
+from duel.core.arrays import Array, Grid
+from duel.core.errors import DuelError, quoted
 from duel.reading.cells import plain
 
 _Summary = Callable[[Sequence[Fraction]], Fraction]

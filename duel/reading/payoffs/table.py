@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from duel.basics.arrays import Grid
-from duel.basics.numbers import exact_number
-from duel.errors import DuelError, quoted
+from duel.core.arrays import Grid
+from duel.core.errors import DuelError, quoted
+from duel.core.numbers import exact_number
 from duel.reading.payoffs.cells import PayoffTable, check_size, in_range, named_grid
 from duel.reading.payoffs.layout import read_layout
 from duel.reading.payoffs.nfg import is_nfg, read_nfg

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from duel.basics.numbers import exact_number, local_number, plain_sign
+from duel.core.numbers import exact_number, local_number, plain_sign
 from duel.reading.cells import plain
 from duel.reading.tables.separated import SEPARATORS
 

@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 from typing import TypeAlias
 
-from duel.basics.writing import declare_input
+from duel.core.writing import declare_input
 from duel.reading.tables.records import is_json, json_sheets
 from duel.reading.tables.separated import Sampler, separated_sheet
 from duel.reading.tables.sheet import Sheet

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple, TypeAlias
 
-from duel.errors import DuelError, Place, quoted
+from duel.core.errors import DuelError, Place, quoted
 from duel.reading.tables.files import File, sheets_of
 from duel.reading.tables.separated import ANY_SEPARATOR, stretch
 from duel.reading.tables.sheet import HEADER_WITHIN, Damaged, Rows, Sheet, column_key

@@ -15,7 +15,7 @@ from operator import itemgetter
 from sys import intern
 from typing import Any, NamedTuple
 
-from duel.errors import quoted
+from duel.core.errors import quoted
 from duel.reading.tables.sheet import COMMENT_LINE, Damaged, Rows, Sheet, column_key
 from duel.reading.tables.text import Text, at_line, refusal
 

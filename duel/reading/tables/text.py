@@ -6,8 +6,8 @@ import re
 from itertools import filterfalse
 from typing import NamedTuple, TypeAlias
 
-from duel.basics.writing import declare_input
-from duel.errors import DuelError, Place, quoted
+from duel.core.errors import DuelError, Place, quoted
+from duel.core.writing import declare_input
 
 FilePath: TypeAlias = "str | os.PathLike[str]"
 

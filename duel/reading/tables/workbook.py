@@ -10,7 +10,7 @@ from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from duel.errors import DuelError, quoted
+from duel.core.errors import DuelError, quoted
 from duel.reading.tables.sheet import Rows, Sheet
 from duel.reading.tables.text import at_line, refusal
 

@@ -1,1 +1,0 @@
-"""What every other part leans on, and that knows nothing of cards."""

@@ -1,0 +1,1 @@
+"""Reads the strategy charts and the indices that people keep."""

@@ -1,0 +1,1 @@
+"""Errors, messages, options, numbers and safe writing. Nothing here knows of cards."""

@@ -1,0 +1,35 @@
+"""Lets a slow step deep inside an analysis, on any thread, say how it is going."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+from duel.core.options import Option, Parser, refusal
+
+
+def _read_callback(name: str, given: object) -> object:
+    if not callable(given):
+        raise refusal(name, "a function of (done, total)", given)
+    return given
+
+
+# The command has no flag for this: it draws a bar.
+PROGRESS = Option(Parser(_read_callback, ""), "Called with (done, total) as the work goes on.")
+Progress = Annotated[Callable[[int, int], object] | None, PROGRESS]
+
+_listeners: list[Callable[[str], object]] = []  # only the last one hears
+
+
+def announce(status: str) -> None:
+    """An empty status says that the step is over."""
+    for listener in _listeners[-1:]:
+        listener(status)
+
+
+@contextmanager
+def listening(listener: Callable[[str], object]) -> Iterator[None]:
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)

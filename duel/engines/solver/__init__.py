@@ -1,0 +1,1 @@
+"""Equilibria and their proofs: of a table of payoffs, and of two hidden hands."""

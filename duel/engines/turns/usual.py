@@ -1,0 +1,124 @@
+"""A limit for each sight, found without the public tree: how to play where nothing else speaks.
+
+A search starts from this play, a script falls back on it, and the simple rule keeps it for sights
+that its opponent never shows.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from duel.core.arrays import Floats, Ints
+from duel.engines.exact.game import Game
+from duel.engines.exact.listing import GONE
+from duel.engines.exact.plans import payoffs
+from duel.engines.solver.charting import limit_rows
+from duel.engines.turns.game import TurnGame
+from duel.game.charts import Chart, Row
+from duel.game.hands import NOTHING
+from duel.game.rules import FIRST, Seat, other_seat
+from duel.game.strategies import Feel, Limit, limit_strategy
+
+_RARELY = 1e-6
+
+
+class UsualLimits(NamedTuple):
+    """Limits are [sight, soft] → the lowest total to stand on, in steps."""
+
+    limits: Ints
+    lowest: Ints  # any lower limit would stand on a certain loss
+    sights: list[int]  # those that can come up when the seat has a choice
+
+
+@lru_cache(maxsize=2)
+def safest_limit(game: TurnGame) -> Limit:
+    """The limit whose worst edge against the other limits is the best."""
+    limits = [Limit(total, total) for total in game.rules.limits]
+    strategies = [limit_strategy(limit) for limit in limits]
+    edges = payoffs(Game(game.rules), strategies, strategies).edge
+    return limits[int(edges.min(axis=1).argmax())]
+
+
+@lru_cache(maxsize=4)
+def usual_limits(game: TurnGame, seat: Seat) -> UsualLimits:
+    """The best limits against one who shows each sight, and goes by feel near the safest limit.
+
+    They are estimates, which take the two hands to be dealt from decks of their own.
+    """
+    hands, rules, showdown, safest = game.hands, game.rules, game.showdown, safest_limit(game)
+    drawn = hands.forward(np.zeros((len(hands), 1))).arrives[:, 0]
+    by_feel = Feel(safest.hard, safest.soft, max(rules.cards) / 10).stand(hands, NOTHING)
+    stands = np.clip(by_feel, _RARELY, 1 - _RARELY)  # nothing that the rules allow is ruled out
+    # When the second seat has a choice, the first has stood: after a whole turn, or with no draw.
+    stood = (seat != FIRST) & ((rules.turns == "whole") | (hands.size == rules.start_cards))
+    held = _held(game, other_seat(seat), drawn, stands) * np.where(stood, stands, 1)[:, None]
+    held /= np.maximum(held.sum(axis=0), np.finfo(float).tiny)
+    ends = hands.forward(np.where(stood, 1, stands)[:, None] * np.ones_like(held), start=held)
+    by_outcome = np.zeros((showdown.anything + 1, len(game.sights)))
+    np.add.at(by_outcome, showdown.outcome[other_seat(seat)], ends.stands)
+    standing = (np.pad(game.gains[seat].swapaxes(0, seat), (0, 1)) @ by_outcome)[
+        showdown.outcome[seat]
+    ]
+    margins = (standing - hands.backward(standing)[1]) * (drawn * hands.chooses)[:, None]
+    gains = np.zeros((2, rules.steps(rules.target) + 1, len(game.sights)))
+    choices = np.flatnonzero(hands.chooses)
+    cells = np.minimum(hands.high_aces[choices], 1), hands.in_steps(hands.score[choices])
+    np.add.at(gains, cells, margins[choices])
+    lowest = np.array([showdown.lowest_limits(seat, np.flatnonzero(each)) for each in held.T])
+    start = np.full(lowest.shape, rules.steps(safest.hard))
+    limits, _ = improved(start, gains.transpose(2, 0, 1), lowest)
+    return UsualLimits(limits, lowest, np.flatnonzero(held.any(axis=0)).tolist())
+
+
+def _held(game: TurnGame, seat: Seat, drawn: Floats, stands: Floats) -> Floats:
+    """[hand, sight] → about how likely a seat is to hold each hand while the other has a choice."""
+    hands, rules, whole = game.hands, game.rules, game.layout.whole[seat]
+    face_up, hidden = np.nonzero(game.may_hold[seat] != GONE)
+    hand = whole[face_up, hidden]
+    real = (hands.hard[hand] <= rules.target) | (not rules.bust_ends)
+    if seat != FIRST and rules.turns == "whole":
+        real &= hands.size[hand] == rules.start_cards
+    before = whole[game.layout.stem[face_up], hidden]  # if the largest face-up card came last
+    drew = np.where(hands.size[hand] > rules.start_cards, 1 - stands[before], 1)
+    alone = np.maximum(drawn, _RARELY**3)  # a part need not be a hand that play can reach
+    chance = real * alone[face_up] * alone[hidden] * drew
+    held = np.zeros((len(hands), len(game.sights)))
+    np.add.at(held, (hand, game.layout.visible[face_up]), chance)
+    return held
+
+
+def improved(limits: Ints, gains: Floats, lowest: Ints) -> tuple[Ints, float]:
+    """The limits that gain the most, each as near as it can be to the old one; and their gain.
+
+    `gains` is [sight, soft, total in steps] → what standing there gains over drawing.
+    """
+    from_here_up = gains[..., ::-1].cumsum(axis=2)[..., ::-1]
+    totals = np.arange(gains.shape[2])
+    merit = from_here_up - 1e-14 * np.abs(totals - limits[..., None])
+    better = np.where(totals >= lowest[..., None], merit, -np.inf).argmax(axis=2)
+    old, new = (np.take_along_axis(from_here_up, x[..., None], axis=2) for x in (limits, better))
+    return better, float((new - old).sum())
+
+
+def rule_rows(game: TurnGame, limits: Ints, sights: Iterable[int]) -> list[Row]:
+    return [row for at in sights for row in limit_rows(game.hands, limits[at], game.sights[at])]
+
+
+def chart_of(game: TurnGame, rule: Iterable[Row], name: str) -> Chart:
+    """The rule as a chart, which plays the safest limit on sights that the game does not have."""
+    otherwise = limit_rows(game.hands, [game.rules.steps(safest_limit(game).hard)] * 2, NOTHING)
+    return Chart([*otherwise, *rule], has_seen=True, source=name)
+
+
+@lru_cache(maxsize=4)
+def usual_play(game: TurnGame, seat: Seat) -> Chart:
+    """The usual limits by total alone, as that is all that picks a solved bot's chart."""
+    limits, lowest, sights = usual_limits(game, seat)
+    rule: list[Row] = []
+    for total in dict.fromkeys(game.sights[at].total for at in sights):
+        alike = [at for at in sights if game.sights[at].total == total]  # the hard one is first
+        safe = np.maximum(limits[alike[0]], lowest[alike].max(axis=0))
+        rule += limit_rows(game.hands, safe, game.sights[alike[0]]._replace(soft=None))
+    return chart_of(game, rule, "the usual play")

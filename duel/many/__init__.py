@@ -1,1 +1,0 @@
-"""Exact answers for three to six players. The method is in docs/background/larger-tables.md."""

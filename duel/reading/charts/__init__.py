@@ -1,1 +1,0 @@
-"""Strategy charts, for the duel and for the casino."""

@@ -1,1 +1,0 @@
-"""Equilibria: of a table of payoffs, and of the game over all strategies."""

@@ -1,0 +1,9 @@
+import pytest
+
+from duel.engines.hidden.engine import solved
+
+
+@pytest.fixture(autouse=True)
+def _solve_afresh():
+    """These tests watch the solver at work, so no game may have been solved already."""
+    solved.cache_clear()
