@@ -65,7 +65,7 @@ def test_every_stored_file_has_its_command():
 
 def test_the_readme_gives_the_stored_limit_for_each_number_of_players():
     readme = (RESULTS.parent / "README.md").read_text("utf-8")
-    cells = re.findall(r"\| \[(\d+)\]\(results/([\w.-]+)\)(, dealt)?", readme)
+    cells = re.findall(r"\| \[(\d+)\]\(results/([\w.-]+)\)(, simulated)?", readme)
     assert [name for _, name, _ in cells] == [
         "equilibrium.txt",
         *(f"players-{count}.txt" for count in range(3, 7)),

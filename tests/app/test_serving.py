@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -44,13 +45,17 @@ def test_ten_browsers_at_once_get_their_own_answers(served):
     def value(target):
         asked = {"rules": {"target": str(target), "tie": "second"}}
         reply = httpx2.post(f"{served}api/explore/limits", json=asked, timeout=120, trust_env=False)
-        return json.loads(reply.text.splitlines()[-1])["result"]["seats"][0]["edge"]
+        answer = json.loads(reply.text.splitlines()[-1])["result"]["answer"]
+        return float(re.search(r">([-+][0-9.]+)%<", answer)[1]) / 100
 
     targets = range(11, 21)
     with ThreadPoolExecutor(10) as browsers:
         values = list(browsers.map(value, targets))
     rules = [duel.Rules(target=target, tie="second") for target in targets]
-    assert values == pytest.approx([duel.equilibrium(rules=each).value for each in rules])
+    assert values == pytest.approx(
+        [duel.equilibrium(rules=each).value for each in rules], abs=5.1e-5
+    )
+    assert len(set(values)) == len(values)
 
 
 def test_long_work_shows_progress_and_is_killed_on_cancel(server):

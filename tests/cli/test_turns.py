@@ -112,7 +112,7 @@ def test_a_page_has_the_simple_rule_and_says_what_it_lacks(run, tmp_path):
     found = run("report page.html 6 7 --hands 1e3 --seed 1 --json").json
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert found["bounds"][0] <= found["value"] <= found["bounds"][1]
-    assert all(text in page for text in ("The simple rule", "They show", "There is no adviser"))
+    assert all(text in page for text in ("The simple rule", "they show", "There is no adviser"))
     assert "optimal chart" not in page
 
 

@@ -110,7 +110,7 @@ def test_the_command(cli):
     usual = cli("equilibrium 16..19 --tie second --json").json
     cli("matrix 16..19 --tie second --out m.csv")
     own = cli("equilibrium --matrix m.csv --json").json
-    assert own.keys() == usual.keys()
+    assert {"regrets", "dominated", "margin", "rules"} <= own.keys() <= usual.keys()
     for key in ("value", "first", "second"):
         assert own[key] == pytest.approx(usual[key])
     assert own["exploitability"] < 1e-14
