@@ -89,9 +89,10 @@ def _size_of(path: Path) -> int:
 
 def _form_of(path: Path) -> _Form:
     data = read_bytes(path, is_input=False)
-    if not data.removeprefix(codecs.BOM_UTF8).strip():
-        return _Form()
-    text = decoded(source_name(path), data)
+    text = decoded(source_name(path), data, may_be_blank=True)
+    content = data.decode(text.encoding)
+    if not content.strip():
+        return _Form(encoding=_encoding_to_add(text))
     other = _refusal(
         path, f"it is not CSV with just the columns {', '.join(COLUMNS)}. Name a new file"
     )
@@ -104,14 +105,13 @@ def _form_of(path: Path) -> _Form:
         raise other
     _check_quotes(path, text, table.separator)
     at = {place: name for name, place in table.columns.items()}
-    content = data.decode(text.encoding)
     newline = next((end for end in ("\r\n", "\n", "\r") if end in content), "\n")
     return _Form(
         lead="" if content.endswith(("\n", "\r")) else newline,
         columns=tuple(at.get(place, "") for place in range(len(table.header))),
         separator=table.separator,
         newline=newline,
-        encoding=_without_mark(text),
+        encoding=_encoding_to_add(text),
     )
 
 
@@ -126,11 +126,11 @@ def _check_quotes(path: Path, text: Text, separator: str) -> None:
         raise _refusal(path, f"a quotation mark on line {done + 1} does not end its cell") from None
 
 
-def _without_mark(text: Text) -> str:
+def _encoding_to_add(text: Text) -> str:
     """The file's encoding, under a name that does not write another byte order mark."""
     if text.encoding in ("utf-16", "utf-32"):
         return text.encoding + ("-le" if text.data.startswith(codecs.BOM_LE) else "-be")
-    return text.encoding.removesuffix("-sig")
+    return "utf-8" if text.encoding in ("ascii", "utf-8-sig") else text.encoding
 
 
 def _append(path: Path, data: bytes) -> None:

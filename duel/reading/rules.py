@@ -18,7 +18,6 @@ Source = str | os.PathLike[str] | None
 _PACKAGE = Path(__file__).parents[1]
 _PRESETS = {"duel": "game/presets", "casino": "casino/presets"}
 _MOST_BYTES = 1_000_000
-_BLANK = re.compile(rb"(\xef\xbb\xbf)?\s*|\xff\xfe(\s\x00)*")  # in UTF-8 or UTF-16
 
 
 def load_rules(source: Source = None, /, **overrides: object) -> Rules:
@@ -143,7 +142,7 @@ def _text_of(path: Path) -> str:
 
     data = read_bytes(path, _MOST_BYTES)
     # Every key is optional, so a blank file holds the default rules.
-    return "" if _BLANK.fullmatch(data) else decoded(source_name(path), data).lines().read()
+    return decoded(source_name(path), data, may_be_blank=True).lines().read()
 
 
 def _parsed(text: str, name: str) -> dict[str, Any]:
