@@ -10,7 +10,6 @@ import json
 import os
 import re
 import threading
-import zipfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -59,16 +58,13 @@ def recall(key: Mapping[str, object]) -> dict[str, Array] | None:
         return None
     path = _path(key)
     try:
-        with zipfile.ZipFile(path) as archive:
-            if archive.comment != _seal(path, archive.namelist()):
+        # Opened here, as numpy would leave a damaged file open.
+        with open(path, "rb") as file, np.load(file, allow_pickle=False) as entry:
+            name, *names = entry["contents"].tolist()
+            # numpy would miss the checksum of an array whose damaged header cuts it short.
+            if name != path.name or entry.zip.testzip():
                 return None
-            # Reading a member whole tests its checksum.
-            arrays = {
-                name.removesuffix(".npy"): np.load(
-                    io.BytesIO(archive.read(name)), allow_pickle=False
-                )
-                for name in archive.namelist()
-            }
+            arrays = {each: entry[f"arr_{number}"] for number, each in enumerate(names)}
     except Exception:  # zipfile, zlib and numpy each have several ways to report damage
         return None
     with suppress(OSError):
@@ -81,12 +77,9 @@ def keep(key: Mapping[str, object], arrays: Mapping[str, Array]) -> None:
     if not enabled():
         return
     path, content = _path(key), io.BytesIO()
-    # As `np.savez_compressed`, but at the quickest level.
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
-        archive.comment = _seal(path, archive.namelist())
+    # The contents show that a file is under its own name, and has all of its arrays.
+    contents = np.array([path.name, *arrays])
+    np.savez(content, *arrays.values(), contents=contents, allow_pickle=False)
     if content.tell() > MAX_BYTES:
         return
     with _writing, suppress(OSError, DuelError):
@@ -147,8 +140,3 @@ def _source_digest() -> str:
                 with open(os.path.join(parent, name), "rb", buffering=0) as file:
                     digest.update(f"\0{name}\0".encode() + file.read())
     return digest.hexdigest()
-
-
-def _seal(path: Path, members: Iterable[str]) -> bytes:
-    """Return what shows that a file is under its own name, and has all of its arrays."""
-    return hashlib.sha256(json.dumps([path.name, *members]).encode()).hexdigest().encode()

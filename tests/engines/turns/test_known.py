@@ -1,6 +1,5 @@
 """Known values, the cache, Ctrl-C and the limit of size."""
 
-import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -48,12 +47,11 @@ def test_the_order_of_the_draws_changes_nothing_between_limits(preset):
 
 
 def spoil_entry(path, array, spoil):
-    """Change one array, and leave the entry's checksums and seal right."""
+    """Change one array, and leave the entry's checksums and contents right."""
     with np.load(path) as kept:
-        arrays, seal = dict(kept), kept.zip.comment
-    np.savez(path, **arrays | {array: spoil(arrays[array])})
-    with zipfile.ZipFile(path, "a") as archive:
-        archive.comment = seal
+        arrays = dict(kept)
+    member = f"arr_{arrays['contents'][1:].tolist().index(array)}"
+    np.savez(path, **arrays | {member: spoil(arrays[member])})
 
 
 def test_a_kept_solution_is_used_only_if_it_passes_its_proof(cache_folder):

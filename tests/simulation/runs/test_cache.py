@@ -27,7 +27,6 @@ def test_arrays_come_back_for_the_same_key_alone():
     assert cache.recall(KEY) is None
     cache.keep(KEY, ARRAYS)
     assert is_whole(cache.recall(dict(reversed(KEY.items()))))
-    assert is_whole(dict(np.load(cache.entries()[0].path, allow_pickle=False)))
     assert cache.recall(KEY | {"game": "large"}) is None
 
 
@@ -56,6 +55,13 @@ def test_damage_to_any_byte_is_a_miss_or_harmless():
             path.write_bytes(damaged)
             found = cache.recall(KEY)
             assert found is None or is_whole(found)
+
+
+def test_a_large_array_that_a_damaged_header_cuts_short_is_a_miss():
+    cache.keep(KEY, {"large": np.arange(90_000)})
+    path = cache.entries()[0].path
+    path.write_bytes(path.read_bytes().replace(b"(90000,)", b"(10000,)"))
+    assert cache.recall(KEY) is None
 
 
 def test_a_file_under_another_entrys_name_is_a_miss():
