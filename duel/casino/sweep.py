@@ -29,7 +29,7 @@ from duel.casino.table import ACTIONS, CasinoTable, column_names, dealt_from, ta
 from duel.casino.values import Gains, best_of, evaluate
 from duel.core.arrays import Array, Floats
 from duel.core.errors import DuelError
-from duel.core.status import Progress
+from duel.core.status import Progress, reported_step
 from duel.simulation.runs import cache
 
 # Every cell's actions, valued at each true count that a counter may have when deciding.
@@ -129,11 +129,11 @@ class Sweep:
             )
         wanted = self.start + self.step * np.arange(-_REACH, _REACH + 1)
         valued = []
-        for done, true_count in enumerate(wanted.tolist(), start=1):
-            with suppress(DuelError):  # there is no such shoe
-                valued.append({"counts": true_count, **self._valued(true_count)})
-            if progress:
-                progress(done, len(wanted))
+        with reported_step("Valuing shoes", progress) as report:
+            for done, true_count in enumerate(wanted.tolist(), start=1):
+                with suppress(DuelError):  # there is no such shoe
+                    valued.append({"counts": true_count, **self._valued(true_count)})
+                report(done, len(wanted))
         if len(valued) < 2:
             raise DuelError(
                 "Those tags move the count too unevenly to find indices for.", field="system"

@@ -3,7 +3,6 @@
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -26,7 +25,7 @@ from duel.core.options import (
 from duel.core.status import PROGRESS, announce
 from duel.output.dispatch import describe, document, figure, save_file
 from duel.output.documents import json_text
-from duel.output.streams import progress_bar, remark, status_line, write
+from duel.output.streams import remark, show_progress, status_line, write
 from duel.output.words.terms import CommandTerms, flags_of, running
 from duel.reading.rules import read_rules, rules_option
 
@@ -107,10 +106,9 @@ class Request:
         options, arguments = options_of(self.function), dict(self.given)
         if "rules" in options and (self.source is not None or self.rule_flags):
             arguments["rules"] = self.rules
-        with ExitStack() as stack:
-            if "progress" in options:
-                arguments["progress"] = stack.enter_context(progress_bar("Working"))
-            return self.function(**arguments | changes)
+        if "progress" in options:
+            arguments["progress"] = show_progress
+        return self.function(**arguments | changes)
 
     def show(
         self, result: object, *details: object, save: Path | None = None, plot: Path | None = None

@@ -27,6 +27,19 @@ def announce(status: str) -> None:
 
 
 @contextmanager
+def reported_step(status: str, progress: Progress) -> Iterator[Callable[[int, int], object]]:
+    """Give the function to call with (done, total). If anyone follows it, announce the step."""
+    if progress is None:
+        yield lambda done, total: None
+        return
+    announce(status)
+    try:
+        yield progress
+    finally:
+        announce("")
+
+
+@contextmanager
 def listening(listener: Callable[[str], object]) -> Iterator[None]:
     _listeners.append(listener)
     try:

@@ -4,17 +4,23 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
+import threading
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from duel.core.errors import DuelError
-from duel.core.status import announce, listening
-from duel.output.spinner import Spinner
+from duel.core.status import listening
 from duel.output.words.common import printable
 from duel.output.words.terms import as_printed
 
-_spinners: list[Spinner] = []
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+QUIET_SECONDS = 1.5
+
+_status_lines: list["_StatusLine"] = []
 
 
 def write(text: str) -> None:
@@ -81,35 +87,101 @@ def status_line(at_work: bool = True) -> Iterator[None]:
     if not _watched():
         yield
         return
-    spinner = Spinner(sys.stderr)
-    _spinners.append(spinner)
+    line = _StatusLine()
+    _status_lines.append(line)
     try:
         if at_work:
-            spinner.show()
-        with listening(spinner.show):
+            line.begin_step("")
+        with listening(line.begin_step):
             yield
     finally:
-        _spinners.pop().hide()
+        _status_lines.pop().hide()
+
+
+def show_progress(done: int, total: int) -> None:
+    """Show on the status line, if there is one, how far the step last announced has come."""
+    for line in _status_lines:
+        line.advance(done, total)
 
 
 def _hide_status() -> None:
-    for spinner in _spinners:
-        spinner.hide()
+    for line in _status_lines:
+        line.hide()
 
 
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
-    """A callback (done, total) that draws a bar on standard error, if that is a terminal."""
-    if not _watched():
-        yield None
-        return
+class _StatusLine:
+    """A line drawn by rich, which is loaded only once the work has proved slow."""
+
+    def __init__(self) -> None:
+        self._status = ""
+        self._done = 0
+        self._total: int | None = None
+        self._began = 0.0
+        self._timer: threading.Timer | None = None  # None while the line is hidden
+        self._bar: Progress | None = None
+        self._lock = threading.Lock()  # news comes from any thread
+
+    def begin_step(self, status: str) -> None:
+        with self._lock:
+            self._status, self._done, self._total = status, 0, None
+            self._update(is_new_step=True)
+
+    def advance(self, done: int, total: int) -> None:
+        with self._lock:
+            self._done, self._total = done, total
+            self._update(is_new_step=False)
+
+    def hide(self) -> None:
+        """Rub out the line, until the next news."""
+        with self._lock:
+            timer, bar, self._timer, self._bar = self._timer, self._bar, None, None
+            if bar is not None:
+                with suppress(OSError):  # the terminal has gone
+                    bar.stop()
+        if timer is not None:
+            timer.cancel()
+            timer.join()
+
+    def _update(self, is_new_step: bool) -> None:
+        if self._timer is None:
+            timer = threading.Timer(QUIET_SECONDS, self._appear)
+            timer.daemon = True
+            timer.start()
+            self._timer, self._began = timer, time.monotonic()
+        elif self._bar is not None:
+            if is_new_step:  # a task of rich's cannot lose its total
+                for task in self._bar.task_ids:
+                    self._bar.remove_task(task)
+                self._bar.add_task(printable(self._status or "Working"), total=None)
+                self._bar.tasks[0].start_time = self._began
+            self._bar.update(self._bar.task_ids[0], completed=self._done, total=self._total)
+
+    def _appear(self) -> None:
+        bar = _new_bar()
+        with self._lock:
+            if self._timer is threading.current_thread():  # it was not hidden meanwhile
+                self._bar = bar
+                self._update(is_new_step=True)
+                bar.start()
+
+
+def _new_bar() -> "Progress":
+    from rich import progress
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.table import Column
 
-    _hide_status()
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=None)
-        with listening(lambda status: bar.update(task, description=status or label)):
-            yield lambda done, total: bar.update(task, completed=done, total=total)
-    announce("")  # the status line takes over again
+    console.width = max(console.width - 3, 1)  # or the echo of Ctrl-C would wrap, and the line stay
+    status = Column(no_wrap=True, max_width=max(console.width - 18, 1))  # leaves room for the rest
+    return progress.Progress(
+        progress.SpinnerColumn("line"),
+        progress.TimeElapsedColumn(Column(no_wrap=True)),
+        progress.TextColumn("{task.description}", markup=False, table_column=status),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )

@@ -1,12 +1,12 @@
 import io
-import os
+import re
 import sys
 import threading
 
 import pytest
 
 from duel.core.status import announce
-from duel.output.streams import remark, status_line
+from duel.output.streams import remark, show_progress, status_line
 
 
 class Terminal(io.StringIO):
@@ -16,9 +16,6 @@ class Terminal(io.StringIO):
 
     def isatty(self):
         return True
-
-    def fileno(self):
-        return -1
 
     def flush(self):
         with self.changed:
@@ -32,7 +29,8 @@ class Terminal(io.StringIO):
 def watch(monkeypatch):
     terminal = Terminal()
     monkeypatch.setattr(sys, "stderr", terminal)
-    monkeypatch.setattr(os, "get_terminal_size", lambda *_: os.terminal_size((40, 24)))
+    monkeypatch.setenv("COLUMNS", "60")
+    monkeypatch.setenv("TERM", "xterm")
     return terminal
 
 
@@ -40,12 +38,16 @@ def test_slow_work_shows_with_what_any_thread_announces(monkeypatch):
     terminal = watch(monkeypatch)
     with status_line():
         assert terminal.shows("Working")
-        threading.Thread(target=announce, args=["gap 1e-05" + "." * 99]).start()
-        assert terminal.shows("gap 1e-05")
+        threading.Thread(target=announce, args=["[/gap] 1e-05" + "." * 99]).start()
+        assert terminal.shows("[/gap] 1e-05")
+        announce("Dealing hands")
+        show_progress(1, 4)
+        assert terminal.shows("Dealing hands")
+        assert terminal.shows("25%")
         remark("Done.")
-    *frames, rubbed_out, last = terminal.getvalue().split("\r")
-    assert max(map(len, frames)) == 39
-    assert (rubbed_out, last) == (" " * 39, "Done.\n")
+    frames = re.sub(r"\x1b\[[?0-9;]*[a-zA-Z]", "", terminal.getvalue()).splitlines()
+    assert max(map(len, frames)) <= 60 - len("^C")
+    assert terminal.getvalue().endswith("\x1b[2KDone.\n")  # the line is erased first
 
 
 def test_quick_work_shows_nothing(monkeypatch):

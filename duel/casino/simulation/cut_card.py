@@ -6,7 +6,6 @@ whole shoe. So the difference between the two is precise long before either is.
 """
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from duel.casino.simulation.job import Shoes
 from duel.casino.simulation.kernel import needs_shuffle, play_round, shuffle
 from duel.casino.simulation.layout import GameRecord
 from duel.core.arrays import Array
+from duel.core.status import Progress, reported_step
 from duel.simulation.compiling import compiled
 
 _FEWEST_SHOES = 30  # for a standard error
@@ -29,20 +29,18 @@ class CutCard(NamedTuple):
     sd: float  # of the result
 
 
-def cut_card(
-    table: Shoes, rounds: int, seed: int, progress: Callable[[int, int], object] | None
-) -> CutCard:
+def cut_card(table: Shoes, rounds: int, seed: int, progress: Progress) -> CutCard:
     """Deal whole shoes to one player who does not count, until they hold this many rounds."""
     game = table.new_game(np.random.SeedSequence(seed))
     longest = int(game["cut"]) // _CARDS_IN_A_ROUND + 1
     results, lengths = np.zeros(longest), np.zeros(longest, dtype=np.int64)
     shoes = np.ones((max(_FEWEST_SHOES, min(rounds, table.batch_size) // longest), 5))
     products = np.zeros((5, 5))  # of each two of those columns; the first is left at 1
-    while products[0, 1] < rounds:
-        _deal_shoes(game, shoes, results, lengths)
-        products += np.einsum("si,sj->ij", shoes, shoes)
-        if progress:
-            progress(min(round(products[0, 1]), rounds), rounds)
+    with reported_step("Dealing to the cut card", progress) as report:
+        while products[0, 1] < rounds:
+            _deal_shoes(game, shoes, results, lengths)
+            products += np.einsum("si,sj->ij", shoes, shoes)
+            report(min(round(products[0, 1]), rounds), rounds)
     dealt, played, gained, first, squares = products[0].tolist()
     edge, per_shoe = gained / played, played / dealt
     # To first order, this is how each of a shoe's columns moves the estimate.

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from duel.core.arrays import Array
 from duel.core.errors import DuelError
+from duel.core.status import reported_step
 from duel.simulation.runs.jobs import Job, Played, Tally, on_threads
 from duel.simulation.runs.settings import MAX_COUNT, RunSettings, seed_or_fresh
 
@@ -92,14 +93,14 @@ class _Run:
         return self._goal() <= self.tally.plays
 
     def _play(self, after_batch: Callable[[], None]) -> None:
-        with closing(self._batches()) as batches:
+        dealing = reported_step(f"Dealing {self.settings.unit}", self.settings.progress)
+        with dealing as report, closing(self._batches()) as batches:
             for batch in batches:
                 # One assignment, so that an interrupt cannot part the count from its tallies.
                 self.tally = self.tally.after(batch, self.job.batch_size)
                 after_batch()
                 goal = self._goal()
-                if self.settings.progress:
-                    self.settings.progress(self.tally.plays, goal)
+                report(self.tally.plays, goal)
                 if self.tally.plays >= goal:
                     return
 
