@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from duel.core.writing import write_file as write_file
 from duel.game.cards import Points, points_between
 from duel.game.charts import Chart, Row, Totals
 from duel.game.hands import NOTHING

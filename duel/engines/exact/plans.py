@@ -159,16 +159,6 @@ def _sums(game: Game, first: Plans, second: Plans, tables: Sequence[Array]) -> l
     return [second.mixed(ends @ v) for v in game.values_for_first(second.ends, second.used, tables)]
 
 
-def seat_payoffs(
-    game: Game, seat: Seat, players: Sequence[Strategy], opponents: Sequence[Strategy]
-) -> Payoffs:
-    """Return the figures of some players who take this seat, as [player, opponent]."""
-    if seat == FIRST:
-        return payoffs(game, players, opponents)
-    edge, win, draw, loss, mean_square = (table.T for table in payoffs(game, opponents, players))
-    return Payoffs(0 - edge, loss, draw, win, mean_square)
-
-
 def _chance(sums: Array) -> Array:
     """Return the sums as chances: from 0 to 1, and exactly 0 where only rounding is left."""
     return sums if sums.dtype == object else np.where(sums < 2e-15, 0, np.minimum(sums, 1))

@@ -8,15 +8,10 @@ from pathlib import Path
 from typing import Annotated
 
 from duel.analyses.bot import Bot, BotTable, bot_table, make_bot
-from duel.analyses.lineup import StrategyLike as StrategyLike
 from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName
 from duel.core.messages import command, note
 from duel.core.options import Option, checked, output_file, share
-from duel.core.writing import (
-    declare_output as declare_output,
-    one_command as one_command,
-    write_file,
-)
+from duel.core.writing import write_file
 from duel.game.rules import Rules, seat_named
 from duel.output.documents import fields_of, json_text
 from duel.output.publishing import without_folders
