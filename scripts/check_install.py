@@ -3,7 +3,7 @@
 It builds the wheel and installs it outside the checkout, with the oldest version that
 pyproject.toml allows of each dependency. Then it runs the main job, also with read-only package
 and home folders, and a part of the tests. Where git has the history, it also
-upgrades the first release in place.
+upgrades the last release in place.
 """
 
 import json
@@ -25,9 +25,9 @@ TESTS = (
     "cli/test_commands.py",
     "app/test_guards.py",
     "app/test_explore_browser.py",
-    "solver/test_matrix_game.py",
+    "engines/solver/test_matrix_game.py",
     "reading/test_workbooks.py",
-    "runs/test_cluster.py::test_a_worker_is_killed_in_mid_run",
+    "simulation/runs/test_cluster.py::test_a_worker_is_killed_in_mid_run",
 )
 TEST_TOOLS = ("pytest", "hypothesis", "httpx2", "selenium")
 COMMANDS = (
@@ -37,7 +37,7 @@ COMMANDS = (
     "fit hands.csv --plot fit.png",
     "report page.html --hands 1e4",
 )
-FIRST_RELEASE = "9f86bba"
+LAST_RELEASE = "853fedd"
 DEALT = {  # each command, and the key of a figure that its seed decides
     "tournament 16 17 --hands 1e4 --seed 1 --json": "edge",
     "casino simulate --play dealer --rounds 1e4 --seed 1 --json": "gain",
@@ -100,9 +100,9 @@ def main_job(venv: Path, home: Path, work: Path, where: str) -> None:
 
 
 def upgrade(python: Path, scratch: Path) -> None:
-    """Deal with the first release, then again with this code laid over what that left behind."""
+    """Deal with the last release, then again with this code laid over what that left behind."""
     archive, folder = scratch / "release.tar", scratch / "upgraded"
-    export = ("git", "archive", "--output", str(archive), FIRST_RELEASE, "duel")
+    export = ("git", "archive", "--output", str(archive), LAST_RELEASE, "duel")
     if not shutil.which("git") or subprocess.run(export, cwd=ROOT, capture_output=True).returncode:
         print("skipped: an upgrade in place, which needs git and the history")
         return
@@ -116,7 +116,7 @@ def upgrade(python: Path, scratch: Path) -> None:
         ]
 
     before = deal()
-    expect(any(folder.rglob("*.nbi")), "the first release kept its compiled code")
+    expect(any(folder.rglob("*.nbi")), "the last release kept its compiled code")
     for source in list(folder.rglob("*.py")):
         source.unlink()
     sources = shutil.ignore_patterns("__pycache__")

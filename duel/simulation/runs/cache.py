@@ -79,7 +79,7 @@ def keep(key: Mapping[str, object], arrays: Mapping[str, Array]) -> None:
     path, content = _path(key), io.BytesIO()
     # The contents show that a file is under its own name, and has all of its arrays.
     contents = np.array([path.name, *arrays])
-    np.savez(content, *arrays.values(), contents=contents, allow_pickle=False)
+    np.savez(content, *arrays.values(), contents=contents)
     if content.tell() > MAX_BYTES:
         return
     with _writing, suppress(OSError, DuelError):
