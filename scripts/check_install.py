@@ -27,7 +27,7 @@ TESTS = (
     "app/test_explore_browser.py",
     "engines/solver/test_matrix_game.py",
     "reading/test_workbooks.py",
-    "simulation/runs/test_cluster.py::test_a_worker_is_killed_in_mid_run",
+    "simulation/runs/test_cluster.py::test_two_workers_wait_for_a_slow_run_and_one_may_be_killed",
 )
 TEST_TOOLS = ("pytest", "hypothesis", "httpx2", "selenium")
 COMMANDS = (
