@@ -23,7 +23,7 @@ from duel.game.cards import POINTS
 from duel.game.policy import Strategy
 from duel.game.rules import FIRST, Rules
 from duel.game.strategies import Limit, parse_name
-from duel.reading.payoffs.partial import read_partial
+from duel.reading.payoffs.table import read_partial
 
 # The mistakes that simulators make, and the table that each would give.
 

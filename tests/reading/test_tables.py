@@ -14,8 +14,8 @@ from duel.core.errors import DuelError
 from duel.core.numbers import local_number
 from duel.reading.cells import plain
 from duel.reading.tables import workbook
-from duel.reading.tables.files import read_file, sheets_of
-from duel.reading.tables.headed import NoHeader, find_table
+from duel.reading.tables.headed import find_table
+from duel.reading.tables.search import NoHeader, read_file
 
 COLUMNS = {"player": ["name"], "cards": ["cards held"], "total": []}
 CLEAN = "player,cards\nZoë,10 7\nBob,A 5\n"
@@ -147,8 +147,19 @@ def test_a_key_may_first_appear_late(saved):
 def test_raw_rows_and_lines(saved):
     path = saved("x;2;3\r\né;H;S\r\n".encode("utf-16"))
     assert list(read_file(path).lines()) == ["x;2;3\n", "é;H;S\n"]
-    (sheet,) = sheets_of(read_file(path))
-    assert list(sheet.rows()) == [(1, ["x", "2", "3"]), (2, ["é", "H", "S"])]
+    table = find_table(path, {"x": []}, [("x",)])
+    assert table.header == ["x", "2", "3"]
+    assert list(table.rows()) == [(2, ["é", "H", "S"])]
+
+
+def test_the_separator_is_the_one_that_makes_the_best_header(saved):
+    content = "Friday; late\nplayer,cards,chance (cards|total)\nBob,A 5,1\n"
+    assert hands(saved(content)) == [("Bob", "A 5")]
+
+
+def test_a_second_table_is_refused_where_it_starts(saved):
+    with pytest.raises(DuelError, match="line 2: This is a second table"):
+        hands(saved('{"may": [{"cards": "10 7"}],\n"june": [{"cards": "A 5"}]}'))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from duel.casino.reading.cells import (
     SPLITS,
     ChartLine,
     code_of,
-    column_name,
     is_over,
     rows_named,
     section_name,
@@ -24,109 +23,108 @@ from duel.casino.reading.cells import (
     without_kind,
 )
 from duel.casino.reading.grids import filled_rows, grid_lines, header_columns, upright
-from duel.casino.reading.lists import is_list_header, json_chart, listed_lines, role_of
+from duel.casino.reading.lists import is_list_header, json_chart, listed_lines
 from duel.casino.rules import Rules
 from duel.casino.table import column_names
 from duel.core.errors import DuelError, quoted
-from duel.reading.tables.files import read_file, sheets_of
 from duel.reading.tables.records import is_json, json_errors, json_tree
-from duel.reading.tables.separated import ANY_SEPARATOR, stretch
+from duel.reading.tables.search import FITS, File, Shape, Shapes, Table, read
 from duel.reading.tables.sheet import HEADER_WITHIN, Sheet
 from duel.reading.tables.text import FilePath, Text, at_line, refusal, source_name
-
-# Finds the tables of a file that hold a strategy chart, and reads each by its layout.
 
 MAX_CHART_BYTES = 2_000_000
 
 
-def written_lines(path: FilePath, rules: Rules) -> tuple[list[ChartLine], list[str]]:
-    """Return a file's lines of actions, and notes on what was left out or assumed."""
-    file, names = read_file(path, MAX_CHART_BYTES), column_names(rules)
-    if isinstance(file, Text) and is_json(file):
-        with json_errors(file.source):
-            lines, unused, assumed = json_chart(file.source, json_tree(file), rules)
-        if assumed:
-            _check_order(file.source, lines, rules)
-        if lines:
-            order = f"The chart names no upcards: its lists are read as {names[0]} to {names[-1]}."
-            return lines, [order] * assumed + _unused_note(unused)
+_Written = tuple[list[ChartLine], list[str]]  # and notes on what was left out or assumed
 
-    sheets = upright(sheets_of(file, partial(_sample, rules)), rules)
-    sections = {sheet: section_name(tidy(sheet.title)) for sheet in sheets}
-    layouts = _layouts(sheets, sections, rules)
-    if not layouts:
-        raise refusal(
-            file.source,
+
+def _nested_json(rules: Rules, text: Text) -> _Written | None:
+    """Return the lines of a chart whose hands and upcards are keys in JSON."""
+    if not is_json(text):
+        return None
+    with json_errors(text.source):
+        lines, unused, assumed = json_chart(text.source, json_tree(text), rules)
+    if assumed:
+        _check_order(text.source, lines, rules)
+    names = column_names(rules)
+    order = f"The chart names no upcards: its lists are read as {names[0]} to {names[-1]}."
+    return (lines, [order] * assumed + _unused_note(unused)) if lines else None
+
+
+class _GridOrList(Shape[_Written]):
+    """A grid of actions, or a row for each cell. Each section may have a sheet of its own."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, names = rules, column_names(rules)
+        self.titles: dict[str, str] = {}  # of every sheet, by its source
+        self.missing = (
             f"it has no header row that names the dealer's {'hands' if rules.exposed else 'cards'}"
             f', like "hand,{names[0]},{names[1]},...,{names[-1]}", nor one like '
-            '"hand,dealer,action"',
+            '"hand,dealer,action"'
         )
-    # If each section has a sheet of its own, another sheet can add only surrenders.
-    whole = {"hard", "soft", "pair"}.issubset(sections[sheet] for sheet in layouts)
-    lines = []
-    for sheet, layout in layouts.items():
-        section = (len(layouts) > 1 and sections[sheet]) or "hard"
-        extra = whole and not sections[sheet]
-        with suppress(DuelError) if extra else nullcontext():
-            found = (
-                listed_lines(sheet.source, filled_rows(sheet, rules), section, rules)
-                if layout.startswith("list")
-                else list(grid_lines(sheet, section, rules))
-            )
-            if not extra or all(written.section == "surrender" for written in found):
-                lines += found
-    used = {written.source for written in lines}
-    unused = [sheet.title for sheet in sheets if sheet.title and sheet.source not in used]
-    return lines, _unused_note([f"sheet {quoted(title)}" for title in unused])
+
+    def header_score(self, cells: list[str]) -> int:
+        """With the dealer's cards down the side, only the actions show the separator."""
+        cells = list(map(tidy, cells))
+        if header_columns(cells, self.rules) or is_list_header(cells):
+            return FITS
+        return sum(bool(code_of(cell, self.rules)) for cell in cells) >= MANY
+
+    def sheets(self, file: File) -> list[Sheet]:
+        sheets = super().sheets(file)
+        self.titles = {sheet.source: sheet.title for sheet in sheets if sheet.title}
+        return upright(sheets, self.rules)
+
+    def find(self, sheet: Sheet) -> Table:
+        """A header fits if actions follow it, or if it heads a grid on the sheet of a section."""
+        section, rules = _section_of(sheet), self.rules
+        found, is_grid = Table(sheet, 0), False
+        try:
+            for line, cells in islice(filled_rows(sheet, rules), HEADER_WITHIN):
+                if header_columns(cells, rules, 2 if section == "surrender" else MANY):
+                    found, is_grid = Table(sheet, 1, line, cells), True
+                elif is_list_header(cells):
+                    found = found if is_grid else Table(sheet, 1, line, cells)
+                elif found.score and any(code_of(cell, rules) for cell in cells):
+                    return found._replace(score=FITS)
+        except DuelError:
+            if not section:
+                raise
+            return Table(sheet, FITS)  # the chart needs it, so reading it reports the fault
+        return found._replace(score=FITS) if section and is_grid else found
+
+    def rivals(self, first: Table, others: list[Table]) -> list[Table]:
+        return []
+
+    def read(self, file: File, tables: list[Table]) -> _Written:
+        sections = [_section_of(table.sheet) for table in tables]
+        # If each section has a sheet of its own, another sheet can add only surrenders.
+        whole = {"hard", "soft", "pair"}.issubset(sections)
+        lines = []
+        for table, section in zip(tables, sections, strict=True):
+            extra = whole and not section
+            with suppress(DuelError) if extra else nullcontext():
+                found = self._lines(table, (len(tables) > 1 and section) or "hard")
+                if not extra or all(written.section == "surrender" for written in found):
+                    lines += found
+        used = {written.source for written in lines}
+        unused = [title for source, title in self.titles.items() if source not in used]
+        return lines, _unused_note([f"sheet {quoted(title)}" for title in unused])
+
+    def _lines(self, table: Table, section: str) -> list[ChartLine]:
+        sheet, header, rules = table.sheet, list(table.header), self.rules
+        if is_list_header(header) and not header_columns(header, rules):
+            return listed_lines(sheet.source, filled_rows(sheet, rules), section, rules)
+        return list(grid_lines(sheet, section, rules))
+
+
+def _section_of(sheet: Sheet) -> str | None:
+    return section_name(tidy(sheet.title))
 
 
 def _unused_note(names: list[str]) -> list[str]:
     listed = ", ".join(dict.fromkeys(names))
     return [f"Not read as part of the chart: {listed}."] * bool(listed)
-
-
-def _layouts(
-    sheets: list[Sheet], sections: dict[Sheet, str | None], rules: Rules
-) -> dict[Sheet, str]:
-    """Return the layout of each sheet that belongs to the chart."""
-    layouts, faults = {}, []
-    for sheet in sheets:
-        try:
-            layouts[sheet] = _layout(sheet, sections[sheet], rules)
-        except DuelError as error:
-            if sections[sheet]:
-                raise
-            faults.append(error)  # no matter, if the chart is on other sheets
-    charts = {sheet: layout for sheet, layout in layouts.items() if layout in ("grid", "list")}
-    if faults and not charts:
-        raise faults[0]
-    return charts or {sheet: layout for sheet, layout in layouts.items() if layout}
-
-
-def _layout(sheet: Sheet, section: str | None, rules: Rules) -> str:
-    """Return "grid" or "list"; without actions, "header" or "list header"; or else nothing."""
-    found = ""
-    for _, cells in islice(filled_rows(sheet, rules), HEADER_WITHIN):
-        if header_columns(cells, rules, 2 if section == "surrender" else MANY):
-            found = "header"
-        elif is_list_header(cells):
-            found = found or "list header"
-        elif found and any(code_of(cell, rules) for cell in cells):
-            return "grid" if found == "header" else "list"
-    return "grid" if section and found == "header" else found
-
-
-def _sample(rules: Rules, lines: list[str]) -> str:
-    """Return the names of the columns as they stand in the first header among these lines."""
-    for line in lines:
-        cells = [tidy(cell) for cell in ANY_SEPARATOR.split(line.replace('"', ""))]
-        if header_columns(cells, rules):
-            return stretch(line, lambda cell: column_name(tidy(cell), rules))
-        if is_list_header(cells):
-            return stretch(line, role_of)
-    # With the dealer's cards down the side, only the actions show the separator.
-    actions = (stretch(line, lambda cell: code_of(tidy(cell), rules)) for line in lines)
-    return next((each for each in actions if len(ANY_SEPARATOR.findall(each)) >= MANY), "")
 
 
 def _check_order(source: str, lines: list[ChartLine], rules: Rules) -> None:
@@ -162,7 +160,8 @@ _WITH_DAS = Rules(das=True)
 def read_chart(path: FilePath, rules: Rules) -> WrittenChart:
     """The chart in a file of any kind. The rules give its columns, and settle Ph and Y/N."""
     source, columns = source_name(path), column_names(rules)
-    lines, notes = written_lines(path, rules)
+    shapes: Shapes[_Written] = [partial(_nested_json, rules), _GridOrList(rules)]
+    lines, notes = read(path, shapes, MAX_CHART_BYTES)
     _check_letter_s(lines, rules)
     cells: _Cells = {}
     surrenders: _Cells = {}
@@ -261,11 +260,11 @@ def _splits(written: ChartLine, rules: Rules) -> bool:
 
 
 def _enter(cells: _Cells, written: ChartLine, rows: list[str], rules: Rules) -> None:
-    read = _surrender_code if written.section == "surrender" else _code
+    code_in = _surrender_code if written.section == "surrender" else _code
     for row in rows:
         for line, column, text in written.cells:
             try:
-                code = read(row, column, text, rules)
+                code = code_in(row, column, text, rules)
             except DuelError as error:
                 raise at_line(written.source, line, error) from None
             earlier, source, at = cells.setdefault((row, column), (code, written.source, line))

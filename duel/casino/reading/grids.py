@@ -26,8 +26,7 @@ from duel.casino.reading.lists import role_of, unread_action
 from duel.casino.rules import Rules
 from duel.casino.table import column_names
 from duel.core.errors import DuelError, quoted
-from duel.reading.tables.separated import WHOLE_LINES
-from duel.reading.tables.sheet import Rows, Sheet
+from duel.reading.tables.sheet import WHOLE_LINES, Rows, Sheet
 from duel.reading.tables.text import at_line
 
 # Reads a strategy chart that is laid out as a grid, under however many headers and headings.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,9 +21,8 @@ from duel.casino.reading.lists import NOTES_TITLE
 from duel.casino.rules import Rules
 from duel.core.errors import DuelError, quoted
 from duel.core.numbers import plain_number, plain_sign
-from duel.reading.tables.files import read_file, sheets_of
-from duel.reading.tables.separated import ANY_SEPARATOR, WHOLE_LINES, stretch
-from duel.reading.tables.sheet import Sheet, column_key
+from duel.reading.tables.search import File, Shape, Table, read
+from duel.reading.tables.sheet import WHOLE_LINES, Sheet, column_key
 from duel.reading.tables.text import FilePath, at_line, refusal
 
 # Indices in a table with named columns. Each row becomes the line that a counter would type.
@@ -202,6 +201,7 @@ def _insurance(play: str, count: str) -> IndexRow:
 MAX_BYTES = 2_000_000
 MAX_INDICES = 2_000
 _MOST_ROWS = 20_000
+_NO_INDEX = 'it has no index. Write one on each line, like "16 v 10: 0"'
 
 _SECTIONS = {"surrender": "surrender|fab", "soft": "soft", "pair": "pair|split"}
 _HEADING = re.compile(
@@ -218,13 +218,38 @@ _LIKE_AN_INDEX = re.compile(
 )
 
 
-def read_indices(path: FilePath, rules: Rules) -> tuple[tuple[Index, ...], tuple[str, ...]]:
+_Indices = tuple[tuple[Index, ...], tuple[str, ...]]
+
+
+def read_indices(path: FilePath, rules: Rules) -> _Indices:
     """Return the indices in a file of any kind, and notes on what was assumed or left out."""
-    file = read_file(path, MAX_BYTES)
+    return read(path, [_IndexSheets(rules)], MAX_BYTES)
+
+
+class _IndexSheets(Shape[_Indices]):
+    """Indices need no header, so every sheet is read. Without one, lines are read whole."""
+
+    missing = _NO_INDEX
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    def header_score(self, cells: list[str]) -> int:
+        cells = list(map(tidy, cells))
+        return is_header(cells) or bool(_upcards(cells, self.rules))
+
+    def find(self, sheet: Sheet) -> Table:
+        return Table(sheet, 1)
+
+    def read(self, file: File, tables: list[Table]) -> _Indices:
+        return _indices(file.source, [table.sheet for table in tables], self.rules)
+
+
+def _indices(source: str, sheets: list[Sheet], rules: Rules) -> _Indices:
     found: dict[Index, tuple[int, bool]] = {}  # with its line, and whether its play was assumed
     by_cell: dict[tuple[str, str], list[Index]] = {}
     unread: list[str] = []
-    for sheet in sheets_of(file, partial(_sample, rules)):
+    for sheet in sheets:
         for line, (index, assumed) in _written(sheet, rules, unread):
             if index in found:
                 continue
@@ -242,7 +267,7 @@ def read_indices(path: FilePath, rules: Rules) -> tuple[tuple[Index, ...], tuple
                 others.append(index)
             found[index] = line, assumed
     if not found:
-        raise refusal(file.source, 'it has no index. Write one on each line, like "16 v 10: 0"')
+        raise refusal(source, _NO_INDEX)
     titles = ", ".join(map(quoted, dict.fromkeys(unread)))
     left_out = (f"These columns of the index file were left out: {titles}.",) * bool(unread)
     return tuple(found), _notes(found, rules) + left_out
@@ -281,17 +306,6 @@ def _upcards(cells: list[str], rules: Rules) -> list[str | None] | None:
     first = next((at for at, name in enumerate(names) if name), 0)
     is_header = MANY <= len(set(named)) == len(named) == sum(map(bool, cells[first:]))
     return names if is_header and first and not re.search(r"\d|^a", cells[first - 1]) else None
-
-
-def _sample(rules: Rules, lines: list[str]) -> str:
-    """Return the first header among these lines. Without one, lines are read whole."""
-    for line in lines:
-        cells = [tidy(cell) for cell in ANY_SEPARATOR.split(line.replace('"', ""))]
-        if is_header(cells):
-            return stretch(line, lambda cell: role_of(tidy(cell)))
-        if _upcards(cells, rules):
-            return stretch(line, lambda cell: column_name(tidy(cell), rules))
-    return ""
 
 
 def _section(text: str) -> str | None:

@@ -14,14 +14,14 @@ from duel.reading.logs.grammar import is_marker
 from duel.reading.logs.lines import LineReader, cannot_read
 from duel.reading.logs.steps import UNREADABLE, Remarks, Step
 from duel.reading.logs.table import table_steps
-from duel.reading.tables.files import File, read_file, sheets_of
-from duel.reading.tables.headed import NoHeader, find_table
+from duel.reading.tables.headed import Columns, HeadedTable
 from duel.reading.tables.records import is_json
-from duel.reading.tables.separated import ANY_SEPARATOR
-from duel.reading.tables.sheet import COMMENT_LINE, HEADER_WITHIN, Rows
+from duel.reading.tables.search import File, Shape, Shapes, Table, read
+from duel.reading.tables.sheet import ANY_SEPARATOR, COMMENT_LINE, HEADER_WITHIN, Rows, Sheet
 from duel.reading.tables.text import FilePath, Text, refusal
 
 _NEEDS = [("cards",), ("card",), ("total",), ("start",), ("drew",)]
+_HOLD_CARDS = {"cards", "card", "start", "drew"}
 _LIST_MARK = re.compile(r"^\s*(?:[0-9]+[.)]|[-*•])\s+")
 _STARTS_OF_CARDS = "0123456789AJQK"  # spares most lines the search for a marker
 _PADDING = re.compile(r"(?:[\s,;|]+0)+[\s,;|]*$")
@@ -34,40 +34,79 @@ class Found(NamedTuple):
 
 def find_steps(path: FilePath, rules: Rules, remarks: Remarks) -> Found:
     """Return the hands, or the steps that make them, as written."""
-    file = read_file(path)
-    text = file if isinstance(file, Text) and not is_json(file) else None
-    try:
-        table = find_table(file, {}, _NEEDS, role_named, keep_damaged=True)
-    except DuelError as error:
-        if text and (reader := LineReader(text.lines(), rules)).has_hands:
-            return Found(text.source, reader.steps(text.lines(), remarks))
-        if not isinstance(error, NoHeader):
-            raise
-        return _list(file, text, rules, remarks)
-    # Someone in a chat may have said no more than "cards" or "score".
-    if text and sum(map(bool, map(role_named, table.header))) < 2 and len(table.header) < 3:
-        reader = LineReader(islice(text.lines(), HEADER_WITHIN), rules)
-        if reader.has_hands:
-            return Found(text.source, reader.steps(text.lines(), remarks))
-    top = [column_named(cell) for cell in table.header if cell.strip()]
-    if len(top) == 1 and top[0] and top[0].owner and (text or top[0].guessed):
-        return _list(file, text, rules, remarks)  # under a title such as "My hands"
-    return Found(table.source, table_steps(table, rules, remarks))
+    chat = partial(_chat, rules, remarks)
+    shapes: Shapes[Found] = [_Table(rules, remarks), chat, _List(rules, remarks)]
+    return read(path, shapes)
 
 
-def _list(file: File, text: Text | None, rules: Rules, remarks: Remarks) -> Found:
-    source, rows = (text.source, partial(_lines, text)) if text else _only_sheet(file)
-    return Found(source, _listed(source, rows, rules, remarks.notes))
+class _Table(Columns[Found]):
+    """Hands under a header."""
+
+    name = "table of hands"
+
+    def __init__(self, rules: Rules, remarks: Remarks) -> None:
+        super().__init__({}, _NEEDS, role_named)
+        self.rules, self.remarks = rules, remarks
+
+    def find(self, sheet: Sheet) -> Table:
+        return super().find(sheet._replace(rows=sheet.with_damaged or sheet.rows))
+
+    def rivals(self, first: Table, others: list[Table]) -> list[Table]:
+        """A table with only totals, under another header, may be a summary."""
+        return [
+            each
+            for each in super().rivals(first, others)
+            if each.header == first.header or _HOLD_CARDS & set(self.named(each.header))
+        ]
+
+    def read(self, file: File, tables: list[Table]) -> Found:
+        first, text = tables[0], _plain_text(file)
+        # Someone in a chat may have said no more than "cards" or "score".
+        weak = sum(map(bool, self.named(first.header))) < 2 and len(first.header) < 3
+        if text and weak and (chat := _chat(self.rules, self.remarks, text, HEADER_WITHIN)):
+            return chat
+        top = [column_named(cell) for cell in first.header if cell.strip()]
+        if len(top) == 1 and top[0] and top[0].owner and (text or top[0].guessed):
+            return read(file, [_List(self.rules, self.remarks)])  # under a title like "My hands"
+        for each in super().rivals(first, tables[1:]):
+            self.remarks.notes.append(
+                f"The table at {each.sheet.source}, line {each.line}, is taken for a summary."
+            )
+        table = HeadedTable(first, self, keep_damaged=True)
+        return Found(table.source, table_steps(table, self.rules, self.remarks))
 
 
-def _only_sheet(file: File) -> tuple[str, Callable[[], Rows]]:
-    """Return the name and the rows of the one sheet with anything in it, in a workbook or JSON."""
-    filled = [each for each in sheets_of(file) if any(any(row) for _, row in each.rows())]
-    if len(filled) > 1:
-        raise _no_header(file.source) from None
-    if not filled:
-        raise refusal(file.source, "it holds no hands") from None
-    return filled[0].source, filled[0].rows
+def _chat(rules: Rules, remarks: Remarks, text: Text, within: int | None = None) -> Found | None:
+    """Return the steps of a chat, if there are hands within so many lines of the top."""
+    if is_json(text) or not (reader := LineReader(islice(text.lines(), within), rules)).has_hands:
+        return None
+    return Found(text.source, reader.steps(text.lines(), remarks))
+
+
+class _List(Shape[Found]):
+    """A hand or a total on each line. Anything comes near it, so it is the last resort."""
+
+    missing = "it holds no hands"
+
+    def __init__(self, rules: Rules, remarks: Remarks) -> None:
+        self.rules, self.notes = rules, remarks.notes
+
+    def sheets(self, file: File) -> list[Sheet]:
+        text = _plain_text(file)
+        return [Sheet(text.source, partial(_lines, text))] if text else super().sheets(file)
+
+    def find(self, sheet: Sheet) -> Table:
+        return Table(sheet, any(any(cells) for _, cells in sheet.rows()))
+
+    def read(self, file: File, tables: list[Table]) -> Found:
+        if len(tables) > 1:
+            raise _no_header(file.source)
+        sheet = tables[0].sheet
+        return Found(sheet.source, _listed(sheet.source, sheet.rows, self.rules, self.notes))
+
+
+def _plain_text(file: File) -> Text | None:
+    return file if isinstance(file, Text) and not is_json(file) else None
 
 
 def _no_header(source: str) -> DuelError:

@@ -15,7 +15,7 @@ from duel.reading.logs.grammar import is_marker
 from duel.reading.logs.steps import UNREADABLE, Remarks, Step, moves_in, whole_step
 from duel.reading.tables.headed import HeadedTable
 from duel.reading.tables.sheet import Damaged, column_key
-from duel.reading.tables.text import at_line, refusal
+from duel.reading.tables.text import refusal
 
 MAX_CARD_COLUMNS = 200
 
@@ -39,7 +39,6 @@ def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[
         raise refusal(table.source, f"no column under {header} holds whole hands or their totals")
     layout.check_not_a_tally()
     layout.check_no_draws_unread()
-    layout.check_other_tables(remarks)
     readers = []
     for owner, fields in hands:
         joined = [(field, places) for field, places in enumerate(fields) if len(places) > 1]
@@ -49,7 +48,7 @@ def table_steps(table: HeadedTable, rules: Rules, remarks: Remarks) -> Iterator[
     if unused := layout.unused():
         listed = ", ".join(quoted(header.strip()) for header in unused[:8])
         remarks.notes.append(f"Columns not used: {listed}{', ...' * (len(unused) > 8)}.")
-    for line, cells in table.above():
+    for line, cells in table.found.above():
         if layout.holds_a_hand(cells):
             remarks.reject(line, "This row holds a hand, but is above the header. Move it below.")
 
@@ -267,15 +266,6 @@ class _Layout:
             filled >= len(self.used) and is_total(cells[at]) and len(cells[at].strip()) == 2
             for at in totals
         )
-
-    def check_other_tables(self, remarks: Remarks) -> None:
-        """Refuse further tables of hands. One with other totals may be a summary, and is noted."""
-        for source, line, header in self.table.others():
-            roles = {column.role for column in map(column_named, header) if column}
-            if header == self.table.header or roles & {"cards", "card", "start", "drew"}:
-                message = "This is a second table of hands. Put them all in one table."
-                raise at_line(source, line, message)
-            remarks.notes.append(f"The table at {source}, line {line}, is taken for a summary.")
 
     def _most_cards(self, at: int) -> int:
         return max(map(card_count, self.samples[at]), default=0)

@@ -1,36 +1,41 @@
-"""Finds the block of a sheet that is the table, among titles, margins and notes."""
+"""Reads a table that is a block of numbers, among titles, names, notes and sums."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 
-from duel.core.arrays import Array
+from duel.core.arrays import Array, Grid
 from duel.core.errors import DuelError, quoted
 from duel.core.numbers import local_number
 from duel.reading.cells import plain
-from duel.reading.payoffs.cells import MAX_SIDE, check_size, in_range
-from duel.reading.payoffs.rows import PayoffRow
-from duel.reading.payoffs.written import (
+from duel.reading.payoffs.cells import (
+    CURRENCY,
+    MAX_SIDE,
     WORKBOOK_DATE,
+    PayoffTable,
     all_numbers,
     bare,
+    check_size,
     has_numbers,
+    in_range,
     is_date,
     is_garbled,
     is_number,
+    named_grid,
     pieces,
     value,
 )
-from duel.reading.tables.separated import WHOLE_LINES
-from duel.reading.tables.sheet import HEADER_WITHIN, Sheet
+from duel.reading.payoffs.rows import PayoffRow
+from duel.reading.tables.sheet import HEADER_WITHIN, WHOLE_LINES, Sheet
 from duel.reading.tables.text import at_line, refusal
 from duel.reading.tables.workbook import cell_name
 
-CORNER = re.compile(
+_CORNER = re.compile(
     r"|edge|win|draw|loss|names?|strateg(y|ies)|rows?|payoffs?|player|limit|index|unnamed: 0"
     r"|.*(\\|[a-z0-9]{2} ?/ ?[a-z][a-z0-9]| vs?\.? ).*"
 )
@@ -43,6 +48,21 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 # What stands for a payoff that is unknown, or is a payoff in a form that cannot be read.
 _NO_NOTE = re.compile(r"[#=].*|\W*(nan?|null|none|inf|infinity|tb[ad]|true|false|[0-9]\S*( \S+)?)")
 _NOTE_MARK = re.compile(r"[^,;]*[^\W\d]:|[*(†]|(notes?|source)\b|.*[^\W\d]{2}\.$", re.IGNORECASE)
+
+# The apostrophe that keeps a formula as text.
+_GUARD = re.compile(r"^'(?=['#]|//| *[-=+@\t])|(?<=;)'(?='| *[-=+@])")
+_HOW_TO_NAME = 'If there are names, give them to rows and columns, with "name" at the top left.'
+
+_Summary = Callable[[Sequence[Fraction]], Fraction]
+# What a summary holds, the words that name it, and how it is computed.
+_KINDS: dict[str, tuple[str, _Summary]] = {
+    "sums": ("totals?|sums?|net|all|σ", lambda cells: sum(cells, Fraction())),
+    "means": ("means?|average|avg", lambda cells: sum(cells, Fraction()) / len(cells)),
+    "minima": ("min|minimum", min),
+    "maxima": ("max|maximum", max),
+}
+SUMMARY_NAMES = ("total", "totals", "grand total", "sum", "mean", "average")
+_BEYOND_CHANCE = 4  # sums that must be right before a column with no name is left out
 
 
 @dataclass
@@ -102,7 +122,7 @@ class NumberBlock:
             )
 
 
-def find_block(sheet: Sheet, rows: list[PayoffRow], notes: list[str]) -> NumberBlock:
+def _find_block(sheet: Sheet, rows: list[PayoffRow], notes: list[str]) -> NumberBlock:
     """Return the table among a sheet's filled rows, and add to `notes` what was left out."""
     try:  # with room for titles; the exact check comes later
         check_size(len(rows) - HEADER_WITHIN, 1)
@@ -128,8 +148,8 @@ def find_block(sheet: Sheet, rows: list[PayoffRow], notes: list[str]) -> NumberB
     return block
 
 
-def rising(cells: Sequence[str]) -> list[int]:
-    """Return whole numbers in rising order, as limits and row numbers are; or else nothing."""
+def _rising(cells: Sequence[str]) -> list[int]:
+    """Return whole numbers in _rising order, as limits and row numbers are; or else nothing."""
     numbers = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,9}", cell)]
     in_order = len(numbers) == len(cells) > 1 and all(a < b for a, b in pairwise(numbers))
     return numbers if in_order else []
@@ -179,7 +199,7 @@ def _header(above: PayoffRow, body: list[PayoffRow]) -> PayoffRow | None:
     last = body[-1].cells
     width = max((at + 1 for at, cell in enumerate(last) if is_number(cell)), default=len(last))
     filled = sum(map(bool, above.cells))
-    own_corner = CORNER.fullmatch(plain(body[0].cells[0])) and len(body) > 1
+    own_corner = _CORNER.fullmatch(plain(body[0].cells[0])) and len(body) > 1
     if own_corner and (filled < width - 1 or not body[0].cells[0] or filled == 1):
         return None  # a title, above names that are numbers
     named = sum(not _NOTES_TITLE.fullmatch(plain(cell)) for cell in above.cells[-1:])
@@ -194,7 +214,7 @@ def _header(above: PayoffRow, body: list[PayoffRow]) -> PayoffRow | None:
 
 def _lacks_corner(body: list[PayoffRow]) -> bool:
     """Whether numbers name both sides with nothing at the top left, as pandas prints them."""
-    across, down = rising(body[0].cells), rising([row.cells[0] for row in body[1:]])
+    across, down = _rising(body[0].cells), _rising([row.cells[0] for row in body[1:]])
     if not across or not down or any(len(row.cells) != len(across) + 1 for row in body[1:]):
         return False
     return across == down or all(side == list(range(len(side))) for side in (across, down))
@@ -237,7 +257,7 @@ def _drop_notes(block: NumberBlock, notes: list[str]) -> None:
 def _check(block: NumberBlock) -> None:
     """Refuse dates, rows of unlike lengths, and names that are really payoffs."""
     model = block.header or block.body[0]
-    has_corner = CORNER.fullmatch(plain(model.cells[0]))
+    has_corner = _CORNER.fullmatch(plain(model.cells[0]))
     for line, cells in (model, *block.body):
         for at, cell in enumerate(cells):
             is_name = has_corner and (line == model.line or not at)
@@ -277,8 +297,171 @@ def _check_row_names(block: NumberBlock, notes: list[str]) -> None:
     for line, name in odd.items():
         if in_every_row or not name[2].isdigit():
             doubt = f"If {name[2]} is a payoff, put a separator before it."
-            if not CORNER.fullmatch(plain(top[0])):
+            if not _CORNER.fullmatch(plain(top[0])):
                 hint = 'If it is part of the name, start with a header that has "name" on the left.'
                 raise block.fault(line, 0, f"Is {quoted(name[0])} a name? {doubt} {hint}")
             notes.append(f"{quoted(name[0])} was taken as the name of a row. {doubt}")
             return
+
+
+def read_block(sheet: Sheet, filled: list[PayoffRow], notes: list[str]) -> PayoffTable:
+    """Return the table of numbers among a sheet's filled rows, with or without names."""
+    block = _find_block(sheet, filled, notes)
+    source = block.sheet.source
+    header, named_rows = _find_names(source, block.header, block.body)
+    cells = block.numbers(named_rows, _HOW_TO_NAME)
+    columns = [_GUARD.sub("", cell) for cell in header.cells[named_rows:]] if header else None
+    rows = [_GUARD.sub("", row.cells[0]) for row in block.body] if named_rows else None
+    unnamed = " and ".join(side for side, n in (("rows", rows), ("columns", columns)) if not n)
+    try:
+        grid = _without_sums(named_grid(cells, rows, columns), (bool(rows), bool(columns)), notes)
+        check_size(*grid.array.shape)
+    except DuelError as error:
+        raise at_line(source, None, error) from None
+    return PayoffTable(grid, tuple(notes), unnamed)
+
+
+def _find_names(
+    source: str, header: PayoffRow | None, body: list[PayoffRow]
+) -> tuple[PayoffRow | None, bool]:
+    """The header, taken out of `body` if it is there, and whether the first column is names."""
+    top = header or body[0]
+    corner, *across = top.cells
+    below = body if header else body[1:]
+    down, inner = [row.cells[0] for row in below], [row.cells[1:] for row in below]
+    if not across or not below:
+        return header, bool(across) and value(corner) is None and not header
+    if not corner and not header and _like_payoffs(across, down):
+        message = (
+            'The top left cell is empty. Fill in its payoff, or write "name" if these are names.'
+        )
+        raise at_line(source, top.line, message)
+    if value(corner) is None and (
+        _CORNER.fullmatch(plain(corner))
+        or (sorted(across) == sorted(down) and len(set(down)) == len(down))
+        or (_rising(_before_words(down)) and _rising(_before_words(across)))
+    ):
+        return header or body.pop(0), True
+    named_rows = not has_numbers(down) and value(corner) is None
+    if not header and _like_names(top.cells[named_rows:], [r.cells[named_rows:] for r in below]):
+        raise at_line(source, top.line, f"Is this row names or payoffs? {_HOW_TO_NAME}")
+    if not named_rows and _like_names([r.cells[0] for r in body], [r.cells[1:] for r in body]):
+        raise at_line(source, top.line, f"Is the first column names or payoffs? {_HOW_TO_NAME}")
+    if not header and _like_names(across, inner) and _like_names(down, inner):
+        raise at_line(source, top.line, f"Is this row names or payoffs? {_HOW_TO_NAME}")
+    return header, named_rows
+
+
+def _before_words(names: list[str]) -> list[str]:
+    """Return the names without the words at their end, such as "net" after a run of limits."""
+    count = max((at + 1 for at, name in enumerate(names) if is_number(name)), default=0)
+    return names[:count]
+
+
+def _like_payoffs(across: list[str], down: list[str]) -> bool:
+    """Whether the edges of a table are numbers that nobody would use as names."""
+    if not all_numbers(across + down) or across == down or all(map(str.isdigit, across + down)):
+        return False
+    sides = [[value(cell) or 0 for cell in side] for side in (across, down)]
+    return not all(len(side) > 1 and all(a < b for a, b in pairwise(side)) for side in sides)
+
+
+def _like_names(cells: Sequence[str], rest: list[list[str]]) -> bool:
+    """Whether a line of numbers stands out from the rest of the table as labels would."""
+    others = [cell for row in rest for cell in row]
+    counted = list(cells) == [f"({number + 1})" for number in range(max(len(cells), 2))]
+    if counted and (len(cells) > 2 or any(plain(cell).startswith("-") for cell in others)):
+        return True  # (1), (2) are not negative where other cells have a minus sign
+    if others and all(map(CURRENCY.search, cells)) and not any(map(CURRENCY.search, others)):
+        return all_numbers(cells)
+    if not (labels := _rising(cells)):
+        return False
+    numbers = [value(cell) or Fraction() for cell in others]
+    broken = any(number.denominator > 1 for number in numbers)
+    counting = labels[-1] - labels[0] == len(labels) - 1 > 1
+    if counting and (broken or len(rest) == len(rest[0]) == len(labels)):
+        return True
+    return labels[0] > max(map(abs, numbers)) and (broken or counting)
+
+
+def _without_sums(grid: Grid, named: tuple[bool, bool], notes: list[str]) -> Grid:
+    """Return the table without its summaries. `named` tells if the rows, and columns, had names."""
+    found = (
+        _summaries(grid.array.T, grid.rows, grid.columns, named[0]),
+        _summaries(grid.array, grid.columns, grid.rows, named[1]),
+    )
+    kept = []
+    for axis, (side, names) in enumerate((("row", grid.rows), ("column", grid.columns))):
+        summaries, has_names, length = found[axis], named[axis], grid.array.shape[1 - axis]
+        for at, kind in list(summaries.items()):
+            name = quoted(names[at]) if has_names else names[at]
+            fact = f"{side.capitalize()} {name} holds the {kind} of the other {side}s"
+            if has_names or all(found) or length >= _BEYOND_CHANCE:
+                notes.append(f"{fact}, and was left out. If it is a strategy, put it first.")
+            else:
+                notes.append(f'{fact}, but was kept. If it is no strategy, name it "total".')
+                del summaries[at]
+        kept.append([at for at in range(len(names)) if at not in summaries])
+        if len(kept[-1]) > 1 and plain(last := names[kept[-1][-1]]) in SUMMARY_NAMES:
+            raise DuelError(
+                f"The {side} {quoted(last)} looks like a summary, but its values do not match the "
+                f"other {side}s. Correct, remove or rename it."
+            )
+    rows, columns = kept
+    return Grid(
+        tuple(grid.rows[at] for at in rows),
+        tuple(grid.columns[at] for at in columns),
+        grid.array[np.ix_(rows, columns)],
+    )
+
+
+def _summaries(
+    cells: Array, names: Sequence[str], row_names: Sequence[str], named: bool
+) -> dict[int, str]:
+    """Return the place and kind of each column that is computed from the others.
+
+    A name such as "mean" says what to try. The last column may be a sum under any name.
+    """
+    claims = {at: kind for at, name in enumerate(names) if (kind := _claim(name))}
+    last = len(names) - 1
+    # A strategy with a number in its name, or one that both players have, is what it seems.
+    shared = names[last] in row_names and not _adds_up(cells.T)
+    if not claims and not (named and (shared or re.search("[0-9]", names[last]))):
+        return {last: "sums"} if _adds_up(cells) else {}
+    others = [at for at in range(len(names)) if at not in claims]
+    # Where summaries cross, the cell may belong to either.
+    rows = [row for row, name in zip(cells, row_names, strict=True) if not _claim(name)]
+    return {
+        at: kind
+        for at, kind in claims.items()
+        if len(others) > 1
+        and rows
+        and (at or plain(names[at]) in SUMMARY_NAMES)
+        and all(_matches(row[at], row[others], _KINDS[kind][1]) for row in rows)
+    }
+
+
+def _claim(name: str) -> str | None:
+    for kind, (words, _) in _KINDS.items():
+        if re.fullmatch(rf"((row|col|column|grand)[ _]?)?({words})\W*", plain(name)):
+            return kind
+    return None
+
+
+def _adds_up(cells: Array) -> bool:
+    """Whether the last column is the sum of the others, by more than a likely accident."""
+    if len(cells) < 2 or cells.shape[1] < 3 or not any(cells[:, -1]):
+        return False
+    return all(_matches(row[-1], row[:-1], _KINDS["sums"][1], 1e-3) for row in cells)
+
+
+def _matches(stated: Fraction, cells: Array, summary: _Summary, within: float = 0.05) -> bool:
+    """Whether the figure is right, but for rounding of at most this share of the cells' size."""
+    error = abs(stated - summary(list(cells)))
+    if not error:
+        return True
+    size = sum(map(abs, cells))
+    below = {each.denominator for each in (stated, *cells)}
+    places = next((n for n in range(12) if all(10**n % each == 0 for each in below)), 12)
+    rounding = max(Fraction(len(cells) + 1, 2 * 10**places), size / 10**12) if places else 0
+    return bool(error <= min(rounding, within * size))

@@ -12,18 +12,20 @@ import numpy as np
 
 from duel.core.errors import DuelError, quoted
 from duel.reading.cells import plain, without_decimals
-from duel.reading.payoffs.block import NumberBlock
+from duel.reading.payoffs.block import SUMMARY_NAMES, NumberBlock
 from duel.reading.payoffs.cells import (
+    BLANK,
     BothPayoffs,
     PayoffTable,
     check_size,
     constant_sum_notes,
+    has_numbers,
+    is_number,
     named_grid,
+    value,
 )
 from duel.reading.payoffs.rows import PayoffRow
-from duel.reading.payoffs.written import BLANK, has_numbers, is_number, value
-from duel.reading.tables.separated import WHOLE_LINES
-from duel.reading.tables.sheet import Sheet
+from duel.reading.tables.sheet import WHOLE_LINES, Sheet
 from duel.reading.tables.text import at_line, refusal
 
 _WIDEST = 30  # a wider table is no list
@@ -51,7 +53,6 @@ _SIDES = (  # in the order of play
 _FIGURES = set(_KINDS) - {"strategy"}
 _SERIAL_TITLE = re.compile(r"|#|no\.?|id|index|unnamed: 0|(pairing|pair|match|matchup|run)( id)?")
 _VERSUS = re.compile(r"(.+?) (?:vs?\.?|versus|against) (.+)", re.IGNORECASE)
-_SUMMARY = ("total", "totals", "grand total", "sum", "mean", "average")
 _HOW_TO_HEAD = 'the header "first,second,payoff"'
 
 
@@ -316,7 +317,7 @@ def _without_versus(rows: list[PayoffRow]) -> tuple[list[PayoffRow], int]:
 def _is_note(row: PayoffRow, width: int, is_pairing: bool) -> bool:
     """Whether a row at the end is a remark or a line of totals."""
     first, *rest = row.cells
-    if plain(first) in _SUMMARY and not any(rest[:1]):
+    if plain(first) in SUMMARY_NAMES and not any(rest[:1]):
         return True
     return not is_pairing and not is_number(first) and (len(row.cells) < width or first[-1:] == ":")
 

@@ -1,12 +1,13 @@
-"""A user's own zero-sum table, from a file of any kind or from an array."""
+"""A user's own zero-sum table, from a file or an array. A simulated one may have blank cells."""
 
 import json
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from numbers import Rational, Real
 from typing import Any
 
@@ -15,14 +16,23 @@ import numpy as np
 from duel.core.arrays import Grid
 from duel.core.errors import DuelError, quoted
 from duel.core.numbers import exact_number
-from duel.reading.payoffs.cells import PayoffTable, check_size, in_range, named_grid
-from duel.reading.payoffs.layout import read_layout
+from duel.reading.cells import plain
+from duel.reading.payoffs.block import read_block
+from duel.reading.payoffs.cells import (
+    BLANK,
+    PayoffTable,
+    check_size,
+    in_range,
+    is_number,
+    named_grid,
+)
 from duel.reading.payoffs.nfg import is_nfg, read_nfg
-from duel.reading.payoffs.pairings import holds_pairings, pairings_in_memory
-from duel.reading.payoffs.rows import choose_sheet, filled_rows
-from duel.reading.tables.files import File, read_file
+from duel.reading.payoffs.pairings import holds_pairings, pairings_in_memory, read_pairings
+from duel.reading.payoffs.rows import Numbers, PayoffRow, filled_rows
 from duel.reading.tables.records import json_errors
-from duel.reading.tables.text import Text, at_line, refusal
+from duel.reading.tables.search import Shapes, read
+from duel.reading.tables.sheet import WHOLE_LINES, Sheet
+from duel.reading.tables.text import FilePath, Text, at_line, refusal
 
 MAX_TABLE_BYTES = 50_000_000
 
@@ -30,7 +40,7 @@ MAX_TABLE_BYTES = 50_000_000
 def read_payoffs(given: Any) -> PayoffTable:
     """Return the row player's gains as fractions, from a file, a result, a frame or an array."""
     if isinstance(given, str | os.PathLike):
-        table = payoffs_in(read_file(given, MAX_TABLE_BYTES))
+        table = _in_file(given)
         note = f"The {table.unnamed} have no names in the file, so they are numbered from 1."
         return table._replace(notes=(*table.notes, note)) if table.unnamed else table
     if listed := pairings_in_memory(given):
@@ -44,24 +54,36 @@ def read_payoffs(given: Any) -> PayoffTable:
     return PayoffTable(_from_cells(given, None, None))
 
 
-def payoffs_in(file: File, read_cells: Callable[[File], PayoffTable] = read_layout) -> PayoffTable:
-    """Return the table in an .nfg file, in duel's own JSON, or else in the file's cells."""
-    if isinstance(file, Text):
-        text = file.lines().read()
-        if is_nfg(text):
-            return read_nfg(file.source, text)
-        if re.match(r'\s*\{\s*"', text) and not _lists_pairings(file, text):
-            return PayoffTable(_from_document(file.source, text))
-    return read_cells(file)
+def _in_file(path: FilePath, hands: int | None = None) -> PayoffTable:
+    shapes: Shapes[PayoffTable] = [_nfg, _own_json, Numbers(partial(_in_sheet, hands=hands))]
+    return read(path, shapes, MAX_TABLE_BYTES)
 
 
-def _lists_pairings(file: Text, text: str) -> bool:
-    """Whether JSON that starts as an object has records of pairings, and not a matrix."""
-    if re.search(r'"edge(_fractions)?"\s*:\s*\[\s*\[', text):
-        return False
-    with suppress(DuelError):
-        return holds_pairings(filled_rows(choose_sheet(file, [])))
-    return False
+def _nfg(file: Text) -> PayoffTable | None:
+    text = file.lines().read()
+    return read_nfg(file.source, text) if is_nfg(text) else None
+
+
+def _own_json(file: Text) -> PayoffTable | None:
+    """Return the table in JSON that starts as an object, unless it has records of pairings."""
+    text = file.lines().read()
+    if not re.match(r'\s*\{\s*"', text):
+        return None
+    if not re.search(r'"edge(_fractions)?"\s*:\s*\[\s*\[', text):
+        with suppress(DuelError):
+            if read(file, [Numbers(lambda sheet, _: holds_pairings(filled_rows(sheet)))]):
+                return None
+    return PayoffTable(_from_document(file.source, text))
+
+
+def _in_sheet(sheet: Sheet, notes: list[str], hands: int | None = None) -> PayoffTable:
+    """Return a list of pairings or a block of numbers. With `hands`, cells may be blank."""
+    filled = filled_rows(sheet)
+    return (
+        read_pairings(sheet, filled, notes, hands)
+        or (None if hands is None else _with_blanks(sheet, notes))
+        or read_block(sheet, filled, notes)
+    )
 
 
 def _from_document(source: str, text: str) -> Grid:
@@ -106,3 +128,78 @@ def _number(cell: Any) -> Fraction:
     if number is None:
         raise DuelError(f"{quoted(cell)} is not a finite number.")
     return number
+
+
+def read_partial(given: Any, hands: int) -> PayoffTable:
+    """Return what `read_payoffs` does, with None in each blank cell, for so many hands a cell.
+
+    It has no note on sides without names, as the caller names them.
+    """
+    if not isinstance(given, str | os.PathLike):
+        if listed := pairings_in_memory(given, hands):
+            return listed
+        table, numbered = _from_memory(given), isinstance(given, list | tuple | np.ndarray)
+        return table._replace(unnamed="rows and columns" * numbered)
+    return _in_file(given, hands)
+
+
+def _from_memory(given: Any) -> PayoffTable:
+    try:
+        blank = np.isnan(np.array(given, dtype=float))
+    except (TypeError, ValueError):
+        return read_payoffs(given)
+    if blank.ndim != 2 or not blank.any():
+        return read_payoffs(given)
+    filled = given.fillna(0) if hasattr(given, "fillna") else np.where(blank, 0, np.array(given))
+    grid, notes, _ = read_payoffs(filled)
+    cells = np.where(blank, np.array(None), grid.array)
+    return PayoffTable(Grid(grid.rows, grid.columns, cells), notes)
+
+
+def _with_blanks(sheet: Sheet, notes: list[str]) -> PayoffTable | None:
+    """Return the table, read with 0 in its blanks and then emptied again; None if it has none."""
+    rows = [row for row in filled_rows(sheet) if _names_a_limit(row)]
+    if len(rows) < 2:
+        return None
+    header, *body = rows
+    _align(header, body, spaced=sheet.separator == WHOLE_LINES)
+    blanks = set()
+    for _, cells in body:
+        cells += [""] * (len(header.cells) - len(cells))
+        for at, column in enumerate(header.cells):
+            if at and column and BLANK.fullmatch(plain(cells[at])):
+                blanks.add((cells[0], column))
+                cells[at] = "0"
+    if not blanks:
+        return None
+    header.cells[0] = "name"
+    # The cells are lined up, so the separator only tells whether a comma may be a decimal mark.
+    separator = sheet.separator if sheet.separator in (";", "\t") else ","
+    table = read_block(sheet._replace(separator=separator), rows, notes)
+    grid = table.grid
+    blank = [[(row, column) in blanks for column in grid.columns] for row in grid.rows]
+    cells = np.where(blank, None, grid.array)  # type: ignore[call-overload]
+    return table._replace(grid=Grid(grid.rows, grid.columns, cells))
+
+
+def _names_a_limit(row: PayoffRow) -> bool:
+    """Whether the row is the header or has a limit's figures, and is no title or note."""
+    numbered = [bool(re.search("[0-9]", cell)) and len(cell.split()) < 4 for cell in row.cells]
+    if is_number(row.cells[0]):
+        return True
+    rest = zip(numbered[1:], row.cells[1:], strict=True)
+    figures = [number or bool(BLANK.fullmatch(plain(cell))) for number, cell in rest]
+    return any(numbered) and bool(figures) and all(figures[:-1]) and figures[0]
+
+
+def _align(header: PayoffRow, body: list[PayoffRow], spaced: bool) -> None:
+    """Move to the right the rows of an upper triangle that was written without its blanks."""
+    if spaced and is_number(header.cells[0]):
+        header.cells.insert(0, "name")
+    lengths = [len(row.cells) for row in body]
+    steps = set(np.diff(lengths).tolist())
+    if steps == {-1} and all(all(row.cells) for row in body):
+        for _, cells in body:
+            cells[1:1] = [""] * (len(header.cells) - len(cells))
+    elif spaced and steps != {1} and min(lengths) < len(header.cells):
+        raise DuelError("Some rows are short, and spaces do not show where. Put - in each blank.")

@@ -1,5 +1,5 @@
-"""Turns a file of any kind into sheets: numbered rows of text cells.
+"""Finds a table in a file of any kind. Nothing here knows about cards.
 
-`files` is the way in. `separated`, `records` and `workbook` each read one kind of file, and
-`headed` finds named columns in the sheets. Nothing here knows about cards.
+`search` is the way in. `sheet`, `records` and `workbook` turn text, JSON and .xlsx into rows of
+cells, and `headed` is the shape of a table with named columns.
 """

@@ -1,20 +1,15 @@
-"""Finds a table's header in a file, and streams the rows under it."""
+"""A table whose columns are known by their names, and the rows under its header."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice, pairwise
-from typing import NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
-from duel.core.errors import DuelError, Place, quoted
-from duel.reading.tables.files import File, sheets_of
-from duel.reading.tables.separated import ANY_SEPARATOR, stretch
-from duel.reading.tables.sheet import HEADER_WITHIN, Damaged, Rows, Sheet, column_key
-from duel.reading.tables.text import at_line
+from duel.core.errors import Place, quoted
+from duel.reading.tables.search import CERTAIN, FITS, File, NoHeader, Result, Shape, Table, read
+from duel.reading.tables.sheet import Damaged, Rows, column_key
+from duel.reading.tables.text import MAX_BYTES, FilePath, at_line
 
-_COMPLETE, _SEVERAL = 20_000, 10_000  # in the merit of a header; each outweighs all that follows
 _COMMENT = re.compile(r"\s*(#[#\s]|#$|//)")
 _FRAGMENT = re.compile(r"\s*([0-9]+%?|[ajqkt])\W*[shdc]?\s*", re.IGNORECASE)
 
@@ -23,156 +18,86 @@ Needs: TypeAlias = Sequence[Sequence[str]]
 Namer: TypeAlias = Callable[[str], str | None]
 
 
-class NoHeader(DuelError):
-    """The file is readable, but it is not the table that was asked for."""
+class Columns(Shape[Result]):
+    """A table that has the columns of any one entry in `needs`.
 
-
-class _Header(NamedTuple):
-    sheet: Sheet
-    rows_above: int
-    line: int
-    cells: list[str]
-
-    def above(self) -> Rows:
-        return islice(self.sheet.rows(), self.rows_above)
-
-    def below(self) -> Rows:
-        return islice(self.sheet.rows(), self.rows_above + 1, None)
-
-
-@dataclass(frozen=True)
-class HeadedTable:
-    """Rows under a header whose columns are known by name."""
-
-    source: str  # the name of its file, and perhaps of its sheet, in messages
-    header: list[str]  # as written
-    columns: Mapping[str, int]  # the caller's name → its place in a row, for those present
-    separator: str | None  # None in a workbook or JSON
-    rows: Callable[[], Rows]  # none is shorter than the header; cells keep their spaces
-    above: Callable[[], Rows]  # the rows before the header
-    # The source, line and header of each further table of a workbook or JSON that would do.
-    others: Callable[[], Iterator[tuple[str, int, list[str]]]]
-
-    def unread(self) -> int:
-        """Return how many further tables there are."""
-        return sum(1 for _ in self.others())
-
-
-class _Wanted:
-    """The columns that a reader looks for."""
+    `columns` gives other names for each column. Or `by_words` names each header cell, and then
+    several columns may share a name.
+    """
 
     def __init__(
-        self, columns: Mapping[str, Iterable[str]], needs: Needs, by_words: Namer | None
+        self, columns: Mapping[str, Iterable[str]], needs: Needs, by_words: Namer | None = None
     ) -> None:
         self.names = {
             column_key(alias): name for name in columns for alias in (name, *columns[name])
         }
         self.needs, self.by_words = needs, by_words
+        self.needs_text = ", or ".join(" and ".join(need) for need in needs)
+        self.missing = f"it has no header row that names {self.needs_text}"
 
-    def named(self, cells: list[str]) -> list[str | None]:
+    def named(self, cells: Sequence[str]) -> list[str | None]:
         """Return the reader's name for each cell. A unit counts: "stand (%)" is not "stand"."""
         if self.by_words:
             return list(map(self.by_words, cells))
         return [None if "%" in cell else self.names.get(column_key(cell)) for cell in cells]
 
-    def need_met(self, cells: list[str]) -> Sequence[str]:
+    def need_met(self, cells: Sequence[str]) -> Sequence[str]:
         """Return the first of the needs that these cells meet, or nothing."""
         named = set(self.named(cells))
         return next((need for need in self.needs if named.issuperset(need)), ())
 
-    def merit(self, cells: list[str]) -> int:
-        """Return how good a header this row is: 0 if it names no column.
-
-        A title may be a column's name too, and a comment may list the columns; both rank lower.
-        """
+    def header_score(self, cells: list[str]) -> int:
+        """A title may be a column's name, and a comment may list the columns; both rank lower."""
         known = len(set(self.named(cells)) - {None})
         if not known:
             return 0
         title = self.by_words and " " in cells[0].strip() and not "".join(cells[1:]).strip()
         plain = not (title or cells[0].startswith("#"))
-        return _COMPLETE * bool(self.need_met(cells)) + _SEVERAL * (known > 1) + known + plain
+        return FITS * bool(self.need_met(cells)) + (CERTAIN - FITS) * (known > 1) + known + plain
 
-    def sample(self, lines: list[str]) -> str:
-        """Return a needed name and the marks beside it, from the best header among these lines."""
-        line = max(lines, key=lambda line: self.merit(ANY_SEPARATOR.split(line)))
-        need = self.need_met(ANY_SEPARATOR.split(line))[:1] or list(
-            filter(None, self.named(ANY_SEPARATOR.split(line)))
-        )
-        return stretch(line, lambda cell: self.named([cell])[0] in need)
+    def rivals(self, first: Table, others: list[Table]) -> list[Table]:
+        """An empty table is none, and nor is the same JSON taken another way."""
+        start = first.sheet.start
+        others = [each for each in others if start is None or each.sheet.start != start]
+        return [each for each in others if any(any(cells) for _, cells in each.below())]
+
+
+class _NamedColumns(Columns["HeadedTable"]):
+    """Gives the table as it stands, or says which columns its header lacks."""
+
+    def read(self, file: File, tables: list[Table]) -> "HeadedTable":
+        if tables[0].score >= FITS:
+            return HeadedTable(tables[0], self)
+        best = max(tables, key=lambda table: table.score)
+        written = quoted(", ".join(cell.strip() for cell in best.header if cell.strip()))
+        message = f"The header needs the columns {self.needs_text}; it has {written}."
+        raise NoHeader(message, where=Place(best.sheet.source, best.line))
 
 
 def find_table(
-    file: File,
+    source: "FilePath | File",
     columns: Mapping[str, Iterable[str]],
     needs: Needs,
-    by_words: Namer | None = None,
-    keep_damaged: bool = False,
-) -> HeadedTable:
-    """Return the first table in the file that has the columns of any one entry in `needs`.
+    most_bytes: int = MAX_BYTES,
+) -> "HeadedTable":
+    """Return the one table in a file that has these columns, or raise `NoHeader`."""
+    return read(source, [_NamedColumns(columns, needs)], most_bytes)
 
-    `columns` gives other names for each column. Or `by_words` names each header cell, and then
-    several columns may share a name. Empty rows, comments and repeated headers are left out.
+
+class HeadedTable:
+    """The rows under a header, without empty rows, comments and repeated headers.
+
     A row that cannot be cut into these columns is an error, or with `keep_damaged`, is `Damaged`.
-    Raises `NoHeader` if there is no such table.
     """
-    wanted = _Wanted(columns, needs, by_words)
-    sheets = sheets_of(file, wanted.sample)
-    if keep_damaged:
-        sheets = [sheet._replace(rows=sheet.with_damaged or sheet.rows) for sheet in sheets]
-    header = _find_header(file.source, sheets, wanted)
-    sheet, body = header.sheet, _Body(header, wanted, keep_damaged)
-    others = partial(_other_tables, sheets, sheet, wanted)
-    return HeadedTable(
-        sheet.source, header.cells, body.places, sheet.separator, body.rows, header.above, others
-    )
 
-
-def _other_tables(
-    sheets: list[Sheet], read: Sheet, wanted: _Wanted
-) -> Iterator[tuple[str, int, list[str]]]:
-    for sheet in sheets:
-        if sheet is read or (sheet.start is not None and sheet.start == read.start):
-            continue
-        with suppress(DuelError):
-            header = _find_header(sheet.source, [sheet], wanted)
-            if any(any(cells) for _, cells in header.below()):
-                yield sheet.source, header.line, header.cells
-
-
-def _find_header(source: str, sheets: list[Sheet], wanted: _Wanted) -> _Header:
-    """Return the best header of the first sheet that has a complete one."""
-    best, most, damage = None, 0, None
-    for sheet in sheets:
-        try:
-            for index, (line, cells) in enumerate(islice(sheet.rows(), HEADER_WITHIN)):
-                if (merit := wanted.merit(cells)) > most:
-                    best, most = _Header(sheet, index, line, cells), merit
-                if merit > _COMPLETE + _SEVERAL and not cells[0].startswith("#"):
-                    break
-        except DuelError as error:  # a later sheet may still hold the table
-            damage = damage or error
-        if best and most > _COMPLETE:
-            return best
-    if damage:
-        raise damage
-    needs = ", or ".join(" and ".join(need) for need in wanted.needs)
-    if best is None:
-        raise NoHeader(f"it has no header row that names {needs}.", where=Place(source))
-    written = quoted(", ".join(cell.strip() for cell in best.cells if cell.strip()))
-    message = f"The header needs the columns {needs}; it has {written}."
-    raise NoHeader(message, where=Place(best.sheet.source, best.line))
-
-
-class _Body:
-    """The rows under a header."""
-
-    def __init__(self, header: _Header, wanted: _Wanted, keep_damaged: bool) -> None:
-        self.source, self.header, self.wanted = header.sheet.source, header, wanted
-        self.keep_damaged = keep_damaged
-        self.named = wanted.named(header.cells)
-        self.places = self._places()
-        self.needed = [self.places[name] for name in wanted.need_met(header.cells)]
-        sample = islice(self.header.below(), 50)
+    def __init__(self, found: Table, wanted: Columns[Any], keep_damaged: bool = False) -> None:
+        self.found, self.wanted, self.keep_damaged = found, wanted, keep_damaged
+        self.source, self.separator = found.sheet.source, found.sheet.separator
+        self.header = list(found.header)  # as written
+        self.named = wanted.named(self.header)
+        self.columns = self._places()  # the reader's name → its place in a row, for those present
+        self.needed = [self.columns[name] for name in wanted.need_met(self.header)]
+        sample = islice(self.found.below(), 50)
         self.even = len({len(cells) for _, cells in sample if len(cells) > 1}) == 1
 
     def _places(self) -> dict[str, int]:
@@ -180,21 +105,21 @@ class _Body:
         places = {}
         for name in dict.fromkeys(filter(None, self.named)):
             every = [at for at, named in enumerate(self.named) if named == name]
-            own = [at for at in every if column_key(self.header.cells[at]) == column_key(name)]
+            own = [at for at in every if column_key(self.header[at]) == column_key(name)]
             places[name], *others = own or every
             if others and not self.wanted.by_words:
                 message = f"Columns {places[name] + 1} and {others[0] + 1} both give {name}."
-                raise at_line(self.source, self.header.line, f"{message} Remove or rename one.")
+                raise at_line(self.source, self.found.line, f"{message} Remove or rename one.")
         return places
 
     def rows(self) -> Rows:
-        """Yield the rows of data. Most pass a quick test; only the others go to `_mend`."""
-        written = [cell.strip().lower() for cell in self.header.cells]
+        """Yield the rows of data, as wide as the header. Only unusual ones go to `_mend`."""
+        written = [cell.strip().lower() for cell in self.header]
         width, probe = len(written), self.needed[0]
         unusual = {"", *written, *self.wanted.names}
         unusual |= {f"\ufeff{cell}" for cell in unusual}  # where files were joined end to end
-        unnamed = self.header.sheet.separator == "," and "" in written[probe:]
-        for row in self.header.below():
+        unnamed = self.separator == "," and "" in written[probe:]
+        for row in self.found.below():
             cells = row[1]
             if (
                 len(cells) == width
@@ -208,7 +133,7 @@ class _Body:
 
     def _mend(self, line: int, cells: list[str]) -> list[str] | None:
         """Return an unusual row at the header's width, or None if it holds no data."""
-        width, size = len(self.header.cells), len(cells)
+        width, size = len(self.header), len(cells)
         cells += [""] * (width - size)
         if isinstance(cells, Damaged):
             return Damaged(cells[:width], cells.cause)
@@ -221,10 +146,10 @@ class _Body:
                 return None
             if sum(map(bool, self.wanted.named(cells))) > 1:
                 raise at_line(self.source, line, "This header differs from the first one.")
-        if self.header.sheet.separator is not None and self._spills(cells):
+        if self.separator is not None and self._spills(cells):
             cause = (
-                f"This row has more cells than the header on line {self.header.line} names. Put "
-                f"quotation marks around a cell that holds {self.header.sheet.separator!r}."
+                f"This row has more cells than the header on line {self.found.line} names. Put "
+                f"quotation marks around a cell that holds {self.separator!r}."
             )
             if self.keep_damaged:
                 return Damaged(cells[:width], cause)
@@ -237,15 +162,15 @@ class _Body:
 
     def _spills(self, cells: list[str]) -> bool:
         """Whether a cell may have been cut in two, as 0,5 and 10,7 are without their quotes."""
-        header = self.header.cells
+        header = self.header
         surplus = "".join(cells[len(header) :]).strip()
         if surplus and not _COMMENT.match(surplus):
             return True
-        if self.header.sheet.separator != ",":
+        if self.separator != ",":
             return False
         shifted = len(cells) > len(header) and not self.even and bool(cells[len(header) - 1])
         return any(
             (shifted or not header[at].strip()) and before.strip() and _FRAGMENT.fullmatch(cell)
             for at, (before, cell) in enumerate(pairwise(cells[: len(header)]), start=1)
-            if at > min(self.places.values())
+            if at > min(self.columns.values())
         )
