@@ -184,7 +184,8 @@ def built(commands: Commands, entry: CommandEntry) -> Callable[..., None]:
         }
         source, as_json = given["source"].get("rules"), bool(given["output"].get("json"))
         request = Request(commands, function, given["asked"], source, given["rule"], as_json)
-        with running(CommandTerms(request.single_rules, options)):
+        typed_rules = given["source"] | given["rule"]
+        with running(CommandTerms(request.single_rules, options, typed_rules)):
             try:
                 with status_line(at_work=not _waits_for_typing(typed.values())):
                     checked(entry.body)(request, **given["own"])

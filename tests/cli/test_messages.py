@@ -22,11 +22,26 @@ def test_a_switch_is_named_by_the_flag_that_gives_its_value(cli):
     assert "--no-stand-is-final needs --turns alternate" in cli("rules --no-stand-is-final").stderr
 
 
+def test_an_argument_with_choices_is_named_by_what_it_is(cli):
+    assert "topic cannot be 'poker'. Choose from: strategy," in cli("casino drill poker").stderr
+
+
 def test_a_suggested_command_runs_under_the_same_rules(cli):
     asked = cli("matrix 3 --target 5 --cards 1..3=4 --second-sees bust --json").json
     suggested = cli(asked["notes"][0].partition("run: duel ")[2], "--json").json
     assert suggested["rules"] == asked["rules"]
     assert suggested["first"] == {"optimal": 1}
+
+
+def test_a_suggested_command_names_the_rules_file_only_to_whoever_has_it(cli):
+    Path("house.toml").write_text('target = 5\ncards = { "1..3" = 4 }\n')
+    line = "matrix 3 --rules house.toml --second-sees bust"
+    suggested = "run: duel equilibrium --rules house.toml --second-sees bust --over all"
+    assert suggested in " ".join(cli(line, "--plot", "table.svg").stdout.split())
+    picture = Path("table.svg").read_text("utf-8")
+    assert "run: duel" in picture
+    assert "house.toml" not in picture
+    assert "house.toml" not in cli(line, "--json").stdout
 
 
 def test_a_page_sets_a_suggested_command_as_code(cli, tmp_path):

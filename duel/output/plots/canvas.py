@@ -118,7 +118,7 @@ class Page(Figure):
 @contextmanager
 def drawing(title: str, lead: str, notes: Sequence[str] = ()) -> Iterator[Figure]:
     """A figure to draw on and return. It then gets its title and lead above, and notes below."""
-    notes = [as_printed(each) for each in notes]
+    notes = [as_printed(each, to_share=True) for each in notes]
     with _styled():
         figure = Page(figsize=(1, 1), dpi=_DPI)  # so that figure coordinates are inches
         FigureCanvasAgg(figure)

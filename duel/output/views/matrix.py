@@ -141,7 +141,7 @@ def _markdown(table: Matrix, figure: str) -> str:
 
     about = Paragraph(
         f"The row's {FIGURES[figure]} against the column. {rules_words(table.rules)}",
-        "" if table.exact else as_printed(table.notes[0]),
+        "" if table.exact else as_printed(table.notes[0], to_share=True),
     )
     cells = [list(map(written, row)) for row in getattr(table, figure).array]
     return to_markdown([about, CellGrid(table.rows, table.columns, cells)])

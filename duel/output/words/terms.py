@@ -15,6 +15,7 @@ from duel.reading.rules import presets, read_rules
 class CommandTerms(Terms):
     rules: Callable[[], Any]  # gives those in force; they are read only if a command is named
     options: Mapping[str, Option] = field(default_factory=dict)  # of the running command, if any
+    typed: Mapping[str, object] = field(default_factory=dict)  # its --rules, and its rules' flags
 
     def offers(self, part: Setting | Command) -> bool:
         return isinstance(part, Command) or not self.options or part.name in self.options
@@ -25,7 +26,10 @@ class CommandTerms(Terms):
     def command(self, command: Command) -> str:
         game, rules = "casino" if command.name.startswith("casino ") else "duel", self.rules()
         changed = dict(command.settings)
-        flags = rules_options(rules, game, changed) if rules else []
+        if self.typed.get("rules"):  # people know their own file, and not the preset nearest to it
+            flags, changed = [], {**self.typed, **changed}
+        else:
+            flags = rules_options(rules, game, changed) if rules else []
         declared = {k: v.option for k, v in options_of(type(rules)).items()} if rules else {}
         flags += [_typed(name, value, declared.get(name)) for name, value in changed.items()]
         return " ".join(["duel", command.name, *command.arguments, *flags])
@@ -44,15 +48,18 @@ def running(terms: CommandTerms) -> Iterator[None]:
         _running.reset(token)
 
 
-def as_printed(text: str, rules: object = None) -> str:
+def as_printed(text: str, rules: object = None, *, to_share: bool = False) -> str:
     """Return a message in the running command's terms. Outside a command it stays as it is.
 
-    Give `rules` if it is about other rules than those that were typed.
+    Give `rules` if it is about other rules than those that were typed. Text `to_share` spells
+    the rules out, since its reader does not have the file that they came from.
     """
     terms = _running.get()
     if terms is None or not isinstance(text, Message):
         return text
-    return worded(text, replace(terms, rules=lambda: rules) if rules else terms)
+    if rules:
+        terms = replace(terms, rules=lambda: rules)
+    return worded(text, replace(terms, typed={}) if rules or to_share else terms)
 
 
 def flags_of(name: str, option: Option | None, both_ways: bool) -> tuple[str, ...]:
@@ -68,7 +75,7 @@ def _typed(name: str, value: object, option: Option | None) -> str:
     """Return an option, with its value unless that is None, as people type it."""
     on, _, off = flags_of(name, option, both_ways=True)[0].partition("/")
     if option and option.argument:
-        on = option.parse.metavar
+        on = name if option.parse.choices else option.parse.metavar  # or it would be "a|b|c"
     if value is None or isinstance(value, bool):
         return off or f"no {on}" if value is False else on
     text = "none" if value == () else as_text(value)
