@@ -13,7 +13,8 @@ from duel.game.cards import Cards, card_names
 from duel.game.hands import Seen
 from duel.game.rules import Rules
 from duel.game.scoring import score_of
-from duel.reading.tables.headed import NoHeader, find_table
+from duel.reading.tables.headed import find_table
+from duel.reading.tables.search import NoHeader
 from duel.reading.tables.text import Text, decoded, read_bytes, source_name
 
 COLUMNS = ("player", "cards", "total", "seat", "seen")
