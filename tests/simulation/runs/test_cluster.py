@@ -43,7 +43,7 @@ def worker(client):
     options = "--host 127.0.0.1 --nthreads 1 --no-nanny --no-dashboard"
     options += " --dashboard-address 127.0.0.1:0"
     command = [sys.executable, "-m", "distributed.cli.dask_worker", client.scheduler.address]
-    with subprocess.Popen([*command, *options.split()], cwd=Path(__file__).parents[2]) as process:
+    with subprocess.Popen([*command, *options.split()], cwd=Path(__file__).parents[3]) as process:
         try:
             client.wait_for_workers(wanted, timeout=60)
             yield process
