@@ -28,12 +28,12 @@ def show_cache(clear: bool, as_json: bool) -> None:
         }
         write(json_text(summary))
         return
-    lines = [f"Solved games are kept in {printable(str(store.folder()))}"]
+    lines = [f"Solved games are cached in {printable(str(store.folder()))}"]
     if clear:
         lines.append(f"Removed {_amount(games)}, and {_size(sum(code))} of compiled code.")
     else:
         lines.append(f"It holds {_amount(games)}; the most is {_size(store.MAX_BYTES)}.")
-        lines.append(f"Compiled code, which is kept elsewhere, takes {_size(sum(code))}.")
+        lines.append(f"Compiled code, which is cached elsewhere, takes {_size(sum(code))}.")
     if not store.enabled():
         lines.append(f"The cache is off, since {store.OFF_VARIABLE} is set.")
     elif not clear:

@@ -357,11 +357,11 @@ def values(
 
 @COMMANDS.add(HOUSEKEEPING, None, rules=False)
 def cache(
-    request: Request, clear: Annotated[bool, Option(switch, "Remove all that is kept.")] = False
+    request: Request, clear: Annotated[bool, Option(switch, "Empty the cache.")] = False
 ) -> None:
     """Show or clear the solved games and compiled code on disk.
 
-    Set DUEL_CACHE_DIR to move the games to another folder, or DUEL_NO_CACHE=1 to keep none.
+    Set DUEL_CACHE_DIR to move the games to another folder, or DUEL_NO_CACHE=1 to cache none.
 
     Example: duel cache
     """

@@ -260,7 +260,10 @@ def question_by_sight(
             + " are for games with face-up cards or alternate turns. Under these rules all "
             "hands are hidden.",
             field="theirs" if theirs else "moves",
-            hint=["Leave them out.", "Or set " + setting("face_down", 1) + "."],
+            hint=[
+                "Leave out " + setting("theirs" if theirs else "moves") + ".",
+                "Or set " + setting("face_down", 1) + ".",
+            ],
         )
     mine, sight = seat_and_sight(seat, seen, rules)
     if isinstance(held, Total):

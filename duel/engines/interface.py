@@ -368,7 +368,7 @@ def check_has_fractions(rules: Rules, strategies: Sequence[Strategy]) -> None:
         raise DuelError(
             f"{strategy.name} has no exact fractions: {why}.",
             field="fractions",
-            hint=["Leave it out.", "Or leave out " + setting("fractions") + "."],
+            hint=["Leave that strategy out.", "Or leave out " + setting("fractions") + "."],
         )
 
 

@@ -75,10 +75,10 @@ def seats(request: RequestData) -> Reply:
         found = cast(duel.Equilibrium, duel.equilibrium(rules=rules))
     except DuelError as error:
         return {"unsolved": error.message}
-    dealt = "" if found.exact else " It was found by dealing cards, so it is not exact."
+    caveat = "" if found.exact else " It is simulated, not exact."
     if rules.symmetric:  # whatever luck the deal had
-        return _among_limits(found.seats, [0] * rules.players, caveat=dealt)
-    return _among_limits(found.seats, found.edges, 2 * max(found.stderr or [0]), dealt)
+        return _among_limits(found.seats, [0] * rules.players, caveat=caveat)
+    return _among_limits(found.seats, found.edges, 2 * max(found.stderr or [0]), caveat)
 
 
 def _among_limits(

@@ -225,7 +225,7 @@ def _at_table(result: Equilibrium) -> Blocks:
     if answers.are_alike(result):
         yield alternatives_table(result)
     checked = f"Checked: among {field}, no one gains by changing alone."
-    lines = [checked] if result.exact else [answers.DEALT, *answers.doubt_words(result)]
+    lines = [checked] if result.exact else [answers.SIMULATED, *answers.doubt_words(result)]
     lines.append(answers.exploitability_words(result))
     if result.rules.second_sees and result.gains_over == "all" and not result.unbeatable:
         lines.append(note("", "For play that makes full use of what is seen, " + _OVER_ALL))

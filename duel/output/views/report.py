@@ -168,9 +168,9 @@ def _answer_among_named(found: Equilibrium) -> list[str]:
     """As `report_answer`, for an equilibrium among named strategies at a table of any size."""
     if found.gains is None:
         return equilibrium_answer(found)
-    dealt = "" if found.exact else " That was found by dealing cards, so it is not exact."
-    dealt += " Between that play and the next best, it is too close to call." * found.too_close
-    return [*advice_words(found), shares_words(found) + dealt]
+    caveat = "" if found.exact else " That is simulated, not exact."
+    caveat += " Between that play and the next best, it is too close to call." * found.too_close
+    return [*advice_words(found), shares_words(found) + caveat]
 
 
 def how_to_play(books: list[Playbook], rules: Rules) -> list[str]:

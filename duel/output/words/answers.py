@@ -121,9 +121,8 @@ def evolution_verdict(evolution: Evolution) -> str:
 # An equilibrium of three to six players, in sentences.
 
 TOGETHER = "With three or more players, that is no guarantee against two who act together."
-DEALT = (
-    "Not exact: this was found by dealing cards. The figures are from a fresh deal, and ± is one "
-    "standard error."
+SIMULATED = (
+    "Not exact: this was simulated. The figures are from a fresh deal, and ± is one standard error."
 )
 TIES_LEFT_OUT = "is for when one earlier seat holds the best total, and leaves out ties for it."
 
