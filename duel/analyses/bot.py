@@ -23,8 +23,6 @@ from duel.game.policy import Detail, Strategy, in_seat
 from duel.game.rules import FIRST, ORDINALS, Rules, Seat, check_two_players, seat_named
 from duel.game.strategies import slipping
 
-# A strategy to put in someone's game: how strong it is, and the slips that make it easier.
-
 _CLOSE = 1e-8  # to the loss asked for, before the chance of a slip is rounded
 _MOST_STEPS = 60
 
@@ -122,7 +120,7 @@ def _slips_for(wanted: float, loss: Callable[[float], float], name: str) -> floa
 
 # A strategy as plain data, for a program that has no other part of duel.
 #
-# docs/how-to/bots.md describes the table. The modules in `output/bots` read it.
+# See "Bot tables" in docs/reference/formats.md. The modules in `output/bots` read the table.
 
 BotTable = dict[str, Any]
 FORMAT = 1

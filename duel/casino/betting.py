@@ -10,8 +10,6 @@ from duel.casino.counting import MAX_BET, MAX_STEPS, Ramp
 from duel.core.arrays import Array, Floats
 from duel.core.options import refusal
 
-# What a way of betting is worth for its risk, and the ramp that is worth most.
-
 _SMOOTHING = 0.6  # in standard deviations of the count
 _MOST_SCALES = 1000
 

@@ -36,8 +36,6 @@ from duel.core.results import Shown
 from duel.engines.exact.hands import Sparse
 from duel.game.cards import card_names
 
-# A strategy chart by totals and pairs, and how it plays at a table.
-
 # A cell's code → its action, and what to do where that is not allowed.
 CODES = {
     "S": (STAND, STAND),

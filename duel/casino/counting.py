@@ -14,8 +14,6 @@ from duel.core.messages import command, setting
 from duel.core.numbers import plain_number
 from duel.game.cards import STANDARD_DECK, standard_cards
 
-# Card-counting systems, true counts and bet ramps.
-
 ONE_DECK = np.array(list(STANDARD_DECK.values()))
 
 # Tags for A, 2, … 10.

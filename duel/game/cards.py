@@ -149,7 +149,7 @@ def _can_be_shared_out(
     return False
 
 
-# Cards as people type and read them. A card is its value, and an ace is 1.
+# Cards as people type and read them.
 
 Cards = tuple[Points, ...]
 

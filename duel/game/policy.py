@@ -16,8 +16,6 @@ from duel.game.hands import NOTHING, Seen, parse_held, parse_seen
 from duel.game.rules import SEATS, Rules, Seat
 from duel.game.scoring import score_of
 
-# What every strategy is made of, and the hands that it is asked about.
-
 
 class Detail(IntEnum):
     """How much of a hand a policy looks at. Each level takes in those before it."""

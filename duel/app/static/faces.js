@@ -1,4 +1,4 @@
-// Draws the faces that play/faces.py describes: playing cards, numbered cards, dice and a wheel.
+// Draws the faces that app/game.py describes: playing cards, numbered cards, dice and a wheel.
 
 const SUITS = { // each in a square from -10 to 10
   hearts: "M0 10C-3 5-10 1-10-4A5.2 5.2 0 0 1 0-5.5A5.2 5.2 0 0 1 10-4C10 1 3 5 0 10Z",

@@ -13,8 +13,6 @@ from duel.core.arrays import Array, Grid
 from duel.core.errors import DuelError, ProofError
 from duel.game.rules import FIRST, SEAT_NAMES, SEATS, Seat
 
-# The equilibrium of a zero-sum table: found by linear programming, then checked.
-
 # What a computed answer must pass before it is given.
 
 PROVED = 1e-9  # a figure that theory puts at 0 may be this far out, through rounding
