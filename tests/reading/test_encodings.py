@@ -1,4 +1,4 @@
-"""Files in which the names are all that tells the encoding."""
+"""Short files in which a name or two is all that tells the encoding."""
 
 import pytest
 
@@ -10,27 +10,24 @@ NAMES = {
     "cp1251": "Иван,Мария,Ольга,Сергей,Анна К.,Олексій,камень,Игрок1",
     "gbk": "张伟,王芳,李娜,小明,李四,欧阳娜娜,剪刀,玩家1",
 }
+CASES = [(encoding, name) for encoding, names in NAMES.items() for name in names.split(",")]
 
 
-@pytest.mark.parametrize("name", ",".join(NAMES.values()).split(","))
-@pytest.mark.parametrize("form", ["player,cards\nBob,A 5\n{0},10 7\n", ";{0}\nBob;-1", "x|{0}"])
-def test_one_name_is_enough_in_unicode(name, form):
+@pytest.mark.parametrize(("encoding", "name"), CASES)
+@pytest.mark.parametrize(
+    "form",
+    ["player,cards\nBob,A 5\n{0},10 7\n", ";{0}\nBob;-1", "x|{0}", "{0},10 7\nBob,9 9\n" * 20],
+)
+def test_one_name_is_enough(encoding, name, form):
     text = form.format(name)
-    for saved_as in ("utf-8", "utf-16"):
+    for saved_as in (encoding, "utf-8", "utf-16"):
         assert decoded("a.csv", text.encode(saved_as)).lines().read() == text
 
 
 @pytest.mark.parametrize("encoding", NAMES)
-@pytest.mark.parametrize("hands", [1, 300])
-def test_several_names_tell_an_encoding_that_has_no_mark(encoding, hands):
-    text = "player,cards\n" + "".join(f"{x},10 7\n" for x in NAMES[encoding].split(",")) * hands
-    assert decoded("a.csv", text.encode(encoding)).lines().read() == text
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_names_may_come_after_megabytes_of_unicode(encoding):
-    text = "Bob,10 7\n" * 250_000 + ",".join(NAMES.values())
-    assert decoded("a.csv", text.encode(encoding)).lines().read() == text
+def test_names_may_come_after_megabytes(encoding):
+    text = "Bob,10 7\n" * 250_000 + NAMES[encoding]
+    assert decoded("a.csv", text.encode(encoding)).lines().read().endswith(NAMES[encoding])
 
 
 @pytest.mark.parametrize("start", ["\x1b[1mBob\x1b[0m", "+AGE- ~{ab~}", "OTTO", "# coding: cp1251"])

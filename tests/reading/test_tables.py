@@ -119,7 +119,7 @@ def test_line_numbers(saved, content, lines):
     assert numbered(saved(content)) == list(zip(lines, HANDS, strict=True))
 
 
-@pytest.mark.parametrize("name", ["José", "Müller", "Søren", "O’Neil", "Þór", "€5"])
+@pytest.mark.parametrize("name", ["José", "Müller", "Søren", "Núñez", "O’Neil", "Þór", "€5"])
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
 @pytest.mark.parametrize("above", [0, 30_000])
 def test_the_only_accent_may_end_the_file(saved, name, encoding, above):

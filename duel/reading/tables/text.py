@@ -1,9 +1,9 @@
 """Loads a file, and decodes it whatever its encoding and line ends."""
 
-import codecs
 import io
 import os
 import re
+from itertools import filterfalse
 from typing import NamedTuple, TypeAlias
 
 from duel.core.errors import DuelError, Place, quoted
@@ -24,8 +24,16 @@ _NOT_TEXT = {
     b"\x89PNG": "it is a picture",
     b"\xff\xd8\xff": "it is a picture",
 }
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "gb18030")  # the last includes GBK
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Tried only if some word has no Latin letters, or chardet would take Núñez for Russian.
+_OTHER_SCRIPTS = ("cp1251", "gb18030")  # the second includes GBK
+_NOT_LATIN = re.compile(
+    rb"(?<![A-Za-z\x80-\xff])[\xa8\xaa\xaf-\xff][\xa1-\xff]++(?![A-Za-z])"  # a word of its own
+    rb"|[\xb0-\xff][\x80-\xff]{3}"  # a long run
+    rb"|[\x81\x8d\x8f\x90\x9d]"  # not in Windows-1252
+)
+_BETWEEN_WORDS = bytes.maketrans(bytes(range(64)), b" " * 64)
+_WHOLE_WORDS = re.compile(rb".{1,1000000}[^ ]*")
 # A terminal's colours and the like are part of a pasted log, but chardet takes them for binary.
 _CONTROLS = bytes([*range(1, 9), *range(14, 32)])
 _WITHOUT_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
@@ -109,20 +117,33 @@ def decoded(source: str, data: bytes, *, may_be_blank: bool = False) -> Text:
             raise refusal(source, cause)
     if fence := _FENCE.match(data):  # copied from a chat or a Markdown page
         data = data[fence.end() :].rstrip().removesuffix(b"```")
+    sample = _sample(data)
+    other_script = b"\0" not in sample and _NOT_LATIN.search(sample)
     encoding = chardet.detect(
-        data.translate(_WITHOUT_CONTROLS),
-        max_bytes=len(data) + 1,  # the only accent may be on the last line
-        include_encodings=_ENCODINGS,
+        sample,
+        max_bytes=len(sample) + 1,  # the only accent may be on the last line
+        include_encodings=_ENCODINGS + _OTHER_SCRIPTS if other_script else _ENCODINGS,
         compat_names=False,
     )["encoding"]
     if encoding is None:
         raise refusal(source, "it is not text")
-    if data.startswith(codecs.BOM_UTF8) and encoding != "utf-8-sig":
-        raise refusal(source, "it mixes UTF-8 with another encoding")
     # Programs for DOS end a file with Ctrl-Z.
     text = Text(source, data if "-16" in encoding else data.removesuffix(b"\x1a"), encoding)
     _check(text, may_be_blank)
     return text
+
+
+def _sample(data: bytes) -> bytes:
+    """Return each word that is not ASCII, once: among digits and headings, a name goes unseen.
+
+    Given a whole Windows-1252 log, chardet often takes a name such as María for Russian.
+    """
+    if b"\0" in data:  # UTF-16, UTF-32 or not text
+        return data.translate(_WITHOUT_CONTROLS)
+    words: dict[bytes, None] = {}
+    for part in _WHOLE_WORDS.finditer(b"" if data.isascii() else data.translate(_BETWEEN_WORDS)):
+        words.update(dict.fromkeys(filterfalse(bytes.isascii, part[0].split())))
+    return b"".join(word + b" " for word in words)
 
 
 def _check(text: Text, may_be_blank: bool) -> None:
@@ -132,6 +153,8 @@ def _check(text: Text, may_be_blank: bool) -> None:
         while chunk := lines.read(_CHUNK):
             if "\0" in chunk:
                 raise refusal(text.source, "it is not text")
+            if chunk.startswith("ï»¿"):  # the mark of UTF-8, on a file that is not all UTF-8
+                raise refusal(text.source, "it mixes UTF-8 with another encoding")
             blank = blank and chunk.isspace()
     except UnicodeError:
         raise refusal(text.source, "it is not text in a known encoding. Save it as UTF-8") from None
