@@ -118,7 +118,7 @@ class _Round(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-class _Table(NamedTuple):
+class _PlayedTable(NamedTuple):
     """A game as it is dealt, and the settings for dealing it."""
 
     rules: Rules
@@ -244,7 +244,7 @@ def money(
         )
 
     _, play = way_to_play(play, rules)  # once, since a pipe cannot be read twice
-    table = _Table(rules, penetration, play, system, rounds, seed, progress)
+    table = _PlayedTable(rules, penetration, play, system, rounds, seed, progress)
     if house_edge is not None:
         one = _Round("given", -house_edge, 0, sd or table.sd(), notes=reading_notes(play))
     else:

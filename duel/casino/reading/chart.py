@@ -28,7 +28,7 @@ from duel.casino.rules import Rules
 from duel.casino.table import column_names
 from duel.core.errors import DuelError, quoted
 from duel.reading.tables.records import is_json, json_errors, json_tree
-from duel.reading.tables.search import FITS, File, Shape, Shapes, Table, read
+from duel.reading.tables.search import FITS, File, FoundTable, Shape, Shapes, read
 from duel.reading.tables.sheet import HEADER_WITHIN, Sheet
 from duel.reading.tables.text import FilePath, Text, at_line, refusal, source_name
 
@@ -75,28 +75,28 @@ class _GridOrList(Shape[_Written]):
         self.titles = {sheet.source: sheet.title for sheet in sheets if sheet.title}
         return upright(sheets, self.rules)
 
-    def find(self, sheet: Sheet) -> Table:
+    def find(self, sheet: Sheet) -> FoundTable:
         """A header fits if actions follow it, or if it heads a grid on the sheet of a section."""
         section, rules = _section_of(sheet), self.rules
-        found, is_grid = Table(sheet, 0), False
+        found, is_grid = FoundTable(sheet, 0), False
         try:
             for line, cells in islice(filled_rows(sheet, rules), HEADER_WITHIN):
                 if header_columns(cells, rules, 2 if section == "surrender" else MANY):
-                    found, is_grid = Table(sheet, 1, line, cells), True
+                    found, is_grid = FoundTable(sheet, 1, line, cells), True
                 elif is_list_header(cells):
-                    found = found if is_grid else Table(sheet, 1, line, cells)
+                    found = found if is_grid else FoundTable(sheet, 1, line, cells)
                 elif found.score and any(code_of(cell, rules) for cell in cells):
                     return found._replace(score=FITS)
         except DuelError:
             if not section:
                 raise
-            return Table(sheet, FITS)  # the chart needs it, so reading it reports the fault
+            return FoundTable(sheet, FITS)  # the chart needs it, so reading it reports the fault
         return found._replace(score=FITS) if section and is_grid else found
 
-    def rivals(self, first: Table, others: list[Table]) -> list[Table]:
+    def rivals(self, first: FoundTable, others: list[FoundTable]) -> list[FoundTable]:
         return []
 
-    def read(self, file: File, tables: list[Table]) -> _Written:
+    def read(self, file: File, tables: list[FoundTable]) -> _Written:
         sections = [_section_of(table.sheet) for table in tables]
         # If each section has a sheet of its own, another sheet can add only surrenders.
         whole = {"hard", "soft", "pair"}.issubset(sections)
@@ -111,7 +111,7 @@ class _GridOrList(Shape[_Written]):
         unused = [title for source, title in self.titles.items() if source not in used]
         return lines, _unused_note([f"sheet {quoted(title)}" for title in unused])
 
-    def _lines(self, table: Table, section: str) -> list[ChartLine]:
+    def _lines(self, table: FoundTable, section: str) -> list[ChartLine]:
         sheet, header, rules = table.sheet, list(table.header), self.rules
         if is_list_header(header) and not header_columns(header, rules):
             return listed_lines(sheet.source, filled_rows(sheet, rules), section, rules)

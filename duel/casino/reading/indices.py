@@ -21,7 +21,7 @@ from duel.casino.reading.lists import NOTES_TITLE
 from duel.casino.rules import Rules
 from duel.core.errors import DuelError, quoted
 from duel.core.numbers import plain_number, plain_sign
-from duel.reading.tables.search import File, Shape, Table, read
+from duel.reading.tables.search import File, FoundTable, Shape, read
 from duel.reading.tables.sheet import WHOLE_LINES, Sheet, column_key
 from duel.reading.tables.text import FilePath, at_line, refusal
 
@@ -238,10 +238,10 @@ class _IndexSheets(Shape[_Indices]):
         cells = list(map(tidy, cells))
         return is_header(cells) or bool(_upcards(cells, self.rules))
 
-    def find(self, sheet: Sheet) -> Table:
-        return Table(sheet, 1)
+    def find(self, sheet: Sheet) -> FoundTable:
+        return FoundTable(sheet, 1)
 
-    def read(self, file: File, tables: list[Table]) -> _Indices:
+    def read(self, file: File, tables: list[FoundTable]) -> _Indices:
         return _indices(file.source, [table.sheet for table in tables], self.rules)
 
 

@@ -16,7 +16,7 @@ from duel.reading.logs.steps import UNREADABLE, Remarks, Step
 from duel.reading.logs.table import table_steps
 from duel.reading.tables.headed import Columns, HeadedTable
 from duel.reading.tables.records import is_json
-from duel.reading.tables.search import File, Shape, Shapes, Table, read
+from duel.reading.tables.search import File, FoundTable, Shape, Shapes, read
 from duel.reading.tables.sheet import ANY_SEPARATOR, COMMENT_LINE, HEADER_WITHIN, Rows, Sheet
 from duel.reading.tables.text import FilePath, Text, refusal
 
@@ -35,11 +35,11 @@ class Found(NamedTuple):
 def find_steps(path: FilePath, rules: Rules, remarks: Remarks) -> Found:
     """Return the hands, or the steps that make them, as written."""
     chat = partial(_chat, rules, remarks)
-    shapes: Shapes[Found] = [_Table(rules, remarks), chat, _List(rules, remarks)]
+    shapes: Shapes[Found] = [_LogTable(rules, remarks), chat, _List(rules, remarks)]
     return read(path, shapes)
 
 
-class _Table(Columns[Found]):
+class _LogTable(Columns[Found]):
     """Hands under a header."""
 
     name = "table of hands"
@@ -48,10 +48,10 @@ class _Table(Columns[Found]):
         super().__init__({}, _NEEDS, role_named)
         self.rules, self.remarks = rules, remarks
 
-    def find(self, sheet: Sheet) -> Table:
+    def find(self, sheet: Sheet) -> FoundTable:
         return super().find(sheet._replace(rows=sheet.with_damaged or sheet.rows))
 
-    def rivals(self, first: Table, others: list[Table]) -> list[Table]:
+    def rivals(self, first: FoundTable, others: list[FoundTable]) -> list[FoundTable]:
         """A table with only totals, under another header, may be a summary."""
         return [
             each
@@ -59,7 +59,7 @@ class _Table(Columns[Found]):
             if each.header == first.header or _HOLD_CARDS & set(self.named(each.header))
         ]
 
-    def read(self, file: File, tables: list[Table]) -> Found:
+    def read(self, file: File, tables: list[FoundTable]) -> Found:
         first, text = tables[0], _plain_text(file)
         # Someone in a chat may have said no more than "cards" or "score".
         weak = sum(map(bool, self.named(first.header))) < 2 and len(first.header) < 3
@@ -95,10 +95,10 @@ class _List(Shape[Found]):
         text = _plain_text(file)
         return [Sheet(text.source, partial(_lines, text))] if text else super().sheets(file)
 
-    def find(self, sheet: Sheet) -> Table:
-        return Table(sheet, any(any(cells) for _, cells in sheet.rows()))
+    def find(self, sheet: Sheet) -> FoundTable:
+        return FoundTable(sheet, any(any(cells) for _, cells in sheet.rows()))
 
-    def read(self, file: File, tables: list[Table]) -> Found:
+    def read(self, file: File, tables: list[FoundTable]) -> Found:
         if len(tables) > 1:
             raise _no_header(file.source)
         sheet = tables[0].sheet

@@ -19,7 +19,7 @@ from duel.reading.payoffs.cells import (
     pieces,
 )
 from duel.reading.tables.records import is_json
-from duel.reading.tables.search import FITS, File, Result, Shape, Table
+from duel.reading.tables.search import FITS, File, FoundTable, Result, Shape
 from duel.reading.tables.sheet import (
     COMMENT_LINE,
     HEADER_WITHIN,
@@ -98,18 +98,18 @@ class Numbers(Shape[Result]):
                 clean += not any(map(is_garbled, cells))
         return clean, numeric
 
-    def find(self, sheet: Sheet) -> Table:
+    def find(self, sheet: Sheet) -> FoundTable:
         with suppress(DuelError):  # to pass over a damaged sheet would be to solve some other table
             rows = (row for _, row in islice(_cut(sheet), HEADER_WITHIN))
             if not any(has_numbers(row[1:_ENOUGH]) and not _COMMENT.match(row[0]) for row in rows):
-                return Table(sheet, 1)  # a single column may yet be a table
-        return Table(sheet, FITS)
+                return FoundTable(sheet, 1)  # a single column may yet be a table
+        return FoundTable(sheet, FITS)
 
-    def rivals(self, first: Table, others: list[Table]) -> list[Table]:
+    def rivals(self, first: FoundTable, others: list[FoundTable]) -> list[FoundTable]:
         """A workbook has a first sheet, but the tables in JSON have no such order."""
         return [] if first.sheet.start is None else others
 
-    def read(self, file: File, tables: list[Table]) -> Result:
+    def read(self, file: File, tables: list[FoundTable]) -> Result:
         if len(tables) > 1 and tables[0].score == FITS:
             self.notes.append(f"Only the first of {len(tables)} sheets with numbers was read.")
         return self.reader(tables[0].sheet, self.notes)

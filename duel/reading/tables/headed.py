@@ -6,7 +6,16 @@ from itertools import islice, pairwise
 from typing import Any, TypeAlias
 
 from duel.core.errors import Place, quoted
-from duel.reading.tables.search import CERTAIN, FITS, File, NoHeader, Result, Shape, Table, read
+from duel.reading.tables.search import (
+    CERTAIN,
+    FITS,
+    File,
+    FoundTable,
+    NoHeader,
+    Result,
+    Shape,
+    read,
+)
 from duel.reading.tables.sheet import Damaged, Rows, column_key
 from duel.reading.tables.text import MAX_BYTES, FilePath, at_line
 
@@ -55,7 +64,7 @@ class Columns(Shape[Result]):
         plain = not (title or cells[0].startswith("#"))
         return FITS * bool(self.need_met(cells)) + (CERTAIN - FITS) * (known > 1) + known + plain
 
-    def rivals(self, first: Table, others: list[Table]) -> list[Table]:
+    def rivals(self, first: FoundTable, others: list[FoundTable]) -> list[FoundTable]:
         """An empty table is none, and nor is the same JSON taken another way."""
         start = first.sheet.start
         others = [each for each in others if start is None or each.sheet.start != start]
@@ -65,7 +74,7 @@ class Columns(Shape[Result]):
 class _NamedColumns(Columns["HeadedTable"]):
     """Gives the table as it stands, or says which columns its header lacks."""
 
-    def read(self, file: File, tables: list[Table]) -> "HeadedTable":
+    def read(self, file: File, tables: list[FoundTable]) -> "HeadedTable":
         if tables[0].score >= FITS:
             return HeadedTable(tables[0], self)
         best = max(tables, key=lambda table: table.score)
@@ -90,7 +99,7 @@ class HeadedTable:
     A row that cannot be cut into these columns is an error, or with `keep_damaged`, is `Damaged`.
     """
 
-    def __init__(self, found: Table, wanted: Columns[Any], keep_damaged: bool = False) -> None:
+    def __init__(self, found: FoundTable, wanted: Columns[Any], keep_damaged: bool = False) -> None:
         self.found, self.wanted, self.keep_damaged = found, wanted, keep_damaged
         self.source, self.separator = found.sheet.source, found.sheet.separator
         self.header = list(found.header)  # as written

@@ -52,7 +52,7 @@ class NoHeader(DuelError):
     """The file is readable, but it is not the table that was asked for."""
 
 
-class Table(NamedTuple):
+class FoundTable(NamedTuple):
     """A sheet, how well it suits a shape, and its header if the shape has one."""
 
     sheet: Sheet
@@ -75,7 +75,7 @@ class Shape(ABC, Generic[Result]):
     missing = "it holds no table"  # why a file with nothing like it is refused
 
     @abstractmethod
-    def read(self, file: File, tables: list[Table]) -> Result:
+    def read(self, file: File, tables: list[FoundTable]) -> Result:
         """Return what the tables hold. They are in the file's order; there is one at least."""
 
     def header_score(self, cells: list[str]) -> int:
@@ -108,17 +108,17 @@ class Shape(ABC, Generic[Result]):
         best = max(scores, key=scores.__getitem__)
         return [separated_sheet(file, best if any(scores[best]) else WHOLE_LINES)]
 
-    def find(self, sheet: Sheet) -> Table:
+    def find(self, sheet: Sheet) -> FoundTable:
         """Return the sheet with its score, which is that of its best header."""
-        best = Table(sheet, 0)
+        best = FoundTable(sheet, 0)
         for at, (line, cells) in enumerate(islice(sheet.rows(), HEADER_WITHIN)):
             if (score := self.header_score(cells)) > best.score:
-                best = Table(sheet, score, line, cells, at)
+                best = FoundTable(sheet, score, line, cells, at)
             if score >= CERTAIN and not cells[0].startswith("#"):
                 break
         return best
 
-    def rivals(self, first: Table, others: list[Table]) -> list[Table]:
+    def rivals(self, first: FoundTable, others: list[FoundTable]) -> list[FoundTable]:
         """Return the further tables that `read` can neither join to the first nor leave out."""
         return others
 
@@ -133,7 +133,7 @@ def read(source: "FilePath | File", shapes: Shapes[Result], most_bytes: int = MA
     If none does, the last shape reads the tables that come near, or says what is missing.
     """
     file = source if isinstance(source, Text | Workbook) else read_file(source, most_bytes)
-    last, near, damage = None, list[Table](), None
+    last, near, damage = None, list[FoundTable](), None
     for shape in shapes:
         if not isinstance(shape, Shape):
             if isinstance(file, Text) and (result := shape(file)) is not None:
