@@ -15,11 +15,10 @@ from duel.core.errors import DuelError, TooLargeError, quoted
 from duel.core.messages import setting
 from duel.core.options import Option, as_given, checked, options_of
 from duel.core.results import Shown
-from duel.engines.accuracy import Accuracy, between, simulation_notes
+from duel.engines.accuracy import Accuracy, between, never_negative, simulation_notes
 from duel.engines.choose import engine_for
 from duel.engines.interface import EXACT, BestPlay, Engine, Opposition, Profile
 from duel.engines.limits import best_limits, best_pair, limits
-from duel.engines.solver.matrix_game import never_negative
 from duel.game.cards import as_points, points_between, points_of
 from duel.game.policy import Strategy
 from duel.game.rules import FIRST, ORDINALS, SEATS, SECOND, Rules

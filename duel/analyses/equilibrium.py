@@ -19,10 +19,11 @@ from duel.core.errors import DuelError, UnsupportedError
 from duel.core.messages import note, setting
 from duel.core.options import Option, as_given, checked, number, one_of
 from duel.core.results import Shown
+from duel.engines.accuracy import PROVED
 from duel.engines.choose import engine_for, pairings
 from duel.engines.interface import Opposition, Scores, Solution, Wait, everyone
 from duel.engines.limits import around, best_limits, best_pair, blend, hard_and_soft, limits, paired
-from duel.engines.solver.matrix_game import PROVED, earnings_in, solve_matrix
+from duel.engines.solver.matrix_game import earnings_in, solve_matrix
 from duel.engines.two_players import TIED
 from duel.game.cards import points_of
 from duel.game.charts import Chart

@@ -9,11 +9,10 @@ from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName
 from duel.core.arrays import Array, standard_error
 from duel.core.options import Option, checked, one_of
 from duel.core.results import Shown
-from duel.engines.accuracy import Accuracy, simulation_notes
+from duel.engines.accuracy import Accuracy, never_negative, simulation_notes
 from duel.engines.choose import engine_for
 from duel.engines.limits import best_pair, limits
 from duel.engines.solver.charting import Playbook
-from duel.engines.solver.matrix_game import never_negative
 from duel.game.cards import points_of
 from duel.game.policy import Strategy
 from duel.game.rules import ORDINALS, Rules, seat_named

@@ -1,6 +1,5 @@
 """What every result can do: print within one screen, and show as HTML, a picture or a dict."""
 
-import json
 import reprlib
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
@@ -62,6 +61,8 @@ class Shown:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints, as plain dicts, lists, numbers and text."""
+        import json
+
         return dict(json.loads(_output("documents").json_text(_output("dispatch").document(self))))
 
 

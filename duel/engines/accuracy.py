@@ -5,7 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, fields
 from typing import Any, Generic, TypeVar
 
+from duel.core.errors import ProofError
+
 Error = TypeVar("Error")
+
+PROVED = 1e-9  # a figure that theory puts at 0 may be this far out, through rounding
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,3 +49,16 @@ def simulation_notes(accuracy: Accuracy[Any]) -> tuple[str, ...]:
         f"These figures are simulated, not exact: the other seats were dealt {accuracy.hands:,} "
         f"times, with seed {accuracy.seed}.",
     )
+
+
+def never_negative(name: str, figure: float) -> float:
+    """A figure that theory puts at 0 or more, with any rounding below 0 taken off.
+
+    Anything lower means that the computation is wrong, and raises `ProofError`.
+    """
+    if not figure > -PROVED:
+        raise ProofError(
+            f"The answer failed its check, so it is withheld: {name} came out as {figure:.3g}, "
+            "and it can never be below 0."
+        )
+    return max(0.0, figure)

@@ -17,7 +17,6 @@ from duel.core.arrays import Array, Payoffs
 from duel.core.errors import DuelError
 from duel.core.messages import command, note, setting
 from duel.engines.accuracy import Accuracy
-from duel.engines.advice import Advice, Question
 from duel.engines.exact.hands import Hands
 from duel.game.cards import Cards, Points
 from duel.game.hands import Seen
@@ -26,6 +25,7 @@ from duel.game.rules import Rules, Seat, other_seat
 from duel.game.strategies import Limit
 
 if TYPE_CHECKING:
+    from duel.engines.advice import Advice, Question
     from duel.engines.solver.charting import Playbook
     from duel.engines.solver.matrix_game import Dominated
     from duel.game.hands import Total

@@ -13,6 +13,7 @@ import numpy as np
 from duel.core.arrays import Grid, Payoffs
 from duel.core.errors import DuelError, TooLargeError, UnsupportedError
 from duel.core.messages import command, setting
+from duel.engines.accuracy import never_negative
 from duel.engines.exact.game import Game
 from duel.engines.interface import (
     BestPlay,
@@ -26,7 +27,6 @@ from duel.engines.interface import (
     ignores_sight,
 )
 from duel.engines.limits import blend
-from duel.engines.solver.matrix_game import never_negative
 from duel.game.policy import Strategy
 from duel.game.rules import FIRST, SEAT_NAMES, SEATS, Rules, Seat, other_seat
 

@@ -46,12 +46,12 @@ class Verbatim(_Sentences):
     """Lines to copy, such as long fractions, which must not be wrapped."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Heading:
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """The first `left` columns are text, and the others are figures."""
 
@@ -71,7 +71,7 @@ class Heat(NamedTuple):
     facts: Callable[[int, int], Mapping[str, str]]  # of the cell at a row and a column
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CellGrid:
     """A cell for each row and column. It may be too wide for one screen."""
 
@@ -90,14 +90,14 @@ class ChartCell(NamedTuple):
     has_exceptions: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class StandChart:
     """When to stand: "hard" and "soft", or "" where no hand is soft → total → what to do."""
 
     plays: Mapping[str, Mapping[float, ChartCell]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Folded:
     """Details. A page shows them on request, and the terminal shows them at once."""
 
@@ -105,7 +105,7 @@ class Folded:
     blocks: Sequence["Block"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class SideBySide:
     """Columns of blocks, for an answer that must be seen whole. They stack if there is no room."""
 

@@ -8,7 +8,7 @@ import duel
 from duel.core.status import listening
 from duel.engines.exact.game import Game
 from duel.engines.hidden import engine
-from duel.engines.hidden.engine import solved
+from duel.engines.hidden.solutions import solved
 from duel.game.rules import SECOND
 from duel.simulation import kernel
 from duel.simulation.compiling import compiled

@@ -5,7 +5,7 @@ import pytest
 import duel
 from duel.core.errors import near_miss
 from duel.core.status import listening
-from duel.engines.hidden.engine import solved
+from duel.engines.hidden.solutions import solved
 
 
 @pytest.mark.parametrize(

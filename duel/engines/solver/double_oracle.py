@@ -15,6 +15,7 @@ import numpy as np
 from duel.core.arrays import Array, Floats
 from duel.core.errors import ProofError
 from duel.core.status import announce
+from duel.engines.accuracy import PROVED, never_negative
 from duel.engines.exact.game import Game
 from duel.engines.exact.hands import Hands, Sparse
 from duel.engines.exact.plans import ends_of, make_plans, plans_by_sight
@@ -30,7 +31,6 @@ from duel.engines.exact.replies import (
 )
 from duel.engines.solver.charting import Playbook, write_down
 from duel.engines.solver.close_calls import Settler
-from duel.engines.solver.matrix_game import PROVED, never_negative
 from duel.game.policy import Detail
 from duel.game.rules import FIRST, SEATS, SECOND, Rules, Seat, other_seat
 

@@ -13,24 +13,6 @@ from duel.core.arrays import Array, Grid
 from duel.core.errors import DuelError, ProofError
 from duel.game.rules import FIRST, SEAT_NAMES, SEATS, Seat
 
-# What a computed answer must pass before it is given.
-
-PROVED = 1e-9  # a figure that theory puts at 0 may be this far out, through rounding
-
-
-def never_negative(name: str, figure: float) -> float:
-    """A figure that theory puts at 0 or more, with any rounding below 0 taken off.
-
-    Anything lower means that the computation is wrong, and raises `ProofError`.
-    """
-    if not figure > -PROVED:
-        raise ProofError(
-            f"The answer failed its check, so it is withheld: {name} came out as {figure:.3g}, "
-            "and it can never be below 0."
-        )
-    return max(0.0, figure)
-
-
 # Iterated strict dominance: strategies that no equilibrium can use.
 
 _ROUNDING = 1e-13  # of the largest payoff; a smaller lead is no lead

@@ -15,7 +15,7 @@ import numpy as np
 from duel.core.arrays import Array, Floats, Payoffs
 from duel.core.errors import DuelError, ProofError, UnsupportedError
 from duel.core.messages import setting
-from duel.engines.accuracy import Accuracy
+from duel.engines.accuracy import Accuracy, never_negative
 from duel.engines.advice import Question
 from duel.engines.exact.game import BUSTED
 from duel.engines.exact.hands import Hands
@@ -40,7 +40,6 @@ from duel.engines.interface import (
     unjudged_note,
 )
 from duel.engines.limits import limits
-from duel.engines.solver.matrix_game import never_negative
 from duel.engines.table import replies
 from duel.engines.table.equilibrium import (
     NamedEquilibrium,

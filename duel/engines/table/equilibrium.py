@@ -11,7 +11,7 @@ import numpy as np
 
 from duel.core.arrays import Floats
 from duel.core.errors import DuelError, ProofError
-from duel.engines.solver.matrix_game import PROVED, never_negative
+from duel.engines.accuracy import PROVED, never_negative
 from duel.engines.table.replies import TableReply, best_edge, best_reply
 from duel.engines.table.table import ExactTable
 from duel.game.policy import Strategy

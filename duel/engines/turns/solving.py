@@ -10,7 +10,7 @@ import numpy as np
 from duel.core.arrays import Array, Bools, Floats, Ints
 from duel.core.errors import ProofError
 from duel.core.status import announce
-from duel.engines.solver.matrix_game import never_negative
+from duel.engines.accuracy import never_negative
 from duel.engines.turns.game import TurnGame, on_all_cores, turn_game
 from duel.engines.turns.sweeps import Memory, learn
 from duel.engines.turns.usual import usual_play

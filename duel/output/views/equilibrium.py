@@ -8,8 +8,9 @@ from itertools import groupby
 from duel.analyses.equilibrium import Equilibrium
 from duel.analyses.own_table import TableEquilibrium
 from duel.core.messages import note, setting
+from duel.engines.accuracy import PROVED
 from duel.engines.solver.charting import Playbook
-from duel.engines.solver.matrix_game import PROVED, Dominated
+from duel.engines.solver.matrix_game import Dominated
 from duel.game.cards import POINTS
 from duel.game.rules import ORDINALS
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table, Verbatim

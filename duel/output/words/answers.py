@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import duel
 from duel.core.messages import command, setting
-from duel.engines.solver.matrix_game import PROVED
+from duel.engines.accuracy import PROVED
 from duel.game.rules import ORDINALS
 from duel.output.words.common import (
     are_limits,

@@ -1,6 +1,6 @@
 import pytest
 
-from duel.engines.hidden.engine import solved
+from duel.engines.hidden.solutions import solved
 
 
 @pytest.fixture(autouse=True)

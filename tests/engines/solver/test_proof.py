@@ -3,11 +3,11 @@
 import pytest
 
 import duel
+from duel.engines.accuracy import never_negative
 from duel.engines.exact import replies
 from duel.engines.exact.game import Game
 from duel.engines.hidden import engine as hidden_engine
 from duel.engines.solver import double_oracle
-from duel.engines.solver.matrix_game import never_negative
 from duel.game.rules import FIRST, SECOND
 
 RULES = duel.Rules(decks="inf")
