@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
 from duel.core.errors import DuelError, near_miss, quoted
 from duel.core.messages import note, setting
-from duel.engines.advice import Question
 from duel.engines.choose import engine_for
 from duel.engines.exact.listing import count_multisets, most_hands
 from duel.engines.interface import Opponents, Profile, everyone
@@ -20,6 +19,7 @@ from duel.game.rules import FIRST, SECOND, Rules, Seat, other_seat
 from duel.game.strategies import FORMS, parse_name
 
 if TYPE_CHECKING:
+    from duel.engines.advice import Question
     from duel.game.policy import Hand
 
 StrategyLike: TypeAlias = "str | float | os.PathLike[str] | Callable[[Hand], float] | Strategy"
@@ -153,7 +153,7 @@ def profile_facing(given: StrategyLike, rules: Rules, seat: Seat) -> Profile:
 
 
 def opponents_of(
-    against: StrategyLike, rules: Rules, seat: Seat, question: Question | None = None
+    against: StrategyLike, rules: Rules, seat: Seat, question: "Question | None" = None
 ) -> Opponents:
     """The other seats. Where `optimal` is not to be had, they play the nearest thing that is."""
     if is_optimal(against):

@@ -7,7 +7,7 @@ import pytest
 import duel
 from duel.core.status import listening
 from duel.engines.exact.game import Game
-from duel.engines.hidden import engine
+from duel.engines.hidden import solutions
 from duel.engines.hidden.solutions import solved
 from duel.game.rules import SECOND
 from duel.simulation import kernel
@@ -34,15 +34,15 @@ def solves():
 )
 def test_a_game_is_solved_once_and_comes_back_the_same(solves, changes):
     rules = replace(SMALL, **changes)
-    fresh, kept = (engine.recall_or_solve(rules) for _ in range(2))
+    fresh, kept = (solutions.recall_or_solve(rules) for _ in range(2))
     assert len(solves) == 1
     assert kept.playbooks == fresh.playbooks
     assert kept[:2] == pytest.approx(fresh[:2], abs=1e-15)
 
 
 def test_other_rules_solve_again(solves):
-    engine.recall_or_solve(SMALL)
-    engine.recall_or_solve(replace(SMALL, cards={1: 3, 2: 3, 3: 3, 4: 2}))
+    solutions.recall_or_solve(SMALL)
+    solutions.recall_or_solve(replace(SMALL, cards={1: 3, 2: 3, 3: 3, 4: 2}))
     assert len(solves) == 2
 
 
@@ -58,12 +58,12 @@ def test_other_rules_solve_again(solves):
     ids=["exploitable", "not a number", "cut", "no rows", "foreign"],
 )
 def test_an_entry_that_fails_its_proof_is_solved_again_and_replaced(solves, cache_folder, spoil):
-    right = engine.recall_or_solve(SMALL)
+    right = solutions.recall_or_solve(SMALL)
     (entry,) = cache_folder.iterdir()
     for seat in ("first", "second"):
         spoil_entry(entry, seat, lambda text: np.frombuffer(spoil(bytes(text)), "u1"))
     for _ in range(2):
-        assert engine.recall_or_solve(SMALL).playbooks == right.playbooks
+        assert solutions.recall_or_solve(SMALL).playbooks == right.playbooks
     assert len(solves) == 2
 
 

@@ -142,7 +142,7 @@ def test_a_game_too_large_to_solve_still_has_a_page(cli, monkeypatch):
     def refuse(rules):
         raise TooLargeError("This game is too large.")
 
-    monkeypatch.setattr("duel.engines.hidden.engine.solved", refuse)
+    monkeypatch.setattr("duel.engines.hidden.solutions.solved", refuse)
     assert "Stop at 17." in cli(f"report page.html {QUICK}").stdout
     assert "There is no optimal chart or adviser. This game is too large." in page()
 

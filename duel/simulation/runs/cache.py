@@ -77,6 +77,8 @@ def keep(key: Mapping[str, object], arrays: Mapping[str, Array]) -> None:
     if not enabled():
         return
     path, content = _path(key), io.BytesIO()
+    if any(array.dtype.hasobject for array in arrays.values()):
+        raise ValueError("The cache holds no objects, which would have to be pickled.")
     # The contents show that a file is under its own name, and has all of its arrays.
     contents = np.array([path.name, *arrays])
     np.savez(content, *arrays.values(), contents=contents)
