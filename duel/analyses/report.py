@@ -91,7 +91,7 @@ def report(
     The equilibrium is among the strategies named if both seats have the same; else, the limits.
     """
     given, opponents = as_list(strategies), as_list(against)
-    wanted, seed = hands, seed_or_fresh(seed)
+    seed = seed_or_fresh(seed)
     gaps: list[str] = []
 
     def attempt(name: str, compute: Callable[[], Part]) -> Part | None:
@@ -137,7 +137,7 @@ def report(
         dealt = attempt(
             "check by dealing",
             lambda: tournament(
-                rows, columns, rules=rules, hands=wanted, seed=seed, jobs=jobs, progress=progress
+                rows, columns, rules=rules, hands=hands, seed=seed, jobs=jobs, progress=progress
             ),
         )
     return Report(
