@@ -1,6 +1,5 @@
 """Adds hands to a log, each whole or not at all, in the form that the file already has."""
 
-import codecs
 import csv
 import io
 import os
@@ -91,9 +90,9 @@ def _size_of(path: Path) -> int:
 def _form_of(path: Path) -> _Form:
     data = read_bytes(path, is_input=False)
     text = decoded(source_name(path), data, may_be_blank=True)
-    content = data.decode(text.encoding)
+    content = text.data.decode(text.encoding)
     if not content.strip():
-        return _Form(encoding=_encoding_to_add(text))
+        return _Form(encoding=text.encoding)
     other = _refusal(
         path, f"it is not CSV with just the columns {', '.join(COLUMNS)}. Name a new file"
     )
@@ -102,7 +101,8 @@ def _form_of(path: Path) -> _Form:
     except NoHeader:
         raise other from None
     named = [cell for cell in table.header if cell.strip()]
-    if table.separator not in (",", ";", "\t") or len(named) != len(COLUMNS) or text.data != data:
+    wrapped = not data.endswith(text.data)  # a row would land after a code fence or a Ctrl-Z
+    if table.separator not in (",", ";", "\t") or len(named) != len(COLUMNS) or wrapped:
         raise other
     _check_quotes(path, text, table.separator)
     at = {place: name for name, place in table.columns.items()}
@@ -112,7 +112,7 @@ def _form_of(path: Path) -> _Form:
         columns=tuple(at.get(place, "") for place in range(len(table.header))),
         separator=table.separator,
         newline=newline,
-        encoding=_encoding_to_add(text),
+        encoding=text.encoding,
     )
 
 
@@ -125,13 +125,6 @@ def _check_quotes(path: Path, text: Text, separator: str) -> None:
             done = reader.line_num
     except csv.Error:
         raise _refusal(path, f"a quotation mark on line {done + 1} does not end its cell") from None
-
-
-def _encoding_to_add(text: Text) -> str:
-    """The file's encoding, under a name that does not write another byte order mark."""
-    if text.encoding in ("utf-16", "utf-32"):
-        return text.encoding + ("-le" if text.data.startswith(codecs.BOM_LE) else "-be")
-    return "utf-8" if text.encoding in ("ascii", "utf-8-sig") else text.encoding
 
 
 def _append(path: Path, data: bytes) -> None:

@@ -68,7 +68,7 @@ def zipped(**parts):
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 )
 def test_encodings_and_line_ends(saved, encoding, end):
     assert hands(saved(CLEAN.replace("\n", end).encode(encoding))) == HANDS
@@ -182,7 +182,8 @@ def test_a_second_table_is_refused_where_it_starts(saved):
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         ("", "it is empty"),
         ("\ufeff \r\n", "it is empty"),
-        (b"\xef\xbb\xbfplayer,cards\nZo\xeb,10 7\n", "it mixes UTF-8"),
+        (b"\xef\xbb\xbfplayer,cards\nZo\xeb,10 7\n", "not text in one known encoding"),
+        (CLEAN.encode("utf-32"), "UTF-32. Save it as UTF-8"),
         (b"%PDF-1.7", "it is a PDF"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", r"\.xls"),
         (bytes(range(256)), "it is not text"),

@@ -132,7 +132,18 @@ def read(source: "FilePath | File", shapes: Shapes[Result], most_bytes: int = MA
 
     If none does, the last shape reads the tables that come near, or says what is missing.
     """
-    file = source if isinstance(source, Text | Workbook) else read_file(source, most_bytes)
+    if isinstance(source, Text | Workbook):
+        return _search(source, shapes)
+    file = read_file(source, most_bytes)
+    try:
+        return _search(file, shapes)
+    except DuelError as error:
+        if isinstance(file, Text) and not file.encoding.startswith("UTF"):  # so it is a guess
+            error.hints += (f"If the file is not in {file.encoding}, save it as UTF-8.",)
+        raise
+
+
+def _search(file: File, shapes: Shapes[Result]) -> Result:
     last, near, damage = None, list[FoundTable](), None
     for shape in shapes:
         if not isinstance(shape, Shape):

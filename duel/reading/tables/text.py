@@ -3,7 +3,6 @@
 import io
 import os
 import re
-from itertools import filterfalse
 from typing import NamedTuple, TypeAlias
 
 from duel.core.errors import DuelError, Place, quoted
@@ -15,7 +14,7 @@ MAX_BYTES = 250_000_000
 ZIP = b"PK\x03\x04"
 
 _SAVE_AS = "Save it as CSV or .xlsx"
-_NOT_TEXT = {
+_OTHER_FORMATS = {
     ZIP: "it is a workbook or a zip archive, not text",
     b"\xd0\xcf\x11\xe0": f"it is an old (.xls) or password-protected Office file. {_SAVE_AS}",
     b"%PDF-": f"it is a PDF. {_SAVE_AS}",
@@ -23,21 +22,9 @@ _NOT_TEXT = {
     b"\x1f\x8b": "it is compressed. Unpack it first",
     b"\x89PNG": "it is a picture",
     b"\xff\xd8\xff": "it is a picture",
+    b"\xff\xfe\0\0": "it is in UTF-32. Save it as UTF-8",
 }
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-# Tried only if some word has no Latin letters, or chardet would take Núñez for Russian.
-_OTHER_SCRIPTS = ("cp1251", "gb18030")  # the second includes GBK
-_NOT_LATIN = re.compile(
-    rb"(?<![A-Za-z\x80-\xff])[\xa8\xaa\xaf-\xff][\xa1-\xff]++(?![A-Za-z])"  # a word of its own
-    rb"|[\xb0-\xff][\x80-\xff]{3}"  # a long run
-    rb"|[\x81\x8d\x8f\x90\x9d]"  # not in Windows-1252
-)
-_BETWEEN_WORDS = bytes.maketrans(bytes(range(64)), b" " * 64)
-_WHOLE_WORDS = re.compile(rb".{1,1000000}[^ ]*")
-# A terminal's colours and the like are part of a pasted log, but chardet takes them for binary.
-_CONTROLS = bytes([*range(1, 9), *range(14, 32)])
-_WITHOUT_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
-_FENCE = re.compile(rb"(?:\xef\xbb\xbf)?```\w*")
+_FENCE = re.compile(rb"```\w*")
 _CHUNK = 1 << 20
 
 
@@ -45,7 +32,7 @@ class Text(NamedTuple):
     """A text file. It stays as bytes, which take the least room, and is decoded as it is read."""
 
     source: str  # its name in messages
-    data: bytes
+    data: bytes  # without a byte order mark
     encoding: str
 
     def lines(self) -> io.TextIOWrapper:
@@ -110,53 +97,36 @@ def read_bytes(path: FilePath, most_bytes: int = MAX_BYTES, *, is_input: bool = 
 
 def decoded(source: str, data: bytes, *, may_be_blank: bool = False) -> Text:
     """Return these bytes as text, or refuse them if they are empty or some other kind of file."""
-    import chardet
+    from disarm import detect_encoding  # Firefox's detector (chardetng), and UTF-16
 
-    for start, cause in _NOT_TEXT.items():
+    for start, cause in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise refusal(source, cause)
-    if fence := _FENCE.match(data):  # copied from a chat or a Markdown page
-        data = data[fence.end() :].rstrip().removesuffix(b"```")
-    sample = _sample(data)
-    other_script = b"\0" not in sample and _NOT_LATIN.search(sample)
-    encoding = chardet.detect(
-        sample,
-        max_bytes=len(sample) + 1,  # the only accent may be on the last line
-        include_encodings=_ENCODINGS + _OTHER_SCRIPTS if other_script else _ENCODINGS,
-        compat_names=False,
-    )["encoding"]
-    if encoding is None:
-        raise refusal(source, "it is not text")
-    # Programs for DOS end a file with Ctrl-Z.
-    text = Text(source, data if "-16" in encoding else data.removesuffix(b"\x1a"), encoding)
-    _check(text, may_be_blank)
+    encoding, _ = detect_encoding(data)
+    try:
+        text = _unwrapped(Text(source, data, encoding))
+        _check(text, may_be_blank)
+    except (UnicodeError, LookupError):
+        cause = "it is not text in one known encoding. Save it as UTF-8"
+        raise refusal(source, cause) from None
     return text
 
 
-def _sample(data: bytes) -> bytes:
-    """Return each word that is not ASCII, once: among digits and headings, a name goes unseen.
-
-    Given a whole Windows-1252 log, chardet often takes a name such as María for Russian.
-    """
-    if b"\0" in data:  # UTF-16, UTF-32 or not text
-        return data.translate(_WITHOUT_CONTROLS)
-    words: dict[bytes, None] = {}
-    for part in _WHOLE_WORDS.finditer(b"" if data.isascii() else data.translate(_BETWEEN_WORDS)):
-        words.update(dict.fromkeys(filterfalse(bytes.isascii, part[0].split())))
-    return b"".join(word + b" " for word in words)
+def _unwrapped(text: Text) -> Text:
+    """Drop a byte order mark, the Ctrl-Z that ends a DOS file, and a Markdown code fence."""
+    mark, end = (each.encode(text.encoding, "ignore") for each in "\ufeff\x1a")
+    data = text.data.removeprefix(mark).removesuffix(end)
+    if fence := _FENCE.match(data):
+        data = data[fence.end() :].rstrip().removesuffix(b"```")
+    return text._replace(data=data)
 
 
 def _check(text: Text, may_be_blank: bool) -> None:
-    """Refuse text that is blank, or that would fail or be garbled when it is read."""
+    """Refuse text that is binary or blank. All of it is decoded, so that no reader fails later."""
     lines, blank = text.lines(), True
-    try:
-        while chunk := lines.read(_CHUNK):
-            if "\0" in chunk:
-                raise refusal(text.source, "it is not text")
-            if chunk.startswith("ï»¿"):  # the mark of UTF-8, on a file that is not all UTF-8
-                raise refusal(text.source, "it mixes UTF-8 with another encoding")
-            blank = blank and chunk.isspace()
-    except UnicodeError:
-        raise refusal(text.source, "it is not text in a known encoding. Save it as UTF-8") from None
+    while chunk := lines.read(_CHUNK):
+        if "\0" in chunk:
+            raise refusal(text.source, "it is not text")
+        blank = blank and chunk.isspace()
     if blank and not may_be_blank:
         raise refusal(text.source, "it is empty")
