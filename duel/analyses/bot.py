@@ -20,7 +20,7 @@ from duel.game.cards import Points, card_names
 from duel.game.charts import NONE, Script
 from duel.game.hands import Seen
 from duel.game.policy import Detail, Strategy, in_seat
-from duel.game.rules import FIRST, ORDINALS, Rules, Seat, check_two_players, seat_named
+from duel.game.rules import ORDINALS, Rules, Seat, seat_named
 from duel.game.strategies import slipping
 
 _CLOSE = 1e-8  # to the loss asked for, before the chance of a slip is rounded
@@ -79,9 +79,9 @@ def make_bot(
 def made_easier(meant: Strategy, rules: Rules, seat: Seat, chance: str) -> Strategy:
     """The strategy with slips. One that sees another hand slips only by drawing.
 
-    A blind slip could stand on a certain loss. At a larger table, one bot may play in any seat.
+    A blind slip could stand on a certain loss.
     """
-    rash = rules.in_turns or (bool(rules.second_sees) and (seat != FIRST or rules.players > 2))
+    rash = rules.shows_others_to(seat)
     name = f"{'rash' if rash else 'slip'}:{meant.name},{chance}"
     return slipping(name, meant, Fraction(chance), rash)
 
@@ -129,12 +129,7 @@ FORMAT = 1
 def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> BotTable:
     strategy = in_seat(strategy, seat)
     weights, policies = zip(*strategy.parts, strict=True)
-    watches = any(policy.uses_seen for policy in policies)
-    # Which part of a mixture is playing shows in its passes, and in what it drew against.
-    remembers = rules.in_turns and len(policies) > 1 and (watches or not rules.stand_is_final)
-    if remembers or (rules.in_turns and watches):
-        check_two_players(rules, "A bot that goes by face-up cards or by the moves so far")
-    hands, by_part = engine_for(rules).charts(seat, strategy)
+    hands, by_part, needs_moves = engine_for(rules).charts(seat, strategy)
     parts = [
         {"weight": float(weight), **_charts(hands, by_sight)}
         | ({"script": _script(policy, rules)} if isinstance(policy, Script) else {})
@@ -165,7 +160,7 @@ def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> BotTable:
             ),
             *["holders"] * any(holders > 1 for _, holders in by_part[0]),
         ],
-        "needs_moves": remembers or any("script" in part for part in parts),
+        "needs_moves": needs_moves,
         "parts": parts,
     }
 

@@ -28,12 +28,21 @@ from duel.engines.solver.charting import Playbook, limit_in_turns
 from duel.game.cards import Points, points_of
 from duel.game.hands import Logged
 from duel.game.policy import Strategy
-from duel.game.rules import FIRST, SEAT_NAMES, SECOND, Rules, Seat, other_seat, seat_named
+from duel.game.rules import (
+    FIRST,
+    SEAT_NAMES,
+    SECOND,
+    Rules,
+    Seat,
+    check_two_players,
+    other_seat,
+    seat_named,
+)
 from duel.game.strategies import Limit
 from duel.opponents import checking
 from duel.opponents.belief import LEVELS, Belief, Candidate, Estimate
 from duel.opponents.evidence import Evidence
-from duel.opponents.models import Prior
+from duel.opponents.models import Prior, left_out_of_models
 from duel.reading.logs.doubts import unfinished
 from duel.reading.logs.log import read_log
 
@@ -265,18 +274,13 @@ def fit(
     `eleven` ("ace" or "jack") and `order` ("drawn" or "newest-first") settle doubts about the log.
     With `alone`, a log of several players is refused before any is fitted.
     """
-    if rules.players > 2:
-        raise DuelError(
-            f"A log is fitted for two players, and the rules have {rules.players}.",
-            field="players",
-            hint=[
-                "If the player saw nothing of the others' hands, fit it with "
-                + setting("players", 2)
-                + " and no seat column.",
-                "Then find what beats that model: "
-                + command("respond", "MODEL", players=rules.players),
-            ],
-        )
+    hints = [
+        "If the player saw nothing of the others' hands, fit it with "
+        + setting("players", 2)
+        + " and no seat column.",
+        "Then find what beats that model: " + command("respond", "MODEL", players=rules.players),
+    ]
+    check_two_players(rules, "A model of a player", hints)
     wanted = None if seat is None else seat_named(seat)
     game = Game(rules)
     read = read_log(log, rules, skip_bad=skip_bad, eleven=eleven, order=order)
@@ -290,29 +294,8 @@ def fit(
             hint="Pick one with " + setting("player") + ".",
         )
     fits = {name: _fit_player(game, name, hands, wanted) for name, hands in players.items()}
-    notes = (*read.notes, *_limits_of_models(rules))
+    notes = (*read.notes, *left_out_of_models(rules))
     return Fit(rules=rules, players=fits, skipped=read.skipped, notes=notes)
-
-
-def _limits_of_models(rules: Rules) -> tuple[str, ...]:
-    """What a log and the models leave out of a game of turns."""
-    if not rules.in_turns:
-        return ()
-    notes = [
-        "The models go by the player's own total, so the edges hold only if the player ignores "
-        "your cards and moves."
-    ]
-    if not rules.stand_is_final:
-        notes.append(
-            "A log does not show passes. The model says where the player stops for good, and the "
-            "edges suppose that they never draw after a pass."
-        )
-    if rules.bust_ends:
-        notes.append(
-            "A hand that the opponent's bust cut short counts as a stand, unless its column seen "
-            'says "bust".'
-        )
-    return tuple(notes)
 
 
 def _usual_limit(rules: Rules, seat: Seat) -> Points:
@@ -337,7 +320,7 @@ def _in_seat(
 ) -> tuple[Seat, Counter[Logged]]:
     seats: Counter[Seat] = Counter()
     for hand, times in hands.items():
-        saw = not rules.in_turns and any(field is not None for field in hand.seen)
+        saw = bool(rules.second_sees) and any(field is not None for field in hand.seen)
         if hand.seat is not None or saw:
             seats[SECOND if hand.seat is None else hand.seat] += times
     if seat is None:

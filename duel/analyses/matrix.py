@@ -9,7 +9,6 @@ import numpy as np
 from duel.analyses.lineup import Strategies, as_list, read_names, rows_and_columns
 from duel.analyses.options import STANDARD, Columns, Fractions, GameRules, HandsIfSimulated, Rows
 from duel.core.arrays import Array, Grid
-from duel.core.errors import DuelError
 from duel.core.messages import command, setting
 from duel.core.options import Option, checked, refusal, whole
 from duel.core.results import Shown
@@ -132,12 +131,8 @@ class Matrix(Accuracy[Grid], Shown):
 
 def check_zero_sum(rules: Rules, form: str) -> None:
     """Refuse to pass off a table of three or more as a game between its row and its column."""
-    if rules.players > 2:
-        raise DuelError(
-            f"{form} holds a game of two players, and this table has {rules.players}: its "
-            "equilibrium would be wrong.",
-            hint=["Save the edges as .csv.", "For the equilibrium, run: " + command("equilibrium")],
-        )
+    hints = ["Save the edges as .csv.", "For the equilibrium, run: " + command("equilibrium")]
+    check_two_players(rules, form, hints)
 
 
 @checked

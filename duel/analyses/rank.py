@@ -105,7 +105,6 @@ def evolution(start: Mapping[str, float], edges: Floats) -> Evolution:
 
 MAX_WEIGHT = 1e100
 _MOST_LISTED, _BEST_LISTED = 200, 15  # each strategy that is listed needs a best reply
-_ALL_OTHERS = "In each hand, all the other seats play one and the same strategy of the field."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,7 +194,7 @@ def rank(
     shares, profiles = weighed(field), [everyone(each, rules) for each in field]
     scores = engine_for(rules, [*players, *field]).figures(mine, players, profiles)
     edges, listed = scores.figures.edge, list(range(len(players)))
-    notes = [_ALL_OTHERS] * (rules.players > 2) + list(scores.notes())
+    notes = list(scores.notes())
     exploited = cache(lambda at: engine.exploitability(mine, lambda own: read(own)[at]))
     try:
         about = engine.exploitability_notes()

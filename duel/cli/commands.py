@@ -6,7 +6,7 @@ from typing import Annotated
 
 from duel.cli.building import Commands, Plot, Request, Save, exit_after, write_files
 from duel.core.errors import DuelError
-from duel.core.messages import command, joined, setting
+from duel.core.messages import joined, setting
 from duel.core.options import Option, as_given, one_of, output_file, switch, whole
 from duel.output.blocks import Notes, Table
 from duel.output.dispatch import file_text, save_file
@@ -92,7 +92,6 @@ def equilibrium(
             + setting("over", "all")
             + "."
         )
-    _check_exceptions(all_exceptions, request)
     result = request.answer()
     if not getattr(result, "interrupted", False):
         write_files(result, save=save, plot=plot)
@@ -138,7 +137,6 @@ def respond(
 
     Example: duel respond feel:17,1 --save reply.csv
     """
-    _check_exceptions(all_exceptions, request)
     write_files(result := request.answer(), save=save, plot=plot)
     request.show(result, all_exceptions)
 
@@ -151,7 +149,6 @@ def fit(
 
     Example: duel fit hands.csv --player Sam --save reply.csv
     """
-    _check_exceptions(all_exceptions, request)
     write_files(result := request.answer(alone=save is not None), save=save, plot=plot)
     request.show(result, all_exceptions)
 
@@ -368,18 +365,6 @@ def cache(
     from duel.cli.cache import show_cache
 
     show_cache(clear, request.as_json)
-
-
-def _check_exceptions(all_exceptions: bool, request: Request) -> None:
-    if all_exceptions and request.rules.in_turns:
-        raise DuelError(
-            "In a game of turns, play departs from the simple rule in too many positions to list.",
-            field="all_exceptions",
-            hint=[
-                "Leave out " + setting("all_exceptions") + ".",
-                "For one position, run: " + command("advise", "CARDS", theirs="CARDS"),
-            ],
-        )
 
 
 def show_rules(request: Request, name: str | None) -> None:

@@ -113,12 +113,13 @@ class Advice(Accuracy[float], Shown):
     seat: str
     opponent: str
     seen: str
-    action: str  # "hit" or "stand"; the commoner one, where best play mixes
+    action: str  # "hit" or "stand"
     stand: float
     hit: float | None  # None where the rules allow no more cards
     bust: float | None  # the chance that the next card busts
     notes: tuple[str, ...]
     exceptions: tuple[OtherPlay, ...] = ()  # the hands of a total that should do otherwise
+    stand_chance: float | None = None  # how often to stand, or None to always take `action`
     # Where the figures are simulated:
     too_close: bool = False  # `hit` and `stand` are within two standard errors of each other
     stand_stderr: float | None = None
@@ -127,7 +128,6 @@ class Advice(Accuracy[float], Shown):
     # In a game of turns:
     theirs: Cards = ()  # the other player's face-up cards
     moves: tuple[str, ...] = ()  # "hit" or "stand", for both seats since the deal
-    stand_chance: float | None = None  # how often to stand
     hidden: tuple[HiddenCards, ...] = ()  # what the other holds face down, the likeliest first
 
     @property
@@ -139,7 +139,7 @@ class Advice(Accuracy[float], Shown):
 
     @property
     def mix(self) -> float:
-        """In a game of turns, how often to make the other choice; 0 unless best play mixes."""
+        """How often to make the rarer choice; 0 unless best play mixes."""
         stands = self.stand_chance or 0.0
         rarer = min(stands, 1 - stands)
         return rarer if rarer >= RARE else 0.0

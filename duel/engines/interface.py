@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 Profile = tuple[Strategy, ...]  # one for each seat
 Sight = tuple[Seen, int]  # and how many earlier seats hold the total seen
-Charts = tuple[Hands, list[dict[Sight, Array]]]  # for each part, its chances of standing by hand
 # For each sight, by hand: the chance of standing, and how fast the edge rises with that chance.
 Gains = Iterator[tuple[Hands, Seen, Array, Array]]
 
@@ -71,6 +70,14 @@ class Scores(NamedTuple):
             f"{self.accuracy.seed}. {spread if most else 'Seats that are alike are even.'} "
             + self.reason,
         )
+
+
+class Charts(NamedTuple):
+    """How a strategy plays, as far as hands and sights tell."""
+
+    hands: Hands
+    by_part: list[dict[Sight, Array]]  # for each part of a mixture, its chances of standing by hand
+    needs_moves: bool = False  # whether it also goes by the moves so far
 
 
 class BestReply(NamedTuple):

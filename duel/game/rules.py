@@ -424,6 +424,11 @@ class Rules:
         """Whether both players see each draw and stand as it happens."""
         return self.face_down != "all" or self.turns == "alternate"
 
+    def shows_others_to(self, seat: Seat) -> bool:
+        """Whether one who takes this seat may know something of another hand when they choose."""
+        moves_later = seat != FIRST or self.players > 2  # at a larger table, seats may rotate
+        return self.in_turns or (bool(self.second_sees) and moves_later)
+
     @property
     def full_shoe(self) -> Deck:
         """The shoe before any card is removed."""
@@ -491,13 +496,13 @@ class Rules:
         return described(self)
 
 
-def check_two_players(rules: Rules, what: str = "This") -> None:
+def check_two_players(rules: Rules, what: str = "This", hints: Sequence[str] = ()) -> None:
     """Refuse more players, on behalf of code that seats only two."""
     if rules.players > 2:
         raise DuelError(
             what + f" is worked out only for two players, and the rules have {rules.players}.",
             field="players",
-            hint="Set " + setting("players", 2) + ".",
+            hint=hints or "Set " + setting("players", 2) + ".",
         )
 
 

@@ -17,6 +17,7 @@ from scipy.special import expit, gammaln, logit, softmax
 from duel.core.arrays import Array, Floats
 from duel.game.cards import Points, points_between, points_of
 from duel.game.hands import NOTHING
+from duel.game.rules import Rules
 from duel.game.strategies import Feel, Limit, Slips, limit_strategy
 from duel.opponents.evidence import Evidence, weighted_logs
 
@@ -233,3 +234,24 @@ def _best_shares(counts: Array, chances: Array, shares: Array) -> Array:
     for _ in range(300):
         shares = shares * (chances.T @ (counts[:, None] / (chances @ shares))) / counts.sum()
     return shares
+
+
+def left_out_of_models(rules: Rules) -> tuple[str, ...]:
+    """What a log and the models leave out of a game of turns."""
+    if not rules.in_turns:
+        return ()
+    notes = [
+        "The models go by the player's own total, so the edges hold only if the player ignores "
+        "your cards and moves."
+    ]
+    if not rules.stand_is_final:
+        notes.append(
+            "A log does not show passes. The model says where the player stops for good, and the "
+            "edges suppose that they never draw after a pass."
+        )
+    if rules.bust_ends:
+        notes.append(
+            "A hand that the opponent's bust cut short counts as a stand, unless its column seen "
+            'says "bust".'
+        )
+    return tuple(notes)

@@ -98,7 +98,7 @@ def test_the_report_speaks_for_every_seat():
 
 
 def test_fit_refuses_before_it_reads_the_log():
-    with pytest.raises(duel.DuelError, match="A log is fitted for two players"):
+    with pytest.raises(duel.DuelError, match="A model of a player is worked out only for two"):
         duel.fit("no such log.csv", rules=SMALL)
 
 

@@ -143,7 +143,7 @@ def test_a_chart_with_a_gap_is_not_dealt():
         ("seats 15..19 --fractions", "Without --fractions"),
         ("seats 16..21 --rules eleven-cards", "can run out"),
         ("seats 17 18 --hands 0", "hands"),
-        ("matrix --players 3 --out table.nfg", "game of two players"),
+        ("matrix --players 3 --out table.nfg", "only for two players"),
     ],
 )
 def test_refusals_name_their_cause(cli, command, cause):

@@ -92,8 +92,6 @@ def test_advice_says_who_made_each_move(run):
     [
         ("equilibrium --gap 1e-3", "needs --over all"),
         ("equilibrium --over all --gap 0", "gap must be"),
-        ("equilibrium --over all --all-exceptions", "Leave out --all-exceptions"),
-        ("respond 6 --all-exceptions", "Leave out --all-exceptions"),
         ("matrix counts.csv", "total of the face-up cards"),
     ],
 )
@@ -102,6 +100,11 @@ def test_refusals(run, tmp_path, line, cause):
     refused = run(line)
     assert refused.code == 2
     assert cause in refused.stderr
+
+
+@pytest.mark.parametrize("line", ["equilibrium --over all", "respond 6"])
+def test_a_simple_rule_says_why_it_lists_no_exceptions(run, line):
+    assert "too many positions to list" in prose(run(f"{line} --all-exceptions"))
 
 
 def test_limits_point_to_the_whole_solution(run):

@@ -114,7 +114,7 @@ def test_a_limit_ends_and_moves_as_literal_dealing_says(rules, engine):
     moves = engine.opposition(1, everyone(limit, rules))
     assert moves.offers_choices
     assert moves.stand_chance(0, limit.parts[0][1], first_choice(rules)) == 1
-    hands, (by_sight,) = engine.charts(0, limit)
+    hands, (by_sight,), _ = engine.charts(0, limit)
     for chances in by_sight.values():
         assert [chances[hands.find((card,))] for card in rules.cards] == [0, 1, 1]
 

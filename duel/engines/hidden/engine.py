@@ -78,11 +78,12 @@ class HiddenEngine(TwoPlayerEngine):
         game = Game(self.rules, detail_needed([strategy]))
         make_plans(game, [strategy], seat)  # this refuses a chart with a gap
         hands, sights = game.hands[seat], [(seen, 1) for seen in game.sights_of(seat)]
-        return hands, [
+        by_part = [
             ({} if policy.uses_seen else {(NOTHING, 1): policy.stand(hands, NOTHING)})
             | dict(zip(sights, stand_chances(game, policy, seat), strict=True))
             for _, policy in strategy.parts
         ]
+        return Charts(hands, by_part)
 
     def hands_and_sights(self, seat: Seat) -> tuple[Hands, Sequence[Seen]]:
         game = Game(self.rules)

@@ -37,6 +37,8 @@ class Playbook(Strategy):
     exceptions: tuple[Departure, ...]  # the most valuable first
     chart: Chart
     worth_in: str = "stakes"  # or "wins"
+    # Whether the rule is only near to its play, which goes by more than a chart can list.
+    simple: bool = False
 
     def __repr__(self) -> str:
         return f"<{self.name} for the {self.seat} seat, with {len(self.exceptions)} exceptions>"
@@ -136,7 +138,13 @@ def limit_in_turns(name: str, game: Game, seat: Seat, limit: Limit) -> Playbook:
     chart = Chart([*blind, *rule], has_seen=watches, source=name)
     parts = Strategy.of(name, chart if watches else limit).parts
     return Playbook(
-        name, parts, seat=ORDINALS[seat], rule=tuple(rule or blind), exceptions=(), chart=chart
+        name,
+        parts,
+        seat=ORDINALS[seat],
+        rule=tuple(rule or blind),
+        exceptions=(),
+        chart=chart,
+        simple=True,
     )
 
 

@@ -63,7 +63,7 @@ from duel.game.policy import (
     detail_needed,
     in_seat,
 )
-from duel.game.rules import FIRST, ORDINALS, SECOND, Rules, Seat, other_seat
+from duel.game.rules import FIRST, ORDINALS, SECOND, Rules, Seat, check_two_players, other_seat
 from duel.game.strategies import Coin, Feel, Limit, Slips
 
 if TYPE_CHECKING:
@@ -131,18 +131,23 @@ class TableEngine:
 
     def charts(self, seat: Seat, strategy: Strategy) -> Charts:
         """A sight is the best total of the earlier seats. With none, it is as between two."""
+        policies = [policy for _, policy in strategy.parts]
+        passes = len(policies) > 1 and not self.rules.stand_is_final
+        if passes or (self.rules.in_turns and any(policy.uses_seen for policy in policies)):
+            check_two_players(self.rules, "A bot that goes by face-up cards or by the moves so far")
         if not self.rules.second_sees:
             return self._pair().charts(min(seat, SECOND), strategy)
         table = ExactTable(self.rules, detail_needed([strategy]))
         table.plan(strategy, seat)  # this refuses a chart with a gap
         sights = {lead: seen_of(table.showdown, lead) for lead in table.leads(seat)}
-        return table.hands, [
+        by_part = [
             {
                 (seen, 1 if seen.bust else lead.holders): table.stand(policy, seat, lead)
                 for lead, seen in sights.items()
             }
             for _, policy in strategy.parts
         ]
+        return Charts(table.hands, by_part)
 
     def hands_and_sights(self, seat: Seat) -> tuple[Hands, Sequence[Seen]]:
         table = self._valuing_table()

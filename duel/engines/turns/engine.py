@@ -39,6 +39,7 @@ from duel.engines.interface import (
 from duel.engines.limits import best_limits
 from duel.engines.two_players import TwoPlayerEngine, refuse_fractions
 from duel.game.cards import Cards
+from duel.game.charts import Script
 from duel.game.hands import Seen, Total
 from duel.game.policy import Policy, Strategy
 from duel.game.rules import SEAT_NAMES, SEATS, SECOND, Rules, Seat, other_seat, seat_named
@@ -118,8 +119,10 @@ class TurnEngine(TwoPlayerEngine):
 
         Soft totals are sights of their own only if the strategy plays them otherwise.
         """
-        if not any(policy.uses_seen for _, policy in strategy.parts):
-            return HiddenEngine(self.rules).charts(seat, strategy)
+        policies = [policy for _, policy in strategy.parts]
+        if not any(policy.uses_seen for policy in policies):
+            passes = len(policies) > 1 and not self.rules.stand_is_final  # they show which plays
+            return HiddenEngine(self.rules).charts(seat, strategy)._replace(needs_moves=passes)
         from duel.engines.turns.game import off_script, turn_game
 
         game = turn_game(self.rules)
@@ -133,7 +136,9 @@ class TurnEngine(TwoPlayerEngine):
             plain = place.setdefault(seen._replace(soft=None), at)
             if any((chances[at] != chances[plain])[game.hands.chooses].any() for chances in usual):
                 place[seen] = at
-        return game.hands, [{(seen, 1): each[at] for seen, at in place.items()} for each in usual]
+        by_part = [{(seen, 1): each[at] for seen, at in place.items()} for each in usual]
+        # Which part of a mixture is playing shows in what it drew against.
+        return Charts(game.hands, by_part, len(policies) > 1 or isinstance(policies[0], Script))
 
     def hands_and_sights(self, seat: Seat) -> tuple[Hands, Sequence[Seen]]:
         raise _no_value_table()

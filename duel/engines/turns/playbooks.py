@@ -80,7 +80,9 @@ def _written_down(game: TurnGame, seat: Seat, limits: Ints, sights: list[int]) -
     name, rule = "the simple rule", tuple(rule_rows(game, limits, sights))
     chart = chart_of(game, rule, name)
     parts = Strategy.of(name, chart).parts
-    return Playbook(name, parts, seat=SEAT_NAMES[seat], rule=rule, exceptions=(), chart=chart)
+    return Playbook(
+        name, parts, seat=SEAT_NAMES[seat], rule=rule, exceptions=(), chart=chart, simple=True
+    )
 
 
 def early_stands(walk: Walk) -> Counter[tuple[int, ...]]:

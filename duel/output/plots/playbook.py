@@ -54,7 +54,7 @@ def plot_playbooks(
     key = "H (orange): hit. S (blue): stand." + " M (grey): mix the two." * mixed
     if any(book.exceptions for book in playbooks):
         key += " A dot: some exact hands are exceptions."
-    notes = [key + " Blank: no such choice comes up." * (not rules.in_turns), *remarks]
+    notes = [key + " Blank: no such choice comes up." * (not playbooks[0].simple), *remarks]
     with drawing(title, f"{lead} {rules_words(rules)}".strip(), notes) as canvas:
         top = 0.0
         for book in playbooks:
@@ -69,7 +69,7 @@ def _draw(canvas: Figure, top: float, book: Playbook, rules: Rules, whose: str) 
     sees = not is_blind(book)
     sights = _sample(list(rule))
     cue = "the total that they show" if rules.in_turns else "what was seen"
-    one_case = not sees or (rules.in_turns and len(rule) == 1)
+    one_case = not sees or (book.simple and len(rule) == 1)
     heading = rule_words(book.rule, rules) if one_case else f"play by {cue}"
     if len(sights) < len(rule):
         heading += f" (a sample: {len(sights)} of {len(rule):,} sights)"
@@ -91,7 +91,7 @@ def _draw(canvas: Figure, top: float, book: Playbook, rules: Rules, whose: str) 
     elif kinds:
         lines = [(names[soft], NOTHING, soft) for soft in kinds]
         _chart(canvas, left, top, book, charts, lines).set_xlabel("Your total", loc="left")
-    if rules.in_turns:  # a simple rule is all in its chart
+    if book.simple:  # it is all in its chart
         return
     if sees:
         _list_rules(canvas, book, rules)

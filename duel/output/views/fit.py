@@ -30,7 +30,7 @@ def _describe(result: Fit, all_exceptions: bool = False) -> Blocks:
         yield Heading(player_words(fitted, rules))
         yield from model_blocks(fitted)
         yield from reply_blocks(fitted, rules, all_exceptions)
-        yield Headline(recommendation(fitted, rules))
+        yield Headline(recommendation(fitted))
 
 
 @document.register
@@ -168,13 +168,13 @@ def _interval_words(estimate: Estimate) -> str:
     return f"{_edge_words(estimate.low)} to {_edge_words(estimate.high)}"
 
 
-def recommendation(fitted: PlayerFit, rules: Rules) -> str:
+def recommendation(fitted: PlayerFit) -> str:
     """Return what to play against this player."""
     reply = fitted.reply
     if reply is None:
         return "No reply is given, since the log is in doubt. Put it right, and fit it again."
     choice = f"the reply, or simply {reply.simple}" if reply.simple_will_do else "the full reply"
-    choice, usual = reply.simple if rules.in_turns else choice, reply.baseline
+    choice, usual = reply.simple if reply.strategy.simple else choice, reply.baseline
     verdict = {
         "gain": f"Play {choice}: the log is long enough to show that this gains.",
         "no gain": f"Play {usual}: there is next to nothing to gain.",

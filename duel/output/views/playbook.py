@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duel.core.messages import note, setting
+from duel.core.messages import command, note, setting
 from duel.game.rules import Rules
 from duel.output.blocks import (
     Block,
@@ -34,6 +34,10 @@ if TYPE_CHECKING:
     from duel.analyses.equilibrium import Equilibrium
     from duel.engines.solver.charting import Playbook
 
+_TOO_MANY_TO_LIST = note(
+    "Play departs from this simple rule in too many positions to list.",
+    "For one position, run: " + command("advise", "CARDS"),
+)
 _MOST_SIGHTS, _MOST_SIGHTS_ON_PAGE = 24, 120
 _MOST_EXCEPTIONS, _MOST_EXCEPTIONS_ON_PAGE = 5, 100
 
@@ -67,9 +71,10 @@ def playbook_blocks(
     A page has room for longer tables than a terminal.
     """
     yield from rule_blocks(book, rules, lead, on_page)
-    if is_blind(book) and book.rule and (on_page or not rules.in_turns):
+    if is_blind(book) and book.rule and (on_page or not book.simple):
         yield _chart(book, rules)
-    if rules.in_turns:  # play departs from the rule by moves as well as cards, too often to list
+    if book.simple:
+        yield Notes(*[_TOO_MANY_TO_LIST] * all_exceptions)
         return
     if book.exceptions:
         yield _exceptions(book, rules, all_exceptions, on_page)
@@ -85,14 +90,14 @@ def playbook_blocks(
 def rule_blocks(book: Playbook, rules: Rules, lead: str = "", on_page: bool = False) -> Blocks:
     """Yield the rule by totals in words: a sentence, or a line for each thing seen."""
     rows = [] if is_blind(book) else sight_rules(book, rules)
-    if not rows or (rules.in_turns and len(rows) == 1):
+    if not rows or (book.simple and len(rows) == 1):
         words = rows[0][1] if rows else rule_words(book.rule, rules)
         yield Headline(sentence(f"{lead} {words}".strip()))
         return
     cue = "they show" if rules.in_turns else "you see"
     yield Headline(sentence(f"{lead} go by what {cue}".strip()))
     most = _MOST_SIGHTS_ON_PAGE if on_page else _MOST_SIGHTS
-    step = 1 if rules.in_turns else -(-len(rows) // most)
+    step = 1 if book.simple else -(-len(rows) // most)
     sample = note(
         "Those are a sample.",
         "A chart saved with " + setting("save") + " has the rule for all that can be seen.",

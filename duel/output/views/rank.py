@@ -17,6 +17,7 @@ from duel.output.words.common import (
     share_words,
 )
 
+_ALL_OTHERS = "In each hand, all the other seats play one and the same strategy of the field."
 _MOMENTS = (10, 100, 1_000, 10_000)  # hands
 
 
@@ -24,7 +25,7 @@ _MOMENTS = (10, 100, 1_000, 10_000)  # hands
 def describe_ranking(result: Ranking) -> Blocks:
     best, seat = result.ranking[0], seat_words(result.rules, result.seat)
     yield Paragraph(rules_words(result.rules), f"The field: {_field_words(result.field)}.")
-    yield Notes(*result.notes)
+    yield Notes(_ALL_OTHERS * (result.rules.players > 2), *result.notes)
     yield _standings(result)
     edge = figure(best.edge, best.stderr, signed=True)
     yield Headline(f"{best.strategy} does best against this field{seat}: {edge} a hand.")

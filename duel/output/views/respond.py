@@ -13,7 +13,7 @@ from duel.output.words.common import estimate, figure, percent, rules_words
 @describe.register
 def describe_response(result: Response, all_exceptions: bool = False) -> Blocks:
     if result.rule_edge is not None:
-        yield from _with_simple_rule(result)
+        yield from _with_simple_rule(result, all_exceptions)
         return
     yield Paragraph(rules_words(result.rules), f"{reply_headline(result)}:")
     yield from playbook_blocks(result.strategy, result.rules, all_exceptions=all_exceptions)
@@ -27,7 +27,7 @@ def describe_response(result: Response, all_exceptions: bool = False) -> Blocks:
     yield Notes(*result.notes)
 
 
-def _with_simple_rule(result: Response) -> Blocks:
+def _with_simple_rule(result: Response, all_exceptions: bool) -> Blocks:
     """Describe a reply that goes by more than a chart can hold."""
     yield Paragraph(rules_words(result.rules))
     edge, wins = percent(result.edge, True), percent(result.win)
@@ -35,7 +35,7 @@ def _with_simple_rule(result: Response) -> Blocks:
     if result.maximize != "edge":
         yield Paragraph(f"That gives up {percent(result.edge_given_up)} a hand in edge.")
     yield Paragraph(SIMPLE_RULE)
-    yield from playbook_blocks(result.strategy, result.rules, "The simple rule:")
+    yield from playbook_blocks(result.strategy, result.rules, "The simple rule:", all_exceptions)
     yield replies_table(result)
     yield Notes(*result.notes, note("", *SIMPLE_RULE_HINTS))
 
