@@ -5,16 +5,19 @@ from dataclasses import replace
 from numbers import Real
 from typing import Annotated
 
-from duel.analyses.lineup import opponents_of
+from duel.analyses.lineup import is_optimal, opponents_of
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatBySight
 from duel.core.errors import DuelError, quoted
 from duel.core.options import Option, as_given, checked
 from duel.engines.accuracy import simulation_notes
-from duel.engines.advice import Advice
+from duel.engines.advice import Advice, Question
 from duel.engines.choose import engine_for
+from duel.engines.interface import Engine
 from duel.game.cards import Cards, Points, card_names, cards_text, parse_cards, points_of
 from duel.game.hands import Total, parse_held, parse_total, too_few_cards
-from duel.game.rules import Rules
+from duel.game.rules import Rules, other_seat
+
+LEVEL = 1e-4  # edges this close are alike, to the precision that advice is shown in
 
 
 @checked
@@ -64,7 +67,19 @@ def advise(
     facing = engine.opposition(mine, opponents.profile)
     advice = facing.adviser(only=observation.seen).advise(observation, total)
     notes = *advice.notes, *opponents.notes, *simulation_notes(facing.accuracy)
-    return replace(advice, notes=notes)
+    return replace(advice, notes=notes, stand_chance=_stand_chance(advice, engine, question))
+
+
+def _stand_chance(advice: Advice, engine: Engine, question: Question) -> float | None:
+    """The adviser's own; or else optimal's, if it mixes where both are as good against it."""
+    seat, observation, total = question
+    is_level = advice.hit is not None and abs(advice.advantage) < LEVEL
+    if advice.stand_chance is not None or total or not (is_level and is_optimal(advice.opponent)):
+        return advice.stand_chance
+    profile = engine.best_play().profile
+    facing = engine.opposition(other_seat(seat), profile)
+    chance = facing.stand_chance(seat, profile[seat].parts[0][1], observation)
+    return chance if 0 < chance < 1 else None
 
 
 def _checked_hand(cards: object, rules: Rules) -> Cards | Total:

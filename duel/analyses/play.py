@@ -22,7 +22,7 @@ from duel.game.hands import BUST, NOTHING, Seen
 from duel.game.policy import Policy
 from duel.game.rules import ORDINALS, Rules, Seat, other_seat, seat_named
 from duel.game.scoring import ending_of, strength_of
-from duel.game.state import CHANCE, HIT, NOBODY, STAND, Observation, State
+from duel.game.state import CHANCE, HIT, NOBODY, STAND, Move, Observation, State
 from duel.simulation.runs.settings import Seed, seed_or_fresh
 
 MAX_HANDS = 100_000
@@ -48,6 +48,34 @@ class Mistake:
     hit: float
     cost: float
     stderr: float | None = None  # of the cost, where it is simulated
+
+
+class SeenHand(NamedTuple):
+    """One seat's hand, as far as the person knows it."""
+
+    cards: tuple[Points | None, ...]  # as they lie; None is face down
+    watched: bool = False  # whether each of its draws is seen, so that these are all its cards
+    told: Seen = NOTHING  # what the rules show of a finished hand that was not watched
+    stopped: str = ""  # "stood" or "passed", if that was the last move seen
+
+    @property
+    def face_up(self) -> Cards:
+        return tuple(card for card in self.cards if card is not None)
+
+    def text(self, rules: Rules) -> str:
+        """Such as "? 5 7, stood"."""
+        names = (
+            "?" if card is None else card_names((card,), rules.soft_cards) for card in self.cards
+        )
+        return " ".join(names) + f", {self.stopped}" * bool(self.stopped)
+
+
+class TableView(NamedTuple):
+    """All that the person sees at one point of a hand, under any rules."""
+
+    hands: tuple[SeenHand, ...]  # by seat
+    moves: tuple[Move, ...]  # those seen since the deal
+    order: tuple[tuple[Seat, int], ...]  # each card's seat and place, as they came into view
 
 
 class OpenHand(NamedTuple):
@@ -202,6 +230,19 @@ class Match:
         assert isinstance(hand, FinishedHand)
         return hand
 
+    def table(self, known: Observation) -> TableView:
+        """What the person sees, given what their seat knows."""
+        return (_watched_table if known.face_up else _hidden_table)(known, self.seat, self.rules)
+
+    def showdown(self, hand: FinishedHand) -> TableView:
+        """The table once every card is turned up."""
+        _, moves, order = self.table(hand.observation)
+        watched = [(seat, at) for seat, at in order if hand.observation.face_up]
+        every = [(seat, at) for seat, cards in enumerate(hand.hands) for at in range(len(cards))]
+        return TableView(
+            tuple(map(SeenHand, hand.hands)), moves, (*dict.fromkeys(watched + every),)
+        )
+
     def advise(self, hand: OpenHand) -> Advice | None:
         """None where best play cannot be worked out."""
         if self._adviser is None:
@@ -267,17 +308,15 @@ class Match:
         assert advice.hit is not None
         cost = advice.hit - advice.stand if stood else advice.stand - advice.hit
         # Where best play mixes, the two edges differ only because the search stopped at a gap.
-        mixes = _RARELY < (advice.stand_chance or 0) < 1 - _RARELY
-        if mixes or advice.too_close or cost <= 10 * ROUNDING:
+        if advice.mix > _RARELY or advice.too_close or cost <= 10 * ROUNDING:
             return None
+        theirs = self.table(known).hands[other_seat(self.seat)]
         return Mistake(
             hand=number,
             cards=advice.cards,
             total=advice.total,
             soft=advice.soft,
-            seen=in_view(known, other_seat(self.seat), self.rules)
-            if known.face_up
-            else advice.seen,
+            seen=theirs.text(self.rules) if theirs.watched else advice.seen,
             action="stand" if stood else "hit",
             stand=advice.stand,
             hit=advice.hit,
@@ -315,19 +354,42 @@ class Match:
         return picked
 
 
-def in_view(known: Observation, seat: Seat, rules: Rules) -> str:
-    """Another seat's hand in a game of turns, such as "? 5 7, stood"."""
-    moves = [move for move in known.moves if move.seat == seat]
-    held = rules.start_cards + sum(not move.stands for move in moves)
-    stopped = ", stood" if rules.stand_is_final else ", passed"
-    return as_it_lies(known.face_up[seat], held, rules) + stopped * any(
-        m.stands for m in moves[-1:]
+def _hidden_table(known: Observation, me: Seat, rules: Rules) -> TableView:
+    """Where no move is seen. Not even the number of cards shows, unless the rules tell it."""
+    sights = dict(enumerate(known.earlier or [known.seen]))
+    hands = []
+    for seat in range(rules.players):
+        told = sights.get(seat, NOTHING)
+        cards = told.cards or (None,) * (told.size or rules.start_cards)
+        hands.append(SeenHand(known.cards) if seat == me else SeenHand(cards, told=told))
+    order = ((seat, at) for seat, hand in enumerate(hands) for at in range(len(hand.face_up)))
+    return TableView(tuple(hands), (), tuple(order))
+
+
+def _watched_table(known: Observation, me: Seat, rules: Rules) -> TableView:
+    """Where every move is seen: the deal, and then those moves played out."""
+    seats, dealt = range(rules.players), rules.start_cards
+    face_down = [None] * min(rules.hidden_cards, dealt)
+    rows: list[list[Points | None]] = [[*face_down, *cards][:dealt] for cards in known.face_up]
+    rows[me] = [*known.cards[:dealt]]
+    order = [(seat, at) for seat in seats for at in range(len(rows[seat]))]
+    moves, stopped = [], dict.fromkeys(seats, "")
+    for move in known.moves:
+        row = rows[move.seat]
+        if move.stands:
+            stopped[move.seat] = "stood" if rules.stand_is_final else "passed"
+        else:
+            move = move._replace(card=known.cards[len(row)]) if move.seat == me else move
+            order.append((move.seat, len(row)))
+            row.append(move.card)
+            stopped[move.seat] = ""
+        moves.append(move)
+    hands = (
+        SeenHand(known.cards) if seat == me else SeenHand(tuple(row), True, stopped=stopped[seat])
+        for seat, row in enumerate(rows)
     )
-
-
-def as_it_lies(face_up: Cards, held: int, rules: Rules) -> str:
-    """A hand of so many cards as others see it, with "?" for each that is face down."""
-    return ("? " * (held - len(face_up)) + card_names(face_up, rules.soft_cards)).strip()
+    in_view = ((seat, at) for seat, at in order if rows[seat][at] is not None)
+    return TableView(tuple(hands), tuple(moves), tuple(in_view))
 
 
 def was_played(hand: FinishedHand, rules: Rules) -> bool:

@@ -7,8 +7,9 @@ from typing import Annotated, TypeVar, cast
 
 import numpy as np
 
+from duel.analyses.advise import LEVEL
 from duel.analyses.equilibrium import Equilibrium, equilibrium
-from duel.analyses.lineup import as_list, is_optimal, rows_and_columns
+from duel.analyses.lineup import as_list, rows_and_columns
 from duel.analyses.matrix import Matrix, tabulate
 from duel.analyses.options import STANDARD, Columns, GameRules, Rows
 from duel.analyses.tournament import Tournament, tournament
@@ -19,22 +20,19 @@ from duel.core.options import Option, checked
 from duel.core.results import Shown
 from duel.core.status import Progress
 from duel.engines.accuracy import simulation_notes
-from duel.engines.advice import Advice
 from duel.engines.choose import engine_for
 from duel.engines.exact.hands import Hands
 from duel.engines.interface import HandErrors, Wait
 from duel.engines.solver.charting import Playbook
 from duel.game.cards import Points, points_of
-from duel.game.hands import Seen, parse_seen
+from duel.game.hands import Seen
 from duel.game.policy import Strategy
-from duel.game.rules import FIRST, ORDINALS, Rules, Seat, other_seat
-from duel.game.state import Observation
+from duel.game.rules import FIRST, ORDINALS, Rules, Seat
 from duel.simulation.runs.settings import DEFAULT_COUNT, Jobs, Seed, how_many, seed_or_fresh
 
 MOST_STRATEGIES = 40  # on one side of the table
 MOST_HANDS = 100_000  # in one seat's advice
 MOST_ADVICE = 1_200_000  # hands × things seen
-LEVEL = 1e-4  # edges this close are alike, to the precision that advice is shown in
 
 Part = TypeVar("Part")
 
@@ -227,17 +225,6 @@ def advice_table(rules: Rules, seat: Seat, most_hands: int = MOST_HANDS) -> Advi
             "For the others, run: " + command("advise", "CARDS"),
         ),
     )
-
-
-def optimal_stand_chance(found: Advice) -> float:
-    """How often optimal stands, where both choices are as good against it. Elsewhere it is 0."""
-    if not is_optimal(found.opponent) or found.hit is None or abs(found.advantage) >= LEVEL:
-        return 0
-    engine, seat = engine_for(found.rules), ORDINALS.index(found.seat)
-    profile = engine.best_play().profile
-    known = Observation(found.cards, parse_seen(found.seen, found.rules))
-    facing = engine.opposition(other_seat(seat), profile)
-    return facing.stand_chance(seat, profile[seat].parts[0][1], known)
 
 
 def _mixes(book: Playbook, hands: Hands, sights: tuple[Seen, ...]) -> Array:

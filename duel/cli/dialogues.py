@@ -119,10 +119,11 @@ def _played(match: "Match", number: int) -> "FinishedHand":
     told: tuple[int, ...] = ()  # the seats whose bust has been announced
     while True:
         hand = match.hand(number, choices)
-        say(*dialogue.move_lines(match, before, hand.observation))
+        table = match.table(hand.observation)
+        say(*dialogue.move_lines(match, before, table))
         if not isinstance(hand, OpenHand):
             return hand
         say(*(dialogue.out_words(seat, match.rules) for seat in hand.out if seat not in told))
-        before, told = hand.observation, hand.out
-        say(*dialogue.choice_lines(match, before))
+        before, told = table, hand.out
+        say(*dialogue.choice_lines(match, table))
         choices.append(ask(dialogue.PROMPT, _STANDS.get, dialogue.HELP))

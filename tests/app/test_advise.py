@@ -1,12 +1,18 @@
 """Advise: the endpoint beside `duel.advise`."""
 
 import pytest
+from markupsafe import Markup
 
 import duel
+from duel.output.words.common import percent
 
 SMALL = {"cards": "1..4 = 4", "target": 7, "ace_bonus": 0, "start_cards": 1}
 TURNS = {"face_down": 1, "turns": "alternate"}
 PASSES = TURNS | {"stand_is_final": False, "target": 5}
+
+
+def said(ask, **hand):
+    return Markup(ask("advise/answer", **hand)["result"]["answer"].replace("<", " <")).striptags()
 
 
 def small_rules(changes):
@@ -32,11 +38,12 @@ def small_rules(changes):
 )
 def test_the_answer_is_the_library_s(ask, rules, tapped, question):
     hand = {"mine": "3 1", "seat": "second", "against": "5"} | tapped
-    found = ask("advise/answer", rules=SMALL | rules, **hand)["result"]
+    found = said(ask, rules=SMALL | rules, **hand)
     told = duel.advise("3 1", "5", rules=small_rules(rules), **{"seat": "second"} | question)
-    assert found["verdict"] == told.action.title()
-    for name in ("stand", "hit", "bust"):
-        assert found[name] == round(getattr(told, name) * 10_000)
+    assert found.startswith(f"{told.action.title()}: ")
+    assert f"stand {told.stand:+z.2%} hit {told.hit:+z.2%}" in found
+    assert f"busts is {percent(told.bust)}" in found
+    assert f"in the {told.seat} seat" * (not told.rules.symmetric) + ", against 5" in found
 
 
 @pytest.mark.parametrize(
@@ -49,21 +56,22 @@ def test_the_answer_is_the_library_s(ask, rules, tapped, question):
     ],
 )
 def test_a_move_is_never_guessed(ask, rules, seat, theirs, words):
-    found = ask("advise/answer", rules=SMALL | rules, mine="3", theirs=theirs, seat=seat)["result"]
-    assert list(found) == ["notes"]
-    assert words in found["notes"][0]
+    found = said(ask, rules=SMALL | rules, mine="3", theirs=theirs, seat=seat)
+    assert words in found
+    assert "edge" not in found
 
 
-def test_it_mixes_as_the_report_does(ask):
-    answer = ask("advise/answer", rules={"tie": "second"}, mine="3 5 9")["result"]
-    assert round(answer["mix"] / 100) == 46
+def test_it_mixes_as_the_library_and_the_report_do(ask):
+    assert round(100 * duel.advise("3 5 9", rules=duel.Rules(tie="second")).stand_chance) == 46
+    found = said(ask, rules={"tie": "second"}, mine="3 5 9")
+    assert found.startswith("Mix at random: stand in 46 hands of 100, and otherwise hit.")
 
 
 def test_there_is_no_mix_to_look_up_where_limits_stand_in_for_optimal(ask):
     rules = SMALL | {"players": 4, "decks": "inf", "tie": "second"}
-    answer = ask("advise/answer", rules=rules, mine="4 2", seat="second")["result"]
-    assert answer["mix"] == 0
-    assert "in place of optimal" in answer["notes"][0]
+    found = said(ask, rules=rules, mine="4 2", seat="second")
+    assert "Mix" not in found
+    assert "in place of optimal" in found
 
 
 def test_refusals_name_their_field(ask, tmp_path):

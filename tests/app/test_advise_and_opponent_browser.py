@@ -18,7 +18,7 @@ def test_advice_on_a_game_of_turns_fits_a_phone_and_a_reload(visit, served):  # 
     page.tap("[value=theirs]")
     page.tap("[name='2']")
     told = duel.advise([4], "5", rules=small_rules(TURNS), seat="second", theirs=[2])
-    page.wait_for_text(".advice", f"Edge if you hit {told.hit:+.2%}")
+    page.wait_for_text(".advice", f"{told.hit:+.2%}")
     said = page.text(".advice")
     assert said.startswith("You 4 total 4 They 2 ")
     assert "Their hole card" in said
@@ -26,7 +26,8 @@ def test_advice_on_a_game_of_turns_fits_a_phone_and_a_reload(visit, served):  # 
     page.wait_for_text(".advice", said)
     page.run("scrollTo(0, 0)")
     assert page.fits()
-    assert page.in_sight(".adviser")
+    for part in (".adviser .fields", ".cards", ".advice .lead", ".advice table"):
+        assert page.in_sight(part)
 
 
 def test_from_a_log_to_a_game_against_its_player(visit, served, tmp_path):  # noqa: F811

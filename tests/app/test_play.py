@@ -44,6 +44,25 @@ def test_an_open_hand_tells_nothing_of_hidden_cards_or_the_seed(changes):
     assert max(map(len, hidden.values())) > 1
 
 
+@pytest.mark.parametrize("changes", [{"face_down": 1, "turns": "alternate"}, {"face_down": 0}])
+def test_a_card_keeps_its_face_until_the_showdown_has_turned_up_the_rest(changes):
+    setup = Setup(replace(SMALL, players=3, **changes), 1, "medium", "4")
+    for seed in range(30):
+        position, faces = HandSoFar(setup, seed, "salt"), {}
+        while True:
+            view, _ = view_of(position)
+            for seat, each in enumerate(view["seats"]):
+                for place, face in enumerate(each["cards"]):
+                    assert face == {"kind": "back"} or faces.setdefault((seat, place), face) == face
+            if "ending" in view:
+                break
+            position = position._replace(choices=(*position.choices, len(position.choices) > 0))
+        hands = opponent_for(setup).match.with_seed(seed).hand(1, position.choices).hands
+        assert [tuple(face["value"] for face in each["cards"]) for each in view["seats"]] == [
+            *hands
+        ]
+
+
 def test_a_game_adds_up_and_never_sends_its_seed(ask):
     settings = {"rules": FORM, "against": "4"}
     views = [ask("play/start", **settings)["result"]]

@@ -13,7 +13,7 @@ def test_play_by_touch_and_keys_and_reload(visit, served):
     assert (len(page.all(".mine .spots")), len(page.all(".others .spots"))) == (1, 0)
     assert page.in_sight("[name=hit]")
     page.tap("[name=hints]")
-    assert page.text(".tip").startswith("Hit.")
+    assert page.text(".tip").startswith("Hit: ")
     page.press("h")
     page.find(".felt[data-turn='2']")
     held = page.text(".mine b")
@@ -24,7 +24,8 @@ def test_play_by_touch_and_keys_and_reload(visit, served):
     page.find(".outcome")
     assert "Hitting was better." in page.text(".mistake")
     assert page.all(".others .spots")
-    assert page.texts("#score th")[1:3] == ["Your 1 mistake", "Luck"]
+    assert page.texts("#score tbody th")[1:3] == ["mistakes", "luck"]
+    assert "You made 1 mistake." in page.text("#score")
     assert page.fits()
     page.press("n")
     page.find(".felt[data-turn='4']")

@@ -1,5 +1,6 @@
 """The report's journeys, each in Chromium and in Firefox."""
 
+import re
 from functools import cache
 
 import pytest
@@ -56,8 +57,8 @@ def hold(page, cards):
 
 def check_advice(page, cards, **ask):
     told, said = duel.advise(cards, **ask), hold(page, cards)
-    assert f" {told.total} {told.action.title()} Edge" in said
-    shown = [float(figure[:-1]) / 100 for figure in page.texts(".advice dd")]
+    assert f" {told.total} {told.action.title()}: " in said
+    shown = [float(figure) / 100 for figure in re.findall(r"(-?[\d.]+)%(?! of the stake)", said)]
     figures = [figure for figure in (told.stand, told.hit, told.bust) if figure is not None]
     assert shown == pytest.approx(figures, abs=0.500001e-4)
     assert ("at random" in said) == bool(told.notes)
@@ -136,7 +137,7 @@ def test_a_sight_is_chosen_for_each_hand_and_a_reload_keeps_both(read):
     assert hold(page, [2, 3]) == unadvised
     page.choose(SEEN, "bust")
     said = page.text(".advice")
-    assert "Stand Edge if you stand +100.00%" in said
+    assert "edge stand +100.00%" in said
     page.driver.refresh()
     page.find(".advice")
     assert page.text(".advice") == said
@@ -147,9 +148,9 @@ def test_a_sight_is_chosen_for_each_hand_and_a_reload_keeps_both(read):
 def test_a_mixed_choice_comes_with_its_chance_and_its_reason(read):
     page = read(page_for(duel.Rules(tie="second")))
     said = hold(page, [3, 5, 9])
-    assert "46% of the time" in said
+    assert "Mix at random: stand in 46 hands of 100, and otherwise hit." in said
     assert "an opponent who noticed" in said
-    assert "of the time" not in hold(page, [10, 9])
+    assert "Mix" not in hold(page, [10, 9])
 
 
 @pytest.mark.parametrize("decks", [1, "inf"])

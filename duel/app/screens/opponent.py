@@ -10,7 +10,6 @@ import duel
 from duel.analyses.fit import MAX_PLAYERS, PlayerFit
 from duel.app.request import RequestData
 from duel.app.screens import screen_html
-from duel.core.errors import DuelError
 from duel.core.options import Declared, Option, as_given, one_of, options_of
 from duel.game.cards import card_names
 from duel.game.hands import Logged
@@ -41,7 +40,7 @@ _HABITS = {
 def read(request: RequestData) -> dict[str, Any]:
     """Each player's first hands, as they were understood. The busiest players come first."""
     rules = request.rules()
-    with _log(request, rules) as (path, options):
+    with _log(request) as (path, options):
         log = read_log(path, rules, **options)
     busiest = sorted(log.players.items(), key=lambda player: -player[1].total())
     notes = list(log.notes)
@@ -65,7 +64,7 @@ def read(request: RequestData) -> dict[str, Any]:
 
 def fit(request: RequestData) -> dict[str, Any]:
     rules, seat = request.rules(), request.option("seat", Declared(CONTROLS["seat"], None))
-    with _log(request, rules) as (path, options):
+    with _log(request) as (path, options):
         player = request.text("player")
         found = duel.fit(path, player, rules=rules, seat=seat, **options)
     (fitted,) = found.players.values()
@@ -74,7 +73,7 @@ def fit(request: RequestData) -> dict[str, Any]:
     return {
         "strategy": fitted.strategy,
         "mySeat": fitted.reply and fitted.reply.seat,
-        "verdict": view.recommendation(fitted, rules),
+        "verdict": view.recommendation(fitted),
         "notes": found.notes,
         "model": screen_html("opponent", heading, view.model_blocks(fitted)),
         "reply": screen_html("opponent", reply, [Paragraph(_NAMES * bool(reply))]),
@@ -82,10 +81,8 @@ def fit(request: RequestData) -> dict[str, Any]:
 
 
 @contextmanager
-def _log(request: RequestData, rules: Rules) -> Iterator[tuple[NamedFile, dict[str, Any]]]:
+def _log(request: RequestData) -> Iterator[tuple[NamedFile, dict[str, Any]]]:
     """The uploaded log, and how to read it."""
-    if rules.players > 2:
-        raise DuelError("A log is fitted for two players. Choose two.", field="players")
     options = {name: request.option(name, declared) for name, declared in _READING.items()}
     source = "file" if "file" in request.data else "log"  # the bytes were chosen, or pasted
     with request.upload(source) as path:

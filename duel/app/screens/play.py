@@ -5,12 +5,13 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from duel.app.game import LEVELS, HandSoFar, Setup, View, score_blocks, view_of
+from duel.app.game import LEVELS, HandSoFar, Setup, View, view_of
 from duel.app.request import RequestData, field_errors
 from duel.app.screens import screen_html
 from duel.core.errors import DuelError
 from duel.core.options import Option, as_given
 from duel.game.rules import seat_named
+from duel.output.views.play import score_blocks
 
 MOST_GAMES = 1_000  # past this, the one that has waited longest is forgotten
 MOST_TURNS = 10**9

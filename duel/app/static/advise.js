@@ -1,6 +1,6 @@
 // Advise: tap the cards, and read the answer below them.
 
-import { address, asker, declaredField, element, mountAdviser, recall, remember, rulesForm, setAddress } from "./kit.js";
+import { address, asker, declaredField, element, fill, mountAdviser, recall, remember, rulesForm, setAddress } from "./kit.js";
 
 const SAVED = "hand to advise on";
 
@@ -50,10 +50,9 @@ export default function mount(root) {
         remember(SAVED, hand);
       },
       async ask({ mine, theirs, ...rest }) {
-        const named = address().against;
-        const found = await askAnswer("advise/answer", { rules, mine: mine.join(" "), theirs: theirs.join(" "), against: named, ...rest });
-        if (named && found?.verdict) found.notes.unshift(`This is against ${named}.`);
-        return found;
+        const hand = { mine: mine.join(" "), theirs: theirs.join(" "), ...rest };
+        const found = await askAnswer("advise/answer", { rules, against: address().against, ...hand });
+        return found && fill(element("div", { class: "told" }), found.answer);
       },
     });
   }

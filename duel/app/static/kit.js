@@ -1,7 +1,7 @@
 // All that a screen needs, in one import.
 
 // The report's components are plain scripts, since it is one file.
-export const { element, factList, mountAdviser } = window;
+export const { element, mountAdviser } = window;
 export { address, recall, remember, setAddress } from "./address.js";
 export { asker, base64, download } from "./asking.js";
 export { button, clearErrors, declared, declaredField, field, menu, showError } from "./fields.js";

@@ -118,12 +118,11 @@ export default function play(root) {
     const drawn = seats.map((each, index) => seatOf(each, before[index]?.cards ?? [], lookOf(seats, form.current())));
     others.replaceChildren(...drawn.filter((_, index) => !seats[index].mine));
     mine.replaceChildren(...drawn.filter((_, index) => seats[index].mine));
-    const praise = view.judged && ending?.choices && !ending.mistakes.length ? ["No mistakes in this hand."] : [];
     said.replaceChildren(...lines(moves.length ? [moves.join(" ")] : [], ""),
-      ...(ending ? [...lines([ending.verdict], "outcome"), ...lines(ending.mistakes, "mistake"), ...lines(praise, "")] : []));
+      ...(ending ? [...lines([ending.verdict], "outcome"), ...lines(ending.mistakes, "mistake"), ...lines([ending.praise], "")] : []));
     const hands = seats.map(({ name, cards, says }) => `${name}: ${cards.map(faceName).join(", ")}; ${says}.`);
     spoken.textContent = [`Hand ${view.number}.`, ...hands, ...[...said.children].map((line) => line.textContent)].join(" ");
-    goal.textContent = `Hand ${view.number} · Get closest to ${view.target}, not over`;
+    goal.textContent = view.goal;
     actions.stand.firstChild.textContent = view.stand;
     actions.hit.hidden = actions.stand.hidden = Boolean(ending);
     actions.next.hidden = !ending;

@@ -19,22 +19,43 @@ from duel.output.words.common import (
 _ROUNDING = 1e-12
 _MOST_HIDDEN = 6
 
+# These are patterns so that a report, which has only figures to look up, can fill them in too.
+WORDS = {
+    "forced": "Stand: the rules allow no more cards. Your edge is {edge}.",
+    "close": "Too close to call: {action} came out ahead by {gain} of the stake.",
+    "better": "{Action}: it is better by {gain} of the stake.",
+    "level": "{Action}: both are as good.",
+    "solved": "{Action}: it is close, and the solution plays so.",
+    "bust": "The chance that the next card busts is {chance}.",
+    "whyMix": "Against optimal play the two earn the same. But if you always chose one, an "
+    "opponent who noticed could change their play and gain from it.",
+}
+
 
 @describe.register
-def _describe(advice: Advice) -> Blocks:
-    yield Paragraph(rules_words(advice.rules), position_words(advice))
-    if advice.hit is not None:
-        yield edges_table(advice)
-    yield Headline(verdict(advice))
-    yield Notes(bust_words(advice), hidden_words(advice), moves_words(advice), *advice.notes)
+def _describe(advice: Advice, on_page: bool = False) -> Blocks:
+    headline, position = Headline(verdict(advice)), position_words(advice)
+    edges = [] if advice.hit is None else [edges_table(advice)]
+    why_mix = WORDS["whyMix"] * bool(advice.mix)
+    notes = Notes(
+        why_mix, bust_words(advice), hidden_words(advice), moves_words(advice), *advice.notes
+    )
+    if on_page:  # it shows the rules, and on a phone the answer must be next to the cards
+        return [headline, *edges, notes, Paragraph(f"{position}.")]
+    return [Paragraph(rules_words(advice.rules), f"{position}:"), *edges, headline, notes]
 
 
 def position_words(advice: Advice) -> str:
     rules, held = advice.rules, _held_words(advice)
     known = f", having seen {advice.seen}" if advice.seen else ""
-    if advice.stand_chance is not None:
+    if _is_watched(advice):
         known = f", who shows {card_names(advice.theirs, rules.soft_cards) or 'no card'}"
-    return f"Holding {held}{seat_words(rules, advice.seat)}, against {advice.opponent}{known}:"
+    return f"Holding {held}{seat_words(rules, advice.seat)}, against {advice.opponent}{known}"
+
+
+def _is_watched(advice: Advice) -> bool:
+    """Return whether the advice goes by the other player's cards or moves."""
+    return bool(advice.theirs or advice.hidden or advice.moves)
 
 
 def _held_words(advice: Advice) -> str:
@@ -54,28 +75,29 @@ def edges_table(advice: Advice) -> Table:
     return Table(["", "edge"], rows)
 
 
-def verdict(advice: Advice) -> str:
-    """Return what to do, and why."""
+def verdict(advice: Advice, stand: str = "stand") -> str:
+    """Return what to do, and why. `stand` is the word for that choice."""
     if advice.hit is None:
-        edge = figure(advice.stand, advice.stand_stderr, signed=True)
-        return f"Stand: the rules allow no more cards. Your edge is {edge}."
-    action, gain = advice.action, figure(abs(advice.advantage), advice.stderr)
+        return WORDS["forced"].format(edge=figure(advice.stand, advice.stand_stderr, signed=True))
     if advice.mix:
-        other, often = "hit" if action == "stand" else "stand", how_often(max(advice.mix, 0.01))
-        return f"Mix at random: {other} in {often}, and otherwise {action}."
-    if advice.too_close:
-        return f"Too close to call: {action} came out ahead by {gain} of the stake."
-    if advice.advantage > _ROUNDING:
-        return f"{action.capitalize()}: it is better by {gain} of the stake."
-    if advice.advantage > -_ROUNDING:
-        return f"{action.capitalize()}: both are as good."
-    return f"{action.capitalize()}: it is close, and the solution plays so."
+        return mix_words(advice.stand_chance or 0, stand)
+    lead, action = advice.advantage, stand if advice.action == "stand" else "hit"
+    case = "better" if lead > _ROUNDING else "level" if lead > -_ROUNDING else "solved"
+    return WORDS["close" if advice.too_close else case].format(
+        action=action, Action=action.capitalize(), gain=figure(abs(lead), advice.stderr)
+    )
+
+
+def mix_words(stand_chance: float, stand: str = "stand") -> str:
+    rarer, usual = ("hit", stand) if stand_chance >= 0.5 else (stand, "hit")
+    often = how_often(max(min(stand_chance, 1 - stand_chance), 0.01))
+    return f"Mix at random: {rarer} in {often}, and otherwise {usual}."
 
 
 def bust_words(advice: Advice) -> str:
     if advice.bust is None:
         return ""
-    return f"The chance that the next card busts is {figure(advice.bust, advice.bust_stderr)}."
+    return WORDS["bust"].format(chance=figure(advice.bust, advice.bust_stderr))
 
 
 def hidden_words(advice: Advice) -> str:
@@ -97,7 +119,7 @@ def hidden_words(advice: Advice) -> str:
 
 def moves_words(advice: Advice) -> str:
     """Return the moves that advice in a game of turns rests on, so that a wrong guess is seen."""
-    if advice.stand_chance is None:
+    if not _is_watched(advice):
         return ""
     told = ", ".join(
         f"{'you' if seat == advice.seat else 'they'} {'stood' if move == 'stand' else 'hit'}"

@@ -1,21 +1,27 @@
 """A game against a person: what is said during each hand, and the review."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from duel.analyses.play import FinishedHand, Match, Mistake, Review, as_it_lies, in_view
+from duel.analyses.play import FinishedHand, Match, Mistake, Review, SeenHand, TableView
+from duel.engines.advice import Advice
 from duel.game.cards import Cards, card_names
 from duel.game.hands import NOTHING, Seen
+from duel.game.policy import Strategy
 from duel.game.rules import ORDINALS, Rules, Seat
 from duel.game.scoring import score_of, strength_of
-from duel.game.state import Move, Observation
+from duel.game.state import Move
 from duel.output.blocks import Blocks, Headline, Paragraph, Table
 from duel.output.dispatch import describe, document
 from duel.output.documents import Document, fields_of
+from duel.output.views.advice import verdict
 from duel.output.words.common import figure, percent, plural, rules_words, seat_words
 
 MOST_LISTED = 12  # mistakes
+_SHORTEST_SCALE = 0.01  # stakes in a full bar, so that a tiny amount looks tiny
 PROMPT = "Hit, stand or quit? [h/s/q] "
 HELP = "Type h to take a card, s to stand or q to quit, then press Enter."
+_RESULT = "Your result is {:+z,.3f} stakes."
+_WORTH = "Apart from luck, your play was worth {:+z,.3f} stakes"
 
 
 @describe.register
@@ -48,8 +54,12 @@ def _document(review: Review) -> Document:
 def tally_words(review: Review) -> str:
     return (
         f"{plural(review.hands, 'hand')} against {review.opponent}, with seed {review.seed}: "
-        f"{review.wins:,} won, {review.draws:,} drawn, {review.losses:,} lost."
+        f"{_outcomes(review.wins, review.draws, review.losses)}."
     )
+
+
+def _outcomes(wins: float, draws: float, losses: float) -> str:
+    return f"{wins:,} won, {draws:,} drawn, {losses:,} lost"
 
 
 def mistake_blocks(review: Review) -> Blocks:
@@ -81,23 +91,55 @@ def sum_blocks(review: Review) -> Blocks:
     if review.cost is None:
         return
     best_edge = figure(review.best_edge, review.stderr, signed=True)
-    sums = {
-        f"expected with best play ({best_edge} a hand)": review.expected,
-        "mistakes": -review.cost,
-        "luck": review.luck,
-        "result": review.result,
+    yield _sums_table(vars(review), f" ({best_edge} a hand)")
+
+
+def _sums_table(sums: Mapping[str, float], rate: str = "") -> Table:
+    parts = {
+        f"expected with best play{rate}": sums["expected"],
+        "mistakes": -sums["cost"],
+        "luck": sums["luck"],
+        "result": sums["result"],
     }
-    yield Table(["", "stakes"], [[name, f"{value:+z,.3f}"] for name, value in sums.items()])
+    longest = max(_SHORTEST_SCALE, *map(abs, parts.values()))
+    rows = [[name, f"{amount:+z,.3f}"] for name, amount in parts.items()]
+    return Table(["", "stakes"], rows, bars=[amount / longest for amount in parts.values()])
+
+
+def score_of_hand(match: Match, hand: FinishedHand) -> dict[str, float]:
+    """Return what a hand adds to a running score."""
+    review = match.review([hand])
+    sums = {name: getattr(review, name) or 0.0 for name in ("expected", "cost", "luck", "result")}
+    counts = {"hands": 1, "won": review.wins, "drawn": review.draws, "lost": review.losses}
+    return {**counts, "mistakes": len(hand.mistakes), **sums}
+
+
+def score_blocks(score: Mapping[str, float], judged: bool) -> Blocks:
+    """Yield a running score. Only where choices are `judged` is luck told from skill."""
+    if not score["hands"]:
+        yield Paragraph("Each hand is for a stake of 1. Finish one to start your score.")
+        return
+    outcomes = _outcomes(score["won"], score["drawn"], score["lost"])
+    yield Paragraph(f"{plural(int(score['hands']), 'hand')}: {outcomes}.")
+    if not judged:
+        yield Paragraph(_RESULT.format(score["result"]))
+        return
+    yield _sums_table(score)
+    worth = _WORTH.format(score["expected"] - score["cost"])
+    yield Paragraph(f"{_made(int(score['mistakes']))}. {worth}.")
+
+
+def _made(mistakes: int) -> str:
+    return f"You made {plural(mistakes, 'mistake') if mistakes else 'no mistakes'}"
 
 
 def worth_words(review: Review) -> str:
     if review.worth is None:
-        return f"Your result is {review.result:+z,.3f} stakes."
-    mistakes = plural(len(review.mistakes), "mistake") if review.mistakes else "no mistakes"
+        return _RESULT.format(review.result)
     per_hand = figure(review.worth / review.hands, review.worth_stderr / review.hands, signed=True)
     return (
-        f"You made {mistakes} in {plural(review.choices, 'choice')}. Apart from luck, your play "
-        f"was worth {review.worth:+z,.3f} stakes, or {per_hand} a hand."
+        f"{_made(len(review.mistakes))} in {plural(review.choices, 'choice')}. "
+        f"{_WORTH.format(review.worth)}, or {per_hand} a hand."
     )
 
 
@@ -105,47 +147,106 @@ def opening_lines(match: Match) -> Iterator[str]:
     seat, others = seat_words(match.rules, ORDINALS[match.seat]), match.rules.players - 1
     against = f"{others} others, who each play " * (others > 1) + match.opponent
     yield from (rules_words(match.rules), *match.notes, f"You play{seat} against {against}.", HELP)
-    if match.rules.in_turns and match.rules.hidden_cards:
+    first = match.table(match.hand(1).observation)
+    if any(hand.watched and None in hand.cards for hand in first.hands):
         yield "A ? is a card that lies face down until the hand is over."
 
 
-def move_lines(match: Match, before: Observation | None, now: Observation) -> Iterator[str]:
-    """In a game of turns, yield the deal and then each move since the person was last asked."""
+def bot_words(rules: Rules, plays: str) -> str:
+    return f"{'The' if rules.players == 2 else 'Each'} bot {plays}."
+
+
+def slip_words(strategy: Strategy, chance: float, rules: Rules, loses: float = 0) -> str:
+    """Return how a bot slips, and what it `loses` by that, if this was measured."""
+    choices = "choices to stand" if strategy.name.startswith("rash:") else "choices"
+    # At a larger table the loss is measured in one seat, and the seats may differ.
+    about = "about " * (rules.players > 2 and not rules.symmetric)
+    cost = f", which costs it {about}{loses:.0%} of the stake a hand against best play"
+    return f"slips in {chance:.1%} of its {choices}{cost * bool(loses)}"
+
+
+def goal_words(number: int, rules: Rules) -> str:
+    return f"Hand {number:,} · Get closest to {rules.target}, not over"
+
+
+def stand_word(rules: Rules) -> str:
+    return "stand" if rules.stand_is_final else "pass"
+
+
+def move_lines(match: Match, before: TableView | None, now: TableView) -> Iterator[str]:
+    """Yield what was seen to happen since the person was last asked, from the deal on."""
     rules = match.rules
-    if not rules.in_turns:
-        return
-    if before is None:
-        showing = max(0, rules.start_cards - rules.hidden_cards)
-        face_up = [cards[:showing] for cards in now.face_up]
-        theirs = [
-            f"{who(seat, rules)} {as_it_lies(face_up[seat], rules.start_cards, rules)}"
-            for seat in _others(match)
-        ]
-        mine = card_names(now.cards[: rules.start_cards], rules.soft_cards)
-        yield _joined([f"You are dealt {mine}", *theirs])
-    held = rules.start_cards
-    for place, move in enumerate(now.moves):
-        if move.seat == match.seat and not move.stands:
-            move, held = move._replace(card=now.cards[held]), held + 1
-        if before is None or place >= len(before.moves):
-            yield move_words(move, match.seat, rules)
+    if before is None and (watched := _watched(now)):
+        dealt = [SeenHand(hand.cards[: rules.start_cards]).text(rules) for hand in now.hands]
+        theirs = [f"{who(seat, rules)} {dealt[seat]}" for seat in watched]
+        yield _joined([f"You are dealt {dealt[match.seat]}", *theirs])
+    for move in now.moves[len(before.moves) if before else 0 :]:
+        yield move_words(move, match.seat, rules)
+
+
+def latest_moves(match: Match, table: TableView) -> list[str]:
+    """Return what the others were seen to do since the person last moved."""
+    mine = [place + 1 for place, move in enumerate(table.moves) if move.seat == match.seat]
+    return list(move_lines(match, table._replace(moves=table.moves[: max(mine, default=0)]), table))
+
+
+def _watched(table: TableView) -> list[Seat]:
+    return [seat for seat, hand in enumerate(table.hands) if hand.watched]
 
 
 def out_words(seat: Seat, rules: Rules) -> str:
     return f"{who(seat, rules).capitalize()} is bust, and out."
 
 
-def choice_lines(match: Match, known: Observation) -> Iterator[str]:
+def choice_lines(match: Match, table: TableView) -> Iterator[str]:
     """Yield what the person knows when they must choose."""
-    rules, cards = match.rules, known.cards
-    held = f"You hold {hand_words(cards, rules)}."
-    if rules.in_turns:
-        for seat in _others(match):
-            held += f" {who(seat, rules).capitalize()}: {in_view(known, seat, rules)}."
-    elif known.seen != NOTHING and len(cards) == rules.start_cards:
-        for seat, seen in enumerate(known.earlier or [known.seen]):
-            yield f"{who(seat, rules).capitalize()} shows: {seen_words(seen, rules)}."
-    yield held
+    rules, cards = match.rules, table.hands[match.seat].face_up
+    for seat, hand in enumerate(table.hands):
+        if hand.told != NOTHING and len(cards) == rules.start_cards:  # once is enough
+            yield f"{who(seat, rules).capitalize()} shows: {seen_words(hand.told, rules)}."
+    theirs = (
+        f"{who(s, rules).capitalize()}: {table.hands[s].text(rules)}." for s in _watched(table)
+    )
+    yield " ".join([f"You hold {hand_words(cards, rules)}.", *theirs])
+
+
+def seat_label(match: Match, seat: Seat) -> str:
+    """Return the name to put beside a seat's cards."""
+    name = "You" if seat == match.seat else "Bot"
+    return name + f", {ORDINALS[seat]}" * (match.rules.players > 2)
+
+
+def caption_words(hand: SeenHand, rules: Rules) -> str:
+    """Return what to say beside a hand whose cards are drawn, such as "showing 12, stood"."""
+    if hand.told != NOTHING and not hand.told.cards:
+        return seen_words(hand.told, rules)
+    words = score_words(hand.face_up, rules)
+    if hand.watched or None in hand.cards:
+        words = f"showing {words}" if hand.face_up else "hidden"
+    return words + f", {hand.stopped}" * bool(hand.stopped)
+
+
+def hint_words(advice: Advice | None) -> str:
+    if advice is None or advice.hit is None:
+        return "There is no hint: best play is not known here."
+    stand = stand_word(advice.rules)
+    hitting = figure(advice.hit, advice.hit_stderr, signed=True)
+    standing = figure(advice.stand, advice.stand_stderr, signed=True)
+    return f"{verdict(advice, stand)} Edges: hit {hitting}, {stand} {standing}."
+
+
+def mistake_words(mistake: Mistake, rules: Rules) -> str:
+    stopping = f"{stand_word(rules).capitalize()}ing"
+    taken, better = (stopping, "Hitting") if mistake.action == "stand" else ("Hitting", stopping)
+    return (
+        f"{taken} on {hand_words(mistake.cards, rules)} cost "
+        f"{figure(mistake.cost, mistake.stderr)} of your stake. {better} was better."
+    )
+
+
+def praise_words(match: Match, hand: FinishedHand) -> str:
+    flawless = match.best_edge is not None and hand.choices and not hand.mistakes
+    return "No mistakes in this hand." if flawless else ""
 
 
 def ending_words(match: Match, hand: FinishedHand) -> str:

@@ -1,8 +1,9 @@
 """A report: its answer, and its page as titled sections of the other questions' blocks."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from duel.analyses.equilibrium import Equilibrium
 from duel.analyses.matrix import Matrix
@@ -12,7 +13,7 @@ from duel.core.messages import command, note
 from duel.engines.solver.charting import Playbook
 from duel.game.hands import BUST
 from duel.game.rules import ORDINALS, Rules
-from duel.output.blocks import Blocks, Folded, Headline, Notes, Paragraph, Table
+from duel.output.blocks import Blocks, Folded, Heading, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, document
 from duel.output.documents import Document
 from duel.output.views.matrix import matrix_grid
@@ -24,15 +25,19 @@ from duel.output.words.answers import (
     bounds_words,
     equilibrium_answer,
     hands_dealt,
+    mixtures_words,
     shares_words,
     tournament_verdict,
     value_words,
 )
 from duel.output.words.common import percent, rules_words, sentence
 from duel.output.words.playbook import distinct_playbooks, is_blind, rule_words, sight_rules
-from duel.output.words.rules import game_words
+from duel.output.words.rules import game_words, hard_and_soft
 
 _MOST_IN_A_SENTENCE = 3
+_EVEN = 1e-12
+_SHORTEST_SCALE = 0.05  # the edge of a full bar, so that a tiny edge looks tiny
+_AMONG_LIMITS = "That is the best play among simple limits only. A limit is a score to stand on."
 
 
 class Section(NamedTuple):
@@ -86,6 +91,63 @@ def sections(result: Report) -> list[Section]:
 
 def rules_blocks(rules: Rules) -> Blocks:
     yield Paragraph(*(f"  {line}" for line in game_words(rules)))
+
+
+def best_play_blocks(solved: Equilibrium) -> Blocks:
+    """Yield the best play of all in brief, and who is favoured by it."""
+    rules = solved.rules
+    books = distinct_playbooks(solved.playbooks, rules)
+    but = ", apart from the chart's exceptions" if any(book.exceptions for book in books) else ""
+    yield Headline(*how_to_play(books, rules))
+    yield Paragraph(
+        _simple_rule_words(solved.bounds)
+        if solved.bounds
+        else f"That is the best play of all{but}. {hard_and_soft(rules)}"
+    )
+    yield from _favoured_blocks(solved.edges, solved.doubt)
+
+
+def _simple_rule_words(bounds: tuple[float, float]) -> str:
+    return f"That is the simple rule. {bounds_words(bounds)}"
+
+
+def best_limits_blocks(found: Equilibrium) -> Blocks:
+    """As `limits_blocks`, for an equilibrium that may be simulated."""
+    caveat = "" if found.exact else " It is simulated, not exact."
+    if found.rules.symmetric:  # whatever luck the deal had
+        return limits_blocks(found.seats, [0] * len(found.seats), caveat=caveat)
+    return limits_blocks(found.seats, found.edges, 2 * max(found.stderr or [0]), caveat)
+
+
+def limits_blocks(
+    mixtures: Sequence[Mapping[str, Any]],
+    edges: Sequence[float],
+    doubt: float = 0,
+    caveat: str = "",
+) -> Blocks:
+    """Yield each seat's best limits in brief, and who is favoured by them."""
+    yield Headline(*mixtures_words(mixtures))
+    yield Paragraph(_AMONG_LIMITS + caveat)
+    yield from _favoured_blocks(edges, doubt, "With these limits, ")  # freer play may differ
+
+
+def _favoured_blocks(edges: Sequence[float], doubt: float, lead: str = "") -> Blocks:
+    """Yield who is favoured, and by how much. Each edge may be out by `doubt`."""
+    by_seat, is_rough = dict(zip(ORDINALS, edges, strict=False)), doubt > _EVEN
+    favoured = f"the {max(by_seat, key=by_seat.__getitem__)} seat is favoured."
+    if max(edges) <= max(doubt, _EVEN):
+        favoured = "it is too close to call." if is_rough else "the game is even."
+    yield Heading((lead + favoured).capitalize())
+    longest = max(_SHORTEST_SCALE, *map(abs, edges))
+    yield Table(
+        ["", ""],
+        [
+            [seat.capitalize(), f"about {edge:+z.2%}" if is_rough else percent(edge, signed=True)]
+            for seat, edge in by_seat.items()
+        ],
+        caption="Average gain a hand, as a share of the stake:",
+        bars=[edge / longest for edge in edges],
+    )
 
 
 def chart_blocks(solved: Equilibrium) -> Blocks:
@@ -159,7 +221,7 @@ def report_answer(result: Report) -> list[str]:
     books = distinct_playbooks(result.solved.playbooks, result.rules)
     lines = how_to_play(books, result.rules)
     if result.solved.bounds:
-        return [*lines, f"That is the simple rule. {bounds_words(result.solved.bounds)}"]
+        return [*lines, _simple_rule_words(result.solved.bounds)]
     best = result.solved
     return [*lines, shares_words(best) if best.gains else value_words(best.value)]
 

@@ -1,5 +1,5 @@
 // Draws the adviser for a `game` of advice.py into `root`. It adds up the cards, and computes no
-// odds: an `answer` of advice.py comes from the game's own tables, or is promised by `ask(hand)`.
+// odds: an answer comes from the game's own tables, or `ask(hand)` promises it as an element.
 // `onChange` is given each new hand, and `saved` takes one back. It returns a way to ask again.
 
 function mountAdviser(root, game, { saved, onChange, ask } = {}) {
@@ -22,7 +22,7 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
 
   const seat = choice("seat", game.seatNames.map((name) => [name, titled(name)]));
   const seen = choice("seen", [["", "Choose…"], ...game.sights.map((sight) => [sight, sight])]);
-  const seenField = labelled(game.players > 2 ? "Best hand before yours" : "What you saw", seen);
+  const seenField = labelled(game.seenLabel, seen);
   const sides = ["mine", "theirs"].map((value) => element("input", { type: "radio", name: "whose", value }));
   const sideField = element("fieldset", { class: "whose" }, element("legend", { class: "label" }, "Whose card"),
     ...sides.map((side) => element("label", {}, side, titled(side.value))));
@@ -80,33 +80,24 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
     const more = (missing, some) => `${missing}${some ? " more" : ""} card${missing > 1 ? "s" : ""}`;
     const [mine, theirs] = [cardsOf("mine"), cardsOf("theirs")];
     const theirsDue = takesTheirs() ? (game.turns?.dealtUp ?? game.startCards) - theirs.length : 0;
-    if (sum(mine) > game.target) return { verdict: "Bust", notes: [`That is past ${game.target}. No choice is left.`] };
+    if (sum(mine) > game.target) return answerOf("Bust", [`That is past ${game.target}. No choice is left.`]);
     if (mine.length < game.startCards) {
-      return { notes: [`Add ${more(game.startCards - mine.length, mine.length)}${takesTheirs() ? " of yours" : ""}.`] };
+      return line(`Add ${more(game.startCards - mine.length, mine.length)}${takesTheirs() ? " of yours" : ""}.`);
     }
-    if (theirsDue > 0) return { notes: [`Choose Theirs, and add ${more(theirsDue, theirs.length)} that they show.`] };
-    const what = game.players > 2 ? "the best hand before yours" : "what you saw of the first player's hand";
-    return sees() && !seen.value && { notes: [`Choose ${what}.`] };
+    if (theirsDue > 0) return line(`Choose Theirs, and add ${more(theirsDue, theirs.length)} that they show.`);
+    return sees() && !seen.value && line(game.seenPrompt);
   }
 
   function lookUp() {
-    const [STAND, HIT, NO_CHOICE, IMPOSSIBLE] = [0, 1, 2, 3];
     const [table, cards] = [game.seats[seat.value], cardsOf("mine")];
     const key = table.byCards
       ? cards.sort((a, b) => a - b)
       : [sum(cards), highAces(cards), Math.min(cards.length, table.countsUpTo)];
     const hand = table.hands.indexOf(key.join(" "));
-    if (hand < 0) return { verdict: "Not on this page", notes: [table.leftOut] };
+    if (hand < 0) return answerOf(game.words.unlisted, [table.leftOut]);
     const sight = sees() ? game.sights.indexOf(seen.value) : 0;
     // Each figure is stored as its step from the one before.
-    const [action, stand, hit, bust, mix, surprising] = ["action", "stand", "hit", "bust", "mix", "surprising"]
-      .map((name) => sum(table[name][sight].slice(0, hand + 1)));
-    if (action === IMPOSSIBLE) {
-      return { verdict: "Impossible", notes: ["The deck does not hold both your cards and what was seen."] };
-    }
-    const notes = surprising ? ["Optimal play never shows that, so this supposes a player who draws at random."] : [];
-    const [tooClose, ...errors] = (table.simulated ?? []).map((steps) => sum(steps[sight].slice(0, hand + 1)));
-    return { verdict: action === HIT ? "Hit" : "Stand", stand, hit: action === NO_CHOICE ? null : hit, bust, mix, notes, tooClose, errors };
+    return storedAnswer(table, (steps) => sum(steps[sight].slice(0, hand + 1)), sees() && seen.value, game.words);
   }
 
   function handLine(who) {
@@ -125,7 +116,7 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
     const hand = { mine: tapsOf("mine"), theirs: tapsOf("theirs"), seat: seat.value, seen: sees() ? seen.value : "" };
     const hands = element("div", { class: "hands" }, handLine("mine"), takesTheirs() && handLine("theirs"));
     const tell = (parts) => readout.append(...parts.flatMap((part) => [part, " "]));
-    const answer = (found) => found && turn === shown && tell(adviceParts(found, hand.seen, game.whyMix));
+    const answer = (found) => found && turn === shown && tell([found]);
     readout.replaceChildren();
     tell([hands, ...(problem ? [line(problem, "notice bad")] : [])]);
     onChange?.({ taps: [...taps], whose: whose(), seat: seat.value, seen: seen.value });
@@ -201,28 +192,41 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
   return () => show();
 }
 
-// An answer as elements. Its figures are hundredths of a per cent, and it may have none.
-function adviceParts({ verdict, stand, hit, bust, mix, notes, tooClose, errors = [] }, seen, whyMix) {
-  const WHOLE = 10000;
-  const line = (text, kind = "") => element("p", { class: kind }, text);
-  const percent = (figure) => `${(figure / 100).toFixed(2)}%`;
+// An answer, in the markup that the server gives to blocks. `edges` are rows of a choice and its edge.
+function answerOf(verdict, notes, edges) {
+  const spaced = (parts) => parts.flatMap((part) => [part, " "]);
+  const row = ([choice, edge]) =>
+    element("tr", {}, ...spaced([element("th", { scope: "row" }, choice), element("td", { class: "figure" }, edge)]));
+  const table = edges && element("table", { class: "list" },
+    element("thead", {}, element("tr", {}, element("td", {}), element("th", { class: "figure", scope: "col" }, "edge "))),
+    element("tbody", {}, ...edges.map(row)));
+  const lines = notes.filter(Boolean).map((text) => element("p", { class: "notice" }, text));
+  return element("div", { class: "told" }, ...spaced([element("p", { class: "lead" }, element("b", {}, verdict)), table, ...lines]));
+}
+
+// Fills the `words` of advice.py with one hand's figures, which `read` finds in a seat's table.
+// They are hundredths of a per cent.
+function storedAnswer(table, read, seen, words) {
+  const [STAND, NO_CHOICE, IMPOSSIBLE] = [0, 2, 3];
+  const [action, stand, hit, bust, mix, surprising] = ["action", "stand", "hit", "bust", "mix", "surprising"]
+    .map((name) => read(table[name]));
+  const [tooClose, gainError, standError, hitError, bustError] = (table.simulated ?? []).map(read);
+  const say = (name, parts) => words[name].replace(/{(\w+)}/g, (_, part) => parts[part]);
   // A simulated figure has its standard error, and no digit past the first of that.
   const estimate = (figure, error) => {
-    if (!error) return percent(figure);
-    const decimals = error < 9.5 ? 2 : error < 95 ? 1 : 0;
-    return `${(figure / 100).toFixed(decimals)}% ± ${(Math.max(error, 1) / 100).toFixed(decimals)}%`;
+    const decimals = error >= 95 ? 0 : error >= 9.5 ? 1 : 2;
+    const percent = (amount) => `${(amount / 100).toFixed(decimals)}%`;
+    return error ? `${percent(figure)} ± ${percent(error)}` : percent(figure);
   };
-  const signed = (figure, error) => (figure > 0 ? "+" : "") + estimate(figure, error);
-  const share = (figure) =>
-    Math.min(figure, WHOLE - figure) < 100 ? percent(figure) : `${Math.round(figure / 100)}%`;
-  const lines = (texts) => texts.filter(Boolean).map((text) => line(text));
+  const signed = (figure, error) => (figure >= 0 ? "+" : "") + estimate(figure, error);
 
-  const either = tooClose ? "Too close to call" : mix && `Stand ${share(mix)} of the time, else hit`;
-  const headline = either ? line(either, "verdict long") : line(verdict ?? "", "verdict");
-  if (stand === undefined) return [...(verdict ? [headline] : []), ...lines(notes)];
-  const facts = [["Edge if you stand", signed(stand, errors[0]), either || verdict === "Stand"]];
-  if (hit !== null) facts.push(["Edge if you hit", signed(hit, errors[1]), either || verdict === "Hit"], ["Next card busts", estimate(bust, errors[2])]);
-  const level = hit === stand && "The two are as good, to the precision shown.";
-  const why = hit === null ? "The rules allow no more cards." : mix ? whyMix : level;
-  return [headline, factList(facts), ...lines([seen && `You saw: ${seen}.`, ...notes, why])];
+  if (action === IMPOSSIBLE) return answerOf(words.impossible, []);
+  const about = [surprising && words.surprising, seen && say("seen", { seen })];
+  if (action === NO_CHOICE) return answerOf(say("forced", { edge: signed(stand, standError) }), about);
+  const [Action, gain] = [action === STAND ? "Stand" : "Hit", estimate(Math.abs(hit - stand), gainError)];
+  const kind = tooClose ? "close" : hit === stand ? "level" : "better";
+  const verdict = table.mixWords[mix] ?? say(kind, { Action, action: Action.toLowerCase(), gain });
+  const why = mix ? words.whyMix : kind === "level" && words.rounded;
+  const edges = [["stand", signed(stand, standError)], ["hit", signed(hit, hitError)]];
+  return answerOf(verdict, [why, say("bust", { chance: estimate(bust, bustError) }), ...about], edges);
 }
