@@ -67,7 +67,7 @@ class LineReader:
         holders, told, listed = [], 0.0, 0
         for at, text, _ in self._texts(enumerate(lines)):
             for clause in [] if _COMMENT.match(text) else self.parsed[text].clauses:
-                given = [s for s in clause.steps if s.cards or s.drew or s.total]
+                given = [s for s in clause.steps if s.has_values]
                 if given and re.search("[CcNQ]", clause.shape):
                     self.tellers.add(clause.words[0].casefold())
                     self.verbs.update(
@@ -188,7 +188,7 @@ class LineReader:
             if re.match("[CcNzQ?J]|R[^CN]*$", clause.said):
                 return None
             return self.chooser if first.form == ASKED or several else self.latest
-        if self._has_a_verb(name) or not any(s.cards or s.drew or s.total for s in steps):
+        if self._has_a_verb(name) or not any(s.has_values for s in steps):
             return None
         if not (several or _deals(name)):
             if self._named(clause) and not self.labelled:  # a player's own line, garbled

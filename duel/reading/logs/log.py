@@ -32,8 +32,9 @@ from duel.reading.logs.doubts import (
     order_doubt,
     renumbered,
 )
+from duel.reading.logs.joining import finished_hands
 from duel.reading.logs.layouts import find_steps
-from duel.reading.logs.steps import Remarks, finished_hands
+from duel.reading.logs.steps import Remarks
 from duel.reading.tables.text import FilePath
 
 _SKIP_HINT = "Use " + setting("skip_bad", True) + " to leave out such hands."
