@@ -22,7 +22,7 @@ from duel.casino.reading.cells import (
     unreadable_hand,
     without_kind,
 )
-from duel.casino.reading.grids import filled_rows, grid_lines, header_columns, upright
+from duel.casino.reading.grids import grid_lines, header_columns, tidy_rows, upright
 from duel.casino.reading.lists import is_list_header, json_chart, listed_lines
 from duel.casino.rules import Rules
 from duel.casino.table import column_names
@@ -80,7 +80,7 @@ class _GridOrList(Shape[_Written]):
         section, rules = _section_of(sheet), self.rules
         found, is_grid = FoundTable(sheet, 0), False
         try:
-            for line, cells in islice(filled_rows(sheet, rules), HEADER_WITHIN):
+            for line, cells in islice(tidy_rows(sheet, rules), HEADER_WITHIN):
                 if header_columns(cells, rules, 2 if section == "surrender" else MANY):
                     found, is_grid = FoundTable(sheet, 1, line, cells), True
                 elif is_list_header(cells):
@@ -114,7 +114,7 @@ class _GridOrList(Shape[_Written]):
     def _lines(self, table: FoundTable, section: str) -> list[ChartLine]:
         sheet, header, rules = table.sheet, list(table.header), self.rules
         if is_list_header(header) and not header_columns(header, rules):
-            return listed_lines(sheet.source, filled_rows(sheet, rules), section, rules)
+            return listed_lines(sheet.source, tidy_rows(sheet, rules), section, rules)
         return list(grid_lines(sheet, section, rules))
 
 

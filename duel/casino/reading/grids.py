@@ -22,14 +22,12 @@ from duel.casino.reading.cells import (
     unreadable_hand,
     without_kind,
 )
-from duel.casino.reading.lists import role_of, unread_action
+from duel.casino.reading.lists import chart_role, unread_action
 from duel.casino.rules import Rules
 from duel.casino.table import column_names
 from duel.core.errors import DuelError, quoted
 from duel.reading.tables.sheet import WHOLE_LINES, Rows, Sheet
 from duel.reading.tables.text import at_line
-
-# Reads a strategy chart that is laid out as a grid, under however many headers and headings.
 
 MAX_CHART_ROWS = 2_000
 
@@ -43,7 +41,7 @@ _EXPOSED_WORD = re.compile(r"(?:(?:hard|soft) (?=[0-9]))?[^\s│┃║]+", re.IG
 
 def grid_lines(sheet: Sheet, section: str, rules: Rules) -> Iterator[ChartLine]:
     """Yield the lines of actions in a sheet, which starts in this section."""
-    rows = list(filled_rows(sheet, rules))
+    rows = list(tidy_rows(sheet, rules))
     # Spaces do not keep the columns in line where one of the tables has ended.
     headers = () if sheet.separator == WHOLE_LINES else rows
     edges = max((_edges(cells, rules) for _, cells in headers), key=len, default=[])
@@ -66,7 +64,7 @@ def _edges(cells: list[str], rules: Rules) -> list[int]:
     return [places[end - 1] + 1 for end in ends[1:-1]] if whole else []
 
 
-def filled_rows(sheet: Sheet, rules: Rules) -> Rows:
+def tidy_rows(sheet: Sheet, rules: Rules) -> Rows:
     """Yield the rows that are not empty, with their cells tidied."""
     count = 0
     word = _EXPOSED_WORD if rules.exposed else _WORD
@@ -176,7 +174,7 @@ class _GridLayout:
                 f"The header has {quoted(twice[0])} twice. Tables that stand side by side each "
                 "need their own column of hands, and all of the dealer's cards."
             )
-        if min(columns) == 0 and not any(role_of(cell) == "hand" for cell in cells):
+        if min(columns) == 0 and not any(chart_role(cell) == "hand" for cell in cells):
             # The header has no cell for the corner.
             cells, columns = ["", *cells], {place + 1: name for place, name in columns.items()}
         self.header, self.columns = cells, columns
@@ -199,7 +197,7 @@ class _GridLayout:
         if self.separator == "," and first and is_card(cells[first].rstrip("+")):
             cells[first - 1 : first + 1] = [f"{cells[first - 1]},{cells[first]}"]  # A,7 unquoted
         others = [at for at in range(len(cells)) if at not in self.columns]
-        named = [at for at in others if at < width and role_of(self.header[at]) == "hand"]
+        named = [at for at in others if at < width and chart_role(self.header[at]) == "hand"]
         kinds = [at for at in others if at < first and kind_named(cells[at])]
         named = [at for at in named if at not in kinds and cells[at]]
         places = named[:1] or [at for at in range(first) if at not in kinds and cells[at]][-1:]
@@ -235,7 +233,7 @@ def upright(sheets: list[Sheet], rules: Rules) -> list[Sheet]:
 
 def _is_turned(sheet: Sheet, rules: Rules) -> bool:
     with suppress(DuelError):  # it is reported when the sheet is read, if it matters
-        rows = list(filled_rows(sheet, rules))
+        rows = list(tidy_rows(sheet, rules))
         for top, _ in _blocks(rows, rules):
             hands = [cell for cell in rows[top][1] if rows_named(cell, "hard")]
             if sum(not column_name(hand, rules) for hand in hands) >= _FEWEST_HANDS:
@@ -263,7 +261,7 @@ def _upcard(cells: list[str], rules: Rules) -> str:
 
 def _turned(sheet: Sheet, rules: Rules) -> Rows:
     """Yield the rows with each table turned. Its rows all get the line of its header."""
-    rows, done = list(filled_rows(sheet, rules)), 0
+    rows, done = list(tidy_rows(sheet, rules)), 0
     for top, end in _blocks(rows, rules):
         yield from rows[done:top]
         line, done = rows[top][0], end

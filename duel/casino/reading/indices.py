@@ -68,7 +68,7 @@ class _Play(NamedTuple):
 
 
 @lru_cache(1024)
-def role_of(title: str) -> str | None:
+def index_role(title: str) -> str | None:
     """Return which of `_ROLES` a column has, whatever direction its title also gives."""
     text = re.sub(r"\(.*\)", "", title[:LONGEST_LINE])
     for key in (column_key(text), column_key(without_direction(text))):
@@ -78,7 +78,7 @@ def role_of(title: str) -> str | None:
 
 
 def is_header(cells: list[str]) -> bool:
-    roles = set(map(role_of, cells))
+    roles = set(map(index_role, cells))
     return bool(roles & {"count", "when"} and roles & {"hand", "play", "new"})
 
 
@@ -123,7 +123,7 @@ def table_row(header: list[str], cells: list[str], rules: Rules) -> IndexRow:
         return _insurance(play.text if play else words, f"{when} {count}")
     if others := said["usual"] + said["instead"]:
         raise DuelError(f"Cannot read {quoted(others[0])} as the usual play.")
-    dealer = f"v {' '.join(said['dealer'])}" if "dealer" in map(role_of, header) else ""
+    dealer = f"v {' '.join(said['dealer'])}" if "dealer" in map(index_role, header) else ""
     text = f"{'' if hand.startswith(kind) else kind} {hand} {dealer} {words} {when} {count}"
     exact = bool(usual and usual.role == "instead" and own_direction)
     return IndexRow(
@@ -133,7 +133,7 @@ def table_row(header: list[str], cells: list[str], rules: Rules) -> IndexRow:
 
 def _role(title: str, cell: str, rules: Rules) -> str | None:
     """A play, a direction and a kind of hand count under any heading but one for notes."""
-    role = role_of(title)
+    role = index_role(title)
     if role == "above" and cell not in ("true", "false"):
         role = None
     if role in ("play", "new", "usual") and (

@@ -56,7 +56,7 @@ class _Entry(NamedTuple):
 
 
 @lru_cache(1024)
-def role_of(name: str) -> str | None:
+def chart_role(name: str) -> str | None:
     """Return which of `_ROLES` a column of this name has."""
     key = column_key(name)[:40]
     return next((role for role, names in _ROLES.items() if re.fullmatch(names, key)), None)
@@ -65,11 +65,11 @@ def role_of(name: str) -> str | None:
 def unread_action(title: str, cell: str, rules: Rules) -> bool:
     """Whether a cell is an action, under a title that is neither known nor one for notes."""
     is_action = cell not in _YES + _NO and code_of(cell, rules)
-    return bool(is_action and title and not role_of(title) and not NOTES_TITLE.search(title))
+    return bool(is_action and title and not chart_role(title) and not NOTES_TITLE.search(title))
 
 
 def is_list_header(cells: list[str]) -> bool:
-    return {"hand", "dealer", "action"}.issubset(map(role_of, cells))
+    return {"hand", "dealer", "action"}.issubset(map(chart_role, cells))
 
 
 def listed_lines(source: str, rows: Rows, section: str, rules: Rules) -> list[ChartLine]:
@@ -82,7 +82,7 @@ def listed_lines(source: str, rows: Rows, section: str, rules: Rules) -> list[Ch
         elif heading := section_name(" ".join(cells)):
             section = heading
         elif header and sum(map(bool, cells)) > 1 and not re.match("#|//", cells[0]):
-            at = [role_of(name) for name in header].index("hand")
+            at = [chart_role(name) for name in header].index("hand")
             if any(cells[len(header) :]) and all(map(is_card, cells[at : at + 2])):
                 cells[at : at + 2] = [",".join(cells[at : at + 2])]  # A,7 unquoted
             for title, cell in zip_longest(header, cells, fillvalue=""):
@@ -118,7 +118,7 @@ def json_chart(source: str, tree: Node, rules: Rules) -> JsonChart:
 
 
 def _named(members: Iterable[tuple[str, str]]) -> _Fields:
-    return tuple((role, text) for name, text in members if (role := role_of(name)))
+    return tuple((role, text) for name, text in members if (role := chart_role(name)))
 
 
 def _action(fields: _Fields) -> str:
@@ -168,7 +168,7 @@ def _walk(
         yield _Entry(node.line, fields, action)
     for child in node.children:
         items = [tidy(each.text) for each in child.children if not each.key]
-        if role_of(child.key) == "hand" and any(items):
+        if chart_role(child.key) == "hand" and any(items):
             return  # a table by columns, which is read as a sheet
         if len(named := [item for item in items if column_name(item, rules)]) >= MANY:
             upcards = named

@@ -279,7 +279,11 @@ def _framed(rows: list[PayoffRow]) -> _Listing | None:
     while end > start + 1 and _is_note(rows[end - 1], width, is_pairing(rows[end - 1])):
         end -= 1
     body = [row for row in rows[start:end] if not header or row.cells != header.cells]
-    if header and len(header.cells) < width and _counts_up([row.cells[0] for row in body]):
+    if (
+        header
+        and len(header.cells) < width
+        and _are_distinct_integers([row.cells[0] for row in body])
+    ):
         header = PayoffRow(
             header.line, ["", *header.cells]
         )  # as pandas and R print their row numbers
@@ -322,7 +326,7 @@ def _is_note(row: PayoffRow, width: int, is_pairing: bool) -> bool:
     return not is_pairing and not is_number(first) and (len(row.cells) < width or first[-1:] == ":")
 
 
-def _counts_up(cells: Sequence[str]) -> bool:
+def _are_distinct_integers(cells: Sequence[str]) -> bool:
     return all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells)
 
 
@@ -330,7 +334,7 @@ def _is_serial(listing: _Listing) -> bool:
     """Whether the first column only numbers the rows, or is headed as their identifier."""
     title = plain(listing.titles[0])
     titled = bool(listing.header and _SERIAL_TITLE.fullmatch(title))
-    return titled and (bool(title) or _counts_up(listing.column(0)))
+    return titled and (bool(title) or _are_distinct_integers(listing.column(0)))
 
 
 def _crossing(first: list[str], second: list[str]) -> bool:
