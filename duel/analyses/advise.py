@@ -9,7 +9,7 @@ from duel.analyses.lineup import is_optimal, opponents_of
 from duel.analyses.options import STANDARD, GameRules, Opponent, SeatBySight
 from duel.core.errors import DuelError, quoted
 from duel.core.options import Option, as_given, checked
-from duel.engines.accuracy import simulation_notes
+from duel.engines.accuracy import accuracy_notes
 from duel.engines.advice import Advice, Question
 from duel.engines.choose import engine_for
 from duel.engines.interface import Engine
@@ -66,7 +66,7 @@ def advise(
     opponents = opponents_of(against, rules, mine, question)
     facing = engine.opposition(mine, opponents.profile)
     advice = facing.adviser(only=observation.seen).advise(observation, total)
-    notes = *advice.notes, *opponents.notes, *simulation_notes(facing.accuracy)
+    notes = *advice.notes, *opponents.notes, *accuracy_notes(facing.accuracy)
     return replace(advice, notes=notes, stand_chance=_stand_chance(advice, engine, question))
 
 

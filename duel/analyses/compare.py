@@ -15,7 +15,7 @@ from duel.core.errors import DuelError, TooLargeError, quoted
 from duel.core.messages import setting
 from duel.core.options import Option, as_given, checked, options_of
 from duel.core.results import Shown
-from duel.engines.accuracy import Accuracy, between, never_negative, simulation_notes
+from duel.engines.accuracy import Accuracy, accuracy_notes, between, never_negative
 from duel.engines.choose import engine_for
 from duel.engines.interface import EXACT, BestPlay, Engine, Opposition, Profile
 from duel.engines.limits import best_limits, best_pair, limits
@@ -270,7 +270,7 @@ def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSu
         second=summaries[SECOND],
         later=tuple(summaries[2:]),
         solved=best is not None,
-        notes=(*notes, *simulation_notes(facing.accuracy)),
+        notes=(*notes, *accuracy_notes(facing.accuracy)),
         careless_stderr=tuple(errors) if accuracy.simulated else None,
     )
 
@@ -278,7 +278,7 @@ def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSu
 def _best_known(engine: Engine) -> tuple[Profile, tuple[str, ...], BestPlay | None, Accuracy[Any]]:
     """What all play, notes on it, best play if it is that, and how well the value is known."""
     try:
-        profile, notes, _ = engine.nearest_to_optimal(FIRST)
+        profile, notes, *_ = engine.nearest_to_optimal(FIRST)
     except TooLargeError:  # the best replies to the best limits still set bounds on the value
         profile = tuple(limits(best_limits(engine.rules)))
         first, second = (engine.opposition(seat, profile).best_edge().item() for seat in SEATS)

@@ -84,8 +84,9 @@ class Counterplay:
 
 
 def is_solved_for_fit(rules: Rules) -> bool:
-    """Whether best play takes no longer to find than a fit does."""
-    return engine_for(rules).solving_time() <= Wait.SECONDS
+    """Whether best play is a chart, as the models are, and as quick to find as a fit."""
+    engine = engine_for(rules)
+    return engine.best_play_is_a_chart and engine.solving_time() <= Wait.SECONDS
 
 
 def counter(

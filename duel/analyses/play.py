@@ -116,7 +116,9 @@ class Review:
     seed: int
     played: tuple[FinishedHand, ...]
     mistakes: tuple[Mistake, ...]  # the costliest first
-    best_edge: float | None  # for one hand, with best play
+    best_edge: (
+        float | None
+    )  # for one hand with best play; in a large game of turns, for those dealt
     expected: float | None
     cost: float | None
     luck: float | None
@@ -160,10 +162,7 @@ def opponents_to_play(against: StrategyLike, rules: Rules, seat: Seat) -> Oppone
     """Whom a person in this seat plays. There is always someone, even if no choice is judged."""
     engine = engine_for(rules)
     if is_optimal(against):
-        try:
-            return engine.nearest_to_optimal(seat)
-        except UnsupportedError:
-            return engine.stand_in(seat)
+        return engine.opponents_in_play(seat)
     profile = profile_facing(against, rules, seat)
     try:
         engine.check_size()
@@ -190,17 +189,20 @@ class Match:
         self.seat = seat_named(seat, rules.players)
         if not isinstance(against, Opponents):
             against = opponents_to_play(against, rules, self.seat)
-        self.profile, self.notes, judged = against
+        self.profile, self.notes, self.judged, self._edge_of_deal = against
         self.opponent = against.name_for(self.seat)
-        self.best_edge: float | None = None
+        self.best_edge: float | None = None  # also None if it is known only deal by deal
         self.stderr: float | None = None  # of that edge, where it is simulated
         self._adviser: Adviser | None = None
-        if not judged:
+        if not self.judged:
             self._moves: Moves = Unjudged(rules, self.profile)
             return
         self._moves = facing = engine_for(rules).opposition(self.seat, self.profile)
+        self._adviser = facing.adviser()
+        if self._edge_of_deal:
+            return
         # Found now, so that an opponent too large to value is refused before any hand is played.
-        edges, self._adviser = facing.best_edge(), facing.adviser()
+        edges = facing.best_edge()
         self.best_edge = float(edges.mean())
         if facing.accuracy.simulated:
             self.stderr = float(standard_error(edges))
@@ -327,9 +329,12 @@ class Match:
     def review(self, played: list[FinishedHand]) -> Review:
         mistakes = sorted((m for hand in played for m in hand.mistakes), key=lambda m: -m.cost)
         result = math.fsum(hand.result for hand in played)
-        expected = cost = luck = None
-        if self.best_edge is not None:
-            expected, cost = len(played) * self.best_edge, math.fsum(m.cost for m in mistakes)
+        best_edge, expected, cost, luck = self.best_edge, None, None, None
+        if self._edge_of_deal:
+            edges = [self._edge_of_deal(hand.observation) for hand in played]
+            best_edge = math.fsum(edges) / max(len(played), 1)
+        if best_edge is not None:
+            expected, cost = len(played) * best_edge, math.fsum(m.cost for m in mistakes)
             luck = result - (expected - cost)
         return Review(
             rules=self.rules,
@@ -338,7 +343,7 @@ class Match:
             seed=self.seed,
             played=tuple(played),
             mistakes=tuple(mistakes),
-            best_edge=self.best_edge,
+            best_edge=best_edge,
             expected=expected,
             cost=cost,
             luck=luck,

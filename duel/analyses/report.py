@@ -14,15 +14,15 @@ from duel.analyses.matrix import Matrix, tabulate
 from duel.analyses.options import STANDARD, Columns, GameRules, Rows
 from duel.analyses.tournament import Tournament, tournament
 from duel.core.arrays import Array
-from duel.core.errors import DuelError, TooLargeError
+from duel.core.errors import DuelError
 from duel.core.messages import command, joined, note
 from duel.core.options import Option, checked
 from duel.core.results import Shown
 from duel.core.status import Progress
-from duel.engines.accuracy import simulation_notes
+from duel.engines.accuracy import accuracy_notes
 from duel.engines.choose import engine_for
 from duel.engines.exact.hands import Hands
-from duel.engines.interface import HandErrors, Wait
+from duel.engines.interface import HandErrors
 from duel.engines.solver.charting import Playbook
 from duel.game.cards import Points, points_of
 from duel.game.hands import Seen
@@ -166,7 +166,7 @@ def _best_play(rules: Rules, gaps: list[str]) -> tuple[Equilibrium | None, tuple
         engine.hands_and_sights(FIRST)  # a game with no such table need not be solved for it
         opponents = engine.nearest_to_optimal(FIRST)
         accuracy = engine.opposition(FIRST, opponents.profile).accuracy
-        about = (*opponents.notes, *simulation_notes(accuracy))
+        about = (*opponents.notes, *accuracy_notes(accuracy))
         seats = range(1 if rules.symmetric else rules.players)
         advice = tuple(advice_table(rules, seat) for seat in seats)
     except DuelError as error:
@@ -183,13 +183,7 @@ def _best_play(rules: Rules, gaps: list[str]) -> tuple[Equilibrium | None, tuple
 
 
 def _solved(rules: Rules) -> Equilibrium:
-    engine = engine_for(rules)
-    if engine.solving_time() == Wait.LONGER:
-        raise TooLargeError(
-            "This game takes too long to solve for a page.",
-            hint="To solve it, run: " + command("equilibrium", over="all"),
-        )
-    found = engine.solve()
+    found = engine_for(rules).solve()
     if found.interrupted:
         raise KeyboardInterrupt
     return Equilibrium(**vars(found), rules=rules)

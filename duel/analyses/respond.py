@@ -9,7 +9,7 @@ from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName
 from duel.core.arrays import Array, standard_error
 from duel.core.options import Option, checked, one_of
 from duel.core.results import Shown
-from duel.engines.accuracy import Accuracy, never_negative, simulation_notes
+from duel.engines.accuracy import Accuracy, accuracy_notes, never_negative
 from duel.engines.choose import engine_for
 from duel.engines.limits import best_pair, limits
 from duel.engines.solver.charting import Playbook
@@ -105,7 +105,7 @@ def respond(
         strategy=reply.playbook,
         best_limit=limit.name,
         best_pair=pair.name,
-        notes=(*opponents.notes, *simulation_notes(accuracy)),
+        notes=(*opponents.notes, *accuracy_notes(accuracy)),
         rule_edge=reply.rule_edge,
         figures_stderr=errors if accuracy.simulated else None,
     )

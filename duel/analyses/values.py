@@ -13,7 +13,7 @@ from duel.core.errors import DuelError
 from duel.core.messages import setting
 from duel.core.options import Option, as_given, checked
 from duel.core.results import Shown
-from duel.engines.accuracy import Accuracy, simulation_notes
+from duel.engines.accuracy import Accuracy, accuracy_notes
 from duel.engines.advice import cards_of_each, seat_and_sight
 from duel.engines.choose import engine_for
 from duel.engines.exact.hands import Hands, build_hands
@@ -54,7 +54,7 @@ class Values(Accuracy[Array], Shown):
     @property
     def columns(self) -> tuple[str, ...]:
         """The names of the arrays."""
-        return COLUMNS if self.exact else COLUMNS + ERROR_COLUMNS
+        return COLUMNS + ERROR_COLUMNS * self.simulated
 
     def __post_init__(self) -> None:
         for name in self.columns:
@@ -88,7 +88,7 @@ def values(
     hands, every_sight = table.hands, table.sights
     (held, listing), sights = _listed(hands), _fitting(every_sight, wanted)
     _check_size(len(held), len(sights))
-    notes = (*opponents.notes, *table.notes, *simulation_notes(facing.accuracy), *listing)
+    notes = (*opponents.notes, *table.notes, *accuracy_notes(facing.accuracy), *listing)
     places = np.array([hands.find(cards) for cards in held])
     figures = table.figures(places, sights)
     _, surprise, draws, stand, hit, bust = (each[figures.possible] for each in figures)

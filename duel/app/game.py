@@ -113,9 +113,14 @@ def opponent_for(setup: Setup) -> Opponent:
 def _weakened(best: Opponents, rules: Rules, seat: Seat, loses: float) -> tuple[Profile, str]:
     """The play with slips, and words for it."""
     if not loses:
-        return best.profile, "never slips" if best.notes else "plays as well as anyone can"
+        return (
+            best.profile,
+            "never slips"
+            if best.notes and not best.edge_of_deal
+            else "plays as well as anyone can",
+        )
     announce("Setting the difficulty")
-    if not best.notes:
+    if not (best.notes or best.edge_of_deal):
         # This fails in a game with so few choices that no slips cost that much.
         with suppress(DuelError):
             bot, strategy = make_bot("optimal", rules, ORDINALS[other_seat(seat)], loses)
@@ -154,7 +159,7 @@ def view_of(position: HandSoFar) -> tuple[View, dict[str, float]]:
         "opponent": opponent.words,
         "notes": opponent.notes,
         "bySeat": not rules.symmetric,
-        "judged": match.best_edge is not None,
+        "judged": match.judged,
         "stand": wording.stand_word(rules).capitalize(),
         "moves": wording.latest_moves(match, table),
         "seats": _seats(match, table, Faces(rules, f"{position.salt} {position.number}")),

@@ -10,6 +10,7 @@ from duel.core.errors import ProofError
 Error = TypeVar("Error")
 
 PROVED = 1e-9  # a figure that theory puts at 0 may be this far out, through rounding
+_VISIBLE = 1e-6  # in edge: the last place that is ever printed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -18,6 +19,7 @@ class Accuracy(Generic[Error]):
 
     exact: bool = True
     bounds: tuple[float, float] | None = None  # on the first seat's edge under best play
+    within: float | None = None  # the most that an edge is off by, where rare lines were cut
     stderr: Error | None = None  # this and the next two are None unless the figures are simulated
     hands: int | None = None
     seed: int | None = None
@@ -41,8 +43,18 @@ def between(low: float, high: float) -> Accuracy[Any]:
     return Accuracy(exact=False, bounds=(low, high))
 
 
-def simulation_notes(accuracy: Accuracy[Any]) -> tuple[str, ...]:
-    """Return a note on the figures of an `Opposition`, if they are simulated."""
+def to_within(doubt: float) -> Accuracy[Any]:
+    return Accuracy(exact=False, within=doubt) if doubt > PROVED else Accuracy()
+
+
+def accuracy_notes(accuracy: Accuracy[Any]) -> tuple[str, ...]:
+    """Return a note on the figures of an `Opposition`, if they are visibly short of exact."""
+    if (accuracy.within or 0) > _VISIBLE:
+        most = float(f"{1.05 * (accuracy.within or 0):.1e}")  # never rounded down
+        return (
+            "The rarest lines of play are estimated, so an edge may be off by up to "
+            f"{100 * most:.2g}%.",
+        )
     if not accuracy.simulated:
         return ()
     return (

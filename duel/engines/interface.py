@@ -16,7 +16,7 @@ import numpy as np
 from duel.core.arrays import Array, Payoffs
 from duel.core.errors import DuelError
 from duel.core.messages import command, note, setting
-from duel.engines.accuracy import Accuracy
+from duel.engines.accuracy import Accuracy, accuracy_notes
 from duel.engines.exact.hands import Hands
 from duel.game.cards import Cards, Points
 from duel.game.hands import Seen
@@ -62,7 +62,7 @@ class Scores(NamedTuple):
 
     def notes(self, subject: str = "These figures") -> tuple[str, ...]:
         if not self.accuracy.simulated:
-            return ()
+            return accuracy_notes(self.accuracy)
         most = self.stderr().max()
         spread = f"The standard error of an edge is at most {most:.2%}."
         return (
@@ -103,6 +103,8 @@ class Opponents(NamedTuple):
     profile: Profile
     notes: tuple[str, ...] = ()
     judged: bool = True  # whether choices against them can be valued
+    # If they are solved only deal by deal: the seat's edge, given the face-up cards dealt.
+    edge_of_deal: Callable[[Observation], float] | None = None
 
     def name_for(self, seat: Seat) -> str:
         return self.profile[other_seat(seat)].name
@@ -114,7 +116,6 @@ class Wait(IntEnum):
     MOMENT = 0
     SECONDS = 1
     MINUTES = 2
-    LONGER = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,6 +155,7 @@ class Solution(Accuracy[tuple[float, ...]]):
     # Among named strategies, for two players:
     payoffs: Payoffs | None = field(default=None, repr=False)  # of the first against the second
     regrets: tuple[float, float] | None = None  # what each seat could gain among them
+    game_bounds: tuple[float, float] | None = None  # on the value over all strategies
     margin: Margin | None = None
     dominated: tuple[Dominated, ...] = ()
     # Over all strategies, by the seat's name:
@@ -261,6 +263,7 @@ class Engine(Protocol):
 
     rules: Rules
     pairs_all_limits: bool  # whether it can score hundreds of limits against each other
+    best_play_is_a_chart: bool  # or else a chart holds only a simple rule that is near to it
 
     @property
     def why_simulated(self) -> str | None:
@@ -325,8 +328,14 @@ class Engine(Protocol):
         With a `question`, it need be right only there.
         """
 
-    def stand_in(self, seat: Seat) -> Opponents:
-        """Return someone to play against, unjudged, where `nearest_to_optimal` is refused."""
+    def opponents_in_play(self, seat: Seat) -> Opponents:
+        """Return best play for a person to face, or else someone to face unjudged.
+
+        Ask their `Opposition` only about moves and advice: they may be solved as hands come up.
+        """
+
+    def compact(self, seat: Seat, strategy: Strategy) -> Strategy:
+        """Return the strategy; or if it is too large to ship as a bot, a small one near to it."""
 
     def equilibrium_among(
         self, named: Sequence[Sequence[Strategy]], fractions: bool = False

@@ -18,6 +18,7 @@ from duel.engines.exact.game import Game
 from duel.engines.interface import (
     BestPlay,
     Margin,
+    Opponents,
     Opposition,
     Profile,
     Scores,
@@ -31,6 +32,7 @@ from duel.game.policy import Strategy
 from duel.game.rules import FIRST, SEAT_NAMES, SEATS, Rules, Seat, other_seat
 
 if TYPE_CHECKING:
+    from duel.engines.advice import Question
     from duel.engines.solver.matrix_game import MatrixSolution
 
 TIED = 1e-12
@@ -39,6 +41,7 @@ TIED = 1e-12
 class TwoPlayerEngine(ABC):
     why_simulated: str | None = None
     pairs_all_limits = True
+    best_play_is_a_chart = True
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -46,7 +49,7 @@ class TwoPlayerEngine(ABC):
     @abstractmethod
     def payoffs(
         self, rows: Sequence[Strategy], columns: Sequence[Strategy], fractions: bool = False
-    ) -> Payoffs:
+    ) -> Scores:
         """Return the figures of each row, in the first seat, against each column."""
 
     @abstractmethod
@@ -56,6 +59,15 @@ class TwoPlayerEngine(ABC):
 
     @abstractmethod
     def best_play(self) -> BestPlay: ...
+
+    def nearest_to_optimal(self, seat: Seat, question: "Question | None" = None) -> Opponents:
+        return Opponents(self.best_play().profile)
+
+    def opponents_in_play(self, seat: Seat) -> Opponents:
+        return self.nearest_to_optimal(seat)
+
+    def compact(self, seat: Seat, strategy: Strategy) -> Strategy:
+        return strategy
 
     def check_size(self) -> None:
         Game(self.rules)
@@ -71,14 +83,14 @@ class TwoPlayerEngine(ABC):
         if fractions:
             check_has_fractions(self.rules, [*candidates, *opponents])
         if seat == FIRST:
-            return Scores(self.payoffs(candidates, opponents, fractions))
-        cells = self.payoffs(opponents, candidates, fractions)
-        return Scores(_for_second(Payoffs(*(figure.T for figure in cells))))
+            return self.payoffs(candidates, opponents, fractions)
+        cells, accuracy, _ = self.payoffs(opponents, candidates, fractions)
+        return Scores(_for_second(Payoffs(*(figure.T for figure in cells))), accuracy)
 
     def figures_by_seat(self, profile: Profile, fractions: bool = False) -> Scores:
-        first = self.figures(FIRST, profile[:1], [profile], fractions).figures
+        first, accuracy, _ = self.figures(FIRST, profile[:1], [profile], fractions)
         both = zip(first, _for_second(first), strict=True)
-        return Scores(Payoffs(*(np.append(*figure) for figure in both)))
+        return Scores(Payoffs(*(np.append(*figure) for figure in both)), accuracy)
 
     def equilibrium_among(
         self, named: Sequence[Sequence[Strategy]], fractions: bool = False
@@ -89,12 +101,13 @@ class TwoPlayerEngine(ABC):
         cells = self.figures(FIRST, rows, [(each, each) for each in columns], fractions).figures
         solution = solve_matrix(cells.edge)
         played = blend(rows, solution.first.tolist()), blend(columns, solution.second.tolist())
-        notes = []
+        notes, exploitability, game_bounds = [], None, None
         try:
-            replies = sum(self.opposition(seat, played).best_edge().item() for seat in SEATS)
-            exploitability = never_negative("the exploitability", replies / 2)
+            (first, first_doubt), (second, second_doubt) = (self._reply(s, played) for s in SEATS)
+            game_bounds = -second - second_doubt, first + first_doubt
+            never_negative("the exploitability", game_bounds[1] - game_bounds[0])
+            exploitability = max(0.0, (first + second) / 2)
         except UnsupportedError as error:
-            exploitability = None
             notes.append("There is no exploitability. " + error.message)
         grid = Grid(tuple(s.name for s in rows), tuple(s.name for s in columns), cells.edge)
         value = solution.value if fractions else float(solution.value)
@@ -105,6 +118,7 @@ class TwoPlayerEngine(ABC):
             notes=(*notes, *self.unused_sight(columns)),
             payoffs=cells,
             regrets=(float(solution.regrets[0]), float(solution.regrets[1])),
+            game_bounds=game_bounds,
             margin=_thinnest_margin(cells, solution, named),
             dominated=dominated_in(grid, solution),
         )
@@ -112,7 +126,8 @@ class TwoPlayerEngine(ABC):
     def exploitability(self, seat: Seat, play: Callable[[Seat], Strategy]) -> float:
         player = play(seat)
         edges, doubt = self._value()
-        reply = self.opposition(other_seat(seat), (player, player)).best_edge().item()
+        reply, reply_doubt = self._reply(other_seat(seat), (player, player))
+        doubt += reply_doubt
         at_most = never_negative(
             f"the exploitability of {player.name}", reply + edges[seat] + doubt
         )
@@ -129,6 +144,11 @@ class TwoPlayerEngine(ABC):
             "what is seen goes unused."
         )
         return (text,) if ignores_sight(self.rules, later_players) else ()
+
+    def _reply(self, seat: Seat, profile: Profile) -> tuple[float, float]:
+        """Return the edge of a seat's best reply, and the most that it can be off by."""
+        facing = self.opposition(seat, profile)
+        return facing.best_edge().item(), facing.accuracy.within or 0.0
 
     def _value(self) -> tuple[Sequence[float], float]:
         """Return each seat's edge under best play, and the most that it can be off by."""

@@ -12,7 +12,7 @@ from duel.analyses.report import report
 from duel.core.arrays import standard_error
 from duel.core.errors import UnsupportedError
 from duel.engines.choose import engine_for
-from duel.engines.interface import Wait, everyone
+from duel.engines.interface import everyone
 from duel.game.state import CHANCE, State
 
 SMALL = duel.Rules(cards={1: 8, 2: 8, 3: 8}, ace_bonus=0, target=4, start_cards=1, tie="second")
@@ -120,7 +120,6 @@ def test_a_limit_ends_and_moves_as_literal_dealing_says(rules, engine):
 
 
 def test_nobody_gains_by_leaving_best_play(kind, rules, engine):
-    assert engine.solving_time() < Wait.LONGER
     opponents = engine.nearest_to_optimal(0)
     if is_refused(kind, "solve", engine.solve):
         assert "in place of optimal" in opponents.notes[0]
@@ -168,10 +167,9 @@ def test_the_other_public_questions_agree(kind, rules, tmp_path):
 
 
 def test_a_stand_in_plays_a_limit_unjudged():
-    for rules in (GAMES["turns"], replace(GAMES["turns"], players=3)):
-        match = Match(engine_for(rules).stand_in(0), rules, seed=1)
-        assert "not judged" in match.notes[0]
-        assert match.review([match.play(1, lambda cards, _: True)]).cost is None
+    match = Match("optimal", replace(GAMES["turns"], players=3), seed=1)
+    assert "not judged" in match.notes[0]
+    assert match.review([match.play(1, lambda cards, _: True)]).cost is None
 
 
 def test_standard_errors_are_those_of_a_mean():

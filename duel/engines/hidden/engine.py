@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from duel.core.arrays import Array, Payoffs
+from duel.core.arrays import Array
 from duel.engines.exact.game import Game
 from duel.engines.exact.hands import Hands
 from duel.engines.exact.plans import Plans, make_plans, payoffs, stand_chances
@@ -30,6 +30,7 @@ from duel.engines.interface import (
     Gains,
     Opponents,
     Profile,
+    Scores,
     Solution,
     Wait,
     has_choices,
@@ -55,8 +56,9 @@ _MOST_CELLS = 50_000  # the second player's hands, times the things that they ma
 class HiddenEngine(TwoPlayerEngine):
     def payoffs(
         self, rows: Sequence[Strategy], columns: Sequence[Strategy], fractions: bool = False
-    ) -> Payoffs:
-        return payoffs(Game(self.rules, detail_needed([*rows, *columns]), fractions), rows, columns)
+    ) -> Scores:
+        game = Game(self.rules, detail_needed([*rows, *columns]), fractions)
+        return Scores(payoffs(game, rows, columns))
 
     def opposition(
         self, seat: Seat, profile: Profile, candidates: Sequence[Strategy] = ()
@@ -132,11 +134,7 @@ class HiddenEngine(TwoPlayerEngine):
             from duel.engines.hidden.adviser import check_question
 
             check_question(self.rules, question)
-        return Opponents(self.best_play().profile)
-
-    def stand_in(self, seat: Seat) -> Opponents:
-        """There is none: a game that is too large to solve is too large to find a limit for."""
-        return self.nearest_to_optimal(seat)
+        return super().nearest_to_optimal(seat)
 
 
 class HiddenOpposition:

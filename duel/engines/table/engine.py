@@ -82,6 +82,7 @@ _cached_table = lru_cache(maxsize=2)(ExactTable)
 class TableEngine:
     why_simulated: str | None = None
     pairs_all_limits = False
+    best_play_is_a_chart = True
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -209,7 +210,12 @@ class TableEngine:
             profile = _named("the equilibrium limits", profile)
         return Opponents(profile, (f"{lacking} the equilibrium among limits: {plays}.",))
 
-    def stand_in(self, seat: Seat) -> Opponents:
+    def compact(self, seat: Seat, strategy: Strategy) -> Strategy:
+        return strategy
+
+    def opponents_in_play(self, seat: Seat) -> Opponents:
+        with suppress(UnsupportedError):
+            return self.nearest_to_optimal(seat)
         hidden = {"face_down": "all", "turns": "whole", "stand_is_final": True, "second_sees": ()}
         simpler = replace(self.rules, separate_decks=True, bust_ends=False, **hidden)  # type: ignore[arg-type]
         limit = _exact_limits(simpler)[FIRST]

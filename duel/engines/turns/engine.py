@@ -17,9 +17,7 @@ from duel.core.errors import DuelError, UnsupportedError
 from duel.core.messages import command, setting
 from duel.engines.accuracy import between
 from duel.engines.advice import Question
-from duel.engines.exact.game import Game
 from duel.engines.exact.hands import Hands
-from duel.engines.exact.listing import count_multisets
 from duel.engines.hidden.engine import HiddenEngine
 from duel.engines.interface import (
     EXACT,
@@ -30,20 +28,19 @@ from duel.engines.interface import (
     Opponents,
     Profile,
     RuleCost,
+    Scores,
     Solution,
     ValueTable,
     Wait,
     follows_turns,
     has_choices,
 )
-from duel.engines.limits import best_limits
 from duel.engines.two_players import TwoPlayerEngine, refuse_fractions
 from duel.game.cards import Cards
 from duel.game.charts import Script
 from duel.game.hands import Seen, Total
 from duel.game.policy import Policy, Strategy
 from duel.game.rules import SEAT_NAMES, SEATS, SECOND, Rules, Seat, other_seat, seat_named
-from duel.game.strategies import Limit
 
 if TYPE_CHECKING:
     from duel.engines.turns.adviser import TurnAdviser
@@ -55,7 +52,6 @@ if TYPE_CHECKING:
     from duel.game.state import Observation
 
 DEFAULT_GAP = 1e-4
-MOST_HANDS_WITH_PASSES = 200  # past this, solving may take hours
 _MOST_BLUFFS = 10
 
 
@@ -72,9 +68,11 @@ def solved_in_turns(rules: Rules, openings: tuple[Opening, ...] = ()) -> SolvedT
 
 
 class TurnEngine(TwoPlayerEngine):
+    best_play_is_a_chart = False
+
     def payoffs(
         self, rows: Sequence[Strategy], columns: Sequence[Strategy], fractions: bool = False
-    ) -> Payoffs:
+    ) -> Scores:
         places = [
             [at for at, strategy in enumerate(side) if not follows_turns(self.rules, strategy)]
             for side in (rows, columns)
@@ -82,15 +80,15 @@ class TurnEngine(TwoPlayerEngine):
         figures = np.full((len(Payoffs._fields), len(rows), len(columns)), np.nan)
         if all(places):
             some, others = [rows[at] for at in places[0]], [columns[at] for at in places[1]]
-            plain = HiddenEngine(self.rules).payoffs(some, others, fractions)
+            plain = HiddenEngine(self.rules).payoffs(some, others, fractions).figures
             if plain.edge.shape == figures.shape[1:]:
-                return plain
+                return Scores(plain)
             figures[np.ix_(range(len(plain)), *places)] = plain
         from duel.engines.turns.replies import pairing
 
         for row, column in np.argwhere(np.isnan(figures[0])).tolist():
             figures[:, row, column] = pairing(self.rules, rows[row], columns[column])
-        return Payoffs(*figures)
+        return Scores(Payoffs(*figures))
 
     def opposition(
         self, seat: Seat, profile: Profile, candidates: Sequence[Strategy] = ()
@@ -176,9 +174,7 @@ class TurnEngine(TwoPlayerEngine):
         raise errors[0]
 
     def solving_time(self) -> Wait:
-        rules = self.rules
-        is_small = count_multisets(rules, with_busts=True).hands <= MOST_HANDS_WITH_PASSES
-        return Wait.MINUTES if rules.stand_is_final or is_small else Wait.LONGER
+        return Wait.MINUTES
 
     def best_play(self) -> BestPlay:
         low, high, strategies, _ = solved_in_turns(self.rules)
@@ -223,17 +219,6 @@ class TurnEngine(TwoPlayerEngine):
 
         opening = opening_of(question.observation, self.rules)
         return Opponents(solved_in_turns(self.rules, (opening,)).strategies)
-
-    def stand_in(self, seat: Seat) -> Opponents:
-        from duel.engines.solver.charting import limit_in_turns
-
-        limit = best_limits(self.rules)[other_seat(seat)]
-        book = limit_in_turns(str(limit), Game(self.rules), other_seat(seat), Limit(limit, limit))
-        text = (
-            "This game is too large to solve, so your choices are not judged. The bot goes by the "
-            f"best limit, {limit}, and draws on where your face-up cards are sure to beat it."
-        )
-        return Opponents((book, book), (text,), judged=False)
 
 
 class TurnOpposition:

@@ -77,7 +77,7 @@ def _plot_alternatives(result: Equilibrium) -> Figure:
         "Bars: the edge, in per cent of the stake, of one player who changes while the others "
         "keep to the equilibrium, which is named in bold."
         + " They are simulated, not exact."
-        * (not result.exact),
+        * result.simulated,
         rules_words(rules),
     ]
     alike = are_alike(result)

@@ -37,7 +37,7 @@ def plot_matrix(table: Matrix, figure: str = "edge") -> Figure:
         first, second = {}, {}
         notes = ["Framed: the row with the best edge against each column."]
         notes += [COLOUR_NOTE.replace("the second does", "the others do")] * (figure == "edge")
-    title = f"The first player's {FIGURES[figure]}{'' if table.exact else ', as simulated'}"
+    title = f"The first player's {FIGURES[figure]}{', as simulated' * table.simulated}"
     with drawing(title, lead, [*notes, *table.notes]) as canvas:
         draw_matrix(canvas, table, first, second, figure)
     return canvas

@@ -47,7 +47,7 @@ _OVER_ALL = "run this again with " + setting("over", "all") + "."
 def describe_equilibrium(result: Equilibrium, all_exceptions: bool = False) -> Blocks:
     yield Paragraph(rules_words(result.rules))
     if result.bounds:
-        yield from _between_bounds(result, result.bounds)
+        yield from _between_bounds(result, result.bounds, all_exceptions)
     elif result.playbooks:
         yield from _over_all(result, all_exceptions)
     elif result.matrix:
@@ -60,7 +60,9 @@ def describe_equilibrium(result: Equilibrium, all_exceptions: bool = False) -> B
     yield Notes(answers.TOGETHER * (result.rules.players > 2), *result.notes)
 
 
-def _between_bounds(result: Equilibrium, bounds: tuple[float, float]) -> Blocks:
+def _between_bounds(
+    result: Equilibrium, bounds: tuple[float, float], all_exceptions: bool
+) -> Blocks:
     yield Headline(bounds_words(bounds))
     if result.interrupted:
         yield Paragraph(
@@ -69,7 +71,7 @@ def _between_bounds(result: Equilibrium, bounds: tuple[float, float]) -> Blocks:
         )
         return
     yield Paragraph(SIMPLE_RULE)
-    yield from solution_blocks(result)
+    yield from solution_blocks(result, all_exceptions)
     yield Paragraph(
         note(
             "Proof: each bound is the edge of an exact best reply to one seat's play. Name that "

@@ -100,7 +100,8 @@ def _verdict(table: Matrix, figure: str) -> str:
     worst = next(iter(safest.values()))
     shown = rounded(worst, stderr, is_edge) if stderr else percent(worst, is_edge)
     title = _TITLES.get(figure, "Safest")
-    lead = f"{title if table.exact else f'As simulated, {title.lower()}'}: {listing(safest)}, whose"
+    title = f"As simulated, {title.lower()}" if table.simulated else title
+    lead = f"{title}: {listing(safest)}, whose"
     if is_edge:
         return f"{lead} worst edge here is {shown}."
     verdict = (
@@ -141,7 +142,7 @@ def _markdown(table: Matrix, figure: str) -> str:
 
     about = Paragraph(
         f"The row's {FIGURES[figure]} against the column. {rules_words(table.rules)}",
-        "" if table.exact else as_printed(table.notes[0], to_share=True),
+        as_printed(table.notes[0], to_share=True) if table.simulated else "",
     )
     cells = [list(map(written, row)) for row in getattr(table, figure).array]
     return to_markdown([about, CellGrid(table.rows, table.columns, cells)])

@@ -245,7 +245,7 @@ def mistake_words(mistake: Mistake, rules: Rules) -> str:
 
 
 def praise_words(match: Match, hand: FinishedHand) -> str:
-    flawless = match.best_edge is not None and hand.choices and not hand.mistakes
+    flawless = match.judged and hand.choices and not hand.mistakes
     return "No mistakes in this hand." if flawless else ""
 
 

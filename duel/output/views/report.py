@@ -113,7 +113,7 @@ def _simple_rule_words(bounds: tuple[float, float]) -> str:
 
 def best_limits_blocks(found: Equilibrium) -> Blocks:
     """As `limits_blocks`, for an equilibrium that may be simulated."""
-    caveat = "" if found.exact else " It is simulated, not exact."
+    caveat = " It is simulated, not exact." * found.simulated
     if found.rules.symmetric:  # whatever luck the deal had
         return limits_blocks(found.seats, [0] * len(found.seats), caveat=caveat)
     return limits_blocks(found.seats, found.edges, 2 * max(found.stderr or [0]), caveat)
@@ -230,7 +230,7 @@ def _answer_among_named(found: Equilibrium) -> list[str]:
     """As `report_answer`, for an equilibrium among named strategies at a table of any size."""
     if found.gains is None:
         return equilibrium_answer(found)
-    caveat = "" if found.exact else " That is simulated, not exact."
+    caveat = " That is simulated, not exact." * found.simulated
     caveat += " Between that play and the next best, it is too close to call." * found.too_close
     return [*advice_words(found), shares_words(found) + caveat]
 
