@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from duel.analyses.lineup import Strategies, as_list, read_names, rows_and_columns
+from duel.analyses.lineup import Strategies, as_list, read_names, resolve, rows_and_columns
 from duel.analyses.options import STANDARD, Columns, Fractions, GameRules, HandsIfSimulated, Rows
 from duel.core.arrays import Array, Grid
+from duel.core.errors import DuelError
 from duel.core.messages import command, setting
-from duel.core.options import Option, checked, refusal, whole
+from duel.core.options import Option, checked, one_of, refusal, whole
 from duel.core.results import Shown
 from duel.engines.accuracy import Accuracy
 from duel.engines.choose import engine_for
@@ -32,26 +33,30 @@ def check_match(first_to: int, rules: Rules, fractions: bool) -> None:
         raise refusal("first_to", f"from 1 to {MAX_IN_FRACTIONS} with fractions", first_to)
 
 
-def match_chances(win: Grid, loss: Grid, first_to: int) -> tuple[Grid, tuple[str, ...]]:
-    """The row's chance of each match, with draws played again; and a note if some never end."""
-    decided = win.array + loss.array
+def _decided(win: Array, loss: Array) -> tuple[Array, Array]:
+    """Return the chance of a win when draws are played again, and whether every hand is a draw."""
+    decided = win + loss
     endless = decided <= (0 if decided.dtype == object else _NO_CHANCE)
-    won = np.where(endless, 0 * decided, win.array) / np.where(endless, 1, decided)
-    note = "Where every hand is a draw, the match never ends, and its chance is given as 0."
-    return Grid(win.rows, win.columns, _race(won, first_to)), (note,) * bool(endless.any())
+    return np.where(endless, 0 * decided, win) / np.where(endless, 1, decided), endless
 
 
-def _race(won: Array, first_to: int) -> Array:
-    """The chance of so many wins before so many losses, in floats or in fractions.
+def _match_chance(p: Array, q: Array, first_to: int) -> Array:
+    """Return the starter's chance of a match, if it wins hands with chance p and q in turn.
 
-    With p for a win and q for a loss, going from n to n + 1 adds C(2n - 1, n) (pq)^n (p - q).
+    That is its chance of most of 2N - 1 hands, N at p and N - 1 at q. The same holds if the loser
+    of a hand starts the next, since no match then has more hands of either kind, and playing out
+    the rest changes no winner (Anderson, "Note on the advantage of first serve", 1977).
+
+    Each hand added to N adds a multiple of the chance that n pairs of hands are split evenly, and
+    those chances follow the recurrence of Legendre's polynomials.
     """
-    split = won * (1 - won)
-    term, total = split, 0 * won
+    split, apart = p * (1 - q) + q * (1 - p), (p - q) ** 2
+    before, level, total = 0 * p, 0 * p + 1, 0 * p
     for n in range(1, first_to):
-        total = total + term
-        term = term * split * (4 * n + 2) / (n + 1)
-    chance: Array = won + total * (2 * won - 1)
+        total = total + level
+        before, level = level, ((2 * n - 1) * split * level - (n - 1) * apart * before) / n
+    lead = (2 * p - 1) / 2
+    chance: Array = p + total * p * (1 - p) * (2 * q - 1) + lead * (total * (1 - split) + level - 1)
     return chance if chance.dtype == object else chance.clip(0, 1)
 
 
@@ -72,6 +77,7 @@ class Matrix(Accuracy[Grid], Shown):
     loss: Grid
     notes: tuple[str, ...] = ()
     first_to: int | None = None
+    starter: str | None = None  # who sits first in a match's next hand; the row does in its first
     match: Grid | None = None  # the row's chance of winning `first_to` hands before the column
 
     @property
@@ -99,6 +105,21 @@ class Matrix(Accuracy[Grid], Shown):
         best = worst.min() if figure == "loss" else worst.max()
         by_row = zip(self.rows, worst.tolist(), strict=True)
         return {row: each for row, each in by_row if abs(each - best) < _ROUNDING}
+
+    def mirror_match(self) -> tuple[str, float, float] | None:
+        """Return the safest strategy that meets itself in a match, and the row's chance there.
+
+        The last figure is what that chance would be if the players kept their seats.
+        """
+        if not (self.match and self.first_to):
+            return None
+        worst = dict(zip(self.rows, self.worst("match").tolist(), strict=True))
+        name = max(filter(self.columns.__contains__, worst), key=worst.__getitem__, default=None)
+        if name is None:
+            return None
+        won, endless = _decided(*(np.array([float(g[name, name])]) for g in (self.win, self.loss)))
+        kept = _match_chance(won, won, self.first_to).item()
+        return None if endless else (name, float(self.match[name, name]), kept)
 
     def largest_stderr(self, figure: str = "edge") -> float | None:
         """Return a bound on the standard errors of a simulated figure."""
@@ -145,17 +166,31 @@ def matrix(
     first_to: Annotated[
         int | None, Option(whole(1, MAX_FIRST_TO), "Give the chance of winning N hands first.")
     ] = None,
+    starter: Annotated[
+        str | None,
+        Option(
+            one_of("same", "alternate", "loser"),
+            "Who sits first in a match's next hand: always the row (the default), each in turn, "
+            "or the last hand's loser.",
+        ),
+    ] = None,
     hands: HandsIfSimulated = None,
     seed: Seed = None,
 ) -> Matrix:
     """The exact edge, win, draw and loss of each strategy against each opponent.
 
     By default the strategies are the limits, and the opponents are the strategies. With
-    `fractions`, the cells are `Fraction`s. With `first_to`, the result also has `match`. A table
-    of three or more that cannot be worked out exactly is dealt, for `hands` hands from `seed`.
+    `fractions`, the cells are `Fraction`s. With `first_to`, the result also has `match`: the row
+    starts it, and `starter` says who sits first after that. A table of three or more that cannot
+    be worked out exactly is dealt, for `hands` hands from `seed`.
     """
     if first_to is not None:
         check_match(first_to, rules, fractions)
+    elif starter is not None:
+        raise DuelError(
+            setting("starter") + " is for a match, so it needs " + setting("first_to") + ".",
+            field="starter",
+        )
     strategies, against = as_list(strategies), as_list(against)
     if fractions:
         _check_fractions(strategies, against, rules)
@@ -163,8 +198,32 @@ def matrix(
     table = tabulate(rules, rows, columns, notes, fractions, hands, seed)
     if first_to is None:
         return table
-    match, endless = match_chances(table.win, table.loss, first_to)
-    return replace(table, notes=table.notes + endless, first_to=first_to, match=match)
+    as_first, endless = _decided(table.win.array, table.loss.array)
+    as_second = as_first
+    if starter not in (None, "same") and first_to > 1:
+        swapped = _swapped(table, strategies or rows, against or strategies or rows, fractions)
+        as_second, stuck = _decided(swapped.loss.array.T, swapped.win.array.T)
+        endless = endless | stuck
+    chances = np.where(endless, 0 * as_first, _match_chance(as_first, as_second, first_to))
+    never = "Where every hand is a draw, the match never ends, and its chance is given as 0."
+    return replace(
+        table,
+        notes=table.notes + (never,) * bool(endless.any()),
+        first_to=first_to,
+        starter=starter or "same",
+        match=Grid(table.rows, table.columns, chances),
+    )
+
+
+def _swapped(table: Matrix, rows: Strategies, columns: Strategies, fractions: bool) -> Matrix:
+    """Return the table with the columns in the first seat, and each strategy read for its seat."""
+    rules = table.rules
+    first, second = resolve(columns, rules, FIRST), resolve(rows, rules, SECOND)
+    if (len(second), len(first)) != table.edge.array.shape:
+        raise DuelError(
+            "Two strategies of one name play alike in one seat only. Give each a name of its own."
+        )
+    return tabulate(rules, first, second, fractions=fractions)
 
 
 def _check_fractions(strategies: Strategies, against: Strategies, rules: Rules) -> None:

@@ -1,5 +1,6 @@
 """Sweeps of a rule, matches and populations, each against another way to the answer."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
@@ -53,20 +54,43 @@ def test_equally_fair_games_are_said_to_be_so(cli):
     assert mirrored.fairest == ("tie first", "tie second")
 
 
-def test_a_match_is_won_as_often_as_counting_hand_by_hand_says():
-    table = duel.matrix([4, 6], [5], rules=SMALL, first_to=4, fractions=True)
-    rounded = duel.matrix([4, 6], [5], rules=SMALL, first_to=4)
+@pytest.mark.parametrize("first_to", [1, 2, 5])
+@pytest.mark.parametrize("starter", ["same", "alternate", "loser"])
+def test_a_match_is_won_as_often_as_counting_hand_by_hand_says(starter, first_to):
+    match = {"rules": replace(SMALL, both_bust="second"), "first_to": first_to, "starter": starter}
+    table = duel.matrix([4, 6], [5], **match, fractions=True)
+    rounded = duel.matrix([4, 6], [5], **match)
+    hand = duel.matrix([4, 5, 6], rules=match["rules"], fractions=True)
+
+    @cache
+    def chance(row, mine, theirs, starts):
+        if first_to in (mine, theirs):
+            return Fraction(mine == first_to)
+        win = hand.win[row, 5] if starts else hand.loss[5, row]
+        loss = hand.loss[row, 5] if starts else hand.win[5, row]
+        after = {"same": (True, True), "alternate": (not starts,) * 2, "loser": (False, True)}
+        won = chance(row, mine + 1, theirs, after[starter][0])
+        lost = chance(row, mine, theirs + 1, after[starter][1])
+        return (win * won + loss * lost) / (win + loss)
+
     for row in table.rows:
-        win, loss = table.win[row, 5], table.loss[row, 5]
+        assert table.match[row, 5] == chance(row, 0, 0, True)
+        assert rounded.match[row, 5] == pytest.approx(float(table.match[row, 5]), abs=1e-13)
 
-        @cache
-        def chance(mine, theirs, win=win, loss=loss):
-            if 4 in (mine, theirs):
-                return Fraction(mine == 4)
-            return (win * chance(mine + 1, theirs) + loss * chance(mine, theirs + 1)) / (win + loss)
 
-        assert table.match[row, 5] == chance(0, 0)
-        assert rounded.match[row, 5] == pytest.approx(float(chance(0, 0)), abs=1e-13)
+def test_players_who_change_seats_play_the_optimal_of_each(cli):
+    from scipy.stats import binom
+
+    hand = duel.matrix("optimal", rules="wheel")
+    win, loss = hand.win.array.item(), hand.loss.array.item()
+    first, wins = win / (win + loss), np.arange(10_001)
+    expected = binom.pmf(wins, 10_000, first) @ binom.sf(9_999 - wins, 9_999, 1 - first)
+    line = "matrix optimal --rules wheel --first-to 10000 --starter loser"
+    found = cli(line + " --json").json
+    assert found["starter"] == "loser"
+    assert found["match"] == [[pytest.approx(expected, abs=1e-10)]]
+    said = " ".join(cli(line).stdout.split())
+    assert "starts wins 50.0% of matches. If they kept their seats, it would be 0.0%" in said
 
 
 def test_a_long_match_agrees_with_the_beta_function(cli):
@@ -116,6 +140,8 @@ def test_a_circle_of_strategies_averages_to_its_equilibrium():
         ("compare --target 19,19..20", "twice"),
         ("compare --target 19,20,", "target must be"),
         ("compare --tie draw,nobody", "tie cannot be"),
+        ("matrix --starter same", "needs --first-to"),
+        ("matrix --first-to 3 --starter winner", "cannot be"),
         ("matrix --first-to 0", "from 1 to 10,000"),
         ("matrix --first-to 3 --show win", "leave out --show"),
         ("matrix --first-to 3 --out a.nfg", ".csv or a .json"),

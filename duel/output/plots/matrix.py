@@ -25,8 +25,8 @@ _MOST_SPELLED_OUT = 3
 
 @dispatch.figure.register
 def plot_matrix(table: Matrix, figure: str = "edge") -> Figure:
-    if table.match and table.first_to:
-        return _plot_match(table, table.match, table.first_to)
+    if table.match:
+        return _plot_match(table, table.match)
     unit = "of the stake" if figure == "edge" else "of hands"
     lead = f"In per cent {unit}, for each row against each column. {rules_words(table.rules)}"
     if table.rules.players == 2:
@@ -43,11 +43,11 @@ def plot_matrix(table: Matrix, figure: str = "edge") -> Figure:
     return canvas
 
 
-def _plot_match(table: Matrix, match: Grid, first_to: int) -> Figure:
+def _plot_match(table: Matrix, match: Grid) -> Figure:
     # The colours are centred on an even chance.
     above_even = Grid(table.rows, table.columns, match.array.astype(float) - 0.5)
-    title = "The first player's chance of the match"
-    lead = f"In per cent. {match_words(first_to)} {rules_words(table.rules)}"
+    title = "The chance of the match for the player who starts it"
+    lead = f"In per cent. {match_words(table)} {rules_words(table.rules)}"
     with drawing(title, lead, [COLOUR_NOTE, *table.notes]) as canvas:
         scale = sign_scale(above_even.array)
         axes = heatmap(canvas, above_even, scale, lambda share: f"{50 + 100 * share:.1f}")

@@ -1,5 +1,6 @@
 """Each strategy against each other: a grid, the safest row, and files for other tools."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -42,7 +43,7 @@ _TITLES = {"win": "Surest to win", "draw": "Surest to draw", "loss": "Least like
 @describe.register
 def describe_matrix(table: Matrix, figure: str = "edge") -> Blocks:
     figure = "match" if table.match else figure
-    yield Paragraph(rules_words(table.rules), match_words(table.first_to) if table.first_to else "")
+    yield Paragraph(rules_words(table.rules), match_words(table))
     yield Notes(*table.notes)
     yield matrix_grid(table, figure)
     grid = getattr(table, figure)
@@ -52,6 +53,22 @@ def describe_matrix(table: Matrix, figure: str = "edge") -> Blocks:
             *(f"{r} v {c}: {ratio(grid[r, c])}" for r in table.rows for c in table.columns),
         )
     yield Headline(_verdict(table, figure))
+    if table.match and not table.rules.symmetric and table.first_to != 1:
+        yield Paragraph(*_fairness(table))
+
+
+def _fairness(table: Matrix) -> Iterator[str]:
+    """Yield what the seats alone are worth in a match, and what changing them does."""
+    keep_seats = table.starter == "same"
+    if mirror := table.mirror_match():
+        name, chance, kept = mirror
+        yield f"If both play {name}, the one who starts wins {chance:.1%} of matches."
+        if not keep_seats:
+            yield f"If they kept their seats, it would be {kept:.1%}."
+    if keep_seats:
+        yield note("", "To share the first seat, add " + setting("starter", "alternate") + ".")
+    else:
+        yield "Taking turns and letting the loser start give exactly the same chances."
 
 
 def matrix_grid(table: Matrix, figure: str = "edge") -> CellGrid:
@@ -68,12 +85,13 @@ def matrix_grid(table: Matrix, figure: str = "edge") -> CellGrid:
         }
 
     columns = "the column second" if table.rules.players == 2 else "and all others play the column"
+    seats = f"sits first, {columns}" if table.starter in (None, "same") else "starts the match"
     last = "least" if figure == "draw" else "worst"  # a draw is neither good nor bad
     return CellGrid(
         table.rows,
         table.columns,
         list(map(written, cells)),
-        caption=f"The row's {_name(figure)} in per cent. The row sits first, {columns}.",
+        caption=f"The row's {_name(figure)} in per cent. The row {seats}.",
         margins={"mean": written(table.means(figure)), last: written(table.worst(figure))},
         heat=Heat(cells.astype(float).tolist(), "%", facts) if figure == "edge" else None,
     )
@@ -113,7 +131,7 @@ def _verdict(table: Matrix, figure: str) -> str:
 
 @document.register
 def matrix_document(table: Matrix) -> Document:
-    unused = () if table.match else ("first_to", "match")
+    unused = () if table.match else ("first_to", "starter", "match")
     return {"rows": table.rows, "columns": table.columns} | fields_of(table, *unused)
 
 

@@ -98,10 +98,20 @@ def reply_headline(result: duel.Response) -> str:
 SURVIVING = 0.005  # a smaller share of a population is not named
 
 
-def match_words(first_to: int) -> str:
+_STARTERS = {
+    "same": "The players keep their seats",
+    "alternate": "The row starts, then the players take the first seat in turn",
+    "loser": "The row starts, then the loser of a hand takes the first seat",
+}
+
+
+def match_words(table: duel.Matrix) -> str:
+    if not (table.first_to and table.starter):
+        return ""
     return (
-        f"The first to win {plural(first_to, 'hand')} takes the match. Draws are played again, "
-        "the players keep their seats, and each hand has a fresh shuffle."
+        f"The first to win {plural(table.first_to, 'hand')} takes the match. "
+        f"{_STARTERS[table.starter]}, and each hand has a fresh shuffle. Draws are played again"
+        f"{' in the same seats' * (table.starter != 'same')}."
     )
 
 
