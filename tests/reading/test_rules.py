@@ -14,6 +14,7 @@ PRESETS = [
     "eleven-open",
     "eleven-pass",
     "ochko",
+    "open-twenty",
     "sette-e-mezzo",
     "standard",
     "wheel",
