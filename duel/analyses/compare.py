@@ -168,6 +168,14 @@ class GameSummary(Accuracy[tuple[float, ...]], Shown):
         return max(seat.edge for seat in self.seats)
 
     @property
+    def unfairness_bounds(self) -> tuple[float, float]:
+        """The least and the most that the seat ahead gains under best play."""
+        if not self.bounds:
+            return self.unfairness, self.unfairness
+        low, high = self.bounds
+        return max(low, -high, 0.0), max(high, -low)
+
+    @property
     def seat_ahead(self) -> str:
         """The seat with the highest edge."""
         return ORDINALS[[seat.edge for seat in self.seats].index(self.unfairness)]
@@ -234,11 +242,11 @@ def compare(
             for seat in range(rules.players):
                 checked_one(careless, rules, seat)
     found = tuple(_summary(name, rules, careless) for name, rules in loaded)
-    least = min(found, key=lambda game: game.unfairness)
+    least = min(found, key=lambda game: game.unfairness_bounds[1])
     fairest = tuple(
         game.name
         for game in found
-        if game.unfairness - least.unfairness
+        if game.unfairness_bounds[0] - least.unfairness_bounds[1]
         < 1e-12 + 2 * math.hypot(game.largest_stderr, least.largest_stderr)
     )
     return Comparison(games=found, fairest=fairest, varied=varied)

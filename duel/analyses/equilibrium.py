@@ -46,6 +46,7 @@ class Equilibrium(Solution, Shown):
     matrix: Matrix | None = None  # among named strategies, for two players
     # Only in `best`, by seat: the edge that the playbook's rule by totals adds to that of the
     # limit. The opponent keeps to the limit where the seats are alike, and otherwise plays best.
+    # A game of turns has `rule_costs` instead.
     rule_gains: Mapping[str, float] | None = None
 
     def __post_init__(self) -> None:
@@ -69,7 +70,10 @@ class Equilibrium(Solution, Shown):
             solution = engine.solve()
         except UnsupportedError:  # the answer among limits still holds
             return None
-        return Equilibrium(**vars(solution), rules=self.rules, rule_gains=_gains(self, solution))
+        if solution.interrupted:
+            raise KeyboardInterrupt
+        gains = _gains(self, solution) if engine.best_play_is_a_chart else None
+        return Equilibrium(**vars(solution), rules=self.rules, rule_gains=gains)
 
     @property
     def shares(self) -> tuple[Any, ...]:
@@ -80,6 +84,12 @@ class Equilibrium(Solution, Shown):
     def unbeatable(self) -> bool:
         """Whether it is proved that no strategy at all gains against it."""
         return self.exploitability is not None and self.exploitability < PROVED
+
+    @property
+    def wastes_sight(self) -> bool:
+        """Whether it is among limits, which ignore something that it pays to look at."""
+        shows = self.rules.in_turns or bool(self.rules.second_sees)
+        return shows and self.among_limits and not self.unbeatable
 
     def earnings(self, seat: Seat) -> dict[str, float]:
         """Return the edge of a seat's mixture against each opposing strategy in `matrix`."""
@@ -126,7 +136,8 @@ def equilibrium(
         float | None,
         Option(
             number(1e-8, 1 - 1e-12, "a number such as 1e-4, below 1 and no finer than 1e-8", "G"),
-            "Over all strategies, with turns: how close the bounds must be (1e-4).",
+            "Over all strategies, with turns: search until the bounds are this close. Without it, "
+            "the search aims at 1e-4 and stops at a fixed budget of work.",
         ),
     ] = None,
 ) -> "Equilibrium | TableEquilibrium":
@@ -135,8 +146,9 @@ def equilibrium(
     With none named, it is `over` the "limits", the hard/"soft" pairs, or "all" strategies.
     `matrix` is a zero-sum table of your own to solve instead: a file or an array.
 
-    A game of turns is solved over all strategies by a search, which stops once the bounds on its
-    value are within `gap`: 1e-4 by default. After Ctrl-C, the result holds the bounds reached.
+    A game of turns with hidden cards is solved over all strategies by a search, which goes on
+    until the bounds on its value are within `gap`. With no `gap` it aims at 1e-4 and stops at a
+    fixed budget of work, the same on every machine. `bounds` are those reached, also after Ctrl-C.
 
     Among limits, the result's `best` is the equilibrium over all strategies, if that is quick.
     """

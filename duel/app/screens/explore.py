@@ -43,7 +43,9 @@ def limits(request: RequestData) -> Reply:
     # The table holds the equilibrium of all the limits, even where it shows only some. Asking
     # `equilibrium` would also find the best replies to that, which in turns can take minutes.
     mixtures, value = table.solve()
-    return reply | {"answer": screen_html("explore", limits_blocks(mixtures, (value, -value)))}
+    return reply | {
+        "answer": screen_html("explore", limits_blocks(rules, mixtures, (value, -value)))
+    }
 
 
 def solved(request: RequestData) -> Reply:

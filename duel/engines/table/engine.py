@@ -75,6 +75,7 @@ _GOALS = {"edge": replies.MOST_EDGE, "wins": Figures(0, 1, 0, 0, 0)}
 _ROUNDING = 1e-14
 _NEAR_OPTIMAL = "near-optimal"
 _MOST_HANDS_TO_TRY = 1_000  # with more, a search that fails takes seconds for four on one deck
+_MOST_CELLS_IN_A_MOMENT = 600_000
 
 _cached_table = lru_cache(maxsize=2)(ExactTable)
 
@@ -169,7 +170,14 @@ class TableEngine:
         return question_by_sight(self.rules, seat, held, seen, theirs, moves)
 
     def solving_time(self) -> Wait:
-        return Wait.MINUTES
+        rules = self.rules
+        if why_not_solved(rules) or (rules.shared and rules.players > 3):
+            return Wait.MINUTES
+        table = table_for(rules)
+        # A hand is valued against each hand on a shared deck, and otherwise for each thing seen.
+        facing = len(table.hands if rules.shared else table.leads(rules.players - 1))
+        cells = rules.players * len(table.hands) * facing
+        return Wait.MOMENT if cells <= _MOST_CELLS_IN_A_MOMENT else Wait.SECONDS
 
     def best_play(self) -> BestPlay:
         plays = solved_table(self.rules).plays

@@ -30,6 +30,7 @@ from duel.output.words.answers import (
     are_alike,
     bounds_words,
     cost_words,
+    named_value_words,
     shares_words,
     value_words,
     when_tied,
@@ -100,7 +101,7 @@ def _plot_alternatives(result: Equilibrium) -> Figure:
 
 
 def _plot_matrix_and_earnings(result: Equilibrium, table: Matrix) -> Figure:
-    lead = f"{advice(result.first, result.second)} {value_words(result.value)}"
+    lead = f"{advice(result.first, result.second)} {named_value_words(result)}"
     notes = [
         "Cells: the first player's edge in per cent of the stake, with the equilibrium framed. "
         + COLOUR_NOTE,

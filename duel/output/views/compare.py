@@ -85,12 +85,13 @@ def fairness_words(result: Comparison) -> str:
         low, high = (percent(bound, True) for bound in first.bounds)
         how = f"the first seat gets from {low} to {high}"
     elif first.unfairness < _ROUNDING:
-        how = "no seat has an edge"
+        is_even = first.solved or first.rules.symmetric
+        how = "no seat has an edge" + " with the play shown, which is not the best" * (not is_even)
     else:
         alike = all(game.seat_ahead == first.seat_ahead for game in games)
         seat = f"the {first.seat_ahead} seat" if alike else "one seat"
         how = f"{seat} gains {figure(first.unfairness, first.largest_stderr)} a hand"
-    if len(games) > 1 and any(game.largest_stderr for game in games):
+    if len(games) > 1 and any(game.largest_stderr or game.bounds for game in games):
         return f"Fairest, and too close to call: {names}. In the first, {how}."
     if len(games) == len(result.games):
         return f"All are equally fair: {how}."

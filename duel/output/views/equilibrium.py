@@ -1,5 +1,6 @@
 """An equilibrium: the answer first, and then why it holds."""
 
+import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
@@ -40,6 +41,7 @@ from duel.output.words.playbook import distinct_playbooks, rule_words
 
 _MOST_ROUNDS = 12
 _MOST_ALTERNATIVES = 5
+_FINEST_GAP = 1e-8
 _OVER_ALL = "run this again with " + setting("over", "all") + "."
 
 
@@ -72,14 +74,16 @@ def _between_bounds(
         return
     yield Paragraph(SIMPLE_RULE)
     yield from solution_blocks(result, all_exceptions)
-    yield Paragraph(
-        note(
-            "Proof: each bound is the edge of an exact best reply to one seat's play. Name that "
-            "play as optimal in any command.",
-            setting("gap") + " sets how close the bounds must be.",
-            *SIMPLE_RULE_HINTS,
-        )
-    )
+    if result.exact:
+        proof = ["Proof: nothing is hidden, so every position was solved exactly, with no search."]
+    else:
+        proof = ["Proof: each bound is the edge of an exact best reply to one seat's play."]
+    proof[0] += " Name best play as optimal in any command."
+    if (gap := 2 * result.doubt) > _FINEST_GAP:
+        closer = setting("gap", f"1e{math.ceil(math.log10(gap)) - 1}")
+        proof[0] += f" The search stopped with the bounds {100 * gap:.2g}% apart."
+        proof.append("To search on, for as long as it takes, use " + closer + ".")
+    yield Paragraph(note(*proof, *SIMPLE_RULE_HINTS))
 
 
 def _over_all(result: Equilibrium, all_exceptions: bool) -> Blocks:
@@ -108,18 +112,11 @@ def _field_words(result: Equilibrium) -> str:
 
 def answer_blocks(result: Equilibrium) -> Blocks:
     """Yield what two players should play among named strategies, and any rule that betters it."""
-    rules = result.rules
     if not result.among_limits:
         yield Paragraph(f"The equilibrium among {_field_words(result)}:")
         yield from _mixtures(result)
-    elif rules.in_turns:
-        yield Paragraph("If both keep to limits, which ignore the other's cards and moves:")
-        yield from _mixtures(result)
-        if not result.unbeatable:
-            text = "That is not best play, and its edge need not be the game's value."
-            yield Paragraph(note(text, "To search for both, " + _OVER_ALL))
-    elif rules.second_sees:
-        yield from _rule_before_limits(result)
+    elif result.wastes_sight:
+        yield from _best_before_limits(result)
     else:
         yield from _limits_before_rule(result)
 
@@ -142,17 +139,13 @@ def _limits_before_rule(result: Equilibrium) -> Blocks:
         yield Paragraph(note("", "For the best play of every hand, " + _OVER_ALL))
 
 
-def _rule_before_limits(result: Equilibrium) -> Blocks:
-    """Lead with the rule that uses what is seen, since no limit does."""
-    rules, best = result.rules, result.best
-    if best:
-        for book in distinct_playbooks(best.playbooks, rules):
-            yield from rule_blocks(book, rules, whose(book, rules))
-        yield Paragraph(value_words(best.value))
-    else:
-        yield Headline("The second player should go by what they see, which no limit does.")
+def _best_before_limits(result: Equilibrium) -> Blocks:
+    """Lead with what is known of the game itself, since no limit uses what is seen."""
+    rules = result.rules
+    yield from _best_in_brief(result.best) if result.best else _best_unknown(result)
+    waste = "ignore the other's cards and moves" if rules.in_turns else "waste most of what is seen"
     yield Paragraph(
-        "With limits alone, which waste most of what is seen:",
+        f"With limits alone, which {waste}:",
         *equilibrium_answer(result),
         *(
             f"Against best play, the rule above earns {percent(gain)} a hand "
@@ -160,6 +153,36 @@ def _rule_before_limits(result: Equilibrium) -> Blocks:
             for book, gain in _better_rules(result)
         ),
     )
+
+
+def _best_in_brief(best: Equilibrium) -> Blocks:
+    """Yield the game's value, and each seat's rule by totals."""
+    rules = best.rules
+    if best.bounds:
+        yield Headline(bounds_words(best.bounds))
+        yield Paragraph(SIMPLE_RULE)
+    elif rules.players > 2:
+        yield Headline(answers.shares_words(best, "With best play"))
+    books = distinct_playbooks(best.playbooks, rules)
+    for book in books:
+        yield from rule_blocks(book, rules, whose(book, rules))
+        if best.rule_costs:
+            yield Paragraph(answers.cost_words(best, book.seat))
+    if any(map(answers.when_tied, books)):
+        yield Paragraph(f"Each rule {answers.TIES_LEFT_OUT}")
+    if not best.bounds and rules.players == 2:
+        yield Paragraph(value_words(best.value))
+    yield Paragraph(note("", "For best play in full, with its proof, " + _OVER_ALL))
+
+
+def _best_unknown(result: Equilibrium) -> Blocks:
+    """Yield what the limits prove of a game that is not quick to solve."""
+    far = "Limits are far from best play, which goes by what a player sees."
+    if proved := answers.game_bounds_words(result):
+        yield Headline(proved)
+        far = f"The best replies to the limits prove those bounds. {far}"
+    searches = result.rules.players == 2 or result.gains_over == "all"
+    yield Paragraph(note(far, *["For best play and its value, " + _OVER_ALL] * searches))
 
 
 def _better_rules(result: Equilibrium) -> list[tuple[Playbook, float]]:
@@ -221,8 +244,11 @@ def dominance_blocks(dominated: Sequence[Dominated], symmetric: bool, side: str 
 def _at_table(result: Equilibrium) -> Blocks:
     """Describe an equilibrium of three or more among named strategies."""
     field = _field_words(result)
+    best = result.best if result.wastes_sight else None
+    if result.wastes_sight:
+        yield from _best_in_brief(best) if best else _best_unknown(result)
     yield Paragraph(f"{_title(result)} among {field}:")
-    yield Headline(*answers.advice_words(result))
+    yield (Paragraph if best else Headline)(*answers.advice_words(result))
     yield Paragraph("That is a best guess: the choice is too close to call." * result.too_close)
     yield from shares_blocks(result)
     if answers.are_alike(result):
@@ -230,7 +256,8 @@ def _at_table(result: Equilibrium) -> Blocks:
     checked = f"Checked: among {field}, no one gains by changing alone."
     lines = [checked] if result.exact else [answers.SIMULATED, *answers.doubt_words(result)]
     lines.append(answers.exploitability_words(result))
-    if result.rules.second_sees and result.gains_over == "all" and not result.unbeatable:
+    falls_short = result.gains_over == "all" and not result.unbeatable
+    if result.rules.second_sees and falls_short and not result.among_limits:
         lines.append(note("", "For play that makes full use of what is seen, " + _OVER_ALL))
     yield Paragraph(*lines)
 

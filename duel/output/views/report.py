@@ -24,6 +24,7 @@ from duel.output.words.answers import (
     advice_words,
     bounds_words,
     equilibrium_answer,
+    game_bounds_words,
     hands_dealt,
     mixtures_words,
     shares_words,
@@ -115,11 +116,14 @@ def best_limits_blocks(found: Equilibrium) -> Blocks:
     """As `limits_blocks`, for an equilibrium that may be simulated."""
     caveat = " It is simulated, not exact." * found.simulated
     if found.rules.symmetric:  # whatever luck the deal had
-        return limits_blocks(found.seats, [0] * len(found.seats), caveat=caveat)
-    return limits_blocks(found.seats, found.edges, 2 * max(found.stderr or [0]), caveat)
+        return limits_blocks(found.rules, found.seats, [0] * len(found.seats), caveat=caveat)
+    return limits_blocks(
+        found.rules, found.seats, found.edges, 2 * max(found.stderr or [0]), caveat
+    )
 
 
 def limits_blocks(
+    rules: Rules,
     mixtures: Sequence[Mapping[str, Any]],
     edges: Sequence[float],
     doubt: float = 0,
@@ -127,16 +131,20 @@ def limits_blocks(
 ) -> Blocks:
     """Yield each seat's best limits in brief, and who is favoured by them."""
     yield Headline(*mixtures_words(mixtures))
-    yield Paragraph(_AMONG_LIMITS + caveat)
-    yield from _favoured_blocks(edges, doubt, "With these limits, ")  # freer play may differ
+    waste = " Limits ignore what a player sees, so best play may favour the seats differently."
+    yield Paragraph(_AMONG_LIMITS + waste * bool(rules.in_turns or rules.second_sees) + caveat)
+    level = "the game is even." if rules.symmetric else "no seat is ahead."
+    yield from _favoured_blocks(edges, doubt, "With these limits, ", level)
 
 
-def _favoured_blocks(edges: Sequence[float], doubt: float, lead: str = "") -> Blocks:
+def _favoured_blocks(
+    edges: Sequence[float], doubt: float, lead: str = "", level: str = "the game is even."
+) -> Blocks:
     """Yield who is favoured, and by how much. Each edge may be out by `doubt`."""
     by_seat, is_rough = dict(zip(ORDINALS, edges, strict=False)), doubt > _EVEN
     favoured = f"the {max(by_seat, key=by_seat.__getitem__)} seat is favoured."
     if max(edges) <= max(doubt, _EVEN):
-        favoured = "it is too close to call." if is_rough else "the game is even."
+        favoured = "it is too close to call." if is_rough else level
     yield Heading((lead + favoured).capitalize())
     longest = max(_SHORTEST_SCALE, *map(abs, edges))
     yield Table(
@@ -217,6 +225,8 @@ def report_answer(result: Report) -> list[str]:
         if answer and result.rules.in_turns:
             field = "limits" if result.among_limits else "those strategies"
             answer[-1] += f" That is among {field} only, and need not be the game's value."
+        if result.equilibrium and (proved := game_bounds_words(result.equilibrium)):
+            answer[-1] += f" {proved}"
         return answer
     books = distinct_playbooks(result.solved.playbooks, result.rules)
     lines = how_to_play(books, result.rules)

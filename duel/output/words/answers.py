@@ -54,7 +54,24 @@ def equilibrium_answer(result: duel.Equilibrium) -> list[str]:
         advice = [sentence(first)]
     else:
         advice = [f"First player: {first}.", f"Second player: {second}."]
-    return [*advice, value_words(result.value)]
+    return [*advice, named_value_words(result)]
+
+
+def named_value_words(result: Equilibrium) -> str:
+    """As `value_words`, among named strategies: that they are level does not make the game even."""
+    if abs(result.value) < _ROUNDING and not (result.rules.symmetric or result.unbeatable):
+        return "If both play so, neither gains, but best play may favour a seat."
+    return value_words(result.value)
+
+
+def game_bounds_words(result: Equilibrium) -> str:
+    """What the best replies to named strategies prove about a game whose seats differ."""
+    if not result.game_bounds or result.rules.symmetric or result.unbeatable:
+        return ""
+    low, high = result.game_bounds
+    loser = "first" if high < -PROVED else "second" if low > PROVED else ""
+    sure = f" So the {loser} seat is sure to lose in the long run." * bool(loser)
+    return bounds_words(result.game_bounds) + sure
 
 
 def value_words(value: Any) -> str:
@@ -160,12 +177,12 @@ def pot_share(result: Equilibrium, seat: int) -> str:
     return rounded(result.shares[seat], stderr, signed=False)
 
 
-def shares_words(result: Equilibrium) -> str:
+def shares_words(result: Equilibrium, lead: str = "If all play so") -> str:
     if are_alike(result):
-        return "If all play so, the game is even."
+        return f"{lead}, the game is even."
     *earlier, last = (pot_share(result, seat) for seat in range(result.rules.players))
     about = "" if result.exact else "about "
-    return f"If all play so, the seats take {about}{', '.join(earlier)} and {last} of the pot."
+    return f"{lead}, the seats take {about}{', '.join(earlier)} and {last} of the pot."
 
 
 def exploitability_words(result: Equilibrium) -> str:
@@ -233,10 +250,12 @@ SIMPLE_RULE_HINTS = (
 def bounds_words(bounds: tuple[float, float]) -> str:
     """A sentence on the value. The bounds are rounded outwards, so that they still hold."""
     low, high = (100 * bound for bound in bounds)
+    if max(map(abs, bounds)) < _ROUNDING:
+        return "With perfect play, the game is even."
     if bounds[1] - bounds[0] < _ROUNDING:
         value = percent(bounds[0], signed=True)
     else:
-        decimals = max(0, math.ceil(-math.log10(high - low)))
+        decimals = max(1, math.ceil(-math.log10(high - low)))
         scale = 10**decimals
         ends = (math.floor(low * scale) / scale, math.ceil(high * scale) / scale)
         value = "between " + " and ".join(f"{end:+z.{decimals}f}%" for end in ends)
@@ -254,17 +273,23 @@ def uncertain_percent(cost: float, gap: float) -> str:
 
 
 def cost_words(result: Equilibrium, seat: str, rule: str = "This rule") -> str:
-    cost, gap = (result.rule_costs or {})[seat], 2 * result.doubt
+    cost = (result.rule_costs or {})[seat]
+    usual, worst = (
+        percent(max(0.0, round(each, 12)))
+        if result.exact
+        else uncertain_percent(each, 2 * result.doubt)
+        for each in (cost.against_perfect_play, cost.against_best_reply)
+    )
     return (
-        f"{rule} gives up {uncertain_percent(cost.against_perfect_play, gap)} a hand "
-        f"against perfect play, and {uncertain_percent(cost.against_best_reply, gap)} "
-        "against an opponent who knows it."
+        f"{rule} gives up {usual} a hand against perfect play, and {worst} against an opponent "
+        "who knows it."
     )
 
 
 def bluff_lines(result: Equilibrium, seat: str) -> list[str]:
     """A sentence on each of a seat's commonest bluffs."""
-    real = [b for b in (result.bluffs or {})[seat] if b.chance >= _RARE and b.share >= _RARE_BLUFF]
+    bluffs = (result.bluffs or {}).get(seat, ())
+    real = [b for b in bluffs if b.chance >= _RARE and b.share >= _RARE_BLUFF]
     return [_bluff_words(bluff) for bluff in real[:_MOST_BLUFFS]]
 
 
