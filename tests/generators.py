@@ -1,12 +1,12 @@
 """Hypothesis generators of games small enough to deal literally, and of ways to play them."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from hypothesis import HealthCheck, settings, strategies as st
+from hypothesis import HealthCheck, reject, settings, strategies as st
 
 from duel.core.errors import DuelError
 from duel.game.cards import points_between, points_of
@@ -24,7 +24,7 @@ def examples(count):
         derandomize=True,
         database=None,
         deadline=None,
-        suppress_health_check=[HealthCheck.too_slow],
+        suppress_health_check=[HealthCheck.too_slow, HealthCheck.filter_too_much],
     )
 
 
@@ -35,7 +35,7 @@ def small_decks(halves=False):
 
 def totals_of(rules):
     """Every total up to the target, lowest first."""
-    return points_between(rules.step, rules.target, rules.step)
+    return points_between(rules.step, rules.highest, rules.step)
 
 
 @st.composite
@@ -73,6 +73,19 @@ def small_rules(draw, **fixed):
                 raise
             scarcest = min(keys["cards"], key=keys["cards"].get)
             keys["cards"] = keys["cards"] | {scarcest: keys["cards"][scarcest] + 1}
+
+
+@st.composite
+def rules_with_bust_cards(draw):
+    """As `small_rules`, where cards may bust a hand, one may be worth 0, or there is no target."""
+    rules = draw(small_rules(removed=""))
+    cards = {**rules.cards, **draw(st.sampled_from([{}, {0: 2}]))}
+    bust_on = draw(st.sampled_from(["repeat", *map(str, cards), *[""] * (0 in cards)]))
+    target = draw(st.sampled_from([rules.target, rules.target, "none"]))
+    try:
+        return replace(rules, cards=cards, bust_on=bust_on, target=target)
+    except DuelError:
+        reject()
 
 
 def symmetric_rules():

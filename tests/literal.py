@@ -29,10 +29,14 @@ class Result(NamedTuple):
     loss: Fraction
 
 
+def target(rules):
+    return float("inf") if rules.target == "none" else rules.target
+
+
 def score(rules, cards):
     total = sum(cards)
     for _ in range(cards.count(1)):
-        if total + rules.ace_bonus <= rules.target:
+        if total + rules.ace_bonus <= target(rules):
             total += rules.ace_bonus
     return total if total % 1 else int(total)
 
@@ -42,7 +46,11 @@ def is_soft(rules, cards):
 
 
 def is_bust(rules, cards):
-    return sum(cards) > rules.target
+    if rules.bust_on == "repeat":
+        by_card = len(set(cards)) < len(cards)
+    else:
+        by_card = any(float(name) in cards for name in rules.bust_on.split())
+    return by_card or sum(cards) > target(rules)
 
 
 def is_natural(rules, cards):
@@ -50,6 +58,7 @@ def is_natural(rules, cards):
         rules.natural is not None
         and len(cards) == rules.start_cards
         and score(rules, cards) == rules.target
+        and not is_bust(rules, cards)
     )
 
 
@@ -61,6 +70,7 @@ def must_stand(rules, cards):
     """Whether a hand that has its starting cards is finished, whatever its player wants."""
     return (
         sum(cards) > rules.draws_up_to
+        or is_bust(rules, cards)
         or len(cards) == rules.max_cards
         or is_natural(rules, cards)
         or is_charlie(rules, cards)

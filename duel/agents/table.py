@@ -26,7 +26,7 @@ class Observer:
 
     def __init__(self, rules: Rules, cards: bool) -> None:
         self.rules, self.with_cards = rules, cards
-        sees, totals = set(rules.second_sees), rules.steps(rules.target) + 2
+        sees, totals = set(rules.second_sees), rules.steps(rules.highest) + 2
         self.sizes = {"total": totals, "soft": 2}
         if rules.charlie or rules.max_cards:
             self.sizes["size"] = rules.most_cards + 1
@@ -43,7 +43,7 @@ class Observer:
     def numbers(self, total: Points, soft: bool, cards: Cards, seen: Seen) -> Numbers:
         rules, seen = self.rules, as_sight(seen, self.rules)
         known = {
-            "total": rules.steps(min(total, rules.target + rules.step)),
+            "total": rules.steps(min(total, rules.highest + rules.step)),
             "soft": int(soft),
             "size": len(cards),
             "their_bust": int(bool(seen.bust)),
@@ -184,5 +184,5 @@ def _facts_of(rules: Rules, hand: Cards) -> Facts:
     public: Hashable = shown(rules, total, len(hand), tuple(sorted(hand)))
     if rules.in_turns:
         public = score_of(hand[rules.hidden_cards :], rules).total
-    bust = rules.bust_ends and total > rules.target
+    bust = rules.bust_ends and total > rules.highest
     return Facts(ending_of(hand, rules), strength_of(hand, rules), (public, bust))

@@ -88,14 +88,14 @@ def _checked_hand(cards: object, rules: Rules) -> Cards | Total:
             f'Give cards or a total, such as "10 6" or 16; not {quoted(cards)}.', field="cards"
         )
     text = cards_text(cards)
-    if total := parse_total(text, rules.cards, rules.target):
+    if total := parse_total(text, rules.cards, rules.highest):
         return total
     held = parse_held(text, rules)
-    if sum(held) > rules.target:
+    if sum(held) > rules.highest:
         name = quoted(card_names(held, rules.soft_cards))
         hard = points_of(sum(held))
         raise DuelError(
-            f"{name} is bust: {hard} is past {rules.target}. There is no choice left.",
+            f"{name} is bust: {hard} is past {rules.highest}. There is no choice left.",
             field="cards",
         )
     if len(held) < rules.start_cards:

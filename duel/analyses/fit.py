@@ -341,7 +341,7 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
         )
     evidence = Evidence(game, seat, hands)
     centre = _usual_limit(rules, seat)
-    prior = Prior(centre, max(rules.cards), rules.target, rules.step)
+    prior = Prior(centre, max(rules.cards), rules.highest, rules.step)
     belief = Belief(evidence, prior)
     models = belief.families()
     winner = resolve_one(str(models[0].strategy), rules, seat)
@@ -368,7 +368,7 @@ def _fit_player(game: Game, name: str, logged: Counter[Logged], wanted: Seat | N
         )
     if evidence.drew_on_target:
         notes.append(
-            f"Draws on {rules.target}, which no model allows for: {evidence.drew_on_target:,}."
+            f"Draws on {rules.highest}, which no model allows for: {evidence.drew_on_target:,}."
         )
     return PlayerFit(
         player=name,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NoReturn, TypeAlias
 from duel.core.errors import DuelError, near_miss, quoted
 from duel.core.messages import note, setting
 from duel.engines.choose import engine_for
-from duel.engines.exact.listing import count_multisets, most_hands
+from duel.engines.exact.listing import can_list_cards
 from duel.engines.interface import Opponents, Profile, everyone
 from duel.engines.limits import MOST_LIMITS_SHOWN, SHOWN_AROUND, around, limits, limits_to_show
 from duel.game.cards import Points, spans
@@ -105,8 +105,7 @@ def _expand(item: StrategyLike, rules: Rules, seat: Seat) -> list[Strategy]:
     if callable(item):
         from duel.game.policy import FunctionPolicy
 
-        hands, _ = count_multisets(rules, with_busts=True)
-        policy = FunctionPolicy(item, with_cards=not rules.infinite or hands <= most_hands(rules))
+        policy = FunctionPolicy(item, with_cards=can_list_cards(rules))
         return [Strategy.of(getattr(item, "__name__", type(item).__name__), policy)]
     if is_optimal(item):
         return [optimal(rules, seat)]

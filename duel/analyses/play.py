@@ -273,7 +273,7 @@ class Match:
             if mover != self.seat:
                 chance = self._moves.stand_chance(mover, policies[mover], known)
                 stood = random.random() < chance
-            elif sum(known.cards) == self.rules.target:  # any card would bust: no need to ask
+            elif sum(known.cards) == self.rules.highest:  # any card would bust: no need to ask
                 stood = True
             elif (answer := stands(known)) is None:
                 return OpenHand(number, known, state.out)
@@ -400,4 +400,4 @@ def _watched_table(known: Observation, me: Seat, rules: Rules) -> TableView:
 def was_played(hand: FinishedHand, rules: Rules) -> bool:
     """False if the opponent's bust came before any choice: a log would take that for a stand."""
     # The best of the opponents is bust only if all are.
-    return bool(hand.choices) or not (rules.bust_ends and sum(hand.opponent_cards) > rules.target)
+    return bool(hand.choices) or not (rules.bust_ends and sum(hand.opponent_cards) > rules.highest)

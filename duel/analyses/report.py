@@ -229,7 +229,7 @@ def _mixes(book: Playbook, hands: Hands, sights: tuple[Seen, ...]) -> Array:
 
 def _within(hands: Hands, most: int) -> tuple[Array, str]:
     """The unbusted hands; or, with words for them, the shortest or highest of them that fit."""
-    live = np.flatnonzero(hands.dealt & (hands.hard <= hands.rules.target))
+    live = np.flatnonzero(hands.dealt & (hands.hard <= hands.rules.highest))
     if len(live) <= most:
         return live, ""
     by_cards = hands.counts is not None

@@ -160,7 +160,7 @@ def _listed(hands: Hands) -> tuple[list[Cards], tuple[str, ...]]:
     most = min(_MOST_LISTED, most_hands(rules))
     if hands.counts is None and count_multisets(rules, with_busts=False)[0] <= most:
         hands = build_hands(rules)
-    live = np.flatnonzero(hands.dealt & (hands.hard <= rules.target)).tolist()
+    live = np.flatnonzero(hands.dealt & (hands.hard <= rules.highest)).tolist()
     every = cards_of_each(hands)
     held = sorted((every[hand] for hand in live), key=lambda cards: (len(cards), cards))
     note = (

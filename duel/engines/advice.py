@@ -125,6 +125,7 @@ class Advice(Accuracy[float], Shown):
     stand_stderr: float | None = None
     hit_stderr: float | None = None
     bust_stderr: float | None = None
+    scores: tuple[Points, Points] | None = None  # in a race: this seat's, and the other's
     # In a game of turns:
     theirs: Cards = ()  # the other player's face-up cards
     moves: tuple[str, ...] = ()  # "hit" or "stand", for both seats since the deal

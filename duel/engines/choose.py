@@ -33,6 +33,10 @@ def engine_for(
 
             return SimulatedEngine(rules, reason, hands, seed)
         return TableEngine(rules)
+    if rules.race_to:
+        from duel.engines.race.engine import RaceEngine
+
+        return RaceEngine(rules)
     if rules.in_turns:
         from duel.engines.turns.engine import TurnEngine
 
@@ -57,6 +61,10 @@ def dealing_job(
 
     Ask it to `check_gaps` in the charts unless an exact engine has done so.
     """
+    if rules.race_to:
+        from duel.simulation.races import Racing
+
+        return Racing(rules, rows, columns)
     if rules.players == 2:
         from duel.simulation.dealing import Dealing
 

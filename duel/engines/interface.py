@@ -362,7 +362,7 @@ def full_use_note(text: str) -> str:
 
 
 def has_choices(hands: Hands) -> bool:
-    return bool((hands.possible & hands.chooses & (hands.hard < hands.rules.target)).any())
+    return bool((hands.possible & hands.chooses & (hands.hard < hands.rules.highest)).any())
 
 
 def follows_turns(rules: Rules, strategy: Strategy) -> bool:

@@ -23,7 +23,7 @@ class Unjudged:
 
     @property
     def offers_choices(self) -> bool:
-        return bool((self._hands.choices.score < self._rules.target).any())
+        return bool((self._hands.choices.score < self._rules.highest).any())
 
     def stand_chance(self, seat: Seat, policy: Policy, observation: Observation) -> float:
         hands, values, hand = self._hands, list(self._rules.cards), 0

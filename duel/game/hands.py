@@ -119,10 +119,11 @@ def shows_size(rules: Rules) -> bool:
 def shown(rules: Rules, score: Points, size: int, cards: Cards | None) -> Seen:
     """All that the second player is shown of a finished hand. Its `cards` are smallest first."""
     sees = set(rules.second_sees)
+    has_total = score <= rules.highest or not rules.bust_on  # a card may bust any total
     return Seen(
-        bust=score > rules.target if sees - {"count"} else None,
+        bust=score > rules.highest if sees - {"count"} else None,
         size=size if sees & {"count", "cards"} else None,
-        total=points_of(score) if sees & {"total", "cards"} else None,
+        total=points_of(score) if sees & {"total", "cards"} and has_total else None,
         cards=cards if "cards" in sees else None,
     )
 
@@ -132,7 +133,7 @@ def visible(rules: Rules, score: Points, soft: bool = False) -> Seen:
 
     A soft total is a sight of its own, as the hidden cards may make the whole hand score less.
     """
-    if score > rules.target:
+    if score > rules.highest:
         return BUST
     return Seen(bust=False, total=points_of(score), soft=True if soft else None)
 
@@ -193,12 +194,13 @@ def _fact(kind: str, text: str, rules: Rules) -> Seen:
         return Seen(size=int(text))
     if sight in ("total", "soft"):
         total = points_of(text)
-        return Seen(bust=total > rules.target, total=total, soft=sight == "soft" or None)
+        return Seen(bust=total > rules.highest, total=total, soft=sight == "soft" or None)
     cards = tuple(sorted(parse_cards(text, rules.cards)))
     if not rules.infinite:
         check_held(cards, rules.shoe)
     score, _ = score_of(cards, rules)
-    return Seen(score > rules.target, len(cards), score, cards)
+    bust = score > rules.highest
+    return Seen(bust, len(cards), None if bust and rules.bust_on else score, cards)
 
 
 class Logged(NamedTuple):

@@ -1,19 +1,21 @@
 """What every strategy is made of, and the hands that it is asked about."""
 
+import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from duel.core.arrays import Array, Ints
-from duel.core.errors import DuelError, quoted
+from duel.core.errors import DuelError, TooLargeError, quoted
 from duel.game.cards import Cards, Points, points_of
 from duel.game.hands import NOTHING, Seen, parse_held, parse_seen
-from duel.game.rules import SEATS, Rules, Seat
+from duel.game.rules import FIRST, SEATS, Rules, Seat
 from duel.game.scoring import score_of
 
 
@@ -70,6 +72,60 @@ class Holdings:
         return dict(zip(rows.ravel().tolist(), range(len(self)), strict=True))
 
 
+# In a race, play also goes by the scores. Arrays of them are [pair, mine or theirs], in steps.
+
+NEVER = 2**30  # a total that no hand reaches
+_CHANCES_AT_ONCE = 2_000_000
+_MOST_ASKED = 20_000_000  # of a function, in one race
+
+
+class Ways(NamedTuple):
+    """How a policy plays at each of some pairs of scores."""
+
+    stand: Array  # [way, hand], as from `Policy.stand`
+    way_of: Ints  # pair → way
+
+
+def scores_shape(rules: Rules, seat: Seat) -> tuple[int, int]:
+    """How many scores a seat may have when it is to move, and how many the other may."""
+    goal = rules.steps(rules.race_to or 0)
+    has_last_turn = rules.race_ends == "round" and seat != FIRST
+    return goal, goal + has_last_turn * rules.steps(rules.most_banked)
+
+
+def steps_to_win(rules: Rules, seat: Seat, scores: Ints) -> Ints:
+    """The least that a seat must bank to win the race at once, at each pair of scores."""
+    (mine, theirs), goal = scores.T, rules.steps(rules.race_to or 0)
+    if rules.race_ends == "round" and seat == FIRST:
+        return np.full(len(scores), NEVER)
+    needed: Ints = np.maximum(goal, theirs + (rules.tie != "second")) - mine
+    return needed
+
+
+def in_batches(rows: Array, hands: Holdings) -> Iterator[Array]:
+    """Some rows at a time: few enough for each to have a chance for every hand."""
+    size = max(1, _CHANCES_AT_ONCE // max(len(hands), 1))
+    return (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def every_way(policy: "Policy", hands: Holdings, seat: Seat, keep: Callable[[Array], None]) -> Ints:
+    """Return the number of the policy's way of playing at all scores, as [mine, theirs].
+
+    The distinct ways may not all fit in memory, so `keep` is given them in order, some at a time.
+    """
+    shape = scores_shape(hands.rules, seat)
+    numbers: dict[bytes, int] = {}
+    found = []
+    for stand, way_of in policy.by_scores(hands, seat, np.indices(shape).reshape(2, -1).T):
+        rows = np.ascontiguousarray(np.packbits(stand, axis=1) if stand.dtype == bool else stand)
+        known, digests = len(numbers), (hashlib.sha256(row).digest() for row in rows)
+        number = np.array([numbers.setdefault(digest, len(numbers)) for digest in digests])
+        distinct, first = np.unique(number, return_index=True)
+        keep(stand[first[distinct >= known]])
+        found.append(number[way_of])
+    return np.concatenate(found).reshape(shape)
+
+
 class Policy(ABC):
     """A chance of standing for every hand."""
 
@@ -95,6 +151,14 @@ class Policy(ABC):
 
         Entries for hands that leave no choice are ignored.
         """
+
+    def by_scores(self, hands: Holdings, seat: Seat, scores: Ints) -> Iterator[Ways]:
+        """Yield its play in a race, for one run of these pairs of scores after another."""
+        stand, totals = self.stand(hands, NOTHING), hands.in_steps(hands.score)
+        needed = steps_to_win(hands.rules, seat, scores)
+        needed[self.uses_seen | (needed > totals.max(initial=0))] = NEVER
+        enough, way_of = np.unique(needed, return_inverse=True)
+        yield Ways(np.where(totals >= enough[:, None], True, stand), way_of)
 
     def portable(self) -> "Policy":
         """The same policy, in a form that can be sent to another machine."""
@@ -198,6 +262,7 @@ class Hand:
     total: Points
     soft: bool
     seen: Seen  # its bust, size, total and cards are None where they were not shown
+    scores: tuple[Points, Points] | None = field(repr=False)  # in a race: mine, and theirs
     _cards: Cards | None = field(repr=False)
     _ace_bonus: int = field(repr=False, compare=False)
 
@@ -209,6 +274,7 @@ class Hand:
         _cards: Cards | None = None,
         *,
         rules: Rules | None = None,
+        scores: tuple[Points, Points] | None = None,
     ) -> None:
         rules = rules or Rules()
         if isinstance(total, Iterable):
@@ -221,7 +287,12 @@ class Hand:
         if isinstance(seen, str):
             seen = parse_seen(seen, rules)
         vars(self).update(  # it is frozen
-            total=total, soft=soft, seen=seen, _cards=_cards, _ace_bonus=rules.ace_bonus
+            total=total,
+            soft=soft,
+            seen=seen,
+            _cards=_cards,
+            _ace_bonus=rules.ace_bonus,
+            scores=tuple(scores or (0, 0)) if scores or rules.race_to else None,
         )
 
     @property
@@ -230,6 +301,16 @@ class Hand:
         if self._cards is None:
             raise DuelError("This game has too many hands to list their cards: use hand.total.")
         return self._cards
+
+
+class _WatchedHand(Hand):
+    """Notes what is read of it. An answer holds for all hands that are alike in just that."""
+
+    _read: set[str]
+
+    def __getattribute__(self, name: str) -> Any:
+        object.__getattribute__(self, "_read").add(name)
+        return object.__getattribute__(self, name)
 
 
 def details_of(hand: Hand) -> tuple[Cards | None, int | None, int | None]:
@@ -250,6 +331,7 @@ class FunctionPolicy(Policy):
     function: Callable[[Hand], float] = field(hash=False)
     with_cards: bool
     _answers: dict[Hand, float] = field(default_factory=dict, compare=False, repr=False)
+    _in_race: dict[object, Array | None] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def detail(self) -> Detail:
@@ -271,6 +353,59 @@ class FunctionPolicy(Policy):
                 self._answers[hand] = self._ask(hand)
             chance[index] = self._answers[hand]
         return chance
+
+    def by_scores(self, hands: Holdings, seat: Seat, scores: Ints) -> Iterator[Ways]:
+        """Hands times scores are too many to ask, so the answer for one serves all that it can."""
+        pairs = [(hands.rules.points(a), hands.rules.points(b)) for a, b in scores.tolist()]
+        asked = hashlib.sha256(scores.tobytes()).digest()
+        place: dict[object, int] = {}
+        columns, column_of = list[Array](), np.zeros(len(hands), dtype=np.intp)
+        kinds = zip(
+            map(points_of, hands.score.tolist()), (hands.high_aces > 0).tolist(), strict=True
+        )
+        for index, (total, soft) in enumerate(kinds):
+            cards = hands.cards[index] if self.with_cards else None
+            for held in (None, cards):  # first as one of all the hands with this total
+                if (key := (asked, total, soft, held)) not in self._in_race:
+                    hand = Hand(total, soft, NOTHING, cards, rules=hands.rules)
+                    self._in_race[key] = self._ask_at(hand, pairs, len(hands) if held else 0)
+                if (answers := self._in_race[key]) is not None:
+                    column_of[index] = place.setdefault(key, len(columns))
+                    columns += [answers] * (len(place) - len(columns))
+                    break
+        if all(len(answers) == 1 for answers in columns):
+            yield Ways(
+                np.array(columns).reshape(1, -1)[:, column_of], np.zeros(len(pairs), np.intp)
+            )
+            return
+        full = [np.broadcast_to(answers, len(pairs)) for answers in columns]
+        for batch in in_batches(np.arange(len(pairs)), hands):
+            table = np.stack([answers[batch] for answers in full], axis=1)
+            rows = table.view(f"V{table[0].nbytes}").ravel()
+            _, first, way_of = np.unique(rows, return_index=True, return_inverse=True)
+            yield Ways(table[first][:, column_of], way_of)
+
+    def _ask_at(self, hand: Hand, pairs: list[tuple[Points, Points]], hands: int) -> Array | None:
+        """Return the answer at each pair of scores, or just one if they are not looked at.
+
+        `hands` is how many are asked about one by one. If 0, a look at the cards gives None.
+        """
+        answers, read = [], set[str]()
+        for pair in pairs:
+            watched = object.__new__(_WatchedHand)
+            object.__setattr__(watched, "__dict__", {**vars(hand), "scores": pair, "_read": read})
+            answers.append(self._ask(watched))
+            if self.with_cards and not hands and not read.isdisjoint(("_cards", "__dict__")):
+                return None
+            if read.isdisjoint(("scores", "__dict__")):
+                break
+            if hands * len(pairs) > _MOST_ASKED:
+                raise TooLargeError(
+                    "This strategy reads both hand.cards and hand.scores, so it would be asked "
+                    f"{hands * len(pairs):,} times. The most is {_MOST_ASKED:,}.",
+                    hint="Use hand.total, or a shorter race.",
+                )
+        return np.array(answers)
 
     def portable(self) -> Policy:
         """The function may not exist there, so the answers that it has given go instead."""

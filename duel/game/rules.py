@@ -1,5 +1,6 @@
 """The rules of a duel, as one frozen value that is checked when it is made."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,7 +8,7 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Annotated, Any
 
-from duel.core.errors import DuelError, quoted
+from duel.core.errors import DuelError, UnsupportedError, quoted
 from duel.core.messages import setting
 from duel.core.options import (
     Option,
@@ -23,11 +24,13 @@ from duel.core.options import (
 )
 from duel.game.cards import (
     STANDARD_DECK,
+    Cards,
     Deck,
     Points,
     as_points,
     can_run_out,
     card_names,
+    cards_text,
     check_held,
     parse_cards,
     points_of,
@@ -66,12 +69,18 @@ MAX_TARGET = 2_000
 MAX_VALUES = 1_000
 MAX_CARD_RULE = 100
 MAX_DECK_SIZE = 10**9
+MAX_RACE = 10_000
+MOST_RACE_LIMITS = 25  # that are compared unless others are named
+_OUT_OF_REACH = 1e-3  # the chance of a run of draws that no one needs to guard a lead against
 
 
-def _read_points(name: str, given: object) -> Points:
+def _read_target(name: str, given: object) -> Points | str:
+    if str(given).strip().lower() == "none":
+        return "none"
     points = as_points(given)
     if points is None or not 0 < points <= MAX_TARGET:
-        raise refusal(name, f"a whole number or a half, from 0.5 to {MAX_TARGET:,}", given)
+        wanted = f'a whole number or a half, from 0.5 to {MAX_TARGET:,}, or "none"'
+        raise refusal(name, wanted, given)
     return points
 
 
@@ -104,15 +113,14 @@ def _read_deck(name: str, given: object) -> Deck:
 
 
 def _card_value(given: object) -> Points:
-    try:
-        return _read_points("cards", given)
-    except DuelError:
+    points = as_points(given)
+    if points is None or points > MAX_TARGET:
         raise DuelError(
             "A value in "
             + setting("cards")
-            + f" must be a whole number or a half, from 0.5 to {MAX_TARGET:,}; not "
-            f"{quoted(given)}."
-        ) from None
+            + f" must be a whole number or a half, from 0 to {MAX_TARGET:,}; not {quoted(given)}."
+        )
+    return points
 
 
 def _copies(key: object, given: object) -> int:
@@ -153,6 +161,7 @@ def _read_payout(name: str, given: object) -> float:
 
 
 _TURNS, _DECK, _HANDS = "Turns and what is seen", "The deck", "Special hands"
+_RACE = "Races"
 _card_count = whole(1, MAX_CARD_RULE)
 _face_down = replace(
     whole(0, MAX_CARD_RULE, "all"),
@@ -204,8 +213,10 @@ class Rules:
         ),
     ] = 10
     target: Annotated[
-        Points,
-        Option(Parser(_read_points, "N"), "The highest score that does not bust.", label="Target"),
+        Points | str,
+        Option(
+            Parser(_read_target, "N|none"), "The highest score that does not bust.", label="Target"
+        ),
     ] = 21
     start_cards: Annotated[
         int, Option(_card_count, "Cards dealt to each player.", label="Starting cards", group=_DECK)
@@ -314,12 +325,65 @@ class Rules:
             label="Players",
         ),
     ] = 2
+    bust_on: Annotated[
+        str,
+        Option(
+            replace(as_given("CARDS|repeat"), several=True),
+            "Cards that bust a hand whatever its total; or repeat, for a value that it holds.",
+            label="Cards that bust",
+            group=_HANDS,
+        ),
+    ] = ""
+    race_to: Annotated[
+        int | None,
+        Option(
+            or_none(whole(1, MAX_RACE)),
+            "Players take turns, and bank each hand that they stand on, up to this score.",
+            label="Race to",
+            group=_RACE,
+        ),
+    ] = None
+    race_ends: Annotated[
+        str,
+        Option(
+            one_of(**{"at-once": "At once", "round": "With the round"}),
+            "With round, the second seat has as many turns as the first.",
+            label="A race ends",
+            group=_RACE,
+        ),
+    ] = "at-once"
+    charlie_bonus: Annotated[
+        int,
+        Option(
+            whole(0, MAX_TARGET),
+            "In a race, the points added for a charlie.",
+            label="Charlie bonus",
+            group=_RACE,
+        ),
+    ] = 0
 
     def __post_init__(self) -> None:
         parse_fields(self)
+        object.__setattr__(self, "bust_on", self._checked_bust_on())
         object.__setattr__(self, "removed", self._checked_removed())
         self._check_turns()
+        self._check_race()
+        self._check_hands()
         self._check_together()
+
+    def _checked_bust_on(self) -> str:
+        """The word "repeat", or the cards that bust, smallest first."""
+        text = cards_text(self.bust_on).strip().lower()
+        if text in ("", "none", "repeat"):
+            return text.replace("none", "")
+        try:
+            return card_names(sorted(set(parse_cards(text, self.cards))), aces=False)
+        except DuelError as error:
+            raise DuelError(
+                "In " + setting("bust_on") + ": " + error.message,
+                field="bust_on",
+                hint="Name cards of the deck, or set " + setting("bust_on", "repeat") + ".",
+            ) from None
 
     def _checked_removed(self) -> str:
         """The removed cards, smallest first, so that equal rules are equal values."""
@@ -336,7 +400,7 @@ class Rules:
             raise DuelError(
                 "In " + setting("removed") + ": " + error.message, field="removed"
             ) from None
-        return card_names(gone, self.soft_cards)
+        return card_names(gone, aces=bool(gone) and self.soft_cards)
 
     def _check_turns(self) -> None:
         if self.in_turns and self.second_sees:
@@ -358,6 +422,84 @@ class Rules:
                 + ": with whole turns, no one moves again after a stand.",
                 field="stand_is_final",
             )
+
+    def _check_race(self) -> None:
+        """Refuse the rules that mean nothing in a race, and those that mean nothing without one."""
+        changed = differences(self)
+        if self.race_to:
+            why = "a race is for two, who take whole turns and know both scores"
+            others = "players", "face_down", "turns", "second_sees", "bust_ends", "both_bust"
+            self._refuse_beside("race_to", others, why)
+            self._refuse_beside("race_to", ["natural"], "a hand in a race wins only points")
+        for name, needed in (
+            ("race_ends", "race_to"),
+            ("charlie_bonus", "race_to"),
+            ("charlie_bonus", "charlie"),
+        ):
+            if name in changed and needed not in changed:
+                raise DuelError(
+                    setting(name, changed[name]) + " needs " + setting(needed) + ".",
+                    field=name,
+                    hint="Or set " + setting(name, getattr(Rules, name)) + ".",
+                )
+
+    def _refuse_beside(self, name: str, others: Iterable[str], why: str) -> None:
+        for other in (other for other in others if other in differences(self)):
+            raise DuelError(
+                setting(other, getattr(self, other))
+                + " cannot go with "
+                + setting(name, str(self.cards) if name == "cards" else getattr(self, name))
+                + f": {why}.",
+                field=other,
+            )
+
+    def _check_hands(self) -> None:
+        """Refuse a bust by cards, no target or a 0 where hands would never score, or never end."""
+        unusual = {"bust_on": self.bust_on, "target": self.target == "none"}
+        unusual["cards"] = 0 in self.cards
+        for name in (name for name in unusual if unusual[name]):
+            what = "a card worth 0" if name == "cards" else "that"
+            why = f"{what} is worked out only for two players who play out hidden hands"
+            self._refuse_beside(name, ["players", "face_down", "turns"], why)
+        if not (self.race_to or any(unusual.values())):
+            return
+        if not self._can_score():
+            raise DuelError(
+                "Nobody can ever score under these rules: every hand busts or is worth 0.",
+                hint="Change " + setting("cards") + ", " + setting("bust_on") + " or the target.",
+            )
+        cap = "Or set " + setting("max_cards") + "."
+        if self._safe_copies.get(0) == math.inf and not (self.charlie or self.max_cards):
+            raise DuelError(
+                "A turn need never end: a 0 is put back, and can be drawn for ever.",
+                hint=["Make it bust, with " + setting("bust_on", "0") + ".", cap],
+            )
+        if self.target != "none":
+            return
+        self._refuse_beside("target", ["natural"], "a natural is the target on the deal")
+        if not (self._bust_chance or self.charlie or self.max_cards):
+            raise DuelError(
+                "A turn need never end: there is no target, and no card busts a hand.",
+                field="target",
+                hint=["Set " + setting("bust_on") + ".", cap],
+            )
+        if (most := self._most_points()) > MAX_TARGET:
+            raise DuelError(
+                "A turn need never end: cards are put back, and no total is enough to stop on."
+                if most == math.inf
+                else f"This game is too large: a hand can be worth over {MAX_TARGET:,}.",
+                field="target",
+                hint=["Set " + setting("target") + ".", cap],
+            )
+
+    def _can_score(self) -> bool:
+        """Whether the starting cards, with at most one more, can be worth something."""
+        start, safe = self.start_cards, self._safe_copies
+        lowest = [card for card, copies in safe.items() for _ in range(int(min(copies, start)))]
+        if len(lowest) < start or not lowest[-1]:
+            return False
+        least = sum(lowest[:start]) or next(filter(None, lowest))
+        return isinstance(self.target, str) or least <= self.target
 
     def _check_together(self) -> None:
         start = setting("start_cards", self.start_cards)
@@ -388,11 +530,12 @@ class Rules:
                 field="decks",
                 hint="Use " + setting("decks", "inf") + ".",
             )
-        if not self.shoe.size or self._runs_out(self.target - self.step):
-            hands = "both" if self.players == 2 else f"all {self.players}"
+        if not self.shoe.size or self._runs_out(self.highest - self.step):
+            hands = "both hands" if self.players == 2 else f"all {self.players} hands"
             raise DuelError(
                 f"The deck can run out: its {self.shoe.size} cards, worth {self.shoe.points} "
-                f"in all, may not finish {hands} hands at target {self.target}.",
+                f"in all, may not finish {'a hand' if self.race_to else hands} at target "
+                f"{self.target}.",
                 hint=[
                     "Add to " + setting("cards") + ".",
                     "Or raise " + setting("decks") + ".",
@@ -401,11 +544,19 @@ class Rules:
             )
 
     def _runs_out(self, draws_up_to: Points) -> bool:
+        players, start, most = self.players if self.shared else 1, self.start_cards, self.most_cards
+        deck = Deck({self.steps(value): copies for value, copies in self.shoe.items() if copies})
+        if self.bust_on == "repeat":
+            most = min(most, max(start, len(deck) + 1))
+        # No hand takes more cards that bust than it starts with, so one is left for the last.
+        busting = sum(self.shoe[card] for card in self.bust_cards)
+        if busting > (players - 1) * start and deck.size >= players * start:
+            return False
         return not self.infinite and can_run_out(
-            Deck({self.steps(value): copies for value, copies in self.shoe.items() if copies}),
-            players=self.players if self.shared else 1,
-            start=self.start_cards,
-            most=self.most_cards,
+            deck,
+            players=players,
+            start=start,
+            most=most,
             draws_up_to=self.steps(draws_up_to),
         )
 
@@ -417,7 +568,7 @@ class Rules:
     @property
     def shared(self) -> bool:
         """Whether one player's cards change the other's chances."""
-        return not self.infinite and not self.separate_decks
+        return not (self.infinite or self.separate_decks or self.race_to)
 
     @property
     def in_turns(self) -> bool:
@@ -425,9 +576,9 @@ class Rules:
         return self.face_down != "all" or self.turns == "alternate"
 
     def shows_others_to(self, seat: Seat) -> bool:
-        """Whether one who takes this seat may know something of another hand when they choose."""
+        """Whether one who takes this seat may know of another's hand or score when they choose."""
         moves_later = seat != FIRST or self.players > 2  # at a larger table, seats may rotate
-        return self.in_turns or (bool(self.second_sees) and moves_later)
+        return bool(self.in_turns or self.race_to or (self.second_sees and moves_later))
 
     @property
     def full_shoe(self) -> Deck:
@@ -446,7 +597,8 @@ class Rules:
     @cached_property
     def step(self) -> Points:
         """The least difference between two totals: 1, or 0.5 in a game with halves."""
-        return 0.5 if any(points % 1 for points in (self.target, *self.cards)) else 1
+        target = 0 if isinstance(self.target, str) else self.target
+        return 0.5 if any(points % 1 for points in (target, *self.cards)) else 1
 
     def steps(self, points: Points) -> int:
         """So many points, counted in steps. Tables by total are numbered in these."""
@@ -456,23 +608,96 @@ class Rules:
         """So many steps, counted in points: an `int` if that is a whole number."""
         return points_of(steps * self.step)
 
+    @cached_property
+    def bust_cards(self) -> Cards:
+        """The values that bust any hand."""
+        return () if self.bust_on == "repeat" else tuple(map(points_of, self.bust_on.split()))
+
+    @cached_property
+    def _safe_copies(self) -> dict[Points, float]:
+        """Value → the most copies that `bust_on` and the shoe let a hand hold, if any."""
+        most = 1 if self.bust_on == "repeat" else math.inf
+        return {
+            card: most if self.infinite else min(copies, most)
+            for card, copies in self.shoe.items()
+            if copies and card not in self.bust_cards
+        }
+
+    @cached_property
+    def _bust_chance(self) -> float:
+        """The chance that `bust_on` busts a hand of one card at its next."""
+        size, kept = self.shoe.size, not self.infinite
+        if self.bust_on == "repeat":
+            return sum(n * (n - kept) for n in self.shoe.values()) / (size * (size - kept) or 1)
+        return sum(self.shoe[card] for card in self.bust_cards) / size
+
+    @cached_property
+    def _mean_card(self) -> float:
+        """The mean of the cards that do not always bust."""
+        safe = Deck({card: self.shoe[card] for card in self._safe_copies})
+        return safe.points / safe.size
+
+    @cached_property
+    def _enough(self) -> float:
+        """The hard total on which a hand must stand in a race with no target, so that it ends.
+
+        That wins the race from a score of 0. If the round is played out, it also leaves a lead
+        that the other seat makes up under once in a thousand turns.
+        """
+        if self.target != "none" or not self.race_to:
+            return math.inf
+        if self.race_ends == "at-once":
+            return self.race_to
+        if not (self.bust_cards and self._bust_chance):
+            return math.inf
+        draws = math.log(_OUT_OF_REACH) / math.log1p(-self._bust_chance)
+        return self.race_to + math.ceil(draws * self._mean_card)
+
+    def _most_points(self) -> float:
+        """The highest score of a hand that `bust_on` spares, with every ace high."""
+        safe, room = self._safe_copies, self.charlie or self.max_cards or math.inf
+        hard, aces = 0.0, min(safe.get(1, 0), room)
+        for card in filter(None, reversed(safe)):
+            taken = min(safe[card], room)
+            hard, room = hard + card * taken, room - taken if taken < math.inf else 0
+        hard = min(hard, max(self._enough - self.step + max(safe), self.start_cards * max(safe)))
+        return hard + (self.ace_bonus and self.ace_bonus * min(aces, hard // 1))
+
+    @cached_property
+    def highest(self) -> Points:
+        """The highest score that is not bust: the target, or with none, the most that can be held.
+
+        Tables by total end here. A hand that `bust_on` busts is given a total past it.
+        """
+        return points_of(self._most_points()) if isinstance(self.target, str) else self.target
+
+    @property
+    def most_banked(self) -> Points:
+        """No hand adds more than this to a score in a race."""
+        return self.highest + self.charlie_bonus
+
     @property
     def soft_cards(self) -> bool:
         """Whether a hand can be soft."""
-        return 1 in self.cards and 0 < self.ace_bonus < self.target
+        fits = isinstance(self.target, str) or self.ace_bonus < self.target
+        return 1 in self.cards and 1 not in self.bust_cards and self.ace_bonus > 0 and fits
 
-    @property
+    @cached_property
     def most_cards(self) -> int:
         """No hand holds more cards than this."""
-        return self.charlie or self.max_cards or self.start_cards + self.steps(self.target) + 1
+        if capped := self.charlie or self.max_cards:
+            return capped
+        return self.start_cards + self.steps(self.highest) + 1 + int(self._safe_copies.get(0, 0))
 
     @cached_property
     def draws_up_to(self) -> Points:
         """The highest hard total that may draw.
 
-        That is the target, unless the deck is so small that this sure bust could empty it.
+        That is the target, unless the deck is so small that this sure bust could empty it, or a
+        race ends the hand sooner.
         """
-        return self.points(self.steps(self.target) - self._runs_out(self.target))
+        safe = self.points(self.steps(self.highest) - self._runs_out(self.highest))
+        return points_of(min(safe, self._enough - self.step))
 
     @property
     def hidden_cards(self) -> int:
@@ -482,15 +707,35 @@ class Rules:
     @property
     def symmetric(self) -> bool:
         """Whether the seats are alike."""
-        order_counts = self.second_sees or self.in_turns or self.bust_ends
+        order_counts = self.second_sees or self.in_turns or self.bust_ends or self.race_to
         return self.tie == "draw" and self.both_bust in ("draw", "closer") and not order_counts
 
     @property
     def limits(self) -> Sequence[Points]:
-        """The limits worth comparing: from the lowest score that a draw can bust."""
-        highest = self.steps(self.target)
-        steps = range(max(1, highest - self.steps(max(self.cards)) + 1), highest + 1)
+        """The limits worth comparing: from the lowest score that a draw can bust.
+
+        A race has only a few, around the total at which one more draw stops adding points.
+        """
+        high = self.steps(self.highest)
+        low = safe = max(1, high - self.steps(max(self.cards)) + 1)
+        stride = 1
+        if self.bust_on:
+            low = 1
+        if self.race_to:
+            if self.bust_on and self._bust_chance:
+                even = min(self._break_even(), self.race_to, self.points(safe))
+                low = max(1, self.steps(0.75 * even))
+                high = min(high, self.steps(min(1.75 * even, self._enough)))
+            stride = math.ceil((high + 1 - low) / MOST_RACE_LIMITS)
+        steps = range(low, high + 1, stride)
         return steps if self.step == 1 else tuple(map(self.points, steps))
+
+    def _break_even(self) -> float:
+        """About the total at which `bust_on` takes as many points from a draw as its card adds."""
+        odds = 1 / self._bust_chance
+        # With k cards held, a repeat is k times as likely: k² + k = odds.
+        cards = math.sqrt(odds + 0.25) - 0.5 if self.bust_on == "repeat" else odds - 1
+        return max(cards, 1) * self._mean_card
 
     def __repr__(self) -> str:
         return described(self)
@@ -503,6 +748,16 @@ def check_two_players(rules: Rules, what: str = "This", hints: Sequence[str] = (
             what + f" is worked out only for two players, and the rules have {rules.players}.",
             field="players",
             hint=hints or "Set " + setting("players", 2) + ".",
+        )
+
+
+def check_one_hand(rules: Rules, what: str = "This", hints: Sequence[str] = ()) -> None:
+    """Refuse a race, on behalf of code in which one hand settles the game."""
+    if rules.race_to:
+        raise UnsupportedError(
+            what + " is for games of one hand. In a race, play goes by both scores as well.",
+            field="race_to",
+            hint=hints,
         )
 
 

@@ -1,9 +1,9 @@
-"""One hand of the game as it is played, a card or a choice at a time. Slow and obvious."""
+"""One hand or one race as it is played, a card or a choice at a time. Slow and obvious."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, takewhile
@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from duel.core.errors import DuelError, quoted
 from duel.core.messages import note, setting
-from duel.game.cards import Cards, Points, card_names, check_held
+from duel.core.options import refusal
+from duel.game.cards import Cards, Points, as_points, card_names, cards_text, check_held, points_of
 from duel.game.hands import NOTHING, Seen, shown, visible
-from duel.game.rules import SEAT_NAMES, SEATS, Rules, Seat, other_seat
-from duel.game.scoring import ending_of, is_natural, score_of, strength_of
+from duel.game.rules import FIRST, SEAT_NAMES, SEATS, SECOND, Rules, Seat, other_seat
+from duel.game.scoring import ending_of, is_bust, is_natural, points_banked, score_of, strength_of
 
 # One hand of the game as it is played, a card or a choice at a time.
 #
@@ -32,6 +33,14 @@ class Move(NamedTuple):
     card: Points | None = None  # the card drawn, if it is face up
 
 
+class Turn(NamedTuple):
+    """A finished hand in a race."""
+
+    seat: Seat
+    cards: Cards
+    banked: Points
+
+
 class Observation(NamedTuple):
     """All that one seat knows. `face_up` and `moves` are empty unless the game is one of turns."""
 
@@ -40,6 +49,8 @@ class Observation(NamedTuple):
     face_up: tuple[Cards, ...] = ()  # by seat, each in the order drawn
     moves: tuple[Move, ...] = ()  # since the deal
     earlier: tuple[Seen, ...] = ()  # with three or more and `second_sees`: of each earlier seat
+    scores: tuple[Points, Points] | None = None  # in a race: its own, and the other's
+    turns: tuple[Turn, ...] = ()  # in a race: all so far
 
 
 def _best_of(sights: list[Seen]) -> Seen:
@@ -62,6 +73,10 @@ class State:
     hands: tuple[Cards, ...] = ()  # by seat, each in the order drawn
     moves: tuple[Move, ...] = ()  # since the deal, with the stands that the rules forced
     hitting: Seat | None = None  # the seat that has asked for a card and not yet got it
+    # In a race, `hands` has the hand in play beside the other seat's last, and `moves` is empty.
+    scores: tuple[Points, Points] = (0, 0)  # banked, by seat
+    racer: Seat = FIRST  # whose turn it is
+    turns: tuple[Turn, ...] = field(default=(), compare=False)  # they do not bear on what follows
 
     def __post_init__(self) -> None:
         if not self.hands:
@@ -72,6 +87,8 @@ class State:
         """The seat that has a choice; CHANCE if a card is due; NOBODY once the hand is over."""
         if self._receiver is not None:
             return CHANCE
+        if self.rules.race_to:
+            return NOBODY if self._race_is_over else self.racer
         in_play = [seat for seat in self._seats if not self._declared_bust(seat)]
         waiting = [seat for seat in in_play if seat not in self.stood]
         if len(in_play) < 2 or not waiting:
@@ -127,6 +144,9 @@ class State:
     def observation(self, seat: Seat) -> Observation:
         """A seat's cards, and what the rules have shown it so far."""
         rules = self.rules
+        if rules.race_to:
+            scores = self.scores[seat], self.scores[other_seat(seat)]
+            return Observation(self.hands[seat], NOTHING, scores=scores, turns=self.turns)
         if rules.in_turns:
             face_up = tuple(hand[rules.hidden_cards :] for hand in self.hands)
             others = face_up[:seat] + face_up[seat + 1 :]
@@ -149,17 +169,37 @@ class State:
     def _winners(self) -> tuple[Seat, ...]:
         """The seats that share the pot."""
         strengths = [strength_of(hand, self.rules) for hand in self.hands]
+        if self.rules.race_to:
+            strengths = list(self.scores)
         level = tuple(seat for seat in self._seats if strengths[seat] == max(strengths))
         settled_by = self.rules.tie if max(strengths) > 0 else self.rules.both_bust
         return {"first": level[:1], "second": level[-1:]}.get(settled_by, level)
 
+    @property
+    def _race_is_over(self) -> bool:
+        round_is_over = self.rules.race_ends == "at-once" or self.racer == FIRST
+        return round_is_over and max(self.scores) >= (self.rules.race_to or 0)
+
+    def _after_banking(self) -> "State":
+        seat, cards = self.racer, self.hands[self.racer]
+        turn = Turn(seat, cards, points_banked(cards, self.rules))
+        first, second = (points_of(self.scores[s] + turn.banked * (s == seat)) for s in SEATS)
+        state = replace(
+            self, scores=(first, second), racer=other_seat(seat), turns=(*self.turns, turn)
+        )
+        if state._race_is_over:
+            return state
+        return replace(state, hands=(cards, ()) if seat == FIRST else ((), cards))
+
     def _after_stand(self) -> "State":
+        if self.rules.race_to:
+            return self._after_banking()
         return replace(self, moves=(*self.moves, Move(self.to_move, stands=True)))
 
     def _after_card(self, seat: Seat, card: Points) -> "State":
         hands = (*self.hands[:seat], (*self.hands[seat], card), *self.hands[seat + 1 :])
-        if self.hitting is None:  # it is a starting card
-            return replace(self, hands=hands)
+        if self.hitting is None or self.rules.race_to:  # a starting card is no move
+            return replace(self, hands=hands, hitting=None)
         face_up = len(hands[seat]) > self.rules.hidden_cards
         move = Move(seat, stands=False, card=card if face_up else None)
         return replace(self, hands=hands, moves=(*self.moves, move), hitting=None)
@@ -171,11 +211,44 @@ class State:
     @cached_property
     def _receiver(self) -> Seat | None:
         """The seat that the next card goes to, if one is due. Starting cards come first."""
-        short = (seat for seat in self._seats if len(self.hands[seat]) < self.rules.start_cards)
+        dealt_to = self._seats
+        if self.rules.race_to:
+            dealt_to = () if self._race_is_over else (self.racer,)
+        short = (seat for seat in dealt_to if len(self.hands[seat]) < self.rules.start_cards)
         return next(short, self.hitting)
 
     def _declared_bust(self, seat: Seat) -> bool:
-        return self.rules.bust_ends and sum(self.hands[seat]) > self.rules.target
+        return self.rules.bust_ends and is_bust(self.hands[seat], self.rules)
+
+
+def parse_scores(given: object, rules: Rules, seat: Seat) -> tuple[Points, Points] | None:
+    """A seat's score and the other's, from text such as "40,62". Only a race has them."""
+    if not rules.race_to:
+        if given is None:
+            return None
+        raise DuelError(
+            setting("scores")
+            + " is for a race, and these rules have no "
+            + setting("race_to")
+            + ".",
+            field="scores",
+        )
+    words = re.split(r"[\s,]+", cards_text((0, 0) if given is None else given).strip())
+    scores = [points for points in map(as_points, words) if points is not None]
+    if len(words) != 2 or len(scores) != 2 or any(points % rules.step for points in scores):
+        raise refusal("scores", "your score and theirs, such as 40,62", given)
+    mine, theirs = scores
+    last_turn = rules.race_ends == "round" and mine < rules.race_to
+    if max(scores) >= rules.race_to and not (last_turn and seat == SECOND):
+        hint = "For the last turn of the round, set " + setting("seat", "second") + "."
+        raise DuelError(
+            f"At {mine} to {theirs}, the race to {rules.race_to} is over.",
+            field="scores",
+            hint=[hint] * last_turn,
+        )
+    if theirs >= rules.race_to + rules.most_banked:
+        raise DuelError(f"No race to {rules.race_to} reaches a score of {theirs}.", field="scores")
+    return mine, theirs
 
 
 # The point that a hand of turns has reached, from what a person types.

@@ -2,19 +2,30 @@
 
 import math
 import re
-from collections.abc import Callable
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
-from duel.core.arrays import Array
+from duel.core.arrays import Array, Ints
 from duel.core.errors import DuelError, quoted
 from duel.core.numbers import exact_number
-from duel.game.cards import POINTS, Points, points_between, points_of
+from duel.game.cards import POINTS, Points, as_points, points_between, points_of
 from duel.game.hands import Seen
-from duel.game.policy import ByHolders, Detail, Holdings, Policy, Strategy, seat_by_seat
-from duel.game.rules import Rules
+from duel.game.policy import (
+    NEVER,
+    ByHolders,
+    Detail,
+    Holdings,
+    Policy,
+    Strategy,
+    Ways,
+    seat_by_seat,
+    steps_to_win,
+)
+from duel.game.rules import FIRST, Rules, Seat
 
 # Policies that look only at the score.
 
@@ -41,7 +52,7 @@ class Coin(Policy):
         return self.is_shown_something
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
-        return np.where(hands.score >= hands.rules.target, 1.0, 0.5)
+        return np.where(hands.score >= hands.rules.highest, 1.0, 0.5)
 
 
 @dataclass(frozen=True)
@@ -63,7 +74,65 @@ class Feel(Policy):
         )
         with np.errstate(over="ignore"):
             chance = 1 / (1 + np.exp(-above / self.spread))
-        return np.where(hands.score >= hands.rules.target, 1.0, chance)
+        return np.where(hands.score >= hands.rules.highest, 1.0, chance)
+
+
+# Limits that move with the scores of a race.
+
+
+class LimitByScores(Policy):
+    @property
+    def uses_seen(self) -> bool:
+        return True
+
+    @abstractmethod
+    def limits_at(self, rules: Rules, seat: Seat, scores: Ints) -> Ints:
+        """The limits in steps, as [hard or soft, pair of scores]."""
+
+    def stand(self, hands: Holdings, seen: Seen) -> Array:
+        """Its play at the start of the race."""
+        start: Array = next(self.by_scores(hands, FIRST, np.zeros((1, 2), dtype=np.intp))).stand[0]
+        return start
+
+    def by_scores(self, hands: Holdings, seat: Seat, scores: Ints) -> Iterator[Ways]:
+        hard, soft = self.limits_at(hands.rules, seat, scores)
+        width = soft.max() + 1
+        keys = hard * width + soft
+        used = np.bincount(keys) > 0
+        limits = np.stack(np.divmod(np.flatnonzero(used), width), axis=1)
+        by_hand = limits[:, np.minimum(hands.high_aces, 1)]
+        yield Ways(hands.in_steps(hands.score) >= by_hand, (used.cumsum() - 1)[keys])
+
+
+@dataclass(frozen=True)
+class Pace(LimitByScores):
+    """A limit that is 1 higher for `every` so many points behind, and as much lower when ahead.
+
+    Once either score is `sprint`, it draws on for the goal. It always stands on a win.
+    """
+
+    hard: Points
+    soft: Points
+    every: int  # 0 if the lead makes no difference
+    sprint: int
+
+    @property
+    def name(self) -> str:
+        return f"pace:{limit_strategy(Limit(self.hard, self.soft)).name},{self.every},{self.sprint}"
+
+    def limits_at(self, rules: Rules, seat: Seat, scores: Ints) -> Ints:
+        mine, theirs = scores.T
+        every = rules.steps(self.every)
+        more = (
+            rules.steps(1) * ((2 * (theirs - mine) + every) // (2 * every)) if every else 0 * mine
+        )
+        limits = np.add.outer([rules.steps(self.hard), rules.steps(self.soft)], more)
+        to_win = steps_to_win(rules, seat, scores)
+        to_goal = np.where(to_win < NEVER, to_win, rules.steps(rules.race_to or 0) - mine)
+        sprints = np.maximum(mine, theirs) >= rules.steps(self.sprint)
+        limits = np.minimum(np.maximum(limits, to_goal * sprints), to_win)
+        within: Ints = limits.clip(1, rules.steps(rules.highest))
+        return within
 
 
 # Any strategy, played carelessly.
@@ -90,8 +159,17 @@ class Slips(Policy):
         return self.meant.rational
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
-        chance = _blurred(self.meant.stand(hands, seen), self.chance, self.rational, self.rash)
-        return np.where(hands.score >= hands.rules.target, 1.0, chance)
+        return self._slipped(self.meant.stand(hands, seen), hands)
+
+    def by_scores(self, hands: Holdings, seat: Seat, scores: Ints) -> Iterator[Ways]:
+        if not self.uses_seen:
+            return super().by_scores(hands, seat, scores)
+        meant = self.meant.by_scores(hands, seat, scores)
+        return (Ways(self._slipped(stand, hands), way_of) for stand, way_of in meant)
+
+    def _slipped(self, meant: Array, hands: Holdings) -> Array:
+        chance = _blurred(meant, self.chance, self.rational, self.rash)
+        return np.where(hands.score >= hands.rules.highest, 1.0, chance)
 
     def portable(self) -> Policy:
         return replace(self, meant=self.meant.portable())
@@ -156,7 +234,7 @@ def parse_name(text: str, rules: Rules, lookup: Lookup | None = None) -> list[St
     name = _tidy(text)
     lookup = lookup or (lambda inner: limit_strategy(_limit(_tidy(inner), rules)))
     if name == "random":
-        return [Strategy.of(name, Coin(bool(rules.second_sees)))]
+        return [Strategy.of(name, Coin(bool(rules.second_sees or rules.race_to)))]
     if _LIMIT.fullmatch(name):
         return [limit_strategy(_limit(name, rules), paired="/" in name)]
     if ends := _RANGE.fullmatch(name):
@@ -169,6 +247,8 @@ def parse_name(text: str, rules: Rules, lookup: Lookup | None = None) -> list[St
         return [_mixture(text, lookup)]
     if name.startswith("feel:"):
         return [Strategy.of(name, _feel(name, rules))]
+    if name.startswith("pace:"):
+        return [Strategy.of(name, _pace(name, rules))]
     if name.startswith(_SLIPS):
         return [_slips(text, lookup)]
     return None
@@ -190,8 +270,9 @@ def _limit(name: str, rules: Rules) -> Limit:
     if written is None:
         raise DuelError(f"{quoted(name)} is not a limit (17) or a hard/soft pair (17/19).")
     hard, soft = points_of(written[1]), points_of(written[2] or written[1])
-    if max(hard, soft) > rules.target:
-        raise DuelError(f"The limit {max(hard, soft)} is past the target, {rules.target}.")
+    if max(hard, soft) > rules.highest:
+        end = "the most that a hand can be worth" if rules.target == "none" else "the target"
+        raise DuelError(f"The limit {max(hard, soft)} is past {end}, {rules.highest}.")
     if min(hard, soft) < rules.step:
         raise DuelError(f"The limit {min(hard, soft)} is too low: limits start at {rules.step}.")
     if hard % rules.step or soft % rules.step:
@@ -266,6 +347,19 @@ def _slips(text: str, lookup: Lookup) -> Strategy:
     return slipping(name, meant, chance, rash=kind == "rash")
 
 
+def _pace(name: str, rules: Rules) -> Pace:
+    if not rules.race_to:
+        raise DuelError(f"{quoted(name)} goes by the scores of a race, and this game is not one.")
+    limit, *rest = name.removeprefix("pace:").split(",")
+    if len(rest) != 2 or not all(isinstance(as_points(word), int) for word in rest):
+        raise DuelError(
+            f"Cannot read {quoted(name)}. Write pace:LIMIT,EVERY,SPRINT with whole numbers, such "
+            "as pace:21,8,71."
+        )
+    usual, (every, sprint) = _limit(limit, rules), (int(points_of(word)) for word in rest)
+    return Pace(usual.hard, usual.soft, every, min(sprint, rules.race_to))
+
+
 def _feel(name: str, rules: Rules) -> Feel | Limit:
     try:
         centres, spread_text = name.removeprefix("feel:").replace("½", ".5").split(",")
@@ -281,11 +375,11 @@ def _feel(name: str, rules: Rules) -> Feel | Limit:
     if not (math.isfinite(spread) and spread >= 0):
         raise DuelError(f"The spread in {quoted(name)} must be a number, 0 or more.")
     # A centre may pass the target a little: such a player still draws on most hands just below it.
-    if not all(0 <= centre <= rules.target + 1 for centre in (hard, soft)):
+    if not all(0 <= centre <= rules.highest + 1 for centre in (hard, soft)):
         raise DuelError(
-            f"The centre in {quoted(name)} is below 0 or past the target, {rules.target}."
+            f"The centre in {quoted(name)} is below 0 or past the target, {rules.highest}."
         )
     if spread == 0:
         nearest = (rules.points(math.ceil(centre / rules.step - 0.5)) for centre in (hard, soft))
-        return Limit(*(min(total, rules.target) for total in nearest))
+        return Limit(*(min(total, rules.highest) for total in nearest))
     return Feel(hard, soft, spread)

@@ -36,7 +36,7 @@ class Evidence:
         self.watches = seat == SECOND and bool(self.rules.second_sees)
         # Where a bust can come between two of the player's draws, fewer long hands are finished.
         self.interrupted = self.rules.bust_ends and self.rules.turns == "alternate"
-        self._target = self.rules.steps(self.rules.target)
+        self._target = self.rules.steps(self.rules.highest)
         self._steps = self.hands.in_steps(self.hands.score)
         self._find_spots()
         if not len(self.spots):
@@ -62,7 +62,7 @@ class Evidence:
 
     def _find_spots(self) -> None:
         hands, width = self.hands, self._target + 1
-        self._open = hands.chooses & (hands.score < self.rules.target)
+        self._open = hands.chooses & (hands.score < self.rules.highest)
         keys = (hands.high_aces > 0) * width + self._steps
         spots = np.unique(keys[self._open])
         self.spot_of = np.where(self._open, spots.searchsorted(keys), len(spots))
@@ -141,7 +141,7 @@ class Evidence:
 
     @cached_property
     def _by_total(self) -> Sparse:
-        safe = np.flatnonzero(self.hands.score <= self.rules.target)
+        safe = np.flatnonzero(self.hands.score <= self.rules.highest)
         shape = (self.finals.shape[1], len(self.hands))
         return Sparse(self._steps[safe], safe, np.ones(len(safe)), shape)
 

@@ -59,7 +59,7 @@ def chart_text(charts: Mapping[str, Chart], rules: Rules) -> str:
 def _lines(chart: Chart, rules: Rules, has_seen: bool) -> Iterator[tuple[str, ...]]:
     aces = rules.ace_bonus > 0
     # Where the rules leave no choice a chart has no rows, but a file needs one.
-    for row in chart.rows or [Row(Totals(None, 0, rules.target), 1.0)]:
+    for row in chart.rows or [Row(Totals(None, 0, rules.highest), 1.0)]:
         stand = {0.0: "hit", 1.0: "stand"}.get(row.stand, repr(float(row.stand)))
         if has_seen:
             yield row.seen.text(aces), row.hand_text(aces), stand

@@ -82,7 +82,7 @@ def read_chart(path: FilePath, rules: Rules, seat: Seat) -> Chart:
 def _hand(rules: Rules, cell: str) -> Totals | Cards:
     text = plain_points(cell)
     if text in ("any", "*"):
-        return Totals(None, 0, rules.target)
+        return Totals(None, 0, rules.highest)
     if written := _TOTALS.fullmatch(_in_full(text, rules)):
         return _totals(written, rules)
     if not text:
@@ -128,7 +128,7 @@ def _means_cards(bare: re.Match[str], rules: Rules) -> bool:
 
 def _totals(written: re.Match[str], rules: Rules) -> Totals:
     low, soft = points_of(written["low"]), written["kind"] == "soft"
-    high = max(low, rules.target) if written["up"] else points_of(written["high"] or low)
+    high = max(low, rules.highest) if written["up"] else points_of(written["high"] or low)
     if low > high:
         raise DuelError(f"The range {quoted(written[0])} runs backwards.")
     _check_unbusted(written[0], high, rules)
@@ -145,9 +145,9 @@ def _totals(written: re.Match[str], rules: Rules) -> Totals:
 
 
 def _check_unbusted(text: str, total: Points, rules: Rules) -> None:
-    if total > rules.target:
+    if total > rules.highest:
         raise DuelError(
-            f"{quoted(text)} is past the target, {rules.target}: a busted hand has no choice."
+            f"{quoted(text)} is past the target, {rules.highest}: a busted hand has no choice."
         )
 
 

@@ -53,7 +53,7 @@ class FaceUp(NamedTuple):
 def build_face_up(rules: Rules) -> FaceUp:
     """Return all piles, found by adding every card to every pile. All busts are one pile."""
     values, ace = np.array([rules.steps(value) for value in rules.cards]), rules.steps(1)
-    target, bonus = rules.steps(rules.target), rules.steps(rules.ace_bonus)
+    target, bonus = rules.steps(rules.highest), rules.steps(rules.ace_bonus)
     shape = (target + 2, target + 1)
     numbering = Numbering()
     _, fresh = numbering.add(np.zeros(1, dtype=np.int64))
@@ -111,11 +111,11 @@ class Automaton:
         """The higher rank wins. Busts rank 0 or less, and a charlie just below a natural."""
         rules = self.rules
         steps = (self.score / rules.step).astype(np.int32)
-        rank = steps.copy()
+        rank = steps + (0 in rules.cards)  # a total of 0 beats a bust
         if rules.charlie:
             rank[self.size == rules.charlie] = natural_rank(rules) - 1
         rank[_is_natural(rules, self.score, self.size)] = natural_rank(rules)
-        bust = self.score > rules.target
+        bust = self.score > rules.highest
         rank[bust] = -steps[bust] if rules.both_bust == "closer" else 0
         return rank
 
@@ -167,7 +167,7 @@ class Automaton:
 
 def natural_rank(rules: Rules) -> int:
     """Return the rank of a natural, which is above that of any total and of a charlie."""
-    return rules.steps(rules.target) + 2
+    return rules.steps(rules.highest) + 2 + (0 in rules.cards)
 
 
 def laid_out_deck(rules: Rules) -> Array:
@@ -180,10 +180,12 @@ def build_automaton(rules: Rules, detail: Detail) -> Automaton:
     detail = _least_detail(rules, detail)
     # Totals are counted in steps here, so that halves are whole numbers too.
     values, ace = np.array([rules.steps(value) for value in rules.cards]), rules.steps(1)
-    target, bonus = rules.steps(rules.target), rules.steps(rules.ace_bonus) * (1 in rules.cards)
+    target, bonus = rules.steps(rules.highest), rules.steps(rules.ace_bonus) * (1 in rules.cards)
     # One card past the deal is enough to tell a natural from a target that was drawn to.
     sizes = rules.start_cards + bool(rules.natural) if detail == Detail.TOTAL else rules.most_cards
-    highest = target + rules.start_cards * int(values[-1])
+    # With `bust_on` any total may bust, so every bust has its total raised past the target.
+    raised = (target + 1) * bool(rules.bust_on)
+    highest = raised + target + rules.start_cards * int(values[-1])
     holdings = _Multisets(rules)
     # A hand's key packs its multiset's number, its total with aces low, its high aces and size.
     shape = (2**22, highest + 1, target // (bonus + ace) + 1 if bonus else 1, sizes + 1)
@@ -195,12 +197,13 @@ def build_automaton(rules: Rules, detail: Detail) -> Automaton:
         score = (hard + bonus * high) * rules.step
         may_draw = (hard <= rules.steps(rules.draws_up_to)) & (size < rules.most_cards)
         if rules.in_turns:
-            may_draw &= score < rules.target
+            may_draw &= score < rules.highest
         draws = (size < rules.start_cards) | (may_draw & ~_is_natural(rules, score, size))
         found.append((held, score, high, size, draws))
 
         held, hard, high, size = (part[draws, None] for part in (held, hard, high, size))
-        hard = hard + values
+        busts = (hard <= target) & ((hard + values > target) | holdings.busting(held[:, 0]))
+        hard = hard + values + raised * busts
         room = np.maximum(target - hard, 0) // bonus if bonus else 0
         high = np.minimum(high + (values == ace), room)
         if detail == Detail.CARDS:
@@ -220,19 +223,21 @@ def _least_detail(rules: Rules, detail: Detail) -> Detail:
     """Return how finely hands must be told apart, for the rules and the strategies' `detail`."""
     if rules.charlie or rules.max_cards or shows_size(rules):
         detail = max(detail, Detail.SIZE)
+    if rules.bust_on == "repeat":
+        return Detail.CARDS
     if rules.infinite:
         return detail
     # Totals alone let in hands that a deck cannot make, such as five aces. That is harmless,
     # unless they would pass for something that can be seen, or are very many.
     steps = (
-        rules.steps(rules.target) * (rules.target // (rules.ace_bonus + 1) + 1) * len(rules.cards)
+        rules.steps(rules.highest) * (rules.highest // (rules.ace_bonus + 1) + 1) * len(rules.cards)
     )
     steps *= rules.most_cards if detail == Detail.SIZE else 1
     return Detail.CARDS if rules.second_sees or steps > MAX_LOOSE_STEPS else detail
 
 
 def _is_natural(rules: Rules, score: Array, size: Array) -> Array:
-    dealt_the_target: Array = (size == rules.start_cards) & (score == rules.target)
+    dealt_the_target: Array = (size == rules.start_cards) & (score == rules.highest)
     return dealt_the_target & bool(rules.natural)
 
 
@@ -244,6 +249,12 @@ class _Multisets:
         self._values = list(rules.cards)
         self._copies = [rules.most_cards if rules.infinite else n for n in rules.shoe.values()]
         self._counts = np.zeros((1, len(self._values)), dtype=np.int16)
+        self._always_busts = np.array([card in rules.bust_cards for card in self._values])
+        self._repeats_bust = rules.bust_on == "repeat"
+
+    def busting(self, held: Array) -> Array:
+        """Return [hand, card value] → whether `bust_on` busts the hand that takes that card."""
+        return self._counts[held] > 0 if self._repeats_bust else self._always_busts
 
     def after_each_card(self, held: Array, unbusted: Array) -> Array:
         """Return [hand, card value] → the number of the set then held; −1 if no such card is left.

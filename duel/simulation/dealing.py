@@ -236,7 +236,7 @@ def check_dealable(rules: Rules) -> None:
 
 def typical_cards(rules: Rules) -> int:
     """Return about how many cards a player takes."""
-    cards = rules.start_cards + int(rules.target * rules.shoe.size // rules.shoe.points)
+    cards = rules.start_cards + int(rules.highest * rules.shoe.size // rules.shoe.points)
     return min(cards, rules.most_cards)
 
 

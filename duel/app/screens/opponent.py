@@ -92,7 +92,7 @@ def _log(request: RequestData) -> Iterator[tuple[NamedFile, dict[str, Any]]]:
 def _row(hand: Logged, times: int, rules: Rules) -> list[str]:
     return [
         card_names(hand.cards or (), rules.soft_cards),
-        "bust" if hand.total > rules.target else str(hand.total),
+        "bust" if hand.total > rules.highest else str(hand.total),
         "" if hand.seat is None else ORDINALS[hand.seat],
         hand.seen.text(rules.soft_cards),
         f"{times:,}",

@@ -234,7 +234,7 @@ def cancels_badly(rules: Rules) -> bool:
     small, points = 0, 0.0
     for value, copies in rules.shoe.items():
         small, points = small + copies, points + value * copies
-        typical = max(math.ceil(rules.target * small / (points or 1)) + 1, rules.start_cards)
+        typical = max(math.ceil(rules.highest * small / (points or 1)) + 1, rules.start_cards)
         log_chance = crowding = 0.0  # of (small)_held / (N)_held, and (N)_held / (N − held)_held
         for held in range(1, min(typical, rules.most_cards, small, cards // 2) + 1):
             left, both_left = cards - held + 1, cards - 2 * held + 1

@@ -18,11 +18,25 @@ from duel.engines.exact.coupling import (
     ratios,
 )
 from duel.engines.exact.hands import Hands, build_hands, is_natural
-from duel.engines.exact.listing import SHOW_LESS, check_multisets, check_table, is_small
+from duel.engines.exact.listing import (
+    SHOW_LESS,
+    check_multisets,
+    check_table,
+    is_small,
+    needs_cards,
+)
 from duel.engines.exact.sub_hands import SubHands
 from duel.game.hands import NOTHING, Seen, as_sight, shown, shows_size
 from duel.game.policy import Detail
-from duel.game.rules import FIRST, SECOND, Rules, Seat, check_two_players, other_seat
+from duel.game.rules import (
+    FIRST,
+    SECOND,
+    Rules,
+    Seat,
+    check_one_hand,
+    check_two_players,
+    other_seat,
+)
 
 # Who wins: each finished hand has an outcome, and a payoff is a table of outcome by outcome.
 
@@ -41,13 +55,15 @@ def over_bust(paid: Array, bust: Array) -> Array:
 def _strength(hands: Hands) -> Array:
     """Return a number for each hand that is higher for a better one, and at most 0 for a bust."""
     rules = hands.rules
-    strength = np.where(hands.size == rules.charlie, rules.target + 1, hands.score)
-    strength[is_natural(rules, hands.score, hands.size)] = rules.target + 2
-    bust = (rules.target - hands.hard) * (rules.both_bust == "closer")
+    strength = np.where(hands.size == rules.charlie, rules.highest + 1, hands.score)
+    if 0 in rules.cards:  # a total of 0 beats a bust
+        strength = np.maximum(strength, rules.step / 2)
+    strength[is_natural(rules, hands.score, hands.size)] = rules.highest + 2
+    bust = (rules.highest - hands.hard) * (rules.both_bust == "closer")
     if rules.bust_ends:  # the later a bust comes, the better; those in the deal come together
         drawn = hands.size - rules.most_cards if rules.turns == "alternate" else 0
         bust = np.where(hands.size > rules.start_cards, drawn, bust - rules.most_cards)
-    return np.where(hands.hard > rules.target, bust, strength)
+    return np.where(hands.hard > rules.highest, bust, strength)
 
 
 class Standing(NamedTuple):
@@ -92,7 +108,7 @@ class Showdown:
     @cached_property
     def natural(self) -> Bools:
         """Whether just one of the two has a natural."""
-        has: Bools = self.strength == self.rules.target + 2
+        has: Bools = self.strength == self.rules.highest + 2
         return has[:, None] ^ has[None, :]
 
     def gain(self, seat: Seat) -> Array:
@@ -113,9 +129,9 @@ class Showdown:
         rules, other = self.rules, other_seat(seat)
         mine, others = self.hands[seat], self.hands[other]
         if rules.bust_ends:
-            theirs = theirs[others.hard[theirs] <= rules.target]
+            theirs = theirs[others.hard[theirs] <= rules.highest]
         outcomes, outcome_of = np.unique(self.outcome[other][theirs], return_inverse=True)
-        choices = np.flatnonzero(mine.chooses & (mine.score < rules.target))
+        choices = np.flatnonzero(mine.chooses & (mine.score < rules.highest))
         beaten = self.wins(other).swapaxes(0, seat)[self.outcome[seat][choices, None], outcomes] > 0
         lost, alive = np.zeros((2, len(mine)), dtype=bool)
         waiting = np.arange(len(choices))
@@ -166,7 +182,7 @@ def list_sights(first: Hands) -> tuple[list[Seen], Ints]:
     hands = np.flatnonzero(first.possible)
     open_cards = "cards" in rules.second_sees and first.counts is not None
     facts = [
-        (score, size, first.cards[hand] if open_cards and score <= rules.target else None)
+        (score, size, first.cards[hand] if open_cards and score <= rules.highest else None)
         for hand, score, size in zip(
             hands.tolist(), first.score[hands].tolist(), first.size[hands].tolist(), strict=True
         )
@@ -211,6 +227,7 @@ class Game:
 
     def __init__(self, rules: Rules, detail: Detail = Detail.TOTAL, exact: bool = False) -> None:
         check_two_players(rules)
+        check_one_hand(rules)
         self.rules = rules
         self.exact = exact
         self._is_kept = is_kept(rules)
@@ -362,6 +379,8 @@ def _hands_by_seat(rules: Rules, detail: Detail) -> tuple[Hands, ...]:
     if shows_size(rules):
         detail = max(detail, Detail.SIZE)
     compared = _compares_busts(rules)
+    if needs_cards(rules, with_busts=bool(rules.second_sees)):
+        detail = Detail.CARDS
     if compared or not rules.second_sees:
         hands = build_hands(rules, detail, with_busts=compared)
         return hands, hands

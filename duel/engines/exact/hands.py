@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from duel.core.arrays import Array, Bools, Ints
-from duel.engines.exact.listing import GONE, high_aces, multisets, totals
+from duel.engines.exact.listing import GONE, high_aces, multisets, needs_cards, totals
 from duel.game.cards import Points
 from duel.game.policy import Detail, Holdings
 from duel.game.rules import Rules
@@ -244,7 +244,7 @@ class Hands(Holdings):
 
 def build_hands(rules: Rules, detail: Detail = Detail.CARDS, with_busts: bool = False) -> Hands:
     """Return the smallest graph that tells hands apart in this detail, and as the rules need."""
-    if not rules.infinite:
+    if needs_cards(rules, with_busts):
         detail = Detail.CARDS
     elif rules.charlie or rules.max_cards or rules.bust_ends:
         detail = max(detail, Detail.SIZE)
@@ -253,11 +253,11 @@ def build_hands(rules: Rules, detail: Detail = Detail.CARDS, with_busts: bool = 
     else:
         states = totals(rules, with_busts, with_size=detail == Detail.SIZE)
     hard, size = states.hard, states.size
-    high = high_aces(hard, states.aces, rules.target, rules.ace_bonus)
+    high = high_aces(hard, states.aces, rules.highest, rules.ace_bonus)
     score = hard + rules.ace_bonus * high
     chooses = (size >= rules.start_cards) & (hard <= rules.draws_up_to) & (size < rules.most_cards)
     if rules.in_turns:
-        chooses &= score < rules.target
+        chooses &= score < rules.highest
     return Hands(
         rules=rules,
         detail=detail,
@@ -276,7 +276,7 @@ def build_hands(rules: Rules, detail: Detail = Detail.CARDS, with_busts: bool = 
 
 def is_natural(rules: Rules, score: Array, size: Ints) -> Bools:
     """Return whether each hand was dealt the target, under rules that pay for that."""
-    dealt_target: Bools = (score == rules.target) & (size == rules.start_cards)
+    dealt_target: Bools = (score == rules.highest) & (size == rules.start_cards)
     return dealt_target & bool(rules.natural)
 
 

@@ -21,6 +21,7 @@ MAX_HANDS = 500_000
 MAX_STEPS = 20_000_000  # hands × card values
 MAX_SUB_HANDS = 50_000_000  # pairs of a hand and a sub-hand of it
 MAX_TABLE = 40_000_000  # hands × sights, or hands × strategies
+MAX_RACE_STEPS = 6 * 10**9  # pairs of scores × hands × card values
 MAX_FRACTION_WORK = 2 * 10**11  # pairings × hands × the cost of one product of long integers
 _SMALL_STEPS, _SMALL_SUB_HANDS = 500_000, 2_000_000  # some tens of megabytes each
 
@@ -46,13 +47,12 @@ def count_multisets(rules: Rules, with_busts: bool) -> Census:
 
     Counting stops once there are more than `most_hands`, so a larger figure means only "too many".
     """
-    totals = rules.steps(rules.target) + 1
+    totals = rules.steps(rules.highest) + 1
     sizes = rules.most_cards + 1 if rules.most_cards < totals else 1
     unbusted = np.zeros((2, sizes, totals))  # [hands or sub-hands, size, hard total]
     unbusted[:, 0, 0] = 1
     busts = np.zeros(2)
-    for value, copies in rules.shoe.items():
-        most = min(rules.most_cards if rules.infinite else copies, rules.most_cards)
+    for value, most in zip(rules.shoe, _most_copies(rules, with_busts), strict=True):
         grown = _with_value(unbusted, rules.steps(value), most)
         unbusted = grown[..., :totals]
         if with_busts:
@@ -64,6 +64,22 @@ def count_multisets(rules: Rules, with_busts: bool) -> Census:
     return Census(*(unbusted.sum(axis=(1, 2)) + busts).tolist())
 
 
+def _most_copies(rules: Rules, with_busts: bool) -> list[int]:
+    """Return the most copies of each value in a listed hand."""
+    most = dict.fromkeys(rules.cards, rules.most_cards)
+    most |= dict.fromkeys(rules.bust_cards, rules.start_cards * with_busts)
+    if rules.bust_on == "repeat":
+        most = dict.fromkeys(most, max(2, rules.start_cards) if with_busts else 1)
+    return [most[card] if rules.infinite else min(n, most[card]) for card, n in rules.shoe.items()]
+
+
+def needs_cards(rules: Rules, with_busts: bool = False) -> bool:
+    """Return whether hands must be listed by their cards, whatever the strategies look at."""
+    # A list by totals needs every draw to raise the total.
+    holds_zero = 0 in rules.cards and (with_busts or 0 not in rules.bust_cards)
+    return not rules.infinite or rules.bust_on == "repeat" or holds_zero
+
+
 def _with_value(before: Floats, value: int, copies: int) -> Floats:
     """Return the counts once hands may hold the next larger value r: H′(t) = Σⱼ H(t − j·r).
 
@@ -71,7 +87,7 @@ def _with_value(before: Floats, value: int, copies: int) -> Floats:
     a last card can bust a hand. Sizes are told apart only where the rules cap them.
     """
     _, sizes, totals = before.shape
-    most = min(copies, (totals - 1) // value + 1)
+    most = min(copies, (totals - 1) // value + 1) if value else copies
     after = np.zeros((2, sizes, totals + max(most, 1) * value))
     for taken in range(most + 1):
         cards, points = taken if sizes > 1 else 0, taken * value
@@ -83,7 +99,7 @@ def _with_value(before: Floats, value: int, copies: int) -> Floats:
 def _busts_in_the_deal(rules: Rules) -> Census:
     """Return an upper bound for the hands that bust before the deal is over, and are dealt on."""
     values, start = len(rules.cards), rules.start_cards
-    if (start - 1) * max(rules.cards) <= rules.target:
+    if (start - 1) * max(rules.cards) <= rules.highest:
         return Census(0, 0)
     hands, sub_hands = math.comb(values + start, start), math.comb(2 * values + start, start)
     return Census(float(hands), float(sub_hands))
@@ -92,6 +108,13 @@ def _busts_in_the_deal(rules: Rules) -> Census:
 def most_hands(rules: Rules) -> int:
     """Return the largest number of hands that will be built under these rules."""
     return min(MAX_HANDS, MAX_STEPS // len(rules.cards))
+
+
+def can_list_cards(rules: Rules) -> bool:
+    """Return whether hands can be told apart by their cards, at every pair of scores."""
+    pairs = rules.steps(rules.race_to or 0) ** 2 or 1
+    most = min(most_hands(rules), MAX_RACE_STEPS // (10 * pairs * len(rules.cards)))
+    return needs_cards(rules) or count_multisets(rules, with_busts=True).hands <= most
 
 
 def is_small(rules: Rules, with_busts: bool) -> bool:
@@ -145,7 +168,7 @@ _FEWER_SIZES = (LOWER_TARGET, CAP_CARDS, "Or take count out of " + setting("seco
 class Listing(NamedTuple):
     """Hands in an order in which every draw leads to a later level. Hand 0 is empty."""
 
-    hard: Array  # the total with every ace low
+    hard: Array  # the total with every ace low; with `bust_on`, a bust's is raised past the target
     aces: Array
     size: Array
     counts: Array | None  # [hand, card value]
@@ -166,17 +189,20 @@ def _may_add(rules: Rules, hard: Array, size: Ints, with_busts: bool) -> Bools:
     values = np.array(list(rules.cards))
     room = (size < rules.most_cards)[:, None]
     if with_busts:
-        draws = (hard <= rules.target) | (size < rules.start_cards)
+        draws = (hard <= rules.highest) | (size < rules.start_cards)
         return np.repeat(room & draws[:, None], len(values), axis=1)
-    fits: Bools = hard[:, None] + values <= rules.target
+    fits: Bools = hard[:, None] + values <= rules.highest
     return room & fits
 
 
 def multisets(rules: Rules, with_busts: bool) -> Listing:
-    """Return the hands told apart by their cards, with a level for each size."""
+    """Return the hands told apart by their cards, with a level for each size.
+
+    With busts and `bust_on`, some of them hold cards drawn after a bust, and are never reached.
+    """
     check_multisets(rules, with_busts)
     values = np.array(list(rules.shoe))
-    copies = np.array([rules.most_cards if rules.infinite else n for n in rules.shoe.values()])
+    copies = np.array(_most_copies(rules, with_busts))
     ranks = np.arange(len(values))
     counts = [np.zeros((1, len(values)), dtype=np.int16)]
     hard = [np.zeros(1, dtype=np.intp)]
@@ -204,7 +230,17 @@ def multisets(rules: Rules, with_busts: bool) -> Listing:
     held = np.concatenate(counts)
     aces = held[:, values == 1].sum(axis=1, dtype=np.intp)
     size = np.repeat(np.arange(len(child)), np.diff(starts[:-1]))
-    return Listing(np.concatenate(hard), aces, size, held, np.concatenate(child), starts[:-1])
+    total = np.concatenate(hard)
+    if rules.bust_on:
+        repeats = (held > 1) & (rules.bust_on == "repeat")
+        bust = (repeats | (held > 0) & _busting(rules)).any(axis=1) | (total > rules.highest)
+        total = total + bust * (rules.highest + rules.step)
+    return Listing(total, aces, size, held, np.concatenate(child), starts[:-1])
+
+
+def _busting(rules: Rules) -> Bools:
+    """Return whether each card value busts any hand."""
+    return np.array([card in rules.bust_cards for card in rules.cards])
 
 
 def with_one_more(child: Ints, with_busts: bool) -> Ints:
@@ -226,9 +262,11 @@ def with_one_more(child: Ints, with_busts: bool) -> Ints:
 def totals(rules: Rules, with_busts: bool, with_size: bool) -> Listing:
     """Return the hands merged by total, for cards that are put back; a level is one hard total."""
     values, ace = np.array([rules.steps(value) for value in rules.cards]), rules.steps(1)
-    target, bonus = rules.steps(rules.target), rules.steps(rules.ace_bonus) * (1 in rules.cards)
+    target, bonus = rules.steps(rules.highest), rules.steps(rules.ace_bonus) * (1 in rules.cards)
+    busting, raised = _busting(rules), (target + 1) * bool(rules.bust_on and with_busts)
     sizes = rules.most_cards if with_size else rules.start_cards + (rules.natural is not None)
     highest = max(target + values[-1], rules.start_cards * values[-1]) if with_busts else target
+    highest += raised
     shape = (highest + 1, target // (bonus + ace) + 1 if bonus else 1, sizes + 1)
     if np.prod(shape) > MAX_TABLE:
         raise too_large("combinations of a total and a number of cards", MAX_TABLE, _FEWER_SIZES)
@@ -244,7 +282,9 @@ def totals(rules: Rules, with_busts: bool, with_size: bool) -> Listing:
         if starts[-1] > most_hands(rules):
             raise too_large("different hands", most_hands(rules), _FEWER_SIZES)
         allowed = _may_add(rules, np.full(len(size), total * rules.step), size, with_busts)
+        allowed &= with_busts | ~busting
         next_hard = total + values
+        next_hard += raised * (total <= target) * (busting | (next_hard > target))
         next_aces = high_aces(next_hard, aces[:, None] + (values == ace), target, bonus)
         step = (next_hard * shape[1] + next_aces) * shape[2] + np.minimum(size + 1, sizes)[:, None]
         reached.flat[step[allowed]] = True

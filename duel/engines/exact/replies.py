@@ -94,7 +94,7 @@ def action_values(game: Game, seat: Seat, opponent: Plans) -> ActionValues:
     stand = means(game, seat, opponent, showdown.in_full(showdown.gain(seat), seat))
     over_bust = stand if hands.with_busts else standing_values(game, seat, opponent)
     hit = stand - reply_to(game, seat, over_bust).margin
-    safe = chance * (hands.hard <= game.rules.target)[:, None]
+    safe = chance * (hands.hard <= game.rules.highest)[:, None]
     _, next_is_safe = hands.backward(safe, np.ones_like(safe))
     return ActionValues(chance, stand, hit, chance - next_is_safe)
 

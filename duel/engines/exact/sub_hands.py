@@ -290,6 +290,8 @@ def is_quicker(hands: Hands, plans: int) -> bool:
     """Return whether descending beats listing: hands have far more sub-hands than card values."""
     if plans > _MOST_PLANS or hands.longest > _MOST_CARDS:
         return False
+    if 0 in hands.rules.cards or (hands.rules.bust_on and hands.with_busts):
+        return False  # descending needs each card to raise the total by its own value
     return count_multisets(hands.rules, hands.with_busts).sub_hands > 2 * hands.child.size
 
 

@@ -138,7 +138,7 @@ def showing_hands(game: Game, seen: Seen) -> tuple[Array, int]:
     first: Hands = game.hands[FIRST]
     shows = first.possible.copy()
     if seen.bust is not None:
-        shows &= (first.score > game.rules.target) == seen.bust
+        shows &= (first.score > game.rules.highest) == seen.bust
     if seen.total is not None:
         shows &= first.score == seen.total
     if seen.size is not None and shows_size(game.rules):
@@ -167,11 +167,11 @@ def still_in_play(game: Game, seat: Seat, opponent: Plans) -> Plans:
     rules, theirs = game.rules, game.hands[other_seat(seat)]
     if not rules.bust_ends or (seat == SECOND and BUST in game.sights):  # a sight tells it already
         return opponent
-    declared = (theirs.hard > rules.target) & (seat == SECOND or theirs.size == rules.start_cards)
+    declared = (theirs.hard > rules.highest) & (seat == SECOND or theirs.size == rules.start_cards)
     return opponent._replace(ends=opponent.ends * ~declared[:, None])
 
 
 def _can_be_dealt(cards: Cards, rules: Rules) -> bool:
     """Whether a hand can end on these cards: no card is drawn after a bust."""
     drawn = rules.start_cards < len(cards) <= rules.most_cards
-    return len(cards) == rules.start_cards or (drawn and sum(cards) - max(cards) <= rules.target)
+    return len(cards) == rules.start_cards or (drawn and sum(cards) - max(cards) <= rules.highest)

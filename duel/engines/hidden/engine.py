@@ -74,7 +74,9 @@ class HiddenEngine(TwoPlayerEngine):
         shown = make_plans(game, watched, FIRST) if watched else None
         ends = final_chances(game, seat, make_plans(game, [player], seat), shown)
         hands = game.hands[seat]
-        return np.bincount(hands.in_steps(hands.score), ends)[: rules.steps(rules.target) + 1, None]
+        return np.bincount(hands.in_steps(hands.score), ends)[
+            : rules.steps(rules.highest) + 1, None
+        ]
 
     def charts(self, seat: Seat, strategy: Strategy) -> Charts:
         game = Game(self.rules, detail_needed([strategy]))
@@ -196,7 +198,7 @@ class HiddenOpposition:
         unbusted = draws = 0.0
         for weight, policy in player.parts:
             flow = hands.forward(np.stack(stand_chances(game, policy, seat), axis=1))
-            unbusted += weight * float((flow.stands * seen)[hands.hard <= self.rules.target].sum())
+            unbusted += weight * float((flow.stands * seen)[hands.hard <= self.rules.highest].sum())
             draws += weight * float(((flow.arrives - flow.stands) * seen).sum())
         return 1 - unbusted, self.rules.start_cards + draws
 

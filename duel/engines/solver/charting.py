@@ -11,12 +11,12 @@ from duel.core.arrays import Array
 from duel.engines.exact.game import Game
 from duel.engines.exact.hands import Hands
 from duel.engines.exact.replies import Verdicts
-from duel.game.cards import points_of
+from duel.game.cards import Points, points_of
 from duel.game.charts import Chart, Row, Totals, exact_pattern
 from duel.game.hands import BUST, NOTHING, Seen, visible
 from duel.game.policy import Strategy
 from duel.game.rules import FIRST, ORDINALS, Rules, Seat, other_seat
-from duel.game.strategies import Limit
+from duel.game.strategies import Limit, Pace
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,17 @@ class Departure:
     row: Row
     total: Totals
     worth: float  # what is lost by following the rule on this hand alone
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ScoreGuide:
+    """Play that goes by two scores, for a person. Costs are edge given up to the same opponent."""
+
+    stops: Array  # [hard or soft, my score, theirs] → the total that it mostly stops on; in steps
+    rule_of_thumb: Pace
+    rule_cost: float
+    limit: Points  # the plain limit that costs least
+    limit_cost: float
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -39,6 +50,14 @@ class Playbook(Strategy):
     worth_in: str = "stakes"  # or "wins"
     # Whether the rule is only near to its play, which goes by more than a chart can list.
     simple: bool = False
+    guide: ScoreGuide | None = None  # where play goes by scores; `rule` is then a plain limit
+
+    @property
+    def simple_play(self) -> Strategy:
+        """The part of it that a person can remember."""
+        if self.guide:
+            return Strategy.of("the rule", self.guide.rule_of_thumb)
+        return Strategy.of("the rule", Chart(self.rule, has_seen=self.chart.uses_seen))
 
     def __repr__(self) -> str:
         return f"<{self.name} for the {self.seat} seat, with {len(self.exceptions)} exceptions>"
@@ -63,7 +82,7 @@ def write_down(name: str, game: Chartable, seat: Seat, stand: Array, advice: Ver
     choices = np.flatnonzero(hands.chooses)
     meets, margin = advice.possible[choices], advice.margin
     reach = hands.forward(stand).arrives[choices] * meets
-    target = game.rules.steps(game.rules.target)
+    target = game.rules.steps(game.rules.highest)
     totals = (hands.high_aces[choices] > 0) * (target + 1) + hands.in_steps(hands.score[choices])
     rule: list[Row] = []
     exceptions = []
@@ -100,7 +119,7 @@ def limit_rows(hands: Hands, limits: Iterable[int], seen: Seen) -> list[Row]:
     """The rows that play a hard and a soft limit, given in steps, after one sight."""
     rules, rows = hands.rules, []
     for soft, limit in enumerate(limits):
-        held = hands.dealt & (hands.score <= rules.target) & ((hands.high_aces > 0) == soft)
+        held = hands.dealt & (hands.score <= rules.highest) & ((hands.high_aces > 0) == soft)
         totals = np.unique(hands.in_steps(hands.score[held]))
         for stands, run in enumerate((totals[totals < limit], totals[totals >= limit])):
             if len(run):
@@ -117,19 +136,19 @@ def limit_in_turns(name: str, game: Game, seat: Seat, limit: Limit) -> Playbook:
     rules, hands, theirs = game.rules, game.hands[seat], game.hands[other_seat(seat)]
     plain = [rules.steps(limit.hard), rules.steps(limit.soft)]
     least, most = (rules.hidden_cards * card for card in (min(rules.cards), max(rules.cards)))
-    totals = [rules.points(steps) for steps in range(rules.steps(rules.target) + 1)]
-    hard = [visible(rules, t) for t in totals if not rules.bust_ends or t + least <= rules.target]
+    totals = [rules.points(steps) for steps in range(rules.steps(rules.highest) + 1)]
+    hard = [visible(rules, t) for t in totals if not rules.bust_ends or t + least <= rules.highest]
     limits = dict.fromkeys(hard if rules.bust_ends else [*hard, BUST], plain)
     if rules.soft_cards:
         limits |= {visible(rules, t, soft=True): plain for t in totals if t > rules.ace_bonus}
     for seen in limits:
-        if not seen.total or (seen.total + most > rules.target and not theirs.with_busts):
+        if not seen.total or (seen.total + most > rules.highest and not theirs.with_busts):
             continue  # they may be bust
         high_aces = np.arange(1, seen.total // (rules.ace_bonus + 1) + 1) if seen.soft else [0]
         hidden = np.add.outer(theirs.hard - seen.total, np.multiply(high_aces, rules.ace_bonus))
         fits = theirs.possible & ((hidden >= least) & (hidden <= most)).any(axis=1)
         if seen.soft:
-            fits &= (theirs.high_aces > 0) | (theirs.hard + rules.ace_bonus > rules.target)
+            fits &= (theirs.high_aces > 0) | (theirs.hard + rules.ace_bonus > rules.highest)
         lowest = game.showdown.lowest_limits(seat, np.flatnonzero(fits))
         limits[seen] = np.maximum(plain, lowest).tolist()
     blind = limit_rows(hands, plain, NOTHING)
@@ -180,7 +199,7 @@ def _fill_impossible(usual: Array, totals: Array, meets: Array, target: int) -> 
 
 
 def _runs(usual: Array, rules: Rules, seen: Seen) -> list[Row]:
-    rows, target = [], rules.steps(rules.target)
+    rows, target = [], rules.steps(rules.highest)
     for soft in (False, True):
         chances = usual[soft * (target + 1) :][: target + 1]
         scores = np.flatnonzero(~np.isnan(chances)).tolist()

@@ -374,7 +374,7 @@ class TableOpposition:
         hands, rules = self.table.hands, self.table.rules
         plan = self.table.plan(in_seat(player, self.seat), self.seat)
         ends = (plan[..., None] * self._sight_chances()).sum(axis=1).T * hands.dealt
-        totals, scores = rules.steps(rules.target) + 1, hands.in_steps(hands.score)
+        totals, scores = rules.steps(rules.highest) + 1, hands.in_steps(hands.score)
         return np.array([np.bincount(scores, batch, totals)[:totals] for batch in ends]).T
 
     def bust_and_cards(self, player: Strategy) -> tuple[float, float]:
@@ -382,7 +382,7 @@ class TableOpposition:
         unbusted = draws = 0.0
         for weight, policy in player.parts:
             flow = self.table.flow(policy, self.seat)
-            unbusted += weight * float((flow.stands * seen)[hands.hard <= rules.target].sum())
+            unbusted += weight * float((flow.stands * seen)[hands.hard <= rules.highest].sum())
             draws += weight * float(((flow.arrives - flow.stands) * seen)[hands.dealt].sum())
         return 1 - unbusted, rules.start_cards + draws
 
@@ -472,7 +472,7 @@ class _OnTargetStands(Policy):
     policy: Policy
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
-        return np.where(hands.score == hands.rules.target, True, self.policy.stand(hands, seen))
+        return np.where(hands.score == hands.rules.highest, True, self.policy.stand(hands, seen))
 
     def describe_gap(self, hands: Holdings, hand: int, seen: Seen) -> str:
         return self.policy.describe_gap(hands, hand, seen)

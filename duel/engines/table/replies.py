@@ -60,7 +60,7 @@ class _Charted(NamedTuple):
 
 def draws_on(hands: Hands, stand: Array, hit: Array, lost: float = -1) -> Array:
     """Return whether to draw, [hand, sight]: it is better, or standing is a certain loss."""
-    hopeless = (stand <= lost + ROUNDING) & (hands.score < hands.rules.target)[:, None]
+    hopeless = (stand <= lost + ROUNDING) & (hands.score < hands.rules.highest)[:, None]
     better = hit - stand > np.where(hopeless, -ROUNDING, ROUNDING)
     return np.asarray(hands.chooses[:, None] & better)
 
@@ -143,7 +143,7 @@ def action_values(
     endings = _endings(table, seat, others, MOST_EDGE, leads or table.leads(seat))
     _, margin = _best_play(table, endings)
     stand, odds = endings.ending, endings.odds
-    safe = odds.reshape(len(odds), -1) * (table.hands.hard <= table.rules.target)[:, None]
+    safe = odds.reshape(len(odds), -1) * (table.hands.hard <= table.rules.highest)[:, None]
     _, next_is_safe = table.hands.backward(safe, np.ones_like(safe))
     return ActionValues(odds, stand, stand - margin, odds - next_is_safe.reshape(odds.shape))
 

@@ -88,7 +88,7 @@ def why_no_values(rules: Rules) -> str | None:
                 _STILL_SCORED,
             )
         return why_not_solved(replace(rules, separate_decks=True))
-    leads = (rules.players - 1) * rules.steps(rules.target) if rules.second_sees else 2
+    leads = (rules.players - 1) * rules.steps(rules.highest) if rules.second_sees else 2
     if count_multisets(rules, ranks_busts(rules)).hands * (1 + leads) > MAX_SIMULATED:
         return note(
             f"This game has too many hands to find best play for {rules.players} players "
@@ -104,15 +104,15 @@ def why_no_values(rules: Rules) -> str | None:
 def ranks_busts(rules: Rules) -> bool:
     """Return whether one bust can beat another by more than its seat, so that busts are listed."""
     if rules.bust_ends:  # a bust in the deal is worse than a later one
-        return bool(rules.start_cards * max(rules.cards) > rules.target)
+        return bool(rules.start_cards * max(rules.cards) > rules.highest)
     return rules.both_bust == "closer"
 
 
 def pooled_rules(rules: Rules) -> Rules:
     """Return rules whose hands include all that two players can hold between them."""
     largest = max(rules.cards)
-    bust = max(rules.target + largest, rules.start_cards * largest)
-    highest = 2 * (bust if ranks_busts(rules) else rules.target)
+    bust = max(rules.highest + largest, rules.start_cards * largest)
+    highest = 2 * (bust if ranks_busts(rules) else rules.highest)
     capped = rules.max_cards or rules.charlie
     return replace(
         rules,
@@ -131,7 +131,7 @@ def needs_integers(rules: Rules) -> bool:
     The loss is estimated for hands of a typical length: two of them against all the others.
     """
     cards, points = rules.shoe.size, rules.shoe.points
-    typical = min(max(rules.target * cards / points + 1, rules.start_cards), rules.most_cards)
+    typical = min(max(rules.highest * cards / points + 1, rules.start_cards), rules.most_cards)
     theirs, mine = 2 * typical, (rules.players - 2) * typical
     left = (cards, cards - mine - theirs, cards - mine, cards - theirs)
     full, neither, not_mine, not_theirs = (math.lgamma(max(each, 0) + 1) for each in left)
@@ -161,7 +161,7 @@ def _is_too_large(rules: Rules, fractions: bool) -> bool:
 
 def _longest(rules: Rules) -> int:
     """Return the most cards in a hand that is not bust."""
-    cards, room = 0, rules.target
+    cards, room = 0, rules.highest
     for value, copies in rules.shoe.items():
         taken = min(copies, int(room // value))
         cards, room = cards + taken, room - taken * value

@@ -277,7 +277,7 @@ class SimulatedTable(Seating):
     def _over_losing(self, mine: int, best: int, before: int, after: int) -> tuple[float, float]:
         """Return what I gain over losing my stake, and 1 if I take the whole pot."""
         rules, strength = self.rules, self.showdown.strength
-        payout = rules.natural if strength[max(mine, best)] == rules.target + 2 else None
+        payout = rules.natural if strength[max(mine, best)] == rules.highest + 2 else None
         if mine < best:
             return (1 - payout if payout and before + after == 1 else 0), 0
         if mine > best:

@@ -164,7 +164,7 @@ def _terms(rules: Rules, strengths: tuple[float, ...], seat: Seat, own: int) -> 
     else:
         yields = ((other >= seat) == (rule == "first") for other in range(opponents))
         terms = [(Event(own, tuple(map(Fraction, yields))), over_losing(rules, 1))]
-    if not rules.natural or strengths[-1] != rules.target + 2:
+    if not rules.natural or strengths[-1] != rules.highest + 2:
         return terms
     # A lone natural changes what is paid: no one ties with mine, or just one opponent has one.
     natural, payout = len(strengths) - 1, as_fraction(rules.natural)

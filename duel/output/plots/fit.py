@@ -46,7 +46,7 @@ def _figure(result: Fit) -> Figure:
             canvas.text(0, top + 0.15, heading, size=10, weight="bold")
             for column, panel in enumerate(_panels(fitted, result.rules)):
                 axes = canvas.add_axes((column * (_WIDTH + _GAP), top - _HEIGHT, _WIDTH, _HEIGHT))
-                _draw(axes, panel, result.rules.target)
+                _draw(axes, panel, result.rules.highest)
     return canvas
 
 

@@ -166,7 +166,7 @@ def slip_words(strategy: Strategy, chance: float, rules: Rules, loses: float = 0
 
 
 def goal_words(number: int, rules: Rules) -> str:
-    return f"Hand {number:,} · Get closest to {rules.target}, not over"
+    return f"Hand {number:,} · Get closest to {rules.highest}, not over"
 
 
 def stand_word(rules: Rules) -> str:
@@ -271,9 +271,9 @@ def who(seat: Seat, rules: Rules) -> str:
 def score_words(cards: Cards, rules: Rules) -> str:
     """Such as "soft 18" or "23, bust"."""
     total, soft = score_of(cards, rules)
-    if total > rules.target:
+    if total > rules.highest:
         kind = ", bust"
-    elif rules.natural and total == rules.target and len(cards) == rules.start_cards:
+    elif rules.natural and total == rules.highest and len(cards) == rules.start_cards:
         kind = ", a natural"
     else:
         kind = ", a charlie" * (len(cards) == rules.charlie)

@@ -63,7 +63,7 @@ def _controls(rules: Rules, sights: Sequence[Seen] | None) -> dict[str, Any]:
     }
     return {
         "rules": repr(rules),
-        "target": rules.target,
+        "target": rules.highest,
         "aceBonus": rules.ace_bonus * rules.soft_cards,
         "startCards": rules.start_cards,
         "mostCards": rules.most_cards,
@@ -107,7 +107,7 @@ def _moves(rules: Rules, seat: Seat, mine: list[str], theirs: list[str]) -> list
     waiting = {seat: mine[rules.start_cards :], other: theirs[dealt_up:]}
     size = rules.start_cards + sum(tap != _STOOD for tap in waiting[other])
     shown = _cards(theirs, rules)
-    plainly_bust = sum(shown) + (size - len(shown)) * min(rules.cards) > rules.target
+    plainly_bust = sum(shown) + (size - len(shown)) * min(rules.cards) > rules.highest
     if plainly_bust and rules.bust_ends:
         return "They are bust, which ends the hand. No choice is left."
     moves: list[Move] = []

@@ -85,7 +85,7 @@ def html(result: Report) -> str:
         to_html=partial(to_html, terms=_PageTerms(lambda: rules)),
         asset=_asset,
         version=__version__,
-        target=rules.target,
+        target=rules.highest,
         summary=printable(" ".join(answer)),
         game=game_in_brief(rules),
         answer=[Headline(*answer[:-1]), Paragraph(*answer[-1:]), Notes(alarm)],

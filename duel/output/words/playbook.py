@@ -46,7 +46,7 @@ def face_up_words(sights: Sequence[Seen], rules: Rules) -> str:
     parts = [
         "nothing" * any(seen.total == 0 for seen in sights),
         spans(totals, rules.step) if totals else "",
-        f"over {rules.target}" * any(bool(seen.bust) for seen in sights),
+        f"over {rules.highest}" * any(bool(seen.bust) for seen in sights),
         f"soft {spans(soft, rules.step)}" if soft else "",
     ]
     return ", ".join(filter(None, parts))

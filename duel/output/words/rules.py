@@ -39,7 +39,7 @@ def game_in_brief(rules: Rules) -> str:
     """What kind of game this is, for a reader who might take it for the casino's."""
     return (
         f"This is blackjack without a dealer: of {players_words(rules)}, the one "
-        f"{'closer' if rules.players == 2 else 'closest'} to {rules.target:,} without going over "
+        f"{'closer' if rules.players == 2 else 'closest'} to {rules.highest:,} without going over "
         "wins."
     )
 
@@ -86,7 +86,7 @@ def game_words(rules: Rules) -> list[str]:
         rules.max_cards and f"A player with {plural(rules.max_cards, 'card')} must stand.",
         rules.charlie and f"{rules.charlie} cards without a bust end the hand and beat any total.",
         rules.natural
-        and f"{rules.target} on the deal beats everything else, and wins {rules.natural:g} times "
+        and f"{rules.highest} on the deal beats everything else, and wins {rules.natural:g} times "
         f"the stake{'' if two else ' from each player, if no one else has it'}.",
     ]
     return [line for line in lines if line and isinstance(line, str)]
@@ -97,7 +97,7 @@ def _everyone(rules: Rules) -> str:
 
 
 def _turn_words(rules: Rules) -> str:
-    bust = f"past {rules.target:,}, which is a bust."
+    bust = f"past {rules.highest:,}, which is a bust."
     if rules.turns == "whole":
         return f"In turn, each hits (takes a card) until they stand (stop) or go {bust}"
     rest, ending = (
@@ -140,7 +140,7 @@ def _both_bust_words(rules: Rules) -> str:
     condition, result = f" If {_everyone(rules).lower()} bust", winners[rules.both_bust]
     if not rules.bust_ends:
         return f"{condition}, {result}."
-    can_happen = rules.start_cards * max(rules.cards) > rules.target
+    can_happen = rules.start_cards * max(rules.cards) > rules.highest
     return f"{condition} on the deal, {result}." if can_happen else ""
 
 

@@ -97,7 +97,7 @@ class CardReader:
         """Whether this is a lone number that is too high for a card."""
         points = as_points(without_decimals(text.strip())) or 0
         highest = max(self.deck) + self.may_be_numbered
-        return bool(highest < points <= self.rules.target + highest)
+        return bool(highest < points <= self.rules.highest + highest)
 
     def _word(self, word: str) -> str:
         if _NOT_A_CARD.search(word) or "{" in word:
@@ -172,8 +172,8 @@ def stated_total(rules: Rules, cell: str) -> Points | None:
     text = without_decimals(plain_points(cell).strip("[]'"))
     if text in BLANKS:
         return None
-    lowest_bust = points_of(rules.target + rules.step)
-    if text in (f">{rules.target}", f"> {rules.target}", f"{lowest_bust}+", "b", "over"):
+    lowest_bust = points_of(rules.highest + rules.step)
+    if text in (f">{rules.highest}", f"> {rules.highest}", f"{lowest_bust}+", "b", "over"):
         return ANY_BUST
     found = _TOTAL.fullmatch(text)
     if found is None or (
@@ -182,11 +182,11 @@ def stated_total(rules: Rules, cell: str) -> Points | None:
         raise DuelError(f'Cannot read {quoted(cell.strip())} as a total. Write a number or "bust".')
     bust, natural = re.search(_BUST, text), re.search(_NATURAL, text)
     if found["score"] is None:
-        return ANY_BUST if bust else rules.target if natural else None
+        return ANY_BUST if bust else rules.highest if natural else None
     score = _score(found["score"])
-    if (bust and score <= rules.target) or (natural and score != rules.target):
+    if (bust and score <= rules.highest) or (natural and score != rules.highest):
         raise DuelError(
-            f"The total {quoted(cell.strip())} contradicts itself: the target is {rules.target}."
+            f"The total {quoted(cell.strip())} contradicts itself: the target is {rules.highest}."
         )
     if score % rules.step:
         raise DuelError(f"Cannot read {quoted(cell.strip())} as a total: this game has no halves.")

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from duel.core.errors import DuelError
 from duel.game.cards import Cards, Points, card_names, card_value, check_held
-from duel.game.rules import Rules
-from duel.game.scoring import Ending, ending_of, score_of
+from duel.game.rules import Rules, check_one_hand
+from duel.game.scoring import Ending, ending_of, has_bust_card, score_of
 from duel.reading.logs.cells import ANY_BUST
 
 
@@ -14,6 +14,7 @@ class Referee:
     """Scores the hands of one game, and refuses those that cannot be."""
 
     def __init__(self, rules: Rules) -> None:
+        check_one_hand(rules, "A log")
         self.rules = rules
         self._values = frozenset(rules.cards)
         self._scarcest = min(rules.shoe.values())
@@ -23,7 +24,9 @@ class Referee:
 
     def agrees(self, cards: Sequence[Points], stated: Points) -> bool:
         score = self.score(cards)
-        return score > self.rules.target if stated == ANY_BUST else score == stated
+        if has_bust_card(cards, self.rules) and stated == sum(cards):
+            return True
+        return score > self.rules.highest if stated == ANY_BUST else score == stated
 
     def final_score(self, cards: Cards, stated: Points | None) -> Points:
         """Return the score of a finished hand, from its cards, its stated total or both."""
@@ -70,9 +73,9 @@ class Referee:
             Ending.NATURAL: "a natural, which ends the hand",
             Ending.BUST: "a bust",
             Ending.DECK_TOO_SMALL: (
-                f"hard {rules.target}, where a hand must stand with so small a deck"
+                f"hard {rules.highest}, where a hand must stand with so small a deck"
             ),
-            Ending.ON_TARGET: f"{rules.target}, where a hand must stand in a game of turns",
+            Ending.ON_TARGET: f"{rules.highest}, where a hand must stand in a game of turns",
             Ending.MOST_CARDS: f"{rules.most_cards} cards, where {rule} ends the hand",
         }[ending]
         return f"{self._names(cards)} has a draw after {end}."
@@ -83,12 +86,13 @@ class Referee:
     def _total_alone(self, stated: Points | None) -> Points:
         if stated is None:
             raise DuelError("This hand has neither cards nor a total.")
-        lowest_bust = self.rules.steps(self.rules.target) + 1
+        lowest_bust = self.rules.steps(self.rules.highest) + 1
         if stated == ANY_BUST:
-            if not self._possible_scores >> lowest_bust:
+            if not (self._possible_scores >> lowest_bust or self.rules.bust_on):
                 raise DuelError("No hand can bust under these rules.")
             return self.rules.points(lowest_bust)
-        if not self._possible_scores >> self.rules.steps(stated) & 1:
+        bust_by_card = self.rules.bust_on and stated > self.rules.highest
+        if not (bust_by_card or self._possible_scores >> self.rules.steps(stated) & 1):
             raise DuelError(f"No hand can end on a total of {stated} under these rules.")
         return stated
 
@@ -98,7 +102,7 @@ class Referee:
 
         It allows the rare total of a tiny deck that only a draw on a natural could reach.
         """
-        target, ace, bonus = map(self.rules.steps, (self.rules.target, 1, self.rules.ace_bonus))
+        target, ace, bonus = map(self.rules.steps, (self.rules.highest, 1, self.rules.ace_bonus))
         unbusted = (2 << target) - 1
         room_for_an_ace = unbusted >> bonus  # on these scores, no ace is left low
         all_high = self._sums(ace + bonus, ace + bonus) & room_for_an_ace
@@ -115,7 +119,9 @@ class Referee:
         # Smallest first, since any hand that can be drawn at all can be drawn in that order.
         for value, copies in rules.shoe.items():
             low, high = ace_counts if value == 1 else (rules.steps(value),) * 2
-            useful = start + int(rules.target // value) + 1
+            useful = start + int(rules.highest // value) + 1 if value else rules.most_cards
+            if value in rules.bust_cards or rules.bust_on == "repeat":
+                useful = int(value not in rules.bust_cards)
             for _ in range(useful if rules.infinite else min(copies, useful)):
                 for held in reversed(range(last if capped else last + 1)):
                     before = sums[held] if held < start else sums[held] & may_draw

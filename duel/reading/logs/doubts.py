@@ -123,7 +123,7 @@ def order_doubt(hands: Sequence[LikeHands], referee: Referee) -> tuple[LikeHands
 def unfinished(name: str, hands: Counter[Logged], rules: Rules) -> str:
     """Return why a player's hands make no sense as finished ones, or else ""."""
     highest, size = max(rules.cards), hands.total()
-    safe = points_of(rules.target - highest)  # no card busts a total up to this
+    safe = points_of(rules.highest - highest)  # no card busts a total up to this
 
     def as_dealt(up_to: Points) -> int:
         return sum(
@@ -137,7 +137,11 @@ def unfinished(name: str, hands: Counter[Logged], rules: Rules) -> str:
     advice = "If the log has hands as dealt or in mid-play, give the finished hands instead."
     fairly_safe = points_of(safe + highest // 2)
     low = as_dealt(fairly_safe)
-    if all(hand.cards for hand in hands) and as_dealt(rules.target) == size and low >= _FEWEST_IDLE:
+    if (
+        all(hand.cards for hand in hands)
+        and as_dealt(rules.highest) == size
+        and low >= _FEWEST_IDLE
+    ):
         return f"No hand has a draw, though {low:,} are on {fairly_safe} or less. {advice}"
     if name.casefold() in HOUSE and low >= _FEWEST_IDLE and any(hand.cards for hand in hands):
         return (

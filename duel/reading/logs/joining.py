@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from duel.core.errors import DuelError, quoted
 from duel.game.cards import Cards, Points, as_points, card_names, suited_cards
-from duel.game.scoring import ending_of, score_of
+from duel.game.scoring import ending_of, is_bust, score_of
 from duel.reading.logs.cells import (
     ANY_BUST,
     CardReader,
@@ -121,7 +121,7 @@ class _Values:
         with suppress(DuelError):
             stated, hard = self.totals[total], sum(cards)
             if stated == ANY_BUST:
-                return hard > self.rules.target
+                return is_bust(cards, self.rules)
             return stated in [hard + n * self.rules.ace_bonus for n in range(cards.count(1) + 1)]
         return False
 
@@ -133,7 +133,7 @@ class _Values:
 
     def is_bust(self, total: str) -> bool:
         stated = self.totals[total] or 0
-        return stated == ANY_BUST or stated > self.rules.target
+        return stated == ANY_BUST or stated > self.rules.highest
 
 
 class _Style(NamedTuple):
@@ -229,19 +229,22 @@ class _Hand:
     def hard_total(self) -> Points:
         return sum(self.values.in_deck(self.cards))
 
+    def holds_a_bust(self) -> bool:
+        return is_bust(self.values.in_deck(self.cards), self.values.rules)
+
     def score(self) -> Points:
         if self.cards:
             return self.values.score(self.cards)
         total, rules = self.values.totals[self.total] or 0, self.values.rules
-        return rules.target + rules.step if total == ANY_BUST else total
+        return rules.highest + rules.step if total == ANY_BUST else total
 
     def in_play(self) -> bool:
-        return not (self.stood or self.final) and self.score() <= self.values.rules.target
+        return not (self.stood or self.final) and self.score() <= self.values.rules.highest
 
     def is_over(self) -> bool:
         """Whether the hand needs no stand to end it."""
         rules = self.values.rules
-        if self.score() >= rules.target:
+        if self.score() >= rules.highest:
             return True
         return self.draws >= 0 and bool(ending_of(self.values.in_deck(self.cards), rules))
 
@@ -406,7 +409,7 @@ class _Joiner:
                 return True
             if not shown and hand.awaits_a_card():  # all that is left of the answer to a hit
                 return True
-            grows = size > len(held) and not hand.stood and hand.score() <= self.rules.target
+            grows = size > len(held) and not hand.stood and hand.score() <= self.rules.highest
             again = size == len(held) and hand.grown
             return size > self.start and missing <= (not whole) and (grows or again)
         if not missing and size == len(held):
@@ -484,7 +487,7 @@ class _Joiner:
         shows_more = bool(step.cards) and len(self.values.cards[step.cards]) > len(hand.cards)
         if hand.stood and (step.drew or "hit" in moves or shows_more):
             return "This hand draws after it has stood."
-        if step.drew and not step.cards and hand.hard_total() > self.rules.target:
+        if step.drew and not step.cards and hand.holds_a_bust():
             return "This hand has a draw after a bust."
         bare_number = step.form == BARE and not (hand.text or step.cards or step.is_dealers)
         needs_cards = self.style.has_cards and self.start > 1
@@ -568,7 +571,7 @@ class _Endings:
 
     def without_the_last_card(self) -> Iterator[Entry]:
         """No choice follows the last card, so any card that busts tells the same of the player."""
-        highest, target = max(self.rules.cards), self.rules.target
+        highest, target = max(self.rules.cards), self.rules.highest
         for hand in self.cut_short:
             hard = hand.hard_total() or hand.score()
             bounded = hand.hits == hand.draws + 1 or (not hand.cards and hand.first.round)
@@ -590,4 +593,4 @@ class _Endings:
 
     def _may_end(self, hard: Points) -> bool:
         """Whether one card can make the target, where many programs stand unasked."""
-        return hard + max(*self.rules.cards, 1 + self.rules.ace_bonus) >= self.rules.target
+        return hard + max(*self.rules.cards, 1 + self.rules.ace_bonus) >= self.rules.highest

@@ -246,7 +246,7 @@ class LineReader:
         speaker = re.match("W+N(?=:)", shape)
         named = {at for start, end in self._names_in(clause) for at in range(start, end)}
         return any(
-            kind in "CZQ" or (kind == "N" and (as_points(words[at]) or 0) <= 2 * self.rules.target)
+            kind in "CZQ" or (kind == "N" and (as_points(words[at]) or 0) <= 2 * self.rules.highest)
             for at, kind in enumerate(shape)
             if at not in named and not (speaker and at < speaker.end())
         ) or bool(re.search("[Cc]z", shape))

@@ -8,9 +8,17 @@ import pytest
 from hypothesis import given, strategies as st
 
 from duel.analyses.matrix import matrix
+from duel.analyses.tournament import tournament
 from duel.game.rules import Rules
 from tests import literal
-from tests.generators import examples, lineups, small_rules, symmetric_rules, totals_of
+from tests.generators import (
+    examples,
+    lineups,
+    rules_with_bust_cards,
+    small_rules,
+    symmetric_rules,
+    totals_of,
+)
 
 
 def cell(table, row, column):
@@ -38,6 +46,16 @@ def check_against_dealing(rules, rows, columns):
 def test_the_engine_equals_literal_dealing(fixed, data):
     rules = data.draw(small_rules(**fixed))
     check_against_dealing(rules, data.draw(lineups(rules)), data.draw(lineups(rules)))
+
+
+@examples(40)
+@given(data=st.data())
+def test_cards_that_bust_equal_literal_dealing_and_the_simulator(data):
+    rules = data.draw(rules_with_bust_cards())
+    rows, columns = data.draw(lineups(rules, 1)), data.draw(lineups(rules, 1))
+    check_against_dealing(rules, rows, columns)
+    sides = rows[0].strategy, columns[0].strategy
+    assert tournament(*sides, rules=rules, hands=5_000, seed=1, jobs=1).agrees
 
 
 @examples(40)
