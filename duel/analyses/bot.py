@@ -13,6 +13,7 @@ from duel.analyses.lineup import StrategyLike, resolve_one
 from duel.core.arrays import Array
 from duel.core.errors import DuelError, quoted
 from duel.core.results import Shown
+from duel.engines.accuracy import accuracy_notes, to_within
 from duel.engines.choose import engine_for
 from duel.engines.exact.hands import Hands
 from duel.engines.interface import Sight
@@ -37,6 +38,9 @@ class Bot(Shown):
     edge: float | None
     loses: float | None  # the edge given up, beside that of `optimal` in this seat
     slips: float | None = None  # the chance of a slip, if a loss was asked for
+    # If it was shortened to ship: the edge that this gives up, and what a best reply then gains.
+    shortening_cost: float | None = None
+    exploitability: float | None = None
     file: str | None = None
     notes: tuple[str, ...] = ()
 
@@ -47,13 +51,21 @@ class Bot(Shown):
 
 
 def make_bot(
-    given: StrategyLike, rules: Rules, seat_name: str | int, wanted: float | None
+    given: StrategyLike,
+    rules: Rules,
+    seat_name: str | int,
+    wanted: float | None,
+    to_ship: bool = False,
 ) -> tuple[Bot, Strategy]:
-    """The bot's figures, and its play: with enough slips to give up the edge `wanted`, if any."""
+    """The bot's figures, and its play: with enough slips to give up the edge `wanted`, if any.
+
+    One that is `to_ship` may be shortened first.
+    """
     seat = seat_named(seat_name, rules.players)
     strategy = resolve_one(given, rules, seat)
     bot = Bot(rules=rules, strategy=strategy.name, seat=ORDINALS[seat], edge=None, loses=None)
-    engine = engine_for(rules)
+    engine, whole = engine_for(rules), strategy
+    strategy = engine.compact(seat, whole) if to_ship else whole
     try:
         profile = engine.best_play().profile
     except DuelError as error:
@@ -63,17 +75,25 @@ def make_bot(
             bot, notes=("Its edge against optimal is unknown. " + error.message,)
         ), strategy
 
+    doubts = [0.0]
+
     @cache
     def edge(player: Strategy) -> float:
-        return float(engine.figures(seat, [player], [profile]).figures.edge.item())
+        scores = engine.figures(seat, [player], [profile])
+        doubts.append(scores.accuracy.within or 0)
+        return float(scores.figures.edge.item())
 
     meant, best = strategy, profile[seat]
+    if meant is not whole:
+        risk = engine.exploitability(seat, lambda _: meant)
+        bot = replace(bot, shortening_cost=edge(whole) - edge(meant), exploitability=risk)
     with_slips = partial(made_easier, meant, rules, seat)
     if wanted is not None:
         slips = _slips_for(wanted, lambda x: edge(best) - edge(with_slips(repr(x))), meant.name)
         strategy = with_slips(f"{slips:.6g}") if slips else meant
         bot = replace(bot, strategy=strategy.name, slips=float(f"{slips:.6g}"))
-    return replace(bot, edge=edge(strategy), loses=edge(best) - edge(strategy)), strategy
+    bot = replace(bot, edge=edge(strategy), loses=edge(best) - edge(strategy))
+    return replace(bot, notes=accuracy_notes(to_within(max(doubts)), decimals=2)), strategy
 
 
 def made_easier(meant: Strategy, rules: Rules, seat: Seat, chance: str) -> Strategy:
