@@ -10,7 +10,6 @@ from duel.core.errors import ProofError
 Error = TypeVar("Error")
 
 PROVED = 1e-9  # a figure that theory puts at 0 may be this far out, through rounding
-_VISIBLE = 1e-6  # in edge: the last place that is ever printed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,9 +46,12 @@ def to_within(doubt: float) -> Accuracy[Any]:
     return Accuracy(exact=False, within=doubt) if doubt > PROVED else Accuracy()
 
 
-def accuracy_notes(accuracy: Accuracy[Any]) -> tuple[str, ...]:
-    """Return a note on the figures of an `Opposition`, if they are visibly short of exact."""
-    if (accuracy.within or 0) > _VISIBLE:
+def accuracy_notes(accuracy: Accuracy[Any], decimals: int = 4) -> tuple[str, ...]:
+    """Return a note on the figures of an `Opposition`, if they are visibly short of exact.
+
+    They are printed in per cent, with so many `decimals`.
+    """
+    if (accuracy.within or 0) > 10 ** -(decimals + 2):
         most = float(f"{1.05 * (accuracy.within or 0):.1e}")  # never rounded down
         return (
             "The rarest lines of play are estimated, so an edge may be off by up to "
