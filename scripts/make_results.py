@@ -31,6 +31,8 @@ COMMANDS = {
     "solved.json": "equilibrium --over all --json",
     "solved.csv": "equilibrium --over all --save FILE",
     "solved.png": "equilibrium --over all --plot FILE",
+    "pig.txt": "equilibrium --over all --rules pig",
+    "pig.png": "equilibrium --over all --rules pig --plot FILE",
     "tournament.txt": "tournament --hands 1e6 --seed 1",
     "tournament.json": "tournament --hands 1e6 --seed 1 --json",
     "report.html": "report FILE --hands 1e6 --seed 1",

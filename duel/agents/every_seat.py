@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.spaces import Discrete, MultiDiscrete
 from pettingzoo import AECEnv
 
-from duel.agents.table import QuickTable
+from duel.agents.table import table_for
 from duel.core.arrays import Array
 from duel.core.errors import DuelError
 from duel.game.rules import Rules
@@ -20,7 +20,7 @@ class EverySeat(AECEnv):  # type: ignore[misc]
     def __init__(self, rules: Rules, cards: bool) -> None:
         super().__init__()
         self.metadata = {"name": "duel_v0", "render_modes": [], "is_parallelizable": False}
-        self._table, self._random = QuickTable(rules, cards), Random()
+        self._table, self._random = table_for(rules, cards), Random()
         sizes = self._table.observer.sizes
         self.fields = tuple(sizes)
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @checked
 def env(rules: GameRules = STANDARD, *, cards: ObservesCards = False) -> "EverySeat":
-    """A PettingZoo AEC environment of one hand. With `cards`, agents observe each card held."""
+    """A PettingZoo AEC environment of one hand or race. With `cards`, agents observe each card."""
     _require("pettingzoo")
     from duel.agents.every_seat import EverySeat
 
@@ -30,7 +30,7 @@ def gym_env(
     seat: SeatName = "first",
     cards: ObservesCards = False,
 ) -> "OneSeat":
-    """A Gymnasium environment of one hand, in which every other seat plays `against`."""
+    """A Gymnasium environment of one hand or race, in which the other seats play `against`."""
     _require("gymnasium")
     from duel.agents.one_seat import OneSeat
 

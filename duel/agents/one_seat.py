@@ -9,7 +9,7 @@ from gymnasium import Env
 from gymnasium.spaces import Discrete, Space, Tuple
 from gymnasium.vector.utils import CloudpickleWrapper
 
-from duel.agents.table import Numbers, QuickTable
+from duel.agents.table import Numbers, table_for
 from duel.analyses.lineup import StrategyLike, profile_facing
 from duel.core.errors import DuelError, UnsupportedError
 from duel.engines.choose import engine_for
@@ -26,7 +26,7 @@ class OneSeat(Env[Numbers, Any]):
     """
 
     def __init__(self, against: StrategyLike, rules: Rules, seat: str | int, cards: bool) -> None:
-        self._seat, self._table = seat_named(seat, rules.players), QuickTable(rules, cards)
+        self._seat, self._table = seat_named(seat, rules.players), table_for(rules, cards)
         self._others = _Others(rules, self._seat, profile_facing(against, rules, self._seat))
         self._in_play = False
         sizes = self._table.observer.sizes

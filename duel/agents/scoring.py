@@ -72,7 +72,7 @@ def score_agent(
 
     def stands(hand: Hand) -> float:
         held = hand.cards if observer.needs_cards else ()
-        observation = observer.numbers(hand.total, hand.soft, held, hand.seen)
+        observation = observer.numbers(hand.total, hand.soft, held, hand.seen, hand.scores)
         chance = _stand_chance(answer, observation)
         if abs(chances.setdefault(observation, chance) - chance) > _ROUNDING:
             raise DuelError(

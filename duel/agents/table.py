@@ -12,7 +12,7 @@ from duel.game.cards import Cards, Points
 from duel.game.hands import Seen, as_sight, shown, shows_size
 from duel.game.rules import Rules, Seat
 from duel.game.scoring import Ending, ending_of, score_of, strength_of
-from duel.game.state import HIT, NOBODY, STAND, State
+from duel.game.state import CHANCE, HIT, NOBODY, STAND, State
 
 # What an agent observes: a few small whole numbers, which the exact engines can also ask about.
 
@@ -38,9 +38,19 @@ class Observer:
             self.sizes["their_size"] = rules.most_cards + 1
         for owner in ("own", "their")[: cards * (1 + ("cards" in sees))]:
             self.sizes |= {f"{owner}_{value}": rules.most_cards + 1 for value in rules.cards}
+        if rules.race_to:
+            scores = rules.steps(rules.race_to + rules.most_banked)
+            self.sizes |= {"score": scores, "their_score": scores}
         self.needs_cards = cards or "size" in self.sizes
 
-    def numbers(self, total: Points, soft: bool, cards: Cards, seen: Seen) -> Numbers:
+    def numbers(
+        self,
+        total: Points,
+        soft: bool,
+        cards: Cards,
+        seen: Seen,
+        scores: tuple[Points, Points] | None = None,
+    ) -> Numbers:
         rules, seen = self.rules, as_sight(seen, self.rules)
         known = {
             "total": rules.steps(min(total, rules.highest + rules.step)),
@@ -50,6 +60,8 @@ class Observer:
             "their_total": rules.steps(seen.total or 0),
             "their_size": seen.size or 0,
         }
+        if scores:
+            known["score"], known["their_score"] = map(rules.steps, scores)
         if self.with_cards:
             for owner, held in (("own", cards), ("their", seen.cards or ())):
                 known |= {f"{owner}_{value}": held.count(value) for value in rules.cards}
@@ -115,8 +127,7 @@ class QuickTable:
 
     def act(self, action: Any) -> None:
         """Make the move that is due. Once the hand is over, a move changes nothing."""
-        if action not in (STAND, HIT):
-            raise DuelError(f"An action is 0 to stand or 1 to hit, not {quoted(action)}.")
+        _check_action(action)
         if (seat := self.to_move) == NOBODY:
             return
         if action == HIT:
@@ -177,6 +188,47 @@ class QuickTable:
             if rules.infinite or card not in self._gone:
                 self._gone.add(card)
                 return self._values[bisect(self._limits, place)]
+
+
+class RaceTable(QuickTable):
+    """A race seldom takes the same course twice, so `State` is asked at every move."""
+
+    def deal(self, generator: Generator) -> None:
+        self._generator, self._state, self._pending = generator, State(self.rules), []
+        self._advance()
+
+    def act(self, action: Any) -> None:
+        _check_action(action)
+        if self.to_move != NOBODY:
+            self._state = self._state.apply(HIT if action == HIT else STAND)
+            self._advance()
+
+    def returns(self) -> tuple[float, ...]:
+        return self._state.returns()
+
+    def observe(self, seat: Seat) -> Numbers:
+        known = self._state.observation(seat)
+        total, soft = score_of(known.cards, self.rules)
+        return self.observer.numbers(total, soft, known.cards, known.seen, known.scores)
+
+    def shows(self, seat: Seat) -> Hashable:
+        return seat, self._state.scores
+
+    def _advance(self) -> None:
+        while self._state.to_move == CHANCE:
+            left = self._state.cards_left()
+            place = bisect(list(accumulate(left.values())), self._generator.random() * left.total())
+            self._state = self._state.apply(list(left)[place])
+        self.hands, self.to_move = list(self._state.hands), self._state.to_move
+
+
+def table_for(rules: Rules, cards: bool) -> QuickTable:
+    return (RaceTable if rules.race_to else QuickTable)(rules, cards)
+
+
+def _check_action(action: Any) -> None:
+    if action not in (STAND, HIT):
+        raise DuelError(f"An action is 0 to stand or 1 to hit, not {quoted(action)}.")
 
 
 def _facts_of(rules: Rules, hand: Cards) -> Facts:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -143,25 +144,30 @@ def _slips_for(wanted: float, loss: Callable[[float], float], name: str) -> floa
 # See "Bot tables" in docs/reference/formats.md. The modules in `output/bots` read the table.
 
 BotTable = dict[str, Any]
-FORMAT = 1
 
 
 def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> BotTable:
     strategy = in_seat(strategy, seat)
     weights, policies = zip(*strategy.parts, strict=True)
-    hands, by_part, needs_moves = engine_for(rules).charts(seat, strategy)
+    hands, by_part, needs_moves, by_scores = engine_for(rules).charts(seat, strategy)
     parts = [
         {"weight": float(weight), **_charts(hands, by_sight)}
         | ({"script": _script(policy, rules)} if isinstance(policy, Script) else {})
         for weight, policy, by_sight in zip(weights, policies, by_part, strict=True)
     ]
+    more: BotTable = {}  # what the first format lacks
+    if rules.bust_on:
+        more["bust_on"] = list(rules.bust_cards) or rules.bust_on
+    if by_scores:
+        more["step"] = rules.step
+        parts = [{"weight": 1.0, **_charts_by_scores(hands, *by_scores)}]
     return {
-        "format": FORMAT,
+        "format": 2 if more else 1,
         "strategy": strategy.name,
         "seat": seat,
         "game": {
             "cards": list(rules.cards),
-            "target": rules.target,
+            "target": rules.highest,
             "ace_bonus": rules.ace_bonus,
             "start_cards": rules.start_cards,
             "most_cards": rules.most_cards,
@@ -171,6 +177,7 @@ def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> BotTable:
             "hidden_cards": rules.hidden_cards,
             "alternate": rules.turns == "alternate",
             "stand_is_final": rules.stand_is_final,
+            **more,
         },
         "looks_at": [
             *(
@@ -185,12 +192,29 @@ def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> BotTable:
     }
 
 
-def _charts(hands: Hands, by_sight: Mapping[Sight, Array]) -> BotTable:
-    """A chart for each way of playing, and the number of the chart for each sight."""
+def _by_total(hands: Hands) -> dict[str, list[int]]:
+    """The hands that leave a choice, by total: the hard ones from the lowest, then the soft."""
     choices = np.flatnonzero(hands.chooses)
     by_total: dict[str, list[int]] = {}
     for hand in choices[np.lexsort((hands.score[choices], hands.high_aces[choices] > 0))].tolist():
         by_total.setdefault(_total_key(hands, hand), []).append(hand)
+    return by_total
+
+
+def _charts_by_scores(hands: Hands, ways: Array, way_of: Array) -> BotTable:
+    """A chart for each way of playing, which lists a total only where play changes."""
+    by_total, charts = _by_total(hands), []
+    repeats = [(low, total) for low, total in pairwise(by_total) if low[:4] == total[:4]]
+    for chances in np.nan_to_num(ways, nan=1.0):
+        chart = _chart(hands, by_total, chances)
+        alike = {total for low, total in repeats if chart[low] == chart[total]}
+        charts.append({key: chance for key, chance in chart.items() if key not in alike})
+    return {"chart_at": way_of.tolist(), "charts": charts}
+
+
+def _charts(hands: Hands, by_sight: Mapping[Sight, Array]) -> BotTable:
+    """A chart for each way of playing, and the number of the chart for each sight."""
+    choices, by_total = np.flatnonzero(hands.chooses), _by_total(hands)
     numbers: dict[bytes, int] = {}
     charts: list[dict[str, float]] = []
     chart_after = {}
@@ -208,6 +232,9 @@ def _chart(hands: Hands, by_total: Mapping[str, list[int]], chances: Array) -> d
     usual, exceptions = {}, {}
     for total, alike in by_total.items():
         own = chances[alike]
+        if len(own) == 1:  # as with dice, of whose races there may be thousands of charts
+            usual[total] = _short(own[0])
+            continue
         values, counts = np.unique(own, return_counts=True)
         usual[total] = _short(values[counts.argmax()])
         for hand in (alike[at] for at in np.flatnonzero(own != usual[total])):

@@ -26,7 +26,6 @@ from duel.engines.limits import around, best_limits, best_pair, blend, hard_and_
 from duel.engines.solver.matrix_game import earnings_in, solve_matrix
 from duel.engines.two_players import TIED
 from duel.game.cards import points_of
-from duel.game.charts import Chart
 from duel.game.policy import Strategy
 from duel.game.rules import FIRST, SEAT_NAMES, SEATS, SECOND, Rules, Seat
 from duel.reading.rules import rules_option
@@ -88,7 +87,7 @@ class Equilibrium(Solution, Shown):
     @property
     def wastes_sight(self) -> bool:
         """Whether it is among limits, which ignore something that it pays to look at."""
-        shows = self.rules.in_turns or bool(self.rules.second_sees)
+        shows = self.rules.shows_others_to(SECOND)
         return shows and self.among_limits and not self.unbeatable
 
     def earnings(self, seat: Seat) -> dict[str, float]:
@@ -197,10 +196,9 @@ def _gains(among_limits: Equilibrium, best: Solution) -> dict[str, float]:
     """What each seat gains by going from its limit to the rule by totals of best play."""
     rules, books, gains = among_limits.rules, best.playbooks or {}, {}
     for seat, (book, mixture) in enumerate(zip(books.values(), among_limits.seats, strict=True)):
-        by_totals = Strategy.of("the rule", Chart(book.rule, has_seen=book.chart.uses_seen))
         limit = blend(limits(map(points_of, mixture)), list(mixture.values()))
         others = everyone(limit, rules) if rules.symmetric else tuple(books.values())
-        scores = engine_for(rules).figures(seat, [by_totals, limit], [others])
+        scores = engine_for(rules).figures(seat, [book.simple_play, limit], [others])
         better, plain = scores.figures.edge.ravel().tolist()
         gains[book.seat] = better - plain
     return gains

@@ -21,8 +21,8 @@ from duel.game.cards import Cards, Points, card_names
 from duel.game.hands import BUST, NOTHING, Seen
 from duel.game.policy import Policy
 from duel.game.rules import ORDINALS, Rules, Seat, other_seat, seat_named
-from duel.game.scoring import ending_of, strength_of
-from duel.game.state import CHANCE, HIT, NOBODY, STAND, Move, Observation, State
+from duel.game.scoring import ending_of, is_bust, strength_of
+from duel.game.state import CHANCE, HIT, NOBODY, STAND, Move, Observation, State, Turn
 from duel.simulation.runs.settings import Seed, seed_or_fresh
 
 MAX_HANDS = 100_000
@@ -48,6 +48,7 @@ class Mistake:
     hit: float
     cost: float
     stderr: float | None = None  # of the cost, where it is simulated
+    scores: tuple[Points, Points] | None = None  # in a race: the person's, and the other's
 
 
 class SeenHand(NamedTuple):
@@ -57,6 +58,7 @@ class SeenHand(NamedTuple):
     watched: bool = False  # whether each of its draws is seen, so that these are all its cards
     told: Seen = NOTHING  # what the rules show of a finished hand that was not watched
     stopped: str = ""  # "stood" or "passed", if that was the last move seen
+    score: Points | None = None  # what the seat has banked, where scores are kept
 
     @property
     def face_up(self) -> Cards:
@@ -76,6 +78,7 @@ class TableView(NamedTuple):
     hands: tuple[SeenHand, ...]  # by seat
     moves: tuple[Move, ...]  # those seen since the deal
     order: tuple[tuple[Seat, int], ...]  # each card's seat and place, as they came into view
+    turns: tuple[Turn, ...] = ()  # the hands that have been banked or lost, where scores are kept
 
 
 class OpenHand(NamedTuple):
@@ -234,16 +237,18 @@ class Match:
 
     def table(self, known: Observation) -> TableView:
         """What the person sees, given what their seat knows."""
+        if known.scores:
+            return _scored_table(known, known.scores, self.seat)
         return (_watched_table if known.face_up else _hidden_table)(known, self.seat, self.rules)
 
     def showdown(self, hand: FinishedHand) -> TableView:
         """The table once every card is turned up."""
-        _, moves, order = self.table(hand.observation)
-        watched = [(seat, at) for seat, at in order if hand.observation.face_up]
+        table = self.table(hand.observation)
+        watched = [(seat, at) for seat, at in table.order if hand.observation.face_up]
         every = [(seat, at) for seat, cards in enumerate(hand.hands) for at in range(len(cards))]
-        return TableView(
-            tuple(map(SeenHand, hand.hands)), moves, (*dict.fromkeys(watched + every),)
-        )
+        both = zip(hand.hands, table.hands, strict=True)
+        hands = tuple(SeenHand(cards, score=seen.score) for cards, seen in both)
+        return table._replace(hands=hands, order=(*dict.fromkeys(watched + every),))
 
     def advise(self, hand: OpenHand) -> Advice | None:
         """None where best play cannot be worked out."""
@@ -273,8 +278,8 @@ class Match:
             if mover != self.seat:
                 chance = self._moves.stand_chance(mover, policies[mover], known)
                 stood = random.random() < chance
-            elif sum(known.cards) == self.rules.highest:  # any card would bust: no need to ask
-                stood = True
+            elif sum(known.cards) == self.rules.highest and 0 not in self.rules.cards:
+                stood = True  # any card would bust: no need to ask
             elif (answer := stands(known)) is None:
                 return OpenHand(number, known, state.out)
             else:
@@ -324,6 +329,7 @@ class Match:
             hit=advice.hit,
             cost=cost,
             stderr=advice.stderr,
+            scores=advice.scores,
         )
 
     def review(self, played: list[FinishedHand]) -> Review:
@@ -371,6 +377,18 @@ def _hidden_table(known: Observation, me: Seat, rules: Rules) -> TableView:
     return TableView(tuple(hands), (), tuple(order))
 
 
+def _scored_table(known: Observation, scores: tuple[Points, Points], me: Seat) -> TableView:
+    """Where hands are banked in turn: the person's, beside the other seat's last."""
+    theirs = next((turn.cards for turn in reversed(known.turns) if turn.seat != me), ())
+    by_seat = {
+        me: SeenHand(known.cards, score=scores[0]),
+        other_seat(me): SeenHand(theirs, score=scores[1]),
+    }
+    hands = tuple(by_seat[seat] for seat in sorted(by_seat))
+    order = ((seat, at) for seat, hand in enumerate(hands) for at in range(len(hand.cards)))
+    return TableView(hands, (), tuple(order), known.turns)
+
+
 def _watched_table(known: Observation, me: Seat, rules: Rules) -> TableView:
     """Where every move is seen: the deal, and then those moves played out."""
     seats, dealt = range(rules.players), rules.start_cards
@@ -400,4 +418,4 @@ def _watched_table(known: Observation, me: Seat, rules: Rules) -> TableView:
 def was_played(hand: FinishedHand, rules: Rules) -> bool:
     """False if the opponent's bust came before any choice: a log would take that for a stand."""
     # The best of the opponents is bust only if all are.
-    return bool(hand.choices) or not (rules.bust_ends and sum(hand.opponent_cards) > rules.highest)
+    return bool(hand.choices) or not (rules.bust_ends and is_bust(hand.opponent_cards, rules))

@@ -28,7 +28,7 @@ from duel.game.cards import Points, points_of
 from duel.game.hands import Seen
 from duel.game.policy import Strategy
 from duel.game.rules import FIRST, ORDINALS, Rules, Seat
-from duel.simulation.runs.settings import DEFAULT_COUNT, Jobs, Seed, how_many, seed_or_fresh
+from duel.simulation.runs.settings import Jobs, Seed, how_many, seed_or_fresh
 
 MOST_STRATEGIES = 40  # on one side of the table
 MOST_HANDS = 100_000  # in one seat's advice
@@ -70,7 +70,9 @@ class Report(Shown):
     gaps: tuple[str, ...]
 
 
-HandsToCheck = Annotated[int, Option(how_many, "Hands for each pairing, in the check by dealing.")]
+HandsToCheck = Annotated[
+    int | None, Option(how_many, "Hands for each pairing, in the check by dealing (1e6).")
+]
 
 
 @checked
@@ -79,7 +81,7 @@ def report(
     against: Columns = None,
     *,
     rules: GameRules = STANDARD,
-    hands: HandsToCheck = DEFAULT_COUNT,
+    hands: HandsToCheck = None,
     seed: Seed = None,
     jobs: Jobs = None,
     progress: Progress = None,

@@ -11,7 +11,7 @@ from duel.core.arrays import Array, Grid, Payoffs
 from duel.core.options import Option, checked
 from duel.core.results import Shown
 from duel.core.status import Progress
-from duel.engines.choose import dealing_job, engine_for, pairings
+from duel.engines.choose import dealing_job, engine_for, pairings, usual_hands
 from duel.game.rules import FIRST, Rules
 from duel.simulation.dealing import ROUNDING, consistent, tallied
 from duel.simulation.runs import runner
@@ -61,7 +61,8 @@ def tournament(
     *,
     rules: GameRules = STANDARD,
     hands: Annotated[
-        int | None, Option(how_many, "Hands for each pairing (1e6); with a precision, a cap.")
+        int | None,
+        Option(how_many, "Hands or races for each pairing (1e6); with a precision, a cap."),
     ] = None,
     seed: Seed = None,
     jobs: Jobs = None,
@@ -77,10 +78,13 @@ def tournament(
 
     The run is saved in the file `checkpoint`, and goes on from it. With a `precision`, it lasts
     until the standard errors are that small, and `hands` is a cap; without, `hands` is a million
-    by default. `scheduler` is the address of a dask cluster to deal on.
+    by default, or fewer for a large table of races. `scheduler` is the address of a dask cluster
+    to deal on.
     """
-    settings = RunSettings("hands", hands, seed, jobs, progress, checkpoint, precision, scheduler)
     rows, columns, notes = rows_and_columns(strategies, against, rules)
+    if hands is None and precision is None:
+        hands = usual_hands(rules, len(rows) * len(columns))
+    settings = RunSettings("hands", hands, seed, jobs, progress, checkpoint, precision, scheduler)
     reason = engine_for(rules, [*rows, *columns]).why_simulated
     exact = None if reason else pairings(rules, rows, columns)
 

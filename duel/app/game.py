@@ -16,6 +16,7 @@ from duel.engines.interface import Opponents, Profile, everyone
 from duel.game.cards import Points
 from duel.game.rules import FIRST, ORDINALS, Rules, Seat, other_seat
 from duel.output.views import play as wording
+from duel.output.words.common import game_word
 from duel.output.words.rules import face_value
 
 # Faces for cards. The game knows only their values, so ranks and suits are for show.
@@ -161,7 +162,8 @@ def view_of(position: HandSoFar) -> tuple[View, dict[str, float]]:
         "bySeat": not rules.symmetric,
         "judged": match.judged,
         "stand": wording.stand_word(rules).capitalize(),
-        "moves": wording.latest_moves(match, table),
+        "next": f"Next {game_word(rules)}",
+        "moves": wording.latest_moves(match, table, not isinstance(hand, OpenHand)),
         "seats": _seats(match, table, Faces(rules, f"{position.salt} {position.number}")),
     }
     if isinstance(hand, OpenHand):
@@ -182,7 +184,7 @@ def _seats(match: Match, table: TableView, faces: Faces) -> list[View]:
     }
     return [
         {
-            "name": wording.seat_label(match, seat),
+            "name": wording.seat_label(match, seat, hand),
             "mine": seat == match.seat,
             "cards": [shown.get((seat, at), BACK) for at in range(len(hand.cards))],
             "says": wording.caption_words(hand, match.rules),

@@ -96,7 +96,8 @@ def play_hands(request: Request, hands: str | None, log: Path | None, name: str)
         with until_quit(request.as_json):
             say(*dialogue.opening_lines(match))
             for number in range(1, (wanted or MAX_HANDS) + 1):
-                say("", f"Hand {number:,}" + (f" of {wanted:,}" if wanted else ""), style="bold")
+                of_all = f" of {wanted:,}" if wanted else ""
+                say("", dialogue.number_words(number, rules) + of_all, style="bold")
                 hand = _played(match, number)
                 with uninterrupted():
                     played.append(hand)

@@ -12,6 +12,8 @@ from duel.game.rules import FIRST, Rules
 if TYPE_CHECKING:
     from duel.simulation.runs.jobs import Job
 
+_RACES_IN_SECONDS = 10**7
+
 
 def engine_for(
     rules: Rules,
@@ -52,6 +54,14 @@ def pairings(rules: Rules, rows: Sequence[Strategy], columns: Sequence[Strategy]
     if engine.why_simulated:
         raise UnsupportedError(engine.why_simulated)
     return engine.figures(FIRST, rows, [everyone(column, rules) for column in columns]).figures
+
+
+def usual_hands(rules: Rules, pairings: int) -> int:
+    """Return how many games of each pairing to deal, unless someone says. Races are long."""
+    from duel.simulation.runs.settings import DEFAULT_COUNT
+
+    in_seconds: int = 10 ** (len(str(_RACES_IN_SECONDS // pairings)) - 1)
+    return min(DEFAULT_COUNT, in_seconds) if rules.race_to else DEFAULT_COUNT
 
 
 def dealing_job(

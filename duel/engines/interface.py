@@ -78,6 +78,8 @@ class Charts(NamedTuple):
     hands: Hands
     by_part: list[dict[Sight, Array]]  # for each part of a mixture, its chances of standing by hand
     needs_moves: bool = False  # whether it also goes by the moves so far
+    # Where it goes by scores: its chances as [way, hand], and the way at [its score, the other's].
+    by_scores: tuple[Array, Array] | None = None
 
 
 class BestReply(NamedTuple):

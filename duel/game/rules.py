@@ -484,12 +484,13 @@ class Rules:
                 hint=["Set " + setting("bust_on") + ".", cap],
             )
         if (most := self._most_points()) > MAX_TARGET:
+            lower = "Use a lower " + setting("race_to") + "."
             raise DuelError(
                 "A turn need never end: cards are put back, and no total is enough to stop on."
                 if most == math.inf
                 else f"This game is too large: a hand can be worth over {MAX_TARGET:,}.",
-                field="target",
-                hint=["Set " + setting("target") + ".", cap],
+                field="race_to" if self.race_to else "target",
+                hint=[lower if self.race_to else "Set " + setting("target") + ".", cap],
             )
 
     def _can_score(self) -> bool:

@@ -89,6 +89,13 @@ def _chart(playbook: Any, rules: Any) -> Document:
 
     return {
         **({"tied": playbook.tied} if getattr(playbook, "tied", ()) else {}),
+        **({"by_scores": _guide(playbook.guide, rules)} if playbook.guide else {}),
         "rule": [line(row) for row in playbook.rule],
         "exceptions": [{**line(each.row), "worth": each.worth} for each in playbook.exceptions],
     }
+
+
+def _guide(guide: Any, rules: Any) -> Document:
+    hard, soft = guide.stops * rules.step
+    named = {"rule_of_thumb": guide.rule_of_thumb.name, "stops": hard}
+    return fields_of(guide) | named | {"soft_stops": soft if rules.soft_cards else None}

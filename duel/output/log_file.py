@@ -10,7 +10,7 @@ from typing import NamedTuple
 from duel.core.errors import DuelError, quoted
 from duel.game.cards import Cards, card_names
 from duel.game.hands import Seen
-from duel.game.rules import Rules
+from duel.game.rules import Rules, check_one_hand
 from duel.game.scoring import score_of
 from duel.reading.tables.headed import find_table
 from duel.reading.tables.search import NoHeader
@@ -34,6 +34,7 @@ class LogFile:
     """Making one checks that hands can be added; only `add` changes the file."""
 
     def __init__(self, path: Path, player: str, rules: Rules, seat: str) -> None:
+        check_one_hand(rules, "A log")
         self._path, self._player, self._rules, self._seat = path, _checked_name(player), rules, seat
         self._size = _size_of(path)
         self._form = self._read_form()

@@ -199,7 +199,9 @@ class Racing:
         return Identity("tournament", differences(self._rules), ways, self._shape, self.batch_size)
 
     def _fingerprint(self, seat: Seat, strategy: Strategy, racer: Racer) -> StrategyFingerprint:
-        digests = b"".join(hashlib.sha256(table).digest() for table in (racer.plan, racer.stands))
+        digests = b"".join(
+            hashlib.sha256(table.tobytes()).digest() for table in (racer.plan, racer.stands)
+        )
         figures = np.append(racer.shares[:-1], racer.chances.mean(axis=1)) / CERTAIN
         asked = "optimal" * strategy.is_optimal(self._rules, seat)
         return StrategyFingerprint.of(strategy.name, digests, figures, asked)

@@ -30,3 +30,22 @@ def test_play_by_touch_and_keys_and_reload(visit, served):
     page.press("n")
     page.find(".felt[data-turn='4']")
     assert not page.all(".outcome")
+
+
+def test_a_race_is_played_and_advised_on(visit, served):
+    page = visit(f"{served}play?preset=pig&race_to=10&level=perfect", PHONE)
+    for turn in range(1, 100):
+        page.find(f".felt[data-turn='{turn}']")
+        if page.all(".outcome"):
+            break
+        assert "banked" in page.text(".mine p")
+        page.tap("[name=stand]")
+    assert page.text("[name=next]") == "Next race"
+    assert page.fits()
+    page = visit(f"{served}advise?preset=pig", PHONE)
+    page.find("[name=their-score]").send_keys("62")
+    page.tap("[name='6']")
+    page.wait_for_text(".advice", "with 0 banked to their 62")
+    page.tap("[name='1']")
+    page.wait_for_text(".advice", "Bust")
+    assert page.fits()

@@ -19,10 +19,16 @@ SMALL = duel.Rules(cards={1: 8, 2: 8, 3: 8}, ace_bonus=0, target=4, start_cards=
 GAMES = {
     "hidden": replace(SMALL, second_sees="bust"),
     "turns": replace(SMALL, face_down=1, turns="alternate"),
+    "race": replace(SMALL, race_to=6, race_ends="round"),
     "table": replace(SMALL, players=3, second_sees="total", separate_decks=True),
     "simulated": replace(SMALL, players=5, tie="draw"),
 }
-REFUSED = {"turns": {"values"}, "table": {"gains"}, "simulated": {"gains", "solve"}}
+REFUSED = {
+    "race": {"values", "gains", "totals"},
+    "turns": {"values"},
+    "table": {"gains"},
+    "simulated": {"gains", "solve"},
+}
 HANDS = 20_000
 
 
@@ -104,17 +110,18 @@ def test_advice_on_each_first_card_adds_up_to_the_best_edge(kind, rules, engine)
         assert len(engine.hands_and_sights(0)[1]) == 1
 
 
-def test_a_limit_ends_and_moves_as_literal_dealing_says(rules, engine):
+def test_a_limit_ends_and_moves_as_literal_dealing_says(kind, rules, engine):
     limit = resolve_one(2, rules, 0)
     facing = engine.opposition(0, everyone(limit, rules))
     # A 2 or a 3 stands. A 1 draws once, from 7 ones, 8 twos and 8 threes.
     totals = {"2": (1 + 7 / 23) / 3, "3": (1 + 8 / 23) / 3, "4": 8 / 23 / 3, "bust": 0}
-    assert duel.outcomes(2, rules=rules).totals == pytest.approx(totals)
+    if not is_refused(kind, "totals", lambda: duel.outcomes(2, rules=rules)):
+        assert duel.outcomes(2, rules=rules).totals == pytest.approx(totals)
     assert facing.bust_and_cards(limit) == pytest.approx((0, 4 / 3))
     moves = engine.opposition(1, everyone(limit, rules))
     assert moves.offers_choices
     assert moves.stand_chance(0, limit.parts[0][1], first_choice(rules)) == 1
-    hands, (by_sight,), _ = engine.charts(0, limit)
+    hands, (by_sight,), *_ = engine.charts(0, limit)
     for chances in by_sight.values():
         assert [chances[hands.find((card,))] for card in rules.cards] == [0, 1, 1]
 
@@ -163,7 +170,7 @@ def test_the_other_public_questions_agree(kind, rules, tmp_path):
         assert bot.edge + bot.loses == close_to(game.value, slack=1e-9 + 2 * game.doubt)
         page = report([2, 3], rules=rules, hands=HANDS, seed=1, jobs=1)
         assert page.solved.value == close_to(game.value, slack=1e-9 + 2 * game.doubt)
-        assert bool(page.advice) == (kind != "turns")
+        assert bool(page.advice) == (kind not in ("turns", "race"))
 
 
 def test_a_stand_in_plays_a_limit_unjudged():

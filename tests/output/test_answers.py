@@ -49,7 +49,7 @@ def test_a_player_who_sees_is_told_to_use_it(cli, tmp_path):
         'cards = { "1..250" = 1 }\ndecks = "inf"\nace_bonus = 0\ntarget = 250\nstart_cards = 1'
     )
     said = words(cli("equilibrium --rules large.toml --second-sees total"))
-    assert said.index("go by what they see") < said.index("stop at ")
+    assert said.index("goes by what a player sees") < said.index("stop at ")
 
 
 @pytest.mark.parametrize("figure", ["win", "draw", "loss"])

@@ -9,7 +9,7 @@ import runpy
 import shutil
 import subprocess
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 import pytest
 
@@ -222,3 +222,32 @@ def test_three_players(run, tmp_path):
     assert run(easy.strategy, calls[1:], tmp_path, rules=seeing, seat="3") == pytest.approx(
         [1 - easy.slips] * 2
     )
+
+
+@each_language
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {},
+        {"cards": {0: 1, 1: 1, 2: 2, 3: 3}, "decks": 1, "bust_on": "repeat", "race_ends": "round"},
+    ],
+    ids=["dice", "repeats"],
+)
+def test_a_bot_in_a_race_plays_as_it_is_advised(run, keys, tmp_path):
+    rules = duel.load_rules("pig", **{"cards": {"1..3": 1}, "race_to": 8} | keys)
+    hands = [[card] for card in rules.cards] + [[2, 3], [3, 3], [1, 3]]
+    spots = list(product(hands, product(range(rules.race_to), repeat=2)))
+    told = [
+        ending_of(cards, rules) is not None
+        or duel.advise(cards, rules=rules, seat=2, scores=scores).action == "stand"
+        for cards, scores in spots
+    ]
+    spots.append(([2], (8, 0)))
+    calls = [[c, None, s] if run is in_python else [c, {"scores": s}] for c, s in spots]
+    assert run("optimal", calls, tmp_path, rules=rules, seat="second") == [*told, "RangeError"]
+
+
+@each_language
+def test_a_bot_stands_on_a_card_that_busts(run, tmp_path):
+    calls = [[[2, 3]], [[2, 2]], [[2, 3, 4]]]
+    assert run(17, calls, tmp_path, rules=duel.Rules(bust_on="repeat")) == [0, 1, 0]

@@ -13,8 +13,10 @@ PRESETS = [
     "eleven-cards",
     "eleven-open",
     "eleven-pass",
+    "flip-seven",
     "ochko",
     "open-twenty",
+    "pig",
     "sette-e-mezzo",
     "standard",
     "wheel",
@@ -72,7 +74,7 @@ def test_other_ways_to_write_a_rule(saved, text, rules):
         ('second_sees = ["suit"]', "suit"),
         ("natural = -1", "payout"),
         ("charlie = 2", "contradicts start_cards"),
-        ("cards = { 0 = 4 }", "value in cards"),
+        ("cards = { -1 = 4 }", "value in cards"),
         ("cards = { 1 = -4 }", "copies"),
         ('cards = { "1..5" = 4, 3 = 1 }', "twice"),
         ("cards = { 1 = 1, 2 = 1 }", "can run out"),
@@ -150,6 +152,8 @@ def test_a_preset_deals_as_computed(name):
     )
     if rules.in_turns:  # these take minutes to solve
         sharp = rules.limits[-3]
+    if name == "flip-seven":  # and this takes seconds
+        sharp = "pace:25,10,171"
     assert duel.tournament([limit, sharp], rules=rules, hands=100_000, seed=1, jobs=1).agrees
 
 

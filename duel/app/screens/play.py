@@ -72,7 +72,7 @@ async def _reached(position: HandSoFar, before: View, work: Work) -> _Game:
     view, gained = await work(view_of, position, topic=position.setup)
     score = {name: sofar + gained.get(name, 0) for name, sofar in before["score"].items()}
     shown = view | {"game": before["game"], "turn": before["turn"] + 1, "score": score}
-    shown["sums"] = screen_html("play", score_blocks(score, view["judged"]))
+    shown["sums"] = screen_html("play", score_blocks(score, view["judged"], position.setup.rules))
     return _Game(position, shown)
 
 

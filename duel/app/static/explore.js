@@ -28,7 +28,7 @@ export default function mount(root) {
 
   root.append(
     element("h1", {}, "When should I stop drawing?"),
-    element("p", { class: "intro" }, "Blackjack without a dealer: get closest to the target, but not over. Change any rule to see the best play."),
+    element("p", { class: "intro" }, "Blackjack without a dealer: get closest to the target, but not over. Or a race, such as Pig. Change any rule to see the best play."),
     element("div", { class: "split" }, side, element("div", {}, element("div", { class: "games" }, now.root, pinned.root), details)));
   addEventListener("popstate", showPin);
   showPin();

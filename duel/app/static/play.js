@@ -120,10 +120,11 @@ export default function play(root) {
     mine.replaceChildren(...drawn.filter((_, index) => seats[index].mine));
     said.replaceChildren(...lines(moves.length ? [moves.join(" ")] : [], ""),
       ...(ending ? [...lines([ending.verdict], "outcome"), ...lines(ending.mistakes, "mistake"), ...lines([ending.praise], "")] : []));
-    const hands = seats.map(({ name, cards, says }) => `${name}: ${cards.map(faceName).join(", ")}; ${says}.`);
+    const hands = seats.map(({ name, cards, says }) => `${name.replace(/:$/, "")}: ${cards.map(faceName).join(", ")}; ${says}.`);
     spoken.textContent = [`Hand ${view.number}.`, ...hands, ...[...said.children].map((line) => line.textContent)].join(" ");
     goal.textContent = view.goal;
     actions.stand.firstChild.textContent = view.stand;
+    actions.next.firstChild.textContent = view.next;
     actions.hit.hidden = actions.stand.hidden = Boolean(ending);
     actions.next.hidden = !ending;
     table.hidden = false;

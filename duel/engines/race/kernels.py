@@ -10,8 +10,8 @@ from duel.core.arrays import Array
 from duel.engines.race.turn import DRAWS_AT_ONCE, TIED, Banking, Graph
 from duel.simulation.compiling import compiled, inner
 
-LANES = 16  # pairs of scores that go through a turn side by side, so that the sums vectorise
-_SETTLED = 1e-10  # after so short a step, the next would be lost in rounding
+LANES = 32  # pairs of scores that go through a turn side by side, so that the sums vectorise
+_SETTLED = 1e-9  # after so short a step, the next would be lost in rounding
 _NEWTON_STEPS, _MOST_STEPS = 20, 100
 
 
@@ -137,9 +137,7 @@ def _best_turn(graph: Graph, room: Room, seat: int) -> None:
             gain[lane], scores[lane] = after[total, lane] - bust[lane], 1.0
     for node in range(nodes - 1, -1, -1):
         own, to, chance = worth[node], graph.to[node], graph.chance[node]
-        for at in range(len(own)):
-            own[at] = 0.0
-        for draw in range(0, graph.draws[node], DRAWS_AT_ONCE):
+        for draw in range(0, max(graph.draws[node], 1), DRAWS_AT_ONCE):
             a, b, c, d = (
                 worth[to[draw]],
                 worth[to[draw + 1]],
@@ -148,7 +146,8 @@ def _best_turn(graph: Graph, room: Room, seat: int) -> None:
             )
             p, q, r, s = chance[draw], chance[draw + 1], chance[draw + 2], chance[draw + 3]
             for at in range(len(own)):
-                own[at] += p * a[at] + q * b[at] + r * c[at] + s * d[at]
+                more = p * a[at] + q * b[at] + r * c[at] + s * d[at]
+                own[at] = own[at] + more if draw else more
         if node >= graph.dealing:
             end, stands, scores = worth[graph.end[node]], room.stands[node], own[lanes:]
             banks_any = end[lanes]

@@ -51,12 +51,20 @@ def playbook(name: str, best: ByEdges, rival: Banking) -> Playbook:
 
     @cache
     def edge(policy: Policy) -> float:
-        return results_against(rules, seat, banking_of(rules, policy, seat), rival)[0]
+        """Rounded, so that of two rules that play alike the first is kept."""
+        return round(results_against(rules, seat, banking_of(rules, policy, seat), rival)[0], 12)
 
     limit = max((Limit(total, total) for total in rules.limits), key=edge)
-    pace = _best_pace(rules, limit, edge)
+    stops, goal = usual_limits(best), rules.race_to or 0
+    hard, soft = map(rules.points, stops[:, 0, 0].tolist())
+    # Some limits are peaks of their own, such as a quarter of the goal, so it climbs twice.
+    starts = [
+        Pace(limit.hard, limit.soft, 0, goal),
+        Pace(hard, soft if rules.soft_cards else hard, 8, 3 * goal // 4),
+    ]
+    pace = max((_climbed(start, rules, edge) for start in starts), key=edge)
     guide = ScoreGuide(
-        stops=usual_limits(best),
+        stops=stops,
         rule_of_thumb=pace,
         rule_cost=round(edge(best) - edge(pace), 12) + 0.0,
         limit=limit.hard,
@@ -75,18 +83,11 @@ def playbook(name: str, best: ByEdges, rival: Banking) -> Playbook:
     )
 
 
-def _best_pace(rules: Rules, limit: Limit, edge: Callable[[Policy], float]) -> Pace:
-    """Climb from a plain limit, one number at a time, until no nearby rule does better."""
-    goal = rules.race_to or 0
-
-    def rounded(pace: Pace) -> float:
-        return round(edge(pace), 12)
-
-    starts = [(every, sprint) for every in (0, 8) for sprint in (goal, 3 * goal // 4)]
-    best = max((Pace(limit.hard, limit.soft, *start) for start in starts), key=rounded)
-    while (better := max([best, *_nearby(best, rules)], key=rounded)) != best:
-        best = better
-    return best
+def _climbed(pace: Pace, rules: Rules, edge: Callable[[Policy], float]) -> Pace:
+    """Change one number at a time, until no nearby rule does better."""
+    while (better := max([pace, *_nearby(pace, rules)], key=edge)) != pace:
+        pace = better
+    return pace
 
 
 def _nearby(pace: Pace, rules: Rules) -> Iterator[Pace]:
@@ -102,5 +103,5 @@ def _nearby(pace: Pace, rules: Rules) -> Iterator[Pace]:
                 yield replace(pace, soft=soft)
         for more in (way, 3 * way):
             yield replace(pace, every=_PACES[min(max(at + more, 0), len(_PACES) - 1)])
-        for more in (way, way * (goal // 16)):
+        for more in (way, way * (goal // 16), way * (goal // 4)):
             yield replace(pace, sprint=min(max(pace.sprint + more, 0), goal))

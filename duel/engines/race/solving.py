@@ -1,4 +1,4 @@
-"""Whole races: what two fixed plays come to, and the best play at every pair of scores."""
+"""Whole races: what a policy banks, what two come to, and the best play at all scores."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,9 +9,10 @@ import numpy as np
 
 from duel.core.arrays import Array, Floats, Ints
 from duel.core.errors import DuelError
+from duel.engines.exact.hands import as_fraction
 from duel.engines.race.turn import TIED, Banking, scores_in, turn_for
-from duel.game.hands import Seen
-from duel.game.policy import Detail, Holdings, Policy, Ways, in_batches, scores_shape
+from duel.game.hands import NOTHING, Seen
+from duel.game.policy import Detail, Holdings, Policy, Ways, every_way, in_batches, scores_shape
 from duel.game.rules import FIRST, SEATS, SECOND, Rules, Seat, differences
 
 NOBODY = -1
@@ -86,7 +87,7 @@ def edge_at_start(edges: Floats, seat: Seat) -> float:
 class ByEdges(Policy):
     """Makes the most of a turn, given the `edges` that follow it. It need not be a limit.
 
-    The edges are a thousandth of the size of all the choices that follow from them.
+    The edges take far less room than all the choices that follow from them.
     """
 
     rules: Rules
@@ -108,7 +109,7 @@ class ByEdges(Policy):
 
     @cached_property
     def banking(self) -> Banking:
-        return turn_for(self.rules).banking(self, self.seat)
+        return _banking(self.rules, self, self.seat)
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
         """Its play at the start of the race."""
@@ -146,7 +147,45 @@ class ByEdges(Policy):
 def banking_of(rules: Rules, policy: Policy, seat: Seat, exact: bool = False) -> Banking:
     if isinstance(policy, ByEdges) and (policy.rules, policy.seat) == (rules, seat):
         return policy.banking
-    return turn_for(rules, policy.detail).banking(policy, seat, exact)
+    return _banking(rules, policy, seat, exact)
+
+
+def _banking(rules: Rules, policy: Policy, seat: Seat, exact: bool = False) -> Banking:
+    """Return what a policy banks: in fractions, if `exact`. A chart with a gap is refused."""
+    from duel.engines.race.kernels import in_fractions, play_turns
+
+    turn = turn_for(rules, policy.detail)
+    graph = turn.make_graph(exact=True) if exact else turn.graph
+    kind, play = (object, in_fractions(play_turns)) if exact else (float, play_turns)
+    found: list[tuple[Array, ...]] = []
+
+    def keep(ways: Array) -> None:
+        stand = np.ascontiguousarray(ways, dtype=float)
+        if exact:  # a gap stays NaN, which is not equal to itself
+            stand = np.frompyfunc(lambda p: as_fraction(p) if p == p else p, 1, 1)(stand)
+        totals, draws = np.zeros((len(ways), turn.ends), kind), np.zeros(len(ways), kind)
+        stands_more = np.zeros((len(ways), 2, turn.ends), kind)
+        arrives = np.zeros(len(graph.to) + turn.ends, kind)
+        if (gap := play(graph, stand, arrives, totals, draws, stands_more)) >= 0:
+            raise DuelError(policy.describe_gap(turn.choices, gap, NOTHING))
+        found.append((totals, draws, _nearest_limits(stands_more)))
+
+    way_of = every_way(policy, turn.choices, seat, keep)
+    totals, draws, limits = map(np.concatenate, zip(*found, strict=True))
+    banks = totals[:, 1:] > 0
+    span = np.stack([1 + banks.argmax(axis=1), turn.ends - banks[:, ::-1].argmax(axis=1)], 1)
+    return Banking(way_of, totals, totals[:, 1:].sum(axis=1), span, draws, limits)
+
+
+def _nearest_limits(stands_more: Array) -> Ints:
+    """Return the limits that make the most choices alike, given by total on the last axis.
+
+    Of several, it is the first that is stood on, and not one that no hand reaches.
+    """
+    lowest = (stands_more.cumsum(axis=-1) - stands_more).argmin(axis=-1)
+    stood = (stands_more > 0) & (np.arange(stands_more.shape[-1]) >= lowest[..., None])
+    limits: Ints = np.where(stood.any(axis=-1), stood.argmax(axis=-1), lowest)
+    return limits
 
 
 @lru_cache(maxsize=2)

@@ -1,4 +1,4 @@
-"""One turn of a race: its hands as a graph, and what a policy banks from it at any scores."""
+"""One turn of a race: its hands as a graph, and what they are worth at some scores."""
 
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -9,10 +9,9 @@ import numpy as np
 from duel.core.arrays import Array, Floats, Ints
 from duel.core.errors import DuelError, TooLargeError
 from duel.core.messages import setting
-from duel.engines.exact.hands import as_fraction, build_hands
+from duel.engines.exact.hands import build_hands
 from duel.engines.exact.listing import CAP_CARDS, FEWER_VALUES, GONE, MAX_RACE_STEPS
-from duel.game.hands import NOTHING
-from duel.game.policy import Detail, Holdings, Policy, every_way, scores_shape
+from duel.game.policy import Detail, Holdings, scores_shape
 from duel.game.rules import SECOND, Rules, Seat
 
 MAX_SCORES = 3_000  # that a race can end on
@@ -75,9 +74,10 @@ class Turn:
 
     @cached_property
     def graph(self) -> Graph:
-        return self._graph(exact=False)
+        return self.make_graph(exact=False)
 
-    def _graph(self, exact: bool) -> Graph:
+    def make_graph(self, exact: bool) -> Graph:
+        """Return the graph; if `exact`, its chances are fractions."""
         hands = self.hands
         nodes = np.append(np.flatnonzero(~hands.dealt), self.choosing)
         node_of = len(nodes) + self.banked
@@ -129,32 +129,6 @@ class Turn:
         standing = after[self.banked]
         _, gain = self.hands.backward((standing - after[0])[:, None])
         return standing, gain[:, 0] + after[0]
-
-    def banking(self, policy: Policy, seat: Seat, exact: bool = False) -> Banking:
-        """Return what a policy banks: in fractions, if `exact`. A chart with a gap is refused."""
-        from duel.engines.race.kernels import in_fractions, play_turns
-
-        graph = self._graph(exact=True) if exact else self.graph
-        kind, play = (object, in_fractions(play_turns)) if exact else (float, play_turns)
-        found: list[tuple[Array, ...]] = []
-
-        def keep(ways: Array) -> None:
-            stand = np.ascontiguousarray(ways, dtype=float)
-            if exact:  # a gap stays NaN, which is not equal to itself
-                stand = np.frompyfunc(lambda p: as_fraction(p) if p == p else p, 1, 1)(stand)
-            totals, draws = np.zeros((len(ways), self.ends), kind), np.zeros(len(ways), kind)
-            stands_more = np.zeros((len(ways), 2, self.ends), kind)
-            arrives = np.zeros(len(graph.to) + self.ends, kind)
-            if (gap := play(graph, stand, arrives, totals, draws, stands_more)) >= 0:
-                raise DuelError(policy.describe_gap(self.choices, gap, NOTHING))
-            below = np.pad(stands_more.cumsum(axis=2), [(0, 0), (0, 0), (1, 0)])
-            found.append((totals, draws, below.argmin(axis=2)))
-
-        way_of = every_way(policy, self.choices, seat, keep)
-        totals, draws, limits = map(np.concatenate, zip(*found, strict=True))
-        banks = totals[:, 1:] > 0
-        span = np.stack([1 + banks.argmax(axis=1), self.ends - banks[:, ::-1].argmax(axis=1)], 1)
-        return Banking(way_of, totals, totals[:, 1:].sum(axis=1), span, draws, limits)
 
 
 def turn_for(rules: Rules, detail: Detail = Detail.TOTAL) -> Turn:

@@ -9,7 +9,6 @@ from typing import Annotated
 
 from duel.analyses.bot import Bot, BotTable, bot_table, make_bot
 from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName
-from duel.core.messages import command, note
 from duel.core.options import Option, checked, output_file, share
 from duel.core.writing import write_file
 from duel.game.rules import Rules, seat_named
@@ -44,7 +43,7 @@ def export(
     With `loses`, it slips often enough to give up that much edge against `optimal`. With no `out`,
     nothing is written.
     """
-    bot, play = make_bot(strategy, rules, seat, loses)
+    bot, play = make_bot(strategy, rules, seat, loses, to_ship=out is not None)
     if out is None:
         return bot
     table = bot_table(play, bot.rules, seat_named(seat, bot.rules.players))
@@ -54,20 +53,12 @@ def export(
     else:
         keys = json.loads(json_text(fields_of(bot.rules)))
         write_file(out, _laid_out({"rules": keys, "edge": bot.edge, **table}) + "\n")
-    return replace(bot, file=str(out), notes=(*bot.notes, *_size_notes(out, table)))
+    return replace(bot, file=str(out), notes=(*bot.notes, *_size_notes(out)))
 
 
-def _size_notes(path: Path, table: BotTable) -> tuple[str, ...]:
+def _size_notes(path: Path) -> tuple[str, ...]:
     size = path.stat().st_size
-    if size < _LARGE:
-        return ()
-    text = f"The file is large: {size / 1e6:,.1f} MB."
-    if not any("script" in part for part in table["parts"]):
-        return (text,)
-    hint = "For a small bot, save the simple rule and export that. To find it, run: " + command(
-        "equilibrium", over="all"
-    )
-    return (note(f"{text} Best play goes by every card and move.", hint),)
+    return (f"The file is large: {size / 1e6:,.1f} MB.",) * (size >= _LARGE)
 
 
 def _module(bot: Bot, table: BotTable, template: str, comment: str) -> str:
@@ -88,6 +79,11 @@ def _module(bot: Bot, table: BotTable, template: str, comment: str) -> str:
 
 
 def _how_to_say_what_is_seen(table: BotTable, rules: Rules) -> str:
+    if "chart_at" in table["parts"][0]:
+        return (
+            "Give the banked scores, this bot's first: stand_chance(cards, scores=(40, 62)) in "
+            "Python, or standChance(cards, {scores: [40, 62]}) in JavaScript."
+        )
     if table["needs_moves"]:
         return (
             'Give `seen` as {"theirs": [5, 3], "moves": "hhs"}: the other player\'s face-up cards '

@@ -8,6 +8,7 @@
 export function standChance(cards, seen = null) {
   if (checked(cards).length < GAME.start_cards) return 0;
   if (mustStand(cards)) return 1;
+  if (BOT.parts[0].chart_at) return lookUp(chartAt(seen?.scores ?? [0, 0], BOT.parts[0]), cards);
   const earlier = (BOT.needs_moves ? replayed : allHits)(cards, seen || {});
   const now = earlier.pop();
   // A mixture picks a part before the hand: weigh each by its chance of having played as it did.
@@ -38,7 +39,11 @@ function score(cards) {
   return { total: sum(cards) + high * GAME.ace_bonus, high };
 }
 
+const hasBustCard = (cards) =>
+  cards.some((card, i) => (GAME.bust_on === "repeat" ? cards.indexOf(card) < i : GAME.bust_on?.includes(card)));
+
 function mustStand(cards) {
+  if (hasBustCard(cards)) return true;
   if (sum(cards) > GAME.draws_up_to || cards.length >= GAME.most_cards) return true;
   const dealt = GAME.natural && cards.length === GAME.start_cards;
   return (dealt || GAME.in_turns) && score(cards).total === GAME.target;
@@ -54,7 +59,7 @@ function sightOf(seen) {
     const { total, high } = score(checked(cards));
     Object.assign(facts, { size: cards.length, total, soft: high > 0 });
   }
-  if (facts.total != null) facts.bust = facts.total > GAME.target;
+  if (facts.total != null) facts.bust = facts.total > GAME.target || hasBustCard(cards ?? []);
   const has = (name) => BOT.looks_at.includes(name) && facts[name] != null;
   if (has("bust") && facts.bust) return "bust";
   if (has("cards")) return `cards ${key(cards)}`;
@@ -114,9 +119,23 @@ function chance({ script, charts, chart_after }, { cards, sight, opening, path }
   }
   const chart = charts[chart_after[sight]];
   if (!chart) throw new RangeError(`No play for having seen "${sight}": see the top of this file.`);
+  return lookUp(chart, cards);
+}
+
+/** The chart for this bot's score and the other's, in a race. */
+function chartAt(scores, { charts, chart_at }) {
+  const chart = charts[chart_at[scores[0] / GAME.step]?.[scores[1] / GAME.step]];
+  if (!chart) throw new RangeError(`This bot has no turn at the scores ${JSON.stringify(scores)}.`);
+  return chart;
+}
+
+function lookUp(chart, cards) {
   const { total, high } = score(cards);
-  const kind = `${high ? "soft" : "hard"} ${total}`;
-  const aces = `${kind}, high aces ${high}`;
+  const named = (points) => `${high ? "soft" : "hard"} ${points}`;
+  const aces = `${named(total)}, high aces ${high}`;
+  let listed = total; // with a step, a total is listed only where play changes
+  while (GAME.step && listed > 0 && !(named(listed) in chart)) listed -= GAME.step;
+  const kind = named(listed);
   return chart[key(cards)] ?? chart[`${aces}, size ${cards.length}`] ?? chart[aces] ?? chart[kind] ?? 1;
 }
 

@@ -28,11 +28,11 @@ from duel.output.words.answers import (
     TIES_LEFT_OUT,
     advice_words,
     are_alike,
+    best_value_words,
     bounds_words,
     cost_words,
     named_value_words,
     shares_words,
-    value_words,
     when_tied,
 )
 from duel.output.words.common import players_words, points, rules_words
@@ -56,14 +56,15 @@ def plot_equilibrium(result: Equilibrium) -> Figure:
 
 def _plot_charts(result: Equilibrium) -> Figure:
     rules, books = result.rules, distinct_playbooks(result.playbooks, result.rules)
-    title, lead = "The equilibrium over all strategies", value_words(result.value)
+    title, lead = "The equilibrium over all strategies", best_value_words(result)
     remarks = [f"Each chart {TIES_LEFT_OUT}"] * any(map(when_tied, books))
     if result.bounds:
         title, lead = "The simple rule, for each seat", bounds_words(result.bounds)
+    if result.rule_costs:
         remarks = [
             cost_words(result, book.seat, f"The {book.seat} player's rule") for book in books
         ]
-    elif rules.players > 2:
+    if rules.players > 2:
         title = f"The equilibrium of {players_words(rules)}, over all strategies"
         lead = shares_words(result)
     return plot_playbooks(books, rules, title, lead, remarks)
@@ -101,7 +102,7 @@ def _plot_alternatives(result: Equilibrium) -> Figure:
 
 
 def _plot_matrix_and_earnings(result: Equilibrium, table: Matrix) -> Figure:
-    lead = f"{advice(result.first, result.second)} {named_value_words(result)}"
+    lead = f"{advice(result.first, result.second, result.rules)} {named_value_words(result)}"
     notes = [
         "Cells: the first player's edge in per cent of the stake, with the equilibrium framed. "
         + COLOUR_NOTE,

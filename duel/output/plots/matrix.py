@@ -9,12 +9,20 @@ from matplotlib.figure import Figure
 
 from duel.analyses.matrix import Matrix
 from duel.core.arrays import Grid
+from duel.game.rules import Rules
 from duel.output import dispatch
 from duel.output.plots.canvas import drawing
 from duel.output.plots.heatmap import colour_key, heatmap, name_ticks, outline
 from duel.output.plots.palette import amount_scale, sign_scale
 from duel.output.words.answers import match_words, mixture_words
-from duel.output.words.common import FIGURES, are_limits, points, rules_words, share_words
+from duel.output.words.common import (
+    FIGURES,
+    are_limits,
+    game_word,
+    points,
+    rules_words,
+    share_words,
+)
 
 Mixture = Mapping[str, Any]  # name → chance, for those above zero
 COLOUR_NOTE = (
@@ -27,11 +35,11 @@ _MOST_SPELLED_OUT = 3
 def plot_matrix(table: Matrix, figure: str = "edge") -> Figure:
     if table.match:
         return _plot_match(table, table.match)
-    unit = "of the stake" if figure == "edge" else "of hands"
+    unit = "of the stake" if figure == "edge" else f"of {game_word(table.rules)}s"
     lead = f"In per cent {unit}, for each row against each column. {rules_words(table.rules)}"
     if table.rules.players == 2:
         (first, second), _ = table.solve()
-        notes = [f"Framed: the equilibrium of this table. {advice(first, second)}"]
+        notes = [f"Framed: the equilibrium of this table. {advice(first, second, table.rules)}"]
         notes += [COLOUR_NOTE] * (figure == "edge")
     else:
         first, second = {}, {}
@@ -116,10 +124,10 @@ def tick_words(share: float, signed: bool = True) -> str:
     return f"{100 * share:{'+' * signed}g}%" if share else "0"
 
 
-def advice(first: Mixture, second: Mixture) -> str:
+def advice(first: Mixture, second: Mixture, rules: Rules) -> str:
     """What each seat plays, short enough for a caption."""
     one, other = (
-        mixture_words(mixture)
+        mixture_words(mixture, game_word(rules))
         if len(mixture) <= _MOST_SPELLED_OUT
         else f"mix {len(mixture)} strategies"
         for mixture in (first, second)

@@ -2,16 +2,16 @@
 
 import textwrap
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap, to_rgba_array
+from matplotlib.colors import ListedColormap, LogNorm, to_rgba_array
 from matplotlib.figure import Figure
 
 from duel.core.arrays import Array
-from duel.engines.solver.charting import Playbook
+from duel.engines.solver.charting import Playbook, ScoreGuide
 from duel.game.cards import Points
 from duel.game.hands import NOTHING, Seen
 from duel.game.rules import Rules
@@ -20,6 +20,8 @@ from duel.output.plots.heatmap import colour_cells, inches, name_ticks
 from duel.output.plots.palette import HIT, INK, MIXED, MUTED, STAND, ink_on
 from duel.output.words.common import plural, rules_words, sentence
 from duel.output.words.playbook import (
+    STOPS_KEY,
+    book_words,
     by_sight,
     by_total,
     exception_lines,
@@ -27,6 +29,7 @@ from duel.output.words.playbook import (
     is_blind,
     rule_words,
     sight_rules,
+    stop_alike,
     worth_meaning,
 )
 
@@ -40,6 +43,8 @@ _SENTENCE = 85  # letters on a line
 _MOST_SIGHTS = 120
 _SAMPLE = 25
 _MOST_LISTED = 12
+_STOPS_SIDE = 5.0  # inches
+_STOPS_WRITTEN = 10  # along a side
 
 
 def plot_playbooks(
@@ -55,11 +60,19 @@ def plot_playbooks(
     if any(book.exceptions for book in playbooks):
         key += " A dot: some exact hands are exceptions."
     notes = [key + " Blank: no such choice comes up." * (not playbooks[0].simple), *remarks]
+    if playbooks[0].guide:
+        notes[0] = STOPS_KEY
     with drawing(title, f"{lead} {rules_words(rules)}".strip(), notes) as canvas:
         top = 0.0
         for book in playbooks:
             whose = f"{book.seat.capitalize()} player: " if len(playbooks) > 1 else ""
-            _draw(canvas, top, book, rules, whose)
+            if book.guide:
+                words = sentence(f"{whose}as a rule of thumb, {book_words(book, rules)}")
+                _write(canvas, top, words, size=11, weight="bold")
+                if book is playbooks[-1] or not stop_alike(playbooks):
+                    _draw_stops(canvas, _below(canvas, 0.5), book.guide, rules)
+            else:
+                _draw(canvas, top, book, rules, whose)
             top = _below(canvas, 0.5)
     return canvas
 
@@ -96,6 +109,37 @@ def _draw(canvas: Figure, top: float, book: Playbook, rules: Rules, whose: str) 
     if sees:
         _list_rules(canvas, book, rules)
     _list_exceptions(canvas, book, rules)
+
+
+def _draw_stops(canvas: Figure, top: float, guide: ScoreGuide, rules: Rules) -> None:
+    """Colour each pair of scores by where best play stops, and write that at some of them."""
+    for soft, stops in enumerate(guide.stops[: 1 + rules.soft_cards]):
+        goal = len(stops)
+        totals, half = stops[:, :goal] * rules.step, rules.step / 2
+        axes = canvas.add_axes(
+            (soft * (_STOPS_SIDE + 1), top - _STOPS_SIDE, _STOPS_SIDE, _STOPS_SIDE)
+        )
+        ends = (-half, goal * rules.step - half)
+        # A logarithmic scale without its extremes, or the endgame would wash out all the rest.
+        low, high = np.percentile(totals, [5, 95])
+        colours = axes.imshow(
+            totals,
+            "Blues",
+            LogNorm(low, high + 1),
+            origin="lower",
+            extent=(*ends, *ends),
+            interpolation="none",
+        )
+        count = min(goal, _STOPS_WRITTEN // (1 + rules.soft_cards))
+        places = ((np.arange(count) + 0.5) * goal / count).astype(int).tolist()
+        for mine, theirs in product(places, places):
+            total = totals[mine, theirs]
+            ink = ink_on(colours.to_rgba(np.array([total]))[0])
+            at = rules.points(theirs), rules.points(mine)
+            axes.text(*at, f"{total:g}", color=ink, ha="center", va="center", in_layout=False)
+        kind = ("hard ", "soft ")[soft] * rules.soft_cards
+        axes.set_title(f"The {kind}total on which best play stops", size=10, loc="left")
+        axes.set(xlabel="Their score", ylabel="Your score")
 
 
 def _sight_name(seen: Seen, rules: Rules) -> str:

@@ -12,7 +12,12 @@ from duel.output.words.common import percent
 @figure.register
 def plot_response(result: Response) -> Figure:
     title, lead = reply_headline(result), ""
-    if result.rule_edge is not None:
+    if result.strategy.guide:
+        lead = (
+            f"Its edge is {percent(result.edge, True)}, and that of the rule of thumb is "
+            f"{percent(result.rule_edge, True)}."
+        )
+    elif result.rule_edge is not None:
         title = f"The simple rule against {result.opponent}, in the {result.seat} seat"
         lead = (
             f"The simple rule's edge is {percent(result.rule_edge, True)} a hand, where the reply "

@@ -48,6 +48,8 @@ def _describe(advice: Advice, on_page: bool = False) -> Blocks:
 def position_words(advice: Advice) -> str:
     rules, held = advice.rules, _held_words(advice)
     known = f", having seen {advice.seen}" if advice.seen else ""
+    if advice.scores:
+        known = f", with {advice.scores[0]} banked to their {advice.scores[1]}"
     if _is_watched(advice):
         known = f", who shows {card_names(advice.theirs, rules.soft_cards) or 'no card'}"
     return f"Holding {held}{seat_words(rules, advice.seat)}, against {advice.opponent}{known}"

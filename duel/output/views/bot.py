@@ -4,7 +4,7 @@ from duel.analyses.bot import Bot
 from duel.core.messages import note, setting
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph
 from duel.output.dispatch import describe
-from duel.output.words.common import percent, rules_words, seat_words
+from duel.output.words.common import game_word, percent, rules_words, seat_words
 
 _ROUNDING = 1e-12
 
@@ -14,11 +14,22 @@ def _describe(bot: Bot) -> Blocks:
     yield Paragraph(
         rules_words(bot.rules),
         f"The bot plays {bot.strategy}{seat_words(bot.rules, bot.seat)}.",
+        _shortening_words(bot),
         _slip_words(bot),
     )
     yield Headline(strength_words(bot))
     unwritten = note("", "To write it, add " + setting("out", "bot.js") + ".")
     yield Notes(*bot.notes, f"Wrote {bot.file}." if bot.file else unwritten)
+
+
+def _shortening_words(bot: Bot) -> str:
+    if bot.shortening_cost is None:
+        return ""
+    cost, game = percent(max(bot.shortening_cost, 0.0)), game_word(bot.rules)
+    return (
+        f"It is shortened, to be small enough to ship. That costs {cost} a {game} against perfect "
+        f"play, and {percent(bot.exploitability)} against an opponent who knows it."
+    )
 
 
 def _slip_words(bot: Bot) -> str:
@@ -33,12 +44,13 @@ def strength_words(bot: Bot) -> str:
     """Return what the bot's own play costs it, and then what its seat does; "" if unknown."""
     if bot.loses is None or bot.seat_edge is None:
         return ""
-    perfect = bot.strategy == "optimal"  # another may give up nothing here, and yet be exploitable
-    loss = f"{percent(bot.loses)} a hand" if bot.loses > _ROUNDING else "nothing"
+    # Another may give up nothing here, and yet be exploitable.
+    perfect = bot.strategy == "optimal" and bot.shortening_cost is None
+    loss = f"{percent(bot.loses)} a {game_word(bot.rules)}" if bot.loses > _ROUNDING else "nothing"
     play = "plays perfectly" if perfect else f"gives up {loss} against perfect play"
     if abs(bot.seat_edge) < _ROUNDING:
         return f"This bot {play}."
     effect = "gains" if bot.seat_edge > 0 else "costs"
-    seat = f"Moving {bot.seat} {effect} it {percent(abs(bot.seat_edge))} a hand"
+    seat = f"Moving {bot.seat} {effect} it {percent(abs(bot.seat_edge))} a {game_word(bot.rules)}"
     in_all = "" if perfect else f", so its edge is {percent(bot.edge, signed=True)}"
     return f"This bot {play}. {seat}{in_all}."

@@ -5,7 +5,7 @@ from duel.core.messages import joined
 from duel.game.rules import ORDINALS
 from duel.output.blocks import Blocks, CellGrid, Headline, Notes, Paragraph
 from duel.output.dispatch import describe
-from duel.output.words.common import estimate, figure, percent, rules_words
+from duel.output.words.common import estimate, figure, game_word, percent, rules_words
 from duel.output.words.terms import as_printed
 
 _ROUNDING = 1e-12
@@ -90,7 +90,8 @@ def fairness_words(result: Comparison) -> str:
     else:
         alike = all(game.seat_ahead == first.seat_ahead for game in games)
         seat = f"the {first.seat_ahead} seat" if alike else "one seat"
-        how = f"{seat} gains {figure(first.unfairness, first.largest_stderr)} a hand"
+        gain = figure(first.unfairness, first.largest_stderr)
+        how = f"{seat} gains {gain} a {game_word(first.rules)}"
     if len(games) > 1 and any(game.largest_stderr or game.bounds for game in games):
         return f"Fairest, and too close to call: {names}. In the first, {how}."
     if len(games) == len(result.games):
@@ -101,7 +102,7 @@ def fairness_words(result: Comparison) -> str:
 def skill_words(result: Comparison) -> str:
     least, *_, most = result.by_skill
     error = max(most.careless_stderr or [0])
-    loses = f"a careless player loses {figure(most.skill, error)} a hand"
+    loses = f"a careless player loses {figure(most.skill, error)} a {game_word(most.rules)}"
     if most.skill - least.skill < _ROUNDING:
         return f"Skill pays the same in all: {loses}."
     return f"Skill pays most in {most.name}, where {loses}."

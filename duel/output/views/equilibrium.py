@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
+from typing import Any
 
 from duel.analyses.equilibrium import Equilibrium
 from duel.analyses.own_table import TableEquilibrium
@@ -18,18 +19,19 @@ from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table, Verbat
 from duel.output.dispatch import describe, document, file_text
 from duel.output.documents import Document, fields_of, with_fractions
 from duel.output.files import playbooks_text
-from duel.output.views.playbook import rule_blocks, solution_blocks, whose
+from duel.output.views.playbook import guide_blocks, rule_blocks, solution_blocks, whose
 from duel.output.words import answers
 from duel.output.words.answers import (
     SIMPLE_RULE,
     SIMPLE_RULE_HINTS,
     bounds_words,
     equilibrium_answer,
-    value_words,
 )
 from duel.output.words.common import (
     about,
+    are_limits,
     estimate,
+    game_word,
     listing,
     percent,
     players_words,
@@ -37,7 +39,7 @@ from duel.output.words.common import (
     rules_words,
     seat_words,
 )
-from duel.output.words.playbook import distinct_playbooks, rule_words
+from duel.output.words.playbook import book_words, distinct_playbooks
 
 _MOST_ROUNDS = 12
 _MOST_ALTERNATIVES = 5
@@ -50,6 +52,8 @@ def describe_equilibrium(result: Equilibrium, all_exceptions: bool = False) -> B
     yield Paragraph(rules_words(result.rules))
     if result.bounds:
         yield from _between_bounds(result, result.bounds, all_exceptions)
+    elif result.rule_costs:
+        yield from _with_rules_of_thumb(result)
     elif result.playbooks:
         yield from _over_all(result, all_exceptions)
     elif result.matrix:
@@ -84,6 +88,17 @@ def _between_bounds(
         proof[0] += f" The search stopped with the bounds {100 * gap:.2g}% apart."
         proof.append("To search on, for as long as it takes, use " + closer + ".")
     yield Paragraph(note(*proof, *SIMPLE_RULE_HINTS))
+
+
+def _with_rules_of_thumb(result: Equilibrium) -> Blocks:
+    yield Headline(answers.best_value_words(result))
+    yield Paragraph(answers.RULE_OF_THUMB)
+    yield from guide_blocks(result)
+    proof = (
+        "Proof: every pair of scores was solved exactly, from the end of the race back. Name best "
+        "play as optimal in any command."
+    )
+    yield Paragraph(note(proof, *answers.RULE_OF_THUMB_HINTS))
 
 
 def _over_all(result: Equilibrium, all_exceptions: bool) -> Blocks:
@@ -124,7 +139,21 @@ def answer_blocks(result: Equilibrium) -> Blocks:
 def _mixtures(result: Equilibrium) -> Blocks:
     *advice, value = equilibrium_answer(result)
     yield Headline(*advice)
+    yield from mixture_tables(result.seats)
     yield Paragraph(value)
+
+
+def mixture_tables(seats: Sequence[Mapping[str, Any]]) -> Blocks:
+    """Yield how often each seat plays each strategy, if they are too many for a sentence."""
+    if max(map(len, seats)) <= answers.MOST_IN_A_MIXTURE:
+        return
+    names = list(dict.fromkeys(name for own in seats for name in own))
+    if are_limits(names):
+        names.sort(key=float)
+    rows = [
+        [name, *(percent(own[name]) if name in own else "-" for own in seats)] for name in names
+    ]
+    yield Table(["play", *ORDINALS[: len(seats)]], rows, caption="How often each seat picks each:")
 
 
 def _limits_before_rule(result: Equilibrium) -> Blocks:
@@ -133,8 +162,8 @@ def _limits_before_rule(result: Equilibrium) -> Blocks:
     rival = "one who plays the limit" if rules.symmetric else "best play"
     for book, gain in _better_rules(result):
         seat = seat_words(rules, book.seat)
-        yield Headline(f"Better still{seat}: {rule_words(book.rule, rules)}.")
-        yield Paragraph(f"That earns {percent(gain)} a hand more, against {rival}.")
+        yield Headline(f"Better still{seat}: {book_words(book, rules)}.")
+        yield Paragraph(f"That earns {percent(gain)} a {game_word(rules)} more, against {rival}.")
     if not result.unbeatable:
         yield Paragraph(note("", "For the best play of every hand, " + _OVER_ALL))
 
@@ -143,16 +172,18 @@ def _best_before_limits(result: Equilibrium) -> Blocks:
     """Lead with what is known of the game itself, since no limit uses what is seen."""
     rules = result.rules
     yield from _best_in_brief(result.best) if result.best else _best_unknown(result)
-    waste = "ignore the other's cards and moves" if rules.in_turns else "waste most of what is seen"
+    waste = "ignore the other's cards and moves" if rules.in_turns else "ignore the scores"
+    waste = "waste most of what is seen" if rules.second_sees else waste
     yield Paragraph(
         f"With limits alone, which {waste}:",
         *equilibrium_answer(result),
         *(
-            f"Against best play, the rule above earns {percent(gain)} a hand "
+            f"Against best play, the rule above earns {percent(gain)} a {game_word(rules)} "
             f"more{seat_words(rules, book.seat)}."
             for book, gain in _better_rules(result)
         ),
     )
+    yield from mixture_tables(result.seats)
 
 
 def _best_in_brief(best: Equilibrium) -> Blocks:
@@ -171,7 +202,7 @@ def _best_in_brief(best: Equilibrium) -> Blocks:
     if any(map(answers.when_tied, books)):
         yield Paragraph(f"Each rule {answers.TIES_LEFT_OUT}")
     if not best.bounds and rules.players == 2:
-        yield Paragraph(value_words(best.value))
+        yield Paragraph(answers.best_value_words(best))
     yield Paragraph(note("", "For best play in full, with its proof, " + _OVER_ALL))
 
 
@@ -207,11 +238,11 @@ def fraction_blocks(result: Equilibrium | TableEquilibrium) -> Blocks:
 def _proof(result: Equilibrium) -> Paragraph:
     lines = [f"Checked: among {_field_words(result)}, neither player gains by switching."]
     if margin := result.margin:
-        seat = seat_words(result.rules, margin.seat)
+        seat, game = seat_words(result.rules, margin.seat), game_word(result.rules)
         lines.append(
             f"The closest rival, {margin.strategy}{seat}, does worse by {percent(margin.cost)} a "
-            f"hand. That takes about {about(margin.hands)} hand{'s' * (margin.hands != 1)} to show "
-            "above luck (two standard errors)."
+            f"{game}. That takes about {about(margin.hands)} {game}{'s' * (margin.hands != 1)} to "
+            "show above luck (two standard errors)."
         )
     if result.exploitability is not None:  # or else a note says why
         lines.append(answers.exploitability_words(result))
@@ -249,6 +280,7 @@ def _at_table(result: Equilibrium) -> Blocks:
         yield from _best_in_brief(best) if best else _best_unknown(result)
     yield Paragraph(f"{_title(result)} among {field}:")
     yield (Paragraph if best else Headline)(*answers.advice_words(result))
+    yield from mixture_tables(result.seats)
     yield Paragraph("That is a best guess: the choice is too close to call." * result.too_close)
     yield from shares_blocks(result)
     if answers.are_alike(result):
@@ -265,7 +297,7 @@ def _at_table(result: Equilibrium) -> Blocks:
 def shares_blocks(result: Equilibrium) -> Blocks:
     """Yield what each seat gets if all keep to the equilibrium."""
     if result.rules.players == 2:
-        yield Paragraph(value_words(result.value))
+        yield Paragraph(answers.best_value_words(result))
         return
     yield Paragraph(answers.shares_words(result))
     seats = range(result.rules.players)

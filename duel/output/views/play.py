@@ -8,13 +8,13 @@ from duel.game.cards import Cards, card_names
 from duel.game.hands import NOTHING, Seen
 from duel.game.policy import Strategy
 from duel.game.rules import ORDINALS, Rules, Seat
-from duel.game.scoring import score_of, strength_of
-from duel.game.state import Move
+from duel.game.scoring import ending_of, is_bust, score_of, strength_of
+from duel.game.state import Move, Turn
 from duel.output.blocks import Blocks, Headline, Paragraph, Table
 from duel.output.dispatch import describe, document
 from duel.output.documents import Document, fields_of
 from duel.output.views.advice import verdict
-from duel.output.words.common import figure, percent, plural, rules_words, seat_words
+from duel.output.words.common import figure, game_word, percent, plural, rules_words, seat_words
 
 MOST_LISTED = 12  # mistakes
 _SHORTEST_SCALE = 0.01  # stakes in a full bar, so that a tiny amount looks tiny
@@ -27,7 +27,7 @@ _WORTH = "Apart from luck, your play was worth {:+z,.3f} stakes"
 @describe.register
 def _describe(review: Review) -> Blocks:
     if not review.played:
-        yield Paragraph("No hand was finished.")
+        yield Paragraph(f"No {game_word(review.rules)} was finished.")
         return
     yield Paragraph(tally_words(review))
     yield from mistake_blocks(review)
@@ -44,6 +44,7 @@ def _document(review: Review) -> Document:
             "seen": hand.seen.text(review.rules.soft_cards),
             "result": hand.result,
             "hands": hand.hands,
+            "scores": hand.observation.scores,
         }
         for hand in review.played
     ]
@@ -53,8 +54,8 @@ def _document(review: Review) -> Document:
 
 def tally_words(review: Review) -> str:
     return (
-        f"{plural(review.hands, 'hand')} against {review.opponent}, with seed {review.seed}: "
-        f"{_outcomes(review.wins, review.draws, review.losses)}."
+        f"{plural(review.hands, game_word(review.rules))} against {review.opponent}, with seed "
+        f"{review.seed}: {_outcomes(review.wins, review.draws, review.losses)}."
     )
 
 
@@ -66,16 +67,16 @@ def mistake_blocks(review: Review) -> Blocks:
     if not review.mistakes:
         return
     listed, rest = review.mistakes[:MOST_LISTED], review.mistakes[MOST_LISTED:]
-    sees = bool(listed[0].seen)
+    known = ["scores"] if listed[0].scores else ["seen"] * bool(listed[0].seen)
 
     def row(mistake: Mistake) -> list[str]:
         held = hand_words(mistake.cards, review.rules)
         better = "hit" if mistake.action == "stand" else "stand"
-        seen = [mistake.seen] * sees
+        seen = [_scores_words(mistake) or mistake.seen] * len(known)
         cost = figure(mistake.cost, mistake.stderr)
         return [f"{mistake.hand:,}", held, *seen, mistake.action, better, cost]
 
-    header = ["hand", "you held", *["seen"] * sees, "you chose", "better", "cost"]
+    header = [game_word(review.rules), "you held", *known, "you chose", "better", "cost"]
     exact, rest_cost = "exact " * review.exact, percent(sum(each.cost for each in rest))
     yield Paragraph(f"Your mistakes, the costliest first. A cost is the {exact}edge given up.")
     yield Table(
@@ -86,12 +87,16 @@ def mistake_blocks(review: Review) -> Blocks:
     )
 
 
+def _scores_words(mistake: Mistake) -> str:
+    return "{} to {}".format(*mistake.scores) if mistake.scores else ""
+
+
 def sum_blocks(review: Review) -> Blocks:
     """Yield the result as the sum of best play, mistakes and luck, if those are known."""
     if review.cost is None:
         return
     best_edge = figure(review.best_edge, review.stderr, signed=True)
-    yield _sums_table(vars(review), f" ({best_edge} a hand)")
+    yield _sums_table(vars(review), f" ({best_edge} a {game_word(review.rules)})")
 
 
 def _sums_table(sums: Mapping[str, float], rate: str = "") -> Table:
@@ -114,13 +119,14 @@ def score_of_hand(match: Match, hand: FinishedHand) -> dict[str, float]:
     return {**counts, "mistakes": len(hand.mistakes), **sums}
 
 
-def score_blocks(score: Mapping[str, float], judged: bool) -> Blocks:
+def score_blocks(score: Mapping[str, float], judged: bool, rules: Rules) -> Blocks:
     """Yield a running score. Only where choices are `judged` is luck told from skill."""
+    game = game_word(rules)
     if not score["hands"]:
-        yield Paragraph("Each hand is for a stake of 1. Finish one to start your score.")
+        yield Paragraph(f"Each {game} is for a stake of 1. Finish one to start your score.")
         return
     outcomes = _outcomes(score["won"], score["drawn"], score["lost"])
-    yield Paragraph(f"{plural(int(score['hands']), 'hand')}: {outcomes}.")
+    yield Paragraph(f"{plural(int(score['hands']), game)}: {outcomes}.")
     if not judged:
         yield Paragraph(_RESULT.format(score["result"]))
         return
@@ -139,7 +145,7 @@ def worth_words(review: Review) -> str:
     per_hand = figure(review.worth / review.hands, review.worth_stderr / review.hands, signed=True)
     return (
         f"{_made(len(review.mistakes))} in {plural(review.choices, 'choice')}. "
-        f"{_WORTH.format(review.worth)}, or {per_hand} a hand."
+        f"{_WORTH.format(review.worth)}, or {per_hand} a {game_word(review.rules)}."
     )
 
 
@@ -161,12 +167,22 @@ def slip_words(strategy: Strategy, chance: float, rules: Rules, loses: float = 0
     choices = "choices to stand" if strategy.name.startswith("rash:") else "choices"
     # At a larger table the loss is measured in one seat, and the seats may differ.
     about = "about " * (rules.players > 2 and not rules.symmetric)
-    cost = f", which costs it {about}{loses:.0%} of the stake a hand against best play"
+    game = game_word(rules)
+    cost = f", which costs it {about}{loses:.0%} of the stake a {game} against best play"
     return f"slips in {chance:.1%} of its {choices}{cost * bool(loses)}"
 
 
+def number_words(number: int, rules: Rules) -> str:
+    return f"{game_word(rules).capitalize()} {number:,}"
+
+
 def goal_words(number: int, rules: Rules) -> str:
-    return f"Hand {number:,} · Get closest to {rules.highest}, not over"
+    goals = [f"Get closest to {rules.highest}, not over"] * (rules.target != "none")
+    if rules.race_to:
+        goals.insert(0, f"Bank {rules.race_to:,} points" + " first" * (rules.race_ends != "round"))
+    if rules.bust_on:
+        goals.append(f"Bust on {'a repeat' if rules.bust_on == 'repeat' else rules.bust_on}")
+    return " · ".join([number_words(number, rules), *goals])
 
 
 def stand_word(rules: Rules) -> str:
@@ -182,12 +198,29 @@ def move_lines(match: Match, before: TableView | None, now: TableView) -> Iterat
         yield _joined([f"You are dealt {dealt[match.seat]}", *theirs])
     for move in now.moves[len(before.moves) if before else 0 :]:
         yield move_words(move, match.seat, rules)
+    for turn in now.turns[len(before.turns) if before else 0 :]:
+        yield turn_words(turn, match.seat, rules)
 
 
-def latest_moves(match: Match, table: TableView) -> list[str]:
+def turn_words(turn: Turn, person: Seat, rules: Rules) -> str:
+    player, s = ("You", "") if turn.seat == person else (who(turn.seat, rules).capitalize(), "s")
+    result = f"bust{s}" if is_bust(turn.cards, rules) else f"bank{s} {turn.banked}"
+    return f"{player} {result} on {card_names(turn.cards, rules.soft_cards)}."
+
+
+def latest_moves(match: Match, table: TableView, is_over: bool) -> list[str]:
     """Return what the others were seen to do since the person last moved."""
     mine = [place + 1 for place, move in enumerate(table.moves) if move.seat == match.seat]
-    return list(move_lines(match, table._replace(moves=table.moves[: max(mine, default=0)]), table))
+    rules, told = match.rules, len(table.turns)
+    if len(table.hands[match.seat].cards) <= rules.start_cards or is_over:
+        chosen = (
+            place
+            for place, (seat, cards, _) in enumerate(table.turns)
+            if seat == match.seat and not ending_of(cards[: rules.start_cards], rules)
+        )
+        told = max(chosen, default=0)
+    before = table._replace(moves=table.moves[: max(mine, default=0)], turns=table.turns[:told])
+    return list(move_lines(match, before, table))
 
 
 def _watched(table: TableView) -> list[Seat]:
@@ -207,20 +240,27 @@ def choice_lines(match: Match, table: TableView) -> Iterator[str]:
     theirs = (
         f"{who(s, rules).capitalize()}: {table.hands[s].text(rules)}." for s in _watched(table)
     )
-    yield " ".join([f"You hold {hand_words(cards, rules)}.", *theirs])
+    scores = [_score_line(match, table)] if table.hands[match.seat].score is not None else []
+    yield " ".join([*scores, f"You hold {hand_words(cards, rules)}.", *theirs])
 
 
-def seat_label(match: Match, seat: Seat) -> str:
+def _score_line(match: Match, table: TableView) -> str:
+    others = (f"{who(seat, match.rules)} {table.hands[seat].score}" for seat in _others(match))
+    return _joined([f"You have {table.hands[match.seat].score}", *others])
+
+
+def seat_label(match: Match, seat: Seat, hand: SeenHand) -> str:
     """Return the name to put beside a seat's cards."""
     name = "You" if seat == match.seat else "Bot"
-    return name + f", {ORDINALS[seat]}" * (match.rules.players > 2)
+    name += f", {ORDINALS[seat]}" * (match.rules.players > 2)
+    return name + f", with {hand.score} banked:" * (hand.score is not None)
 
 
 def caption_words(hand: SeenHand, rules: Rules) -> str:
     """Return what to say beside a hand whose cards are drawn, such as "showing 12, stood"."""
     if hand.told != NOTHING and not hand.told.cards:
         return seen_words(hand.told, rules)
-    words = score_words(hand.face_up, rules)
+    words = score_words(hand.face_up, rules) if hand.cards else "no turn yet"
     if hand.watched or None in hand.cards:
         words = f"showing {words}" if hand.face_up else "hidden"
     return words + f", {hand.stopped}" * bool(hand.stopped)
@@ -237,20 +277,23 @@ def hint_words(advice: Advice | None) -> str:
 
 def mistake_words(mistake: Mistake, rules: Rules) -> str:
     stopping = f"{stand_word(rules).capitalize()}ing"
+    scores = f" at {_scores_words(mistake)}" * bool(mistake.scores)
     taken, better = (stopping, "Hitting") if mistake.action == "stand" else ("Hitting", stopping)
     return (
-        f"{taken} on {hand_words(mistake.cards, rules)} cost "
+        f"{taken} on {hand_words(mistake.cards, rules)}{scores} cost "
         f"{figure(mistake.cost, mistake.stderr)} of your stake. {better} was better."
     )
 
 
 def praise_words(match: Match, hand: FinishedHand) -> str:
     flawless = match.judged and hand.choices and not hand.mistakes
-    return "No mistakes in this hand." if flawless else ""
+    return f"No mistakes in this {game_word(match.rules)}." if flawless else ""
 
 
 def ending_words(match: Match, hand: FinishedHand) -> str:
     rules = match.rules
+    if hand.observation.scores:
+        return _score_line(match, match.showdown(hand))
     theirs = [f"{who(s, rules)} on {hand_words(hand.hands[s], rules)}" for s in _others(match)]
     return _joined([f"You end on {hand_words(hand.cards, rules)}", *theirs])
 
@@ -271,6 +314,8 @@ def who(seat: Seat, rules: Rules) -> str:
 def score_words(cards: Cards, rules: Rules) -> str:
     """Such as "soft 18" or "23, bust"."""
     total, soft = score_of(cards, rules)
+    if total > rules.highest and rules.bust_on:
+        return "bust"
     if total > rules.highest:
         kind = ", bust"
     elif rules.natural and total == rules.highest and len(cards) == rules.start_cards:

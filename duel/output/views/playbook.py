@@ -9,6 +9,7 @@ from duel.game.rules import Rules
 from duel.output.blocks import (
     Block,
     Blocks,
+    CellGrid,
     ChartCell,
     Folded,
     Headline,
@@ -18,26 +19,30 @@ from duel.output.blocks import (
     Table,
 )
 from duel.output.words.answers import BLUFFING, TIES_LEFT_OUT, bluff_lines, cost_words, when_tied
-from duel.output.words.common import percent, plural, sentence
+from duel.output.words.common import game_word, percent, plural, sentence
 from duel.output.words.playbook import (
     LEAST_WORTH,
+    STOPS_KEY,
+    book_words,
     by_total,
     distinct_playbooks,
     exception_lines,
     is_blind,
-    rule_words,
     sight_rules,
+    stop_alike,
+    stop_words,
     worth_meaning,
 )
 
 if TYPE_CHECKING:
     from duel.analyses.equilibrium import Equilibrium
-    from duel.engines.solver.charting import Playbook
+    from duel.engines.solver.charting import Playbook, ScoreGuide
 
 _TOO_MANY_TO_LIST = note(
     "Play departs from this simple rule in too many positions to list.",
     "For one position, run: " + command("advise", "CARDS"),
 )
+_MOST_SCORES = 10
 _MOST_SIGHTS, _MOST_SIGHTS_ON_PAGE = 24, 120
 _MOST_EXCEPTIONS, _MOST_EXCEPTIONS_ON_PAGE = 5, 100
 
@@ -52,6 +57,19 @@ def solution_blocks(
         if result.rule_costs:
             bluffs = [f"  {line}" for line in bluff_lines(result, book.seat)]
             yield Paragraph(cost_words(result, book.seat), BLUFFING * bool(bluffs), *bluffs)
+
+
+def guide_blocks(result: Equilibrium) -> Blocks:
+    """Yield each seat's rule of thumb with its cost, and then where best play stops."""
+    rules, books = result.rules, distinct_playbooks(result.playbooks, result.rules)
+    guided = [(book, book.guide) for book in books if book.guide]
+    for book, guide in guided:
+        yield from rule_blocks(book, rules, whose(book, rules))
+        yield Paragraph(cost_words(result, book.seat), _limit_words(guide, rules))
+    if stop_alike(books):
+        yield _stops(guided[0][1], rules)
+    else:
+        yield from (_stops(guide, rules, f"best play in the {b.seat} seat") for b, guide in guided)
 
 
 def whose(book: Playbook, rules: Rules) -> str:
@@ -71,7 +89,10 @@ def playbook_blocks(
     A page has room for longer tables than a terminal.
     """
     yield from rule_blocks(book, rules, lead, on_page)
-    if is_blind(book) and book.rule and (on_page or not book.simple):
+    if book.guide:
+        yield Paragraph(_limit_words(book.guide, rules))
+        yield _stops(book.guide, rules)
+    elif is_blind(book) and book.rule and (on_page or not book.simple):
         yield _chart(book, rules)
     if book.simple:
         yield Notes(*[_TOO_MANY_TO_LIST] * all_exceptions)
@@ -91,7 +112,7 @@ def rule_blocks(book: Playbook, rules: Rules, lead: str = "", on_page: bool = Fa
     """Yield the rule by totals in words: a sentence, or a line for each thing seen."""
     rows = [] if is_blind(book) else sight_rules(book, rules)
     if not rows or (book.simple and len(rows) == 1):
-        words = rows[0][1] if rows else rule_words(book.rule, rules)
+        words = rows[0][1] if rows else book_words(book, rules)
         yield Headline(sentence(f"{lead} {words}".strip()))
         return
     cue = "they show" if rules.in_turns else "you see"
@@ -104,6 +125,30 @@ def rule_blocks(book: Playbook, rules: Rules, lead: str = "", on_page: bool = Fa
     )
     sampled = step > 1 or any(row.seen.cards for row in book.rule)
     yield Table([cue, "rule"], rows[::step], left=2, key=sample if sampled else "")
+
+
+def _stops(guide: ScoreGuide, rules: Rules, who: str = "best play") -> CellGrid:
+    """Return where best play stops, at some round scores."""
+    goal = rules.race_to or 0
+    most = _MOST_SCORES // (2 if rules.soft_cards else 1)
+    stride = next(n * 10**k for k in range(5) for n in (1, 2, 5) if n * 10**k * most >= goal)
+    scores = range(0, goal, stride)
+    steps, names = list(map(rules.steps, scores)), list(map(str, scores))
+    return CellGrid(
+        names,
+        names,
+        [[stop_words(guide.stops[:, mine, theirs], rules) for theirs in steps] for mine in steps],
+        corner="you",
+        caption=f"Where {who} stops, by your score (down) and theirs (across):",
+        key=STOPS_KEY,
+    )
+
+
+def _limit_words(guide: ScoreGuide, rules: Rules) -> str:
+    return (
+        f"Name this rule as {guide.rule_of_thumb.name}. The best plain limit, {guide.limit}, gives "
+        f"up {percent(guide.limit_cost)} a {game_word(rules)}."
+    )
 
 
 def _chart(book: Playbook, rules: Rules) -> StandChart:

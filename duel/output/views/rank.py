@@ -9,6 +9,7 @@ from duel.output.words.answers import SURVIVING, evolution_verdict
 from duel.output.words.common import (
     estimate,
     figure,
+    game_word,
     listing,
     percent,
     rounded,
@@ -27,8 +28,8 @@ def describe_ranking(result: Ranking) -> Blocks:
     yield Paragraph(rules_words(result.rules), f"The field: {_field_words(result.field)}.")
     yield Notes(_ALL_OTHERS * (result.rules.players > 2), *result.notes)
     yield _standings(result)
-    edge = figure(best.edge, best.stderr, signed=True)
-    yield Headline(f"{best.strategy} does best against this field{seat}: {edge} a hand.")
+    edge, game = figure(best.edge, best.stderr, signed=True), game_word(result.rules)
+    yield Headline(f"{best.strategy} does best against this field{seat}: {edge} a {game}.")
     if close := result.close_to_best:
         yield Paragraph(f"Between that and {listing(close)}, it is too close to call.")
     if safer := result.safer:

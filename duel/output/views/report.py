@@ -12,16 +12,19 @@ from duel.analyses.tournament import Tournament
 from duel.core.messages import command, note
 from duel.engines.solver.charting import Playbook
 from duel.game.hands import BUST
-from duel.game.rules import ORDINALS, Rules
+from duel.game.rules import ORDINALS, SECOND, Rules
 from duel.output.blocks import Blocks, Folded, Heading, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, document
 from duel.output.documents import Document
+from duel.output.views.equilibrium import mixture_tables
 from duel.output.views.matrix import matrix_grid
-from duel.output.views.playbook import solution_blocks
+from duel.output.views.playbook import guide_blocks, solution_blocks
 from duel.output.views.tournament import error_grid
 from duel.output.words.answers import (
+    RULE_OF_THUMB,
     SIMPLE_RULE,
     advice_words,
+    best_value_words,
     bounds_words,
     equilibrium_answer,
     game_bounds_words,
@@ -29,10 +32,9 @@ from duel.output.words.answers import (
     mixtures_words,
     shares_words,
     tournament_verdict,
-    value_words,
 )
-from duel.output.words.common import percent, rules_words, sentence
-from duel.output.words.playbook import distinct_playbooks, is_blind, rule_words, sight_rules
+from duel.output.words.common import game_word, percent, rules_words, sentence
+from duel.output.words.playbook import book_words, distinct_playbooks, is_blind, sight_rules
 from duel.output.words.rules import game_words, hard_and_soft
 
 _MOST_IN_A_SENTENCE = 3
@@ -78,7 +80,7 @@ def sections(result: Report) -> list[Section]:
     """Return the sections that follow the page's adviser."""
     found = [Section("rules", "Rules", "The rules", rules_blocks(result.rules))]
     if solved := result.solved:
-        title = "The simple rule" if solved.bounds else "The optimal chart"
+        title = "The simple rule" if solved.bounds or solved.rule_costs else "The optimal chart"
         found.append(Section("chart", "Chart", title, chart_blocks(solved)))
     found.append(Section("table", "Who beats whom", "Who beats whom", table_blocks(result.matrix)))
     if among := result.equilibrium:
@@ -103,9 +105,11 @@ def best_play_blocks(solved: Equilibrium) -> Blocks:
     yield Paragraph(
         _simple_rule_words(solved.bounds)
         if solved.bounds
+        else f"{RULE_OF_THUMB} The figures below are for best play."
+        if solved.rule_costs
         else f"That is the best play of all{but}. {hard_and_soft(rules)}"
     )
-    yield from _favoured_blocks(solved.edges, solved.doubt)
+    yield from _favoured_blocks(rules, solved.edges, solved.doubt)
 
 
 def _simple_rule_words(bounds: tuple[float, float]) -> str:
@@ -130,15 +134,20 @@ def limits_blocks(
     caveat: str = "",
 ) -> Blocks:
     """Yield each seat's best limits in brief, and who is favoured by them."""
-    yield Headline(*mixtures_words(mixtures))
+    yield Headline(*mixtures_words(mixtures, rules))
+    yield from mixture_tables(mixtures)
     waste = " Limits ignore what a player sees, so best play may favour the seats differently."
-    yield Paragraph(_AMONG_LIMITS + waste * bool(rules.in_turns or rules.second_sees) + caveat)
+    yield Paragraph(_AMONG_LIMITS + waste * rules.shows_others_to(SECOND) + caveat)
     level = "the game is even." if rules.symmetric else "no seat is ahead."
-    yield from _favoured_blocks(edges, doubt, "With these limits, ", level)
+    yield from _favoured_blocks(rules, edges, doubt, "With these limits, ", level)
 
 
 def _favoured_blocks(
-    edges: Sequence[float], doubt: float, lead: str = "", level: str = "the game is even."
+    rules: Rules,
+    edges: Sequence[float],
+    doubt: float,
+    lead: str = "",
+    level: str = "the game is even.",
 ) -> Blocks:
     """Yield who is favoured, and by how much. Each edge may be out by `doubt`."""
     by_seat, is_rough = dict(zip(ORDINALS, edges, strict=False)), doubt > _EVEN
@@ -153,12 +162,16 @@ def _favoured_blocks(
             [seat.capitalize(), f"about {edge:+z.2%}" if is_rough else percent(edge, signed=True)]
             for seat, edge in by_seat.items()
         ],
-        caption="Average gain a hand, as a share of the stake:",
+        caption=f"Average gain a {game_word(rules)}, as a share of the stake:",
         bars=[edge / longest for edge in edges],
     )
 
 
 def chart_blocks(solved: Equilibrium) -> Blocks:
+    if solved.rule_costs and not solved.bounds:
+        yield Paragraph(RULE_OF_THUMB)
+        yield from guide_blocks(solved)
+        return
     yield Paragraph(
         SIMPLE_RULE
         if solved.bounds
@@ -172,8 +185,8 @@ def chart_blocks(solved: Equilibrium) -> Blocks:
 
 def table_blocks(table: Matrix) -> Blocks:
     yield Paragraph(
-        "An edge is the average gain a hand, as a share of the stake. Blue gains and orange loses. "
-        "A plain number is a limit: stand on that score or more."
+        f"An edge is the average gain a {game_word(table.rules)}, as a share of the stake. Blue "
+        "gains and orange loses. A plain number is a limit: stand on that score or more."
     )
     yield matrix_grid(table)
     yield Notes(*table.notes)
@@ -233,7 +246,9 @@ def report_answer(result: Report) -> list[str]:
     if result.solved.bounds:
         return [*lines, _simple_rule_words(result.solved.bounds)]
     best = result.solved
-    return [*lines, shares_words(best) if best.gains else value_words(best.value)]
+    if best.rule_costs:
+        return [*lines, f"That is a rule of thumb. {best_value_words(best)}"]
+    return [*lines, shares_words(best) if best.gains else best_value_words(best)]
 
 
 def _answer_among_named(found: Equilibrium) -> list[str]:
@@ -248,14 +263,16 @@ def _answer_among_named(found: Equilibrium) -> list[str]:
 def how_to_play(books: list[Playbook], rules: Rules) -> list[str]:
     """A sentence for each of the distinct playbooks, or one where that serves for all."""
     plays = {book.seat: _play_words(book, rules) for book in books}
-    if rules.symmetric or ((rules.in_turns or rules.players > 2) and len(set(plays.values())) == 1):
+    if rules.symmetric or (
+        (books[0].simple or rules.players > 2) and len(set(plays.values())) == 1
+    ):
         return [sentence(plays[books[0].seat])]
     return [sentence(f"{seat} player: {play}") for seat, play in plays.items()]
 
 
 def _play_words(book: Playbook, rules: Rules) -> str:
     if is_blind(book):
-        return rule_words(book.rule, rules)
+        return book_words(book, rules)
     if rules.in_turns:
         (_, words), *others = sight_rules(book, rules)
         return "go by the total that they show, as the chart says" if others else words

@@ -6,8 +6,8 @@ from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, file_text
 from duel.output.files import playbooks_text
 from duel.output.views.playbook import playbook_blocks
-from duel.output.words.answers import SIMPLE_RULE, SIMPLE_RULE_HINTS, reply_headline
-from duel.output.words.common import estimate, figure, percent, rules_words
+from duel.output.words.answers import reply_headline, simple_rule_words
+from duel.output.words.common import estimate, figure, game_word, percent, rules_words
 
 
 @describe.register
@@ -30,14 +30,15 @@ def describe_response(result: Response, all_exceptions: bool = False) -> Blocks:
 def _with_simple_rule(result: Response, all_exceptions: bool) -> Blocks:
     """Describe a reply that goes by more than a chart can hold."""
     yield Paragraph(rules_words(result.rules))
+    game, (about, hints) = game_word(result.rules), simple_rule_words(result.strategy)
     edge, wins = percent(result.edge, True), percent(result.win)
-    yield Headline(f"{reply_headline(result)}: an edge of {edge}, and {wins} of hands won.")
+    yield Headline(f"{reply_headline(result)}: an edge of {edge}, and {wins} of {game}s won.")
     if result.maximize != "edge":
-        yield Paragraph(f"That gives up {percent(result.edge_given_up)} a hand in edge.")
-    yield Paragraph(SIMPLE_RULE)
+        yield Paragraph(f"That gives up {percent(result.edge_given_up)} a {game} in edge.")
+    yield Paragraph(about)
     yield from playbook_blocks(result.strategy, result.rules, "The simple rule:", all_exceptions)
     yield replies_table(result)
-    yield Notes(*result.notes, note("", *SIMPLE_RULE_HINTS))
+    yield Notes(*result.notes, note("", *hints))
 
 
 def replies_table(result: Response) -> Table:

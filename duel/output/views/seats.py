@@ -5,7 +5,7 @@ from fractions import Fraction
 from duel.analyses.seats import Seats
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table, Verbatim
 from duel.output.dispatch import describe
-from duel.output.words.common import percent, ratio, rounded, rules_words
+from duel.output.words.common import game_word, percent, ratio, rounded, rules_words
 
 
 @describe.register
@@ -39,4 +39,4 @@ def _verdict(result: Seats) -> str:
     who = ", ".join(f"seat {seat + 1} ({result.strategies[seat]})" for seat in result.leaders)
     best = max(result.edges)
     gain = f"about {rounded(best, max(result.stderr), False)}" if result.stderr else percent(best)
-    return f"Best placed: {who}, gaining {gain} of the stake a hand."
+    return f"Best placed: {who}, gaining {gain} of the stake a {game_word(result.rules)}."

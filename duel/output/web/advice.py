@@ -64,6 +64,8 @@ def _controls(rules: Rules, sights: Sequence[Seen] | None) -> dict[str, Any]:
     return {
         "rules": repr(rules),
         "target": rules.highest,
+        "bustOn": rules.bust_on == "repeat" or rules.bust_cards,
+        "scoreStep": rules.race_to and rules.step,
         "aceBonus": rules.ace_bonus * rules.soft_cards,
         "startCards": rules.start_cards,
         "mostCards": rules.most_cards,
@@ -89,7 +91,8 @@ def question(rules: Rules, seat: Seat, given: Callable[[str], str]) -> dict[str,
     mine, theirs = given("mine").split(), given("theirs").split()
     cards, face_up = _cards(mine, rules), _cards(theirs, rules)
     if not rules.in_turns:
-        return {"cards": cards, "seen": f"cards {' '.join(theirs)}" if theirs else given("seen")}
+        seen = f"cards {' '.join(theirs)}" if theirs else given("seen")
+        return {"cards": cards, "seen": seen, "scores": given("scores") or None}
     moves = _moves(rules, seat, mine, theirs)
     if isinstance(moves, str):
         return moves

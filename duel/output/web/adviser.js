@@ -26,6 +26,11 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
   const sides = ["mine", "theirs"].map((value) => element("input", { type: "radio", name: "whose", value }));
   const sideField = element("fieldset", { class: "whose" }, element("legend", { class: "label" }, "Whose card"),
     ...sides.map((side) => element("label", {}, side, titled(side.value))));
+  const scores = game.scoreStep ? ["Your score", "Their score"].map((label, at) => {
+    const input = element("input", { type: "number", name: ["my-score", "their-score"][at], min: 0, step: game.scoreStep, placeholder: "0" });
+    input.oninput = () => show();
+    return { input, field: labelled(label, input) };
+  }) : [];
   const typed = element("input", { name: "cards", inputmode: "decimal", autocomplete: "off", size: 8 });
   const form = element("form", {},
     labelled(`Cards or rolls (${game.cardValues})`, typed), " ", element("button", {}, "Add"));
@@ -49,13 +54,16 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
     return game.aceBonus && Math.min(count(cards, 1), Math.floor(room / game.aceBonus));
   }
 
+  const hasBustCard = (cards) =>
+    cards.some((card) => (game.bustOn === true ? count(cards, card) > 1 : game.bustOn.includes(card)));
+
   function refusal([who, name]) {
     const [cards, card] = [cardsOf(who), values.get(name)];
     const move = moves.some(([, mover, made]) => mover === who && made === name);
     if (card === undefined && !move) return `There is no ${name} in this game; it has ${game.cardValues}.`;
     const outOfTurn = game.turns && (who === "mine" ? myRefusal(move) : theirRefusal(name));
     if (outOfTurn || name === STOOD) return outOfTurn || "";
-    if (sum(cards) > game.target) return "A bust hand takes no more cards.";
+    if (sum(cards) > game.target || hasBustCard(cards)) return "A bust hand takes no more cards.";
     const faceDown = who === "theirs" && game.turns ? game.startCards - game.turns.dealtUp : 0;
     const size = faceDown + cards.length + count(tapsOf(who), HIDDEN);
     if (size >= game.mostCards) return `These rules end a hand at ${size} cards.`;
@@ -80,6 +88,7 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
     const more = (missing, some) => `${missing}${some ? " more" : ""} card${missing > 1 ? "s" : ""}`;
     const [mine, theirs] = [cardsOf("mine"), cardsOf("theirs")];
     const theirsDue = takesTheirs() ? (game.turns?.dealtUp ?? game.startCards) - theirs.length : 0;
+    if (hasBustCard(mine)) return answerOf("Bust", ["That card busts the hand. No choice is left."]);
     if (sum(mine) > game.target) return answerOf("Bust", [`That is past ${game.target}. No choice is left.`]);
     if (mine.length < game.startCards) {
       return line(`Add ${more(game.startCards - mine.length, mine.length)}${takesTheirs() ? " of yours" : ""}.`);
@@ -114,12 +123,14 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
   function show(problem = "") {
     const turn = ++shown;
     const hand = { mine: tapsOf("mine"), theirs: tapsOf("theirs"), seat: seat.value, seen: sees() ? seen.value : "" };
+    const banked = scores.map(({ input }) => input.value);
+    hand.scores = banked.map((score) => score || 0).join();
     const hands = element("div", { class: "hands" }, handLine("mine"), takesTheirs() && handLine("theirs"));
     const tell = (parts) => readout.append(...parts.flatMap((part) => [part, " "]));
     const answer = (found) => found && turn === shown && tell([found]);
     readout.replaceChildren();
     tell([hands, ...(problem ? [line(problem, "notice bad")] : [])]);
-    onChange?.({ taps: [...taps], whose: whose(), seat: seat.value, seen: seen.value });
+    onChange?.({ taps: [...taps], whose: whose(), seat: seat.value, seen: seen.value, scores: banked });
     if (unready() || !ask) answer(unready() || lookUp());
     else ask(hand).then(answer);
     showControls();
@@ -182,9 +193,11 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
   root.classList.add("adviser", "panel");
   root.replaceChildren(
     element("div", { class: "fields" }, ...seats, (game.turns || game.seesCards) && sideField),
+    ...(scores.length ? [element("div", { class: "fields" }, ...scores.map(({ field }) => field))] : []),
     ...(game.buttons.length ? [] : [form]), pad, readout);
   if (game.seatNames.includes(saved?.seat)) seat.value = saved.seat;
   if (game.sights.includes(saved?.seen)) seen.value = saved.seen;
+  scores.forEach(({ input }, at) => (input.value = saved?.scores?.[at] ?? ""));
   sides[saved?.whose === "theirs" ? 1 : 0].checked = true;
   // A hand that these rules do not allow is dropped.
   if (take((saved?.taps ?? []).filter(([who]) => who === "mine" || takesTheirs()))) sides[0].checked = true;

@@ -25,9 +25,9 @@ from duel.output.web import advice
 from duel.output.web.blocks import code, to_html
 from duel.output.words.answers import tournament_verdict
 from duel.output.words.common import printable
-from duel.output.words.rules import game_in_brief, hard_and_soft
+from duel.output.words.rules import game_in_brief, game_title, hard_and_soft
 from duel.output.words.terms import CommandTerms, rules_options
-from duel.simulation.runs.settings import DEFAULT_COUNT, Jobs, Seed
+from duel.simulation.runs.settings import Jobs, Seed
 
 
 @checked
@@ -39,7 +39,7 @@ def write_report(
     against: Columns = None,
     *,
     rules: GameRules = STANDARD,
-    hands: HandsToCheck = DEFAULT_COUNT,
+    hands: HandsToCheck = None,
     seed: Seed = None,
     jobs: Jobs = None,
     progress: Progress = None,
@@ -85,7 +85,7 @@ def html(result: Report) -> str:
         to_html=partial(to_html, terms=_PageTerms(lambda: rules)),
         asset=_asset,
         version=__version__,
-        target=rules.highest,
+        title=game_title(rules),
         summary=printable(" ".join(answer)),
         game=game_in_brief(rules),
         answer=[Headline(*answer[:-1]), Paragraph(*answer[-1:]), Notes(alarm)],

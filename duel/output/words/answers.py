@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 import duel
 from duel.core.messages import command, setting
 from duel.engines.accuracy import PROVED
-from duel.game.rules import ORDINALS
+from duel.game.rules import ORDINALS, Rules
 from duel.output.words.common import (
     are_limits,
+    game_word,
     how_often,
     listing,
     percent,
@@ -34,12 +35,19 @@ if TYPE_CHECKING:
 # What the two-player analyses found, in sentences.
 
 
-def mixture_words(chances: Mapping[str, Any]) -> str:
+MOST_IN_A_MIXTURE = 4  # strategies, for a sentence to name them all; more need `mixture_tables`
+
+
+def mixture_words(chances: Mapping[str, Any], game: str = "hand") -> str:
     """A mixture as a person would use it: "stop at 18, but in 4 hands of 100 at 17"."""
     (usual, _), *others = sorted(chances.items(), key=lambda item: -item[1])
     by_limits = are_limits(chances)
+    if len(chances) > MOST_IN_A_MIXTURE:
+        kind = "limits" if by_limits else "strategies"
+        return f"before each {game}, pick one of {len(chances)} {kind}, most often {usual}"
     rare = [
-        f"in {how_often(chance)} {'at' if by_limits else 'play'} {name}" for name, chance in others
+        f"in {how_often(chance, game)} {'at' if by_limits else 'play'} {name}"
+        for name, chance in others
     ]
     rare_words = f", but {' and '.join(rare)}" if rare else ""
     return f"{'stop at' if by_limits else 'play'} {usual}{rare_words}"
@@ -47,21 +55,26 @@ def mixture_words(chances: Mapping[str, Any]) -> str:
 
 def equilibrium_answer(result: duel.Equilibrium) -> list[str]:
     """Sentences on what to play, and a last one on what it earns."""
-    first, second = mixture_words(result.first), mixture_words(result.second)
+    first, second = (mixture_words(own, game_word(result.rules)) for own in result.seats)
     if result.rules.second_sees:  # so that nobody takes it for the best use of what is seen
         advice = [f"First player: {first}.", f"Second player, if held to these: {second}."]
-    elif first == second:
+    elif first == second and result.first.keys() == result.second.keys():
         advice = [sentence(first)]
     else:
         advice = [f"First player: {first}.", f"Second player: {second}."]
     return [*advice, named_value_words(result)]
 
 
+def best_value_words(best: Equilibrium) -> str:
+    """As `value_words`, over all strategies. Where a simple rule was shown, it is not of that."""
+    return value_words(best.value, best.rules, *["With best play"] * bool(best.rule_costs))
+
+
 def named_value_words(result: Equilibrium) -> str:
     """As `value_words`, among named strategies: that they are level does not make the game even."""
     if abs(result.value) < _ROUNDING and not (result.rules.symmetric or result.unbeatable):
         return "If both play so, neither gains, but best play may favour a seat."
-    return value_words(result.value)
+    return value_words(result.value, result.rules)
 
 
 def game_bounds_words(result: Equilibrium) -> str:
@@ -71,14 +84,15 @@ def game_bounds_words(result: Equilibrium) -> str:
     low, high = result.game_bounds
     loser = "first" if high < -PROVED else "second" if low > PROVED else ""
     sure = f" So the {loser} seat is sure to lose in the long run." * bool(loser)
-    return bounds_words(result.game_bounds) + sure
+    return bounds_words(result.game_bounds, game_word(result.rules)) + sure
 
 
-def value_words(value: Any) -> str:
+def value_words(value: Any, rules: Rules, lead: str = "If both play so") -> str:
     if abs(value) < 1e-12:
-        return "If both play so, the game is even."
+        return f"{lead}, the game is even."
     winner = "first" if value > 0 else "second"
-    return f"If both play so, the {winner} player gains {percent(abs(value))} of the stake a hand."
+    gain = f"{percent(abs(value))} of the stake a {game_word(rules)}"
+    return f"{lead}, the {winner} player gains {gain}."
 
 
 def tournament_verdict(result: duel.Tournament) -> str:
@@ -101,8 +115,8 @@ def tournament_verdict(result: duel.Tournament) -> str:
 
 def hands_dealt(result: duel.Tournament) -> str:
     """A sentence on how many hands were dealt, and from which seed."""
-    stopped = "Interrupted after " if result.interrupted else ""
-    return f"{stopped}{plural(result.hands, 'hand')} for each pairing, with seed {result.seed}."
+    stopped, game = "Interrupted after " * result.interrupted, game_word(result.rules)
+    return f"{stopped}{plural(result.hands, game)} for each pairing, with seed {result.seed}."
 
 
 def reply_headline(result: duel.Response) -> str:
@@ -126,7 +140,7 @@ def match_words(table: duel.Matrix) -> str:
     if not (table.first_to and table.starter):
         return ""
     return (
-        f"The first to win {plural(table.first_to, 'hand')} takes the match. "
+        f"The first to win {plural(table.first_to, game_word(table.rules))} takes the match. "
         f"{_STARTERS[table.starter]}, and each hand has a fresh shuffle. Draws are played again"
         f"{' in the same seats' * (table.starter != 'same')}."
     )
@@ -161,11 +175,11 @@ def are_alike(result: Equilibrium) -> bool:
 
 def advice_words(result: Equilibrium) -> list[str]:
     """What to play among named strategies: a sentence, or one for each seat."""
-    return mixtures_words(result.seats)
+    return mixtures_words(result.seats, result.rules)
 
 
-def mixtures_words(seats: Sequence[Mapping[str, Any]]) -> list[str]:
-    plays = [mixture_words(own) for own in seats]
+def mixtures_words(seats: Sequence[Mapping[str, Any]], rules: Rules) -> list[str]:
+    plays = [mixture_words(own, game_word(rules)) for own in seats]
     if len(set(plays)) == 1:
         return [sentence(plays[0])]
     return [sentence(f"{ORDINALS[seat]} player: {play}") for seat, play in enumerate(plays)]
@@ -194,7 +208,7 @@ def exploitability_words(result: Equilibrium) -> str:
     mean = "" if are_alike(result) else f"{beyond}, averaged over the seats"
     return (
         "A player free to use any strategy gains at most "
-        f"{percent(result.exploitability)} a hand{mean} (the exploitability)."
+        f"{percent(result.exploitability)} a {game_word(result.rules)}{mean} (the exploitability)."
     )
 
 
@@ -245,9 +259,20 @@ SIMPLE_RULE_HINTS = (
     setting("save") + " writes the simple rule.",
     "For the best move in one position, run: " + command("advise", "CARDS", theirs="CARDS"),
 )
+RULE_OF_THUMB = "The rule of thumb goes by your total and both scores, and is near to best play."
+RULE_OF_THUMB_HINTS = (
+    setting("plot") + " draws where to stop at all scores.",
+    "A chart has no scores, so " + setting("save") + " writes the plain limit.",
+    "For the best move in one position, run: " + command("advise", "CARDS", scores="MINE,THEIRS"),
+)
 
 
-def bounds_words(bounds: tuple[float, float]) -> str:
+def simple_rule_words(book: Playbook) -> tuple[str, tuple[str, ...]]:
+    """What a playbook's simple rule goes by, and hints on getting more."""
+    return (RULE_OF_THUMB, RULE_OF_THUMB_HINTS) if book.guide else (SIMPLE_RULE, SIMPLE_RULE_HINTS)
+
+
+def bounds_words(bounds: tuple[float, float], game: str = "hand") -> str:
     """A sentence on the value. The bounds are rounded outwards, so that they still hold."""
     low, high = (100 * bound for bound in bounds)
     if max(map(abs, bounds)) < _ROUNDING:
@@ -259,7 +284,7 @@ def bounds_words(bounds: tuple[float, float]) -> str:
         scale = 10**decimals
         ends = (math.floor(low * scale) / scale, math.ceil(high * scale) / scale)
         value = "between " + " and ".join(f"{end:+z.{decimals}f}%" for end in ends)
-    return f"With perfect play, the first player's edge is {value} of the stake a hand."
+    return f"With perfect play, the first player's edge is {value} of the stake a {game}."
 
 
 def uncertain_percent(cost: float, gap: float) -> str:
@@ -281,8 +306,8 @@ def cost_words(result: Equilibrium, seat: str, rule: str = "This rule") -> str:
         for each in (cost.against_perfect_play, cost.against_best_reply)
     )
     return (
-        f"{rule} gives up {usual} a hand against perfect play, and {worst} against an opponent "
-        "who knows it."
+        f"{rule} gives up {usual} a {game_word(result.rules)} against perfect play, and {worst} "
+        "against an opponent who knows it."
     )
 
 

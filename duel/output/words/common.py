@@ -8,6 +8,7 @@ from typing import Any
 from duel.game.cards import Points, as_points, points_of, spans
 from duel.game.rules import Rules, differences
 
+_FEW = 4
 FIGURES = {
     "edge": "edge",
     "win": "chance of winning",
@@ -73,17 +74,22 @@ def about(count: float) -> str:
     return f"{float(f'{count:.2g}'):,.0f}"
 
 
-def how_often(chance: Any) -> str:
+def how_often(chance: Any, game: str = "hand") -> str:
     """A chance as "4 hands of 100"."""
     hands = 100
     while chance * hands < 1:
         hands *= 10
-    return f"{plural(round(chance * hands), 'hand')} of {hands:,}"
+    return f"{plural(round(chance * hands), game)} of {hands:,}"
 
 
 def seat_words(rules: Rules, seat: str) -> str:
     """The clause " in the first seat"; empty where the seats are alike."""
     return "" if rules.symmetric else f" in the {seat} seat"
+
+
+def game_word(rules: Rules) -> str:
+    """What one stake is played for."""
+    return "race" if rules.race_to else "hand"
 
 
 def players_words(rules: Rules) -> str:
@@ -127,10 +133,14 @@ def toml_value(value: object) -> str:
 
 
 def deck_words(cards: Mapping[Points, int]) -> str:
+    own = [value for value, copies in cards.items() if value == copies]  # as in Flip 7
+    own = own if len(own) > _FEW else []
     by_copies: dict[int, list[Points]] = {}
     for value, copies in cards.items():
-        by_copies.setdefault(copies, []).append(value)
-    return " and ".join(f"{copies} each of {spans(values)}" for copies, values in by_copies.items())
+        if value not in own:
+            by_copies.setdefault(copies, []).append(value)
+    groups = [f"{copies} each of {spans(values)}" for copies, values in by_copies.items()]
+    return " and ".join(groups + [f"n of each n in {spans(own)}"] * bool(own))
 
 
 def rules_words(rules: Rules) -> str:

@@ -72,6 +72,41 @@ def rule_words(rule: Sequence[Row], rules: Rules, shown_total: Points | None = N
     return (f"stand {' and '.join(sure)}" if sure else "keep drawing") + "".join(mixed)
 
 
+def book_words(book: Playbook, rules: Rules) -> str:
+    """The rule of a playbook that makes no use of another's hand."""
+    if not book.guide:
+        return rule_words(book.rule, rules)
+    pace = book.guide.rule_of_thumb
+    words = f"stop at {pace.hard}" + f" (soft {pace.soft})" * (pace.soft != pace.hard)
+    if pace.every:
+        points = "point" if pace.every == 1 else f"{pace.every} points"
+        words += f", plus 1 for every {points} that you are behind, and less when ahead"
+    goal = "a win" if rules.race_ends == "round" and book.seat == "second" else rules.race_to
+    if not pace.sprint:
+        return f"{words}; but draw on for {goal} if you would fall short"
+    if pace.sprint != rules.race_to or goal == "a win":
+        words += f". Once either player has {pace.sprint}, draw on for {goal}"
+    return words
+
+
+def stop_alike(books: Sequence[Playbook]) -> bool:
+    """Whether these playbooks go by scores, and stop on the same totals at all of them."""
+    stops = [book.guide.stops.tobytes() for book in books if book.guide]
+    return len(stops) > 1 == len(set(stops))
+
+
+def stop_words(stops: Any, rules: Rules) -> str:
+    """A hard and a soft limit, given in steps, such as "17/19"."""
+    hard, soft = (rules.points(steps) for steps in stops.tolist())
+    return f"{hard}/{soft}" if rules.soft_cards else str(hard)
+
+
+STOPS_KEY = (
+    "Best play need not be a limit: it may count cards, or draw again on a higher total. This is "
+    "the limit that it comes nearest to."
+)
+
+
 def action_words(stand: float) -> str:
     if stand in (0, 1):
         return "stand" if stand else "hit"
