@@ -124,7 +124,10 @@ def _weakened(best: Opponents, rules: Rules, seat: Seat, loses: float) -> tuple[
     if not (best.notes or best.edge_of_deal):
         # This fails in a game with so few choices that no slips cost that much.
         with suppress(DuelError):
-            bot, strategy = make_bot("optimal", rules, ORDINALS[other_seat(seat)], loses)
+            # Slips are far quicker to fit to shortened play, and it is meant to lose anyway.
+            bot, strategy = make_bot(
+                "optimal", rules, ORDINALS[other_seat(seat)], loses, to_ship=True
+            )
             words = wording.slip_words(strategy, bot.slips or 0, rules, loses)
             return everyone(strategy, rules), words
     # With no loss to measure by, it slips as often as a bot of its level in the standard game.

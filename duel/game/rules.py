@@ -724,9 +724,12 @@ class Rules:
             low = 1
         if self.race_to:
             if self.bust_on and self._bust_chance:
-                even = min(self._break_even(), self.race_to, self.points(safe))
-                low = max(1, self.steps(0.75 * even))
-                high = min(high, self.steps(min(1.75 * even, self._enough)))
+                even = min(self._break_even(), self.points(safe))
+                low, top = max(1, self.steps(0.75 * min(even, self.race_to))), 1.75 * even
+                if self.race_ends == "round" and self.race_to < top:  # one turn, and then a lead
+                    top = min(self.race_to + even, self.points(low + MOST_RACE_LIMITS - 1))
+                high = min(high, self.steps(min(top, self._enough)))
+                low = 1 if high <= MOST_RACE_LIMITS else low
             stride = math.ceil((high + 1 - low) / MOST_RACE_LIMITS)
         steps = range(low, high + 1, stride)
         return steps if self.step == 1 else tuple(map(self.points, steps))

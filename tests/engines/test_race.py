@@ -131,6 +131,8 @@ def test_best_play_and_its_advice_equal_the_recursion(rules):
     advice = duel.advise(cards, rules=rules, seat="second", scores="1,2")
     assert advice.to_dict()["scores"] == [1, 2]
     assert -advice.hit == pytest.approx(edge_from(state.apply(HIT)), abs=1e-12)
+    book = duel.equilibrium(rules=rules, over="all").playbooks["second"]
+    assert book(duel.Hand(cards, rules=rules, scores=(1, 2))) == (advice.action == "stand")
     stood = state.apply(STAND)
     standing = stood.returns()[0] if stood.to_move == NOBODY else edge_from(stood)
     assert -advice.stand == pytest.approx(standing, abs=1e-12)

@@ -12,8 +12,18 @@ from duel.core.errors import DuelError
 from duel.engines.exact.hands import as_fraction
 from duel.engines.race.turn import TIED, Banking, scores_in, turn_for
 from duel.game.hands import NOTHING, Seen
-from duel.game.policy import Detail, Holdings, Policy, Ways, every_way, in_batches, scores_shape
+from duel.game.policy import (
+    Detail,
+    Hand,
+    Holdings,
+    Policy,
+    Ways,
+    every_way,
+    in_batches,
+    scores_shape,
+)
 from duel.game.rules import FIRST, SEATS, SECOND, Rules, Seat, differences
+from duel.game.state import parse_scores
 
 NOBODY = -1
 _TIE = {"first": 1, "draw": 0, "second": -1}
@@ -110,6 +120,18 @@ class ByEdges(Policy):
     @cached_property
     def banking(self) -> Banking:
         return _banking(self.rules, self, self.seat)
+
+    def __call__(self, hand: Hand) -> float:
+        """The chance of standing on one hand, at its scores. It is 1 where there is no choice."""
+        turn, rules = turn_for(self.rules), self.rules
+        mine, theirs = map(rules.steps, parse_scores(hand.scores, rules, self.seat) or ())
+        choices = turn.choices
+        fits = (choices.score == hand.total) & ((choices.high_aces > 0) == hand.soft)
+        if choices.detail > Detail.TOTAL:
+            fits &= choices.size == len(hand.cards)
+        if choices.counts is not None:
+            fits &= np.arange(len(choices)) == choices.index_of(hand.cards)
+        return float(self._at_one(mine, theirs)[0, fits][:1].all())
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
         """Its play at the start of the race."""
