@@ -337,7 +337,7 @@ class Match:
         result = math.fsum(hand.result for hand in played)
         best_edge, expected, cost, luck = self.best_edge, None, None, None
         if self._edge_of_deal:
-            edges = [self._edge_of_deal(hand.observation) for hand in played]
+            edges = [self._edge_of_deal(self.profile, hand.observation) for hand in played]
             best_edge = math.fsum(edges) / max(len(played), 1)
         if best_edge is not None:
             expected, cost = len(played) * best_edge, math.fsum(m.cost for m in mistakes)

@@ -106,7 +106,7 @@ class Opponents(NamedTuple):
     notes: tuple[str, ...] = ()
     judged: bool = True  # whether choices against them can be valued
     # If they are solved only deal by deal: the seat's edge, given the face-up cards dealt.
-    edge_of_deal: Callable[[Observation], float] | None = None
+    edge_of_deal: Callable[[Profile, Observation], float] | None = None
 
     def name_for(self, seat: Seat) -> str:
         return self.profile[other_seat(seat)].name
@@ -136,6 +136,7 @@ class RuleCost:
 
     against_perfect_play: float
     against_best_reply: float  # by one who knows the rule
+    within: float = 0.0  # and by this much more, where rare lines were cut
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,7 +1,7 @@
 """Policies that are written down: as rows by hand and sight, or as a script for every move."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -56,11 +56,11 @@ class Row(NamedTuple):
     @property
     def precedence(self) -> tuple[bool, ...]:
         """The more exact row wins: first by what was seen, then by the hand."""
-        seen = tuple(field is not None for field in reversed(self.seen))
+        seen = tuple(fact is not None for fact in reversed(self.seen))
         if not isinstance(self.hand, Totals):
             return (*seen, True)
         hand = self.hand.size, self.hand.high_aces, self.hand.soft
-        return (*seen, False, *(field is not None for field in hand))
+        return (*seen, False, *(fact is not None for fact in hand))
 
     def hand_text(self, aces: bool = True) -> str:
         return str(self.hand) if isinstance(self.hand, Totals) else card_names(self.hand, aces)
@@ -123,7 +123,7 @@ class Chart(Policy):
     def rows_for(self, seen: Seen) -> list[Row]:
         """The rows that apply after this sight, the weakest first."""
         patterns = (
-            Seen._make(field if kept else None for field, kept in zip(seen, shape, strict=True))
+            Seen._make(fact if kept else None for fact, kept in zip(seen, shape, strict=True))
             for shape in self._shapes
         )
         rows = [
@@ -224,6 +224,8 @@ class Script(Policy):
     chances: Array  # of standing
     place: Mapping[Cards, int]  # hidden cards, smallest first → their place in a run
     usual: Policy
+    # [line] → how much it matters, or any that it leads to. A bot may leave out the least.
+    importance: Array = field(default_factory=lambda: np.zeros(0, dtype=np.float32))
     whole_hand: bool = False  # a run has a chance for each whole hand of the right size instead
     optimal_for: tuple[Rules, Seat] | None = None
 

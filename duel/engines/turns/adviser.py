@@ -1,9 +1,14 @@
 """Hit or stand, at one point of a game of turns."""
 
+from collections.abc import Callable
+
+from duel.engines.accuracy import accuracy_notes, to_within
 from duel.engines.advice import Advice, HiddenCards
 from duel.engines.exact.replies import ROUNDING
-from duel.engines.turns.game import game_between
-from duel.engines.turns.replies import Position, assess
+from duel.engines.interface import Profile
+from duel.engines.turns.game import game_between, turn_game
+from duel.engines.turns.replies import POSITION_WORK, Position, assess
+from duel.engines.turns.usual import usual_play
 from duel.game.hands import Total
 from duel.game.policy import Strategy
 from duel.game.rules import SEAT_NAMES, Rules, Seat, other_seat
@@ -16,50 +21,71 @@ _MOST_HIDDEN = 20
 
 
 class TurnAdviser:
-    """Values positions against one opponent.
+    """Values positions against the other seat of a profile, which may depend on the opening.
 
-    Given `perfect`, this seat's own solved strategy, the advice mixes as that does.
+    If both seats play `optimal`, the advice is that play itself, so that its bounds hold.
     """
 
-    def __init__(
-        self, rival: Strategy, rules: Rules, seat: Seat, perfect: Strategy | None = None
-    ) -> None:
-        self.rival, self.seat, self.perfect = rival, seat, perfect
-        self.game = game_between(rules, {other_seat(seat): rival})
-        self._opponent = self.game.entrant(rival)
+    def __init__(self, rules: Rules, seat: Seat, profile_at: Callable[[Observation], Profile]) -> None:
+        self.rules, self.seat, self.profile_at = rules, seat, profile_at
 
     def advise(self, observation: Observation, total: Total | None = None) -> Advice:
-        rules = self.game.rules
-        position = assess(self.game, self.seat, observation, self._opponent)
-        chance = self._stand_chance(observation, position)
+        rules, seat, profile = self.rules, self.seat, self.profile_at(observation)
+        rival, is_perfect = profile[other_seat(seat)], self._is_perfect(profile)
+        position = position_of(rules, seat, observation, rival, profile[seat] if is_perfect else None)
+        lead = 0.0 if position.hit is None else position.hit - position.stand
+        notes = [f"{rival.name} never plays like that, so this supposes that they slipped."]
+        notes *= position.surprising
+        if position.hit is None or position.lost:
+            chance = float(not position.lost)
+        elif is_perfect and position.own_chance is not None:
+            chance = position.own_chance
+            if abs(lead) > _NEARLY_LEVEL and (chance >= 0.5) == (lead > 0):
+                notes.append(_gains_by_leaving(lead))
+        else:
+            chance = float(lead <= ROUNDING)
         score, soft = score_of(observation.cards, rules)
-        surprise = f"{self.rival.name} never plays like that, so this supposes that they slipped."
-        hidden = list(position.hidden.items())[:_MOST_HIDDEN]
+        hidden, accuracy = list(position.hidden.items())[:_MOST_HIDDEN], to_within(position.doubt)
         return Advice(
+            **accuracy.with_stderr(),
             rules=rules,
             cards=observation.cards,
             total=score,
             soft=soft,
-            seat=SEAT_NAMES[self.seat],
-            opponent=self.rival.name,
+            seat=SEAT_NAMES[seat],
+            opponent=rival.name,
             seen="",
             action="stand" if chance >= 0.5 else "hit",
             stand=position.stand,
             hit=position.hit,
             bust=position.bust,
-            notes=(surprise,) if position.surprising else (),
-            theirs=observation.face_up[other_seat(self.seat)],
+            notes=(*notes, *accuracy_notes(accuracy, decimals=2)),
+            theirs=observation.face_up[other_seat(seat)],
             moves=tuple("stand" if move.stands else "hit" for move in observation.moves),
             stand_chance=chance,
             hidden=tuple(HiddenCards(cards=cards, chance=p) for cards, p in hidden if cards),
         )
 
-    def _stand_chance(self, observation: Observation, position: Position) -> float:
-        if position.hit is None:
-            return 1.0
-        lead = position.hit - position.stand
-        if position.lost:
-            return 0.0
-        if self.perfect and abs(lead) < _NEARLY_LEVEL and not position.surprising:
-            return self.game.stand_chance(self.perfect.parts[0][1], observation)
-        return float(lead <= ROUNDING)
+    def _is_perfect(self, profile: Profile) -> bool:
+        return all(each.is_optimal(self.rules, seat) for seat, each in enumerate(profile))
+
+
+def position_of(
+    rules: Rules,
+    seat: Seat,
+    observation: Observation,
+    rival: Strategy,
+    player: Strategy | None = None,
+    work: float = POSITION_WORK,
+) -> Position:
+    game = game_between(rules, {other_seat(seat): rival})
+    player = player or Strategy.of("usual", usual_play(turn_game(rules), seat))
+    return assess(game, seat, observation, game.entrant(rival), game.entrant(player), work)
+
+
+def _gains_by_leaving(lead: float) -> str:
+    return (
+        "That is the play whose bounds are proved, but this position is too rare for the search to "
+        f"refine. Against this very opponent, {'a hit' if lead > 0 else 'standing'} earns "
+        f"{abs(lead):.1%} more."
+    )

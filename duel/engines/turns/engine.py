@@ -7,17 +7,21 @@ moves are compiled, so they are loaded only when they are needed.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from duel.core.arrays import Array, Payoffs
-from duel.core.errors import DuelError, UnsupportedError
-from duel.core.messages import command, setting
-from duel.engines.accuracy import between
+from duel.core.errors import DuelError
+from duel.core.messages import setting
+from duel.engines.accuracy import Accuracy, between, to_within
 from duel.engines.advice import Question
 from duel.engines.exact.hands import Hands
+from duel.engines.exact.listing import count_multisets
 from duel.engines.hidden.engine import HiddenEngine
 from duel.engines.interface import (
     EXACT,
@@ -35,36 +39,85 @@ from duel.engines.interface import (
     follows_turns,
     has_choices,
 )
+from duel.engines.turns.game import (
+    TurnGame,
+    count_positions,
+    game_between,
+    off_script,
+    position_hands,
+    turn_game,
+)
+from duel.engines.turns.usual import RULE_NAME, usual_limits, usual_play, written_down
 from duel.engines.two_players import TwoPlayerEngine, refuse_fractions
 from duel.game.cards import Cards
-from duel.game.charts import Script
+from duel.game.charts import Opening, Script, opening_of
 from duel.game.hands import Seen, Total
-from duel.game.policy import Policy, Strategy
-from duel.game.rules import SEAT_NAMES, SEATS, SECOND, Rules, Seat, other_seat, seat_named
+from duel.game.policy import Holdings, Policy, Strategy
+from duel.game.rules import FIRST, SEAT_NAMES, SEATS, SECOND, Rules, Seat, other_seat, seat_named
+from duel.game.state import Observation
+from duel.game.strategies import Slips, slipping
 
 if TYPE_CHECKING:
     from duel.engines.turns.adviser import TurnAdviser
-    from duel.engines.turns.game import TurnGame
-    from duel.engines.turns.playbooks import Explained
-    from duel.engines.turns.solving import SolvedTurns
+    from duel.engines.turns.solutions import SolvedTurns
     from duel.engines.turns.walk import Walk
-    from duel.game.charts import Opening
-    from duel.game.state import Observation
 
-DEFAULT_GAP = 1e-4
-_MOST_BLUFFS = 10
+_MOST_BOT_BYTES = 440_000  # for a script, so that the whole bot is under 500 kB
+# Games that are solved in a moment have at most so many positions, or else so many hands.
+_FEW_POSITIONS, _FEW_HANDS = 5 * 10**6, 100
 
 
-@lru_cache(maxsize=2)
-def solved_in_turns(rules: Rules, openings: tuple[Opening, ...] = ()) -> SolvedTurns:
-    """A game of turns, or some openings of it, solved to the default gap."""
-    from duel.engines.turns.game import turn_game
-    from duel.engines.turns.solving import solve
+def solved_in_turns(rules: Rules, only: Opening | None = None) -> SolvedTurns:
+    """What `optimal` plays in a game of turns, or in one opening of it."""
+    return _solved_opening(rules, only) if only and not position_hands(rules) else _solved(rules)
 
-    solution = solve(turn_game(rules), DEFAULT_GAP, openings)
-    if solution.interrupted:
+
+def _solve(rules: Rules, only: Opening | None = None) -> SolvedTurns:
+    from duel.engines.turns.solutions import solve
+
+    if not (solution := solve(turn_game(rules), None, only)).strategies:
         raise KeyboardInterrupt
     return solution
+
+
+_solved, _solved_opening = lru_cache(maxsize=2)(_solve), lru_cache(maxsize=128)(_solve)
+
+
+@dataclass(frozen=True)
+class _Unsolved(Policy):
+    """Stands for `optimal` in a game that is solved one opening at a time, as hands come up."""
+
+    seat: Seat
+
+    @property
+    def uses_seen(self) -> bool:
+        return True
+
+    def stand(self, hands: Holdings, seen: Seen) -> Array:
+        return usual_play(turn_game(hands.rules), self.seat).stand(hands, seen)
+
+
+def _as_solved(strategy: Strategy, rules: Rules, observation: Observation) -> Strategy:
+    """The strategy, with `optimal` solved for this opening if that was put off."""
+    policy = strategy.parts[0][1]
+    meant = policy.meant if isinstance(policy, Slips) else policy
+    if not isinstance(meant, _Unsolved):
+        return strategy
+    solved = solved_in_turns(rules, opening_of(observation, rules)).strategies[meant.seat]
+    if not isinstance(policy, Slips):
+        return solved
+    return slipping(strategy.name, solved, Fraction(policy.chance), policy.rash)
+
+
+def _edge_of_deal(rules: Rules, seat: Seat, profile: Profile, observation: Observation) -> float:
+    opening, rival = opening_of(observation, rules), _as_solved(profile[other_seat(seat)], rules, observation)
+    if rival.is_optimal(rules, other_seat(seat)):
+        low, high, _ = solved_in_turns(rules, opening)
+        return (low + high) / 2 * (1 if seat == FIRST else -1)
+    from duel.engines.turns.replies import POSITION_WORK, best_edge
+
+    edge, _ = best_edge(rules, seat, rival, POSITION_WORK, [opening])
+    return edge / turn_game(rules).openings[opening]
 
 
 class TurnEngine(TwoPlayerEngine):
@@ -86,9 +139,11 @@ class TurnEngine(TwoPlayerEngine):
             figures[np.ix_(range(len(plain)), *places)] = plain
         from duel.engines.turns.replies import pairing
 
+        doubts = []
         for row, column in np.argwhere(np.isnan(figures[0])).tolist():
-            figures[:, row, column] = pairing(self.rules, rows[row], columns[column])
-        return Scores(Payoffs(*figures))
+            figures[:, row, column], doubt = pairing(self.rules, rows[row], columns[column])
+            doubts.append(doubt)
+        return Scores(Payoffs(*figures), to_within(max(doubts, default=0)))
 
     def opposition(
         self, seat: Seat, profile: Profile, candidates: Sequence[Strategy] = ()
@@ -105,7 +160,6 @@ class TurnEngine(TwoPlayerEngine):
         rules = self.rules
         if profile is None:
             return HiddenEngine(rules).final_totals(seat, player, None)
-        from duel.engines.turns.game import turn_game
         from duel.engines.turns.replies import final_means
 
         hands = turn_game(rules).hands
@@ -121,8 +175,6 @@ class TurnEngine(TwoPlayerEngine):
         if not any(policy.uses_seen for policy in policies):
             passes = len(policies) > 1 and not self.rules.stand_is_final  # they show which plays
             return HiddenEngine(self.rules).charts(seat, strategy)._replace(needs_moves=passes)
-        from duel.engines.turns.game import off_script, turn_game
-
         game = turn_game(self.rules)
         shape = len(game.sights), len(game.hands)
         usual = [
@@ -139,7 +191,8 @@ class TurnEngine(TwoPlayerEngine):
         return Charts(game.hands, by_part, len(policies) > 1 or isinstance(policies[0], Script))
 
     def hands_and_sights(self, seat: Seat) -> tuple[Hands, Sequence[Seen]]:
-        raise _no_value_table()
+        game = turn_game(self.rules)
+        return game.hands, [game.sights[at] for at in usual_limits(game, seat).sights]
 
     def question(
         self,
@@ -173,60 +226,98 @@ class TurnEngine(TwoPlayerEngine):
                 errors.append(error)
         raise errors[0]
 
+    def check_size(self) -> None:
+        turn_game(self.rules)
+
     def solving_time(self) -> Wait:
-        return Wait.MINUTES
+        if hands := position_hands(self.rules):
+            return Wait.MOMENT if count_positions(hands) <= _FEW_POSITIONS else Wait.SECONDS
+        is_small = count_multisets(self.rules, with_busts=True).hands <= _FEW_HANDS
+        return Wait.MOMENT if is_small else Wait.MINUTES
 
     def best_play(self) -> BestPlay:
-        low, high, strategies, _ = solved_in_turns(self.rules)
+        low, high, strategies = solved_in_turns(self.rules)
         value = (low + high) / 2
-        return BestPlay(strategies, (value, 0 - value), between(low, high))
+        return BestPlay(strategies, (value, 0 - value), self._between(low, high))
 
     def solve(self, gap: float | None = None, fractions: bool = False) -> Solution:
-        from duel.engines.turns import playbooks, solving
-        from duel.engines.turns.game import turn_game
+        from duel.engines.turns import solutions
 
         refuse_fractions(fractions)
         game = turn_game(self.rules)
-        low, high, strategies, interrupted = solving.solve(game, gap or DEFAULT_GAP)
-        edges = (low + high) / 2, 0 - (low + high) / 2
-        explained: dict[str, Explained] = {}
-        try:
-            if not interrupted:
-                explained = {SEAT_NAMES[s]: playbooks.explain(game, s, strategies) for s in SEATS}
-        except KeyboardInterrupt:
-            interrupted = True
+        low, high, strategies = solved = solutions.solve(game, gap)
+        edges, explained = ((low + high) / 2, 0 - (low + high) / 2), []
+        with suppress(KeyboardInterrupt):
+            explained = solutions.explained(game, gap, solved) if strategies else []
+        books, costs = {}, {}
+        for seat, (name, each) in enumerate(zip(SEAT_NAMES, explained, strict=False)):
+            rule = written_down(game, seat, each.limits, RULE_NAME)
+            books[name] = replace(rule, name=strategies[seat].name, parts=strategies[seat].parts)
+            costs[name] = RuleCost(
+                against_perfect_play=edges[seat] - each.rule_edge,
+                against_best_reply=edges[seat] - each.rule_worst,
+                within=each.doubt,
+            )
+        short = f"This game is too large for bounds within {gap}. These are the closest that fit."
         return Solution(
-            **between(low, high).with_stderr(),
+            **self._between(low, high).with_stderr(),
             seats=({"optimal": 1}, {"optimal": 1}),
             edges=edges,
             exploitability=(high - low) / 2,
-            playbooks={seat: each.playbook for seat, each in explained.items()},
-            rule_costs={
-                seat: RuleCost(
-                    against_perfect_play=edge - each.rule_edge,
-                    against_best_reply=edge - each.rule_worst,
-                )
-                for (seat, each), edge in zip(explained.items(), edges, strict=False)
-            },
-            bluffs={seat: tuple(each.bluffs[:_MOST_BLUFFS]) for seat, each in explained.items()},
-            interrupted=interrupted,
+            notes=(short,) if explained and gap and high - low > gap else (),
+            playbooks=books,
+            rule_costs=costs,
+            bluffs={name: tuple(each.bluffs) for name, each in zip(SEAT_NAMES, explained, strict=False)},
+            interrupted=not explained,
         )
 
-    def nearest_to_optimal(self, seat: Seat, question: Question | None = None) -> Opponents:
-        if question is None:
-            return Opponents(self.best_play().profile)
-        from duel.game.charts import opening_of
+    def _between(self, low: float, high: float) -> Accuracy[Any]:
+        return replace(between(low, high), exact=position_hands(self.rules) is not None)
 
-        opening = opening_of(question.observation, self.rules)
-        return Opponents(solved_in_turns(self.rules, (opening,)).strategies)
+    def nearest_to_optimal(self, seat: Seat, question: Question | None = None) -> Opponents:
+        if question is None or self._is_solved_whole:
+            return Opponents(self.best_play().profile)
+        from duel.engines.turns.adviser import position_of
+
+        game, known = turn_game(self.rules), question.observation
+        usual = tuple(Strategy.of("near-optimal", usual_play(game, each)) for each in SEATS)
+        position = position_of(self.rules, seat, known, usual[other_seat(seat)], work=0)
+        if position.hit is None or (position.behind and position.lost):
+            text = (
+                "The choice is plain, so the game was not solved for it. The edges are against "
+                "near-optimal: a good limit for each total that you show."
+            )
+            return Opponents(usual, (text,))
+        return Opponents(solved_in_turns(self.rules, opening_of(known, self.rules)).strategies)
+
+    def opponents_in_play(self, seat: Seat) -> Opponents:
+        if self._is_solved_whole:
+            return self.nearest_to_optimal(seat)
+        unsolved = tuple(Strategy.of("optimal", _Unsolved(each)) for each in SEATS)
+        return Opponents(unsolved, edge_of_deal=partial(_edge_of_deal, self.rules, seat))
+
+    @property
+    def _is_solved_whole(self) -> bool:
+        return self.solving_time() < Wait.MINUTES
+
+    def compact(self, seat: Seat, strategy: Strategy) -> Strategy:
+        from duel.engines.turns.scripts import shortened
+
+        room = _MOST_BOT_BYTES // len(strategy.parts)
+        parts = tuple(
+            (weight, shortened(policy, room) if isinstance(policy, Script) else policy)
+            for weight, policy in strategy.parts
+        )
+        return strategy if parts == strategy.parts else Strategy(strategy.name, parts)
 
 
 class TurnOpposition:
-    accuracy = EXACT
+    """Its `accuracy` is that of the least sure figure that it has given."""
 
     def __init__(self, engine: TurnEngine, seat: Seat, profile: Profile) -> None:
         self.engine, self.rules, self.seat, self.profile = engine, engine.rules, seat, profile
         self.rival = profile[other_seat(seat)]
+        self.accuracy = EXACT
         self.slow_to_score = follows_turns(self.rules, self.rival)
         self._scored: dict[object, dict[str, float]] = {}  # by parts, as each pairing may be slow
 
@@ -235,11 +326,13 @@ class TurnOpposition:
         return has_choices(self._game.hands)
 
     def stand_chance(self, seat: Seat, policy: Policy, observation: Observation) -> float:
-        return self._game.stand_chance(policy, observation)
+        solved = _as_solved(Strategy.of("", policy), self.rules, observation)
+        return self._game.stand_chance(solved.parts[0][1], observation)
 
     def scores(self, candidates: Sequence[Strategy], goal: str = "edge") -> Array:
         if new := [each for each in candidates if each.parts not in self._scored]:
-            cells = self.engine.figures(self.seat, new, [self.profile]).figures
+            cells, accuracy, _ = self.engine.figures(self.seat, new, [self.profile])
+            self._allow_for(accuracy.within or 0)
             for each, edge, win in zip(new, cells.edge[:, 0], cells.win[:, 0], strict=True):
                 self._scored[each.parts] = {"edge": edge, "wins": win}
         return np.array([[self._scored[each.parts][goal]] for each in candidates])
@@ -247,7 +340,9 @@ class TurnOpposition:
     def best_edge(self) -> Array:
         from duel.engines.turns.replies import best_edge
 
-        return np.array([best_edge(self.rules, self.seat, self.rival)])
+        edge, doubt = best_edge(self.rules, self.seat, self.rival)
+        self._allow_for(doubt)
+        return np.array([edge])
 
     def best_reply(self, goal: str = "edge") -> BestReply:
         from duel.engines.turns.playbooks import reply
@@ -256,20 +351,23 @@ class TurnOpposition:
         # Among ways to win equally often, this takes the most edge, and moves no figure visibly.
         most_wins = game.showdown.wins(seat) + 1e-12 * game.gains[seat]
         best = reply(game, seat, self.rival, None if goal == "edge" else most_wins)
+        self._allow_for(best.doubt)
         return BestReply(best.playbook, np.array([best.edge]), np.array([best.win]), best.rule_edge)
 
     def adviser(self, only: Seen | None = None) -> TurnAdviser:
         from duel.engines.turns.adviser import TurnAdviser
 
-        own = self.profile[self.seat]
-        is_perfect = all(policy.optimal_for == (self.rules, self.seat) for _, policy in own.parts)
-        return TurnAdviser(self.rival, self.rules, self.seat, own if is_perfect else None)
+        def profile_at(observation: Observation) -> Profile:
+            return tuple(_as_solved(each, self.rules, observation) for each in self.profile)
+
+        return TurnAdviser(self.rules, self.seat, profile_at)
 
     def value_table(self, only: Seen | None = None) -> ValueTable:
-        raise _no_value_table()
+        from duel.engines.turns.values import TurnValues
+
+        return TurnValues(self.rules, self.seat, self.rival)
 
     def bust_and_cards(self, player: Strategy) -> tuple[float, float]:
-        from duel.engines.turns.game import turn_game
         from duel.engines.turns.replies import final_means
 
         hands = turn_game(self.rules).hands
@@ -278,16 +376,16 @@ class TurnOpposition:
         return bust, cards
 
     def standing_gains(self, player: Strategy) -> Gains:
-        from duel.engines.turns.game import game_between
         from duel.engines.turns.replies import over_openings
+        from duel.engines.turns.walk import TREMBLE
 
         seat = self.seat
         game = game_between(self.rules, {seat: player, other_seat(seat): self.rival})
 
-        def measure(walk: Walk) -> Array:
-            walk.up()
+        def measure(walk: Walk, work: float) -> Array:
+            walk.refine(work, TREMBLE).up()
             choices, gains = walk.choices(seat), np.zeros((len(game.sights), len(game.hands)))
-            gain = walk.own_reach()[choices.slot] * walk.margins(choices.slot)
+            gain = walk.own_reach()[0][choices.slot] * walk.margins(choices.slot)
             np.add.at(gains, (choices.sight, choices.hand), gain)
             return gains
 
@@ -295,23 +393,11 @@ class TurnOpposition:
         for seen, gain in zip(game.sights, gains, strict=True):
             yield game.hands, seen, player.parts[0][1].stand(game.hands, seen), gain
 
+    def _allow_for(self, doubt: float) -> None:
+        self.accuracy = to_within(max(doubt, self.accuracy.within or 0))
+
     @cached_property
     def _game(self) -> TurnGame:
-        from duel.engines.turns.game import game_between
-
         return game_between(self.rules, {other_seat(self.seat): self.rival})
 
 
-def _no_value_table() -> UnsupportedError:
-    return UnsupportedError(
-        "With face-up cards or alternate turns, what a hand is worth depends on every move so far, "
-        "so there is no table of values.",
-        hint=[
-            "For a rule by totals, run "
-            + command("equilibrium", over="all")
-            + " or "
-            + command("respond", "STRATEGY")
-            + ".",
-            "For one position, run: " + command("advise", "CARDS", theirs="CARDS"),
-        ],
-    )

@@ -3,53 +3,75 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
-from itertools import chain, product
-from typing import NamedTuple, TypeVar
+from copy import copy
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from itertools import chain, combinations_with_replacement, product
+from typing import Any, NamedTuple, TypeVar
 
-import joblib
 import numpy as np
 
-from duel.core.arrays import Array, Bools, Floats, Ints
+from duel.core.arrays import Array, Floats, Ints
 from duel.core.errors import DuelError
 from duel.core.memory import free_memory
 from duel.core.messages import setting
 from duel.engines.exact.game import Showdown
-from duel.engines.exact.hands import build_hands
-from duel.engines.exact.listing import FEWER_VALUES, GONE, LOWER_TARGET, check_table, too_large
-from duel.engines.turns.tree import NODE, Player, lay_out
+from duel.engines.exact.hands import Hands, build_hands
+from duel.engines.exact.listing import (
+    FEWER_VALUES,
+    GONE,
+    LOWER_TARGET,
+    check_multisets,
+    check_table,
+    count_multisets,
+    most_hands,
+    too_large,
+)
+from duel.engines.turns.layout import Player, by_size, lay_out, paid_by
+from duel.engines.turns.tails import Lean, Tails
 from duel.game.cards import Cards
-from duel.game.charts import NONE, Opening, Script
+from duel.game.charts import Opening, Script
 from duel.game.hands import NOTHING, Seen, visible
 from duel.game.policy import Detail, Policy, Strategy
-from duel.game.rules import FIRST, SEAT_NAMES, SEATS, Rules, Seat, check_two_players, other_seat
+from duel.game.rules import FIRST, SEATS, Rules, Seat, check_two_players, other_seat
 from duel.game.state import Observation
-from duel.game.strategies import Limit
-from duel.simulation.runs.jobs import in_order
 
-# Shares the machine's cores and memory among the openings of a game.
-
-MAX_BYTES = 2 * 10**9  # for one tree
-_BYTES_FOR_A_CORE = 10**9
+MAX_OPENINGS = 20_000
+_BYTES_FOR_A_CORE = 10**9  # a search, and its proof
+_TAILS_KEPT = 12
+_MOST_POSITIONS = 16 * 10**6  # about 1.3 GB
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
-def cores_and_memory(tasks: int) -> tuple[int, int]:
-    """How many trees to grow at once, and the bytes for each: they share half of what is free."""
-    spare = free_memory() // 2
-    cores = max(1, min(joblib.cpu_count(), tasks, spare // _BYTES_FOR_A_CORE))
-    return cores, min(MAX_BYTES, spare // cores)
-
-
 def on_all_cores(work: Callable[[Task], Result], tasks: Collection[Task]) -> Iterable[Result]:
     """The results, in order and as they come. The kernels release the GIL, so threads will do."""
-    cores, _ = cores_and_memory(len(tasks))
+    if len(tasks) < 2:
+        return map(work, tasks)
+    import joblib
+
+    from duel.simulation.runs.jobs import in_order
+
+    cores = max(1, min(joblib.cpu_count(), len(tasks), free_memory() // 2 // _BYTES_FOR_A_CORE))
     return in_order(joblib.Parallel(cores, "threading", return_as="generator"), work, tasks)
 
 
-MAX_OPENINGS = 20_000
+class Solved(NamedTuple):
+    """The first player's edge, given some openings, is between `low` and `high`."""
+
+    low: float
+    high: float
+    scripts: Sequence[Script]  # by seat: the play that secures those
+
+
+class Deals(NamedTuple):
+    """Some openings, as the roots of a tree. Each array has a row for each."""
+
+    chance: Floats
+    in_one_order: Floats  # the ways to deal its cards so, over the ways to deal them and the hidden
+    face_up: list[Ints]  # by seat
+    reach: list[Floats]  # by seat: [hidden part] → the orders in which the seat can be dealt it
 
 
 class Entrant(NamedTuple):
@@ -57,6 +79,7 @@ class Entrant(NamedTuple):
 
     player: Player
     first_lines: Mapping[Opening, int]  # of its script, if it has one
+    usual: tuple[Policy, ...]  # what each part of a mixture plays off the script
 
 
 class TurnGame:
@@ -71,13 +94,17 @@ class TurnGame:
         self.hidden_cards = [
             rules.most_cards if seat in unwatched else rules.hidden_cards for seat in SEATS
         ]
-        self.hands = build_hands(rules, Detail.CARDS, with_busts=True)
+        if goes_by_totals(rules):
+            self.hands = by_size(build_hands(rules, Detail.SIZE, with_busts=True))
+        else:
+            self.hands = build_hands(rules, Detail.CARDS, with_busts=True)
         self.showdown = Showdown(rules, (self.hands, self.hands))
         self.layout = lay_out(self.hands, self.showdown.outcome[FIRST], self.hidden_cards)
         self.gains = [self.showdown.gain(seat) for seat in SEATS]
         self.usual_chances = lru_cache(maxsize=16)(self._usual_chances)
         self.dealt_hidden = [min(rules.start_cards, cards) for cards in self.hidden_cards]
-        self.sure_losses = cache(self._sure_losses)
+        self.deals = lru_cache(maxsize=8)(self._deals)
+        self._tails = lru_cache(_TAILS_KEPT)(self._tail_values)
         showing = np.unique(self.layout.visible, return_index=True)[1]
         scores = self.hands.score[showing].tolist(), (self.hands.high_aces[showing] > 0).tolist()
         self.sights: list[Seen] = [visible(rules, *score) for score in zip(*scores, strict=True)]
@@ -85,22 +112,19 @@ class TurnGame:
     @cached_property
     def openings(self) -> dict[Opening, float]:
         """Every opening and its chance, from the lowest cards, which leave the most to play."""
-        face_up = [self._of_size(self.rules.start_cards - cards) for cards in self.dealt_hidden]
-        if math.prod(map(len, face_up)) > MAX_OPENINGS:
+        sizes = [self.rules.start_cards - cards for cards in self.dealt_hidden]
+        if math.prod(map(self._count_of_size, sizes)) > MAX_OPENINGS:
             hints = [
                 "Hide more of the starting cards with " + setting("face_down") + ".",
                 FEWER_VALUES,
             ]
             raise too_large("ways to deal the face-up cards", MAX_OPENINGS, hints)
         chances = {
-            opening: math.prod(map(orders, opening)) * self._in_one_order(opening, (0, 0))
-            for opening in sorted(product(*face_up), key=lambda both: sum(chain(*both)))
+            opening: self.chance_of(opening)
+            for opening in sorted(product(*map(self._of_size, sizes)), key=lambda both: sum(chain(*both)))
         }
         return {opening: chance for opening, chance in chances.items() if chance > 0}
 
-    @cached_property
-    def bytes_for_a_tree(self) -> int:
-        return cores_and_memory(len(self.openings))[1]
 
     @cached_property
     def may_hold(self) -> list[Ints]:
@@ -119,28 +143,21 @@ class TurnGame:
             tables.append(np.where(reached & hands.dealt[whole], whole, GONE))
         return tables
 
-    def _sure_losses(
-        self, seat: Seat, face_up: int, hidden: int, allowed: bytes
-    ) -> tuple[Bools, bool]:
-        """The hands on which a seat loses to this face-up part, with so many hidden cards.
-
-        Beside them, whether the other player may be free to draw. `allowed` has a bit for each
-        hidden part that they may hold, once all their hidden cards are dealt.
-        """
-        other = other_seat(seat)
-        theirs = self.may_hold[other][face_up, self.hands.levels[hidden]]
-        if hidden == self.layout.face_down[other]:
-            theirs = theirs[np.unpackbits(np.frombuffer(allowed, np.uint8), count=len(theirs)) > 0]
-        theirs = theirs[theirs != GONE]
-        return self.showdown.standing(seat, theirs).lost, bool(self.hands.chooses[theirs].any())
 
     def arrange(self, cards: int, drawn: int) -> int:
         """The ways to draw so many of some cards, in order."""
         return int(cards**drawn) if self.rules.infinite else math.perm(cards, drawn)
 
     def _of_size(self, cards: int) -> list[Cards]:
+        if self.hands.detail < Detail.CARDS:
+            return list(combinations_with_replacement(self.rules.cards, cards))
         level = self.hands.levels[cards]
         return [self.hands.cards_of(hand) for hand in range(level.start, level.stop)]
+
+    def _count_of_size(self, cards: int) -> int:
+        if self.hands.detail < Detail.CARDS:
+            return math.comb(len(self.rules.cards) + cards - 1, cards)
+        return int(np.diff(self.layout.first_of_size)[cards])
 
     def _in_one_order(self, opening: Opening, hidden: Sequence[int]) -> float:
         """The ways to deal these cards in one order, over the ways to deal them and the hidden."""
@@ -155,22 +172,55 @@ class TurnGame:
             chance *= ways / self.arrange(rules.shoe.size, len(pile) + more)
         return chance
 
-    def root(self, opening: Opening, entrants: Sequence[Entrant]) -> Array:
-        """The node at which an opening starts, in an array of one."""
-        root = np.zeros(1, dtype=NODE)
-        root["chance"] = self._in_one_order(opening, self.dealt_hidden)
-        for seat, name in enumerate(SEAT_NAMES):
-            root[f"{name}_hidden"] = self.dealt_hidden[seat]
-            root[f"{name}_up"] = self.hands.find(opening[seat])
-            root[f"{name}_line"] = entrants[seat].first_lines.get(opening, NONE)
-        return root
 
-    def root_reach(self, opening: Opening, seat: Seat) -> Floats:
-        """[hidden part] → the orders in which a seat can be dealt its starting cards."""
-        hidden = self.dealt_hidden[seat]
-        hands = self.layout.whole[seat][self.hands.find(opening[seat]), self.hands.levels[hidden]]
-        ways = [float(orders(opening[seat]) * orders(cards)) for cards in self._of_size(hidden)]
-        return np.where(hands == GONE, 0.0, ways)
+
+    def _deals(self, openings: tuple[Opening, ...]) -> Deals:
+        face_up, reach = [], []
+        for seat, hidden in enumerate(self.dealt_hidden):
+            face_up.append(np.array([self.hands.find(opening[seat]) for opening in openings]))
+            hands = self.layout.whole[seat][face_up[seat], self.hands.levels[hidden]]
+            shown = [float(orders(opening[seat])) for opening in openings]
+            reach.append(np.outer(shown, list(map(orders, self._of_size(hidden)))) * (hands != GONE))
+        in_one_order = [self._in_one_order(opening, self.dealt_hidden) for opening in openings]
+        return Deals(np.array([*map(self.chance_of, openings)]), np.array(in_one_order), face_up, reach)
+
+    def chance_of(self, opening: Opening) -> float:
+        return math.prod(map(orders, opening)) * self._in_one_order(opening, (0, 0))
+
+    def tails(
+        self, gain: Floats, lean: Lean, seat: Seat, theirs: Entrant, mine: Entrant | None
+    ) -> tuple[Floats, Floats]:
+        """What cut draws are worth to a seat: where a script goes on, and where none does.
+
+        `gain` is [their outcome, the seat's]. With none of `mine`, the seat may play in any way.
+        """
+        usual = theirs.usual, mine and mine.usual
+        anyhow = self._tails(gain.tobytes(), lean)
+        return anyhow, self._tails(gain.tobytes(), lean, usual, seat) if lean else anyhow
+
+    def _tail_values(
+        self, table: bytes, lean: Lean, usual: tuple[Any, ...] | None = None, seat: Seat = FIRST
+    ) -> Floats:
+        gain, tails = np.frombuffer(table).reshape(self.gains[FIRST].shape), self._tail_tables
+        if not lean:
+            return tails.rough(gain)
+        if not usual:
+            return lean * tails.whatever_is_played(lean * gain)
+        theirs, mine = (policies and self._stacked(policies) for policies in usual)
+        return lean * tails.by_usual_play(lean * gain, seat, theirs, mine)
+
+    @cached_property
+    def _tail_tables(self) -> Tails:
+        return Tails(self.hands, self.layout, len(self.gains[FIRST]))
+
+    def paying(self, outcome: Ints) -> "TurnGame":
+        """The same game, in which each hand is paid by this outcome in place of its strength."""
+        game = copy(self)
+        game.layout = self.layout._replace(**paid_by(self.hands, outcome))
+        game.gains = [np.zeros((outcome.max() + 1,) * 2)] * len(SEATS)
+        game._tails = lru_cache(_TAILS_KEPT)(game._tail_values)
+        vars(game).pop("_tail_tables", None)
+        return game
 
     @cached_property
     def place(self) -> dict[Cards, int]:
@@ -178,10 +228,6 @@ class TurnGame:
         sizes = range(max(self.layout.face_down) + 1)
         return {cards: place for size in sizes for place, cards in enumerate(self._of_size(size))}
 
-    @cached_property
-    def bystander(self) -> Entrant:
-        """A player who always stands, for a seat whose play is yet to be found."""
-        return self.entrant(Strategy.of("stand", Limit(0, 0)))
 
     def entrant(self, strategy: Strategy) -> Entrant:
         weights, policies = zip(*strategy.parts, strict=True)
@@ -191,16 +237,20 @@ class TurnGame:
         script = scripts[0] if scripts else self.empty_script(policies[0])
         silent = np.broadcast_to(-1.0, len(script.chances))
         chances = [policy.chances if isinstance(policy, Script) else silent for policy in policies]
-        usual = [self.usual_chances(off_script(policy)) for policy in policies]
+        usual = tuple(map(off_script, policies))
         player = Player(
             child=script.child,
             slot=script.slot,
             stand=np.stack(chances),
-            usual=np.stack(np.broadcast_arrays(*usual)),
+            usual=self._stacked(usual),
             weights=np.array(weights, dtype=float),
             whole_hand=script.whole_hand,
         )
-        return Entrant(player, script.openings)
+        return Entrant(player, script.openings, usual)
+
+    def _stacked(self, policies: Sequence[Policy]) -> Floats:
+        tables = [*map(self.usual_chances, policies)]
+        return tables[0][None] if len(tables) == 1 else np.stack(np.broadcast_arrays(*tables))
 
     def stand_chance(self, policy: Policy, observation: Observation) -> float:
         """A policy's chance of standing, for a seat that has a choice."""
@@ -217,6 +267,8 @@ class TurnGame:
 
     def _usual_chances(self, policy: Policy) -> Floats:
         """A policy's chances of standing, as [sight, hand]. A chart may not have a gap."""
+        if policy.detail > self.hands.detail:
+            check_multisets(self.rules, with_busts=True)
         sights = self.sights if policy.uses_seen else [NOTHING]
         check_table(len(self.hands), len(sights), "a visible total", [LOWER_TARGET])
         table = np.array([policy.stand(self.hands, seen) for seen in sights], dtype=float)
@@ -242,10 +294,36 @@ def game_between(rules: Rules, players: Mapping[Seat, Strategy]) -> TurnGame:
         seat
         for seat in SEATS
         if other_seat(seat) in players
+        and not goes_by_totals(rules)
         and not any(policy.uses_seen for policy in policies(other_seat(seat)))
         and not any(isinstance(own, Script) and not own.whole_hand for own in policies(seat))
     )
     return turn_game(rules, unwatched) if unwatched else turn_game(rules)
+
+
+def goes_by_totals(rules: Rules) -> bool:
+    """Whether hands are too many to list by their cards, and merged by total and size instead.
+
+    That takes dice, on which all hands of one size are as likely, with at most one roll hidden.
+    """
+    is_die = rules.infinite and len(set(rules.cards.values())) == 1 and rules.hidden_cards <= 1
+    return is_die and count_multisets(rules, with_busts=True).hands > most_hands(rules)
+
+
+@lru_cache(maxsize=4)
+def position_hands(rules: Rules) -> Hands | None:
+    """The hands by which to solve a game with nothing hidden, unless its positions are too many."""
+    if rules.hidden_cards:
+        return None
+    # A bust settles such a game anyway, so its size and its moment need not be known.
+    hands = build_hands(replace(rules, bust_ends=False), Detail.TOTAL, with_busts=True)
+    return hands if count_positions(hands) <= _MOST_POSITIONS else None
+
+
+def count_positions(hands: Hands) -> int:
+    """The pairs of unbusted hands, as if each had ten card values to draw from."""
+    unbusted = np.count_nonzero(hands.dealt & (hands.hard <= hands.rules.target))
+    return int(unbusted**2 * max(1, len(hands.rules.cards) / 10))
 
 
 def off_script(policy: Policy) -> Policy:

@@ -1,6 +1,7 @@
 """Perfect play and best replies, each with the simple rule that comes nearest to it."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,26 +10,32 @@ import numpy as np
 from duel.core.arrays import Array, Floats, Ints
 from duel.engines.interface import Bluff
 from duel.engines.solver.charting import Playbook
-from duel.engines.turns.game import TurnGame
-from duel.engines.turns.replies import best_edge, over_openings
-from duel.engines.turns.solving import cut_down, joined, whole_script
-from duel.engines.turns.tree import visible_totals
-from duel.engines.turns.usual import chart_of, improved, rule_rows, usual_limits, usual_play
-from duel.engines.turns.walk import Choices, Walk
+from duel.engines.turns.game import TurnGame, turn_game
+from duel.engines.turns.layout import visible_totals
+from duel.engines.turns.replies import (
+    FULL_WORK,
+    ROUGH_WORK,
+    Figure,
+    Result,
+    best_edge,
+    best_reply,
+    over_openings,
+    own_edge,
+    script_of,
+    summed,
+)
+from duel.engines.turns.scripts import joined
+from duel.engines.turns.tree import SAFE
+from duel.engines.turns.usual import RULE_NAME, Explained, improved, usual_limits, usual_play, written_down
+from duel.engines.turns.walk import TREMBLE, Choices, Walk
 from duel.game.charts import Script
 from duel.game.policy import Strategy
 from duel.game.rules import SEAT_NAMES, Seat, other_seat
 
-# A way to play that a person can carry: a limit for each total that the other player shows.
-
 _WORTH_ANOTHER_TRY = 1e-4  # in edge
 _MOST_TRIES = 5
-
-
-class SimpleRule(NamedTuple):
-    playbook: Playbook
-    limits: Ints  # [sight, soft] → the lowest total to stand on, in steps
-    edge: float  # against the opponent that it was made for
+_MOST_BLUFFS = 10
+_WORK_FOR_A_COST = FULL_WORK / 3
 
 
 def gains_from_standing(walk: Walk) -> Floats:
@@ -37,7 +44,7 @@ def gains_from_standing(walk: Walk) -> Floats:
     The walk must have been swept up.
     """
     game, choices = walk.game, walk.choices(walk.sweep.seat)
-    gains = walk.own_reach()[choices.slot] * walk.margins(choices.slot)
+    gains = walk.own_reach()[0][choices.slot] * walk.margins(choices.slot)
     shape = len(game.sights), 2, game.rules.steps(game.rules.target) + 1
     cell = np.ravel_multi_index(_cells(game, choices), shape)
     return np.bincount(cell, gains, np.prod(shape)).astype(float).reshape(shape)
@@ -51,38 +58,33 @@ def _cells(game: TurnGame, choices: Choices) -> tuple[Ints, Ints, Ints]:
 
 def simple_rule(
     game: TurnGame, seat: Seat, opponent: Strategy, gains: Floats, goal: Array | None = None
-) -> SimpleRule:
-    """The best limits against an opponent, by policy iteration from the `gains` of good play.
+) -> tuple[Ints, Figure]:
+    """The best limits against an opponent, and their edge.
 
-    "Best" is by edge, or else by `goal`, a table from `Showdown`. What never comes up keeps its
-    usual limit, and no limit stands on a certain loss.
+    They come by policy iteration from the `gains` of good play. "Best" is by edge, or else by
+    `goal`, a table from `Showdown`. What never comes up keeps its usual limit, and no limit stands
+    on a certain loss.
     """
 
-    def measure(walk: Walk) -> tuple[float, float, Floats]:
-        reached = walk.up(goal)
-        gains = gains_from_standing(walk)
-        return reached, reached if goal is None else walk.up(), gains
+    def measure(walk: Walk, work: float) -> tuple[float, Floats]:
+        return walk.refine(work, TREMBLE).up(goal), gains_from_standing(walk)
 
-    limits, lowest, sights = usual_limits(game, seat)
-    tried: list[tuple[float, SimpleRule]] = []
+    def measured(limits: Ints, how: Callable[[Walk, float], Result], work: float) -> list[Result]:
+        rule = written_down(turn_game(game.rules), seat, limits, RULE_NAME)
+        return over_openings(game, seat, opponent, how, rule, work)
+
+    limits, lowest, _ = usual_limits(turn_game(game.rules), seat)
+    tried: list[tuple[float, Ints]] = []
     for _ in range(_MOST_TRIES):
         limits, promised = improved(limits, gains, lowest)
         if tried and promised < _WORTH_ANOTHER_TRY:
             break
-        playbook = _written_down(game, seat, limits, sights)
-        measured = over_openings(game, seat, opponent, measure, playbook)
-        reached, edge, gains = (np.sum(figures, axis=0) for figures in zip(*measured, strict=True))
-        tried.append((reached, SimpleRule(playbook, limits, float(edge))))
-    return max(tried, key=lambda attempt: attempt[0])[1]
-
-
-def _written_down(game: TurnGame, seat: Seat, limits: Ints, sights: list[int]) -> Playbook:
-    name, rule = "the simple rule", tuple(rule_rows(game, limits, sights))
-    chart = chart_of(game, rule, name)
-    parts = Strategy.of(name, chart).parts
-    return Playbook(
-        name, parts, seat=SEAT_NAMES[seat], rule=rule, exceptions=(), chart=chart, simple=True
-    )
+        found = zip(*measured(limits, measure, ROUGH_WORK), strict=True)
+        reached, gains = (np.sum(figures, axis=0) for figures in found)
+        tried.append((reached, limits))
+    _, limits = max(tried, key=lambda attempt: attempt[0])
+    edges = measured(limits, lambda walk, work: own_edge(walk.refine(work)), _WORK_FOR_A_COST)
+    return limits, summed(edges)
 
 
 def early_stands(walk: Walk) -> Counter[tuple[int, ...]]:
@@ -93,7 +95,7 @@ def early_stands(walk: Walk) -> Counter[tuple[int, ...]]:
     game, seat = walk.game, walk.sweep.seat
     choices = walk.choices(seat)
     walk.up(np.ones_like(game.gains[seat]))  # when every hand pays 1, a worth is a chance
-    faced = walk.own_reach()[choices.slot] * walk.worth[choices.slot, 0] * choices.can_be_answered
+    faced = walk.own_reach()[0][choices.slot] * walk.worth[choices.slot, 0] * choices.can_be_answered
     face_up = walk.nodes[f"{SEAT_NAMES[seat]}_up"][choices.node]
     showing = game.hands.in_steps(visible_totals(game.hands))[face_up]
     spots = np.stack([*_cells(game, choices), showing])[:, faced > 0]
@@ -122,13 +124,21 @@ def bluffs(game: TurnGame, stands: Counter[tuple[int, ...]], limits: Ints) -> li
     return sorted(found, key=lambda bluff: -bluff.share)
 
 
-class Explained(NamedTuple):
-    """One seat's perfect play, for a person to carry. Edges are that seat's own."""
+def explain(game: TurnGame, seat: Seat, strategies: tuple[Strategy, ...]) -> Explained:
+    """The simple rule and the bluffs of a seat, from both seats' solved strategies."""
+    player, opponent = strategies[seat], strategies[other_seat(seat)]
 
-    playbook: Playbook  # it plays the script, and its chart is the simple rule
-    rule_edge: float  # of the simple rule, against perfect play
-    rule_worst: float  # and against the best reply to it
-    bluffs: list[Bluff]
+    def measure(walk: Walk, work: float) -> tuple[Floats, Counter[tuple[int, ...]]]:
+        walk.refine(work, TREMBLE).up()
+        return gains_from_standing(walk), early_stands(walk) if game.rules.hidden_cards else Counter()
+
+    found = over_openings(game, seat, opponent, measure, player, 2 * ROUGH_WORK)
+    gains, stands = zip(*found, strict=True)
+    limits, edge = simple_rule(game, seat, opponent, np.sum(gains, axis=0))
+    rule = written_down(game, seat, limits, RULE_NAME)
+    reply = best_edge(game.rules, other_seat(seat), rule, _WORK_FOR_A_COST)
+    common = bluffs(game, sum(stands, Counter()), limits)[:_MOST_BLUFFS]
+    return Explained(limits, edge.value, -reply.value, max(edge.doubt, reply.doubt), common)
 
 
 class TurnReply(NamedTuple):
@@ -136,42 +146,25 @@ class TurnReply(NamedTuple):
     edge: float
     win: float
     rule_edge: float
-
-
-def explain(game: TurnGame, seat: Seat, strategies: tuple[Strategy, ...]) -> Explained:
-    """The simple rule and the bluffs of a seat, from both seats' solved strategies."""
-    player, opponent = strategies[seat], strategies[other_seat(seat)]
-
-    def measure(walk: Walk) -> tuple[Floats, Counter[tuple[int, ...]]]:
-        walk.up()
-        return gains_from_standing(walk), early_stands(walk)
-
-    gains, stands = zip(*over_openings(game, seat, opponent, measure, player), strict=True)
-    rule = simple_rule(game, seat, opponent, np.sum(gains, axis=0))
-    return Explained(
-        replace(rule.playbook, name=player.name, parts=player.parts),
-        rule.edge,
-        -best_edge(game.rules, other_seat(seat), rule.playbook),
-        bluffs(game, sum(stands, Counter()), rule.limits),
-    )
+    doubt: float  # the most that the cut can have put an edge off by, or kept it short of the best
 
 
 def reply(game: TurnGame, seat: Seat, opponent: Strategy, goal: Array | None = None) -> TurnReply:
     """The play that gets the most edge, or else the most from `goal`, a table from `Showdown`."""
-    usual = usual_play(game, seat)
+    real = turn_game(game.rules)
 
-    def measure(walk: Walk) -> tuple[Script, Floats, float, float]:
-        walk.up(goal, best=True)
-        choices = walk.choices(seat)
-        behind = choices.slot[walk.sure_losses(seat, choices)[0]]
+    def measure(walk: Walk, work: float) -> tuple[Script, Floats, Figure, float]:
+        above = best_reply(walk, work, goal)
+        behind = np.flatnonzero(walk.sure_losses(seat) != SAFE)
         walk.stand[behind[walk.margins(behind) <= 0]] = 0  # a best reply stands on every tie
         gains = gains_from_standing(walk)
-        matters = (walk.own_reach() > 0) & walk.worth[: len(walk.stand)].any(axis=1)
-        script = cut_down(whole_script(walk, seat, walk.stand, usual), walk, seat, matters)
-        return script, gains, walk.up(), walk.up(game.showdown.wins(seat))
+        reach = walk.own_reach()[0] * walk.worth[: len(walk.stand)].any(axis=1)
+        script = script_of(walk, seat, walk.stand, reach, usual_play(real, seat))
+        edge, doubt = own_edge(walk)
+        return script, gains, Figure(edge, max(doubt, above)), walk.up(game.showdown.wins(seat))
 
     scripts, gains, edges, wins = zip(*over_openings(game, seat, opponent, measure), strict=True)
-    rule = simple_rule(game, seat, opponent, np.sum(gains, axis=0), goal)
-    best = Strategy.of(f"reply to {opponent.name}", joined(scripts))
-    playbook = replace(rule.playbook, name=best.name, parts=best.parts)
-    return TurnReply(playbook, sum(edges), sum(wins), rule.edge)
+    limits, rule_edge = simple_rule(game, seat, opponent, np.sum(gains, axis=0), goal)
+    best, edge = Strategy.of(f"reply to {opponent.name}", joined(scripts)), summed(edges)
+    playbook = replace(written_down(real, seat, limits, RULE_NAME), name=best.name, parts=best.parts)
+    return TurnReply(playbook, edge.value, sum(wins), rule_edge.value, max(edge.doubt, rule_edge.doubt))

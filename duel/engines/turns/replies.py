@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from copy import copy
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -13,65 +13,110 @@ from duel.core.arrays import Array, Floats
 from duel.core.errors import DuelError
 from duel.core.status import announce
 from duel.engines.exact.replies import ROUNDING
-from duel.engines.turns.game import Entrant, TurnGame, game_between, on_all_cores
-from duel.engines.turns.tree import Record, hidden_parts
-from duel.engines.turns.walk import Walk
+from duel.engines.turns.game import Entrant, TurnGame, game_between, on_all_cores, turn_game
+from duel.engines.turns.scripts import only_lines
+from duel.engines.turns.tails import Lean
+from duel.engines.turns.tree import LOST, SAFE, Record, hidden_parts
+from duel.engines.turns.usual import usual_play
+from duel.engines.turns.walk import TREMBLE, Walk, runs
 from duel.game.cards import Cards
 from duel.game.charts import NONE, Opening, Script, move_number, opening_of
-from duel.game.policy import Strategy
-from duel.game.rules import FIRST, SEATS, Rules, Seat, other_seat
+from duel.game.policy import Policy, Strategy
+from duel.game.rules import FIRST, SEAT_NAMES, SEATS, Rules, Seat, other_seat
 from duel.game.scoring import ending_of
 from duel.game.state import HIT, STAND, Observation
 from duel.game.strategies import Limit
 
-# What fixed strategies are worth in a game of turns, and the best reply to one.
-
 Result = TypeVar("Result")
+
+# Budgets of work: for a figure that is shown, for a guess on the way to one, and for one position.
+FULL_WORK, ROUGH_WORK, POSITION_WORK = 4 * 10**8, 3 * 10**7, 4 * 10**7
+_TREES = 2  # the openings of one tree share nodes, so more trees would repeat more work
+
+
+class Figure(NamedTuple):
+    """A figure, and the most that the cut can have put it off by."""
+
+    value: float
+    doubt: float
+
+
+def summed(figures: Sequence[Figure]) -> Figure:
+    return Figure(*map(math.fsum, zip(*figures, strict=True)))
 
 
 def over_openings(
     game: TurnGame,
     seat: Seat,
     opponent: Strategy,
-    measure: Callable[[Walk], Result],
+    measure: Callable[[Walk, float], Result],
     player: Strategy | None = None,
-    light: bool = False,
+    work: float = FULL_WORK,
+    openings: Sequence[Opening] = (),
 ) -> list[Result]:
-    """Measure a walk for each opening. `player` must not be a mixture."""
-    rival, mine = game.entrant(opponent), game.entrant(player) if player else game.bystander
+    """Measure walks that between them have each opening, given each one's share of the work.
 
-    def work(opening: Opening) -> Result:
-        return measure(Walk.against(game, opening, seat, rival, mine, light=light))
+    `player` must not be a mixture. With none, the seat starts from its usual play.
+    """
+    player = player or Strategy.of("usual", usual_play(turn_game(game.rules), seat))
+    rival, mine, every = game.entrant(opponent), game.entrant(player), (*(openings or game.openings),)
+    shares = [every[start::_TREES] for start in range(min(_TREES, len(every)))]
 
-    results = []
+    def walked(share: tuple[Opening, ...]) -> Result:
+        return measure(Walk.against(game, share, seat, rival, mine), work / len(shares))
+
+    announce(f"Following the moves against {opponent.name}")
     try:
-        for result in on_all_cores(work, game.openings):
-            results.append(result)
-            deals = f"{len(results)} of {len(game.openings)} deals"
-            announce(f"Following every move against {opponent.name}: {deals}")
+        return list(on_all_cores(walked, shares))
     finally:
         announce("")
-    return results
 
 
-def best_edge(rules: Rules, seat: Seat, opponent: Strategy) -> float:
-    """The edge of the best reply, over all strategies, that this seat has to an opponent."""
+def own_edge(walk: Walk) -> Figure:
+    """The edge of the play that is in a walk, which is left swept up for that."""
+    ends = [walk.up(lean=lean) for lean in (Lean.LEAST, Lean.MOST) if walk.is_cut]
+    edge = walk.up()
+    return Figure(edge, max((abs(end - edge) for end in ends), default=0.0))
+
+
+def best_reply(walk: Walk, work: float, goal: Array | None = None) -> float:
+    """Put a best reply in a walk. Return the most that any reply could get beyond it."""
+    walk.refine(work, TREMBLE)
+    most = walk.up(goal, best=True, lean=Lean.MOST)
+    return most - walk.up(goal, best=True) if walk.is_cut else 0.0
+
+
+def best_edge(
+    rules: Rules,
+    seat: Seat,
+    opponent: Strategy,
+    work: float = FULL_WORK,
+    openings: Sequence[Opening] = (),
+) -> Figure:
+    """The edge of a seat's best reply to an opponent: in all, or its share from some openings."""
+
+    def measure(walk: Walk, work: float) -> Figure:
+        above = best_reply(walk, work)
+        edge = float(walk.by_opening().sum())
+        return Figure(edge, max(above, edge - walk.up(lean=Lean.LEAST)) if walk.is_cut else 0.0)
+
     game = game_between(rules, {other_seat(seat): opponent})
-    return sum(over_openings(game, seat, opponent, lambda walk: walk.up(best=True)))
+    return summed(over_openings(game, seat, opponent, measure, None, work, openings))
 
 
-def pairing(rules: Rules, first: Strategy, second: Strategy) -> tuple[float, ...]:
-    """The first player's edge, win, draw, loss and mean square gain."""
+def pairing(rules: Rules, first: Strategy, second: Strategy) -> tuple[tuple[float, ...], float]:
+    """The first player's edge, win, draw, loss and mean square gain; and the doubt in the edge."""
     players = first, second
     game = game_between(rules, dict(enumerate(players)))
-    tables = [game.showdown.wins(seat) for seat in SEATS]
-    if rules.natural:
-        tables += [game.gains[FIRST], game.gains[FIRST] ** 2]
-    # A walk follows all of one seat's moves, and only those that the other makes.
+    tables = [*map(game.showdown.wins, SEATS), *[game.gains[FIRST] ** 2] * bool(rules.natural)]
     seat = min(SEATS, key=lambda seat: _is_narrow(players[seat]))
-    win, loss, *with_naturals = _means(game, seat, players[seat], players[other_seat(seat)], tables)
-    edge, mean_square = with_naturals or (win - loss, win + loss)
-    return edge, win, max(1 - win - loss, 0), loss, mean_square
+
+    def measure(walk: Walk, work: float) -> list[float]:
+        return [*own_edge(walk.refine(work)), *map(walk.up, tables)]
+
+    edge, doubt, win, loss, *square = _means(game, seat, players[seat], players[other_seat(seat)], measure)
+    edge = edge if seat == FIRST else 0 - edge
+    return (edge, win, max(1 - win - loss, 0), loss, *(square or [win + loss])), doubt
 
 
 def final_means(
@@ -81,33 +126,88 @@ def final_means(
 
     The sweeps pay by a hand's outcome, so hands with the same figures are made one outcome.
     """
-    game = copy(game_between(rules, {seat: player, other_seat(seat): opponent}))
     paid, outcome = np.unique(figures, axis=1, return_inverse=True)
-    game.layout = game.layout._replace(outcome=outcome.ravel().astype(game.layout.outcome.dtype))
+    game = game_between(rules, {seat: player, other_seat(seat): opponent}).paying(outcome.ravel())
     by_column = [np.tile(row, (len(row), 1)) for row in paid]
     tables = [table.T if seat == FIRST else table for table in by_column]
-    return np.array(_means(game, seat, player, opponent, tables))
+
+    def measure(walk: Walk, work: float) -> list[float]:
+        return list(map(walk.refine(work).up, tables))
+
+    return np.array(_means(game, seat, player, opponent, measure))
 
 
 def _means(
-    game: TurnGame, seat: Seat, player: Strategy, opponent: Strategy, tables: Sequence[Array]
+    game: TurnGame,
+    seat: Seat,
+    player: Strategy,
+    opponent: Strategy,
+    measure: Callable[[Walk, float], list[float]],
 ) -> list[float]:
-    """The mean of each table when a seat plays so, which may be a mixture."""
-
-    def measure(walk: Walk) -> list[float]:
-        return [walk.up(table) for table in tables]
-
-    means = np.zeros(len(tables))
-    for weight, policy in player.parts:
-        part = Strategy.of(player.name, policy)
-        found = over_openings(game, seat, opponent, measure, part, light=True)
-        means += float(weight) * np.sum(found, axis=0)
-    return [float(mean) for mean in means]
+    """The mean of each figure measured, when a seat plays so, which may be a mixture."""
+    means = sum(
+        float(weight)
+        * np.sum(over_openings(game, seat, opponent, measure, Strategy.of(player.name, policy)), 0)
+        for weight, policy in player.parts
+    )
+    return np.asarray(means).tolist()  # type: ignore[no-any-return]
 
 
 def _is_narrow(strategy: Strategy) -> bool:
     """Whether it rules out most moves."""
     return all(isinstance(policy, Limit | Script) for _, policy in strategy.parts)
+
+
+def script_of(walk: Walk, seat: Seat, stand: Floats, reach: Floats, usual: Policy) -> Script:
+    """A seat's play in a tree, with only the lines that lead to a departure from the `usual`.
+
+    `stand` and its own `reach` go by slot. It never ends a hand on a certain loss: a draw there is
+    no worse, whatever the other player does.
+    """
+    game, nodes, choices = walk.game, walk.nodes, walk.choices(seat)
+    table, reach = game.usual_chances(usual), reach[choices.slot]
+    usually = table[np.minimum(choices.sight, len(table) - 1), choices.hand]
+    chances = np.where(reach > 0, stand[choices.slot], usually)
+    chances[walk.sure_losses(seat)[choices.slot] == LOST] = 0
+    departs = np.flatnonzero(chances != usually)
+    at, apart = choices.node[departs], np.abs(chances - usually)[departs] * reach[departs]
+    in_all = np.maximum(np.bincount(choices.node, reach, len(nodes))[at], np.finfo(float).tiny)
+    importance = np.bincount(at, apart / in_all * nodes["weight"][at] + 1e-30, len(nodes))
+    speaks = np.flatnonzero(importance)
+    lengths = np.diff(walk.layout.first_of_size)[nodes[f"{SEAT_NAMES[seat]}_hidden"][speaks]]
+    slot = np.full(len(nodes), NONE, dtype=np.int32)
+    slot[speaks] = lengths.cumsum() - lengths
+    stand = np.ones(len(stand))
+    stand[choices.slot] = chances
+    whole = Script(
+        openings=dict(zip(walk.openings, walk.visits["node"].tolist(), strict=False)),
+        child=walk.tree.child[: len(nodes)],
+        slot=slot,
+        chances=stand[np.add(*runs(nodes["slot"][speaks], lengths))],
+        place=game.place,
+        usual=usual,
+        importance=_with_later_lines(walk, importance * walk.deals.chance.sum()),
+    )
+    kept = np.flatnonzero(whole.importance)
+    script = only_lines(whole, kept)
+    if seat not in game.unwatched:
+        return script
+    # It has to play the real game, in which its cards do show.
+    other, hidden_draw, moves = other_seat(seat), walk.layout.hidden_draw, nodes["mover"][kept] == seat
+    script.child[moves, :hidden_draw] = script.child[moves, hidden_draw, None]
+    lines = {opening[other]: line for opening, line in script.openings.items()}
+    real = {o: lines[o[other]] for o in turn_game(game.rules).openings if o[other] in lines}
+    return replace(script, openings={**script.openings, **real}, whole_hand=True)
+
+
+def _with_later_lines(walk: Walk, importance: Floats) -> Array:
+    """Each node's importance, or that of any node which it leads to if that is more."""
+    most = np.append(importance, 0).astype(np.float32)  # the last entry is that of NONE
+    depth = walk.nodes["depth"]
+    by_depth = depth.argsort(kind="stable")
+    for level in reversed(np.split(by_depth, np.bincount(depth).cumsum()[:-1])):
+        most[level] = np.maximum(most[level], most[walk.tree.child[level]].max(axis=1))
+    return most[:-1]
 
 
 # What standing and hitting are worth at one point of a hand, and what the other player holds.
@@ -121,58 +221,89 @@ class Position(NamedTuple):
     bust: float | None  # the chance that the next card busts
     hidden: dict[Cards, float]  # the other player's hidden cards → their chance
     surprising: bool  # the opponent never plays so, and is taken to have slipped
+    own_chance: float | None  # of standing, by the seat's own play; None if that never comes here
     lost: bool = False  # standing loses to all that this opponent may hold or do
+    behind: bool = False  # it loses to all that anyone may hold who has moved so
+    doubt: float = 0.0  # the most that the cut can have put either edge off by
 
 
-def assess(game: TurnGame, seat: Seat, observation: Observation, opponent: Entrant) -> Position:
-    """The position of a seat whose move it is."""
+def assess(
+    game: TurnGame,
+    seat: Seat,
+    observation: Observation,
+    opponent: Entrant,
+    player: Entrant,
+    work: float = POSITION_WORK,
+) -> Position:
+    """The position of a seat whose move it is, and whose own play is the `player`'s."""
     moves, opening = observation.moves, list(opening_of(observation, game.rules))
     if seat in game.unwatched:
         moves = tuple(move._replace(card=None) if move.seat == seat else move for move in moves)
         opening[seat] = ()
-    path = [move_number(move, game.rules) for move in moves]
+    path, held = [move_number(move, game.rules) for move in moves], observation.cards
+    part = game.place[tuple(sorted(held[: game.hidden_cards[seat]]))]
     for trembles_for in (0, len(path)):
         rival = opponent._replace(player=opponent.player._replace(trembles_for=trembles_for))
-        walk = Walk.against(game, tuple(opening), seat, rival, path=path)
-        number = 0
+        walk = Walk.against(game, (tuple(opening),), seat, rival, player, path, part)
+        walk.down(seat, math.inf, TREMBLE)
+        line = [0]
         for move in path:
-            number = NONE if number == NONE else walk.tree.child[number, move]
-        if number != NONE and (hidden := _hidden_cards(walk, walk.nodes[number], observation)):
+            line.append(NONE if line[-1] == NONE else walk.tree.child[line[-1], move])
+        if (number := line[-1]) != NONE and (hidden := _hidden_cards(walk, number, observation)):
             break
     else:
         raise DuelError("No hidden cards fit those moves: the other player could not have drawn.")
-    node, held = walk.nodes[number], observation.cards
-    walk.up(np.ones_like(game.gains[seat]))
-    chance, _ = _worth(walk, node, held)
-    walk.up(best=True)
-    stand, hit = _worth(walk, node, held)
-    if ending_of(held, game.rules):
-        return Position(stand / chance, None, None, hidden, trembles_for > 0)
+    slot, chooses = walk.nodes["slot"][number] + part, not ending_of(held, game.rules)
+    own_chance = float(walk.stand[slot]) if _comes_by(walk, line, path, held) else None
+    behind = chooses and walk.sure_losses(seat)[slot] != SAFE
+    walk.refine(work, TREMBLE)
+
+    def worth(table: Array | None, best: bool, lean: Lean = Lean.ROUGH) -> Floats:
+        walk.up(table, best, lean)
+        return _worth(walk, walk.nodes[number], part, chooses)
+
+    chance = worth(np.ones_like(game.gains[seat]), False)[STAND]
+    most = worth(None, True, Lean.MOST)
+    edges = worth(None, True) if walk.is_cut else most
+    least = worth(None, False, Lean.LEAST) if walk.is_cut else most
+    doubt = float(np.maximum(most - edges, edges - least).max() / chance)
+    stand, hit = (edges / chance).tolist()
+    found = Position(stand, None, None, hidden, trembles_for > 0, own_chance, doubt=doubt)
+    if not chooses:
+        return found
     theirs = observation.face_up[other_seat(seat)]
     bust = sum(p * _bust_chance(game, held, (*theirs, *cards)) for cards, p in hidden.items())
-    lost = False
-    if stand / chance < ROUNDING - min(game.rules.natural or 1, 1):
-        walk.up(1 - game.showdown.wins(other_seat(seat)), best=True)
-        lost = _worth(walk, node, held)[0] == 0
-    return Position(stand / chance, hit / chance, bust, hidden, trembles_for > 0, lost)
+    lost = stand < ROUNDING - min(game.rules.natural or 1, 1) and (
+        worth(1 - game.showdown.wins(other_seat(seat)), True, Lean.MOST)[STAND] == 0
+    )
+    return found._replace(hit=hit, bust=bust, lost=bool(lost), behind=bool(behind))
 
 
-def _worth(walk: Walk, node: Record, held: Cards) -> tuple[float, float]:
-    """What standing and hitting are worth on these cards, by the last sweep up."""
-    rules = walk.game.rules
-    part = walk.game.place[tuple(sorted(held[: walk.game.hidden_cards[walk.sweep.seat]]))]
-    if not ending_of(held, rules):
-        worth = walk.worth[node["slot"] + part]
-        return float(worth[STAND]), float(worth[HIT])
+def _comes_by(walk: Walk, line: Sequence[int], path: Sequence[int], held: Cards) -> bool:
+    """Whether the seat's play in the tree may make its moves in the path, along these nodes."""
+    seat = walk.sweep.seat
+    for number, move in zip(line, path, strict=False):
+        node = walk.nodes[number]
+        if node["mover"] == seat:
+            hidden = tuple(sorted(held[: node[f"{SEAT_NAMES[seat]}_hidden"]]))
+            if walk.stand[node["slot"] + walk.game.place[hidden]] == (move != walk.layout.stand_move):
+                return False
+    return True
+
+
+def _worth(walk: Walk, node: Record, part: int, chooses: bool) -> Floats:
+    """What standing and hitting are worth, by the last sweep up; with no choice, both standing."""
+    if chooses:
+        return walk.worth[node["slot"] + part, [STAND, HIT]]
     visit = walk.sweep.visit[node["visit"]]
     if visit["after_stand"] != NONE:
         visit = walk.sweep.visit[visit["after_stand"]]
-    return float(walk.sweep.figures[visit["value"] + part]), math.nan
+    return np.full(2, walk.sweep.figures[visit["value"] + part])
 
 
-def _hidden_cards(walk: Walk, node: Record, observation: Observation) -> dict[Cards, float]:
+def _hidden_cards(walk: Walk, number: int, observation: Observation) -> dict[Cards, float]:
     """The chance of each set of hidden cards, the likeliest first; empty if none fits the moves."""
-    game, other = walk.game, other_seat(walk.sweep.seat)
+    game, other, node = walk.game, other_seat(walk.sweep.seat), walk.nodes[number]
     rules, face_up = game.rules, observation.face_up[other]
     first, parts = hidden_parts(walk.layout, node, other)
     start = walk.sweep.visit[node["visit"]]["reach"]

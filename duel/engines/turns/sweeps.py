@@ -1,18 +1,19 @@
 """The compiled sweeps down and up the public tree, and the step of regret minimisation."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from duel.core.arrays import Array, Floats, Ints
 from duel.engines.exact.listing import GONE
+from duel.engines.turns.layout import Layout, Player
 from duel.engines.turns.tree import (
+    NODE,
     NODES,
     SLOTS,
-    Layout,
-    Player,
     Record,
     Tree,
+    cards_left,
     copies_left,
     draws_face_down,
     face_up,
@@ -30,21 +31,27 @@ from duel.simulation.compiling import compiled, inner
 #
 # A sweep is made for one seat, "me". Each visit to a node carries the other player's "reach": for
 # each hidden part that they may hold, the chance that they would make these moves with it, summed
-# over the orders of drawing it. A node that they never reach is left out.
+# over the orders of drawing it. A node that they never reach is left out. It also carries a weight
+# for each hidden part of mine, which says how much it matters. Draws that matter too little are cut.
 
-VISITS, FIGURES, LINKS, SWEEPS = range(4)  # the places in `used`
+VISITS, FIGURES, LINKS, CUTS, FULL, WORK, SWEEPS = range(7)  # the places in `used`
+NO_DRAWS, CUT, FOLLOWED = range(3)
 VISIT = np.dtype(
     [
         ("node", "u4"),
         ("reach", "u4"),  # where its vectors start among the figures: [kind, their hidden part]
-        ("value", "u4"),  # [my hidden part]
+        ("value", "u4"),  # [my hidden part]: its weight on the way down, and its value on the way up
         ("after_stand", "i4"),  # a visit, or NONE
         ("first_link", "u4"),  # its run of links to the visits after each draw
         ("last_link", "u4"),
-        ("draws", "?"),  # whether the draws were followed
+        ("draws", "u1"),  # NO_DRAWS, CUT or FOLLOWED
     ],
     align=True,
 )
+_NODE_BYTES = NODE.itemsize + VISIT.itemsize + 12  # with its link and its places in the hash table
+_SLOT_BYTES = 56  # a chance of standing; and for each action a worth, a regret and a count
+_WITH_A_SCRIPT = 4  # a cut is about this much less sure where a script goes on past it
+_WORK_FOR_A_VISIT = 150  # beside that for each pair of hidden parts
 
 
 class Visits(NamedTuple):
@@ -52,9 +59,12 @@ class Visits(NamedTuple):
 
     seat: int
     by_reach: bool  # whether histories that leave the same cards and the same reach share a node
-    endings: int  # see `Walk.remember`; 0 if the order of the first turn's draws is known in full
+    threshold: float  # draws that weigh less are cut
+    tremble: float  # the least weight of a move of mine
     light: bool  # whether to skip my draws where I am sure to stand
+    most_bytes: int  # a tree of this size gets no more draws
     path: Ints  # the only first moves to follow
+    focus: int  # the hidden part that I hold at the end of the path, or NONE
     used: Ints
     visit: Array  # of VISIT
     link: Array
@@ -67,19 +77,19 @@ def sweep_down(
     players: tuple[Player, Player],
     tree: Tree,
     sweep: Visits,
-    root: Array,
-    root_reach: Floats,
+    roots: Array,
+    starts: Floats,
     start: int,
 ) -> int:
     """Follow the visits from `start` on. Return the first for which there was no room, or NONE.
 
-    A sweep begins at the node in `root`, an array of one.
+    A sweep begins at the nodes in `roots`. For each, `starts` has the reach and then my weights.
     """
-    if sweep.used[VISITS] == 0:
-        tree.node[tree.used[NODES]] = root[0]
-        for entry in range(len(root_reach)):
-            sweep.figures[entry] = root_reach[entry]
+    for root in range(len(roots) if sweep.used[VISITS] == 0 else 0):
+        tree.node[tree.used[NODES]] = roots[root]
         _add_visit(layout, tree, sweep, keep_next_node(layout, players, tree))
+        for entry in range(starts.shape[1]):
+            sweep.figures[sweep.visit[root]["reach"] + entry] = starts[root, entry]
     number = start
     while number < sweep.used[VISITS]:
         if not _has_room(layout, tree, sweep):
@@ -113,14 +123,15 @@ def _follow_moves(
     """
     node = tree.node[visit["node"]]
     visit["after_stand"], visit["first_link"] = NONE, sweep.used[LINKS]
+    visit["last_link"], visit["draws"] = sweep.used[LINKS], NO_DRAWS
+    if not _is_in_play(layout, sweep, visit, node):
+        return
     face_down = draws_face_down(layout, node)
     first = layout.hidden_draw if face_down else 0
-    visit["draws"] = node["slot"] > 0
-    if visit["draws"] and sweep.light and node["mover"] == sweep.seat:
-        visit["draws"] = False
-        for part in range(hidden_parts(layout, node, sweep.seat)[1]):
-            visit["draws"] |= tree.stand[node["slot"] + part] < 1
-    last = layout.hidden_draw + face_down if visit["draws"] else first
+    visit["draws"] = _weigh_draws(layout, players, tree, sweep, visit) 
+    node["opened"] |= visit["draws"] == FOLLOWED
+    sweep.used[CUTS] += visit["draws"] == CUT
+    last = layout.hidden_draw + face_down if visit["draws"] == FOLLOWED else first
     for draw in range(first, last + (node["stands"] == 0)):
         move = layout.stand_move if draw == last else draw
         if node["depth"] < len(sweep.path) and move != sweep.path[node["depth"]]:
@@ -128,12 +139,137 @@ def _follow_moves(
         if not _pass_reach(layout, tree, sweep, visit, move):
             continue
         after = _visit_after(layout, players, tree, sweep, visit["node"], move)
+        if after == NONE:
+            continue
+        _pass_weights(layout, tree, sweep, visit, move, sweep.visit[after])
         if move == layout.stand_move:
             visit["after_stand"] = after
-        elif after != NONE:
+        else:
             sweep.link[sweep.used[LINKS]] = after
             sweep.used[LINKS] += 1
     visit["last_link"] = sweep.used[LINKS]
+
+
+@inner
+def _is_in_play(layout: Layout, sweep: Visits, visit: Record, node: Record) -> bool:
+    """Clear the weights of hands that I cannot hold or play on. Return whether any is left."""
+    first, parts = hidden_parts(layout, node, sweep.seat)
+    hands, left = layout.whole[sweep.seat][face_up(node, sweep.seat), first:], 0.0
+    weights = sweep.figures[visit["value"] :]
+    for part in range(parts):
+        if hands[part] == GONE or (layout.bust_ends and layout.bust[np.uint32(hands[part])]):
+            weights[part] = 0
+        left += weights[part]
+    return bool(left > 0 or node["depth"] <= len(sweep.path))
+
+
+@inner
+def _weigh_draws(layout: Layout, players: tuple[Player, Player], tree: Tree, sweep: Visits, visit: Record) -> int:
+    """Whether the draws from a visit are cut or followed, or never made."""
+    node, seat, other = tree.node[visit["node"]], sweep.seat, 1 - sweep.seat
+    chooses = node["slot"] > 0
+    if node["depth"] < len(sweep.path) or not (chooses or _is_in_focus(sweep, node)):
+        return FOLLOWED * chooses
+    first, parts = hidden_parts(layout, node, other)
+    theirs = they_draw = mine = i_draw = 0.0
+    for kind in range(tree.kinds[other]):
+        for part in range(parts):
+            reach = sweep.figures[visit["reach"] + kind * parts + part] * layout.ways[first + part]
+            if reach == 0:
+                continue
+            hand = np.uint32(layout.whole[other][face_up(node, other), first + part])
+            theirs += reach * (not (layout.bust_ends and layout.bust[hand]))
+            if node["mover"] == other:
+                hits = 1 - tree.stand[node["slot"] + kind * parts + part]
+                they_draw += reach * hits * _stake(layout, hand)
+    first, parts = hidden_parts(layout, node, seat)
+    weights = sweep.figures[visit["value"] :]
+    if _is_in_focus(sweep, node):
+        for part in range(parts):
+            in_all = node["chance"] * theirs * layout.ways[first + part]
+            weights[part] = 1 / in_all if part == sweep.focus and in_all > 0 else 0.0
+        return FOLLOWED * chooses
+    for part in range(parts):
+        weight = weights[part] * layout.ways[first + part]
+        mine += weight
+        if weight > 0 and node["mover"] == seat:
+            hand = np.uint32(layout.whole[seat][face_up(node, seat), first + part])
+            hits = 1 - tree.stand[node["slot"] + part]
+            hits = hits if sweep.light else _at_least_a_tremble(layout, sweep, hits, hand)
+            i_draw += weight * hits * _stake(layout, hand)
+    node["weight"] = node["chance"] * theirs * mine
+    weight = node["chance"] * (theirs * i_draw + they_draw * mine)
+    if weight == 0:
+        return NO_DRAWS
+    if weight < sweep.threshold and _script_goes_on(players, node):
+        weight *= _WITH_A_SCRIPT
+    if node["opened"]:
+        return FOLLOWED if weight >= sweep.threshold else CUT
+    taken = (
+        tree.used[NODES] * (_NODE_BYTES + 4 * layout.stand_move)
+        + tree.used[SLOTS] * _SLOT_BYTES
+        + sweep.used[FIGURES] * 8
+    )
+    sweep.used[FULL] = taken >= sweep.most_bytes
+    return FOLLOWED if weight >= sweep.threshold and not sweep.used[FULL] else CUT
+
+
+@inner
+def _stake(layout: Layout, hand: Any) -> float:
+    """The share of a draw that is in doubt if it is cut. A bust that ends the hand is not."""
+    return float(layout.safety[hand]) if layout.bust_ends else 1.0
+
+
+@inner
+def _is_in_focus(sweep: Visits, node: Record) -> bool:
+    return bool(sweep.focus != NONE and node["depth"] == len(sweep.path))
+
+
+@inner
+def _at_least_a_tremble(layout: Layout, sweep: Visits, hits: float, hand: Any) -> float:
+    """The weight of a draw of mine. One that would probably bust is less worth trying."""
+    return float(max(hits, sweep.tremble * layout.safety[hand] ** 2) * layout.may_draw[hand])
+
+
+@inner
+def _pass_weights(
+    layout: Layout, tree: Tree, sweep: Visits, visit: Record, move: int, later: Record
+) -> None:
+    """Add my weights at a visit to those at the one that a move leads to."""
+    node, seat = tree.node[visit["node"]], sweep.seat
+    mine, theirs = face_up(node, seat), face_up(node, 1 - seat)
+    first, parts = hidden_parts(layout, node, seat)
+    i_move, rank_shows = node["mover"] == seat, move < layout.hidden_draw
+    before, after = sweep.figures[visit["value"] :], sweep.figures[later["value"] :]
+    is_scarce = rank_shows and _may_be_hidden(layout, move, mine, theirs, first, i_move)
+    for part in range(parts):
+        weight = before[part]
+        if weight == 0:
+            continue
+        hand = np.uint32(layout.whole[seat][mine, first + part])
+        if is_scarce:
+            weight *= copies_left(layout, move, hand, theirs) > 0
+        if i_move and not _is_in_focus(sweep, node):
+            stands = tree.stand[node["slot"] + part]
+            if move == layout.stand_move:
+                weight *= max(stands, sweep.tremble)
+            else:
+                weight *= _at_least_a_tremble(layout, sweep, 1 - stands, hand)
+        if not (i_move and move == layout.hidden_draw):
+            after[part] += weight
+            continue
+        for longer in layout.child[first + part]:
+            if longer != GONE:
+                after[longer - first - parts] += weight
+
+
+@inner
+def _may_be_hidden(
+    layout: Layout, rank: int, own: int, other: int, part: int, draws: bool
+) -> bool:
+    """Whether a player's hidden part may hold all the copies left of a rank that is drawn."""
+    from_their_deck = draws or layout.other_draws
+    return bool(from_their_deck and copies_left(layout, rank, own, other) <= layout.size[part])
 
 
 @inner
@@ -153,18 +289,19 @@ def _pass_reach(layout: Layout, tree: Tree, sweep: Visits, visit: Record, move: 
     for entry in range(tree.kinds[other] * longer_parts):
         after[entry] = 0
     total = 0.0
+    is_scarce = rank_shows and _may_be_hidden(layout, move, theirs, mine, first, they_move)
     for kind in range(tree.kinds[other]):
         for part in range(parts):
             entry = kind * parts + part
             reach = before[entry]
             if reach > 0:
-                hand = layout.whole[other][theirs, first + part]
+                hand = np.uint32(layout.whole[other][theirs, first + part])
                 if they_move:
                     stands = tree.stand[node["slot"] + entry]
                     reach *= stands if move == layout.stand_move else 1 - stands
                 if layout.bust_ends and layout.bust[hand]:
                     reach = 0
-                if rank_shows and (they_move or layout.other_draws):
+                if is_scarce:
                     reach *= copies_left(layout, move, hand, mine) > 0
                 total += reach
             if not grows:
@@ -201,10 +338,6 @@ def _visit_after(
             entries = tree.kinds[other] * hidden_parts(layout, node, other)[1]
             for bits in reach[:entries].view(np.uint64):
                 node["merge_key"] = mixed(node["merge_key"] + np.uint64(1), bits)
-        elif sweep.endings and node["stands"] == 0:
-            node["merge_key"] = (
-                np.intp(node["merge_key"]) * layout.stand_move + move
-            ) % sweep.endings
         elif not alone:
             node["merge_key"] = tree.used[NODES]
         tree.child[parent, move] = keep_next_node(layout, players, tree)
@@ -224,15 +357,23 @@ def _add_visit(layout: Layout, tree: Tree, sweep: Visits, number: int) -> None:
     node, visit, other = tree.node[number], sweep.visit[sweep.used[VISITS]], 1 - sweep.seat
     node["last_sweep"], node["visit"] = sweep.used[SWEEPS], sweep.used[VISITS]
     visit["node"], visit["reach"] = number, sweep.used[FIGURES]
-    visit["value"] = visit["reach"] + tree.kinds[other] * hidden_parts(layout, node, other)[1]
-    sweep.used[FIGURES] = visit["value"] + hidden_parts(layout, node, sweep.seat)[1]
+    theirs, mine = hidden_parts(layout, node, other)[1], hidden_parts(layout, node, sweep.seat)[1]
+    visit["value"] = visit["reach"] + tree.kinds[other] * theirs
+    for part in range(mine):
+        sweep.figures[visit["value"] + part] = 0
+    sweep.used[FIGURES] = visit["value"] + mine
     sweep.used[VISITS] += 1
+    sweep.used[WORK] += _WORK_FOR_A_VISIT + theirs * mine
 
 
 # The sweep back up the public tree, which values each visit.
 #
 # A visit gets a value for each hidden part of mine: my gain, times the chance of all the cards in
 # one order and of the other player's moves.
+
+
+HELD = np.dtype([("part", "u4"), ("hand", "u4"), ("outcome", "u4"), ("kind", "u4")])
+UNSEEN, DECLARED, DRAWN_ON = range(3)  # lists of my hidden parts: see `_list_my_parts`
 
 
 class Scratch(NamedTuple):
@@ -243,30 +384,31 @@ class Scratch(NamedTuple):
     my_ways: Floats  # [hidden part] → the ways to draw it in one order
     their_ways: Floats
     settled: Floats
-    held: Floats  # 1 if I can hold it
-    bust: Floats  # 1 if I am bust with it
-    my_outcome: Array
+    nothing: Floats
+    lists: Array  # [list, place] of HELD
 
 
 def make_scratch(length: int) -> Scratch:
-    left, figures = np.zeros((2, length), dtype=np.intp), np.zeros((5, length))
-    return Scratch._make([*left, *figures, np.zeros(length, dtype=np.uint16)])
+    left, figures = np.zeros((2, length), dtype=np.intp), np.zeros((4, length))
+    return Scratch._make([*left, *figures, np.zeros((3, length), dtype=HELD)])
 
 
 @compiled
 def sweep_up(
     layout: Layout,
+    players: tuple[Player, Player],
     tree: Tree,
     sweep: Visits,
     gain: Floats,
+    tails: tuple[Floats, Floats],
     best: bool,
     worth: Floats,
     scratch: Scratch,
 ) -> None:
     """Value every visit, and write what each action is worth in `worth`: [my slot, action].
 
-    `gain` is [their outcome, mine]. I play by the tree's chances, which with `best` are first set
-    to the better action.
+    `gain` is [their outcome, mine], and `tails` are from `TurnGame.tails`. I play by the tree's
+    chances, which with `best` are first set to the better action.
     """
     for number in range(sweep.used[VISITS] - 1, -1, -1):
         visit = sweep.visit[number]
@@ -275,13 +417,12 @@ def sweep_up(
         hands = layout.whole[sweep.seat][face_up(node, sweep.seat), first:]
         value, standing = sweep.figures[visit["value"] :], scratch.settled
         _sum_draws(layout, sweep, visit, node, value)
+        tail = tails[0] if visit["draws"] == CUT and _script_goes_on(players, node) else tails[1]
+        _settle(layout, tree, sweep, visit, gain, tail, value, scratch)
         if visit["after_stand"] != NONE:
             standing = sweep.figures[sweep.visit[visit["after_stand"]]["value"] :]
-        elif node["stands"]:
-            _settle(layout, tree, sweep, visit, gain, scratch)
-        else:
-            for part in range(parts):
-                standing[part] = 0
+        elif not node["stands"]:
+            standing = scratch.nothing
         for part in range(parts):
             if node["mover"] != sweep.seat:
                 value[part] += standing[part]
@@ -294,10 +435,20 @@ def sweep_up(
             else:
                 value[part] = standing[part]
         if layout.bust_ends and not node["stands"]:
-            _settle(layout, tree, sweep, visit, gain, scratch)
             for part in range(parts):
                 bust = hands[part] != GONE and layout.bust[hands[part]]
                 value[part] = scratch.settled[part] + value[part] * (not bust)
+
+
+@inner
+def _script_goes_on(players: tuple[Player, Player], node: Record) -> bool:
+    """Whether either script has more to say after some draw."""
+    goes_on = False
+    for seat in range(2):
+        line = node["second_line"] if seat else node["first_line"]
+        for move in range(0 if line == NONE else players[seat].child.shape[1] - 1):
+            goes_on |= players[seat].child[line, move] != NONE
+    return goes_on
 
 
 @inner
@@ -321,41 +472,104 @@ def _sum_draws(layout: Layout, sweep: Visits, visit: Record, node: Record, value
 
 @inner
 def _settle(
-    layout: Layout, tree: Tree, sweep: Visits, visit: Record, gain: Floats, scratch: Scratch
+    layout: Layout,
+    tree: Tree,
+    sweep: Visits,
+    visit: Record,
+    gain: Floats,
+    tails: Floats,
+    value: Floats,
+    scratch: Scratch,
 ) -> None:
-    """Write in `scratch.settled` my gain from the hands that end here: by a stand, or a bust."""
+    """Value the hands that go no further than this visit.
+
+    Those that end by a stand or a bust go in `scratch.settled`, and cut draws are added to `value`.
+    """
     node, other = tree.node[visit["node"]], 1 - sweep.seat
-    mine, theirs, stood = face_up(node, sweep.seat), face_up(node, other), node["stands"] == 1
+    stood, is_cut, i_move = node["stands"] == 1, visit["draws"] == CUT, node["mover"] == sweep.seat
+    if not (stood or is_cut or layout.bust_ends):
+        return
+    mine, theirs = face_up(node, sweep.seat), face_up(node, other)
     my_first, my_parts = hidden_parts(layout, node, sweep.seat)
     their_first, their_parts = hidden_parts(layout, node, other)
-    for part in range(my_parts):
-        hand = layout.whole[sweep.seat][mine, my_first + part]
-        scratch.settled[part] = 0
-        scratch.my_outcome[part] = 0 if hand == GONE else layout.outcome[hand]
-        scratch.held[part] = hand != GONE
-        scratch.bust[part] = hand != GONE and layout.bust[hand]
+    lengths = _list_my_parts(layout, node, sweep.seat, scratch)
     for rank in range(len(layout.copies)):
         scratch.my_left[rank] = copies_left(layout, rank, mine, theirs)
         scratch.their_left[rank] = copies_left(layout, rank, theirs, mine)
     _count_ways(layout, scratch.their_ways, their_first + their_parts, scratch.their_left, 0)
-    they_must_stand = stood and node["mover"] == other
-    for their_part in range(their_parts):
-        weight = 0.0
-        for kind in range(tree.kinds[other]):
-            entry = kind * their_parts + their_part
-            stands = tree.stand[node["slot"] + entry] if they_must_stand else 1.0
-            weight += sweep.figures[visit["reach"] + entry] * stands
-        weight *= node["chance"] * scratch.their_ways[their_first + their_part]
-        if weight <= 0:
+    _count_ways(layout, scratch.my_ways, my_first + my_parts, scratch.my_left, 0)
+    my_ways, tail = scratch.my_ways[my_first:], tails[int(i_move), int(plays_alone(layout, node))]
+    is_one_card = layout.size[their_first] == 1
+    for their_part in range(their_first, their_first + their_parts):
+        reach = hits = 0.0
+        for entry in range(their_part - their_first, tree.kinds[other] * their_parts, their_parts):
+            reach += sweep.figures[visit["reach"] + entry]
+            if not i_move:
+                hits += sweep.figures[visit["reach"] + entry] * (1 - tree.stand[node["slot"] + entry])
+        chance = node["chance"] * scratch.their_ways[their_part]
+        if reach * chance <= 0:
             continue
-        their_hand = layout.whole[other][theirs, their_first + their_part]
-        their_outcome = layout.outcome[their_hand]
-        counted = scratch.held if stood or layout.bust[their_hand] else scratch.bust
-        parts = my_first + my_parts
-        _count_ways(layout, scratch.my_ways, parts, scratch.my_left, their_first + their_part)
-        for part in range(my_parts):
-            ways = scratch.my_ways[my_first + part] * counted[part]
-            scratch.settled[part] += weight * ways * gain[their_outcome, scratch.my_outcome[part]]
+        their_hand = np.uint32(layout.whole[other][theirs, their_part])
+        # One card of theirs leaves me a share of the ways, which is quicker than counting again.
+        rank, per_copy = layout.largest[their_part], 0.0
+        if is_one_card:
+            per_copy = layout.other_draws / scratch.their_left[rank]
+        elif layout.other_draws:
+            _count_ways(layout, scratch.my_ways, my_first + my_parts, scratch.my_left, their_part)
+        copies = layout.counts[my_first:, rank]
+        ends, paid = chance * (reach - hits * stood), gain[layout.outcome[their_hand]]
+        is_declared = layout.bust_ends and layout.bust[their_hand]
+        first_list = UNSEEN if stood or is_declared else DECLARED
+        for listed in range(first_list, DRAWN_ON if ends > 0 else UNSEEN):
+            for place in range(lengths[listed]):
+                held = scratch.lists[listed, place]
+                ways = my_ways[held["part"]] * (1 - per_copy * copies[held["part"]])
+                scratch.settled[held["part"]] += ends * ways * paid[held["outcome"]]
+        draws = chance * (reach if i_move else hits)
+        if not is_cut or is_declared or draws <= 0:
+            continue
+        safe, bust = tail[0, layout.kind[their_hand]], tail[1, layout.kind[their_hand]]
+        per_card = 1 / cards_left(layout, node)
+        for place in range(lengths[DRAWN_ON]):
+            held = scratch.lists[DRAWN_ON, place]
+            drawer, watcher = (held["hand"], their_hand) if i_move else (their_hand, held["hand"])
+            busts = _busting_cards(layout, drawer, watcher) * per_card
+            worth = safe[held["kind"]] + busts * bust[held["kind"]]
+            ways = my_ways[held["part"]] * (1 - per_copy * copies[held["part"]])
+            value[held["part"]] += draws * ways * worth
+
+
+@inner
+def _list_my_parts(layout: Layout, node: Record, seat: int, scratch: Scratch) -> tuple[int, ...]:
+    """List the hidden parts that I can hold, clear what they settle for, and return the lengths.
+
+    A part is DECLARED if it is a bust that ends the hand, and else UNSEEN. It is also DRAWN_ON if
+    the mover may draw beside it.
+    """
+    first, parts = hidden_parts(layout, node, seat)
+    hands, unseen, declared, drawn_on = layout.whole[seat][face_up(node, seat), first:], 0, 0, 0
+    for part in range(parts):
+        scratch.settled[part] = 0
+        if hands[part] == GONE:
+            continue
+        hand = np.uint32(hands[part])
+        is_declared = layout.bust_ends and layout.bust[hand]
+        held = scratch.lists[DECLARED, declared] if is_declared else scratch.lists[UNSEEN, unseen]
+        held["part"], held["outcome"] = part, layout.outcome[hand]
+        unseen, declared = unseen + (not is_declared), declared + is_declared
+        if layout.may_draw[hand] if node["mover"] == seat else not is_declared:
+            held = scratch.lists[DRAWN_ON, drawn_on]
+            held["part"], held["hand"], held["kind"] = part, hand, layout.kind[hand]
+            drawn_on += 1
+    return unseen, declared, drawn_on
+
+
+@inner
+def _busting_cards(layout: Layout, drawer: Any, watcher: Any) -> int:
+    """How many of the cards left would bust the drawer."""
+    rank = layout.busting[drawer]
+    gone = layout.own_draws * layout.counts_from[drawer, rank]
+    return int(layout.copies_from[rank] - gone - layout.other_draws * layout.counts_from[watcher, rank])
 
 
 @inner
@@ -387,7 +601,7 @@ def sweep_own_reach(
             if reach == 0:
                 continue
             if i_move:
-                by_slot[node["slot"] + part] = reach
+                by_slot[node["slot"] + part] += reach * (node["slot"] > 0)
                 standing = reach * tree.stand[node["slot"] + part]
                 drawing = reach - standing
             if visit["after_stand"] != NONE:
@@ -434,7 +648,7 @@ def learn(
     for number in range(sweep.used[VISITS]):
         visit = sweep.visit[number]
         node = tree.node[visit["node"]]
-        if not visit["draws"]:
+        if node["slot"] == 0:
             continue
         parts = hidden_parts(layout, node, node["mover"])[1]
         if node["mover"] != sweep.seat:
@@ -443,6 +657,8 @@ def learn(
                 memory.played[slot, STAND] += reach * tree.stand[slot]
                 memory.played[slot, HIT] += reach * (1 - tree.stand[slot])
             continue
+        if visit["draws"] != (FOLLOWED if node["opened"] else CUT):
+            continue  # a rough figure must not spoil what was learnt from exact ones
         discount = kept[this_round] / kept[node["last_round"]]  # also for the rounds it missed
         node["last_round"] = this_round
         for slot in range(node["slot"], node["slot"] + parts):

@@ -5,122 +5,15 @@ player in a mixture. Kernels cannot make arrays, so a tree is a set of arrays wi
 and `used` says how much is taken.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from duel.core.arrays import Array, Bools, Floats, Ints
-from duel.core.messages import setting
-from duel.engines.exact.hands import Hands
-from duel.engines.exact.listing import GONE, LOWER_TARGET, check_table
+from duel.engines.exact.listing import GONE
+from duel.engines.turns.layout import Layout, Player
 from duel.game.charts import NONE
 from duel.simulation.compiling import compiled, inner
-
-# A game's rules as the tables that the sweeps read.
-#
-# A hand has two parts. Its face-up part is public. Its hidden part is known to its holder alone, so
-# the sweeps carry a vector with an entry for each hidden part of the right size. Whole hands and
-# parts are all numbered as in the exact engine's graph of hands, which lists them by size.
-
-
-class Layout(NamedTuple):
-    """A move is a number: the rank of a face-up card, or else `hidden_draw` or `stand_move`."""
-
-    hidden_draw: int
-    stand_move: int
-    face_down: tuple[int, ...]  # by seat
-    most_parts: int  # that a seat may hold at any one time
-    alternate: bool
-    stand_is_final: bool
-    bust_ends: bool
-    # How many copies leave my deck when I draw a card, and when the other player does: 1 or 0.
-    own_draws: int
-    other_draws: int
-    deck_size: int
-    copies: Ints  # [rank]
-    # By hand:
-    child: Ints  # [hand, rank] → the hand with that card added
-    counts: Ints  # [hand, rank]
-    size: Ints
-    stem: Ints  # the hand without its largest card
-    largest: Ints  # the rank of that card
-    repeats: Ints  # how many copies of that rank the stem has taken from my deck
-    may_draw: Bools
-    bust: Bools
-    outcome: Ints
-    visible: Ints  # its column in a table by what the other player shows
-    first_of_size: Ints  # [number of cards] → the first hand with that many
-    whole: tuple[Ints, ...]  # for each seat, [face-up part, hidden part] → the hand that they make
-
-
-def lay_out(hands: Hands, outcome: Ints, hidden_cards: Sequence[int]) -> Layout:
-    """The tables for a graph of hands that tells them apart by their cards, busts included."""
-    rules, counts = hands.rules, hands.held
-    ranks, longest = len(rules.cards), len(hands.levels) - 1
-    face_down = tuple(min(cards, longest) for cards in hidden_cards)
-    first_of_size = np.array([level.start for level in hands.levels] + [len(hands)] * 2)
-    largest = ranks - 1 - (counts[:, ::-1] > 0).argmax(axis=1)
-    stem = _stems(hands, largest)
-    # Small types keep the tables in the cache, and numba need not test an unsigned index.
-    return Layout(
-        hidden_draw=ranks,
-        stand_move=ranks + 1,
-        face_down=face_down,
-        most_parts=int(np.diff(first_of_size)[: max(face_down) + 1].max()),
-        alternate=rules.turns == "alternate",
-        stand_is_final=rules.stand_is_final,
-        bust_ends=rules.bust_ends,
-        own_draws=int(not rules.infinite),
-        other_draws=int(rules.shared),
-        deck_size=rules.shoe.size,
-        copies=hands.copies,
-        child=np.ascontiguousarray(hands.child, dtype=np.int32),
-        counts=counts.astype(np.uint16),
-        size=hands.size.astype(np.uint16),
-        stem=stem.astype(np.uint32),
-        largest=largest.astype(np.uint16),
-        repeats=counts[stem, largest].astype(np.intp) * (not rules.infinite),
-        may_draw=hands.chooses,
-        bust=hands.hard > rules.target,
-        outcome=(outcome * hands.dealt).astype(np.uint16),  # a part of a hand is never paid
-        visible=np.unique(_in_order_of_sight(hands), return_inverse=True)[1],
-        first_of_size=first_of_size.astype(np.uint32),
-        whole=tuple(_whole_hands(hands, stem, largest, cards) for cards in face_down),
-    )
-
-
-def visible_totals(hands: Hands) -> Array:
-    """The score of each hand as a face-up part. All that are past the target count as one."""
-    return np.minimum(hands.score, hands.rules.target + hands.rules.step)
-
-
-def _in_order_of_sight(hands: Hands) -> Array:
-    """A number for each sight that a face-up part makes: the soft totals come after all others."""
-    return visible_totals(hands) + (hands.high_aces > 0) * 2 * hands.rules.target
-
-
-def _stems(hands: Hands, largest: Ints) -> Ints:
-    parent, rank = np.nonzero(hands.child != GONE)
-    longer = hands.child[parent, rank]
-    stem = np.zeros(len(hands), dtype=np.intp)
-    stem[longer[rank == largest[longer]]] = parent[rank == largest[longer]]
-    return stem
-
-
-def _whole_hands(hands: Hands, stem: Ints, largest: Ints, face_down: int) -> Ints:
-    """[face-up part, hidden part] → the hand that they make, or GONE if no play leads to it."""
-    hidden_parts = hands.levels[face_down].stop
-    face_up_levels = hands.levels[: len(hands.levels) - face_down]
-    hints = [LOWER_TARGET, "Or hide fewer cards with " + setting("face_down") + "."]
-    check_table(face_up_levels[-1].stop, hidden_parts, "its hidden cards", hints)
-    whole = np.full((face_up_levels[-1].stop, hidden_parts), GONE, dtype=np.int32)
-    whole[0] = np.arange(hidden_parts)
-    for level in face_up_levels[1:]:
-        shorter = whole[stem[level]]
-        whole[level] = np.where(shorter == GONE, GONE, hands.child[shorter, largest[level, None]])
-    return whole
-
 
 NODES, SLOTS = range(2)  # the places in `used`
 TREMBLE = 1e-9  # the chance of a move that a player was seen to make, and never would
@@ -142,6 +35,8 @@ NODE = np.dtype(
         ("last_sweep", "i4"),
         ("visit", "u4"),  # in that sweep
         ("last_round", "i4"),  # in which its regrets were updated
+        ("weight", "f4"),  # about the chance of coming here, by the last sweep
+        ("opened", "?"),  # whether its draws have ever been followed
     ],
     align=True,
 )
@@ -149,16 +44,6 @@ NODE = np.dtype(
 Record = Any  # one entry of such an array. Writing to its fields changes the array.
 
 
-class Player(NamedTuple):
-    """A seat's play: by a script, and by a table wherever that is silent. See `Script`."""
-
-    child: Array  # [line, move] → the next line, or NONE
-    slot: Array  # [line] → where its chances start, or NONE
-    stand: Floats  # [kind, slot]; below 0 for a kind that follows no script
-    usual: Floats  # [kind, the other player's visible total, hand]; one total if it is ignored
-    weights: Floats  # the chance of each kind
-    whole_hand: bool
-    trembles_for: int = 0  # so many moves from the deal on
 
 
 class Tree(NamedTuple):
@@ -282,6 +167,9 @@ def keep_next_node(layout: Layout, players: tuple[Player, Player], tree: Tree) -
     tree.lookup[place] = number
     tree.used[NODES] += 1
     node["last_sweep"] = node["last_round"] = 0
+    node["opened"] = False
+    for move in range(layout.stand_move + 1):
+        tree.child[number, move] = NONE
     _fill_slots(layout, players[node["mover"]], tree, node)
     return int(number)
 
@@ -322,3 +210,55 @@ def _can_be_held(layout: Layout, hand: int, theirs: int) -> bool:
         if copies_left(layout, rank, hand, theirs) < 0:
             return False
     return True
+
+
+SAFE, BEHIND, LOST = range(3)  # how a stand fares: see `mark_losses`
+
+
+@compiled
+def mark_losses(
+    layout: Layout,
+    tree: Tree,
+    seat: int,
+    by_depth: Ints,
+    may_hold: Ints,
+    beaten: Bools,
+    allowed: Bools,
+    marks: Array,
+) -> None:
+    """Mark the seat's slots at which all that the other player may hold beats its hand.
+
+    That is LOST if a stand ends the hand, and else BEHIND. `may_hold` is the other's, `beaten` is
+    [their outcome, mine], and `allowed` starts clear: [node, full hidden part] → whether the other
+    could have drawn as they did. The order counts: 5 and then 1 needs room beside the 5.
+    """
+    other = 1 - seat
+    for number in by_depth:
+        node = tree.node[number]
+        theirs, (their_first, their_parts) = face_up(node, other), hidden_parts(layout, node, other)
+        is_full = layout.size[their_first] == layout.face_down[other]
+        for part in range(their_parts if is_full else 0):
+            allowed[number, part] |= node["depth"] == 0 or theirs == 0
+            hand = may_hold[theirs, their_first + part]
+            drew = hand != GONE and layout.may_draw[hand]
+            for move in range(layout.stand_move + 1 if allowed[number, part] else 0):
+                if tree.child[number, move] != NONE:
+                    is_their_card = node["mover"] == other and move < layout.hidden_draw
+                    allowed[tree.child[number, move], part] |= drew or not is_their_card
+        if node["mover"] != seat or node["slot"] == 0:
+            continue
+        first, parts = hidden_parts(layout, node, seat)
+        for part in range(parts):
+            mine, mark = layout.whole[seat][face_up(node, seat), first + part], SAFE
+            for their_part in range(their_parts if mine != GONE and layout.may_draw[mine] else 0):
+                hand = may_hold[theirs, their_first + their_part]
+                if hand == GONE or (is_full and not allowed[number, their_part]):
+                    continue
+                if (layout.bust_ends and layout.bust[hand]) or not _can_be_held(layout, hand, mine):
+                    continue
+                if not beaten[layout.outcome[hand], layout.outcome[mine]]:
+                    mark = SAFE
+                    break
+                may_answer = mark == BEHIND or (layout.may_draw[hand] and node["stands"] == 0)
+                mark = BEHIND if may_answer else LOST
+            marks[node["slot"] + part] = mark

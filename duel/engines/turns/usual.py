@@ -4,7 +4,6 @@ A search starts from this play, a script falls back on it, and the simple rule k
 that its opponent never shows.
 """
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,13 +13,16 @@ from duel.core.arrays import Floats, Ints
 from duel.engines.exact.game import Game
 from duel.engines.exact.listing import GONE
 from duel.engines.exact.plans import payoffs
-from duel.engines.solver.charting import limit_rows
+from duel.engines.interface import Bluff
+from duel.engines.solver.charting import Playbook, limit_rows
 from duel.engines.turns.game import TurnGame
-from duel.game.charts import Chart, Row
+from duel.game.charts import Chart
 from duel.game.hands import NOTHING
-from duel.game.rules import FIRST, Seat, other_seat
+from duel.game.policy import Detail, Strategy
+from duel.game.rules import FIRST, SEAT_NAMES, Seat, other_seat
 from duel.game.strategies import Feel, Limit, limit_strategy
 
+RULE_NAME = "the simple rule"
 _RARELY = 1e-6
 
 
@@ -32,12 +34,22 @@ class UsualLimits(NamedTuple):
     sights: list[int]  # those that can come up when the seat has a choice
 
 
+class Explained(NamedTuple):
+    """One seat's best play, for a person to carry. Edges are that seat's own."""
+
+    limits: Ints  # of the simple rule
+    rule_edge: float  # against best play
+    rule_worst: float  # against the best reply to it
+    doubt: float  # the most that the cut can have put either off by
+    bluffs: list[Bluff]
+
+
 @lru_cache(maxsize=2)
 def safest_limit(game: TurnGame) -> Limit:
     """The limit whose worst edge against the other limits is the best."""
     limits = [Limit(total, total) for total in game.rules.limits]
     strategies = [limit_strategy(limit) for limit in limits]
-    edges = payoffs(Game(game.rules), strategies, strategies).edge
+    edges = payoffs(Game(game.rules, Detail.TOTAL), strategies, strategies).edge
     return limits[int(edges.min(axis=1).argmax())]
 
 
@@ -102,23 +114,18 @@ def improved(limits: Ints, gains: Floats, lowest: Ints) -> tuple[Ints, float]:
     return better, float((new - old).sum())
 
 
-def rule_rows(game: TurnGame, limits: Ints, sights: Iterable[int]) -> list[Row]:
-    return [row for at in sights for row in limit_rows(game.hands, limits[at], game.sights[at])]
-
-
-def chart_of(game: TurnGame, rule: Iterable[Row], name: str) -> Chart:
-    """The rule as a chart, which plays the safest limit on sights that the game does not have."""
-    otherwise = limit_rows(game.hands, [game.rules.steps(safest_limit(game).hard)] * 2, NOTHING)
-    return Chart([*otherwise, *rule], has_seen=True, source=name)
+def written_down(game: TurnGame, seat: Seat, limits: Ints, name: str) -> Playbook:
+    """Limits as a simple rule. It plays the safest limit on sights that the game does not have."""
+    hands, sights = game.hands, usual_limits(game, seat).sights
+    rule = tuple(row for at in sights for row in limit_rows(hands, limits[at], game.sights[at]))
+    otherwise = limit_rows(hands, [game.rules.steps(safest_limit(game).hard)] * 2, NOTHING)
+    chart = Chart([*otherwise, *rule], has_seen=True, source=name)
+    parts = Strategy.of(name, chart).parts
+    return Playbook(
+        name, parts, seat=SEAT_NAMES[seat], rule=rule, exceptions=(), chart=chart, simple=True
+    )
 
 
 @lru_cache(maxsize=4)
 def usual_play(game: TurnGame, seat: Seat) -> Chart:
-    """The usual limits by total alone, as that is all that picks a solved bot's chart."""
-    limits, lowest, sights = usual_limits(game, seat)
-    rule: list[Row] = []
-    for total in dict.fromkeys(game.sights[at].total for at in sights):
-        alike = [at for at in sights if game.sights[at].total == total]  # the hard one is first
-        safe = np.maximum(limits[alike[0]], lowest[alike].max(axis=0))
-        rule += limit_rows(game.hands, safe, game.sights[alike[0]]._replace(soft=None))
-    return chart_of(game, rule, "the usual play")
+    return written_down(game, seat, usual_limits(game, seat).limits, "the usual play").chart

@@ -1,4 +1,4 @@
-"""Runs the sweeps over one opening, and gives them more room as the tree grows."""
+"""Runs the sweeps over some openings, and gives them more room as the tree grows."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,30 +6,35 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.core.arrays import Array, Bools, Floats, Ints
-from duel.core.errors import TooLargeError
-from duel.core.messages import setting
-from duel.engines.exact.listing import CAP_CARDS, FEWER_VALUES, GONE, LOWER_TARGET
+from duel.engines.exact.listing import GONE
 from duel.engines.turns.game import Entrant, TurnGame
 from duel.engines.turns.sweeps import (
+    CUTS,
     FIGURES,
+    FULL,
     LINKS,
     SWEEPS,
     VISIT,
     VISITS,
+    WORK,
     Visits,
     make_scratch,
     sweep_down,
     sweep_own_reach,
     sweep_up,
 )
-from duel.engines.turns.tree import NODE, NODES, SLOTS, Tree, index_nodes
+from duel.engines.turns.tails import Lean
+from duel.engines.turns.tree import NODE, NODES, SLOTS, Tree, index_nodes, mark_losses
 from duel.game.charts import NONE, Opening
 from duel.game.rules import FIRST, SEAT_NAMES, SECOND, Seat, other_seat
 from duel.game.state import HIT, STAND
 
+MOST_BYTES = 300 * 10**6  # a tree of this size grows no further, whatever the machine
+TREMBLE = 1.0  # the weight of a move that I do not make, where I am looking for a better one
+_NO_TAILS = np.zeros((2, 2, 2, 0, 0))
 _FIRST_NODES = 4_096
-_SLOT_BYTES = 24  # its chance of standing, and a worth for each action
-_LEARNING_BYTES = 32  # and in a search, a regret and a count for each
+_COARSEST, _FINEST = 1e-4, 1e-15  # thresholds of the cut
+_TRIAL = 12  # the last tree is about this many times as large as the trial before it
 
 
 class Choices(NamedTuple):
@@ -51,41 +56,49 @@ class Walk:
     def __init__(
         self,
         game: TurnGame,
-        opening: Opening,
+        openings: tuple[Opening, ...],
         entrants: Sequence[Entrant],
         *,
         by_reach: bool = True,
         path: Sequence[int] = (),
+        focus: int = NONE,
     ) -> None:
-        self.game, self.layout, self.opening = game, game.layout, opening
+        self.game, self.layout, self.openings = game, game.layout, openings
         self.players = entrants[FIRST].player, entrants[SECOND].player
-        self._root = game.root(opening, entrants)
-        self._slot_bytes = _SLOT_BYTES + (0 if by_reach else _LEARNING_BYTES)
-        self.most_bytes = game.bytes_for_a_tree
+        self._entrants = entrants
+        self.deals = game.deals(openings)
+        self.work = 0  # of all its sweeps down, in units that are the same on every machine
+        self._roots = np.zeros(len(openings), dtype=NODE)
+        self._roots["chance"] = self.deals.in_one_order
+        for seat, name in enumerate(SEAT_NAMES):
+            lines = entrants[seat].first_lines
+            self._roots[f"{name}_hidden"] = game.dealt_hidden[seat]
+            self._roots[f"{name}_up"] = self.deals.face_up[seat]
+            self._roots[f"{name}_line"] = [lines.get(opening, NONE) for opening in openings]
         kinds = len(self.players[FIRST].weights), len(self.players[SECOND].weights)
-        self._root_reach = [game.root_reach(opening, seat) for seat in (FIRST, SECOND)]
         self._scratch = make_scratch(max(len(game.place), len(self.layout.copies)))
-        must_stand = (
-            max(kinds) * self.layout.most_parts
-        )  # the slots that nodes without a choice share
-        nodes = _FIRST_NODES
-        figures = 8 * must_stand * (self.layout.stand_move + 1) + 16 * nodes
-        self._check_size(nodes, figures, nodes, figures)
+        shared_slots = max(kinds) * self.layout.most_parts  # of all nodes without a choice
+        nodes = _FIRST_NODES + 2 * len(openings)
+        figures = 8 * shared_slots * (self.layout.stand_move + 1 + len(openings)) + 16 * nodes
         self.tree = Tree(
-            used=np.array([0, must_stand]),
+            used=np.array([0, shared_slots]),
             kinds=kinds,
             node=np.zeros(nodes, dtype=NODE),
-            child=np.full((nodes, self.layout.stand_move + 1), NONE, dtype=np.int32),
+            child=np.zeros((nodes, self.layout.stand_move + 1), dtype=np.int32),
             lookup=np.full(2 * nodes, NONE, dtype=np.int32),
-            stand=np.ones(figures),
+            stand=np.zeros(figures),
         )
+        self.tree.stand[:shared_slots] = 1
         self.sweep = Visits(
             seat=FIRST,
             by_reach=by_reach,
-            endings=0,
+            threshold=0.0,
+            tremble=0.0,
             light=False,
+            most_bytes=MOST_BYTES,
             path=np.array(path, dtype=np.intp),
-            used=np.zeros(4, dtype=np.intp),
+            focus=focus,
+            used=np.zeros(SWEEPS + 1, dtype=np.intp),
             visit=np.zeros(nodes, dtype=VISIT),
             link=np.zeros(nodes, dtype=np.uint32),
             figures=np.zeros(figures),
@@ -96,18 +109,17 @@ class Walk:
     def against(
         cls,
         game: TurnGame,
-        opening: Opening,
+        openings: tuple[Opening, ...],
         seat: Seat,
         opponent: Entrant,
-        player: Entrant | None = None,
+        player: Entrant,
         path: Sequence[int] = (),
-        light: bool = False,
+        focus: int = NONE,
     ) -> "Walk":
-        """A walk that has been swept down for a seat. A best reply needs no `player`."""
-        entrants = [opponent] * 2
-        entrants[seat] = player or game.bystander
-        walk = cls(game, opening, entrants, path=path)
-        walk.down(seat, light)
+        """A walk for a seat, yet to be swept. A best reply is looked for from the `player` on."""
+        entrants = (player, opponent) if seat == FIRST else (opponent, player)
+        walk = cls(game, openings, entrants, path=path, focus=focus)
+        walk.sweep = walk.sweep._replace(seat=seat)
         return walk
 
     @property
@@ -118,165 +130,149 @@ class Walk:
     def stand(self) -> Floats:
         return self.tree.stand[: self.tree.used[SLOTS]]
 
-    def remember(self, draws: int) -> None:
-        """With whole turns, tell the first player's orders of drawing apart by so many last cards.
+    @property
+    def visits(self) -> Array:
+        return self.sweep.visit[: self.sweep.used[VISITS]]
 
-        Call it before the first sweep. The second player cannot then use the rest of the order.
+    @property
+    def is_cut(self) -> bool:
+        return bool(self.sweep.used[CUTS])
+
+    @property
+    def is_full(self) -> bool:
+        return bool(self.sweep.used[FULL])
+
+    def down(self, seat: Seat, threshold: float, tremble: float, light: bool = False) -> int:
+        """Visit what the other seat reaches, but for draws that weigh too little. Return the work.
+
+        Weights are shares of the walk's openings. See `Visits` for the rest.
         """
-        self.sweep = self.sweep._replace(endings=self.layout.stand_move**draws)
-
-    def down(self, seat: Seat, light: bool = False) -> None:
-        """Visit all that the other seat reaches, whatever this seat does; see `Sweep.light`."""
-        other = other_seat(seat)
-        self.sweep = self.sweep._replace(seat=seat, light=light)
+        other, reach = other_seat(seat), self.deals.reach
+        self.sweep = self.sweep._replace(seat=seat, threshold=float(threshold), tremble=float(tremble), light=light)
         self.sweep.used[:SWEEPS] = 0
         self.sweep.used[SWEEPS] += 1
-        start = self._root, np.outer(self.players[other].weights, self._root_reach[other]).ravel()
+        theirs = [weight * reach[other] for weight in self.players[other].weights]
+        start = self._roots, np.hstack([*theirs, reach[seat] / self.deals.chance.sum()])
         stop = sweep_down(self.layout, self.players, self.tree, self.sweep, *start, 0)
         while stop != NONE:
             self._grow()
             stop = sweep_down(self.layout, self.players, self.tree, self.sweep, *start, stop)
+        self.work += (work := int(self.sweep.used[WORK]))
+        return work
 
-    def up(self, table: Array | None = None, best: bool = False) -> float:
-        """Return what the seat gains in this opening, times the chance of the opening.
+    def refine(self, work: float, tremble: float = 0.0) -> "Walk":
+        """Sweep down ever finer trees, until nothing is cut or about so much work is done."""
+        threshold, budget = _COARSEST, self.work + work
+        while True:
+            last = self.down(self.sweep.seat, threshold, tremble)
+            room = (budget - self.work) / last
+            if not self.is_cut or self.is_full or threshold < _FINEST or room < 2:
+                return self
+            growth = room if room < 3 * _TRIAL else min(room / _TRIAL, _TRIAL**2)
+            threshold /= growth**1.7  # a tree grows about as the threshold to the power −0.55
+
+    def up(self, table: Array | None = None, best: bool = False, lean: Lean = Lean.ROUGH) -> float:
+        """Return what the seat gains in these openings, times their chance.
 
         A `table` from `Showdown` takes the place of its gain. With `best`, it plays a best reply.
         """
         seat = self.sweep.seat
         table = self.game.gains[seat] if table is None else table
         gain = np.ascontiguousarray(table.T if seat == FIRST else table, dtype=float)
+        if not self.is_cut:
+            return self.up_with(gain, (_NO_TAILS, _NO_TAILS), best)
+        mine, theirs = self._entrants[seat], self._entrants[other_seat(seat)]
+        tails = self.game.tails(gain, lean, seat, theirs, None if best else mine)
+        return self.up_with(gain, tails, best)
+
+    def up_with(self, gain: Floats, tails: tuple[Floats, Floats], best: bool = False) -> float:
+        """As `up`, given the tables that `sweep_up` takes."""
         self.worth = grown(self.worth, len(self.tree.stand))
-        sweep_up(self.layout, self.tree, self.sweep, gain, best, self.worth, self._scratch)
-        return float(self.sweep.figures[self._root_values] @ self._root_reach[seat])
+        sweep_up(self.layout, self.players, self.tree, self.sweep, gain, tails, best, self.worth, self._scratch)
+        return float(self.by_opening().sum())
+
+    def by_opening(self) -> Floats:
+        """What the last sweep up found in each opening, times its chance."""
+        values = self.sweep.figures[self._root_values] * self.deals.reach[self.sweep.seat]
+        return values.sum(axis=1)  # type: ignore[no-any-return]
 
     @property
-    def _root_values(self) -> slice:
-        """Where the root's values are among the sweep's figures."""
-        first = int(self.sweep.visit["value"][0])
-        return slice(first, first + len(self._root_reach[self.sweep.seat]))
+    def _root_values(self) -> Ints:
+        """[opening, my hidden part] → where its value is among the sweep's figures."""
+        parts = self.deals.reach[self.sweep.seat].shape[1]
+        return self.sweep.visit["value"][: len(self.openings), None] + np.arange(parts)
 
-    def own_reach(self) -> Floats:
-        """[slot] → the chance that the seat's own moves lead there, summed over orders."""
+    def own_reach(self) -> tuple[Floats, Floats]:
+        """The chance that the seat's own moves lead to each slot, summed over orders.
+
+        Beside it, the same for each visit, laid out like the sweep's values.
+        """
         own, by_slot = np.zeros(self.sweep.used[FIGURES]), np.zeros(len(self.stand))
-        own[self._root_values] = self._root_reach[self.sweep.seat]
+        own[self._root_values] = self.deals.reach[self.sweep.seat]
         sweep_own_reach(self.layout, self.tree, self.sweep, own, by_slot)
-        return by_slot
+        return by_slot, own
 
     def margins(self, slots: Ints) -> Floats:
         """What standing gains over drawing at these slots, by the last sweep up."""
-        worth: Floats = self.worth[slots]
-        return worth[:, STAND] - worth[:, HIT]
+        return self.worth[slots, STAND] - self.worth[slots, HIT]
 
     def choices(self, seat: Seat) -> Choices:
         layout, nodes = self.layout, self.nodes
-        mine, theirs = SEAT_NAMES[seat], SEAT_NAMES[other_seat(seat)]
         moving = np.flatnonzero((nodes["mover"] == seat) & (nodes["slot"] > 0))
-        first = layout.first_of_size[nodes[f"{mine}_hidden"][moving]]
-        parts = layout.first_of_size[nodes[f"{mine}_hidden"][moving] + 1] - first
-        node, part = runs(moving, parts)
-        hand = layout.whole[seat][nodes[f"{mine}_up"][node], first.repeat(parts) + part]
+        at, part, hand = self.hands_at(moving, seat)
         real = np.flatnonzero((hand != GONE) & layout.may_draw[hand])
-        node = node[real]
-        sight = layout.visible[nodes[f"{theirs}_up"][node]]
-        slot = nodes["slot"][node] + part[real]
-        return Choices(slot, node, hand[real], sight, nodes["stands"][node] == 0)
+        at = at[real]
+        sight = layout.visible[nodes[f"{SEAT_NAMES[other_seat(seat)]}_up"][moving]]
+        slot, open_ended = nodes["slot"][moving][at] + part[real], nodes["stands"][moving] == 0
+        return Choices(slot, moving[at], hand[real], sight[at], open_ended[at])
 
-    def sure_losses(self, seat: Seat, choices: Choices) -> tuple[Bools, Bools]:
-        """The choices at which the seat is beaten, whatever the other player holds face down.
+    def hands_at(self, nodes: Ints, seat: Seat) -> tuple[Ints, Ints, Ints]:
+        """For each hidden part of a seat at each of these nodes: which node, part and hand."""
+        hidden, up = (self.nodes[f"{SEAT_NAMES[seat]}_{part}"][nodes] for part in ("hidden", "up"))
+        first = self.layout.first_of_size[hidden]
+        at, part = runs(np.arange(len(nodes)), self.layout.first_of_size[hidden + 1] - first)
+        return at, part, self.layout.whole[seat][up[at], first[at] + part]
 
-        Beside them, those among them at which a stand ends the hand.
-        """
-        other, nodes = other_seat(seat), self.nodes
-        at, node_of = np.unique(choices.node, return_inverse=True)
-        up, hidden = (nodes[f"{SEAT_NAMES[other]}_{part}"][at] for part in ("up", "hidden"))
-        shown = np.column_stack([up, hidden, self._drew_on(other)[at]])
-        as_bytes = shown.view(f"V{shown.itemsize * shown.shape[1]}").ravel()
-        _, firsts, case_of = np.unique(as_bytes, return_index=True, return_inverse=True)
-        lost = np.zeros((len(firsts), len(self.game.hands)), dtype=bool)
-        may_draw = np.zeros(len(firsts), dtype=bool)
-        for case, (face_up, cards, *bits) in enumerate(shown[firsts].tolist()):
-            lost[case], may_draw[case] = self.game.sure_losses(seat, face_up, cards, bytes(bits))
-        cases = case_of[node_of]
-        found = lost[cases, choices.hand]
-        return found, found & ~(choices.can_be_answered & may_draw[cases])
-
-    def _drew_on(self, seat: Seat) -> Array:
-        """[node] → a bit for each full hidden part on which the seat could draw as it did.
-
-        The order of the draws counts: 5 and then 1 needs a hole card that leaves room beside the 5.
-        """
-        layout, nodes = self.layout, self.nodes
-        held = layout.whole[seat][:, self.game.hands.levels[layout.face_down[seat]]]
-        draws = np.packbits((held != GONE) & layout.may_draw[held], axis=1)
-        allowed = np.zeros((len(nodes), draws.shape[1]), dtype=np.uint8)
-        allowed[0] = 255
-        depth, up = nodes["depth"].copy(), nodes[f"{SEAT_NAMES[seat]}_up"]
-        for level in range(depth.max()):
-            parents = np.flatnonzero(depth == level)
-            rows, moves = np.nonzero(self.tree.child[parents] != NONE)
-            parents = parents[rows]
-            drew = (nodes["mover"][parents] == seat) & (moves < layout.hidden_draw)
-            bits = allowed[parents]
-            bits[drew] &= draws[up[parents[drew]]]
-            np.bitwise_or.at(allowed, self.tree.child[parents, moves], bits)
-        return allowed
+    def sure_losses(self, seat: Seat) -> Array:
+        """[slot] → SAFE, BEHIND or LOST, for the seat's slots: see `mark_losses`."""
+        game, other = self.game, other_seat(seat)
+        full = game.hands.levels[self.layout.face_down[other]]
+        allowed = np.zeros((len(self.nodes), full.stop - full.start), dtype=bool)
+        beaten = np.ascontiguousarray(game.showdown.wins(other).swapaxes(0, other) > 0)
+        marks, by_depth = np.zeros(len(self.stand), dtype=np.uint8), self.nodes["depth"].argsort()
+        held = game.may_hold[other]
+        mark_losses(self.layout, self.tree, seat, by_depth, held, beaten, allowed, marks)
+        return marks
 
     def _grow(self) -> None:
         """Double each array that is over half full."""
         tree, sweep = self.tree, self.sweep
 
-        def room(array: Array, used: int) -> int:
-            return len(array) * (2 if 2 * used >= len(array) else 1)
+        def roomy(array: Array, used: int) -> Array:
+            return grown(array, len(array) * (2 if 2 * used >= len(array) else 1), used)
 
-        nodes, slots = room(tree.node, tree.used[NODES]), room(tree.stand, tree.used[SLOTS])
-        visits = room(sweep.visit, sweep.used[VISITS])
-        figures = room(sweep.figures, sweep.used[FIGURES])
-        self._check_size(nodes, slots, visits, figures)
         self.tree = tree._replace(
-            node=grown(tree.node, nodes),
-            child=grown(tree.child, nodes, NONE),
-            stand=grown(tree.stand, slots),
+            node=roomy(tree.node, tree.used[NODES]),
+            child=roomy(tree.child, tree.used[NODES]),
+            stand=roomy(tree.stand, tree.used[SLOTS]),
         )
-        if nodes > len(tree.node):
+        if (nodes := len(self.tree.node)) > len(tree.node):
             self.tree = self.tree._replace(lookup=np.full(2 * nodes, NONE, dtype=np.int32))
             index_nodes(self.tree)
         self.sweep = sweep._replace(
-            visit=grown(sweep.visit, visits),
-            link=grown(sweep.link, room(sweep.link, sweep.used[LINKS])),
-            figures=grown(sweep.figures, figures),
+            visit=roomy(sweep.visit, sweep.used[VISITS]),
+            link=roomy(sweep.link, sweep.used[LINKS]),
+            figures=roomy(sweep.figures, sweep.used[FIGURES]),
         )
 
-    def _check_size(self, nodes: int, slots: int, visits: int, figures: int) -> None:
-        node_bytes = NODE.itemsize + 4 * (self.layout.stand_move + 3)
-        needed = (
-            nodes * node_bytes + slots * self._slot_bytes + visits * VISIT.itemsize + figures * 8
-        )
-        if needed > self.most_bytes:
-            raise TooLargeError(
-                "This game is too large to solve exactly in the "
-                f"{self.game.bytes_for_a_tree / 1e9:.1f} GB of memory that each core has.",
-                hint=[
-                    LOWER_TARGET,
-                    FEWER_VALUES,
-                    CAP_CARDS,
-                    *(
-                        []
-                        if self.game.rules.stand_is_final
-                        else ["Or set " + setting("stand_is_final", True) + "."]
-                    ),
-                    "Limits can still be scored, and be the opponent in place of optimal.",
-                ],
-            )
 
-
-def grown(array: Array, length: int, fill: int = 0) -> Array:
-    """The array, made so long if it is shorter."""
+def grown(array: Array, length: int, used: int | None = None) -> Array:
+    """The array, made so long if it is shorter. Only so many entries are `used`, if not all."""
     if len(array) >= length:
         return array
     longer = np.zeros((length, *array.shape[1:]), dtype=array.dtype)  # untouched, it takes no room
-    longer[: len(array)] = array
-    if fill:
-        longer[len(array) :] = fill
+    kept = array[:used]
+    longer[: len(kept)].view(np.uint8)[:] = kept.view(np.uint8)  # numpy copies records slowly
     return longer
 
 
