@@ -14,7 +14,7 @@ from hypothesis import given, reject, strategies as st
 
 from duel.core.errors import DuelError
 from duel.engines.turns.game import turn_game
-from duel.engines.turns.solving import solve_opening
+from duel.engines.turns.search import search
 from duel.game.charts import NONE, Script
 from duel.game.policy import Detail, Strategy
 from duel.game.rules import Rules
@@ -213,7 +213,7 @@ def test_solved_scripts_earn_their_value():
     rules = Rules(**TURNS, stand_is_final=False)
     game = turn_game(rules)
     (opening,) = game.openings
-    solved = solve_opening(game, opening, 1e-4, [Limit(5, 5)] * 2, Event())
+    *_, solved = search(game, opening, 1e-4, 10**9, Event())
     first, second = (Strategy.of("solved", script) for script in solved.scripts)
     check_dealing(rules, [first, limit(4)], [second, limit(4)])
     results = Dealing(rules, [first], [second]).play(HANDS, SEED)[0, 0]

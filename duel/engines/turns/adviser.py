@@ -6,11 +6,8 @@ from duel.engines.accuracy import accuracy_notes, to_within
 from duel.engines.advice import Advice, HiddenCards
 from duel.engines.exact.replies import ROUNDING
 from duel.engines.interface import Profile
-from duel.engines.turns.game import game_between, turn_game
-from duel.engines.turns.replies import POSITION_WORK, Position, assess
-from duel.engines.turns.usual import usual_play
+from duel.engines.turns.replies import assess
 from duel.game.hands import Total
-from duel.game.policy import Strategy
 from duel.game.rules import SEAT_NAMES, Rules, Seat, other_seat
 from duel.game.scoring import score_of
 from duel.game.state import Observation
@@ -26,13 +23,15 @@ class TurnAdviser:
     If both seats play `optimal`, the advice is that play itself, so that its bounds hold.
     """
 
-    def __init__(self, rules: Rules, seat: Seat, profile_at: Callable[[Observation], Profile]) -> None:
+    def __init__(
+        self, rules: Rules, seat: Seat, profile_at: Callable[[Observation], Profile]
+    ) -> None:
         self.rules, self.seat, self.profile_at = rules, seat, profile_at
 
     def advise(self, observation: Observation, total: Total | None = None) -> Advice:
         rules, seat, profile = self.rules, self.seat, self.profile_at(observation)
         rival, is_perfect = profile[other_seat(seat)], self._is_perfect(profile)
-        position = position_of(rules, seat, observation, rival, profile[seat] if is_perfect else None)
+        position = assess(rules, seat, observation, rival, profile[seat] if is_perfect else None)
         lead = 0.0 if position.hit is None else position.hit - position.stand
         notes = [f"{rival.name} never plays like that, so this supposes that they slipped."]
         notes *= position.surprising
@@ -68,19 +67,6 @@ class TurnAdviser:
 
     def _is_perfect(self, profile: Profile) -> bool:
         return all(each.is_optimal(self.rules, seat) for seat, each in enumerate(profile))
-
-
-def position_of(
-    rules: Rules,
-    seat: Seat,
-    observation: Observation,
-    rival: Strategy,
-    player: Strategy | None = None,
-    work: float = POSITION_WORK,
-) -> Position:
-    game = game_between(rules, {other_seat(seat): rival})
-    player = player or Strategy.of("usual", usual_play(turn_game(rules), seat))
-    return assess(game, seat, observation, game.entrant(rival), game.entrant(player), work)
 
 
 def _gains_by_leaving(lead: float) -> str:

@@ -46,6 +46,7 @@ from duel.engines.turns.game import (
     off_script,
     position_hands,
     turn_game,
+    watched_game,
 )
 from duel.engines.turns.usual import RULE_NAME, usual_limits, usual_play, written_down
 from duel.engines.two_players import TwoPlayerEngine, refuse_fractions
@@ -110,7 +111,10 @@ def _as_solved(strategy: Strategy, rules: Rules, observation: Observation) -> St
 
 
 def _edge_of_deal(rules: Rules, seat: Seat, profile: Profile, observation: Observation) -> float:
-    opening, rival = opening_of(observation, rules), _as_solved(profile[other_seat(seat)], rules, observation)
+    opening, rival = (
+        opening_of(observation, rules),
+        _as_solved(profile[other_seat(seat)], rules, observation),
+    )
     if rival.is_optimal(rules, other_seat(seat)):
         low, high, _ = solved_in_turns(rules, opening)
         return (low + high) / 2 * (1 if seat == FIRST else -1)
@@ -152,7 +156,7 @@ class TurnEngine(TwoPlayerEngine):
 
     def opponents_matter(self, seat: Seat, player: Strategy) -> bool:
         rules = self.rules
-        deal_can_bust = rules.start_cards * max(rules.cards) > rules.target
+        deal_can_bust = rules.start_cards * max(rules.cards) > rules.highest
         they_go_before = seat == SECOND or rules.turns == "alternate" or deal_can_bust
         return follows_turns(rules, player) or (rules.bust_ends and they_go_before)
 
@@ -162,8 +166,8 @@ class TurnEngine(TwoPlayerEngine):
             return HiddenEngine(rules).final_totals(seat, player, None)
         from duel.engines.turns.replies import final_means
 
-        hands = turn_game(rules).hands
-        ends_on = np.arange(rules.steps(rules.target) + 1)[:, None] == hands.in_steps(hands.score)
+        hands = watched_game(rules, player, profile[other_seat(seat)]).hands
+        ends_on = np.arange(rules.steps(rules.highest) + 1)[:, None] == hands.in_steps(hands.score)
         return final_means(rules, seat, player, profile[other_seat(seat)], ends_on)[:, None]
 
     def charts(self, seat: Seat, strategy: Strategy) -> Charts:
@@ -175,7 +179,7 @@ class TurnEngine(TwoPlayerEngine):
         if not any(policy.uses_seen for policy in policies):
             passes = len(policies) > 1 and not self.rules.stand_is_final  # they show which plays
             return HiddenEngine(self.rules).charts(seat, strategy)._replace(needs_moves=passes)
-        game = turn_game(self.rules)
+        game = watched_game(self.rules, strategy)
         shape = len(game.sights), len(game.hands)
         usual = [
             np.broadcast_to(game.usual_chances(off_script(policy)), shape)
@@ -267,7 +271,9 @@ class TurnEngine(TwoPlayerEngine):
             notes=(short,) if explained and gap and high - low > gap else (),
             playbooks=books,
             rule_costs=costs,
-            bluffs={name: tuple(each.bluffs) for name, each in zip(SEAT_NAMES, explained, strict=False)},
+            bluffs={
+                name: tuple(each.bluffs) for name, each in zip(SEAT_NAMES, explained, strict=False)
+            },
             interrupted=not explained,
         )
 
@@ -277,11 +283,11 @@ class TurnEngine(TwoPlayerEngine):
     def nearest_to_optimal(self, seat: Seat, question: Question | None = None) -> Opponents:
         if question is None or self._is_solved_whole:
             return Opponents(self.best_play().profile)
-        from duel.engines.turns.adviser import position_of
+        from duel.engines.turns.replies import assess
 
         game, known = turn_game(self.rules), question.observation
         usual = tuple(Strategy.of("near-optimal", usual_play(game, each)) for each in SEATS)
-        position = position_of(self.rules, seat, known, usual[other_seat(seat)], work=0)
+        position = assess(self.rules, seat, known, usual[other_seat(seat)], work=0)
         if position.hit is None or (position.behind and position.lost):
             text = (
                 "The choice is plain, so the game was not solved for it. The edges are against "
@@ -347,10 +353,7 @@ class TurnOpposition:
     def best_reply(self, goal: str = "edge") -> BestReply:
         from duel.engines.turns.playbooks import reply
 
-        game, seat = self._game, self.seat
-        # Among ways to win equally often, this takes the most edge, and moves no figure visibly.
-        most_wins = game.showdown.wins(seat) + 1e-12 * game.gains[seat]
-        best = reply(game, seat, self.rival, None if goal == "edge" else most_wins)
+        best = reply(self._game, self.seat, self.rival, goal)
         self._allow_for(best.doubt)
         return BestReply(best.playbook, np.array([best.edge]), np.array([best.win]), best.rule_edge)
 
@@ -370,8 +373,8 @@ class TurnOpposition:
     def bust_and_cards(self, player: Strategy) -> tuple[float, float]:
         from duel.engines.turns.replies import final_means
 
-        hands = turn_game(self.rules).hands
-        figures = np.stack([hands.hard > self.rules.target, hands.size])
+        hands = watched_game(self.rules, player, self.rival).hands
+        figures = np.stack([hands.hard > self.rules.highest, hands.size])
         bust, cards = final_means(self.rules, self.seat, player, self.rival, figures).tolist()
         return bust, cards
 
@@ -384,8 +387,8 @@ class TurnOpposition:
 
         def measure(walk: Walk, work: float) -> Array:
             walk.refine(work, TREMBLE).up()
-            choices, gains = walk.choices(seat), np.zeros((len(game.sights), len(game.hands)))
-            gain = walk.own_reach()[0][choices.slot] * walk.margins(choices.slot)
+            (choices, reach), gains = walk.reached(), np.zeros((len(game.sights), len(game.hands)))
+            gain = reach * walk.margins(choices.slot)
             np.add.at(gains, (choices.sight, choices.hand), gain)
             return gains
 
@@ -399,5 +402,3 @@ class TurnOpposition:
     @cached_property
     def _game(self) -> TurnGame:
         return game_between(self.rules, {other_seat(self.seat): self.rival})
-
-

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from duel.core.arrays import Array, Floats, Ints
+from duel.core.arrays import Floats, Ints
 from duel.core.errors import DuelError
 from duel.core.memory import free_memory
 from duel.core.messages import setting
@@ -21,10 +21,7 @@ from duel.engines.exact.listing import (
     FEWER_VALUES,
     GONE,
     LOWER_TARGET,
-    check_multisets,
     check_table,
-    count_multisets,
-    most_hands,
     too_large,
 )
 from duel.engines.turns.layout import Player, by_size, lay_out, paid_by
@@ -88,13 +85,15 @@ class TurnGame:
     The cards of an `unwatched` seat all count as hidden, which makes the tree far smaller.
     """
 
-    def __init__(self, rules: Rules, unwatched: tuple[Seat, ...] = ()) -> None:
+    def __init__(
+        self, rules: Rules, unwatched: tuple[Seat, ...] = (), by_cards: bool = False
+    ) -> None:
         check_two_players(rules)
         self.rules, self.unwatched = rules, unwatched
         self.hidden_cards = [
             rules.most_cards if seat in unwatched else rules.hidden_cards for seat in SEATS
         ]
-        if goes_by_totals(rules):
+        if goes_by_totals(rules) and not by_cards:
             self.hands = by_size(build_hands(rules, Detail.SIZE, with_busts=True))
         else:
             self.hands = build_hands(rules, Detail.CARDS, with_busts=True)
@@ -121,10 +120,11 @@ class TurnGame:
             raise too_large("ways to deal the face-up cards", MAX_OPENINGS, hints)
         chances = {
             opening: self.chance_of(opening)
-            for opening in sorted(product(*map(self._of_size, sizes)), key=lambda both: sum(chain(*both)))
+            for opening in sorted(
+                product(*map(self._of_size, sizes)), key=lambda both: sum(chain(*both))
+            )
         }
         return {opening: chance for opening, chance in chances.items() if chance > 0}
-
 
     @cached_property
     def may_hold(self) -> list[Ints]:
@@ -142,7 +142,6 @@ class TurnGame:
                     ]
             tables.append(np.where(reached & hands.dealt[whole], whole, GONE))
         return tables
-
 
     def arrange(self, cards: int, drawn: int) -> int:
         """The ways to draw so many of some cards, in order."""
@@ -172,17 +171,19 @@ class TurnGame:
             chance *= ways / self.arrange(rules.shoe.size, len(pile) + more)
         return chance
 
-
-
     def _deals(self, openings: tuple[Opening, ...]) -> Deals:
         face_up, reach = [], []
         for seat, hidden in enumerate(self.dealt_hidden):
             face_up.append(np.array([self.hands.find(opening[seat]) for opening in openings]))
             hands = self.layout.whole[seat][face_up[seat], self.hands.levels[hidden]]
             shown = [float(orders(opening[seat])) for opening in openings]
-            reach.append(np.outer(shown, list(map(orders, self._of_size(hidden)))) * (hands != GONE))
+            reach.append(
+                np.outer(shown, list(map(orders, self._of_size(hidden)))) * (hands != GONE)
+            )
         in_one_order = [self._in_one_order(opening, self.dealt_hidden) for opening in openings]
-        return Deals(np.array([*map(self.chance_of, openings)]), np.array(in_one_order), face_up, reach)
+        return Deals(
+            np.array([*map(self.chance_of, openings)]), np.array(in_one_order), face_up, reach
+        )
 
     def chance_of(self, opening: Opening) -> float:
         return math.prod(map(orders, opening)) * self._in_one_order(opening, (0, 0))
@@ -228,7 +229,6 @@ class TurnGame:
         sizes = range(max(self.layout.face_down) + 1)
         return {cards: place for size in sizes for place, cards in enumerate(self._of_size(size))}
 
-
     def entrant(self, strategy: Strategy) -> Entrant:
         weights, policies = zip(*strategy.parts, strict=True)
         scripts = [policy for policy in policies if isinstance(policy, Script)]
@@ -267,8 +267,6 @@ class TurnGame:
 
     def _usual_chances(self, policy: Policy) -> Floats:
         """A policy's chances of standing, as [sight, hand]. A chart may not have a gap."""
-        if policy.detail > self.hands.detail:
-            check_multisets(self.rules, with_busts=True)
         sights = self.sights if policy.uses_seen else [NOTHING]
         check_table(len(self.hands), len(sights), "a visible total", [LOWER_TARGET])
         table = np.array([policy.stand(self.hands, seen) for seen in sights], dtype=float)
@@ -284,30 +282,44 @@ class TurnGame:
 turn_game = lru_cache(maxsize=4)(TurnGame)
 
 
+def _needs_cards(rules: Rules, strategies: Iterable[Strategy]) -> bool:
+    return goes_by_totals(rules) and any(
+        policy.detail == Detail.CARDS or (isinstance(policy, Script) and policy.whole_hand)
+        for strategy in strategies
+        for _, policy in strategy.parts
+    )
+
+
+def watched_game(rules: Rules, *strategies: Strategy) -> TurnGame:
+    """The game in which every face-up card shows, with hands as fine as these strategies need."""
+    by_cards = _needs_cards(rules, strategies)
+    return turn_game(rules, (), True) if by_cards else turn_game(rules)
+
+
 def game_between(rules: Rules, players: Mapping[Seat, Strategy]) -> TurnGame:
     """The smallest game in which these seats can play so. A seat left out may play in any way."""
 
     def policies(seat: Seat) -> list[Policy]:
         return [policy for _, policy in players[seat].parts] if seat in players else []
 
+    by_cards = _needs_cards(rules, players.values())
     unwatched = tuple(
         seat
         for seat in SEATS
         if other_seat(seat) in players
-        and not goes_by_totals(rules)
+        and (by_cards or not goes_by_totals(rules))
         and not any(policy.uses_seen for policy in policies(other_seat(seat)))
         and not any(isinstance(own, Script) and not own.whole_hand for own in policies(seat))
     )
-    return turn_game(rules, unwatched) if unwatched else turn_game(rules)
+    return turn_game(rules, unwatched, by_cards) if unwatched or by_cards else turn_game(rules)
 
 
 def goes_by_totals(rules: Rules) -> bool:
-    """Whether hands are too many to list by their cards, and merged by total and size instead.
+    """Whether hands are merged by total and size, unless a strategy looks at their cards.
 
     That takes dice, on which all hands of one size are as likely, with at most one roll hidden.
     """
-    is_die = rules.infinite and len(set(rules.cards.values())) == 1 and rules.hidden_cards <= 1
-    return is_die and count_multisets(rules, with_busts=True).hands > most_hands(rules)
+    return rules.infinite and len(set(rules.cards.values())) == 1 and rules.hidden_cards <= 1
 
 
 @lru_cache(maxsize=4)
@@ -322,7 +334,7 @@ def position_hands(rules: Rules) -> Hands | None:
 
 def count_positions(hands: Hands) -> int:
     """The pairs of unbusted hands, as if each had ten card values to draw from."""
-    unbusted = np.count_nonzero(hands.dealt & (hands.hard <= hands.rules.target))
+    unbusted = np.count_nonzero(hands.dealt & (hands.hard <= hands.rules.highest))
     return int(unbusted**2 * max(1, len(hands.rules.cards) / 10))
 
 

@@ -80,7 +80,7 @@ def lay_out(hands: Hands, outcome: Ints, hidden_cards: Sequence[int]) -> Layout:
     ways = np.ones(len(hands))
     for level in hands.levels[1 : max(face_down) + 1]:
         ways[level] = ways[stem[level]] * (hands.copies[largest[level]] - repeats[level])
-    busting = values.searchsorted(rules.target - hands.hard, side="right")
+    busting = values.searchsorted(rules.highest - hands.hard, side="right")
     copies_from = _from_each_rank(hands.copies[None])[0]
     # Small types keep the tables in the cache, and numba need not test an unsigned index.
     return Layout(
@@ -107,7 +107,7 @@ def lay_out(hands: Hands, outcome: Ints, hidden_cards: Sequence[int]) -> Layout:
         busting=busting.astype(np.uint16),
         safety=1 - copies_from[busting] / (rules.shoe.size + 1),
         may_draw=hands.chooses,
-        bust=hands.hard > rules.target,
+        bust=hands.hard > rules.highest,
         **paid_by(hands, outcome * hands.dealt),  # a part of a hand is never paid
         visible=np.unique(_in_order_of_sight(hands), return_inverse=True)[1],
         first_of_size=first_of_size.astype(np.uint32),
@@ -135,7 +135,7 @@ def by_size(hands: Hands) -> Hands:
 
 def paid_by(hands: Hands, outcome: Ints) -> dict[str, Any]:
     """The fields of a layout that depend on the outcome by which each hand is paid."""
-    rules, is_bust = hands.rules, hands.hard > hands.rules.target
+    rules, is_bust = hands.rules, hands.hard > hands.rules.highest
     size_counts = bool(rules.charlie or rules.max_cards)
     for with_size in (size_counts or not rules.infinite, False):
         facts = [hands.chooses, hands.in_steps(hands.hard), hands.high_aces, hands.size * with_size]
@@ -152,12 +152,12 @@ def paid_by(hands: Hands, outcome: Ints) -> dict[str, Any]:
 
 def visible_totals(hands: Hands) -> Array:
     """The score of each hand as a face-up part. All that are past the target count as one."""
-    return np.minimum(hands.score, hands.rules.target + hands.rules.step)
+    return np.minimum(hands.score, hands.rules.highest + hands.rules.step)
 
 
 def _in_order_of_sight(hands: Hands) -> Array:
     """A number for each sight that a face-up part makes: the soft totals come after all others."""
-    return visible_totals(hands) + (hands.high_aces > 0) * 2 * hands.rules.target
+    return visible_totals(hands) + (hands.high_aces > 0) * 2 * hands.rules.highest
 
 
 def _from_each_rank(counts: Ints) -> Ints:

@@ -1,36 +1,45 @@
 """Perfect play and best replies, each with the simple rule that comes nearest to it."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from duel.core.arrays import Array, Floats, Ints
+from duel.engines.exact.game import Showdown
 from duel.engines.interface import Bluff
 from duel.engines.solver.charting import Playbook
 from duel.engines.turns.game import TurnGame, turn_game
 from duel.engines.turns.layout import visible_totals
+from duel.engines.turns.open_games import by_position, by_seat
 from duel.engines.turns.replies import (
     FULL_WORK,
     ROUGH_WORK,
     Figure,
-    Result,
     best_edge,
     best_reply,
+    edge_against,
     over_openings,
     own_edge,
+    pairing,
     script_of,
     summed,
 )
 from duel.engines.turns.scripts import joined
 from duel.engines.turns.tree import SAFE
-from duel.engines.turns.usual import RULE_NAME, Explained, improved, usual_limits, usual_play, written_down
+from duel.engines.turns.usual import (
+    RULE_NAME,
+    Explained,
+    improved,
+    usual_limits,
+    usual_play,
+    written_down,
+)
 from duel.engines.turns.walk import TREMBLE, Choices, Walk
 from duel.game.charts import Script
 from duel.game.policy import Strategy
-from duel.game.rules import SEAT_NAMES, Seat, other_seat
+from duel.game.rules import FIRST, SEAT_NAMES, Seat, other_seat
 
 _WORTH_ANOTHER_TRY = 1e-4  # in edge
 _MOST_TRIES = 5
@@ -43,9 +52,9 @@ def gains_from_standing(walk: Walk) -> Floats:
 
     The walk must have been swept up.
     """
-    game, choices = walk.game, walk.choices(walk.sweep.seat)
-    gains = walk.own_reach()[0][choices.slot] * walk.margins(choices.slot)
-    shape = len(game.sights), 2, game.rules.steps(game.rules.target) + 1
+    game, (choices, reach) = walk.game, walk.reached()
+    gains = reach * walk.margins(choices.slot)
+    shape = len(game.sights), 2, game.rules.steps(game.rules.highest) + 1
     cell = np.ravel_multi_index(_cells(game, choices), shape)
     return np.bincount(cell, gains, np.prod(shape)).astype(float).reshape(shape)
 
@@ -69,22 +78,20 @@ def simple_rule(
     def measure(walk: Walk, work: float) -> tuple[float, Floats]:
         return walk.refine(work, TREMBLE).up(goal), gains_from_standing(walk)
 
-    def measured(limits: Ints, how: Callable[[Walk, float], Result], work: float) -> list[Result]:
-        rule = written_down(turn_game(game.rules), seat, limits, RULE_NAME)
-        return over_openings(game, seat, opponent, how, rule, work)
-
-    limits, lowest, _ = usual_limits(turn_game(game.rules), seat)
+    real = turn_game(game.rules)
+    limits, lowest, _ = usual_limits(real, seat)
     tried: list[tuple[float, Ints]] = []
     for _ in range(_MOST_TRIES):
         limits, promised = improved(limits, gains, lowest)
         if tried and promised < _WORTH_ANOTHER_TRY:
             break
-        found = zip(*measured(limits, measure, ROUGH_WORK), strict=True)
+        rule = written_down(real, seat, limits, RULE_NAME)
+        found = zip(*over_openings(game, seat, opponent, measure, rule, ROUGH_WORK), strict=True)
         reached, gains = (np.sum(figures, axis=0) for figures in found)
         tried.append((reached, limits))
     _, limits = max(tried, key=lambda attempt: attempt[0])
-    edges = measured(limits, lambda walk, work: own_edge(walk.refine(work)), _WORK_FOR_A_COST)
-    return limits, summed(edges)
+    rule = written_down(real, seat, limits, RULE_NAME)
+    return limits, edge_against(game.rules, seat, rule, opponent, _WORK_FOR_A_COST)
 
 
 def early_stands(walk: Walk) -> Counter[tuple[int, ...]]:
@@ -93,9 +100,9 @@ def early_stands(walk: Walk) -> Counter[tuple[int, ...]]:
     The keys are (sight, soft, total, total showing, whether it counts stands only), in steps.
     """
     game, seat = walk.game, walk.sweep.seat
-    choices = walk.choices(seat)
+    choices, reach = walk.reached()
     walk.up(np.ones_like(game.gains[seat]))  # when every hand pays 1, a worth is a chance
-    faced = walk.own_reach()[0][choices.slot] * walk.worth[choices.slot, 0] * choices.can_be_answered
+    faced = reach * walk.worth[choices.slot, 0] * choices.can_be_answered
     face_up = walk.nodes[f"{SEAT_NAMES[seat]}_up"][choices.node]
     showing = game.hands.in_steps(visible_totals(game.hands))[face_up]
     spots = np.stack([*_cells(game, choices), showing])[:, faced > 0]
@@ -130,7 +137,9 @@ def explain(game: TurnGame, seat: Seat, strategies: tuple[Strategy, ...]) -> Exp
 
     def measure(walk: Walk, work: float) -> tuple[Floats, Counter[tuple[int, ...]]]:
         walk.refine(work, TREMBLE).up()
-        return gains_from_standing(walk), early_stands(walk) if game.rules.hidden_cards else Counter()
+        return gains_from_standing(walk), early_stands(
+            walk
+        ) if game.rules.hidden_cards else Counter()
 
     found = over_openings(game, seat, opponent, measure, player, 2 * ROUGH_WORK)
     gains, stands = zip(*found, strict=True)
@@ -149,12 +158,14 @@ class TurnReply(NamedTuple):
     doubt: float  # the most that the cut can have put an edge off by, or kept it short of the best
 
 
-def reply(game: TurnGame, seat: Seat, opponent: Strategy, goal: Array | None = None) -> TurnReply:
-    """The play that gets the most edge, or else the most from `goal`, a table from `Showdown`."""
-    real = turn_game(game.rules)
+def reply(game: TurnGame, seat: Seat, opponent: Strategy, goal: str) -> TurnReply:
+    """The play that gets the most "edge" or the most "wins"."""
+    rules, real, name = game.rules, turn_game(game.rules), f"reply to {opponent.name}"
+    table, aim = by_position(rules, opponent), _aim(game.showdown, seat, goal)
+    exact = table and table.reply(seat, opponent.parts[0][1], _aim(table.showdown, seat, goal))
 
     def measure(walk: Walk, work: float) -> tuple[Script, Floats, Figure, float]:
-        above = best_reply(walk, work, goal)
+        above = best_reply(walk, work, aim)
         behind = np.flatnonzero(walk.sure_losses(seat) != SAFE)
         walk.stand[behind[walk.margins(behind) <= 0]] = 0  # a best reply stands on every tie
         gains = gains_from_standing(walk)
@@ -163,8 +174,18 @@ def reply(game: TurnGame, seat: Seat, opponent: Strategy, goal: Array | None = N
         edge, doubt = own_edge(walk)
         return script, gains, Figure(edge, max(doubt, above)), walk.up(game.showdown.wins(seat))
 
-    scripts, gains, edges, wins = zip(*over_openings(game, seat, opponent, measure), strict=True)
-    limits, rule_edge = simple_rule(game, seat, opponent, np.sum(gains, axis=0), goal)
-    best, edge = Strategy.of(f"reply to {opponent.name}", joined(scripts)), summed(edges)
-    playbook = replace(written_down(real, seat, limits, RULE_NAME), name=best.name, parts=best.parts)
-    return TurnReply(playbook, edge.value, sum(wins), rule_edge.value, max(edge.doubt, rule_edge.doubt))
+    found = over_openings(game, seat, opponent, measure, work=ROUGH_WORK if exact else FULL_WORK)
+    scripts, gains, edges, wins = zip(*found, strict=True)
+    best, (edge, doubt), win = Strategy.of(name, exact or joined(scripts)), summed(edges), sum(wins)
+    if exact:
+        (first_edge, *results, _), doubt = pairing(rules, *by_seat(seat, best, opponent))
+        edge, win = (first_edge, results[0]) if seat == FIRST else (0 - first_edge, results[-1])
+    limits, rule_edge = simple_rule(game, seat, opponent, np.sum(gains, axis=0), aim)
+    playbook = replace(written_down(real, seat, limits, RULE_NAME), name=name, parts=best.parts)
+    return TurnReply(playbook, edge, win, rule_edge.value, max(doubt, rule_edge.doubt))
+
+
+def _aim(showdown: Showdown, seat: Seat, goal: str) -> Array:
+    # Among ways to win equally often, this takes the most edge, and moves no figure visibly.
+    gain = showdown.gain(seat)
+    return gain if goal == "edge" else showdown.wins(seat) + 1e-12 * gain

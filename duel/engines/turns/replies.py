@@ -12,13 +12,15 @@ import numpy as np
 from duel.core.arrays import Array, Floats
 from duel.core.errors import DuelError
 from duel.core.status import announce
+from duel.engines.exact.game import Showdown
 from duel.engines.exact.replies import ROUNDING
-from duel.engines.turns.game import Entrant, TurnGame, game_between, on_all_cores, turn_game
+from duel.engines.turns.game import TurnGame, game_between, on_all_cores, turn_game
+from duel.engines.turns.open_games import by_position, by_seat
 from duel.engines.turns.scripts import only_lines
 from duel.engines.turns.tails import Lean
 from duel.engines.turns.tree import LOST, SAFE, Record, hidden_parts
 from duel.engines.turns.usual import usual_play
-from duel.engines.turns.walk import TREMBLE, Walk, runs
+from duel.engines.turns.walk import TREMBLE, Walk
 from duel.game.cards import Cards
 from duel.game.charts import NONE, Opening, Script, move_number, opening_of
 from duel.game.policy import Policy, Strategy
@@ -32,6 +34,7 @@ Result = TypeVar("Result")
 # Budgets of work: for a figure that is shown, for a guess on the way to one, and for one position.
 FULL_WORK, ROUGH_WORK, POSITION_WORK = 4 * 10**8, 3 * 10**7, 4 * 10**7
 _TREES = 2  # the openings of one tree share nodes, so more trees would repeat more work
+_SLOTS_AT_ONCE = 300_000
 
 
 class Figure(NamedTuple):
@@ -58,9 +61,15 @@ def over_openings(
 
     `player` must not be a mixture. With none, the seat starts from its usual play.
     """
-    player = player or Strategy.of("usual", usual_play(turn_game(game.rules), seat))
-    rival, mine, every = game.entrant(opponent), game.entrant(player), (*(openings or game.openings),)
-    shares = [every[start::_TREES] for start in range(min(_TREES, len(every)))]
+    player = player or _usual(game.rules, seat)
+    rival, mine, every = (
+        game.entrant(opponent),
+        game.entrant(player),
+        (*(openings or game.openings),),
+    )
+    trees = 1 if game.unwatched else min(_TREES, len(every))  # there they share nearly all
+    shares = [every[start::trees] for start in range(trees)]
+    work /= 3 if game.unwatched else 1  # and far less is left in doubt for the same work
 
     def walked(share: tuple[Opening, ...]) -> Result:
         return measure(Walk.against(game, share, seat, rival, mine), work / len(shares))
@@ -70,6 +79,10 @@ def over_openings(
         return list(on_all_cores(walked, shares))
     finally:
         announce("")
+
+
+def _usual(rules: Rules, seat: Seat) -> Strategy:
+    return Strategy.of("usual", usual_play(turn_game(rules), seat))
 
 
 def own_edge(walk: Walk) -> Figure:
@@ -100,23 +113,56 @@ def best_edge(
         edge = float(walk.by_opening().sum())
         return Figure(edge, max(above, edge - walk.up(lean=Lean.LEAST)) if walk.is_cut else 0.0)
 
+    if not openings and (exact := _exact_edge(rules, seat, None, opponent)):
+        return exact
     game = game_between(rules, {other_seat(seat): opponent})
     return summed(over_openings(game, seat, opponent, measure, None, work, openings))
 
 
+def edge_against(
+    rules: Rules, seat: Seat, player: Strategy, opponent: Strategy, work: float
+) -> Figure:
+    """The edge of a player, who is no mixture."""
+
+    def measure(walk: Walk, work: float) -> Figure:
+        return own_edge(walk.refine(work))
+
+    game = game_between(rules, {seat: player, other_seat(seat): opponent})
+    exact = _exact_edge(rules, seat, player.parts[0][1], opponent)
+    return exact or summed(over_openings(game, seat, opponent, measure, player, work))
+
+
+def _exact_edge(
+    rules: Rules, seat: Seat, policy: Policy | None, opponent: Strategy
+) -> Figure | None:
+    if not (game := by_position(rules, opponent)):
+        return None
+    means = game.means(by_seat(seat, policy, opponent.parts[0][1]), [game.showdown.gain(FIRST)])
+    return Figure(means[0] if seat == FIRST else 0 - means[0], 0.0) if means else None
+
+
 def pairing(rules: Rules, first: Strategy, second: Strategy) -> tuple[tuple[float, ...], float]:
     """The first player's edge, win, draw, loss and mean square gain; and the doubt in the edge."""
-    players = first, second
-    game = game_between(rules, dict(enumerate(players)))
-    tables = [*map(game.showdown.wins, SEATS), *[game.gains[FIRST] ** 2] * bool(rules.natural)]
-    seat = min(SEATS, key=lambda seat: _is_narrow(players[seat]))
+
+    def tables(showdown: Showdown) -> list[Array]:
+        gain = showdown.gain(FIRST)
+        return [*map(showdown.wins, SEATS), *[gain, gain**2] * bool(rules.natural)]
 
     def measure(walk: Walk, work: float) -> list[float]:
-        return [*own_edge(walk.refine(work)), *map(walk.up, tables)]
+        return [own_edge(walk.refine(work)).doubt, *map(walk.up, tables(walk.game.showdown))]
 
-    edge, doubt, win, loss, *square = _means(game, seat, players[seat], players[other_seat(seat)], measure)
-    edge = edge if seat == FIRST else 0 - edge
-    return (edge, win, max(1 - win - loss, 0), loss, *(square or [win + loss])), doubt
+    players, doubt = (first, second), 0.0
+    table = by_position(rules, *players)
+    means = table and table.means([each.parts[0][1] for each in players], tables(table.showdown))
+    if not means:
+        game, seat = (
+            game_between(rules, dict(enumerate(players))),
+            min(SEATS, key=lambda seat: _is_narrow(players[seat])),
+        )
+        doubt, *means = _means(game, seat, players[seat], players[other_seat(seat)], measure)
+    win, loss, *with_naturals = means
+    edge, mean_square = with_naturals or (win - loss, win + loss)
+    return (edge, win, max(1 - win - loss, 0), loss, mean_square), doubt
 
 
 def final_means(
@@ -164,26 +210,30 @@ def script_of(walk: Walk, seat: Seat, stand: Floats, reach: Floats, usual: Polic
     `stand` and its own `reach` go by slot. It never ends a hand on a certain loss: a draw there is
     no worse, whatever the other player does.
     """
-    game, nodes, choices = walk.game, walk.nodes, walk.choices(seat)
-    table, reach = game.usual_chances(usual), reach[choices.slot]
-    usually = table[np.minimum(choices.sight, len(table) - 1), choices.hand]
-    chances = np.where(reach > 0, stand[choices.slot], usually)
-    chances[walk.sure_losses(seat)[choices.slot] == LOST] = 0
-    departs = np.flatnonzero(chances != usually)
-    at, apart = choices.node[departs], np.abs(chances - usually)[departs] * reach[departs]
-    in_all = np.maximum(np.bincount(choices.node, reach, len(nodes))[at], np.finfo(float).tiny)
-    importance = np.bincount(at, apart / in_all * nodes["weight"][at] + 1e-30, len(nodes))
-    speaks = np.flatnonzero(importance)
-    lengths = np.diff(walk.layout.first_of_size)[nodes[f"{SEAT_NAMES[seat]}_hidden"][speaks]]
-    slot = np.full(len(nodes), NONE, dtype=np.int32)
-    slot[speaks] = lengths.cumsum() - lengths
-    stand = np.ones(len(stand))
-    stand[choices.slot] = chances
+    game, nodes, table = walk.game, walk.nodes, walk.game.usual_chances(usual)
+    is_lost, importance = walk.sure_losses(seat) == LOST, np.zeros(len(nodes))
+    slot, chances = np.full(len(nodes), NONE, dtype=np.int32), [np.zeros(0)]
+    moving = np.flatnonzero((nodes["mover"] == seat) & (nodes["slot"] > 0))
+    for some in np.array_split(moving, len(stand) // _SLOTS_AT_ONCE + 1):
+        slots, lengths = walk.slots_of(some, seat)
+        choices, at = walk.choices(slots), np.arange(len(some)).repeat(lengths)
+        real, plays = slots.searchsorted(choices.slot), np.ones(len(slots))
+        usually = table[np.minimum(choices.sight, len(table) - 1), choices.hand]
+        own = reach[choices.slot]
+        plays[real] = np.where(own > 0, stand[choices.slot], usually) * ~is_lost[choices.slot]
+        apart = np.abs(plays[real] - usually)
+        speaks, away, in_all = (
+            np.bincount(at[real], each, len(some)) for each in (apart, apart * own, own)
+        )
+        speaks, share = speaks > 0, away / np.maximum(in_all, np.finfo(float).tiny)
+        importance[some] = speaks * (share * nodes["weight"][some] + 1e-30)
+        slot[some[speaks]] = sum(map(len, chances)) + lengths[speaks].cumsum() - lengths[speaks]
+        chances.append(plays[speaks[at]])
     whole = Script(
         openings=dict(zip(walk.openings, walk.visits["node"].tolist(), strict=False)),
         child=walk.tree.child[: len(nodes)],
         slot=slot,
-        chances=stand[np.add(*runs(nodes["slot"][speaks], lengths))],
+        chances=np.concatenate(chances),
         place=game.place,
         usual=usual,
         importance=_with_later_lines(walk, importance * walk.deals.chance.sum()),
@@ -193,7 +243,11 @@ def script_of(walk: Walk, seat: Seat, stand: Floats, reach: Floats, usual: Polic
     if seat not in game.unwatched:
         return script
     # It has to play the real game, in which its cards do show.
-    other, hidden_draw, moves = other_seat(seat), walk.layout.hidden_draw, nodes["mover"][kept] == seat
+    other, hidden_draw, moves = (
+        other_seat(seat),
+        walk.layout.hidden_draw,
+        nodes["mover"][kept] == seat,
+    )
     script.child[moves, :hidden_draw] = script.child[moves, hidden_draw, None]
     lines = {opening[other]: line for opening, line in script.openings.items()}
     real = {o: lines[o[other]] for o in turn_game(game.rules).openings if o[other] in lines}
@@ -228,14 +282,17 @@ class Position(NamedTuple):
 
 
 def assess(
-    game: TurnGame,
+    rules: Rules,
     seat: Seat,
     observation: Observation,
-    opponent: Entrant,
-    player: Entrant,
+    rival: Strategy,
+    player: Strategy | None = None,
     work: float = POSITION_WORK,
 ) -> Position:
     """The position of a seat whose move it is, and whose own play is the `player`'s."""
+    table = by_position(rules, rival)
+    game = game_between(rules, {other_seat(seat): rival})
+    opponent, mine = game.entrant(rival), game.entrant(player or _usual(rules, seat))
     moves, opening = observation.moves, list(opening_of(observation, game.rules))
     if seat in game.unwatched:
         moves = tuple(move._replace(card=None) if move.seat == seat else move for move in moves)
@@ -243,8 +300,8 @@ def assess(
     path, held = [move_number(move, game.rules) for move in moves], observation.cards
     part = game.place[tuple(sorted(held[: game.hidden_cards[seat]]))]
     for trembles_for in (0, len(path)):
-        rival = opponent._replace(player=opponent.player._replace(trembles_for=trembles_for))
-        walk = Walk.against(game, (tuple(opening),), seat, rival, player, path, part)
+        shaky = opponent._replace(player=opponent.player._replace(trembles_for=trembles_for))
+        walk = Walk.against(game, (tuple(opening),), seat, shaky, mine, path, part)
         walk.down(seat, math.inf, TREMBLE)
         line = [0]
         for move in path:
@@ -256,7 +313,9 @@ def assess(
     slot, chooses = walk.nodes["slot"][number] + part, not ending_of(held, game.rules)
     own_chance = float(walk.stand[slot]) if _comes_by(walk, line, path, held) else None
     behind = chooses and walk.sure_losses(seat)[slot] != SAFE
-    walk.refine(work, TREMBLE)
+    rival_line = int(walk.nodes[f"{SEAT_NAMES[other_seat(seat)]}_line"][number])
+    exact = table and table.edges(seat, rival.parts[0][1], rival_line, observation)
+    walk.refine(0 if exact else work, TREMBLE)
 
     def worth(table: Array | None, best: bool, lean: Lean = Lean.ROUGH) -> Floats:
         walk.up(table, best, lean)
@@ -267,14 +326,14 @@ def assess(
     edges = worth(None, True) if walk.is_cut else most
     least = worth(None, False, Lean.LEAST) if walk.is_cut else most
     doubt = float(np.maximum(most - edges, edges - least).max() / chance)
-    stand, hit = (edges / chance).tolist()
+    (stand, hit), doubt = exact or (edges / chance).tolist(), 0.0 if exact else doubt
     found = Position(stand, None, None, hidden, trembles_for > 0, own_chance, doubt=doubt)
     if not chooses:
         return found
     theirs = observation.face_up[other_seat(seat)]
     bust = sum(p * _bust_chance(game, held, (*theirs, *cards)) for cards, p in hidden.items())
     lost = stand < ROUNDING - min(game.rules.natural or 1, 1) and (
-        worth(1 - game.showdown.wins(other_seat(seat)), True, Lean.MOST)[STAND] == 0
+        worth(1 - game.showdown.wins(other_seat(seat)), True, Lean.MOST)[STAND] <= 0
     )
     return found._replace(hit=hit, bust=bust, lost=bool(lost), behind=bool(behind))
 
@@ -286,7 +345,9 @@ def _comes_by(walk: Walk, line: Sequence[int], path: Sequence[int], held: Cards)
         node = walk.nodes[number]
         if node["mover"] == seat:
             hidden = tuple(sorted(held[: node[f"{SEAT_NAMES[seat]}_hidden"]]))
-            if walk.stand[node["slot"] + walk.game.place[hidden]] == (move != walk.layout.stand_move):
+            if walk.stand[node["slot"] + walk.game.place[hidden]] == (
+                move != walk.layout.stand_move
+            ):
                 return False
     return True
 
@@ -313,7 +374,7 @@ def _hidden_cards(walk: Walk, number: int, observation: Observation) -> dict[Car
     for part in np.flatnonzero(reach).tolist():
         cards = game.hands.cards_of(first + part)
         ways = math.prod(game.arrange(left[card], n) for card, n in Counter(cards).items())
-        if ways and not (rules.bust_ends and sum(chain(cards, face_up)) > rules.target):
+        if ways and not (rules.bust_ends and sum(chain(cards, face_up)) > rules.highest):
             weights[cards] = float(reach[part]) * ways
     total = sum(weights.values())
     return {cards: weights[cards] / total for cards in sorted(weights, key=lambda c: -weights[c])}
@@ -327,5 +388,5 @@ def _left(game: TurnGame, drawer: Cards, watcher: Cards) -> Counter[float]:
 
 
 def _bust_chance(game: TurnGame, mine: Cards, theirs: Cards) -> float:
-    left, room = _left(game, mine, theirs), game.rules.target - sum(mine)
+    left, room = _left(game, mine, theirs), game.rules.highest - sum(mine)
     return sum(copies for card, copies in left.items() if card > room) / left.total()

@@ -126,7 +126,9 @@ def unpacked(
     if not in_range:
         return None
     lines = {o: n for o, n in zip(openings, first_lines.tolist(), strict=False) if n != NONE}
-    return replace(empty, openings=lines, **dict(zip(_ARRAYS, arrays, strict=False)))
+    return replace(
+        empty, openings=lines, child=child, slot=slot, chances=chances, importance=importance
+    )
 
 
 def _form(array: Array) -> tuple[object, ...]:

@@ -82,7 +82,10 @@ def _rounds(walk: Walk, gap: float) -> Iterator[tuple[int, Memory, int]]:
     for number in range(1, _MOST_ROUNDS):
         power = max(number - 1, 1) ** _DISCOUNT_POWER
         kept.append(kept[-1] * power / (power + 1))
-        threshold, work = max(_CUT / max(number, 14) ** _CUT_POWER, _CUT_FOR_A_GAP * gap / number), 0
+        threshold, work = (
+            max(_CUT / max(number, 14) ** _CUT_POWER, _CUT_FOR_A_GAP * gap / number),
+            0,
+        )
         light = number < _LIGHT_UNTIL and number % _FULL_EVERY != 0
         for seat in SEATS:
             work += walk.down(seat, threshold, _TREMBLE, light)
@@ -114,8 +117,8 @@ def proof(
     gains, work, is_full = [], 0, False
     for seat, policy in enumerate(plays):
         replier = other_seat(seat)
-        entrants = (game.entrant(Strategy.of("", p)) for p in (policy, usual_play(game, replier)))
-        walk = Walk.against(game, openings, replier, *entrants)
+        rival, own = (game.entrant(Strategy.of("", p)) for p in (policy, usual_play(game, replier)))
+        walk = Walk.against(game, openings, replier, rival, own)
         work += walk.down(replier, threshold, TREMBLE)
         walk.up(best=True, lean=Lean.MOST)
         gains.append(walk.by_opening() / walk.deals.chance)

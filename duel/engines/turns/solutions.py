@@ -16,6 +16,7 @@ import numpy as np
 from duel.core.arrays import Array
 from duel.core.status import announce
 from duel.engines.accuracy import never_negative
+from duel.engines.exact.hands import Hands
 from duel.engines.interface import Bluff
 from duel.engines.turns.game import Solved, TurnGame, on_all_cores, position_hands
 from duel.engines.turns.scripts import joined, packed, unpacked
@@ -28,7 +29,7 @@ from duel.simulation.runs import cache
 
 DEFAULT_GAP = 1e-4
 # With no gap given, the most work for an opening, so that advice is quick; and for a whole game.
-_WORK_FOR_AN_OPENING, _WORK_FOR_A_GAME = 7 * 10**8, 8 * 10**10
+_WORK_FOR_AN_OPENING, _WORK_FOR_A_GAME = 4 * 10**8, 5 * 10**10
 _FIRST_CUT = 1e-5  # for the bounds on openings that are not yet solved
 
 
@@ -46,8 +47,8 @@ def solve(game: TurnGame, gap: float | None, only: Opening | None = None) -> Sol
     An opening gets the same play whether it is the `only` one solved or not. After Ctrl-C there are
     just the bounds reached.
     """
-    if position_hands(game.rules):
-        return _as_one(game, {tuple(game.openings): _by_position(game)})
+    if hands := position_hands(game.rules):
+        return _as_one(game, {tuple(game.openings): _by_position(game, hands)})
     chances = {each: game.openings[each] for each in ((only,) if only else game.openings)}
     solved = {o: found for o in chances if (found := _recalled(game, (o,), gap))}
     progress = _Progress(game, chances, solved)
@@ -90,7 +91,9 @@ class _Progress:
         announce(f"Solving: {', '.join(words)}")
 
 
-def _search(game: TurnGame, gap: float | None, openings: list[Opening], progress: _Progress) -> None:
+def _search(
+    game: TurnGame, gap: float | None, openings: list[Opening], progress: _Progress
+) -> None:
     from duel.engines.turns.search import proof, search
 
     stop, gaps = Event(), _shares_of_gap(game, gap or DEFAULT_GAP)
@@ -127,15 +130,15 @@ def _shares_of_gap(game: TurnGame, gap: float) -> dict[Opening, float]:
     return dict(zip(game.openings, (gap * shares).tolist(), strict=True))
 
 
-def _by_position(game: TurnGame) -> Solved:
+def _by_position(game: TurnGame, hands: Hands) -> Solved:
     openings = tuple(game.openings)
     if found := _recalled(game, openings, None):
         return found
     announce("Solving every position")
     try:
-        from duel.engines.turns.positions import solve_positions
+        from duel.engines.turns.open_games import OpenGame
 
-        found = solve_positions(game)
+        found = OpenGame(game, hands).solve()
     finally:
         announce("")
     _keep(game, openings, None, found)
@@ -146,11 +149,15 @@ def _as_one(game: TurnGame, parts: dict[tuple[Opening, ...], Solved]) -> SolvedT
     chances = [sum(map(game.openings.__getitem__, openings)) for openings in parts]
     low, high = np.average([each[:2] for each in parts.values()], axis=0, weights=chances).tolist()
     scripts = [
-        replace(joined([each.scripts[seat] for each in parts.values()]), optimal_for=(game.rules, seat))
+        replace(
+            joined([each.scripts[seat] for each in parts.values()]), optimal_for=(game.rules, seat)
+        )
         for seat in SEATS
     ]
     strategies = tuple(Strategy.of("optimal", script) for script in scripts)
-    return SolvedTurns(low, low + never_negative("the gap between the bounds", high - low), strategies)
+    return SolvedTurns(
+        low, low + never_negative("the gap between the bounds", high - low), strategies
+    )
 
 
 def _key(game: TurnGame, what: object, gap: float | None) -> dict[str, object]:
@@ -180,7 +187,8 @@ def explained(game: TurnGame, gap: float | None, solved: SolvedTurns) -> list[Ex
         return [_as_explained(kept, seat) for seat in SEAT_NAMES]
     from duel.engines.turns.playbooks import explain
 
-    found, arrays = [explain(game, seat, solved.strategies) for seat in SEATS], {}
+    found = [explain(game, seat, solved.strategies) for seat in SEATS]
+    arrays: dict[str, Array] = {}
     for seat, (limits, *figures, bluffs) in zip(SEAT_NAMES, found, strict=True):
         rows = np.array([list(vars(bluff).values()) for bluff in bluffs])
         arrays |= {f"{seat}_limits": limits, f"{seat}_figures": np.array(figures), seat: rows}

@@ -32,15 +32,18 @@ from duel.simulation.compiling import compiled, inner
 # A sweep is made for one seat, "me". Each visit to a node carries the other player's "reach": for
 # each hidden part that they may hold, the chance that they would make these moves with it, summed
 # over the orders of drawing it. A node that they never reach is left out. It also carries a weight
-# for each hidden part of mine, which says how much it matters. Draws that matter too little are cut.
+# for each hidden part of mine, which says how much it matters. Draws that weigh too little are cut.
 
-VISITS, FIGURES, LINKS, CUTS, FULL, WORK, SWEEPS = range(7)  # the places in `used`
+VISITS, FIGURES, LINKS, CUTS, BYTES, WORK, SWEEPS = range(7)  # the places in `used`
 NO_DRAWS, CUT, FOLLOWED = range(3)
 VISIT = np.dtype(
     [
         ("node", "u4"),
         ("reach", "u4"),  # where its vectors start among the figures: [kind, their hidden part]
-        ("value", "u4"),  # [my hidden part]: its weight on the way down, and its value on the way up
+        (
+            "value",
+            "u4",
+        ),  # [my hidden part]: its weight on the way down, then its value
         ("after_stand", "i4"),  # a visit, or NONE
         ("first_link", "u4"),  # its run of links to the visits after each draw
         ("last_link", "u4"),
@@ -49,9 +52,8 @@ VISIT = np.dtype(
     align=True,
 )
 _NODE_BYTES = NODE.itemsize + VISIT.itemsize + 12  # with its link and its places in the hash table
-_SLOT_BYTES = 56  # a chance of standing; and for each action a worth, a regret and a count
 _WITH_A_SCRIPT = 4  # a cut is about this much less sure where a script goes on past it
-_WORK_FOR_A_VISIT = 150  # beside that for each pair of hidden parts
+_WORK_FOR_A_VISIT, _WORK_FOR_A_PART = 70, 4  # where that for a pair of hidden parts is 1
 
 
 class Visits(NamedTuple):
@@ -63,6 +65,7 @@ class Visits(NamedTuple):
     tremble: float  # the least weight of a move of mine
     light: bool  # whether to skip my draws where I am sure to stand
     most_bytes: int  # a tree of this size gets no more draws
+    slot_bytes: int
     path: Ints  # the only first moves to follow
     focus: int  # the hidden part that I hold at the end of the path, or NONE
     used: Ints
@@ -128,9 +131,11 @@ def _follow_moves(
         return
     face_down = draws_face_down(layout, node)
     first = layout.hidden_draw if face_down else 0
-    visit["draws"] = _weigh_draws(layout, players, tree, sweep, visit) 
+    visit["draws"] = _weigh_draws(layout, players, tree, sweep, visit)
     node["opened"] |= visit["draws"] == FOLLOWED
     sweep.used[CUTS] += visit["draws"] == CUT
+    if visit["draws"] == CUT:
+        sweep.used[WORK] += hidden_parts(layout, node, 0)[1] * hidden_parts(layout, node, 1)[1]
     last = layout.hidden_draw + face_down if visit["draws"] == FOLLOWED else first
     for draw in range(first, last + (node["stands"] == 0)):
         move = layout.stand_move if draw == last else draw
@@ -164,12 +169,14 @@ def _is_in_play(layout: Layout, sweep: Visits, visit: Record, node: Record) -> b
 
 
 @inner
-def _weigh_draws(layout: Layout, players: tuple[Player, Player], tree: Tree, sweep: Visits, visit: Record) -> int:
+def _weigh_draws(
+    layout: Layout, players: tuple[Player, Player], tree: Tree, sweep: Visits, visit: Record
+) -> int:
     """Whether the draws from a visit are cut or followed, or never made."""
     node, seat, other = tree.node[visit["node"]], sweep.seat, 1 - sweep.seat
     chooses = node["slot"] > 0
     if node["depth"] < len(sweep.path) or not (chooses or _is_in_focus(sweep, node)):
-        return FOLLOWED * chooses
+        return FOLLOWED if chooses else NO_DRAWS
     first, parts = hidden_parts(layout, node, other)
     theirs = they_draw = mine = i_draw = 0.0
     for kind in range(tree.kinds[other]):
@@ -188,7 +195,7 @@ def _weigh_draws(layout: Layout, players: tuple[Player, Player], tree: Tree, swe
         for part in range(parts):
             in_all = node["chance"] * theirs * layout.ways[first + part]
             weights[part] = 1 / in_all if part == sweep.focus and in_all > 0 else 0.0
-        return FOLLOWED * chooses
+        return FOLLOWED if chooses else NO_DRAWS
     for part in range(parts):
         weight = weights[part] * layout.ways[first + part]
         mine += weight
@@ -205,13 +212,12 @@ def _weigh_draws(layout: Layout, players: tuple[Player, Player], tree: Tree, swe
         weight *= _WITH_A_SCRIPT
     if node["opened"]:
         return FOLLOWED if weight >= sweep.threshold else CUT
-    taken = (
+    sweep.used[BYTES] = (
         tree.used[NODES] * (_NODE_BYTES + 4 * layout.stand_move)
-        + tree.used[SLOTS] * _SLOT_BYTES
+        + tree.used[SLOTS] * sweep.slot_bytes
         + sweep.used[FIGURES] * 8
     )
-    sweep.used[FULL] = taken >= sweep.most_bytes
-    return FOLLOWED if weight >= sweep.threshold and not sweep.used[FULL] else CUT
+    return FOLLOWED if weight >= sweep.threshold and sweep.used[BYTES] < sweep.most_bytes else CUT
 
 
 @inner
@@ -264,9 +270,7 @@ def _pass_weights(
 
 
 @inner
-def _may_be_hidden(
-    layout: Layout, rank: int, own: int, other: int, part: int, draws: bool
-) -> bool:
+def _may_be_hidden(layout: Layout, rank: int, own: int, other: int, part: int, draws: bool) -> bool:
     """Whether a player's hidden part may hold all the copies left of a rank that is drawn."""
     from_their_deck = draws or layout.other_draws
     return bool(from_their_deck and copies_left(layout, rank, own, other) <= layout.size[part])
@@ -363,7 +367,7 @@ def _add_visit(layout: Layout, tree: Tree, sweep: Visits, number: int) -> None:
         sweep.figures[visit["value"] + part] = 0
     sweep.used[FIGURES] = visit["value"] + mine
     sweep.used[VISITS] += 1
-    sweep.used[WORK] += _WORK_FOR_A_VISIT + theirs * mine
+    sweep.used[WORK] += _WORK_FOR_A_VISIT + theirs * mine + _WORK_FOR_A_PART * (theirs + mine)
 
 
 # The sweep back up the public tree, which values each visit.
@@ -505,7 +509,9 @@ def _settle(
         for entry in range(their_part - their_first, tree.kinds[other] * their_parts, their_parts):
             reach += sweep.figures[visit["reach"] + entry]
             if not i_move:
-                hits += sweep.figures[visit["reach"] + entry] * (1 - tree.stand[node["slot"] + entry])
+                hits += sweep.figures[visit["reach"] + entry] * (
+                    1 - tree.stand[node["slot"] + entry]
+                )
         chance = node["chance"] * scratch.their_ways[their_part]
         if reach * chance <= 0:
             continue
@@ -569,7 +575,9 @@ def _busting_cards(layout: Layout, drawer: Any, watcher: Any) -> int:
     """How many of the cards left would bust the drawer."""
     rank = layout.busting[drawer]
     gone = layout.own_draws * layout.counts_from[drawer, rank]
-    return int(layout.copies_from[rank] - gone - layout.other_draws * layout.counts_from[watcher, rank])
+    return int(
+        layout.copies_from[rank] - gone - layout.other_draws * layout.counts_from[watcher, rank]
+    )
 
 
 @inner

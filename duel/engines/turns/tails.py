@@ -3,8 +3,10 @@
 See "The cut" in docs/background/turns.md.
 """
 
+from collections.abc import Callable
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +59,7 @@ class Tails:
         """The most: each hand ends wherever suits me best."""
         return self._by_ends(gain, _best_of)
 
-    def _by_ends(self, gain: Floats, value: Array) -> Floats:
+    def _by_ends(self, gain: Floats, value: Callable[[Floats, Floats], Floats]) -> Floats:
         stands, plays_on, draws, busts = self._ends
         tails = np.zeros((2, 2, 2, len(stands), len(stands)))
         for mine, stood, case in np.ndindex(tails.shape[:3]):
@@ -82,15 +84,22 @@ class Tails:
         steps = np.zeros((2, kinds, kinds))  # [SAFE or BUSTS, kind, the kind after a card]
         np.add.at(steps, (layout.bust[child] * BUSTS, kind[parent], kind[child]), chance)
         stands = np.eye(self.outcomes)[layout.outcome[self.example]]
-        draws = hands.score[self.example] < _STANDS_FROM * hands.rules.target
+        draws = hands.score[self.example] < _STANDS_FROM * hands.rules.highest
         step = np.where(draws, 1 - _RARELY, _RARELY)[:, None] * _as_shares(steps.sum(axis=0))
         plays_on = (1 - step.sum(axis=1, keepdims=True)) * stands
         for _ in range(len(hands.levels).bit_length()):  # each doubles the draws that are counted
             plays_on, possible = plays_on + step @ plays_on, np.sign(step)
             step = np.maximum(step @ step, 1e-30 * (possible @ possible > 0))  # none may underflow
-        return stands, plays_on, _as_shares(steps[SAFE]) @ plays_on, _as_shares(steps[BUSTS]) @ stands
+        return (
+            stands,
+            plays_on,
+            _as_shares(steps[SAFE]) @ plays_on,
+            _as_shares(steps[BUSTS]) @ stands,
+        )
 
-    def by_usual_play(self, gain: Floats, seat: Seat, theirs: Floats, mine: Floats | None) -> Floats:
+    def by_usual_play(
+        self, gain: Floats, seat: Seat, theirs: Floats, mine: Floats | None
+    ) -> Floats:
         """The most, if both keep to chances of standing given as [part of a mixture, sight, hand].
 
         With none of `mine`, I may play in any way. It is worked out as if I saw their cards, and
@@ -109,9 +118,14 @@ class Tails:
         for _ in range(_DRAWS_AHEAD):
             for stood, my_move in ((1, 0), (1, 1), (0, 0), (0, 1)):
                 alone = bool(stood and layout.stand_is_final)
-                after = most[1 - my_move, 0] if layout.alternate and not alone else most[my_move, stood]
+                after = (
+                    most[1 - my_move, 0] if layout.alternate and not alone else most[my_move, stood]
+                )
                 turn = np.transpose if my_move else np.asarray  # to and from [drawer, watcher]
-                tail = turn(tails[my_move, int(alone), SAFE]), turn(tails[my_move, int(alone), BUSTS])
+                tail = (
+                    turn(tails[my_move, int(alone), SAFE]),
+                    turn(tails[my_move, int(alone), BUSTS]),
+                )
                 hit = self._tighten(*tail, turn(after))
                 value = turn((settled if stood else most[1 - my_move, 1]).copy())
                 lead = hit - value[drawers]
@@ -135,7 +149,7 @@ class Tails:
         is_lower = rest - safe[drawers] + (low + high) / 2 * (jump - busts[drawers]) < 0
         safe[drawers] = rest = np.where(is_lower, rest, safe[drawers])
         busts[drawers] = jump = np.where(is_lower, jump, busts[drawers])
-        return rest + jump * np.where(jump > 0, high, low)  # type: ignore[no-any-return]
+        return rest + jump * np.where(jump > 0, high, low)
 
     @cached_property
     def _drawers(self) -> Ints:
@@ -145,9 +159,11 @@ class Tails:
     def _child(self) -> Ints:
         """[drawer, rank] → the kind after that card. Where none can come, a neighbour stands in."""
         child = self.hands.child
-        kinds: Ints = self._range(np.where(child == GONE, GONE, self.kind[child])).high[self._drawers]
+        kinds: Ints = self._range(np.where(child == GONE, GONE, self.kind[child])).high[
+            self._drawers
+        ]
         for ranks in (kinds.T, kinds.T[::-1]):
-            for before, after in zip(ranks, ranks[1:], strict=False):
+            for before, after in pairwise(ranks):
                 after[after == GONE] = before[after == GONE]
         return kinds
 
@@ -182,7 +198,9 @@ class Tails:
 
     def _range(self, by_hand: Array) -> Range:
         """The least and the most of some figures, over the hands of each kind."""
-        ends = (each.reduceat(by_hand[self._by_kind], self._starts) for each in (np.minimum, np.maximum))
+        ends = (
+            each.reduceat(by_hand[self._by_kind], self._starts) for each in (np.minimum, np.maximum)
+        )
         return Range(*ends)
 
 
@@ -195,4 +213,5 @@ def _best_of(possible: Array, table: Floats) -> Floats:
     packed = np.ascontiguousarray(np.packbits(possible > 0, axis=1))
     _, firsts, case_of = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), True, True)
     lowest = table.min(initial=0)
-    return np.array([table[row > 0].max(axis=0, initial=lowest) for row in possible[firsts]])[case_of]
+    best = [table[row > 0].max(axis=0, initial=lowest) for row in possible[firsts]]
+    return np.array([best[case] for case in case_of.tolist()])

@@ -44,8 +44,6 @@ NODE = np.dtype(
 Record = Any  # one entry of such an array. Writing to its fields changes the array.
 
 
-
-
 class Tree(NamedTuple):
     used: Ints
     kinds: tuple[int, int]  # in each seat's mixture
@@ -69,7 +67,7 @@ def hidden_parts(layout: Layout, node: Record, seat: int) -> tuple[Any, Any]:
 
 
 @inner
-def copies_left(layout: Layout, rank: int, mine: int, theirs: int) -> int:
+def copies_left(layout: Layout, rank: int, mine: Any, theirs: Any) -> int:
     """The copies of a rank in my deck, once these two hands or parts are out."""
     gone = layout.own_draws * layout.counts[mine, rank]
     return int(layout.copies[rank] - gone - layout.other_draws * layout.counts[theirs, rank])

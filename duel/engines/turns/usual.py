@@ -74,7 +74,7 @@ def usual_limits(game: TurnGame, seat: Seat) -> UsualLimits:
         showdown.outcome[seat]
     ]
     margins = (standing - hands.backward(standing)[1]) * (drawn * hands.chooses)[:, None]
-    gains = np.zeros((2, rules.steps(rules.target) + 1, len(game.sights)))
+    gains = np.zeros((2, rules.steps(rules.highest) + 1, len(game.sights)))
     choices = np.flatnonzero(hands.chooses)
     cells = np.minimum(hands.high_aces[choices], 1), hands.in_steps(hands.score[choices])
     np.add.at(gains, cells, margins[choices])
@@ -89,7 +89,7 @@ def _held(game: TurnGame, seat: Seat, drawn: Floats, stands: Floats) -> Floats:
     hands, rules, whole = game.hands, game.rules, game.layout.whole[seat]
     face_up, hidden = np.nonzero(game.may_hold[seat] != GONE)
     hand = whole[face_up, hidden]
-    real = (hands.hard[hand] <= rules.target) | (not rules.bust_ends)
+    real = (hands.hard[hand] <= rules.highest) | (not rules.bust_ends)
     if seat != FIRST and rules.turns == "whole":
         real &= hands.size[hand] == rules.start_cards
     before = whole[game.layout.stem[face_up], hidden]  # if the largest face-up card came last

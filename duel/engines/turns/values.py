@@ -8,7 +8,7 @@ from duel.core.arrays import Array, Floats
 from duel.engines.exact.listing import GONE
 from duel.engines.exact.replies import ROUNDING
 from duel.engines.interface import HandFigures
-from duel.engines.turns.game import turn_game
+from duel.engines.turns.game import watched_game
 from duel.engines.turns.replies import over_openings
 from duel.engines.turns.sweeps import CUT, NO_DRAWS
 from duel.engines.turns.tails import BUSTS
@@ -31,17 +31,21 @@ class TurnValues:
     """A `ValueTable`."""
 
     def __init__(self, rules: Rules, seat: Seat, rival: Strategy) -> None:
-        game = turn_game(rules)
+        game = watched_game(rules, rival)
         self.hands = hands = game.hands
         found, are_cut = zip(*over_openings(game, seat, rival, _sums), strict=True)
         sums, shown = np.sum(found, axis=0), usual_limits(game, seat).sights
         self.sights, sums = [game.sights[at] for at in shown], sums[:, :, shown]
         self.notes = (_AVERAGES, *[_BY_TOTALS] * any(are_cut))
-        self._is_held = hands.possible & (hands.hard <= rules.target)
+        self._is_held = hands.possible & (hands.hard <= rules.highest)
         if any(are_cut):
-            total = np.unique(2 * hands.in_steps(hands.score) + (hands.high_aces > 0), False, True)[1]
+            total = np.unique(2 * hands.in_steps(hands.score) + (hands.high_aces > 0), False, True)[
+                1
+            ]
             by_total = np.zeros((len(sums), total.max() + 1, len(shown)))
-            np.add.at(by_total, (slice(None), total), sums * hands.chooses[:, None])
+            np.add.at(
+                by_total.swapaxes(0, 1), total, (sums * hands.chooses[:, None]).swapaxes(0, 1)
+            )
             sums = np.where((sums[0] > 0) | ~hands.chooses[:, None], sums, by_total[:, total])
         self._sums = sums
 
@@ -69,9 +73,9 @@ def _sums(walk: Walk, work: float) -> tuple[Floats, bool]:
     slot = (nodes["slot"][at] + part) * chooses
     stood = np.where(visits["after_stand"] == NONE, visits, walk.visits[visits["after_stand"]])
 
-    def standing() -> Floats:
+    def standing() -> Array:
         forced = walk.sweep.figures[stood["value"][at] + part]
-        return np.where(chooses, walk.worth[slot, STAND], forced)
+        return np.asarray(np.where(chooses, walk.worth[slot, STAND], forced))
 
     stand, hit = standing(), walk.worth[slot, HIT] * chooses
     walk.stand[slot[chooses]] = walk.stand[slot[chooses]].clip(_SLIP, 1 - _SLIP)
@@ -86,6 +90,9 @@ def _sums(walk: Walk, work: float) -> tuple[Floats, bool]:
     walk.up_with(np.zeros(game.gains[seat].shape), (busts, busts))
     sight = walk.layout.visible[nodes[f"{SEAT_NAMES[other_seat(seat)]}_up"]][at]
     shape = len(game.hands), len(game.sights)
-    cell, figures = np.ravel_multi_index((hand, sight), shape), (chance, stand, hit, walk.worth[slot, HIT] * chooses)
+    cell, figures = (
+        np.ravel_multi_index((hand, sight), shape),
+        (chance, stand, hit, walk.worth[slot, HIT] * chooses),
+    )
     sums = [np.bincount(cell, reach * each, shape[0] * shape[1]) for each in figures]
     return np.reshape(sums, (-1, *shape)), walk.is_cut

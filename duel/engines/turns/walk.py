@@ -1,5 +1,6 @@
 """Runs the sweeps over some openings, and gives them more room as the tree grows."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,9 +10,9 @@ from duel.core.arrays import Array, Bools, Floats, Ints
 from duel.engines.exact.listing import GONE
 from duel.engines.turns.game import Entrant, TurnGame
 from duel.engines.turns.sweeps import (
+    BYTES,
     CUTS,
     FIGURES,
-    FULL,
     LINKS,
     SWEEPS,
     VISIT,
@@ -32,9 +33,11 @@ from duel.game.state import HIT, STAND
 MOST_BYTES = 300 * 10**6  # a tree of this size grows no further, whatever the machine
 TREMBLE = 1.0  # the weight of a move that I do not make, where I am looking for a better one
 _NO_TAILS = np.zeros((2, 2, 2, 0, 0))
+_SLOT_BYTES = 24  # its chance of standing, and a worth for each action
+_LEARNING_BYTES = 32  # and in a search, a regret and a count for each
 _FIRST_NODES = 4_096
-_COARSEST, _FINEST = 1e-4, 1e-15  # thresholds of the cut
-_TRIAL = 12  # the last tree is about this many times as large as the trial before it
+_COARSEST, _FINEST = 2e-2, 1e-15  # thresholds of the cut
+_TRIAL = 6  # each trial of a threshold should make a tree this many times as large
 
 
 class Choices(NamedTuple):
@@ -96,6 +99,7 @@ class Walk:
             tremble=0.0,
             light=False,
             most_bytes=MOST_BYTES,
+            slot_bytes=_SLOT_BYTES + (0 if by_reach else _LEARNING_BYTES),
             path=np.array(path, dtype=np.intp),
             focus=focus,
             used=np.zeros(SWEEPS + 1, dtype=np.intp),
@@ -140,7 +144,7 @@ class Walk:
 
     @property
     def is_full(self) -> bool:
-        return bool(self.sweep.used[FULL])
+        return bool(self.sweep.used[BYTES] >= MOST_BYTES)
 
     def down(self, seat: Seat, threshold: float, tremble: float, light: bool = False) -> int:
         """Visit what the other seat reaches, but for draws that weigh too little. Return the work.
@@ -148,7 +152,9 @@ class Walk:
         Weights are shares of the walk's openings. See `Visits` for the rest.
         """
         other, reach = other_seat(seat), self.deals.reach
-        self.sweep = self.sweep._replace(seat=seat, threshold=float(threshold), tremble=float(tremble), light=light)
+        self.sweep = self.sweep._replace(
+            seat=seat, threshold=float(threshold), tremble=float(tremble), light=light
+        )
         self.sweep.used[:SWEEPS] = 0
         self.sweep.used[SWEEPS] += 1
         theirs = [weight * reach[other] for weight in self.players[other].weights]
@@ -162,14 +168,19 @@ class Walk:
 
     def refine(self, work: float, tremble: float = 0.0) -> "Walk":
         """Sweep down ever finer trees, until nothing is cut or about so much work is done."""
-        threshold, budget = _COARSEST, self.work + work
+        threshold, budget = _COARSEST / len(self.openings), self.work + work
+        before = None
         while True:
             last = self.down(self.sweep.seat, threshold, tremble)
-            room = (budget - self.work) / last
-            if not self.is_cut or self.is_full or threshold < _FINEST or room < 2:
+            room = min(
+                (budget - self.work) / last, 0.7 * MOST_BYTES / max(self.sweep.used[BYTES], 1)
+            )
+            if not self.is_cut or threshold < _FINEST or room < 1.5:
                 return self
-            growth = room if room < 3 * _TRIAL else min(room / _TRIAL, _TRIAL**2)
-            threshold /= growth**1.7  # a tree grows about as the threshold to the power −0.55
+            # The size goes as a power of the threshold, and that power falls as the tree grows.
+            power = math.log(last / before[0]) / math.log(before[1] / threshold) if before else 1
+            before, growth = (last, threshold), room if room < 2 * _TRIAL else _TRIAL
+            threshold /= growth ** (1 / max(power, 0.2))
 
     def up(self, table: Array | None = None, best: bool = False, lean: Lean = Lean.ROUGH) -> float:
         """Return what the seat gains in these openings, times their chance.
@@ -188,7 +199,17 @@ class Walk:
     def up_with(self, gain: Floats, tails: tuple[Floats, Floats], best: bool = False) -> float:
         """As `up`, given the tables that `sweep_up` takes."""
         self.worth = grown(self.worth, len(self.tree.stand))
-        sweep_up(self.layout, self.players, self.tree, self.sweep, gain, tails, best, self.worth, self._scratch)
+        sweep_up(
+            self.layout,
+            self.players,
+            self.tree,
+            self.sweep,
+            gain,
+            tails,
+            best,
+            self.worth,
+            self._scratch,
+        )
         return float(self.by_opening().sum())
 
     def by_opening(self) -> Floats:
@@ -200,7 +221,7 @@ class Walk:
     def _root_values(self) -> Ints:
         """[opening, my hidden part] → where its value is among the sweep's figures."""
         parts = self.deals.reach[self.sweep.seat].shape[1]
-        return self.sweep.visit["value"][: len(self.openings), None] + np.arange(parts)
+        return np.asarray(self.visits["value"][: len(self.openings), None] + np.arange(parts))
 
     def own_reach(self) -> tuple[Floats, Floats]:
         """The chance that the seat's own moves lead to each slot, summed over orders.
@@ -214,17 +235,33 @@ class Walk:
 
     def margins(self, slots: Ints) -> Floats:
         """What standing gains over drawing at these slots, by the last sweep up."""
-        return self.worth[slots, STAND] - self.worth[slots, HIT]
+        worth: Floats = self.worth[slots]
+        return worth[:, STAND] - worth[:, HIT]
 
-    def choices(self, seat: Seat) -> Choices:
+    def choices(self, slots: Ints) -> Choices:
+        """The choices at these slots, which are all of one seat that plays no mixture."""
         layout, nodes = self.layout, self.nodes
-        moving = np.flatnonzero((nodes["mover"] == seat) & (nodes["slot"] > 0))
-        at, part, hand = self.hands_at(moving, seat)
-        real = np.flatnonzero((hand != GONE) & layout.may_draw[hand])
-        at = at[real]
-        sight = layout.visible[nodes[f"{SEAT_NAMES[other_seat(seat)]}_up"][moving]]
-        slot, open_ended = nodes["slot"][moving][at] + part[real], nodes["stands"][moving] == 0
-        return Choices(slot, moving[at], hand[real], sight[at], open_ended[at])
+        choosing = np.flatnonzero(nodes["slot"])  # their slots are in the same order
+        node = choosing[nodes["slot"][choosing].searchsorted(slots, side="right") - 1]
+        seat = int(nodes["mover"][node[0]]) if len(node) else FIRST
+        mine, theirs = SEAT_NAMES[seat], SEAT_NAMES[other_seat(seat)]
+        part = layout.first_of_size[nodes[f"{mine}_hidden"][node]] + slots - nodes["slot"][node]
+        hand = layout.whole[seat][nodes[f"{mine}_up"][node], part]
+        real = (hand != GONE) & layout.may_draw[hand]
+        node, sight = node[real], layout.visible[nodes[f"{theirs}_up"][node[real]]]
+        return Choices(slots[real], node, hand[real], sight, nodes["stands"][node] == 0)
+
+    def reached(self) -> tuple[Choices, Floats]:
+        """The choices that the seat's own moves lead to, and the chance of those moves."""
+        reach, _ = self.own_reach()
+        choices = self.choices(np.flatnonzero(reach))
+        return choices, reach[choices.slot]
+
+    def slots_of(self, nodes: Ints, seat: Seat) -> tuple[Ints, Ints]:
+        """All the slots of these nodes, at which the seat moves; and how many each has."""
+        hidden = self.nodes[f"{SEAT_NAMES[seat]}_hidden"][nodes]
+        lengths = np.diff(self.layout.first_of_size)[hidden]
+        return np.add(*runs(self.nodes["slot"][nodes].astype(np.intp), lengths)), lengths
 
     def hands_at(self, nodes: Ints, seat: Seat) -> tuple[Ints, Ints, Ints]:
         """For each hidden part of a seat at each of these nodes: which node, part and hand."""

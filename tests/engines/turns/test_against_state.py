@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import duel
-from duel.engines.turns.adviser import TurnAdviser
+from duel.engines.choose import engine_for
 from duel.engines.turns.game import turn_game
 from duel.game.policy import Strategy
 from duel.game.rules import SEAT_NAMES, SEATS
@@ -87,7 +87,8 @@ def test_advice_anywhere_in_a_hand(rules, seat, mood, random):
     games, moody = list(endings(rules)), Moody(mood)
     opponent = [(1, moody.player(rules))]
     values = walking.best_values(games, seat, opponent)
-    adviser = TurnAdviser(Strategy.of("moody", moody), rules, seat)
+    rival = Strategy.of("moody", moody)
+    adviser = engine_for(rules).opposition(seat, (rival, rival)).adviser()
     runs = [run for run in values if run and run[-1][1] == STAND]
     for run in random.sample(runs, min(len(runs), 5)):
         known, hidden = run[-1][0], {}
@@ -108,7 +109,7 @@ def test_advice_anywhere_in_a_hand(rules, seat, mood, random):
             assert each.chance == pytest.approx(hidden[each.cards] / happens)
         typed = duel.advise(
             known.cards,
-            adviser.rival,
+            rival,
             rules=rules,
             theirs=advice.theirs,
             moves=" ".join(advice.moves),

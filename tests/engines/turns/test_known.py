@@ -1,15 +1,20 @@
-"""Known values, the cache, Ctrl-C and the limit of size."""
+"""Known values, the cache, progress and Ctrl-C."""
 
+import json
+import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import duel
+from duel.analyses.play import Match
 from duel.core.errors import DuelError
 from duel.core.status import listening
-from duel.engines.turns import solving
-from duel.engines.turns.game import TurnGame, turn_game
+from duel.engines.turns import solutions
+from duel.engines.turns.game import turn_game
 
 SMALL = duel.Rules(
     cards={"1..7": 1}, target=9, start_cards=1, ace_bonus=0, face_down=1, turns="alternate"
@@ -30,13 +35,13 @@ TWELVE_CARDS = replace(SMALL, cards={"1..4": 3}, target=8, start_cards=2, bust_e
     ],
 )
 def test_small_games_to_seven_places(rules, value):
-    low, high, *_ = solving.solve(turn_game(rules), 1e-7)
+    low, high, *_ = solutions.solve(turn_game(rules), 1e-7)
     assert low - 1e-12 <= value <= high + 1e-12 <= low + 1.1e-7
 
 
 def test_an_opening_of_the_eleven_card_game():
     """A plain solver, scripts/baseline_turns.cpp, gives +0.0280, to within 2e-4."""
-    low, high, *_ = solving.solve(turn_game(duel.load_rules("eleven-open")), 1e-3, [((1,), (4,))])
+    low, high, *_ = solutions.solve(turn_game(duel.load_rules("eleven-open")), 1e-3, ((1,), (4,)))
     assert low - 2e-4 <= 0.0280 <= high + 2e-4
 
 
@@ -54,24 +59,39 @@ def spoil_entry(path, array, spoil):
     np.savez(path, **arrays | {member: spoil(arrays[member])})
 
 
-def test_a_kept_solution_is_used_only_if_it_passes_its_proof(cache_folder):
+def test_a_cached_solution_is_used_unless_the_kernels_could_not_read_it(cache_folder):
     game = turn_game(SMALL)
-    bounds = solving.solve(game, 1e-4)[:2]
+    bounds = solutions.solve(game, 1e-4)[:2]
     (entry,) = cache_folder.iterdir()
-    for name, spoil, is_used in (
-        ("first_chances", np.copy, True),
-        ("first_chances", np.ones_like, False),
-        ("first_child", lambda child: child + 10**6, False),
-    ):
-        spoil_entry(entry, name, spoil)
+    for spoil, is_used in ((np.copy, True), (lambda child: child + 10**6, False)):
+        spoil_entry(entry, "first_child", spoil)
         before = entry.read_bytes()
-        assert solving.solve(game, 1e-4)[:2] == pytest.approx(bounds, abs=1e-15)
+        assert solutions.solve(game, 1e-4)[:2] == pytest.approx(bounds, abs=1e-15)
         assert (entry.read_bytes() == before) == is_used  # a new search replaces it
+
+
+def test_the_whole_answer_comes_from_the_cache_without_the_kernels(cache_folder):
+    script = (
+        "import duel, json, sys; from tests.engines.turns.test_known import TWELVE_CARDS as rules;"
+        "print(json.dumps(duel.equilibrium(rules=rules, over='all').to_dict()));"
+        "assert 'numba' not in sys.modules"
+    )
+    solved = duel.equilibrium(rules=TWELVE_CARDS, over="all").to_dict()
+    again = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert json.loads(again.stdout) == solved
+
+
+def test_progress_gives_the_openings_the_bounds_and_the_time_left():
+    said = []
+    with listening(said.append):
+        duel.equilibrium(rules=TWELVE_CARDS, over="all")
+    pattern = r"Solving: \d+ of 16 openings, edge [-+][\d.]+% to [-+][\d.]+%, about \d+ s left"
+    assert any(re.fullmatch(pattern, status) for status in said)
 
 
 def test_ctrl_c_leaves_true_bounds():
     def interrupt(status):
-        if " 2 of " in status:
+        if " openings" in status:
             raise KeyboardInterrupt
 
     with listening(interrupt):
@@ -81,11 +101,33 @@ def test_ctrl_c_leaves_true_bounds():
     assert low < -0.024561263678 < high < low + 0.2
 
 
-def test_a_game_too_large_for_the_memory_is_refused():
-    game = TurnGame(duel.load_rules("chat-bot-turns"))
-    game.bytes_for_a_tree = 10**8
-    with pytest.raises(DuelError, match=r"too large to solve exactly in the .* GB"):
-        solving.solve(game, 1e-4)
+def test_open_twenty_with_cards_put_back():
+    """A plain recursion over its 780 positions gives this."""
+    rules = replace(duel.load_rules("open-twenty"), decks="inf")
+    best = duel.equilibrium(rules=rules).best
+    assert best.exact
+    assert best.bounds == (best.value, best.value)
+    assert best.value == pytest.approx(-0.040997304137, abs=1e-12)
+    assert duel.respond("optimal", rules=rules).edge == pytest.approx(best.value, abs=1e-12)
+
+
+def test_a_plain_choice_is_advised_without_solving():
+    said = []
+    with listening(said.append):
+        advice = duel.advise("10 2 6", rules="chat-bot-turns", theirs="10 9")
+    assert (advice.action, advice.opponent) == ("hit", "near-optimal")
+    assert advice.stand == pytest.approx(-1)
+    assert not any("Solving" in status for status in said)
+
+
+def test_advice_and_play_solve_only_the_opening_at_hand(cache_folder):
+    advice = duel.advise("6 10", rules="chat-bot-turns", theirs="10")
+    assert (advice.action, advice.opponent) == ("hit", "optimal")
+    assert len(list(cache_folder.iterdir())) == 1
+    match = Match("optimal", "eleven-open", seed=1)
+    review = match.review([match.play(1, lambda cards, _: True)])
+    assert review.expected - review.cost + review.luck == pytest.approx(review.result)
+    assert len(list(cache_folder.iterdir())) == 2
 
 
 @pytest.mark.parametrize(
