@@ -279,9 +279,10 @@ def seat_and_sight(seat: str | int | None, seen: object, rules: Rules) -> tuple[
             field="seen",
         )
     sight = parse_seen(seen or "", rules)
-    usual = "first" if sight == NOTHING else "second"
+    is_blind = not rules.in_turns  # or else both seats see the other's cards
+    usual = "second" if sight != NOTHING and is_blind else "first"
     mine = seat_named(usual if seat is None or seat == "" else seat, rules.players)
-    if mine == FIRST and sight != NOTHING:
+    if mine == FIRST and sight != NOTHING and is_blind:
         raise DuelError(
             "The first seat sees nothing.",
             field="seen",

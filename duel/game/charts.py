@@ -132,7 +132,7 @@ class Chart(Policy):
         return sorted(rows, key=lambda row: row.precedence)
 
     def stand(self, hands: Holdings, seen: Seen) -> Array:
-        chance = np.where(hands.score >= hands.rules.target, 1.0, np.nan)
+        chance = np.where(hands.score >= hands.rules.highest, 1.0, np.nan)
         for row in self.rows_for(seen):
             if isinstance(row.hand, Totals):
                 chance[row.hand.matches(hands)] = row.stand

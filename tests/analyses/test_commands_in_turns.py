@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 
 import duel
@@ -166,6 +167,28 @@ def test_a_log_of_play_is_fitted_and_the_promised_edge_is_true(rules, tmp_path):
     assert found.reply.edge.value == pytest.approx(max(truth.values()), abs=0.01)
 
 
-def test_values_says_what_to_use_instead():
-    with pytest.raises(duel.DuelError, match=r"duel\.advise"):
-        duel.values(7, rules=OPEN)
+@GAMES
+def test_values_are_means_over_the_histories_that_best_play_comes_by(rules):
+    games, opponent = histories(rules), limit(rules, 7)
+    values, table = walking.best_values(games, 0, opponent), duel.values(7, rules=rules)
+
+    def is_best(run):
+        stand, hit = (values[(*run[:-1], (run[-1][0], action))] for action in (STAND, HIT))
+        return (run[-1][1] == HIT) == (hit > stand + 1e-15)
+
+    sums = {}
+    for run in (run for run in values if run and run[-1][1] == STAND):
+        chance = sum(
+            chance * walking.reach(opponent, made[1])
+            for chance, _, made in games
+            if made[0][: len(run)] == run and all(a == STAND for _, a in made[0][len(run) :])
+        )
+        if chance and all(is_best(run[:end]) for end in range(1, len(run))):
+            known = run[-1][0]
+            cell = sums.setdefault((tuple(sorted(known.cards)), known.seen.text()), np.zeros(3))
+            cell += chance, values[run], values[(*run[:-1], (known, HIT))]
+    rows = {cell: at for at, cell in enumerate(zip(table.cards, table.seen, strict=True))}
+    assert len(sums) > 10
+    for cell, (chance, stand, hit) in sums.items():
+        found = table.stand[rows[cell]], table.hit[rows[cell]]
+        assert found == pytest.approx((stand / chance, hit / chance), abs=1e-4)

@@ -4,9 +4,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
-from types import SimpleNamespace
 
-import psutil
 import pytest
 from hypothesis import given, strategies as st
 
@@ -111,28 +109,21 @@ def test_limits_point_to_the_whole_solution(run):
     assert "--over all" in prose(run("equilibrium"))
 
 
-def test_a_page_has_the_simple_rule_and_says_what_it_lacks(run, tmp_path):
+def test_a_page_has_the_simple_rule_and_an_adviser(run, tmp_path):
     found = run("report page.html 6 7 --hands 1e3 --seed 1 --json").json
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert found["bounds"][0] <= found["value"] <= found["bounds"][1]
-    assert all(text in page for text in ("The simple rule", "they show", "There is no adviser"))
+    assert all(text in page for text in ("The simple rule", "they show"))
+    assert "There is no adviser" not in page
     assert "optimal chart" not in page
 
 
-@pytest.mark.parametrize(
-    ("rules", "cause"),
-    [
-        (replace(RULES, target=10), "too large"),
-        (replace(RULES, cards={"1..11": 1}, target=24, stand_is_final=False), "too long"),
-    ],
-)
-def test_a_game_that_is_not_solved_still_gets_a_page(run, monkeypatch, rules, cause):
-    if cause == "too large":
-        monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=100))
-    found = run("report page.html 6 7 --hands 1e3 --seed 1 --json", rules).json
+def test_a_game_whose_hands_cannot_be_listed_still_gets_a_page(run):
+    rules = replace(RULES, cards={"1..60": 1, 61: 2}, decks="inf", target=100)
+    found = run("report page.html 60 70 --hands 1e3 --seed 1 --json", rules).json
     assert found["value"] is found["bounds"] is None
     assert "among those strategies only" in found["answer"][-1]
-    assert cause in found["notes"][1]
+    assert any("too large" in note for note in found["notes"])
 
 
 def test_a_table_of_limits_does_not_load_the_compiler():

@@ -25,7 +25,6 @@ GAMES = {
 }
 REFUSED = {
     "race": {"values", "gains", "totals"},
-    "turns": {"values"},
     "table": {"gains"},
     "simulated": {"gains", "solve"},
 }
@@ -170,7 +169,7 @@ def test_the_other_public_questions_agree(kind, rules, tmp_path):
         assert bot.edge + bot.loses == close_to(game.value, slack=1e-9 + 2 * game.doubt)
         page = report([2, 3], rules=rules, hands=HANDS, seed=1, jobs=1)
         assert page.solved.value == close_to(game.value, slack=1e-9 + 2 * game.doubt)
-        assert bool(page.advice) == (kind not in ("turns", "race"))
+        assert bool(page.advice) == (kind != "race")
 
 
 def test_a_stand_in_plays_a_limit_unjudged():
@@ -189,11 +188,13 @@ def test_the_best_of_all_comes_beside_the_best_limit(cli):
     stands = [row["hand"] for row in found["best"]["first_chart"]["rule"] if row["stand"]]
     assert stands == ["hard 17..21", "soft 19..21"]
     assert found["best"]["rule_gains"] == duel.equilibrium().best.rule_gains
-    assert duel.equilibrium([16, 17]).best is duel.equilibrium(rules=GAMES["turns"]).best is None
+    assert duel.equilibrium([16, 17]).best is None
+    limits = duel.equilibrium(rules=GAMES["turns"])
+    assert limits.game_bounds[0] < limits.best.value < limits.game_bounds[1]
 
 
 def test_an_exploitability_that_is_too_large_is_left_out():
-    found = duel.equilibrium(rules=duel.load_rules("dice", face_down=1, second_sees=()))
+    found = duel.equilibrium(rules=duel.load_rules("dice", face_down=2, second_sees=()))
     assert [max(own, key=own.get) for own in found.seats] == ["50", "62"]
     assert found.exploitability is None
     assert "no exploitability" in found.notes[0]

@@ -14,9 +14,9 @@ from hypothesis import given, reject, strategies as st
 
 from duel.core.errors import DuelError
 from duel.engines.turns.game import turn_game
-from duel.engines.turns.search import search
-from duel.game.charts import NONE, Script
-from duel.game.policy import Detail, Strategy
+from duel.engines.turns.search import Budget, search
+from duel.game.charts import NONE, Chart, Script
+from duel.game.policy import Detail, Hand, Strategy
 from duel.game.rules import Rules
 from duel.game.scoring import score_of
 from duel.game.state import CHANCE, HIT, NOBODY, STAND, State
@@ -55,6 +55,8 @@ def chance_of_standing(policy, state):
         shows_the_same = literal.allowed_hands(rules)[literal.sight(rules, sorted_first(state))]
         if all(literal.gain(rules, first, cards) < 0 for first in shows_the_same):
             return 1
+    if isinstance(policy, Chart):
+        return Fraction(policy(Hand(cards, seen=view.seen, rules=rules)))
     if isinstance(policy, Limit):
         return int(total >= (policy.soft if soft else policy.hard))
     return policy.chance(rules, total, soft, len(cards), cards, view.seen)
@@ -213,7 +215,7 @@ def test_solved_scripts_earn_their_value():
     rules = Rules(**TURNS, stand_is_final=False)
     game = turn_game(rules)
     (opening,) = game.openings
-    *_, solved = search(game, opening, 1e-4, 10**9, Event())
+    *_, solved = search(game, opening, 1e-4, Budget(), Event())
     first, second = (Strategy.of("solved", script) for script in solved.scripts)
     check_dealing(rules, [first, limit(4)], [second, limit(4)])
     results = Dealing(rules, [first], [second]).play(HANDS, SEED)[0, 0]

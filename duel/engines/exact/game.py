@@ -66,6 +66,9 @@ def _strength(hands: Hands) -> Array:
     return np.where(hands.hard > rules.highest, bust, strength)
 
 
+_PAIRS_AT_ONCE = 1_000
+
+
 class Standing(NamedTuple):
     """What standing on each of a seat's hands can come to. An impossible hand has neither."""
 
@@ -134,18 +137,19 @@ class Showdown:
         choices = np.flatnonzero(mine.chooses & (mine.score < rules.highest))
         beaten = self.wins(other).swapaxes(0, seat)[self.outcome[seat][choices, None], outcomes] > 0
         lost, alive = np.zeros((2, len(mine)), dtype=bool)
-        waiting = np.arange(len(choices))
+        waiting, places, size = np.arange(len(choices)), np.argsort(outcome_of, kind="stable"), 1
         # From their worst hand up, so that the first one that fits beside a hand decides.
-        for place in np.argsort(outcome_of, kind="stable").tolist():
-            fits = np.ones(len(waiting), dtype=bool)
+        while len(waiting) and len(places):
+            some, places = places[:size], places[size:]
+            fits = np.ones((len(waiting), len(some)), dtype=bool)
             if rules.shared and len(outcomes) > 1:
-                room = others.copies - others.held[theirs[place]]
-                fits = (mine.held[choices[waiting]] <= room).all(axis=1)
-            decided, waiting = waiting[fits], waiting[~fits]
-            lost[choices[decided]] = beaten[decided, outcome_of[place]]
-            alive[choices[decided]] = ~beaten[decided, outcome_of[place]]
-            if not len(waiting):
-                break
+                room = others.copies - others.held[theirs[some]]
+                fits &= (mine.held[choices[waiting], None] <= room).all(axis=2)
+            found = fits.any(axis=1)
+            decided, waiting = waiting[found], waiting[~found]
+            loses = beaten[decided, outcome_of[some[fits[found].argmax(axis=1)]]]
+            lost[choices[decided]], alive[choices[decided]] = loses, ~loses
+            size = 1 + _PAIRS_AT_ONCE // max(len(waiting), 1)
         return Standing(lost, alive)
 
     def lowest_limits(self, seat: Seat, theirs: Ints) -> Ints:

@@ -344,9 +344,11 @@ class TurnOpposition:
         return np.array([[self._scored[each.parts][goal]] for each in candidates])
 
     def best_edge(self) -> Array:
-        from duel.engines.turns.replies import best_edge
+        from duel.engines.turns.replies import FULL_WORK, best_edge
 
-        edge, doubt = best_edge(self.rules, self.seat, self.rival)
+        # Against one who ignores what shows, little work leaves little in doubt.
+        work = FULL_WORK if self.slow_to_score else FULL_WORK / 3
+        edge, doubt = best_edge(self.rules, self.seat, self.rival, work)
         self._allow_for(doubt)
         return np.array([edge])
 

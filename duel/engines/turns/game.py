@@ -27,7 +27,7 @@ from duel.engines.exact.listing import (
 from duel.engines.turns.layout import Player, by_size, lay_out, paid_by
 from duel.engines.turns.tails import Lean, Tails
 from duel.game.cards import Cards
-from duel.game.charts import Opening, Script
+from duel.game.charts import Chart, Opening, Script
 from duel.game.hands import NOTHING, Seen, visible
 from duel.game.policy import Detail, Policy, Strategy
 from duel.game.rules import FIRST, SEATS, Rules, Seat, check_two_players, other_seat
@@ -234,7 +234,7 @@ class TurnGame:
         scripts = [policy for policy in policies if isinstance(policy, Script)]
         if any(script.child is not scripts[0].child for script in scripts):
             raise DuelError(f"{strategy.name} mixes two solved strategies, which cannot be done.")
-        script = scripts[0] if scripts else self.empty_script(policies[0])
+        script = scripts[0] if scripts else self._silent_script
         silent = np.broadcast_to(-1.0, len(script.chances))
         chances = [policy.chances if isinstance(policy, Script) else silent for policy in policies]
         usual = tuple(map(off_script, policies))
@@ -262,8 +262,14 @@ class TurnGame:
         return float(usual[sight, self.hands.find(observation.cards)])
 
     def empty_script(self, usual: Policy) -> Script:
+        return replace(self._silent_script, place=self.place, usual=usual)
+
+    @cached_property
+    def _silent_script(self) -> Script:
         child = np.zeros((0, self.layout.stand_move + 1), dtype=np.int32)
-        return Script({}, child, np.zeros(0, dtype=np.int32), np.zeros(0), self.place, usual)
+        return Script(
+            {}, child, np.zeros(0, dtype=np.int32), np.zeros(0), {}, Chart([], has_seen=False)
+        )
 
     def _usual_chances(self, policy: Policy) -> Floats:
         """A policy's chances of standing, as [sight, hand]. A chart may not have a gap."""

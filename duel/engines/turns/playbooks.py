@@ -44,7 +44,7 @@ from duel.game.rules import FIRST, SEAT_NAMES, Seat, other_seat
 _WORTH_ANOTHER_TRY = 1e-4  # in edge
 _MOST_TRIES = 5
 _MOST_BLUFFS = 10
-_WORK_FOR_A_COST = FULL_WORK / 3
+_WORK_FOR_A_COST = FULL_WORK / 2
 
 
 def gains_from_standing(walk: Walk) -> Floats:

@@ -69,7 +69,7 @@ def over_openings(
     )
     trees = 1 if game.unwatched else min(_TREES, len(every))  # there they share nearly all
     shares = [every[start::trees] for start in range(trees)]
-    work /= 3 if game.unwatched else 1  # and far less is left in doubt for the same work
+    work /= 1.6 if game.unwatched else 1  # and far less is left in doubt for the same work
 
     def walked(share: tuple[Opening, ...]) -> Result:
         return measure(Walk.against(game, share, seat, rival, mine), work / len(shares))
@@ -222,10 +222,10 @@ def script_of(walk: Walk, seat: Seat, stand: Floats, reach: Floats, usual: Polic
         own = reach[choices.slot]
         plays[real] = np.where(own > 0, stand[choices.slot], usually) * ~is_lost[choices.slot]
         apart = np.abs(plays[real] - usually)
-        speaks, away, in_all = (
+        departs, away, in_all = (
             np.bincount(at[real], each, len(some)) for each in (apart, apart * own, own)
         )
-        speaks, share = speaks > 0, away / np.maximum(in_all, np.finfo(float).tiny)
+        speaks, share = departs > 0, away / np.maximum(in_all, np.finfo(float).tiny)
         importance[some] = speaks * (share * nodes["weight"][some] + 1e-30)
         slot[some[speaks]] = sum(map(len, chances)) + lengths[speaks].cumsum() - lengths[speaks]
         chances.append(plays[speaks[at]])
@@ -249,9 +249,11 @@ def script_of(walk: Walk, seat: Seat, stand: Floats, reach: Floats, usual: Polic
         nodes["mover"][kept] == seat,
     )
     script.child[moves, :hidden_draw] = script.child[moves, hidden_draw, None]
-    lines = {opening[other]: line for opening, line in script.openings.items()}
-    real = {o: lines[o[other]] for o in turn_game(game.rules).openings if o[other] in lines}
-    return replace(script, openings={**script.openings, **real}, whole_hand=True)
+    by_theirs = {opening[other]: line for opening, line in script.openings.items()}
+    openings = {
+        o: by_theirs[o[other]] for o in turn_game(game.rules).openings if o[other] in by_theirs
+    }
+    return replace(script, openings={**script.openings, **openings}, whole_hand=True)
 
 
 def _with_later_lines(walk: Walk, importance: Floats) -> Array:

@@ -28,9 +28,9 @@ from duel.game.rules import SEAT_NAMES, SEATS, differences
 from duel.simulation.runs import cache
 
 DEFAULT_GAP = 1e-4
-# With no gap given, the most work for an opening, so that advice is quick; and for a whole game.
-_WORK_FOR_AN_OPENING, _WORK_FOR_A_GAME = 4 * 10**8, 5 * 10**10
-_FIRST_CUT = 1e-5  # for the bounds on openings that are not yet solved
+# With no gap given: the work for an opening, so that advice is quick; the most for one whose bounds
+# are then still wide; and the most for a whole game.
+_WORK_FOR_AN_OPENING, _MOST_FOR_AN_OPENING, _MOST_FOR_A_GAME = 4 * 10**8, 10**10, 5 * 10**10
 
 
 class SolvedTurns(NamedTuple):
@@ -94,10 +94,11 @@ class _Progress:
 def _search(
     game: TurnGame, gap: float | None, openings: list[Opening], progress: _Progress
 ) -> None:
-    from duel.engines.turns.search import proof, search
+    from duel.engines.turns.search import Budget, search, usual_bounds
 
     stop, gaps = Event(), _shares_of_gap(game, gap or DEFAULT_GAP)
-    budget = math.inf if gap else min(_WORK_FOR_AN_OPENING, _WORK_FOR_A_GAME / len(game.openings))
+    most = min(_MOST_FOR_AN_OPENING, _MOST_FOR_A_GAME / len(game.openings))
+    budget = Budget() if gap else Budget(min(_WORK_FOR_AN_OPENING, most), most)
 
     def work(opening: Opening) -> None:
         for found in search(game, opening, gaps[opening], budget, stop):
@@ -109,10 +110,9 @@ def _search(
             _keep(game, (opening,), gap, found)
 
     announce("Solving")
-    usual = [usual_play(game, seat) for seat in SEATS]
     if len(openings) > 1:
-        low, high, *_ = proof(game, tuple(openings), usual, _FIRST_CUT)
-        progress.ends |= zip(openings, zip(low.tolist(), high.tolist(), strict=True), strict=True)
+        ends = usual_bounds(game, tuple(openings)).tolist()
+        progress.ends |= zip(openings, map(tuple, ends), strict=True)
         progress.say()
     # Low cards leave the most to play. Taken in a mixed order, they do not skew the time left.
     openings = [openings[at] for at in np.argsort(np.arange(len(openings)) * 0.618 % 1)]

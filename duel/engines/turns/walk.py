@@ -79,7 +79,9 @@ class Walk:
             self._roots[f"{name}_up"] = self.deals.face_up[seat]
             self._roots[f"{name}_line"] = [lines.get(opening, NONE) for opening in openings]
         kinds = len(self.players[FIRST].weights), len(self.players[SECOND].weights)
-        self._scratch = make_scratch(max(len(game.place), len(self.layout.copies)))
+        self._scratch = make_scratch(
+            max(game.hands.levels[max(self.layout.face_down)].stop, len(self.layout.copies))
+        )
         shared_slots = max(kinds) * self.layout.most_parts  # of all nodes without a choice
         nodes = _FIRST_NODES + 2 * len(openings)
         figures = 8 * shared_slots * (self.layout.stand_move + 1 + len(openings)) + 16 * nodes
@@ -166,21 +168,26 @@ class Walk:
         self.work += (work := int(self.sweep.used[WORK]))
         return work
 
-    def refine(self, work: float, tremble: float = 0.0) -> "Walk":
+    def refine(
+        self, work: float, tremble: float = 0.0, finest: float = _FINEST, start: float = math.inf
+    ) -> "Walk":
         """Sweep down ever finer trees, until nothing is cut or about so much work is done."""
-        threshold, budget = _COARSEST / len(self.openings), self.work + work
+        threshold, budget = (
+            max(min(start, _COARSEST / len(self.openings)), finest),
+            self.work + work,
+        )
         before = None
         while True:
             last = self.down(self.sweep.seat, threshold, tremble)
             room = min(
                 (budget - self.work) / last, 0.7 * MOST_BYTES / max(self.sweep.used[BYTES], 1)
             )
-            if not self.is_cut or threshold < _FINEST or room < 1.5:
+            if not self.is_cut or threshold <= finest or room < 1.5:
                 return self
             # The size goes as a power of the threshold, and that power falls as the tree grows.
             power = math.log(last / before[0]) / math.log(before[1] / threshold) if before else 1
             before, growth = (last, threshold), room if room < 2 * _TRIAL else _TRIAL
-            threshold /= growth ** (1 / max(power, 0.2))
+            threshold = max(threshold / growth ** (1 / max(power, 0.3)), finest)
 
     def up(self, table: Array | None = None, best: bool = False, lean: Lean = Lean.ROUGH) -> float:
         """Return what the seat gains in these openings, times their chance.

@@ -3,14 +3,16 @@
 from dataclasses import replace
 from threading import Event
 
+import numpy as np
 import pytest
 from hypothesis import assume, given, strategies as st
 
 import duel
 from duel.analyses.lineup import resolve_one
 from duel.core.errors import DuelError
-from duel.engines.turns import replies, search, solutions
+from duel.engines.turns import replies, search
 from duel.engines.turns.game import game_between, turn_game
+from duel.engines.turns.scripts import joined
 from duel.engines.turns.tails import Lean
 from duel.engines.turns.walk import TREMBLE, Walk
 from duel.game.policy import Strategy
@@ -94,16 +96,17 @@ def test_cut_bounds_hold_what_the_whole_tree_gives(rules, seat, mood, against_a_
 )
 def test_a_search_that_is_cut_short_proves_the_very_play_that_it_gives(rules, value):
     game, games = turn_game(rules), list(endings(rules))
-    found = [next(search.search(game, each, 1e-4, 0, Event())) for each in game.openings]
-    scripts = [solutions.joined([each.scripts[seat] for each in found]) for seat in SEATS]
-    first, second = (as_player(Strategy.of("", script), rules) for script in scripts)
-    secured = -walking.best_values(games, 1, first)[()], walking.best_values(games, 0, second)[()]
-    chances, gaps = list(game.openings.values()), []
-    for threshold in (1, 0.03, 0):
-        low, high, *_ = search.proof(game, tuple(game.openings), scripts, threshold)
-        assert low @ chances - ROUNDING <= secured[0] < value < secured[1] <= high @ chances + ROUNDING
-        gaps.append((high - low) @ chances)
-    assert gaps[0] > gaps[1] > gaps[2] == pytest.approx(secured[1] - secured[0], abs=ROUNDING)
+    gaps = []
+    for work in (10**3, 10**5):
+        budget = search.Budget(work, work)
+        found = [next(search.search(game, each, 1e-4, budget, Event())) for each in game.openings]
+        low, high = np.average([each[:2] for each in found], 0, list(game.openings.values()))
+        scripts = (joined([each.scripts[seat] for each in found]) for seat in SEATS)
+        first, second = (as_player(Strategy.of("", script), rules) for script in scripts)
+        assert low - ROUNDING <= -walking.best_values(games, 1, first)[()] < value
+        assert value < walking.best_values(games, 0, second)[()] <= high + ROUNDING
+        gaps.append(high - low)
+    assert gaps[0] > 2 * gaps[1]
 
 
 # From scripts/baseline_turns.cpp, on the whole tree.
@@ -112,12 +115,14 @@ def test_a_search_that_is_cut_short_proves_the_very_play_that_it_gives(rules, va
 )
 def test_two_openings_of_the_game_with_52_cards(second, low, high):
     game = turn_game(duel.load_rules("chat-bot-turns"))
-    *_, found = search.search(game, ((10,), (second,)), 3e-4, 10**9, Event())
-    assert found.low <= high and low <= found.high <= found.low + 3e-4
+    *_, found = search.search(game, ((10,), (second,)), 3e-4, search.Budget(), Event())
+    assert found.low <= high
+    assert low <= found.high <= found.low + 3e-4
 
 
 def test_a_figure_from_a_cut_tree_is_within_its_doubt():
-    rules, rival = duel.load_rules("eleven-open"), Strategy.of("moody", Moody(1))
-    rough, fine = (replies.best_edge(rules, 0, rival, work) for work in (1e6, 3e7))
+    rules = replace(SMALL, cards={"1..9": 1}, target=15)
+    rival = Strategy.of("moody", Moody(1))
+    rough, fine = (replies.best_edge(rules, 0, rival, work) for work in (1e5, 3e7))
     assert 0 < abs(rough.value - fine.value) <= rough.doubt + fine.doubt
     assert fine.doubt < rough.doubt / 10

@@ -121,7 +121,7 @@ def test_a_plain_choice_is_advised_without_solving():
 
 
 def test_advice_and_play_solve_only_the_opening_at_hand(cache_folder):
-    advice = duel.advise("6 10", rules="chat-bot-turns", theirs="10")
+    advice = duel.advise("2 10", rules="chat-bot-turns", theirs="10")
     assert (advice.action, advice.opponent) == ("hit", "optimal")
     assert len(list(cache_folder.iterdir())) == 1
     match = Match("optimal", "eleven-open", seed=1)
