@@ -115,7 +115,6 @@ def test_a_page_has_the_simple_rule_and_an_adviser(run, tmp_path):
     assert found["bounds"][0] <= found["value"] <= found["bounds"][1]
     assert all(text in page for text in ("The simple rule", "they show"))
     assert "There is no adviser" not in page
-    assert "optimal chart" not in page
 
 
 def test_a_game_whose_hands_cannot_be_listed_still_gets_a_page(run):

@@ -106,7 +106,7 @@ def test_advice_on_each_first_card_adds_up_to_the_best_edge(kind, rules, engine)
     if not is_refused(kind, "values", lambda: duel.values(2, rules=rules)):
         table = duel.values(2, rules=rules)
         assert table.hit[:3] == pytest.approx([each.hit for each in advice])
-        assert len(engine.hands_and_sights(0)[1]) == 1
+        assert (len(engine.hands_and_sights(0)[1]) > 1) == rules.in_turns
 
 
 def test_a_limit_ends_and_moves_as_literal_dealing_says(kind, rules, engine):

@@ -1,7 +1,7 @@
 """Solves one opening. The proof does not trust the search: it is two best replies."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from threading import Event
 from typing import NamedTuple
 
@@ -57,30 +57,65 @@ def search(
     start = [game.entrant(Strategy.of("usual", policy)) for policy in usual]
     walk, proofs = Walk(game, (opening,), start, by_reach=False), _Proofs(game, opening)
     next_check, gaps, limit = float(_FIRST_CHECK), {0: math.inf}, budget.enough
-    for number, memory, work in _rounds(walk, gap, lambda: limit):
+    learner, threshold, work = _Learner(walk), _COARSEST, 0
+    for number in range(1, _MOST_ROUNDS):
         if stop.is_set():
             return
+        if work * _FEWEST_ROUNDS < limit:
+            wanted = max(_CUT / number**_CUT_POWER, _CUT_FOR_A_GAP * gap / number)
+            threshold = min(max(wanted, threshold / 2), threshold)
+        work = learner.play_round(threshold)
         left = limit - walk.work - proofs.work
         is_last = left <= work * _PROOF_ROUNDS
         if number < next_check and not is_last:
             continue
-        stand, reach = _average(walk, memory, gap * min(_FIRST_CHECK / number, 1))
-        threshold, share = walk.sweep.threshold, max(left / 3, limit * _LEAST_PROOF)
-        for seat in SEATS:
-            script = script_of(walk, seat, stand, reach, usual[seat])
-            proofs.prove(seat, script, threshold / _FINER_PROOF, share)
+        stand, reach = learner.average(gap * min(_FIRST_CHECK / number, 1))
+        effort = threshold / _FINER_PROOF, max(left / 3, limit * _LEAST_PROOF)
+        proofs.prove([script_of(walk, seat, stand, reach, usual[seat]) for seat in SEATS], *effort)
         if proofs.gap > _WIDE:  # with no script, far more lines merge
-            for seat in SEATS:
-                proofs.prove(seat, game.empty_script(usual[seat]), threshold / _FINER_PROOF, share)
+            proofs.prove([*map(game.empty_script, usual)], *effort)
         yield proofs.best
         earlier = min(wide for rounds, wide in gaps.items() if rounds <= number / 2)
         gaps[number] = proofs.gap
         if proofs.gap > _WIDE / 10 and limit < budget.most:
             limit, is_last = min(max(limit, 2 * (walk.work + proofs.work)), budget.most), False
         is_stuck = (proofs.were_short or walk.is_full) and proofs.gap > _STALLED * earlier
-        if proofs.gap <= gap or is_last or is_stuck:
+        if proofs.gap <= gap or is_last or (is_stuck and limit >= budget.most):
             return
         next_check = number * np.clip((proofs.gap / gap) ** (1 / _GAP_POWER), 1.1, 2)
+
+
+class _Learner:
+    """Both seats' regrets and average play, in one tree."""
+
+    def __init__(self, walk: Walk) -> None:
+        self.walk, self._kept = walk, [1.0]  # by round: the share of a first regret that is left
+        self._memory = Memory(np.zeros((0, 2)), np.zeros((0, 2)))
+
+    def play_round(self, threshold: float) -> int:
+        """Let each seat learn in turn. Return the work."""
+        walk, number, before = self.walk, len(self._kept), self.walk.work
+        power = max(number - 1, 1) ** _DISCOUNT_POWER
+        self._kept.append(self._kept[-1] * power / (power + 1))
+        kept, weight = np.array(self._kept), float(number) ** _WEIGHT_POWER
+        for seat in SEATS:
+            walk.down(
+                seat, threshold, _TREMBLE, number < _LIGHT_UNTIL and number % _FULL_EVERY != 0
+            )
+            walk.up()
+            self._memory = Memory(*(grown(array, len(walk.worth)) for array in self._memory))
+            learn(walk.layout, walk.tree, walk.sweep, walk.worth, self._memory, kept, weight)
+        return walk.work - before
+
+    def average(self, negligible: float) -> tuple[Floats, Floats]:
+        """The chances of standing over all rounds, and how often each slot was reached.
+
+        Dropping the rarest moves keeps the trees of later questions small.
+        """
+        stood, hit = self._memory.played[: len(self.walk.stand)].T
+        reach = stood + hit
+        stand = np.divide(stood, reach, out=self.walk.stand.copy(), where=reach > 0)
+        return np.where(np.abs(stand - 0.5) > 0.5 - negligible, stand.round(), stand), reach
 
 
 class _Proofs:
@@ -90,7 +125,7 @@ class _Proofs:
         self.game, self.opening = game, opening
         self.work, self.were_short = 0, False  # of work or room, for the cut that was wanted
         self._gains, self._scripts = [math.inf] * len(SEATS), dict[Seat, Script]()
-        self._start = math.inf
+        self._start = math.inf  # the threshold of the first trial in the next proof
 
     @property
     def best(self) -> Solved:
@@ -100,14 +135,18 @@ class _Proofs:
     def gap(self) -> float:
         return sum(self._gains)
 
-    def prove(self, seat: Seat, script: Script, threshold: float, work: float) -> None:
-        walk = _replying(self.game, (self.opening,), seat, script)
-        walk.refine(work, TREMBLE, threshold, self._start)
-        gain = walk.up(best=True, lean=Lean.MOST) / self.game.openings[self.opening]
-        self.were_short = walk.is_cut and walk.sweep.threshold > threshold
-        self.work, self._start = self.work + walk.work, walk.sweep.threshold * _FINER_PROOF
-        if gain < self._gains[seat]:
-            self._gains[seat], self._scripts[seat] = gain, script
+    def prove(self, scripts: Sequence[Script], threshold: float, work: float) -> None:
+        """Each reply gets the most that it could from the draws that are cut."""
+        start, self._start, self.were_short = self._start, 0.0, False
+        for seat, script in enumerate(scripts):
+            walk = _replying(self.game, (self.opening,), seat, script)
+            walk.refine(work, TREMBLE, threshold, start)
+            gain = walk.up(best=True, lean=Lean.MOST) / self.game.openings[self.opening]
+            self.were_short |= walk.is_cut and walk.sweep.threshold > threshold
+            self.work += walk.work
+            self._start = max(self._start, walk.sweep.threshold * _FINER_PROOF)
+            if gain < self._gains[seat]:
+                self._gains[seat], self._scripts[seat] = gain, script
 
 
 def _replying(game: TurnGame, openings: tuple[Opening, ...], seat: Seat, policy: Policy) -> Walk:
@@ -115,38 +154,6 @@ def _replying(game: TurnGame, openings: tuple[Opening, ...], seat: Seat, policy:
     replier = other_seat(seat)
     rival, own = (game.entrant(Strategy.of("", p)) for p in (policy, usual_play(game, replier)))
     return Walk.against(game, openings, replier, rival, own)
-
-
-def _rounds(
-    walk: Walk, gap: float, budget: Callable[[], float]
-) -> Iterator[tuple[int, Memory, int]]:
-    """Play rounds in which each seat learns in turn. Yield each one's number, memory and work."""
-    memory, kept, threshold, work = Memory(np.zeros((0, 2)), np.zeros((0, 2))), [1.0], _COARSEST, 0
-    for number in range(1, _MOST_ROUNDS):
-        power = max(number - 1, 1) ** _DISCOUNT_POWER
-        kept.append(kept[-1] * power / (power + 1))
-        if work * _FEWEST_ROUNDS < budget():
-            wanted = max(_CUT / number**_CUT_POWER, _CUT_FOR_A_GAP * gap / number)
-            threshold = min(max(wanted, threshold / 2), threshold)
-        light, work = number < _LIGHT_UNTIL and number % _FULL_EVERY != 0, 0
-        for seat in SEATS:
-            work += walk.down(seat, threshold, _TREMBLE, light)
-            walk.up()
-            memory = Memory(*(grown(array, len(walk.worth)) for array in memory))
-            weight = float(number) ** _WEIGHT_POWER
-            learn(walk.layout, walk.tree, walk.sweep, walk.worth, memory, np.array(kept), weight)
-        yield number, memory, work
-
-
-def _average(walk: Walk, memory: Memory, negligible: float) -> tuple[Floats, Floats]:
-    """The chances of standing over all rounds, and how often each slot was reached.
-
-    Dropping the rarest moves keeps the trees of later questions small.
-    """
-    stood, hit = memory.played[: len(walk.stand)].T
-    reach = stood + hit
-    stand = np.divide(stood, reach, out=walk.stand.copy(), where=reach > 0)
-    return np.where(np.abs(stand - 0.5) > 0.5 - negligible, stand.round(), stand), reach
 
 
 def usual_bounds(game: TurnGame, openings: tuple[Opening, ...]) -> Floats:

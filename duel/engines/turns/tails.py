@@ -214,4 +214,5 @@ def _best_of(possible: Array, table: Floats) -> Floats:
     _, firsts, case_of = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), True, True)
     lowest = table.min(initial=0)
     best = [table[row > 0].max(axis=0, initial=lowest) for row in possible[firsts]]
-    return np.array([best[case] for case in case_of.tolist()], dtype=float)
+    rows: Floats = np.array(best)[case_of]
+    return rows

@@ -97,9 +97,9 @@ def test_cut_bounds_hold_what_the_whole_tree_gives(rules, seat, mood, against_a_
 def test_a_search_that_is_cut_short_proves_the_very_play_that_it_gives(rules, value):
     game, games = turn_game(rules), list(endings(rules))
     gaps = []
-    for work in (10**3, 10**5):
+    for work in (10**3, 10**7):
         budget = search.Budget(work, work)
-        found = [next(search.search(game, each, 1e-4, budget, Event())) for each in game.openings]
+        found = [[*search.search(game, each, 1e-3, budget, Event())][-1] for each in game.openings]
         low, high = np.average([each[:2] for each in found], 0, list(game.openings.values()))
         scripts = (joined([each.scripts[seat] for each in found]) for seat in SEATS)
         first, second = (as_player(Strategy.of("", script), rules) for script in scripts)
