@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from itertools import product
 from typing import Annotated, Any
 
@@ -15,7 +15,7 @@ from duel.core.errors import DuelError, TooLargeError, quoted
 from duel.core.messages import setting
 from duel.core.options import Option, as_given, checked, options_of
 from duel.core.results import Shown
-from duel.engines.accuracy import Accuracy, accuracy_notes, between, never_negative
+from duel.engines.accuracy import Accuracy, accuracy_notes, between, never_negative, to_within
 from duel.engines.choose import engine_for
 from duel.engines.interface import EXACT, BestPlay, Engine, Opposition, Profile
 from duel.engines.limits import best_limits, best_pair, limits
@@ -259,7 +259,7 @@ def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSu
     edges = best.edges if best else scores.figures.edge.tolist()
     named = [None if careless is None else resolve_one(careless, rules, seat) for seat in seats]
     alike = rules.symmetric and all(each == named[FIRST] for each in named)
-    summaries, errors = [], []
+    summaries, errors, cuts = [], [], [scores.accuracy.within or 0]
     for seat in seats[: 1 if alike else None]:
         facing = engine.opposition(seat, profile, [*filter(None, (profile[seat], named[seat]))])
         edge, win = round(edges[seat], 14) + 0.0, float(scores.figures.win[seat])
@@ -267,7 +267,9 @@ def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSu
         summary, error = _seat(rules, facing, profile[seat], edge, win, doubt, named[seat])
         summaries += [summary] * (len(seats) if alike else 1)
         errors += [error] * (len(seats) if alike else 1)
-    accuracy = scores.accuracy if known.exact else known
+        cuts.append(facing.accuracy.within or 0)
+    accuracy, cut = scores.accuracy if known.exact else known, to_within(max(cuts))
+    accuracy = replace(accuracy, exact=accuracy.exact and cut.exact, within=cut.within)
     return GameSummary(
         **accuracy.with_stderr(tuple(scores.stderr().tolist())),
         name=name,
@@ -278,7 +280,7 @@ def _summary(name: str, rules: Rules, careless: "StrategyLike | None") -> GameSu
         second=summaries[SECOND],
         later=tuple(summaries[2:]),
         solved=best is not None,
-        notes=(*notes, *accuracy_notes(facing.accuracy)),
+        notes=(*notes, *accuracy_notes(replace(facing.accuracy, within=cut.within), decimals=3)),
         careless_stderr=tuple(errors) if accuracy.simulated else None,
     )
 
@@ -310,7 +312,6 @@ def _seat(
 
     `doubt` is how far the edge may be from that of best play; None if the game is not solved.
     """
-    slack = doubt or 0.0
 
     def means(players: list[Strategy]) -> Array:
         return facing.scores(players).mean(axis=-1)  # type: ignore[no-any-return]
@@ -319,7 +320,8 @@ def _seat(
         return players[int((edge - means(players)).round(14).argmin())]
 
     def cost(of: float) -> float:
-        return max(0.0, never_negative("a cost", round(edge + slack - of, 14)) - slack)
+        slack = (doubt or 0) + (facing.accuracy.within or 0)
+        return never_negative("a cost", round(edge - of, 14), slack)
 
     limit = best_of(limits(rules.limits))
     simple = best_of([limit, best_pair(rules, points_of(limit.name), means, facing.slow_to_score)])

@@ -54,6 +54,7 @@ class AdviceTable:
     bust: Array
     left_out: str  # which hands are covered, if not all
     errors: HandErrors | None = None  # where the figures are simulated
+    notes: tuple[str, ...] = ()  # on what the figures are
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -215,6 +216,7 @@ def advice_table(rules: Rules, seat: Seat, most_hands: int = MOST_HANDS) -> Advi
         hit=figures.hit * chooses,
         bust=figures.bust * chooses,
         errors=adviser.errors(listed, range(len(sights))),
+        notes=adviser.notes,
         left_out=covered
         and note(
             f"To keep the page small, the adviser{whose} covers {covered}.",

@@ -1,5 +1,6 @@
 """The best reply to an opponent, beside the best simple ones."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -90,9 +91,8 @@ def respond(
     }
     figures: dict[str, Any] = {k: round(float(x.mean()), 15) + 0.0 for k, x in batches.items()}
     accuracy, given_up = facing.accuracy, figures["edge_given_up"]
-    figures["edge_given_up"] = (
-        max(given_up, 0.0) if accuracy.simulated else never_negative("the edge given up", given_up)
-    )
+    doubt = math.inf if accuracy.simulated else 2 * (accuracy.within or 0)  # of both edges
+    figures["edge_given_up"] = never_negative("the edge given up", given_up, doubt)
     batches["over_best_limit"] = reply.edge - edges[0]
     errors = {key: float(standard_error(each)) for key, each in batches.items()}
     return Response(

@@ -11,7 +11,8 @@ from duel.core.arrays import Array, Grid, Payoffs
 from duel.core.options import Option, checked
 from duel.core.results import Shown
 from duel.core.status import Progress
-from duel.engines.choose import dealing_job, engine_for, pairings, usual_hands
+from duel.engines.choose import dealing_job, engine_for, usual_hands
+from duel.engines.interface import everyone
 from duel.game.rules import FIRST, Rules
 from duel.simulation.dealing import ROUNDING, consistent, tallied
 from duel.simulation.runs import runner
@@ -44,6 +45,7 @@ class Tournament(Shown):
     precision: float | None = None
     precise: bool | None = None  # whether that precision was reached
     notes: tuple[str, ...] = ()
+    within: float | None = None  # the most that `exact` is off by; `errors` count only the rest
 
     @property
     def furthest_off(self) -> tuple[str, str] | None:
@@ -85,8 +87,13 @@ def tournament(
     if hands is None and precision is None:
         hands = usual_hands(rules, len(rows) * len(columns))
     settings = RunSettings("hands", hands, seed, jobs, progress, checkpoint, precision, scheduler)
-    reason = engine_for(rules, [*rows, *columns]).why_simulated
-    exact = None if reason else pairings(rules, rows, columns)
+    engine = engine_for(rules, [*rows, *columns])
+    exact, within = None, None
+    if reason := engine.why_simulated:
+        notes = (reason, *notes)
+    else:
+        scores = engine.figures(FIRST, rows, [everyone(column, rules) for column in columns])
+        exact, within, notes = scores.figures, scores.accuracy.within, (*notes, *scores.notes())
 
     def figures(tallies: Array) -> tuple[Payoffs, Array]:
         by_seat = tallies.reshape(len(rows), len(columns), -1, tallies.shape[-1])
@@ -99,6 +106,7 @@ def tournament(
     )
     played, (dealt, stderr) = outcome.plays, figures(outcome.tallies)
     names = tuple(s.name for s in rows), tuple(s.name for s in columns)
+    nearest = exact and _nearest(dealt, exact, within or 0)
     return Tournament(
         rules=rules,
         rows=names[0],
@@ -108,13 +116,20 @@ def tournament(
         edge=Grid(*names, dealt.edge),
         stderr=Grid(*names, stderr),
         exact=Grid(*names, exact.edge) if exact else None,
-        errors=Grid(*names, _errors(played, dealt, exact)) if exact else None,
-        agrees=_agrees(rules, played, dealt, exact) if exact else None,
+        errors=Grid(*names, _errors(played, dealt, nearest)) if nearest else None,
+        agrees=_agrees(rules, played, dealt, nearest) if nearest else None,
+        within=within,
         interrupted=outcome.interrupted,
         precision=settings.precision,
         precise=outcome.precise,
-        notes=(reason, *notes) if reason else notes,
+        notes=notes,
     )
+
+
+def _nearest(dealt: Payoffs, computed: Payoffs, within: float) -> Payoffs:
+    """The figures nearest to those dealt, among all that are `within` of those computed."""
+    both = zip(dealt, computed, strict=True)
+    return Payoffs(*(np.clip(seen, known - within, known + within) for seen, known in both))
 
 
 def _errors(hands: int, dealt: Payoffs, exact: Payoffs) -> Array:

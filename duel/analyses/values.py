@@ -101,6 +101,7 @@ def values(
     hand, chooses = places[row], hands.chooses[places[row]]
     texts = [every_sight[sight].text(rules.soft_cards) for sight in sights]
     found = Values(
+        exact=facing.accuracy.exact,
         rules=rules,
         seat=ORDINALS[mine],
         opponent=opponent,

@@ -46,16 +46,20 @@ def to_within(doubt: float) -> Accuracy[Any]:
     return Accuracy(exact=False, within=doubt) if doubt > PROVED else Accuracy()
 
 
+def rounded_up(doubt: float) -> str:
+    """Return a doubt in per cent, to two digits and never rounded down."""
+    return f"{105 * doubt:.2g}%"
+
+
 def accuracy_notes(accuracy: Accuracy[Any], decimals: int = 4) -> tuple[str, ...]:
     """Return a note on the figures of an `Opposition`, if they are visibly short of exact.
 
     They are printed in per cent, with so many `decimals`.
     """
     if (accuracy.within or 0) > 10 ** -(decimals + 2):
-        most = float(f"{1.05 * (accuracy.within or 0):.1e}")  # never rounded down
         return (
-            "The rarest lines of play are estimated, so an edge may be off by up to "
-            f"{100 * most:.2g}%.",
+            "The rarest lines of play are estimated, not followed to the end, so an edge may be "
+            f"off by up to {rounded_up(accuracy.within or 0)} of the stake.",
         )
     if not accuracy.simulated:
         return ()
@@ -65,12 +69,12 @@ def accuracy_notes(accuracy: Accuracy[Any], decimals: int = 4) -> tuple[str, ...
     )
 
 
-def never_negative(name: str, figure: float) -> float:
-    """A figure that theory puts at 0 or more, with any rounding below 0 taken off.
+def never_negative(name: str, figure: float, doubt: float = 0.0) -> float:
+    """A figure that theory puts at 0 or more, with any rounding or `doubt` below 0 taken off.
 
     Anything lower means that the computation is wrong, and raises `ProofError`.
     """
-    if not figure > -PROVED:
+    if not figure > -PROVED - doubt:
         raise ProofError(
             f"The answer failed its check, so it is withheld: {name} came out as {figure:.3g}, "
             "and it can never be below 0."

@@ -172,7 +172,7 @@ def _new_bar() -> "Progress":
 
     console = Console(stderr=True)
     console.width = max(console.width - 3, 1)  # or the echo of Ctrl-C would wrap, and the line stay
-    status = Column(no_wrap=True, max_width=max(console.width - 18, 1))  # leaves room for the rest
+    status = Column(no_wrap=True, max_width=max(console.width - 13, 1))  # leaves room for the rest
     return progress.Progress(
         progress.SpinnerColumn("line"),
         progress.TimeElapsedColumn(Column(no_wrap=True)),

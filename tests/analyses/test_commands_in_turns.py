@@ -10,8 +10,6 @@ import pytest
 import duel
 from duel.analyses.lineup import optimal
 from duel.analyses.play import Match, OpenHand
-from duel.core.errors import TooLargeError
-from duel.engines.turns import engine as turn_engine
 from duel.engines.turns.game import turn_game
 from duel.game.state import HIT, STAND
 from duel.output.log_file import LogFile
@@ -137,17 +135,14 @@ def test_compare_sets_a_game_of_turns_beside_a_hidden_one(rules):
     assert game.first.simple_cost == pytest.approx(value(rules) - simple, abs=1e-4)
 
 
-def test_a_game_too_large_to_solve_gets_what_can_be_had(cli, small, monkeypatch):
-    def refuse(rules):
-        raise TooLargeError("This game is too large.")
-
-    monkeypatch.setattr(turn_engine, "solved_in_turns", refuse)
-    game = duel.compare([duel.Rules(**KEYS), OPEN]).games[1]
+def test_a_game_with_too_many_openings_gets_what_can_be_had():
+    wide = replace(SUDDEN, cards={"1..18": 2}, target=12, start_cards=3, max_cards=4)
+    game = duel.compare([duel.Rules(**KEYS), wide]).games[1]
     assert not game.solved
-    assert game.bounds[0] < value(OPEN) < game.bounds[1]
-    assert duel.rank([6, 7], rules=OPEN).ranking[0].exploitability is None
+    assert game.bounds[0] < game.value < game.bounds[1]
+    assert duel.rank([6, 7], rules=wide).ranking[0].exploitability is None
     with pytest.raises(duel.DuelError, match="Name a limit with against"):
-        duel.outcomes(7, rules=SUDDEN)
+        duel.outcomes(7, rules=wide)
 
 
 @GAMES

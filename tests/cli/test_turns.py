@@ -10,8 +10,9 @@ from hypothesis import given, strategies as st
 
 import duel
 from duel.core.errors import INTERRUPTED
+from duel.engines.interface import RuleCost
 from duel.engines.turns import playbooks
-from duel.output.words.answers import bounds_words, uncertain_percent
+from duel.output.words.answers import bounds_words, cost_words, uncertain_percent
 from duel.output.words.rules import rules_file
 
 RULES = duel.Rules(
@@ -45,6 +46,15 @@ def test_printed_bounds_hold_and_are_nearly_as_tight(low, gap):
 )
 def test_a_cost_has_only_the_digits_that_the_gap_allows(cost, gap, words):
     assert uncertain_percent(cost, gap) == words
+
+
+def test_a_cost_says_how_far_the_cut_may_have_put_it_off():
+    found = duel.equilibrium(over="all", rules=RULES)
+    assert "off by" not in cost_words(found, "first")
+    cut = RuleCost(against_perfect_play=0.0031, against_best_reply=0.0134, within=0.006)
+    words = cost_words(replace(found, rule_costs={"first": cut}), "first")
+    assert re.findall(r"[\d.]+%", words)[:2] == ["0.3%", "1.3%"]
+    assert 0.6 <= float(re.findall(r"off by up to ([\d.]+)%", words)[0]) < 0.7
 
 
 def test_the_saved_rule_costs_what_was_said_in_each_seat(run, tmp_path):

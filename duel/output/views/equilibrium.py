@@ -22,7 +22,6 @@ from duel.output.files import playbooks_text
 from duel.output.views.playbook import guide_blocks, rule_blocks, solution_blocks, whose
 from duel.output.words import answers
 from duel.output.words.answers import (
-    SIMPLE_RULE,
     SIMPLE_RULE_HINTS,
     bounds_words,
     equilibrium_answer,
@@ -76,12 +75,15 @@ def _between_bounds(
             "save or draw. If the cache is on, a new run skips the deals that were finished."
         )
         return
-    yield Paragraph(SIMPLE_RULE)
+    yield Paragraph(answers.simple_rule_words(result.rules))
     yield from solution_blocks(result, all_exceptions)
     if result.exact:
         proof = ["Proof: nothing is hidden, so every position was solved exactly, with no search."]
     else:
-        proof = ["Proof: each bound is the edge of an exact best reply to one seat's play."]
+        proof = [
+            "Proof: each bound is the most that any reply gets against one seat's play, even if "
+            "every line too rare to follow goes the reply's way."
+        ]
     proof[0] += " Name best play as optimal in any command."
     if (gap := 2 * result.doubt) > _FINEST_GAP:
         closer = setting("gap", f"1e{math.ceil(math.log10(gap)) - 1}")
@@ -191,7 +193,7 @@ def _best_in_brief(best: Equilibrium) -> Blocks:
     rules = best.rules
     if best.bounds:
         yield Headline(bounds_words(best.bounds))
-        yield Paragraph(SIMPLE_RULE)
+        yield Paragraph(answers.simple_rule_words(rules))
     elif rules.players > 2:
         yield Headline(answers.shares_words(best, "With best play"))
     books = distinct_playbooks(best.playbooks, rules)

@@ -22,7 +22,6 @@ from duel.output.views.playbook import guide_blocks, solution_blocks
 from duel.output.views.tournament import error_grid
 from duel.output.words.answers import (
     RULE_OF_THUMB,
-    SIMPLE_RULE,
     advice_words,
     best_value_words,
     bounds_words,
@@ -31,6 +30,7 @@ from duel.output.words.answers import (
     hands_dealt,
     mixtures_words,
     shares_words,
+    simple_rule_words,
     tournament_verdict,
 )
 from duel.output.words.common import game_word, percent, rules_words, sentence
@@ -173,7 +173,7 @@ def chart_blocks(solved: Equilibrium) -> Blocks:
         yield from guide_blocks(solved)
         return
     yield Paragraph(
-        SIMPLE_RULE
+        simple_rule_words(solved.rules)
         if solved.bounds
         else "No one gains by changing alone, even if they know how the others play. As proof, "
         "the best reply was worked out for each seat."
@@ -222,6 +222,14 @@ def _check_blocks(dealt: Tournament) -> Blocks:
 def adviser_words(result: Report) -> str:
     """Return what the adviser's figures are."""
     rules = result.rules
+    if rules.in_turns:
+        return (
+            "Give the cards that you hold, and their face-up cards. An edge is your average gain a "
+            "hand, in per cent of the stake, if both play their best from there. "
+        ) + note(
+            " ".join(dict.fromkeys(text for table in result.advice for text in table.notes)),
+            "For one exact position, run: " + command("advise", "CARDS", theirs="CARDS"),
+        )
     play = "the optimal chart" if result.solved or rules.players == 2 else "as the note below says"
     seen = " What you see is the best total before yours, held by one player."
     seen *= rules.players > 2 and bool(rules.second_sees)

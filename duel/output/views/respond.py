@@ -6,7 +6,13 @@ from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, file_text
 from duel.output.files import playbooks_text
 from duel.output.views.playbook import playbook_blocks
-from duel.output.words.answers import reply_headline, simple_rule_words
+from duel.output.words.answers import (
+    RULE_OF_THUMB,
+    RULE_OF_THUMB_HINTS,
+    SIMPLE_RULE_HINTS,
+    reply_headline,
+    simple_rule_words,
+)
 from duel.output.words.common import estimate, figure, game_word, percent, rules_words
 
 
@@ -30,7 +36,9 @@ def describe_response(result: Response, all_exceptions: bool = False) -> Blocks:
 def _with_simple_rule(result: Response, all_exceptions: bool) -> Blocks:
     """Describe a reply that goes by more than a chart can hold."""
     yield Paragraph(rules_words(result.rules))
-    game, (about, hints) = game_word(result.rules), simple_rule_words(result.strategy)
+    game, about, hints = game_word(result.rules), RULE_OF_THUMB, RULE_OF_THUMB_HINTS
+    if not result.strategy.guide:
+        about, hints = simple_rule_words(result.rules), SIMPLE_RULE_HINTS
     edge, wins = percent(result.edge, True), percent(result.win)
     yield Headline(f"{reply_headline(result)}: an edge of {edge}, and {wins} of {game}s won.")
     if result.maximize != "edge":

@@ -13,7 +13,7 @@ from duel import __version__
 from duel.analyses import report as analysis
 from duel.analyses.options import STANDARD, Columns, GameRules, Rows
 from duel.analyses.report import HandsToCheck, Report
-from duel.core.messages import Command, Setting
+from duel.core.messages import Command, Setting, worded
 from duel.core.options import Option, checked, options_of, output_file
 from duel.core.status import Progress
 from duel.core.writing import write_file
@@ -75,14 +75,14 @@ class _PageTerms(CommandTerms):
 def html(result: Report) -> str:
     result = without_folders(result)
     rules, dealt = result.rules, result.tournament
-    answer = report_answer(result)
+    answer, terms = report_answer(result), _PageTerms(lambda: rules)
     alarm = tournament_verdict(dealt) if dealt and not dealt.agrees else ""
     books = (result.solved and result.solved.playbooks) or {}
     templates = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
     return templates.from_string(str(_asset("page.html.jinja"))).render(
-        to_html=partial(to_html, terms=_PageTerms(lambda: rules)),
+        to_html=partial(to_html, terms=terms),
         asset=_asset,
         version=__version__,
         title=game_title(rules),
@@ -94,7 +94,7 @@ def html(result: Report) -> str:
         has_exceptions=any(book.exceptions for book in books.values()),
         options=code(" ".join(options)) if (options := rules_options(rules)) else "",
         advice=result.advice and Markup(advice.packed(advice.document(rules, result.advice))),
-        about_advice=adviser_words(result),
+        about_advice=worded(adviser_words(result), terms),
         gaps=[Notes(*result.gaps)],
         sections=sections(result),
     )

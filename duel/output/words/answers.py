@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import duel
 from duel.core.messages import command, setting
-from duel.engines.accuracy import PROVED
+from duel.engines.accuracy import PROVED, rounded_up
 from duel.game.rules import ORDINALS, Rules
 from duel.output.words.common import (
     are_limits,
@@ -246,30 +246,36 @@ def when_tied(book: Playbook) -> list[tuple[str, Playbook]]:
 # A game of turns in sentences, with no digit that the bounds on its value do not support.
 
 _ROUNDING = 1e-12
+_UNSEEN = 1e-5  # a smaller doubt shows in no cost that is printed
 _MOST_BLUFFS = 3
 _RARE = 0.005  # a choice made less often than this may be noise left by the search
 _RARE_BLUFF = 1e-4  # of all hands
 
 BLUFFING = "Perfect play bluffs, by standing where this rule hits. Most often:"
-SIMPLE_RULE = (
-    "The simple rule goes by your total and the total of the other player's face-up cards. Best "
-    "play also goes by each card and move."
-)
-SIMPLE_RULE_HINTS = (
+SIMPLE_RULE_HINTS: tuple[str, ...] = (
     setting("save") + " writes the simple rule.",
     "For the best move in one position, run: " + command("advise", "CARDS", theirs="CARDS"),
 )
 RULE_OF_THUMB = "The rule of thumb goes by your total and both scores, and is near to best play."
-RULE_OF_THUMB_HINTS = (
+RULE_OF_THUMB_HINTS: tuple[str, ...] = (
     setting("plot") + " draws where to stop at all scores.",
     "A chart has no scores, so " + setting("save") + " writes the plain limit.",
     "For the best move in one position, run: " + command("advise", "CARDS", scores="MINE,THEIRS"),
 )
 
 
-def simple_rule_words(book: Playbook) -> tuple[str, tuple[str, ...]]:
-    """What a playbook's simple rule goes by, and hints on getting more."""
-    return (RULE_OF_THUMB, RULE_OF_THUMB_HINTS) if book.guide else (SIMPLE_RULE, SIMPLE_RULE_HINTS)
+def simple_rule_words(rules: Rules) -> str:
+    """What the simple rule of a game of turns goes by, and what it leaves out."""
+    if not rules.hidden_cards:
+        return (
+            "The simple rule goes by your total and the other player's. Best play also goes by "
+            + "the cards left and " * (not rules.infinite)
+            + "whether they have stood."
+        )
+    return (
+        "The simple rule goes by your total and the total of the other player's face-up cards. "
+        "Best play also goes by each card and move."
+    )
 
 
 def bounds_words(bounds: tuple[float, float], game: str = "hand") -> str:
@@ -299,16 +305,17 @@ def uncertain_percent(cost: float, gap: float) -> str:
 
 def cost_words(result: Equilibrium, seat: str, rule: str = "This rule") -> str:
     cost = (result.rule_costs or {})[seat]
+    # The cut's doubt is a worst case. It is said apart, so that the estimates keep a digit.
+    gap = max(2 * result.doubt, cost.within / 10)
     usual, worst = (
-        percent(max(0.0, round(each, 12)))
-        if result.exact
-        else uncertain_percent(each, 2 * result.doubt)
+        uncertain_percent(each, gap) if gap > PROVED else percent(max(0.0, round(each, 12)))
         for each in (cost.against_perfect_play, cost.against_best_reply)
     )
+    most = rounded_up(result.doubt + cost.within)
     return (
         f"{rule} gives up {usual} a {game_word(result.rules)} against perfect play, and {worst} "
         "against an opponent who knows it."
-    )
+    ) + f" Each may be off by up to {most}." * (cost.within > max(gap, _UNSEEN))
 
 
 def bluff_lines(result: Equilibrium, seat: str) -> list[str]:
