@@ -10,7 +10,7 @@ from gymnasium.spaces import Discrete, Space, Tuple
 from gymnasium.vector.utils import CloudpickleWrapper
 
 from duel.agents.table import Numbers, table_for
-from duel.analyses.lineup import StrategyLike, profile_facing
+from duel.analyses.lineup import StrategyLike, is_optimal, profile_facing
 from duel.core.errors import DuelError, UnsupportedError
 from duel.engines.choose import engine_for
 from duel.engines.interface import Moves, Profile
@@ -27,7 +27,7 @@ class OneSeat(Env[Numbers, Any]):
 
     def __init__(self, against: StrategyLike, rules: Rules, seat: str | int, cards: bool) -> None:
         self._seat, self._table = seat_named(seat, rules.players), table_for(rules, cards)
-        self._others = _Others(rules, self._seat, profile_facing(against, rules, self._seat))
+        self._others = _Others(rules, self._seat, _profile(against, rules, self._seat))
         self._in_play = False
         sizes = self._table.observer.sizes
         self.fields = tuple(sizes)
@@ -90,6 +90,13 @@ class _Others:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CloudpickleWrapper(self._rebuild), ()  # a strategy may be a lambda
+
+
+def _profile(against: StrategyLike, rules: Rules, seat: Seat) -> Profile:
+    """Whom the agent faces. Best play for two may be solved deal by deal, as hands come up."""
+    if is_optimal(against) and rules.players == 2:
+        return engine_for(rules).opponents_in_play(seat).profile
+    return profile_facing(against, rules, seat)
 
 
 def _moves(rules: Rules, seat: Seat, profile: Profile) -> Moves:

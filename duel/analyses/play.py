@@ -30,6 +30,10 @@ _RARELY = 0.01  # an action that best play takes less often than this is no part
 _SIMULATED = (
     "Edges and costs are simulated, not exact. A choice that is too close to call is no mistake."
 )
+_BY_DEAL = (
+    "This game is solved one deal at a time: a new deal may take a few seconds, and what best play "
+    "expects is for the face-up cards dealt."
+)
 
 Chooser = Callable[[Cards, Seen], bool]  # True to stand
 
@@ -119,9 +123,7 @@ class Review:
     seed: int
     played: tuple[FinishedHand, ...]
     mistakes: tuple[Mistake, ...]  # the costliest first
-    best_edge: (
-        float | None
-    )  # for one hand with best play; in a large game of turns, for those dealt
+    best_edge: float | None  # for one hand with best play
     expected: float | None
     cost: float | None
     luck: float | None
@@ -129,6 +131,7 @@ class Review:
     notes: tuple[str, ...] = ()
     exact: bool = True  # or else the edges and costs are simulated
     stderr: float | None = None  # of `best_edge`, where it is simulated
+    by_deal: bool = False  # whether `best_edge` and `expected` are given the face-up cards dealt
 
     @property
     def hands(self) -> int:
@@ -203,6 +206,7 @@ class Match:
         self._moves = facing = engine_for(rules).opposition(self.seat, self.profile)
         self._adviser = facing.adviser()
         if self._edge_of_deal:
+            self.notes += (_BY_DEAL,)
             return
         # Found now, so that an opponent too large to value is refused before any hand is played.
         edges = facing.best_edge()
@@ -357,6 +361,7 @@ class Match:
             notes=self.notes,
             exact=self.stderr is None,
             stderr=self.stderr,
+            by_deal=self._edge_of_deal is not None,
         )
 
     def _pick_policy(self, seat: Seat, random: Random) -> Policy:

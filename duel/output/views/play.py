@@ -97,6 +97,11 @@ def sum_blocks(review: Review) -> Blocks:
         return
     best_edge = figure(review.best_edge, review.stderr, signed=True)
     yield _sums_table(vars(review), f" ({best_edge} a {game_word(review.rules)})")
+    if review.by_deal:
+        yield Paragraph(
+            "What is expected is for the face-up cards that were dealt, so luck is only what came "
+            "after those."
+        )
 
 
 def _sums_table(sums: Mapping[str, float], rate: str = "") -> Table:
