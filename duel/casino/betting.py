@@ -12,6 +12,7 @@ from duel.core.options import refusal
 
 _SMOOTHING = 0.6  # in standard deviations of the count
 _MOST_SCALES = 1000
+_FINE = 100  # parts of a unit, which stand for bets of any size
 
 
 def n0(gain: float, sd: float) -> float | None:
@@ -85,6 +86,23 @@ def best_bets(often: Floats, edge: Floats, square: Floats, least: int, most: int
     bets = np.rint(scales[:, None] * kelly).clip(least, most)
     best: Array = bets[np.argmax(bets @ (often * edge) / np.sqrt(bets**2 @ (often * square)))]
     return best
+
+
+def lost_to_whole_units(sample: Sample, ramp: Ramp, spread: tuple[int, int]) -> float | None:
+    """Return the share of the SCORE that a ramp gives up beside bets of any size in the spread.
+
+    Both go by the smoothed edges, since the difference is far smaller than the luck in a sample.
+    """
+    bets = ramp.bet(sample.counts)
+    if not (played := bets > 0).any():
+        return None
+    often, edge, square = (each[played] for each in (sample.seats, *sample.smoothed()))
+    free = best_bets(often, edge, square, _FINE * spread[0], _FINE * spread[1])
+    whole, best = (
+        float(each @ (often * edge) / np.sqrt(each**2 @ (often * square)))
+        for each in (bets[played], free)
+    )
+    return max(0.0, 1 - (whole / best) ** 2) if whole > 0 else None
 
 
 def best_ramp(sample: Sample, spread: tuple[int, int], leave_below: int | None) -> Ramp:

@@ -45,7 +45,7 @@ class Index:
     instead_of: str
     worth: float = 0.0  # in betting units a round
     pair_too: bool = False  # whether a pair of this total follows it, where it is not split
-    # Only for an index from a file: the computed count, if there is one, and what is lost by it.
+    # Only if it is rounded or from a file: the computed count, if any, and what is lost by it.
     best_true_count: float | None = None
     cost: float | None = None
 

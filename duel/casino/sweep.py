@@ -352,6 +352,55 @@ def priced(given: Sequence[Index], sweep: Sweep, ramp: Ramp) -> Iterator[Index]:
         )
 
 
+def in_whole_counts(index: Index) -> Index:
+    return replace(index, true_count=float(round(index.true_count)))
+
+
+def rounded(computed: Sequence[Index], sweep: Sweep, ramp: Ramp) -> list[Index]:
+    """Return each index at the nearest whole count, with what that costs taken off its worth.
+
+    They are moved one after another, so that the costs add up to that of moving all.
+    """
+    stakes, dealt = sweep.stakes(ramp), set(sweep.cells())
+    found = sorted(computed, key=lambda index: index.true_count)
+    places: dict[tuple[str, str], list[int]] = {}
+    for at, index in enumerate(found):
+        for cell in index.cells:
+            places.setdefault(cell, []).append(at)
+
+    def gain(index: Index) -> float:
+        return sum(
+            _gain(sweep, *cell, [found[at] for at in places[cell]], stakes)
+            for cell in sorted(dealt.intersection(index.cells))
+        )
+
+    for at, index in enumerate(found):
+        before, found[at] = gain(index), in_whole_counts(index)
+        cost = before - gain(index)
+        found[at] = replace(
+            found[at], worth=index.worth - cost, best_true_count=index.true_count, cost=cost
+        )
+    return _merged(found)
+
+
+def _merged(rising: Sequence[Index]) -> list[Index]:
+    """Join two indices that undo each other at one count: the play between them never happens."""
+    places: dict[tuple[str, str, float], list[Index]] = {}
+    for high in rising:
+        there = places.setdefault((high.hand, high.dealer, high.true_count), [])
+        if not (there and dict(there[-1].changes).keys() & dict(high.changes).keys()):
+            there.append(high)
+            continue
+        low = there.pop()
+        below = low.instead_of if low.above else low.play
+        above = high.play if high.above else high.instead_of
+        if below != above:
+            old, play = (below, above) if high.above else (above, below)
+            worth, cost = low.worth + high.worth, (low.cost or 0) + (high.cost or 0)
+            there.append(replace(high, play=play, instead_of=old, worth=worth, cost=cost))
+    return [index for there in places.values() for index in there]
+
+
 def _gain(sweep: Sweep, hand: str, dealer: str, indices: Sequence[Index], stakes: Array) -> float:
     """Return what a cell brings in a round, played by these indices."""
     curve, (counts, codes) = sweep.curve(hand, dealer), steps(sweep.chart, hand, dealer, indices)

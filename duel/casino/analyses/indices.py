@@ -17,8 +17,8 @@ from duel.casino.counting import HI_LO, Ramp, countable
 from duel.casino.index_plays import INSURANCE, Index, Steps, cells_of, steps
 from duel.casino.index_sets import IndicesLike, parse_indices, with_counts
 from duel.casino.rules import Rules
-from duel.casino.sweep import priced, swept
-from duel.core.options import Option, as_given, checked
+from duel.casino.sweep import in_whole_counts, priced, rounded, swept
+from duel.core.options import Option, as_given, checked, switch
 from duel.core.results import Shown
 from duel.core.status import Progress
 
@@ -34,7 +34,10 @@ class Indices(Shown):
     unseen: int  # the size of the typical shoes
     indices: tuple[Index, ...]
     source: str | None = None  # the named set or the file
-    cost: float | None = None  # of a file's counts against the computed ones, in units a round
+    # Of a file's counts or of whole ones, against the computed ones, in units a round.
+    cost: float | None = None
+    whole: bool = False  # whether the counts were rounded
+    from_file: bool = False
     notes: tuple[str, ...] = ()
 
     @property
@@ -76,27 +79,39 @@ def indices(
             flags=("--indices", "--check"),
         ),
     ] = "all",
+    whole: Annotated[
+        bool, Option(switch, "Round the counts to whole numbers, and say what that costs.")
+    ] = False,
 ) -> Indices:
     """Return the indices for these rules and this system, by their worth under the bet `ramp`.
 
     `indices` is "all", how many, "illustrious-18", "fab-4", or a file whose indices are priced.
+    With `whole`, each is moved to the nearest whole count, and priced.
     """
     rules, bets = countable(rules), ramp or Ramp()
     wanted = parse_indices(indices, rules)
     sweep = swept(rules, system, penetration, progress)
     found, notes = with_counts(wanted, rules, system, penetration, bets)
-    if wanted.name is not None:
-        found = tuple(priced(found, sweep, bets))
-    if not wanted.from_file:
+    if wanted.from_file:
+        found = tuple(priced(list(map(in_whole_counts, found)) if whole else found, sweep, bets))
+        found = tuple(sorted(found, key=lambda index: (-(index.cost or 0), -index.worth)))
+    else:
+        if wanted.name is not None:
+            found = tuple(priced(found, sweep, bets))
         found = tuple(replace(index, best_true_count=None, cost=None) for index in found)
+        if whole:
+            found = tuple(rounded(found, sweep, bets))
+        found = tuple(sorted(found, key=lambda index: -index.worth))
     return Indices(
         rules=rules,
         system=sweep.system.name,
         penetration=sweep.penetration,
         ramp=str(bets),
         unseen=sweep.size,
-        indices=tuple(sorted(found, key=lambda index: (-(index.cost or 0), -index.worth))),
+        indices=found,
         source=wanted.name,
-        cost=sum(index.cost or 0 for index in found) if wanted.from_file else None,
+        cost=sum(index.cost or 0 for index in found) if wanted.from_file or whole else None,
+        whole=whole,
+        from_file=wanted.from_file,
         notes=notes,
     )

@@ -62,6 +62,16 @@ USUAL_BET = 10
 
 
 @dataclass(frozen=True, kw_only=True)
+class Rounding:
+    """What it costs to bet whole chips."""
+
+    bet: float  # the unit before it was rounded
+    hourly_cost: float  # of rounding the unit; below 0 if a winning unit had to go up to one chip
+    risk: float | None  # of ruin with the rounded unit, given a bankroll
+    score_lost: float | None  # the share of the SCORE that goes by betting whole units
+
+
+@dataclass(frozen=True, kw_only=True)
 class RampFigures:
     """One system's best ramp at one penetration. Figures that need a gain are None without one."""
 
@@ -86,6 +96,7 @@ class RampFigures:
     pivot: float | None
     starting_count: float | None
     running_indices: Mapping[str, float]
+    rounding: Rounding | None = None  # given a chip
 
     @property
     def steps(self) -> Ramp:
@@ -107,11 +118,22 @@ def ramp_figures(
     hands_per_hour: float,
     bankroll: float | None,
     risk: float,
+    chip: float | None,
+    spread: tuple[int, int],
 ) -> RampFigures:
     mean_bet, gain, stderr, sd = measuring.figures(bets)
     score, running = betting.score(gain, sd), table.ramp.running
     unit = bankroll / betting.bankroll_for(risk, gain, sd**2) if bankroll and score else None
-    bet = bet or unit or USUAL_BET
+    bet, rounding = bet or unit or USUAL_BET, None
+    if chip:
+        # Down, so that the risk stays within what was accepted. In floats, 0.3 / 0.1 is under 3.
+        unrounded, bet = bet, chip * max(1, math.floor(round(bet / chip, 9)))
+        rounding = Rounding(
+            bet=unrounded,
+            hourly_cost=(unrounded - bet) * gain * hands_per_hour,
+            risk=betting.broke_ever(bankroll / bet, gain, sd**2) if bankroll and sd else None,
+            score_lost=betting.lost_to_whole_units(choosing, bets, spread) if score else None,
+        )
     ahead = choosing.counts[choosing.smoothed()[0] > 0] if running else np.zeros(0)
     return RampFigures(
         system=table.system.name,
@@ -135,6 +157,7 @@ def ramp_figures(
         pivot=table.system.pivot if running else None,
         starting_count=table.system.starting_count(int(table.rules.decks)) if running else None,
         running_indices=running_indices(table),
+        rounding=rounding,
     )
 
 
@@ -157,6 +180,7 @@ class BestRamp(RampFigures, Shown):
     hands_per_hour: float
     bankroll: float | None
     risk: float
+    chip: float | None
     rounds: int  # for each of those compared: a fifth to choose its ramp, the rest to measure it
     seed: int
     compared: tuple[RampFigures, ...]
@@ -212,6 +236,9 @@ def ramp(
     bet: Annotated[
         float | None, Option(amount, "One unit (what the bankroll affords, or 10).")
     ] = None,
+    chip: Annotated[
+        float | None, Option(amount, "Your smallest chip: bet whole chips, and see the cost.")
+    ] = None,
     hands_per_hour: HandsPerHour = 100,
     bankroll: Annotated[float | None, Option(amount, "Find the unit that this can afford.")] = None,
     risk: Annotated[float, Option(share(1e-9, 0.99), "The risk of ruin that you accept.")] = 0.05,
@@ -233,7 +260,8 @@ def ramp(
 
     Counts below `leave_below` are sat out. Lists of systems or penetrations are compared on the
     same shoes. KO goes by its running count. With a `bankroll`, the unit is the one whose chance
-    of ruin is `risk`. Hourly figures are for `bet`, or else that unit, or else 10.
+    of ruin is `risk`. Hourly figures are for `bet`, or else that unit, or else 10. With a `chip`,
+    that is rounded down to whole chips, and `rounding` has the cost.
 
     The other options are those of `simulate`. Without `rounds` or `precision`, dealing goes on
     until the standard error is 5% of the SCORE.
@@ -256,7 +284,7 @@ def ramp(
     from duel.casino.simulation.job import Survey, samples_of
 
     def measure(tallies: Array) -> list[RampFigures]:
-        stakes = bet, hands_per_hour, bankroll, risk
+        stakes = bet, hands_per_hour, bankroll, risk, chip, spread
         return [
             ramp_figures(table, betting.best_ramp(one, spread, leave_below), one, other, *stakes)
             for table, (one, other) in zip(tables, samples_of(tallies), strict=True)
@@ -279,6 +307,7 @@ def ramp(
         hands_per_hour=hands_per_hour,
         bankroll=bankroll,
         risk=risk,
+        chip=chip,
         rounds=outcome.plays,
         seed=outcome.seed,
         compared=tuple(compared),
