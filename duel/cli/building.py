@@ -12,6 +12,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import typer
 
 from duel.core.errors import INTERRUPTED, DuelError, ProofError
+from duel.core.messages import setting
 from duel.core.options import (
     REQUIRED,
     Declared,
@@ -23,7 +24,9 @@ from duel.core.options import (
     switch,
 )
 from duel.core.status import PROGRESS, announce
-from duel.output.dispatch import describe, document, figure, save_file
+from duel.core.writing import write_file
+from duel.output.blocks import Block, CellGrid, Notes, Table, Verbatim
+from duel.output.dispatch import TABLE_FILES, describe, document, figure, save_file, table_as
 from duel.output.documents import json_text
 from duel.output.streams import remark, show_progress, status_line, write
 from duel.output.words.terms import CommandTerms, flags_of, running
@@ -35,6 +38,10 @@ Plot = Annotated[
     Path | None, Option(output_file(".png", ".svg", ".pdf"), "Draw it: .png, .svg or .pdf.")
 ]
 Save = Annotated[Path | None, Option(output_file(".csv"), "Save it as a chart file: .csv.")]
+Out = Annotated[
+    Path | None, Option(output_file(*TABLE_FILES), "Save the table: .csv, .json, .md, .tex, .xlsx.")
+]
+_MOST_ROWS, _MOST_CELLS = 200, 1_000  # of a table on the terminal
 _JSON = Option(switch, "Print one JSON document and nothing else.", flags=("--json",))
 
 
@@ -82,6 +89,8 @@ class Request:
     source: str | None  # --rules
     rule_flags: Mapping[str, Any]
     as_json: bool
+    saves_table: bool = False  # whether the command has --out for its table
+    out: str | None = None
 
     def __getitem__(self, name: str) -> Any:
         """The parsed value of one of the function's options."""
@@ -121,11 +130,11 @@ class Request:
         self.print(result, *details)
         exit_after(result)
 
-    def show_long_run(self, result: object, plot: Path | None) -> None:
-        """Print first, so that a picture that fails does not lose hours of dealing."""
+    def show_long_run(self, result: object, plot: Path | None, out: Path | None = None) -> None:
+        """Print first, so that a file that fails does not lose hours of dealing."""
         self.print(result)
         announce("")  # printing ended the status line
-        write_files(result, plot=plot)
+        write_files(result, out=out, plot=plot)
         exit_after(result)
 
     def print(self, result: object, *details: object) -> None:
@@ -134,14 +143,34 @@ class Request:
         else:
             from duel.output.terminal import show  # and with it rich, which JSON does not need
 
-            show(describe(result, *details))
+            blocks = describe(result, *details)
+            show(map(self._readable, blocks) if self.saves_table else blocks)
+
+    def _readable(self, block: Block) -> Block:
+        """Return the block, or in place of a table too large to read, where to find it."""
+        if isinstance(block, CellGrid) and len(block.rows) * len(block.columns) > _MOST_CELLS:
+            size = f"The table has {len(block.rows):,} rows and {len(block.columns):,} columns"
+        elif isinstance(block, Table) and len(block.rows) > _MOST_ROWS:
+            size = f"The table has {len(block.rows):,} rows"
+        elif isinstance(block, Verbatim) and len(block.lines) > _MOST_ROWS:
+            size = f"The exact fractions take {len(block.lines):,} lines"
+        else:
+            return block
+        where = f"See {self.out}." if self.out else "Add " + setting("out", "FILE.csv") + "."
+        return Notes(f"{size}, too many to read here. " + where)
 
 
 def write_files(
-    result: object, *details: object, save: Path | None = None, plot: Path | None = None
+    result: object,
+    *details: object,
+    save: Path | None = None,
+    out: Path | None = None,
+    plot: Path | None = None,
 ) -> None:
     if save:
         save_file(result, save)
+    if out:
+        write_file(out, table_as(result, out.suffix.lower(), *details))
     if plot:
         from duel.output.plots.canvas import save_figure
         from duel.output.publishing import without_folders
@@ -183,7 +212,8 @@ def built(commands: Commands, entry: CommandEntry) -> Callable[..., None]:
             for part, names in parts.items()
         }
         source, as_json = given["source"].get("rules"), bool(given["output"].get("json"))
-        request = Request(commands, function, given["asked"], source, given["rule"], as_json)
+        out = "out" in parts["own"], given["own"].get("out")
+        request = Request(commands, function, given["asked"], source, given["rule"], as_json, *out)
         typed_rules = given["source"] | given["rule"]
         with running(CommandTerms(request.single_rules, options, typed_rules)):
             try:

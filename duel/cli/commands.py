@@ -4,12 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from duel.cli.building import Commands, Plot, Request, Save, exit_after, write_files
+from duel.cli.building import Commands, Out, Plot, Request, Save, exit_after, write_files
 from duel.core.errors import DuelError
 from duel.core.messages import joined, setting
+from duel.core.numbers import like_day_and_month
 from duel.core.options import Option, as_given, one_of, output_file, switch, whole
 from duel.output.blocks import Notes, Table
-from duel.output.dispatch import file_text, save_file
+from duel.output.dispatch import TABLE_FILES, file_text, save_file
 from duel.output.documents import json_text
 from duel.output.streams import remark, write
 from duel.output.words.common import FIGURES
@@ -181,7 +182,7 @@ def rules(request: Request, name: Preset = None) -> None:
 
 
 @COMMANDS.add(MAKERS)
-def compare(request: Request, plot: Plot = None) -> None:
+def compare(request: Request, out: Out = None, plot: Plot = None) -> None:
     """Sets of rules side by side, under best play.
 
     Give a rule a range or a list, and there is a game for each value: --target 19..23, --decks
@@ -192,7 +193,8 @@ def compare(request: Request, plot: Plot = None) -> None:
     games = [*filter(None, [request.source]), *request["games"]]
     if len(set(games)) < len(games):
         raise DuelError("One set of rules is named twice. Name each once.")
-    request.show(request.answer(games=games, vary=request.rule_flags), plot=plot)
+    write_files(result := request.answer(games=games, vary=request.rule_flags), out=out)
+    request.show(result, plot=plot)
 
 
 @COMMANDS.add(MAKERS, "duel.output.web.page:write_report")
@@ -236,8 +238,8 @@ def matrix(
     out: Annotated[
         Path | None,
         Option(
-            output_file(".csv", ".json", ".md", ".nfg"),
-            "Save it: .csv, .json, .md or Gambit's .nfg.",
+            output_file(*TABLE_FILES, ".nfg"),
+            "Save the table: .csv, .json, .md, .tex, .xlsx or Gambit's .nfg.",
         ),
     ] = None,
     decimals: Annotated[
@@ -261,27 +263,17 @@ def matrix(
         raise DuelError(
             "An .nfg file holds the edges, so it cannot go with " + setting("show", show) + "."
         )
-    if request["first_to"]:
-        if show != "edge":
-            raise DuelError(
-                setting("first_to")
-                + " shows a match's chances, so leave out "
-                + setting("show", show)
-                + "."
-            )
-        if out and out.suffix.lower() not in (".csv", ".json"):
-            raise DuelError(
-                "With "
-                + setting("first_to")
-                + ", "
-                + setting("out")
-                + " takes a .csv or a .json file."
-            )
-        match = request.answer()
-        if out:
-            save_file(match, out, "match")
-        request.show(match, plot=plot)
-        return
+    if request["first_to"] and show != "edge":
+        raise DuelError(
+            setting("first_to")
+            + " shows a match's chances, so leave out "
+            + setting("show", show)
+            + "."
+        )
+    if as_nfg and request["first_to"]:
+        raise DuelError(
+            "An .nfg file holds the edges, so it cannot go with " + setting("first_to") + "."
+        )
     if as_nfg:
         from duel.analyses.matrix import check_zero_sum
 
@@ -291,24 +283,30 @@ def matrix(
         from duel.output.nfg import save_in_fractions
 
         table = save_in_fractions(table, out)
-    elif out:
+    elif out and out.suffix.lower() in (".csv", ".nfg"):
         save_file(table, out, show)
+        dates = [name for name in (*table.rows, *table.columns) if like_day_and_month(name)]
+        if dates and not as_nfg:
+            advice = setting("out", out.with_suffix(".xlsx").name)
+            remark(f"Excel would take {dates[0]} for a date. For Excel, use " + advice + ".")
+    else:
+        write_files(table, show, out=out)
     request.show(table, show, plot=plot)
 
 
 @COMMANDS.add(RESEARCHERS)
-def tournament(request: Request, plot: Plot = None) -> None:
+def tournament(request: Request, out: Out = None, plot: Plot = None) -> None:
     """Deal real cards to check the exact answers.
 
     Exits with 1 if they disagree. Ctrl-C stops it and prints what was played.
 
     Example: duel tournament 16..18 --hands 1e7 --seed 1
     """
-    request.show_long_run(request.answer(), plot)
+    request.show_long_run(request.answer(), plot, out)
 
 
 @COMMANDS.add(RESEARCHERS)
-def rank(request: Request, plot: Plot = None) -> None:
+def rank(request: Request, out: Out = None, plot: Plot = None) -> None:
     """Rank strategies against a field: by default, themselves.
 
     Example: duel rank 15..18 17/19 --weight 15=3
@@ -320,7 +318,8 @@ def rank(request: Request, plot: Plot = None) -> None:
             + setting("evolve")
             + "."
         )
-    request.show(request.answer(), plot=plot)
+    write_files(result := request.answer(), out=out)
+    request.show(result, plot=plot)
 
 
 @COMMANDS.add(RESEARCHERS)

@@ -73,3 +73,9 @@ def local_number(text: str, most: float = math.inf) -> Fraction | None:
             "thousands mark, or with another number of decimals."
         )
     return large if number is None else number
+
+
+def like_day_and_month(name: str) -> bool:
+    """Whether a spreadsheet may take a name for a date: 12/17 or 17/12, but not 17/19."""
+    parts = re.fullmatch(r"([0-9]{1,4})[-/]([0-9]{1,4})([-/][0-9]{1,4})?", name)
+    return parts is not None and any(1 <= int(part) <= 12 for part in parts.groups()[:2])

@@ -1,4 +1,4 @@
-"""What every result can do: print within one screen, and show as HTML, a picture or a dict."""
+"""What every result can do: print briefly, and become HTML, a picture, a dict or a table."""
 
 import reprlib
 from dataclasses import fields, is_dataclass
@@ -64,6 +64,18 @@ class Shown:
         import json
 
         return dict(json.loads(_output("documents").json_text(_output("dispatch").document(self))))
+
+    def to_frame(self) -> Any:
+        """Its table as a pandas `DataFrame`, with the figures unrounded."""
+        return _output("tables").frame(_output("dispatch").figures(self))
+
+    def to_markdown(self) -> str:
+        """Its table in Markdown, as `--out` writes it."""
+        return str(_output("dispatch").table_as(self, ".md"))
+
+    def to_latex(self) -> str:
+        """Its table as a LaTeX `tabular`, which needs no package."""
+        return str(_output("dispatch").table_as(self, ".tex"))
 
 
 def _output(module: str) -> Any:

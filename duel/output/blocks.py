@@ -5,7 +5,7 @@ Text may be a `Message`, which each of them words in its own terms.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 Tint = Literal["gain", "loss", "hit", "stand", "mix", "double", "split", "surrender"]
 
@@ -126,3 +126,50 @@ Block = (
     | SideBySide
 )
 Blocks = Iterable[Block]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Figures:
+    """A result's main table, unrounded: for frames, files and papers. None is an empty cell."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    forms: Mapping[str, str] = field(default_factory=dict)  # column → its format for a reader
+    caption: str = ""
+    is_grid: bool = False  # the first column names the rows, as the header does the columns
+
+    @classmethod
+    def of_records(
+        cls, records: Iterable[Any], keys: Iterable[str], caption: str = "", **forms: str
+    ) -> Self:
+        """Return a row for each record, with a column for each of these attributes."""
+        header = list(keys)
+        return cls(header, [[getattr(x, key) for key in header] for x in records], forms, caption)
+
+    @classmethod
+    def of_columns(
+        cls, columns: Mapping[str, Iterable[Any]], caption: str = "", **forms: str
+    ) -> Self:
+        return cls(list(columns), list(zip(*columns.values(), strict=True)), forms, caption)
+
+    @classmethod
+    def of_mixtures(cls, seats: Mapping[str, Mapping[str, Any]], caption: str) -> Self:
+        rows = [[seat, *part] for seat, mixture in seats.items() for part in mixture.items()]
+        return cls(["seat", "strategy", "chance"], rows, {"chance": CHANCE}, caption)
+
+    @classmethod
+    def of_grid(
+        cls,
+        rows: Iterable[str],
+        columns: Iterable[str],
+        cells: Iterable[Iterable[Any]],
+        corner: str = "",
+        caption: str = "",
+        form: str = "",
+    ) -> Self:
+        header = [corner, *columns]
+        named = [[name, *row] for name, row in zip(rows, cells, strict=True)]
+        return cls(header, named, dict.fromkeys(header, form), caption, is_grid=True)
+
+
+EDGE, CHANCE = "+z.4%", "z.4%"  # the usual formats of `Figures`

@@ -27,6 +27,16 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
+def kept_name(name: str) -> str:
+    """Return a name as it reads back: readers drop a leading apostrophe, and skip a comment."""
+    return f"'{name}" if name.startswith(("'", "#", "//")) else name
+
+
+def marked_as_utf8(text: str) -> str:
+    """Return the text with a byte order mark if it has accents, which Excel garbles without one."""
+    return text if text.isascii() else "\ufeff" + text
+
+
 def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell

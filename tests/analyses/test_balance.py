@@ -144,7 +144,7 @@ def test_a_circle_of_strategies_averages_to_its_equilibrium():
         ("matrix --first-to 3 --starter winner", "cannot be"),
         ("matrix --first-to 0", "from 1 to 10,000"),
         ("matrix --first-to 3 --show win", "leave out --show"),
-        ("matrix --first-to 3 --out a.nfg", ".csv or a .json"),
+        ("matrix --first-to 3 --out a.nfg", "cannot go with --first-to"),
         ("rank --plot a.png", "needs --evolve"),
         ("rank 17 --evolve", "from 2 to 200"),
         ("rank --evolve --against 17", "Leave out --against"),

@@ -141,7 +141,7 @@ def test_plot_writes_a_picture_and_leaves_the_json_alone(cli, line, name, mark):
         ("matrix --out old.csv/new.csv", "no folder 'old.csv'"),
         ("matrix --out folder.csv", "it is a folder"),
         ("matrix --out old.csv --plot nowhere/new.png", "no folder 'nowhere'"),
-        ("matrix --out new.xlsx", "'.xlsx' is unknown"),
+        ("matrix --out new.docx", "'.docx' is unknown"),
         ("matrix --out new", "no extension"),
         ("tournament --hands 1e12 --plot new.bmp", "'.bmp' is unknown"),
         ("tournament --hands 0", "hands must be"),

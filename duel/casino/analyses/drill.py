@@ -33,6 +33,7 @@ from duel.casino.table import exact_rules, table_of
 from duel.core.errors import DuelError, quoted
 from duel.core.messages import setting
 from duel.core.options import Option, checked, one_of
+from duel.core.results import Shown
 from duel.core.status import Progress
 from duel.simulation.runs.settings import Seed, seed_or_fresh
 
@@ -67,7 +68,7 @@ class MissedDecision:
 
 
 @dataclass(frozen=True, kw_only=True)
-class DrillReview:
+class DrillReview(Shown):
     """How a drill went. `mistakes` starts with the costliest."""
 
     rules: Rules

@@ -11,6 +11,7 @@ from duel.output.blocks import (
     Blocks,
     Cell,
     CellGrid,
+    Figures,
     Headline,
     Paragraph,
     SideBySide,
@@ -18,7 +19,7 @@ from duel.output.blocks import (
     Tint,
     Tinted,
 )
-from duel.output.dispatch import describe, document, file_text
+from duel.output.dispatch import describe, document, figures, file_text
 from duel.output.documents import Document, fields_of
 from duel.output.files import csv_text
 from duel.output.words import casino as layout
@@ -194,3 +195,16 @@ def describe_check(check: ChartCheck) -> Blocks:
         f"Your chart is wrong in {plural(len(check.wrong), 'cell')}. By it, "
         f"{edge_words(check.house_edge)}; by the best chart, {check.best_house_edge:.4%}."
     )
+
+
+@figures.register
+def _chart_figures(result: BasicStrategy) -> Figures:
+    caption = f"{title(result)}. {table_words(result.rules)}"
+    return Figures.of_grid(ROWS, result.columns, result.codes.tolist(), "hand", caption)
+
+
+@figures.register
+def _check_figures(check: ChartCheck) -> Figures:
+    keys = ["hand", "dealer", "given", "best", "cost"]
+    caption = f"The wrong cells, and what each adds to the house edge. {table_words(check.rules)}"
+    return Figures.of_records(check.wrong, keys, caption, cost=".6%")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from duel.casino.analyses.count import Count
 from duel.game.cards import card_names
-from duel.output.blocks import Blocks, CellGrid, Headline, Notes, Paragraph
-from duel.output.dispatch import describe
+from duel.output.blocks import Blocks, CellGrid, Figures, Headline, Notes, Paragraph
+from duel.output.dispatch import describe, figures
 from duel.output.words.casino import table_words
 from duel.output.words.common import plural
 
@@ -50,3 +50,9 @@ def _count_words(result: Count, true_count: float, adjusted: float) -> Iterator[
     else:
         pays = "pays" if result.insurance_pays else "does not pay"
         yield f"{tens}, so insurance {pays}: {result.insurance:+z.1%} of its bet."
+
+
+@figures.register
+def _figures(result: Count) -> Figures:
+    columns = {"card": card_names(result.cards).split(), "running": result.running}
+    return Figures.of_columns(columns, f"The {result.system} count after each card.")

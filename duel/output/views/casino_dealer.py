@@ -3,8 +3,8 @@
 from duel.casino.analyses.dealer import Chances, Dealer
 from duel.casino.rules import Rules
 from duel.core.messages import setting
-from duel.output.blocks import Blocks, CellGrid, Headline, Notes, Paragraph
-from duel.output.dispatch import describe
+from duel.output.blocks import CHANCE, Blocks, CellGrid, Figures, Headline, Notes, Paragraph
+from duel.output.dispatch import describe, figures
 from duel.output.words.casino import chance_cell, removed_words, step_grid, table_rule_words
 from duel.output.words.common import percent
 
@@ -40,3 +40,12 @@ def _rules_words(rules: Rules) -> str:
 def _ends(corner: str, chances: Chances) -> CellGrid:
     cells = [list(map(chance_cell, ends.values())) for ends in chances.values()]
     return CellGrid(list(chances), list(next(iter(chances.values()))), cells, corner)
+
+
+@figures.register
+def _figures(result: Dealer) -> Figures:
+    given = ", given no blackjack" * result.no_blackjack
+    caption = f"The dealer's final total by upcard{given}. {_rules_words(result.rules)}"
+    ends = [each.values() for each in result.upcards.values()]
+    totals = next(iter(result.upcards.values()))
+    return Figures.of_grid(result.upcards, totals, ends, "upcard", caption, CHANCE)

@@ -5,8 +5,8 @@ from duel.casino.analyses.questions import KEYS, CountQuestion, PlayQuestion, Qu
 from duel.casino.index_plays import INSURANCE
 from duel.core.messages import note, setting
 from duel.game.cards import card_names
-from duel.output.blocks import Blocks, Headline, Paragraph, Table
-from duel.output.dispatch import describe
+from duel.output.blocks import Blocks, Figures, Headline, Paragraph, Table
+from duel.output.dispatch import describe, figures
 from duel.output.words.casino import table_words
 from duel.output.words.common import plural
 
@@ -146,3 +146,9 @@ def basis_words(review: DrillReview) -> str:
         f"Costs are for {review.hands_per_hour:,g} rounds an hour and {bets}, if you miss each "
         "decision as often as you did here. Those not asked count as right."
     )
+
+
+@figures.register
+def _figures(review: DrillReview) -> Figures:
+    keys = ["decision", "given", "best", "missed", "asked", "hourly_cost"]
+    return Figures.of_records(review.mistakes, keys, _score_words(review), hourly_cost=",.2f")

@@ -1,8 +1,8 @@
 """The house edge, and what each rule is worth."""
 
 from duel.casino.analyses.edge import HouseEdge
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
-from duel.output.dispatch import describe
+from duel.output.blocks import CHANCE, EDGE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, figures
 from duel.output.words.casino import edge_words, table_rule_words, table_words
 
 _WAYS = {
@@ -26,3 +26,11 @@ def describe_edge(result: HouseEdge) -> Blocks:
             for e in result.effects
         ]
         yield Table(["instead", "house edge", "change"], rows)
+
+
+@figures.register
+def _figures(result: HouseEdge) -> Figures:
+    rows: list[list[object]] = [["as given", result.house_edge, 0.0]]
+    rows += [[table_rule_words(e.rule, e.value), e.house_edge, e.change] for e in result.effects]
+    forms = {"house_edge": CHANCE, "change": EDGE}
+    return Figures(["rules", "house_edge", "change"], rows, forms, table_words(result.rules))

@@ -2,8 +2,8 @@
 
 from duel.casino.analyses.hand import HandValues
 from duel.game.cards import card_names
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
-from duel.output.dispatch import describe, document
+from duel.output.blocks import CHANCE, EDGE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, document, figures
 from duel.output.documents import Document, fields_of
 from duel.output.words.casino import table_words
 from duel.output.words.common import percent
@@ -59,3 +59,16 @@ def _insurance_words(result: HandValues) -> str:
 @document.register
 def hand_document(result: HandValues) -> Document:
     return fields_of(result, "figure_notes")
+
+
+@figures.register
+def _figures(result: HandValues) -> Figures:
+    ends = ("win", "push", "lose")
+    rows = [
+        [action, gain, *(getattr(result.chances.get(action), end, None) for end in ends)]
+        for action, gain in result.ev.items()
+    ]
+    held = card_names(result.cards) or f"{'soft' if result.soft else 'hard'} {result.total}"
+    caption = f"{held} against {card_names(result.dealer)}. {table_words(result.rules)}"
+    forms = dict.fromkeys(ends, CHANCE) | {"edge": EDGE}
+    return Figures(["action", "edge", *ends], rows, forms, caption)

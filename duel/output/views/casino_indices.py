@@ -4,14 +4,17 @@ from duel.casino.analyses.indices import Indices
 from duel.casino.charts import CODES
 from duel.casino.index_plays import INSURANCE, Index, decision_name
 from duel.casino.table import ACTIONS
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
-from duel.output.dispatch import describe, file_text
+from duel.output.blocks import Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, figures, file_text
 from duel.output.files import csv_text
 from duel.output.words.casino import table_words
 
 Top = int | str | None  # how many, or "all"
 
 _USUALLY_SHOWN = 20  # unless a named set or a file chose them
+_ROUGH_COST = (
+    "With one deck the count moves in large steps, so the real cost can be a few times that."
+)
 
 
 def shown(result: Indices, top: Top) -> Indices:
@@ -32,7 +35,7 @@ def describe_indices(result: Indices, top: Top = None) -> Blocks:
         *result.notes,
     )
     listed = shown(result, top)
-    rows = [_row(index) for index in listed.indices]
+    rows = [_row(index, result.whole) for index in listed.indices]
     starred = any("(*)" in row[1] for row in rows)
     key = "(*) Only where you may not double or surrender; that still comes first." * starred
     if result.cost is None:
@@ -43,6 +46,11 @@ def describe_indices(result: Indices, top: Top = None) -> Blocks:
             yield Paragraph(
                 f"These {len(rows)} of {len(result.indices)} hold {share:.0%} of the worth."
             )
+    elif not result.from_file:
+        header = ["decision", "play", "true count", "computed", "worth", "cost"]
+        yield Table(header, rows, left=2, key=key)
+        yield Headline(_rounding_words(listed))
+        yield Notes(_ROUGH_COST * (result.rules.decks == 1))
     else:
         header = ["decision", "play", "yours", "computed", "worth", "cost"]
         yield Table(header, rows, left=2, key=key)
@@ -56,13 +64,27 @@ def describe_indices(result: Indices, top: Top = None) -> Blocks:
     )
 
 
-def _row(index: Index) -> list[str]:
+def _rounding_words(result: Indices) -> str:
+    cost = result.cost or 0
+    share = f", or {cost / (result.worth + cost):z.1%} of their worth" if result.worth > 0 else ""
+    return (
+        f"In whole numbers, these gain {1e4 * result.worth:z.2f} over the chart. Rounding costs "
+        f"{1e4 * cost:z.2f}{share}."
+    )
+
+
+def count_text(count: float, whole: bool) -> str:
+    return f"{count:+z.{0 if whole else 1}f}"
+
+
+def _row(index: Index, whole: bool) -> list[str]:
     name, (play, instead_of) = decision_name(index), _change(index)
-    count, worth = f"{side(index)} {index.true_count:+z.1f}", f"{1e4 * index.worth:z.2f}"
+    count = f"{side(index)} {count_text(index.true_count, whole)}"
+    worth = f"{1e4 * index.worth:z.2f}"
     if index.cost is None:
         return [name, play, instead_of, count, worth]
     best = "none" if index.best_true_count is None else f"{index.best_true_count:+z.1f}"
-    return [name, play, count, best, worth, f"{1e4 * index.cost:.2f}"]
+    return [name, play, count, best, worth, f"{1e4 * index.cost:z.2f}"]
 
 
 def _change(index: Index) -> list[str]:
@@ -83,7 +105,7 @@ def side(index: Index) -> str:
 def title(result: Indices) -> str:
     if result.source is None:
         return f"Indices for {result.system}"
-    if result.cost is None:
+    if not result.from_file:
         return f"The {result.source.replace(',', ' and ')} indices for {result.system}"
     return f"The indices in {result.source}, for {result.system}"
 
@@ -99,3 +121,12 @@ def _file_row(index: Index) -> list[object]:
     # An index that names both plays is read as being for its own row alone.
     instead_of = "" if index.pair_too or index.hand == INSURANCE else index.instead_of
     return [index.hand, index.dealer, index.play, instead_of, side(index), index.true_count]
+
+
+@figures.register
+def _figures(result: Indices) -> Figures:
+    keys = ["hand", "dealer", "play", "instead_of", "above", "true_count", "worth"]
+    keys += ["best_true_count", "cost"] * (result.cost is not None)
+    caption = f"{title(result)}. Worth is in units a round. {table_words(result.rules)}"
+    forms = {"true_count": "+zg", "best_true_count": "+zg", "worth": "z.6f", "cost": "z.6f"}
+    return Figures.of_records(result.indices, keys, caption, **forms)

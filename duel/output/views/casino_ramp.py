@@ -1,11 +1,14 @@
 """The best ramp of bets, and several side by side."""
 
+import math
+from collections.abc import Iterator
+
 from duel.casino.analyses.ramp import BestRamp
 from duel.core.messages import note, setting
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table, Verbatim
-from duel.output.dispatch import describe
+from duel.output.blocks import Blocks, Figures, Headline, Notes, Paragraph, Table, Verbatim
+from duel.output.dispatch import describe, figures
 from duel.output.words.casino import running_index_lines, table_words
-from duel.output.words.common import plural, precision_words
+from duel.output.words.common import percent, plural, precision_words
 
 
 @describe.register
@@ -31,6 +34,7 @@ def describe_ramp(result: BestRamp) -> Blocks:
     yield Headline(_verdict(result))
     if result.played:
         yield Paragraph(*_money_words(result))
+        yield Paragraph(*_rounding_words(result))
     stopped = "Interrupted after " if result.interrupted else ""
     yield Notes(
         f"{stopped}{plural(result.rounds, 'round')}, with seed {result.seed}. The ramp was chosen "
@@ -87,6 +91,21 @@ def _verdict(result: BestRamp) -> str:
     )
 
 
+def _rounding_words(result: BestRamp) -> Iterator[str]:
+    if (rounding := result.rounding) is None:
+        return
+    if not math.isclose(rounding.bet, result.bet):
+        cost = rounding.hourly_cost
+        yield (
+            f"In chips of {result.chip:,.12g}, the unit goes from {rounding.bet:,.2f} to "
+            f"{result.bet:,.2f}, which {'costs' if cost >= 0 else 'adds'} {abs(cost):,.2f} an hour."
+        )
+    if rounding.risk is not None:
+        yield f"The risk of ruin with that unit is {percent(rounding.risk)}."
+    if rounding.score_lost is not None:
+        yield f"Whole units cost about {rounding.score_lost:.1%} of the SCORE of unrounded bets."
+
+
 def _money_words(result: BestRamp) -> list[str]:
     words = []
     if result.unit is not None:
@@ -105,3 +124,14 @@ def _money_words(result: BestRamp) -> list[str]:
         settings = setting("bankroll") + " and " + setting("risk")
         words.append(note("", settings + " give the unit that you can afford."))
     return words
+
+
+@figures.register
+def _figures(result: BestRamp) -> Figures:
+    ramp = result.steps
+    rows = [[at, bet, bet * result.bet] for at, bet in zip(ramp.counts, ramp.bets, strict=True)]
+    caption = (
+        f"The bet from each {ramp.goes_by} count up ({result.system}); the first holds below it "
+        f"too. {table_words(result.rules)}"
+    )
+    return Figures(["count", "units", "bet"], rows, {"count": "+zg", "bet": ",.2f"}, caption)

@@ -1,8 +1,8 @@
 """What each card is worth to the player, and how well counting systems track that."""
 
 from duel.casino.analyses.removal import Removal
-from duel.output.blocks import Blocks, CellGrid, Headline, Paragraph, Table
-from duel.output.dispatch import describe
+from duel.output.blocks import EDGE, Blocks, CellGrid, Figures, Headline, Paragraph, Table
+from duel.output.dispatch import describe, figures
 from duel.output.words.casino import table_words
 
 
@@ -49,3 +49,9 @@ def verdict(result: Removal) -> str:
         f"The edge turns to the player once tens are {result.turning_share:.1%} of the shoe; they "
         f"start at {result.starting_share:.1%}."
     )
+
+
+@figures.register
+def _figures(result: Removal) -> Figures:
+    caption = f"The change in your edge with one card gone. {table_words(result.rules)}"
+    return Figures(["card", "effect"], list(result.effects.items()), {"effect": EDGE}, caption)

@@ -4,8 +4,8 @@ import math
 
 from duel.casino.analyses.simulate import AtCount, Simulation
 from duel.core.messages import note, setting
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
-from duel.output.dispatch import describe, document
+from duel.output.blocks import CHANCE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, document, figures
 from duel.output.documents import Document, fields_of
 from duel.output.words.casino import (
     running_index_lines,
@@ -114,3 +114,14 @@ def verdict(result: Simulation) -> str:
 def simulation_document(result: Simulation) -> Document:
     results = {f"{net:.12g}": often for net, often in result.results.items()}
     return fields_of(result) | {"ramp": str(result.ramp), "results": results}
+
+
+@figures.register
+def _figures(result: Simulation) -> Figures:
+    rows = [[count, at.frequency, at.edge, at.stderr] for count, at in result.by_count.items()]
+    caption = (
+        f"By the {result.ramp.goes_by} count before the deal ({result.system}), rounded down. "
+        f"{table_words(result.rules)}"
+    )
+    forms = {"frequency": CHANCE, "edge": "+z.2%", "stderr": ".2%"}
+    return Figures(["count", "frequency", "edge", "stderr"], rows, forms, caption)

@@ -2,8 +2,8 @@
 
 from duel.analyses.check import Check
 from duel.core.messages import note, setting
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
-from duel.output.dispatch import describe
+from duel.output.blocks import EDGE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, figures
 from duel.output.words.common import plural, rules_words
 
 CAUSES = {
@@ -64,3 +64,9 @@ def _describe(result: Check) -> Blocks:
         yield Headline(f"The table is off. The likely cause: {cause}.")
         if result.other_causes:
             yield Notes(f"These would also fit: {', '.join(result.other_causes)}.")
+
+
+@figures.register
+def _figures(result: Check) -> Figures:
+    keys, caption = ["row", "column", "edge", "exact", "z"], "The cells that are furthest off."
+    return Figures.of_records(result.worst, keys, caption, edge=EDGE, exact=EDGE, z="+z.1f")

@@ -3,8 +3,8 @@
 from duel.analyses.compare import Comparison, GameSummary
 from duel.core.messages import joined
 from duel.game.rules import ORDINALS
-from duel.output.blocks import Blocks, CellGrid, Headline, Notes, Paragraph
-from duel.output.dispatch import describe
+from duel.output.blocks import Blocks, CellGrid, Figures, Headline, Notes, Paragraph
+from duel.output.dispatch import describe, figures
 from duel.output.words.common import estimate, figure, game_word, percent, rules_words
 from duel.output.words.terms import as_printed
 
@@ -106,3 +106,31 @@ def skill_words(result: Comparison) -> str:
     if most.skill - least.skill < _ROUNDING:
         return f"Skill pays the same in all: {loses}."
     return f"Skill pays most in {most.name}, where {loses}."
+
+
+@figures.register
+def _figures(result: Comparison) -> Figures:
+    """Return a row for each seat of each game."""
+    records = [_seat_record(game, at) for game in result.games for at in range(len(game.seats))]
+    columns = {key: [record[key] for record in records] for key in records[0]}
+    known = {key: cells for key, cells in columns.items() if set(cells) != {None}}
+    about = ["Each game when all play as well as they can.", *map(_game_words, result.games)]
+    about += [f"{game.name} is not solved exactly." for game in result.games if not game.solved]
+    shares = ("stderr", "win", "draw", "bust", "simple_cost", "careless_cost", "careless_stderr")
+    forms = dict.fromkeys(shares, "z.3%") | dict.fromkeys(("edge", "low", "high"), "+z.3%")
+    return Figures.of_columns(known, " ".join(about), cards=".2f", **forms)
+
+
+def _seat_record(game: GameSummary, at: int) -> dict[str, object]:
+    """`low` and `high` are the bounds on the first seat's edge under best play."""
+    low, high = game.bounds if game.bounds and at == 0 else (None, None)
+    return {
+        "game": game.name,
+        "seat": ORDINALS[at],
+        **vars(game.seats[at]),
+        "draw": game.draw,
+        "stderr": game.stderr and game.stderr[at],
+        "careless_stderr": game.careless_stderr and game.careless_stderr[at],
+        "low": low,
+        "high": high,
+    }

@@ -8,8 +8,18 @@ from duel.core.messages import command, note, setting
 from duel.game.rules import Rules
 from duel.opponents.belief import Estimate
 from duel.opponents.checking import Observed
-from duel.output.blocks import Blocks, Folded, Heading, Headline, Notes, Paragraph, Table, Verbatim
-from duel.output.dispatch import describe, document, file_text
+from duel.output.blocks import (
+    Blocks,
+    Figures,
+    Folded,
+    Heading,
+    Headline,
+    Notes,
+    Paragraph,
+    Table,
+    Verbatim,
+)
+from duel.output.dispatch import describe, document, figures, file_text
 from duel.output.documents import Document, fields_of
 from duel.output.files import chart_text
 from duel.output.views.playbook import playbook_blocks
@@ -186,3 +196,14 @@ def recommendation(fitted: PlayerFit) -> str:
     if not reply.more_hands:
         return verdict
     return f"{verdict} About {about(reply.more_hands)} more hands should settle it."
+
+
+@figures.register
+def _figures(result: Fit | PlayerFit) -> Figures:
+    rows = [
+        [fitted.player, model.family, model.strategy, model.chance, model.log_likelihood]
+        for fitted in (result.players.values() if isinstance(result, Fit) else [result])
+        for model in fitted.models
+    ]
+    header = ["player", "family", "strategy", "chance", "log_likelihood"]
+    return Figures(header, rows, {"chance": ".1%"}, "The models tried, the likeliest first.")

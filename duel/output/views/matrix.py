@@ -1,16 +1,18 @@
 """Each strategy against each other: a grid, the safest row, and files for other tools."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
 from duel.analyses.matrix import Matrix
 from duel.core.arrays import Array
 from duel.core.messages import note, setting
 from duel.output.blocks import (
+    CHANCE,
+    EDGE,
     Blocks,
     Cell,
     CellGrid,
+    Figures,
     Headline,
     Heat,
     Notes,
@@ -18,10 +20,9 @@ from duel.output.blocks import (
     Tinted,
     Verbatim,
 )
-from duel.output.dispatch import describe, document, file_text
-from duel.output.documents import Document, fields_of, json_text
-from duel.output.files import csv_text
-from duel.output.markdown import to_markdown
+from duel.output.dispatch import describe, document, figures, file_text
+from duel.output.documents import Document, fields_of
+from duel.output.files import csv_text, kept_name, marked_as_utf8
 from duel.output.nfg import nfg_in_decimals
 from duel.output.words.answers import match_words
 from duel.output.words.common import (
@@ -135,32 +136,27 @@ def matrix_document(table: Matrix) -> Document:
     return {"rows": table.rows, "columns": table.columns} | fields_of(table, *unused)
 
 
+@figures.register
+def matrix_figures(table: Matrix, figure: str = "edge") -> Figures:
+    figure = "match" if table.match else figure
+    about = [
+        f"The row's {_name(figure)} against the column. {rules_words(table.rules)}",
+        match_words(table),
+        as_printed(table.notes[0], to_share=True) if table.simulated else "",
+    ]
+    cells, form = getattr(table, figure).array.tolist(), EDGE if figure == "edge" else CHANCE
+    caption = " ".join(filter(None, about))
+    return Figures.of_grid(table.rows, table.columns, cells, figure, caption, form)
+
+
 @file_text.register
 def matrix_text(table: Matrix, extension: str, figure: str = "edge") -> str:
-    """Return one figure of the matrix as .csv, .md or .nfg, or all of them as .json."""
-    writer = {".csv": _csv, ".md": _markdown, ".nfg": nfg_in_decimals}.get(extension)
-    return writer(table, figure) if writer else json_text(document(table))
+    """Return one figure as .nfg or .csv. Programs look 12/17 up in these, so it gets no mark."""
+    from duel.output.publishing import without_folders
 
-
-def _csv(table: Matrix, figure: str) -> str:
-    def kept(name: str) -> str:
-        # The reader drops a leading apostrophe, and passes over a comment.
-        return f"'{name}" if name.startswith(("'", "#", "//")) else name
-
-    cells = getattr(table, figure).array.tolist()
-    rows = ([kept(name), *row] for name, row in zip(table.rows, cells, strict=True))
-    return csv_text([[figure, *map(kept, table.columns)], *rows])
-
-
-def _markdown(table: Matrix, figure: str) -> str:
-    def written(cell: Any) -> str:
-        if isinstance(cell, Fraction):
-            return ratio(cell)
-        return f"{cell:+.4%}" if figure == "edge" else f"{cell:.4%}"
-
-    about = Paragraph(
-        f"The row's {FIGURES[figure]} against the column. {rules_words(table.rules)}",
-        as_printed(table.notes[0], to_share=True) if table.simulated else "",
-    )
-    cells = [list(map(written, row)) for row in getattr(table, figure).array]
-    return to_markdown([about, CellGrid(table.rows, table.columns, cells)])
+    table = without_folders(table)
+    if extension == ".nfg":
+        return nfg_in_decimals(table, figure)
+    grid = matrix_figures(table, figure)
+    rows = ([kept_name(name), *cells] for name, *cells in grid.rows)
+    return marked_as_utf8(csv_text([map(kept_name, grid.header), *rows]))

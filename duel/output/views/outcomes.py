@@ -1,8 +1,8 @@
 """Where a strategy's hands end, and the least that it is sure of."""
 
 from duel.analyses.outcomes import Outcomes
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
-from duel.output.dispatch import describe
+from duel.output.blocks import CHANCE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, figures
 from duel.output.words.common import figure, rules_words, seat_words
 
 _BAR_WIDTH = 40
@@ -27,3 +27,9 @@ def describe_outcomes(result: Outcomes) -> Blocks:
         f"hands (worst: {win.against}), and its edge is at least "
         f"{figure(edge.value, edge.stderr, signed=True)} (worst: {edge.against})."
     )
+
+
+@figures.register
+def _figures(result: Outcomes) -> Figures:
+    caption = f"Where {result.strategy} ends. {rules_words(result.rules)}"
+    return Figures(["total", "chance"], list(result.totals.items()), {"chance": CHANCE}, caption)

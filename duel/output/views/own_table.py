@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from duel.analyses.own_table import TableEquilibrium
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
-from duel.output.dispatch import describe, document
+from duel.output.blocks import Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, document, figures
 from duel.output.documents import Document, fields_of
 from duel.output.views.equilibrium import dominance_blocks, fraction_blocks
 from duel.output.words.common import percent, plural
@@ -45,3 +45,9 @@ def table_value_words(result: TableEquilibrium) -> str:
 def own_table_document(result: TableEquilibrium) -> Document:
     """Return the keys that the card game's equilibrium has too."""
     return fields_of(result, "matrix") | {"margin": None, "rules": None}
+
+
+@figures.register
+def _figures(result: TableEquilibrium) -> Figures:
+    seats = {"first": result.first, "second": result.second}
+    return Figures.of_mixtures(seats, table_value_words(result))

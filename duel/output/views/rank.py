@@ -3,8 +3,18 @@
 from collections.abc import Mapping
 
 from duel.analyses.rank import Evolution, Ranking
-from duel.output.blocks import Blocks, CellGrid, Headline, Notes, Paragraph, Table
-from duel.output.dispatch import describe
+from duel.output.blocks import (
+    CHANCE,
+    EDGE,
+    Blocks,
+    CellGrid,
+    Figures,
+    Headline,
+    Notes,
+    Paragraph,
+    Table,
+)
+from duel.output.dispatch import describe, figures
 from duel.output.words.answers import SURVIVING, evolution_verdict
 from duel.output.words.common import (
     estimate,
@@ -79,3 +89,25 @@ def _population(evolution: Evolution) -> CellGrid:
             ]
         },
     )
+
+
+@figures.register
+def _ranking_figures(result: Ranking) -> Figures:
+    keys = ["strategy", "edge", *["stderr"] * result.simulated]
+    keys += ["worst", "worst_against", "exploitability"]
+    caption = (
+        f"Each strategy's edge against the field{seat_words(result.rules, result.seat)}: "
+        f"{_field_words(result.field)}. {rules_words(result.rules)}"
+    )
+    forms = {"edge": EDGE, "worst": EDGE, "stderr": CHANCE, "exploitability": CHANCE}
+    return Figures.of_records(result.ranking, keys, caption, **forms)
+
+
+@figures.register
+def _evolution_figures(evolution: Evolution) -> Figures:
+    shares = [
+        [hands, name, share]
+        for name, history in evolution.history.items()
+        for hands, share in zip(evolution.times, history, strict=True)
+    ]
+    return Figures(["hands", "strategy", "share"], shares, {"share": CHANCE})

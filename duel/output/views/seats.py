@@ -3,8 +3,19 @@
 from fractions import Fraction
 
 from duel.analyses.seats import Seats
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table, Verbatim
-from duel.output.dispatch import describe
+from duel.game.rules import ORDINALS
+from duel.output.blocks import (
+    CHANCE,
+    EDGE,
+    Blocks,
+    Figures,
+    Headline,
+    Notes,
+    Paragraph,
+    Table,
+    Verbatim,
+)
+from duel.output.dispatch import describe, figures
 from duel.output.words.common import game_word, percent, ratio, rounded, rules_words
 
 
@@ -40,3 +51,18 @@ def _verdict(result: Seats) -> str:
     best = max(result.edges)
     gain = f"about {rounded(best, max(result.stderr), False)}" if result.stderr else percent(best)
     return f"Best placed: {who}, gaining {gain} of the stake a {game_word(result.rules)}."
+
+
+@figures.register
+def _seat_figures(result: Seats) -> Figures:
+    columns = {
+        "seat": ORDINALS[: len(result.edges)],
+        "strategy": result.strategies,
+        "edge": result.edges,
+        **({"stderr": result.stderr} if result.stderr else {}),
+        "win": result.wins,
+        "draw": result.draws,
+        "loss": result.losses,
+    }
+    forms = dict.fromkeys(columns, CHANCE) | {"edge": EDGE}
+    return Figures.of_columns(columns, rules_words(result.rules), **forms)

@@ -7,8 +7,8 @@ from typing import Any
 
 from duel.analyses.values import Values
 from duel.game.cards import card_names
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
-from duel.output.dispatch import describe, document, file_text
+from duel.output.blocks import CHANCE, EDGE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, document, figures, file_text
 from duel.output.documents import json_text
 from duel.output.files import csv_text
 from duel.output.words.common import plural, rules_words, seat_words
@@ -50,3 +50,10 @@ def _rows(result: Values, most: int | None = None) -> Iterator[tuple[Any, ...]]:
 
 def _cell(value: object) -> str:
     return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+@figures.register
+def _figures(result: Values) -> Figures:
+    caption = f"Edges against {result.opponent}. {rules_words(result.rules)}"
+    forms = {"stand": EDGE, "hit": EDGE, "bust": CHANCE}
+    return Figures(result.columns, list(_rows(result)), forms, caption)

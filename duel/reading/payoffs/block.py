@@ -28,6 +28,7 @@ from duel.reading.payoffs.cells import (
     is_number,
     named_grid,
     pieces,
+    unguarded,
     value,
 )
 from duel.reading.payoffs.rows import PayoffRow
@@ -49,8 +50,6 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _NO_NOTE = re.compile(r"[#=].*|\W*(nan?|null|none|inf|infinity|tb[ad]|true|false|[0-9]\S*( \S+)?)")
 _NOTE_MARK = re.compile(r"[^,;]*[^\W\d]:|[*(†]|(notes?|source)\b|.*[^\W\d]{2}\.$", re.IGNORECASE)
 
-# The apostrophe that keeps a formula as text.
-_GUARD = re.compile(r"^'(?=['#]|//| *[-=+@\t])|(?<=;)'(?='| *[-=+@])")
 _HOW_TO_NAME = 'If there are names, give them to rows and columns, with "name" at the top left.'
 
 _Summary = Callable[[Sequence[Fraction]], Fraction]
@@ -310,8 +309,8 @@ def read_block(sheet: Sheet, filled: list[PayoffRow], notes: list[str]) -> Payof
     source = block.sheet.source
     header, named_rows = _find_names(source, block.header, block.body)
     cells = block.numbers(named_rows, _HOW_TO_NAME)
-    columns = [_GUARD.sub("", cell) for cell in header.cells[named_rows:]] if header else None
-    rows = [_GUARD.sub("", row.cells[0]) for row in block.body] if named_rows else None
+    columns = [unguarded(cell) for cell in header.cells[named_rows:]] if header else None
+    rows = [unguarded(row.cells[0]) for row in block.body] if named_rows else None
     unnamed = " and ".join(side for side, n in (("rows", rows), ("columns", columns)) if not n)
     try:
         grid = _without_sums(named_grid(cells, rows, columns), (bool(rows), bool(columns)), notes)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from duel.core.arrays import Array, Grid
 from duel.core.errors import DuelError, quoted
-from duel.core.numbers import exact_number, local_number, plain_sign
+from duel.core.numbers import exact_number, like_day_and_month, local_number, plain_sign
 from duel.reading.cells import plain
 from duel.reading.tables.sheet import SEPARATORS
 from duel.reading.tables.text import at_line
@@ -26,6 +26,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _PIECE = re.compile(rf'[^{SEPARATORS}\s"%]+')
+_GUARD = re.compile(r"^'(?=['#]|//| *[-=+@\t])|(?<=;)'(?='| *[-=+@])")
 CURRENCY = re.compile(r" ?[$€£¥₹] ?(?![0-9])|(?<![0-9 ]) ?[$€£¥₹] ?")
 BLANK = re.compile(r"[-–—−.*x?]*|nan?|n/a|<na>|none|null")
 
@@ -92,6 +93,11 @@ def side_names(given: Iterable[Any] | None, count: int, side: str) -> tuple[str,
     if times > 1:
         raise DuelError(f"Two {side}s are named {quoted(name)}. Rename or remove one.")
     return names
+
+
+def unguarded(name: str) -> str:
+    """Return a name without the apostrophe that keeps a formula or a date as text."""
+    return name[1:] if name[:1] == "'" and like_day_and_month(name[1:]) else _GUARD.sub("", name)
 
 
 def bare(cell: str) -> str:

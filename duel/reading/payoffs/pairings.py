@@ -22,6 +22,7 @@ from duel.reading.payoffs.cells import (
     has_numbers,
     is_number,
     named_grid,
+    unguarded,
     value,
 )
 from duel.reading.payoffs.rows import PayoffRow
@@ -179,7 +180,7 @@ def _heading(title: str) -> _Heading:
 
 
 def _label(cell: str) -> str:
-    return without_decimals(cell.removesuffix(":").strip("*"))
+    return without_decimals(unguarded(cell).removesuffix(":").strip("*"))
 
 
 def _spelt_alike(pairs: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
