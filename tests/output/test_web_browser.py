@@ -208,3 +208,24 @@ def test_the_adviser_adds_up_halves(read):
     for cards in ((0.5, 2), (0.5, 0.5, 1)):
         check_advice(page, cards, rules=rules)
     assert " 2.5 " in hold(page, ("K", 2))
+
+
+def test_a_game_of_turns_takes_their_face_up_cards(read):
+    rules = duel.Rules(**SMALL, face_down=1, turns="alternate", bust_ends=True, max_cards=3)
+    page = read(page_for(rules))
+    assert "averages" in page.text("#adviser > .muted")
+    assert not page.all("[name='They stood']")
+    for seat, theirs, seen in (("first", ["A"], "soft 5"), ("second", [2, 3], "total 5")):
+        page.run(f"const seat = document.querySelector('{SEAT}'); seat.value = '{seat}';")
+        page.tap("[name=Clear]")
+        assert "add 1 card that they show" in hold(page, [4, 3])
+        page.tap("[value=theirs]")
+        for card in theirs:
+            page.tap(f"[name='{card}']")
+        said, table = page.text(".advice"), duel.values(rules=rules, seat=seat)
+        row = list(zip(table.cards, table.seen, strict=True)).index(((3, 4), seen))
+        shown = [float(each) / 100 for each in re.findall(r"(-?[\d.]+)%(?! of the stake)", said)]
+        figures = [table.stand[row], table.hit[row], table.bust[row]]
+        assert shown == pytest.approx(figures, abs=0.500001e-4)
+        assert f"{table.action[row].title()}: " in said
+        assert f"They show: {seen}. The figures are averages" in said

@@ -32,13 +32,21 @@ _LOOK_UP_WORDS = {  # for what only a table of rounded figures has to say
     "unlisted": "Not on this page.",
     "seen": "You saw: {seen}.",
 }
+_AVERAGE_WORDS = {  # in a game of turns, where a table knows nothing of the moves
+    "impossible": "That does not come up against best play. Check the cards and your seat.",
+    "seen": "They show: {seen}. The figures are averages over the moves that lead there.",
+}
 
 
 def document(rules: Rules, tables: Sequence[AdviceTable]) -> dict[str, Any]:
     """A game with its answers, for a page that has nobody to ask."""
     sights = tables[-1].sights if rules.second_sees else ()
     seats = {table.seat: _seat(table, rules) for table in tables}
-    return _controls(rules, sights) | {"seats": seats, "words": WORDS | _LOOK_UP_WORDS}
+    page = _controls(rules, sights) | {"seats": seats, "words": WORDS | _LOOK_UP_WORDS}
+    if rules.in_turns:
+        page["turns"] |= {"hiddenDraws": 0, "passes": False}  # it takes only the cards that show
+        page["words"] |= _AVERAGE_WORDS
+    return page
 
 
 def game(rules: Rules) -> dict[str, Any]:
@@ -164,6 +172,7 @@ def _seat(table: AdviceTable, rules: Rules) -> dict[str, Any]:
         "byCards": by_cards,
         "countsUpTo": int(hands.size.max()),
         "hands": [" ".join(str(points_of(number)) for number in key) for key in keys],
+        "shows": [seen.text(aces=False) for seen in table.sights] if rules.in_turns else None,
         "leftOut": worded(table.left_out, CommandTerms(lambda: rules)),
         "mix": _steps(mix),
         "mixWords": {each: mix_words(each / _UNITS) for each in np.unique(mix[mix > 0]).tolist()},

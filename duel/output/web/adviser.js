@@ -40,7 +40,7 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
   const takesTheirs = () => Boolean(game.turns) || (game.seesCards && seat.value !== "first");
   const whose = () => (takesTheirs() && sides[1].checked ? "theirs" : "mine");
   const moves = [
-    game.turns && ["They stood", "theirs", STOOD],
+    game.turns && ask && ["They stood", "theirs", STOOD],
     game.turns?.hiddenDraws && ["Hidden draw", "theirs", HIDDEN],
     game.turns?.passes && ["I stood", "mine", STOOD],
   ].filter(Boolean);
@@ -97,6 +97,12 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
     return sees() && !seen.value && line(game.seenPrompt);
   }
 
+  // The sight that these face-up cards make, in a game of turns.
+  function showing(cards) {
+    if (sum(cards) > game.target || hasBustCard(cards)) return "bust";
+    return `${highAces(cards) ? "soft" : "total"} ${sum(cards) + highAces(cards) * game.aceBonus}`;
+  }
+
   function lookUp() {
     const [table, cards] = [game.seats[seat.value], cardsOf("mine")];
     const key = table.byCards
@@ -104,9 +110,11 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
       : [sum(cards), highAces(cards), Math.min(cards.length, table.countsUpTo)];
     const hand = table.hands.indexOf(key.join(" "));
     if (hand < 0) return answerOf(game.words.unlisted, [table.leftOut]);
-    const sight = sees() ? game.sights.indexOf(seen.value) : 0;
+    const known = table.shows ? showing(cardsOf("theirs")) : sees() && seen.value;
+    const sight = known ? (table.shows ?? game.sights).indexOf(known) : 0;
+    if (sight < 0) return answerOf(game.words.impossible, []);
     // Each figure is stored as its step from the one before.
-    return storedAnswer(table, (steps) => sum(steps[sight].slice(0, hand + 1)), sees() && seen.value, game.words);
+    return storedAnswer(table, (steps) => sum(steps[sight].slice(0, hand + 1)), known, game.words);
   }
 
   function handLine(who) {
