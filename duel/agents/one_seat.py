@@ -15,7 +15,9 @@ from duel.core.errors import DuelError, UnsupportedError
 from duel.engines.choose import engine_for
 from duel.engines.interface import Moves, Profile
 from duel.engines.unjudged import Unjudged
-from duel.game.rules import Rules, Seat, seat_named
+from duel.game.cards import card_names
+from duel.game.rules import ORDINALS, Rules, Seat, seat_named
+from duel.game.scoring import score_of
 from duel.game.state import HIT, NOBODY, STAND
 
 
@@ -25,7 +27,15 @@ class OneSeat(Env[Numbers, Any]):
     So every hand is an episode, and the mean reward is the edge.
     """
 
-    def __init__(self, against: StrategyLike, rules: Rules, seat: str | int, cards: bool) -> None:
+    def __init__(
+        self,
+        against: StrategyLike,
+        rules: Rules,
+        seat: str | int,
+        cards: bool,
+        render_mode: str | None,
+    ) -> None:
+        self.metadata, self.render_mode = {"render_modes": ["ansi"], "render_fps": 1}, render_mode
         self._seat, self._table = seat_named(seat, rules.players), table_for(rules, cards)
         self._others = _Others(rules, self._seat, _profile(against, rules, self._seat))
         self._in_play = False
@@ -53,6 +63,32 @@ class OneSeat(Env[Numbers, Any]):
         self._in_play = self._table.to_move != NOBODY
         reward = 0.0 if self._in_play else self._table.returns()[self._seat]
         return observation, reward, not self._in_play, False, {}
+
+    def render(self) -> Any:
+        """With the mode "ansi", return what the agent knows as text, and at the end every hand."""
+        if self.render_mode is None:
+            return None
+        if not self._table.hands:
+            raise DuelError("No hand is in play. Call reset().")
+        state, rules = self._table.state(), self._table.rules
+        known, aces = state.observation(self._seat), rules.soft_cards
+        is_over = self._table.to_move == NOBODY
+        lines = []
+        for seat, hand in enumerate(state.hands):
+            if is_over or seat == self._seat:
+                held = f"{card_names(hand, aces)} ({score_of(hand, rules).total:g})"
+            elif known.face_up and known.face_up[seat]:
+                held = f"shows {card_names(known.face_up[seat], aces)}"
+            else:
+                continue
+            lines.append(f"{ORDINALS[seat]} seat{' (you)' * (seat == self._seat)}: {held}")
+        if not (is_over or known.face_up) and (seen := known.seen.text(aces)):
+            lines.append(f"seen: {seen}")
+        if known.scores:
+            lines.append("scores: yours {:g}, theirs {:g}".format(*known.scores))
+        if is_over:
+            lines.append(f"reward: {self._table.returns()[self._seat]:+g}")
+        return "\n".join(lines) + "\n"
 
     def _let_others_move(self) -> Numbers:
         table, random = self._table, self.np_random.random
