@@ -12,6 +12,7 @@ from duel.analyses.options import OPPONENT, STANDARD, GameRules, SeatName
 from duel.core.arrays import standard_error
 from duel.core.errors import DuelError, UnsupportedError
 from duel.core.options import checked
+from duel.core.results import Shown
 from duel.engines.advice import Advice, TooRareError
 from duel.engines.choose import engine_for
 from duel.engines.exact.replies import ROUNDING
@@ -111,7 +112,7 @@ class FinishedHand(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Review:
+class Review(Shown):
     """Figures are sums over the hands, in stakes: result = expected − cost + luck.
 
     Where best play cannot be worked out, only `result` is known, and the other figures are None.

@@ -26,6 +26,8 @@ from duel.simulation.runs.settings import (
     how_many,
 )
 
+_INTERVAL = 1.96  # standard errors to each side, for 95%
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Tournament(Shown):
@@ -38,6 +40,8 @@ class Tournament(Shown):
     seed: int
     edge: Grid
     stderr: Grid  # of `edge`, from the hands played
+    low: Grid  # this and the next are the ends of the 95% interval of `edge`
+    high: Grid
     exact: Grid | None  # this and the next two are None at a table that has no exact figures
     errors: Grid | None  # edge − exact, in the standard errors that the exact figures give
     agrees: bool | None  # wrongly False in under 1 tournament in 1,000
@@ -115,6 +119,8 @@ def tournament(
         seed=outcome.seed,
         edge=Grid(*names, dealt.edge),
         stderr=Grid(*names, stderr),
+        low=Grid(*names, dealt.edge - _INTERVAL * stderr),
+        high=Grid(*names, dealt.edge + _INTERVAL * stderr),
         exact=Grid(*names, exact.edge) if exact else None,
         errors=Grid(*names, _errors(played, dealt, nearest)) if nearest else None,
         agrees=_agrees(rules, played, dealt, nearest) if nearest else None,

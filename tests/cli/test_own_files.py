@@ -119,6 +119,10 @@ def test_a_bot_names_its_chart_without_the_folders(cli, folder, form):
         "export --loses 20% --out out.js",
         "export --out out.py",
         "matrix --out out.md",
+        "matrix --out out.csv",
+        "matrix --out out.json",
+        "rank --decks inf --out out.tex",
+        "tournament --hands 100 --out out.csv",
         "matrix --out out.nfg",
         "matrix --fractions --out out.nfg",
         "matrix --plot out.svg",
@@ -140,4 +144,4 @@ def test_files_of_one_name_keep_the_folders_that_tell_them_apart(cli, folder):
         (folder / name).mkdir()
         (folder / name / "c.csv").write_text(CHART)
     assert cli("matrix --out out.md", folder / "old/c.csv", folder / "new/c.csv").code == 0
-    assert "|  | old/c.csv | new/c.csv |" in Path("out.md").read_text()
+    assert "| edge | old/c.csv | new/c.csv |" in Path("out.md").read_text()

@@ -1,12 +1,15 @@
-"""Every public result prints within one screen."""
+"""Every public result prints within one screen, and can be taken away as a dict or a table."""
 
 import json
+import re
 
 import numpy as np
 import pytest
 
 import duel
 from duel import casino
+from duel.analyses.play import Match
+from duel.casino.analyses.drill import Drill
 
 SMALL = duel.Rules(decks="inf")
 ENDLESS = casino.Rules(decks="inf")
@@ -25,6 +28,14 @@ def checked(folder):
 
     (folder / "chart.csv").write_text(file_text(casino.chart(rules=ENDLESS), ".csv"))
     return casino.check_chart(folder / "chart.csv", rules=ONE_DECK)
+
+
+def played(_):
+    return Match(17, rules=SMALL, seed=1).review([])
+
+
+def drilled(_):
+    return Drill(rules=ENDLESS, seed=1).review()
 
 
 MAKERS = {
@@ -50,6 +61,11 @@ MAKERS = {
     "Indices": lambda _: casino.indices(rules=ONE_DECK),
     "Money": lambda _: casino.money(bankroll=500, **QUICK),
     "Removal": lambda _: casino.removal(rules=ONE_DECK),
+    "BestRamp": lambda _: casino.ramp(chip=5, **QUICK),
+    "Bot": lambda _: duel.export(17, rules=SMALL),
+    "Seats": lambda _: duel.seats([16, 17], rules=SMALL),
+    "Review": played,
+    "DrillReview": drilled,
     "Simulation": lambda _: casino.simulate(**QUICK),
 }
 
@@ -60,6 +76,18 @@ def test_every_public_result_prints_briefly():
     for package in (duel, casino):
         for name in set(package.__all__) - {"Rules", "Hand", "DuelError", "ProofError"}:
             assert not name[0].isupper() or getattr(package, name).__repr__ is Shown.__repr__, name
+            assert not name[0].isupper() or name in MAKERS, name
+
+
+def check_table(result):
+    """Every form has the frame's rows, and no number in the frame is text."""
+    frame, markdown, latex = result.to_frame(), result.to_markdown(), result.to_latex()
+    rows = [line for line in markdown.splitlines() if line.startswith("|")]
+    assert len(rows) - 2 == latex.count("\\\\\n") - 1 == len(frame)
+    assert len({line.count(" | ") for line in rows}) == 1
+    assert len(frame.columns)
+    texts = [cell for cell in frame.to_numpy(object).flat if isinstance(cell, str)]
+    assert not [text for text in texts if re.fullmatch(r"[-+]?[0-9]*\.[0-9]+%?", text)]
 
 
 @pytest.mark.parametrize("kind", MAKERS)
@@ -72,6 +100,7 @@ def test_a_result_and_its_parts_fit_a_screen(kind, tmp_path):
         lines = repr(part).splitlines()
         assert len(lines) <= 24
         assert max(map(len, lines)) <= 80
+        check_table(part)
 
 
 def test_the_answer_is_in_what_is_printed():

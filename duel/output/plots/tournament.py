@@ -33,7 +33,7 @@ def plot_tournament(result: Tournament) -> Figure:
         name_seats(axes, result.errors, players=result.rules.players)
         row, column = result.furthest_off
         outline(axes, np.array([(result.rows.index(row), result.columns.index(column))]))
-        title = "Dealt − exact, in standard errors"
+        title = "Simulated − exact, in standard errors"
         colour_key(canvas, axes, scale, title, lambda tick: f"{tick:+g}" if tick else "0")
     return canvas
 

@@ -15,8 +15,16 @@ from duel.engines.solver.charting import Playbook
 from duel.engines.solver.matrix_game import Dominated
 from duel.game.cards import POINTS
 from duel.game.rules import ORDINALS
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table, Verbatim
-from duel.output.dispatch import describe, document, file_text
+from duel.output.blocks import (
+    Blocks,
+    Figures,
+    Headline,
+    Notes,
+    Paragraph,
+    Table,
+    Verbatim,
+)
+from duel.output.dispatch import describe, document, figures, file_text
 from duel.output.documents import Document, fields_of, with_fractions
 from duel.output.files import playbooks_text
 from duel.output.views.playbook import guide_blocks, rule_blocks, solution_blocks, whose
@@ -350,3 +358,22 @@ def _figures(result: Equilibrium) -> Document:
 @file_text.register
 def equilibrium_text(result: Equilibrium, extension: str) -> str:
     return playbooks_text((result.playbooks or {}).values(), result.rules)
+
+
+@figures.register
+def _table(result: Equilibrium) -> Figures:
+    """Return each seat's mixture or, over all strategies, its rule and the exceptions."""
+    rules, aces = result.rules, result.rules.soft_cards
+    if not result.playbooks:
+        caption = f"How often each seat picks each strategy. {rules_words(rules)}"
+        return Figures.of_mixtures(dict(zip(ORDINALS, result.seats, strict=False)), caption)
+    rows = [
+        [seat, part, row.seen.text(aces), row.hand_text(aces), float(row.stand)]
+        for seat, book in result.playbooks.items()
+        for part, lines in (("rule", book.rule), ("exception", [x.row for x in book.exceptions]))
+        for row in lines
+    ]
+    is_simple = result.rule_costs or result.bounds or rules.race_to
+    caption = f"The chance of standing, by {'a simple rule' if is_simple else 'best play'}."
+    header = ["seat", "part", "seen", "hand", "stand"]
+    return Figures(header, rows, caption=f"{caption} {rules_words(rules)}")

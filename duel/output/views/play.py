@@ -10,8 +10,8 @@ from duel.game.policy import Strategy
 from duel.game.rules import ORDINALS, Rules, Seat
 from duel.game.scoring import ending_of, is_bust, score_of, strength_of
 from duel.game.state import Move, Turn
-from duel.output.blocks import Blocks, Headline, Paragraph, Table
-from duel.output.dispatch import describe, document
+from duel.output.blocks import CHANCE, EDGE, Blocks, Figures, Headline, Paragraph, Table
+from duel.output.dispatch import describe, document, figures
 from duel.output.documents import Document, fields_of
 from duel.output.views.advice import verdict
 from duel.output.words.common import figure, game_word, percent, plural, rules_words, seat_words
@@ -360,3 +360,10 @@ def verdict_words(hand: FinishedHand, rules: Rules) -> str:
     if level and 0 < hand.result < rules.players - 1:
         return f"You share the pot, and gain{stakes}."
     return f"You {'win' if hand.result > 0 else 'lose'}{stakes}."
+
+
+@figures.register
+def _figures(review: Review) -> Figures:
+    keys = ["hand", "total", "soft", "seen", "action", "stand", "hit", "cost"]
+    caption = f"Mistakes, the costliest first. {tally_words(review)}"
+    return Figures.of_records(review.mistakes, keys, caption, stand=EDGE, hit=EDGE, cost=CHANCE)

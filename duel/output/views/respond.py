@@ -2,8 +2,8 @@
 
 from duel.analyses.respond import Response
 from duel.core.messages import note
-from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
-from duel.output.dispatch import describe, file_text
+from duel.output.blocks import CHANCE, EDGE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.dispatch import describe, figures, file_text
 from duel.output.files import playbooks_text
 from duel.output.views.playbook import playbook_blocks
 from duel.output.words.answers import (
@@ -89,3 +89,15 @@ def _earnings_words(result: Response) -> str:
 @file_text.register
 def response_text(result: Response, extension: str) -> str:
     return playbooks_text([result.strategy], result.rules)
+
+
+@figures.register
+def _figures(result: Response) -> Figures:
+    rows: list[list[object]] = [
+        ["best limit", result.best_limit, result.best_limit_edge, result.best_limit_win],
+        ["best pair", result.best_pair, result.best_pair_edge, result.best_pair_win],
+        ["best of all", None, result.edge, result.win],
+    ]
+    caption = f"Replies to {result.opponent}. {rules_words(result.rules)}"
+    forms = {"edge": EDGE, "win": CHANCE}
+    return Figures(["reply", "strategy", "edge", "win"], rows, forms, caption)
