@@ -22,14 +22,16 @@ from duel.game.rules import FIRST, SEATS, SECOND, Seat, other_seat
 _DISCOUNT_POWER = 2  # round t keeps t^p / (t^p + 1) of the regrets
 _WEIGHT_POWER = 10  # and counts t^p times in the average
 _CUT, _CUT_POWER = 600, 5  # and cuts draws that weigh less than c / t^p,
-_CUT_FOR_A_GAP = 0.2  # or than c × the gap / t, if that is more
+_FASTEST_CUT = 1.5  # or than the last threshold over this,
+_CUT_FOR_A_GAP = 300  # until all that is cut weighs less than c × the gap / t
 _FINER_PROOF = 20  # a proof has only bounds for what it cuts, so it cuts this much less
 _TREMBLE = 0.3
 _FULL_EVERY = 4  # the other rounds are light
 _LIGHT_UNTIL = 128  # light rounds can stall the search, so a long one goes on without them
 _FIRST_CHECK = 20
 _MOST_ROUNDS = 100_000
-_GAP_POWER = 5  # the gap falls about as this power of the rounds
+_GAP_POWERS = 2.5, 4
+_AIM = 0.85  # of the gap, so that few proofs just miss it
 _PROOF_ROUNDS = 6  # a proof is about as much work as so many rounds
 _LEAST_PROOF = 0.15  # of the budget, for each best reply
 _FEWEST_ROUNDS = 50  # a tree stops growing if the budget would not pay for so many more
@@ -61,9 +63,8 @@ def search(
     for number in range(1, _MOST_ROUNDS):
         if stop.is_set():
             return
-        if work * _FEWEST_ROUNDS < limit:
-            wanted = max(_CUT / number**_CUT_POWER, _CUT_FOR_A_GAP * gap / number)
-            threshold = min(max(wanted, threshold / 2), threshold)
+        if work * _FEWEST_ROUNDS < limit and learner.cut_weight * number > _CUT_FOR_A_GAP * gap:
+            threshold = min(max(_CUT / number**_CUT_POWER, threshold / _FASTEST_CUT), threshold)
         work = learner.play_round(threshold)
         left = limit - walk.work - proofs.work
         is_last = left <= work * _PROOF_ROUNDS
@@ -79,10 +80,18 @@ def search(
         gaps[number] = proofs.gap
         if proofs.gap > _WIDE / 10 and limit < budget.most:
             limit, is_last = min(max(limit, 2 * (walk.work + proofs.work)), budget.most), False
-        is_stuck = (proofs.were_short or walk.is_full) and proofs.gap > _STALLED * earlier
+        is_stuck = (proofs.were_short or walk.fullness >= 1) and proofs.gap > _STALLED * earlier
         if proofs.gap <= gap or is_last or (is_stuck and limit >= budget.most):
             return
-        next_check = number * np.clip((proofs.gap / gap) ** (1 / _GAP_POWER), 1.1, 2)
+        next_check = _next_check(gaps, gap)
+
+
+def _next_check(gaps: dict[int, float], gap: float) -> float:
+    """The round by which the gap should be reached, as it falls about as a power of the rounds."""
+    *_, (before, wider), (last, reached) = gaps.items()
+    power = math.log(wider / reached) / math.log(last / before) if before else math.inf
+    factor = (reached / (_AIM * gap)) ** (1 / np.clip(power, *_GAP_POWERS))
+    return last * float(np.clip(factor, 1.1, 2))
 
 
 class _Learner:
@@ -91,6 +100,7 @@ class _Learner:
     def __init__(self, walk: Walk) -> None:
         self.walk, self._kept = walk, [1.0]  # by round: the share of a first regret that is left
         self._memory = Memory(np.zeros((0, 2)), np.zeros((0, 2)))
+        self.cut_weight = 1.0  # of all the draws that the last sweep cut
 
     def play_round(self, threshold: float) -> int:
         """Let each seat learn in turn. Return the work."""
@@ -98,10 +108,10 @@ class _Learner:
         power = max(number - 1, 1) ** _DISCOUNT_POWER
         self._kept.append(self._kept[-1] * power / (power + 1))
         kept, weight = np.array(self._kept), float(number) ** _WEIGHT_POWER
+        light = number < _LIGHT_UNTIL and number % _FULL_EVERY != 0
         for seat in SEATS:
-            walk.down(
-                seat, threshold, _TREMBLE, number < _LIGHT_UNTIL and number % _FULL_EVERY != 0
-            )
+            walk.down(seat, threshold, _TREMBLE, light)
+            self.cut_weight = walk.cut_weight
             walk.up()
             self._memory = Memory(*(grown(array, len(walk.worth)) for array in self._memory))
             learn(walk.layout, walk.tree, walk.sweep, walk.worth, self._memory, kept, weight)
@@ -144,7 +154,8 @@ class _Proofs:
             gain = walk.up(best=True, lean=Lean.MOST) / self.game.openings[self.opening]
             self.were_short |= walk.is_cut and walk.sweep.threshold > threshold
             self.work += walk.work
-            self._start = max(self._start, walk.sweep.threshold * _FINER_PROOF)
+            is_large = walk.fullness > 0.2 or walk.work > work / 5  # or else it needs no trial
+            self._start = max(self._start, walk.sweep.threshold * _FINER_PROOF * is_large)
             if gain < self._gains[seat]:
                 self._gains[seat], self._scripts[seat] = gain, script
 

@@ -21,13 +21,14 @@ from duel.engines.interface import Bluff
 from duel.engines.turns.game import Solved, TurnGame, on_all_cores, position_hands
 from duel.engines.turns.scripts import joined, packed, unpacked
 from duel.engines.turns.usual import Explained, usual_play
-from duel.game.cards import points_of
+from duel.game.cards import Cards, points_of
 from duel.game.charts import Opening
 from duel.game.policy import Strategy
 from duel.game.rules import SEAT_NAMES, SEATS, differences
 from duel.simulation.runs import cache
 
 DEFAULT_GAP = 1e-4
+_LEAST_SHARE = 0.25  # of the gap, for any opening
 # With no gap given: the work for an opening, so that advice is quick; the most for one whose bounds
 # are then still wide; and the most for a whole game.
 _WORK_FOR_AN_OPENING, _MOST_FOR_AN_OPENING, _MOST_FOR_A_GAME = 4 * 10**8, 10**10, 5 * 10**10
@@ -124,10 +125,27 @@ def _search(
 
 
 def _shares_of_gap(game: TurnGame, gap: float) -> dict[Opening, float]:
-    """A gap for each opening, whose mean is `gap`. A rare one counts less, so it may have more."""
-    chances = np.array(list(game.openings.values()))
-    shares = chances**-0.5 / np.sqrt(chances).sum()
-    return dict(zip(game.openings, (gap * shares).tolist(), strict=True))
+    """A gap for each opening, whose mean is `gap`.
+
+    A rare opening counts for less, and one with many hands to come costs more to narrow, so those
+    get wider gaps. The powers were found by trial.
+    """
+    openings, chances = tuple(game.openings), np.array(list(game.openings.values()))
+    hands_to_come = np.ones(len(openings))
+    for cards in zip(*openings, strict=True):
+        counts = {each: _hands_with(game, each) for each in set(cards)}
+        hands_to_come *= np.array([counts[each] for each in cards])
+    shares = hands_to_come**0.6 / chances**0.45
+    shares = np.maximum(shares / (shares @ chances), _LEAST_SHARE)
+    return dict(zip(openings, (gap * shares / (shares @ chances)).tolist(), strict=True))
+
+
+def _hands_with(game: TurnGame, cards: Cards) -> float:
+    """How many unbusted hands these cards can become."""
+    hands, start = game.hands, np.zeros((len(game.hands), 1))
+    start[hands.find(cards)] = 1
+    reached = hands.forward(np.zeros_like(start), start=start).arrives[:, 0] > 0
+    return 1.0 + np.count_nonzero(reached & hands.chooses)
 
 
 def _by_position(game: TurnGame, hands: Hands) -> Solved:

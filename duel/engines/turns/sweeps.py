@@ -34,7 +34,8 @@ from duel.simulation.compiling import compiled, inner
 # over the orders of drawing it. A node that they never reach is left out. It also carries a weight
 # for each hidden part of mine, which says how much it matters. Draws that weigh too little are cut.
 
-VISITS, FIGURES, LINKS, CUTS, BYTES, WORK, SWEEPS = range(7)  # the places in `used`
+VISITS, FIGURES, LINKS, CUTS, CUT_WEIGHT, BYTES, WORK, SWEEPS = range(8)  # the places in `used`
+WEIGHT_UNIT = 2.0**40  # `used` holds whole numbers
 NO_DRAWS, CUT, FOLLOWED = range(3)
 VISIT = np.dtype(
     [
@@ -210,14 +211,15 @@ def _weigh_draws(
         return NO_DRAWS
     if weight < sweep.threshold and _script_goes_on(players, node):
         weight *= _WITH_A_SCRIPT
-    if node["opened"]:
-        return FOLLOWED if weight >= sweep.threshold else CUT
     sweep.used[BYTES] = (
         tree.used[NODES] * (_NODE_BYTES + 4 * layout.stand_move)
         + tree.used[SLOTS] * sweep.slot_bytes
         + sweep.used[FIGURES] * 8
     )
-    return FOLLOWED if weight >= sweep.threshold and sweep.used[BYTES] < sweep.most_bytes else CUT
+    if weight >= sweep.threshold and (node["opened"] or sweep.used[BYTES] < sweep.most_bytes):
+        return FOLLOWED
+    sweep.used[CUT_WEIGHT] += int(weight * WEIGHT_UNIT)
+    return CUT
 
 
 @inner

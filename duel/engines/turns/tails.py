@@ -205,7 +205,7 @@ class Tails:
 
 
 def _as_shares(rows: Floats) -> Floats:
-    return rows / np.maximum(rows.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+    return np.divide(rows, np.maximum(rows.sum(axis=1, keepdims=True), np.finfo(float).tiny))
 
 
 def _best_of(possible: Array, table: Floats) -> Floats:

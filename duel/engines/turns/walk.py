@@ -11,12 +11,14 @@ from duel.engines.exact.listing import GONE
 from duel.engines.turns.game import Entrant, TurnGame
 from duel.engines.turns.sweeps import (
     BYTES,
+    CUT_WEIGHT,
     CUTS,
     FIGURES,
     LINKS,
     SWEEPS,
     VISIT,
     VISITS,
+    WEIGHT_UNIT,
     WORK,
     Visits,
     make_scratch,
@@ -145,8 +147,13 @@ class Walk:
         return bool(self.sweep.used[CUTS])
 
     @property
-    def is_full(self) -> bool:
-        return bool(self.sweep.used[BYTES] >= MOST_BYTES)
+    def cut_weight(self) -> float:
+        return float(self.sweep.used[CUT_WEIGHT]) / WEIGHT_UNIT
+
+    @property
+    def fullness(self) -> float:
+        """The share of its room that the tree takes."""
+        return max(float(self.sweep.used[BYTES]), 1) / MOST_BYTES
 
     def down(self, seat: Seat, threshold: float, tremble: float, light: bool = False) -> int:
         """Visit what the other seat reaches, but for draws that weigh too little. Return the work.
@@ -179,9 +186,7 @@ class Walk:
         before = None
         while True:
             last = self.down(self.sweep.seat, threshold, tremble)
-            room = min(
-                (budget - self.work) / last, 0.7 * MOST_BYTES / max(self.sweep.used[BYTES], 1)
-            )
+            room = min((budget - self.work) / last, 0.7 / self.fullness)
             if not self.is_cut or threshold <= finest or room < 1.5:
                 return self
             # The size goes as a power of the threshold, and that power falls as the tree grows.
