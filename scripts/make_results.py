@@ -37,6 +37,12 @@ COMMANDS = {
     "tournament.json": "tournament --hands 1e6 --seed 1 --json",
     "report.html": "report FILE --hands 1e6 --seed 1",
 }
+# These take minutes, so the tests do not make them again.
+SLOW_COMMANDS = {
+    "chat-bot-turns.txt": "equilibrium --over all --rules chat-bot-turns",
+    "chat-bot-turns.csv": "equilibrium --over all --rules chat-bot-turns --save FILE",
+    "chat-bot-turns.png": "equilibrium --over all --rules chat-bot-turns --plot FILE",
+}
 
 
 def content(figure: Figure) -> str:
@@ -60,7 +66,8 @@ def _save_described(figure: Figure, file: io.BytesIO, **options: Any) -> None:
 
 
 def make(name: str, folder: Path) -> None:
-    words = shlex.split(COMMANDS[name])
+    line = (COMMANDS | SLOW_COMMANDS)[name]
+    words = shlex.split(line)
     arguments = [str(folder / name) if word == "FILE" else word for word in words]
     with (
         redirect_stdout(io.StringIO()) as printed,
@@ -68,7 +75,7 @@ def make(name: str, folder: Path) -> None:
     ):
         status = make_app()(arguments, prog_name="duel", standalone_mode=False)
     if status:
-        raise SystemExit(f"duel {COMMANDS[name]} ended with status {status}.")
+        raise SystemExit(f"duel {line} ended with status {status}.")
     if "FILE" not in words:
         write_file(folder / name, printed.getvalue())
 
@@ -76,10 +83,12 @@ def make(name: str, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=RESULTS)
-    folder = parser.parse_args().folder
+    parser.add_argument("--all", action="store_true", help="also those that take minutes")
+    options = parser.parse_args()
+    folder = options.folder
     folder.mkdir(parents=True, exist_ok=True)
     os.environ.update(COLUMNS="80", NO_COLOR="1")  # the same text from any terminal
-    for name in COMMANDS:
+    for name in COMMANDS | (SLOW_COMMANDS if options.all else {}):
         make(name, folder)
         print(folder / name)
 

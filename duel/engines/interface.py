@@ -136,7 +136,8 @@ class RuleCost:
 
     against_perfect_play: float
     against_best_reply: float  # by one who knows the rule
-    within: float = 0.0  # and by this much more, where rare lines were cut
+    within: float = 0.0  # where rare lines were cut, the first is uncertain by this much more,
+    reply_within: float = 0.0  # and the second by this
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -260,7 +260,8 @@ class TurnEngine(TwoPlayerEngine):
             costs[name] = RuleCost(
                 against_perfect_play=edges[seat] - each.rule_edge,
                 against_best_reply=edges[seat] - each.rule_worst,
-                within=each.doubt,
+                within=each.edge_doubt,
+                reply_within=each.worst_doubt,
             )
         short = f"This game is too large for bounds within {gap}. These are the closest that fit."
         return Solution(
@@ -309,11 +310,17 @@ class TurnEngine(TwoPlayerEngine):
     def compact(self, seat: Seat, strategy: Strategy) -> Strategy:
         from duel.engines.turns.scripts import shortened
 
+        def short(policy: Policy) -> Policy:
+            if not isinstance(policy, Script) or (cut := shortened(policy, room)) is policy:
+                return policy
+            from duel.engines.turns.open_games import open_game
+
+            # Best play in an open game should still go by position, so that its cost is exact.
+            table = policy.optimal_for == (self.rules, seat) and open_game(self.rules)
+            return table.shortened(seat, room) if table else cut
+
         room = _MOST_BOT_BYTES // len(strategy.parts)
-        parts = tuple(
-            (weight, shortened(policy, room) if isinstance(policy, Script) else policy)
-            for weight, policy in strategy.parts
-        )
+        parts = tuple((weight, short(policy)) for weight, policy in strategy.parts)
         return strategy if parts == strategy.parts else Strategy(strategy.name, parts)
 
 
@@ -370,7 +377,9 @@ class TurnOpposition:
     def value_table(self, only: Seen | None = None) -> ValueTable:
         from duel.engines.turns.values import TurnValues
 
-        return TurnValues(self.rules, self.seat, self.rival)
+        table = TurnValues(self.rules, self.seat, self.rival)
+        self.accuracy = replace(self.accuracy, exact=self.accuracy.exact and not table.is_cut)
+        return table
 
     def bust_and_cards(self, player: Strategy) -> tuple[float, float]:
         from duel.engines.turns.replies import final_means

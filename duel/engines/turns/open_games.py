@@ -1,6 +1,7 @@
 """Games with nothing hidden: their solution, and exact figures for play that goes by position."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import compress
@@ -9,6 +10,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from duel.core.arrays import Array, Floats
+from duel.core.errors import TooLargeError
 from duel.engines.exact.game import Showdown
 from duel.engines.exact.hands import Hands
 from duel.engines.exact.listing import GONE
@@ -34,6 +36,7 @@ from duel.engines.turns.positions import (
     value_positions,
     write_lines,
 )
+from duel.engines.turns.scripts import bytes_in_a_bot
 from duel.engines.turns.usual import usual_play
 from duel.game.charts import NONE, Chart, Script
 from duel.game.hands import NOTHING, visible
@@ -41,6 +44,7 @@ from duel.game.policy import Policy, Strategy
 from duel.game.rules import FIRST, SEATS, Rules, Seat
 from duel.game.state import Observation
 
+_NEXT_TO_NOTHING = 1e-10  # in edge, for one position
 Mine = TypeVar("Mine")
 Policies = Sequence[Policy | None]  # by seat; None for one who plays best
 
@@ -87,11 +91,21 @@ class OpenGame:
         self._starts = (*self._number[dealt[:, self._plays_on]], 0)
 
     def solve(self) -> Solved:
-        gain, everywhere = self.showdown.gain(FIRST), np.zeros((0, 0, TURNS, 2), dtype=np.int32)
-        value, lead = self._values(everywhere, np.zeros((0, 0, TURNS)), gain)
-        edge = self._mean(value, gain)
+        value, lead = self._best_values()
+        edge = self._mean(value, self.showdown.gain(FIRST))
         del value
         return Solved(edge, edge, list(on_all_cores(lambda seat: self._script(seat, lead), SEATS)))
+
+    def shortened(self, seat: Seat, most_bytes: int) -> Script:
+        """Best play for a bot, without the departures that gain the least."""
+        lead, least = self._best_values().lead, _NEXT_TO_NOTHING
+        while bytes_in_a_bot(script := self._script(seat, lead, least)) > most_bytes and least < 1:
+            least *= 5
+        return script
+
+    def _best_values(self) -> Values:
+        everywhere = np.zeros((0, 0, TURNS, 2), dtype=np.int32), np.zeros((0, 0, TURNS))
+        return self._values(*everywhere, self.showdown.gain(FIRST))
 
     def means(self, policies: Policies, tables: Sequence[Array]) -> list[float] | None:
         """The mean of each table. One who plays best does so for the first seat's gain in it."""
@@ -165,9 +179,11 @@ class OpenGame:
         by_opening[self._plays_on] = value[self._starts]
         return float(by_opening @ self._chances)
 
-    def _script(self, seat: Seat, lead: Array) -> Script:
+    def _script(self, seat: Seat, lead: Array, least: float = 0.0) -> Script:
         usual, board = usual_play(self.game, seat), self._board
-        play = Play(seat, lead, self._mover(usual).usual > 0, np.zeros(self._shape, np.float32))
+        play = Play(
+            seat, lead, least, self._mover(usual).usual > 0, np.zeros(self._shape, np.float32)
+        )
         np.add.at(play.weight, self._starts, self._chances[self._plays_on])
         spread_weights(board, play)
         most, line = np.count_nonzero(play.weight) + 1, np.zeros(self._shape, dtype=np.int32)
@@ -200,7 +216,9 @@ def by_position(rules: Rules, *strategies: Strategy) -> OpenGame | None:
     mixture, as the moves would hint at which of its parts is playing.
     """
     fits = rules.bust_ends and all(len(strategy.parts) == 1 for strategy in strategies)
-    return open_game(rules) if fits else None
+    with suppress(TooLargeError):  # against a limit, the sweeps need fewer openings
+        return open_game(rules) if fits else None
+    return None
 
 
 def by_seat(seat: Seat, mine: Mine, theirs: Mine) -> tuple[Mine, Mine]:

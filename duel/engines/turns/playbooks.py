@@ -44,7 +44,6 @@ from duel.game.rules import FIRST, SEAT_NAMES, Seat, other_seat
 _WORTH_ANOTHER_TRY = 1e-4  # in edge
 _MOST_TRIES = 5
 _MOST_BLUFFS = 10
-_WORK_FOR_A_COST = FULL_WORK / 2
 
 
 def gains_from_standing(walk: Walk) -> Floats:
@@ -91,7 +90,9 @@ def simple_rule(
         tried.append((reached, limits))
     _, limits = max(tried, key=lambda attempt: attempt[0])
     rule = written_down(real, seat, limits, RULE_NAME)
-    return limits, edge_against(game.rules, seat, rule, opponent, _WORK_FOR_A_COST)
+    return limits, edge_against(
+        game.rules, seat, rule, opponent, FULL_WORK / (2 if game.unwatched else 1)
+    )
 
 
 def early_stands(walk: Walk) -> Counter[tuple[int, ...]]:
@@ -145,9 +146,9 @@ def explain(game: TurnGame, seat: Seat, strategies: tuple[Strategy, ...]) -> Exp
     gains, stands = zip(*found, strict=True)
     limits, edge = simple_rule(game, seat, opponent, np.sum(gains, axis=0))
     rule = written_down(game, seat, limits, RULE_NAME)
-    reply = best_edge(game.rules, other_seat(seat), rule, _WORK_FOR_A_COST)
+    reply = best_edge(game.rules, other_seat(seat), rule)
     common = bluffs(game, sum(stands, Counter()), limits)[:_MOST_BLUFFS]
-    return Explained(limits, edge.value, -reply.value, max(edge.doubt, reply.doubt), common)
+    return Explained(limits, edge.value, -reply.value, edge.doubt, reply.doubt, common)
 
 
 class TurnReply(NamedTuple):

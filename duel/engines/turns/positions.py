@@ -184,6 +184,7 @@ class Play(NamedTuple):
 
     seat: int
     lead: Array  # [hand, hand, turn] → what a hit gains the mover
+    least: float  # the gain that is worth a departure from the usual play
     usually_stands: Bools  # [sight, hand]
     weight: Array  # like `lead`: about the chance of each position, and above 0 if it can come up
 
@@ -192,7 +193,7 @@ class Play(NamedTuple):
 def _hit_chance(board: Board, play: Play, first: int, second: int, turn: int) -> tuple[float, bool]:
     """The mover's chance of a hit, and whether the seat departs from its usual play by that.
 
-    The seat does as usual on a tie. The other player may do anything.
+    The seat does as usual where that costs too little. The other player may do anything.
     """
     drawer, watcher = (second, first) if turn % 2 else (first, second)
     lead, stands = play.lead[first, second, turn], play.usually_stands[board.sight[watcher], drawer]
@@ -200,7 +201,8 @@ def _hit_chance(board: Board, play: Play, first: int, second: int, turn: int) ->
         return 0.0, False
     if turn % 2 != play.seat:
         return 1 - _OFF_THEIR_BEST if lead > 0 else _OFF_THEIR_BEST, False
-    hits = lead > 0 or (lead == 0 and not stands)
+    matters = np.float64(play.weight[first, second, turn]) * abs(lead) > play.least
+    hits = lead > 0 if matters else not stands
     return 1.0 * hits, hits == stands
 
 
@@ -262,12 +264,8 @@ def write_lines(
                 number = _known_line(lines, lookup, count)
                 count += number == count
                 line[first, second, turn] = number + 1
-                if departs:
-                    importance[number] += weight * abs(play.lead[first, second, turn]) + _LEAST
-    for number in range(count):
-        for move in range(ranks + 2):
-            if lines[number, move] != NONE:
-                importance[number] = max(importance[number], importance[lines[number, move]])
+                if number != NONE:
+                    importance[number] += weight
     return count
 
 

@@ -49,19 +49,18 @@ def only_lines(script: Script, kept: Ints) -> Script:
 
 def shortened(script: Script, most_bytes: int) -> Script:
     """The script if a bot's table can hold it; or else its most important lines, rounded."""
-    if _bytes_in_a_bot(script) + 16 * np.count_nonzero(script.chances % 1) <= most_bytes:
+    if bytes_in_a_bot(script) + 16 * np.count_nonzero(script.chances % 1) <= most_bytes:
         return script
     by_importance, lines = np.sort(script.importance)[::-1], most_bytes // _LINE_BYTES
     while True:
-        # No line is more important than the one that it comes from, so none is left stranded.
         least = by_importance[lines] if lines < len(by_importance) else -1
         short = _without_repeats(only_lines(script, np.flatnonzero(script.importance > least)))
-        if (size := _bytes_in_a_bot(short)) <= most_bytes or not lines:
+        if (size := bytes_in_a_bot(short)) <= most_bytes or not lines:
             return replace(short, optimal_for=None)
         lines = int(min(lines, len(by_importance)) * min(most_bytes / size, 0.95))
 
 
-def _bytes_in_a_bot(script: Script) -> int:
+def bytes_in_a_bot(script: Script) -> int:
     return int(
         _LINE_BYTES * len(script.slot)
         + _MOVE_BYTES * np.count_nonzero(script.child != NONE)

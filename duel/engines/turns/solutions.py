@@ -83,12 +83,12 @@ class _Progress:
         if now - self._said < openings * 1e-4:  # the sums take long if there are thousands
             return
         self._said, (low, high) = now, self.bounds()
-        words = [f"{done:,} of {openings:,} openings"] * (openings > 1)
+        words = [f"{done:,}/{openings:,} openings"] * (openings > 1)
         words.append(f"edge {low:+.2%} to {high:+.2%}")
         if done - self._recalled > 2:
             seconds = (now - self._start) / (done - self._recalled) * (openings - done)
             left = f"{seconds / 60:.0f} min" if seconds > 90 else f"{math.ceil(seconds)} s"
-            words.append(f"about {left} left")
+            words.append(f"{left} left")
         announce(f"Solving: {', '.join(words)}")
 
 
@@ -215,9 +215,9 @@ def explained(game: TurnGame, gap: float | None, solved: SolvedTurns) -> list[Ex
 
 
 def _as_explained(kept: dict[str, Array], seat: str) -> Explained:
-    edge, worst, doubt = kept[f"{seat}_figures"].tolist()
+    edge, worst, edge_doubt, worst_doubt = kept[f"{seat}_figures"].tolist()
     bluffs = [
         Bluff(points_of(total), points_of(showing), chance, share)
         for total, showing, chance, share in kept[seat].tolist()
     ]
-    return Explained(kept[f"{seat}_limits"], edge, worst, doubt, bluffs)
+    return Explained(kept[f"{seat}_limits"], edge, worst, edge_doubt, worst_doubt, bluffs)

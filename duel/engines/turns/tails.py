@@ -205,7 +205,8 @@ class Tails:
 
 
 def _as_shares(rows: Floats) -> Floats:
-    return np.divide(rows, np.maximum(rows.sum(axis=1, keepdims=True), np.finfo(float).tiny))
+    sums: Floats = np.maximum(rows.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+    return rows / sums
 
 
 def _best_of(possible: Array, table: Floats) -> Floats:

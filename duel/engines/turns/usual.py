@@ -40,7 +40,8 @@ class Explained(NamedTuple):
     limits: Ints  # of the simple rule
     rule_edge: float  # against best play
     rule_worst: float  # against the best reply to it
-    doubt: float  # the most that the cut can have put either off by
+    edge_doubt: float  # the most that the cut can have put each of those off by
+    worst_doubt: float
     bluffs: list[Bluff]
 
 

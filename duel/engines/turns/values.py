@@ -36,9 +36,10 @@ class TurnValues:
         found, are_cut = zip(*over_openings(game, seat, rival, _sums), strict=True)
         sums, shown = np.sum(found, axis=0), usual_limits(game, seat).sights
         self.sights, sums = [game.sights[at] for at in shown], sums[:, :, shown]
-        self.notes = (_AVERAGES, *[_BY_TOTALS] * any(are_cut))
+        self.is_cut = any(are_cut)
+        self.notes = (_AVERAGES, *[_BY_TOTALS] * self.is_cut)
         self._is_held = hands.possible & (hands.hard <= rules.highest)
-        if any(are_cut):
+        if self.is_cut:
             total = np.unique(2 * hands.in_steps(hands.score) + (hands.high_aces > 0), False, True)[
                 1
             ]

@@ -85,7 +85,7 @@ def test_progress_gives_the_openings_the_bounds_and_the_time_left():
     said = []
     with listening(said.append):
         duel.equilibrium(rules=TWELVE_CARDS, over="all")
-    pattern = r"Solving: \d+ of 16 openings, edge [-+][\d.]+% to [-+][\d.]+%, about \d+ s left"
+    pattern = r"Solving: \d+/16 openings, edge [-+][\d.]+% to [-+][\d.]+%, \d+ s left"
     assert any(re.fullmatch(pattern, status) for status in said)
 
 
