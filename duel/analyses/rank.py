@@ -197,7 +197,7 @@ def rank(
     notes = list(scores.notes())
     exploited = cache(lambda at: engine.exploitability(mine, lambda own: read(own)[at]))
     try:
-        about = engine.exploitability_notes()
+        engine.exploitability_notes()  # any refusal comes before the slow work
         if not strategies and len(players) > _MOST_LISTED:
             start = rules.limits.index(best_limits(rules)[mine])
             listed = _best_and_safest(edges @ shares, exploited, start)
@@ -206,6 +206,7 @@ def rank(
                 "the least exploitable. Name a range for others."
             )
         exploitabilities = {at: exploited(at) for at in listed}
+        about = engine.exploitability_notes()
     except UnsupportedError as error:
         exploitabilities, about = {}, ("There is no exploitability. " + error.message,)
     worst = np.where(shares > 0, edges, np.inf).argmin(axis=1)

@@ -49,7 +49,7 @@ class Tournament(Shown):
     precision: float | None = None
     precise: bool | None = None  # whether that precision was reached
     notes: tuple[str, ...] = ()
-    within: float | None = None  # the most that `exact` is off by; `errors` count only the rest
+    within: float | None = None  # the most that `exact` is off by; `agrees` allows for it
 
     @property
     def furthest_off(self) -> tuple[str, str] | None:
@@ -110,7 +110,6 @@ def tournament(
     )
     played, (dealt, stderr) = outcome.plays, figures(outcome.tallies)
     names = tuple(s.name for s in rows), tuple(s.name for s in columns)
-    nearest = exact and _nearest(dealt, exact, within or 0)
     return Tournament(
         rules=rules,
         rows=names[0],
@@ -122,8 +121,8 @@ def tournament(
         low=Grid(*names, dealt.edge - _INTERVAL * stderr),
         high=Grid(*names, dealt.edge + _INTERVAL * stderr),
         exact=Grid(*names, exact.edge) if exact else None,
-        errors=Grid(*names, _errors(played, dealt, nearest)) if nearest else None,
-        agrees=_agrees(rules, played, dealt, nearest) if nearest else None,
+        errors=Grid(*names, _errors(played, dealt, exact)) if exact else None,
+        agrees=exact and _agrees(rules, played, dealt, _nearest(dealt, exact, within or 0)),
         within=within,
         interrupted=outcome.interrupted,
         precision=settings.precision,

@@ -13,7 +13,7 @@ import numpy as np
 from duel.core.arrays import Grid, Payoffs
 from duel.core.errors import DuelError, TooLargeError, UnsupportedError
 from duel.core.messages import command, setting
-from duel.engines.accuracy import never_negative
+from duel.engines.accuracy import never_negative, rounded_up
 from duel.engines.exact.game import Game
 from duel.engines.interface import (
     BestPlay,
@@ -45,6 +45,7 @@ class TwoPlayerEngine(ABC):
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
+        self._reply_doubt = 0.0  # the most, among the best replies found so far
 
     @abstractmethod
     def payoffs(
@@ -127,16 +128,18 @@ class TwoPlayerEngine(ABC):
         player = play(seat)
         edges, doubt = self._value()
         reply, reply_doubt = self._reply(other_seat(seat), (player, player))
-        doubt += reply_doubt
-        at_most = never_negative(
-            f"the exploitability of {player.name}", reply + edges[seat] + doubt
-        )
-        return max(0.0, at_most - doubt)
+        name = f"the exploitability of {player.name}"
+        return never_negative(name, reply + edges[seat], doubt + reply_doubt)
 
     def exploitability_notes(self) -> tuple[str, ...]:
         _, doubt = self._value()
-        text = "The game's value is known only between bounds, so exploitability may be off by"
-        return (f"{text} {doubt:.3%}.",) if doubt else ()
+        causes = {
+            "the game's value is known only between bounds": doubt,
+            "the rarest lines of a best reply are estimated": self._reply_doubt,
+        }
+        why = " and ".join(cause for cause, amount in causes.items() if amount)
+        most = rounded_up(sum(causes.values()))
+        return (f"Exploitability may be off by up to {most}, since {why}.",) if why else ()
 
     def unused_sight(self, later_players: Sequence[Strategy]) -> tuple[str, ...]:
         text = full_use_note(
@@ -148,7 +151,9 @@ class TwoPlayerEngine(ABC):
     def _reply(self, seat: Seat, profile: Profile) -> tuple[float, float]:
         """Return the edge of a seat's best reply, and the most that it can be off by."""
         facing = self.opposition(seat, profile)
-        return facing.best_edge().item(), facing.accuracy.within or 0.0
+        edge, doubt = facing.best_edge().item(), facing.accuracy.within or 0.0
+        self._reply_doubt = max(self._reply_doubt, doubt)
+        return edge, doubt
 
     def _value(self) -> tuple[Sequence[float], float]:
         """Return each seat's edge under best play, and the most that it can be off by."""

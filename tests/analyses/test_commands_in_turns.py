@@ -145,6 +145,25 @@ def test_a_game_with_too_many_openings_gets_what_can_be_had():
         duel.outcomes(7, rules=wide)
 
 
+def test_a_larger_game_is_played_deal_by_deal_as_if_solved_whole():
+    rules = replace(SUDDEN, cards={"1..7": 3}, target=14, start_cards=2)
+    match = Match("optimal", rules, seed=1)
+    review = match.review([match.play(n, lambda cards, _: sum(cards) > 10) for n in range(3)])
+    assert review.by_deal
+    assert "face-up cards dealt" in " ".join(review.notes)
+
+    def rewards(against):
+        env, found = duel.gym_env(against, rules), []
+        for hand in range(100):
+            (observation, _), over = env.reset(seed=hand), False
+            while not over:
+                observation, reward, over, *_ = env.step(int(observation[0] < 11))
+            found.append((observation, reward))
+        return found
+
+    assert rewards("optimal") == rewards(optimal(rules, 1)) != rewards(11)
+
+
 @GAMES
 def test_a_log_of_play_is_fitted_and_the_promised_edge_is_true(rules, tmp_path):
     match, log = Match(8, rules, seed=4), LogFile(tmp_path / "me.csv", "me", rules, "first")

@@ -50,11 +50,10 @@ def test_a_cost_has_only_the_digits_that_the_gap_allows(cost, gap, words):
 
 def test_a_cost_says_how_far_the_cut_may_have_put_it_off():
     found = duel.equilibrium(over="all", rules=RULES)
-    assert "off by" not in cost_words(found, "first")
-    cut = RuleCost(against_perfect_play=0.0031, against_best_reply=0.0134, within=0.006)
+    assert "give or take" not in cost_words(found, "first")
+    cut = RuleCost(against_perfect_play=0.0031, against_best_reply=0.0134, reply_within=0.006)
     words = cost_words(replace(found, rule_costs={"first": cut}), "first")
-    assert re.findall(r"[\d.]+%", words)[:2] == ["0.3%", "1.3%"]
-    assert 0.6 <= float(re.findall(r"off by up to ([\d.]+)%", words)[0]) < 0.7
+    assert re.search(r"about 0\.310?% a hand .* about 1\.3% \(give or take 0\.6\d?%\)", words)
 
 
 def test_the_saved_rule_costs_what_was_said_in_each_seat(run, tmp_path):

@@ -17,8 +17,9 @@ import duel
 from duel.analyses.lineup import resolve_one
 from duel.engines.exact.game import Game
 from duel.engines.exact.plans import stand_chances
+from duel.engines.turns.scripts import shortened
 from duel.game.hands import as_sight
-from duel.game.policy import detail_needed
+from duel.game.policy import Strategy, detail_needed
 from duel.game.rules import SEAT_NAMES
 from duel.game.scoring import ending_of
 from duel.game.state import CHANCE, HIT, NOBODY, State
@@ -145,6 +146,19 @@ def test_every_choice_under_other_rules(game, seat, run, tmp_path):
     assert len(set(expected)) > 2
     answers = run(name, calls, tmp_path, rules=rules, seat=SEAT_NAMES[seat])
     assert answers == pytest.approx(expected, abs=1e-12)
+
+
+@each_language
+def test_a_shortened_script_is_shipped_as_it_was_measured(run, tmp_path):
+    rules = duel.Rules(
+        cards={"1..7": 1}, target=9, ace_bonus=0, start_cards=1, face_down=1, turns="alternate"
+    )
+    whole = resolve_one("optimal", rules, 0).parts[0][1]
+    script = shortened(whole, 500)
+    assert 0 < len(script.slot) < len(whole.slot)
+    calls, expected = every_choice(short := Strategy.of("short", script), rules, 0)
+    assert len(set(expected)) > 2
+    assert run(short, calls, tmp_path, rules=rules) == pytest.approx(expected, abs=1e-12)
 
 
 @each_language

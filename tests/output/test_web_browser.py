@@ -106,7 +106,7 @@ def test_by_keyboard_on_a_desktop(read):
     page.find(":focus").send_keys(Keys.CONTROL, Keys.END, Keys.NULL, Keys.LEFT)
     assert page.text("#table [role=status]").startswith(cell_words(21, 20))
     page.press(Keys.TAB, Keys.TAB)  # past the equilibrium's details
-    assert "12 against 12 Dealt" in page.text("#check [role=status]")
+    assert "12 against 12 Simulated" in page.text("#check [role=status]")
 
 
 def test_the_cell_in_focus_is_always_in_sight(read):

@@ -293,29 +293,35 @@ def bounds_words(bounds: tuple[float, float], game: str = "hand") -> str:
     return f"With perfect play, the first player's edge is {value} of the stake a {game}."
 
 
-def uncertain_percent(cost: float, gap: float) -> str:
-    """A cost that may be out by half the gap: "about 0.35%", or "under 0.01%"."""
+def uncertain_percent(cost: float, gap: float, within: float = 0.0) -> str:
+    """A cost that may be out by half the gap: "about 0.35%", or "under 0.01%".
+
+    An "under" also holds if it is out by `within` more.
+    """
     decimals = min(3, max(0, math.floor(-math.log10(100 * max(gap, _ROUNDING)))))
     scale = 10**decimals
     if 100 * cost * scale >= 1 and cost > gap:
         return f"about {100 * cost:.{decimals}f}%"
-    most = max(1, math.floor(100 * (cost + gap / 2) * scale) + 1) / scale
+    most = max(1, math.floor(100 * (cost + gap / 2 + within) * scale) + 1) / scale
     return f"under {most:.{decimals}f}%"
 
 
 def cost_words(result: Equilibrium, seat: str, rule: str = "This rule") -> str:
     cost = (result.rule_costs or {})[seat]
-    # The cut's doubt is a worst case. It is said apart, so that the estimates keep a digit.
-    gap = max(2 * result.doubt, cost.within / 10)
-    usual, worst = (
-        uncertain_percent(each, gap) if gap > PROVED else percent(max(0.0, round(each, 12)))
-        for each in (cost.against_perfect_play, cost.against_best_reply)
-    )
-    most = rounded_up(result.doubt + cost.within)
+
+    def words(amount: float, within: float) -> str:
+        # The cut's doubt is a worst case. It is said apart, so that the estimate keeps a digit.
+        if (gap := max(2 * result.doubt, within / 10)) <= PROVED:
+            return percent(max(0.0, round(amount, 12)))
+        shown = uncertain_percent(amount, gap, within)
+        is_loose = shown.startswith("about") and within > max(gap, _UNSEEN)
+        return shown + f" (give or take {rounded_up(result.doubt + within)})" * is_loose
+
     return (
-        f"{rule} gives up {usual} a {game_word(result.rules)} against perfect play, and {worst} "
-        "against an opponent who knows it."
-    ) + f" Each may be off by up to {most}." * (cost.within > max(gap, _UNSEEN))
+        f"{rule} gives up {words(cost.against_perfect_play, cost.within)} a "
+        f"{game_word(result.rules)} against perfect play, and "
+        f"{words(cost.against_best_reply, cost.reply_within)} against an opponent who knows it."
+    )
 
 
 def bluff_lines(result: Equilibrium, seat: str) -> list[str]:
