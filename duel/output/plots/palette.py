@@ -77,5 +77,5 @@ def _largest(values: Array) -> float:
 
 def ink_on(colour: Array) -> str:
     """Dark or white, whichever contrasts more with this RGB colour."""
-    luminance = colour[:3] ** 2.2 @ (0.2126, 0.7152, 0.0722)
-    return INK if luminance > 0.22 else "white"
+    luminance = ((colour[:3] + 0.055) / 1.055) ** 2.4 @ (0.2126, 0.7152, 0.0722)
+    return INK if luminance > 0.18 else "white"  # past that, white has under 4.5 to 1

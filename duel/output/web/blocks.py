@@ -157,10 +157,10 @@ def _table(table: Table, terms: Terms) -> Markup:
     def line(cells: Sequence[Cell], bar: Sequence[float], is_header: bool = False) -> Markup:
         made = [
             _tag(
-                "th" if is_header or not at else "td",
+                "th" if cell != "" and (is_header or not at) else "td",
                 _text(cell, terms),
                 kind="figure" * (at >= table.left),
-                scope="col" if is_header else "row" * (not at),
+                scope=("col" if is_header else "row" * (not at)) * (cell != ""),
             )
             for at, cell in enumerate(cells)
         ]
