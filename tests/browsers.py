@@ -6,6 +6,7 @@ A browser that is missing skips its tests, or fails them if DUEL_REQUIRE_BROWSER
 import os
 import shutil
 from functools import cache
+from pathlib import Path
 
 import pytest
 from selenium import webdriver
@@ -15,14 +16,18 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 PHONE, DESKTOP = (320, 640), (1280, 800)
+AXE = Path(__file__).parents[1] / ".venv/node_modules/axe-core/axe.min.js"  # .ci/run installs it
+
+
+def missing(what):
+    (pytest.fail if "DUEL_REQUIRE_BROWSER" in os.environ else pytest.skip)(f"there is no {what}")
 
 
 def program(*names):
     """The path of a program. Given one, Selenium downloads nothing."""
     found = next(filter(None, map(shutil.which, names)), None)
     if found is None:
-        stop = pytest.fail if "DUEL_REQUIRE_BROWSER" in os.environ else pytest.skip
-        stop(f"there is no {names[0]} on PATH")
+        missing(f"{names[0]} on PATH")
     return found
 
 
@@ -92,6 +97,24 @@ class Page:
 
     def choose(self, selector, value):
         Select(self.find(selector)).select_by_value(value)
+
+    def retype(self, selector, *keys):
+        self.run("arguments[0].focus(); arguments[0].select()", self.find(selector))
+        self.press(*keys)
+
+    def shows(self, selector):
+        return any(each.is_displayed() for each in self.all(selector))
+
+    def barriers(self):
+        """What axe-core finds in the way of people with disabilities: rule → elements."""
+        if not AXE.exists():
+            missing(AXE)
+        if not self.run("return Boolean(window.axe)"):
+            self.run(AXE.read_text("utf-8"))
+        found = self.driver.execute_async_script(
+            "axe.run({ resultTypes: ['violations'] }).then((all) => arguments[0](all.violations))"
+        )
+        return {each["id"]: [node["html"] for node in each["nodes"]][:3] for each in found}
 
     def fits(self):
         """Whether the page needs no scrolling sideways."""

@@ -22,7 +22,7 @@ from duel.game.cards import Points, card_names
 from duel.game.charts import NONE, Script
 from duel.game.hands import Seen
 from duel.game.policy import Detail, Strategy, in_seat
-from duel.game.rules import ORDINALS, Rules, Seat, seat_named
+from duel.game.rules import FIRST, ORDINALS, Rules, Seat, seat_named
 from duel.game.strategies import slipping
 
 _CLOSE = 1e-8  # to the loss asked for, before the chance of a slip is rounded
@@ -95,6 +95,33 @@ def make_bot(
         bot = replace(bot, strategy=strategy.name, slips=float(f"{slips:.6g}"))
     bot = replace(bot, edge=edge(strategy), loses=edge(best) - edge(strategy))
     return replace(bot, notes=accuracy_notes(to_within(max(doubts)), decimals=2)), strategy
+
+
+def weakened(rules: Rules, seat: Seat, wanted: float) -> tuple[Strategy, float]:
+    """Best play with enough slips to give up the edge `wanted`, and the chance of a slip.
+
+    It is for playing against, so nothing else about it is measured.
+    """
+    engine = engine_for(rules)
+    best = engine.best_play()
+    # Slips are far quicker to fit to shortened play, and it is meant to lose anyway.
+    with_slips = partial(made_easier, engine.compact(seat, best.profile[seat]), rules, seat)
+
+    @cache
+    def loss(chance: float) -> float:
+        scores = engine.figures(seat, [with_slips(repr(chance))], [best.profile])
+        return best.edges[seat] - float(scores.figures.edge.item())
+
+    chance = f"{_slips_for(wanted, loss, 'optimal'):.6g}"
+    return with_slips(chance), float(chance)
+
+
+def usual_slips(wanted: float) -> str:
+    """The chance of a slip that gives up an edge in the standard game.
+
+    It stands in for games where that loss cannot be measured.
+    """
+    return f"{weakened(Rules(), FIRST, wanted)[1]:.3g}"
 
 
 def made_easier(meant: Strategy, rules: Rules, seat: Seat, chance: str) -> Strategy:

@@ -26,7 +26,6 @@ def form_of(kind: type[Any], game: str) -> dict[str, Any]:
         return {name: as_text(getattr(rules, name)) for name in declared}
 
     return {
-        "game": game,
         "controls": controls,
         "presets": {
             name: {"summary": summaries[name], "values": as_typed(read_rules(kind, game, path, {}))}

@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from duel.analyses.bot import made_easier, make_bot
+from duel.analyses.bot import made_easier, usual_slips, weakened
 from duel.analyses.lineup import is_optimal
 from duel.analyses.play import Match, OpenHand, TableView, opponents_to_play
 from duel.app.request import field_errors, named_strategy
@@ -14,10 +14,11 @@ from duel.core.errors import DuelError
 from duel.core.status import announce
 from duel.engines.interface import Opponents, Profile, everyone
 from duel.game.cards import Points
-from duel.game.rules import FIRST, ORDINALS, Rules, Seat, other_seat
-from duel.output.views import play as wording
+from duel.game.rules import ORDINALS, Rules, Seat, other_seat
+from duel.output.views import app as screen_words, play as wording
 from duel.output.words.common import game_word
 from duel.output.words.rules import face_value
+from duel.output.words.strategies import habit_words
 
 # Faces for cards. The game knows only their values, so ranks and suits are for show.
 
@@ -101,14 +102,15 @@ def opponent_for(setup: Setup) -> Opponent:
     if against and not is_optimal(against):
         with field_errors("against"):
             strategy = named_strategy(against, rules, other_seat(seat))
-        opponents, words = opponents_to_play(strategy, rules, seat), f"plays {strategy.name}"
+        opponents, words = opponents_to_play(strategy, rules, seat), habit_words(strategy, rules)
     else:
         best = opponents_to_play("optimal", rules, seat)
         with field_errors("level"):
             profile, words = _weakened(best, rules, seat, 0 if against else LEVELS[level])
         opponents = best._replace(profile=profile)
     match = Match(opponents, rules, ORDINALS[seat])
-    return Opponent(match, wording.bot_words(rules, words), match.notes)
+    about = f"{wording.bot_words(rules, words)} {screen_words.best_edge_words(match)}"
+    return Opponent(match, about.strip(), match.notes)
 
 
 def _weakened(best: Opponents, rules: Rules, seat: Seat, loses: float) -> tuple[Profile, str]:
@@ -124,14 +126,9 @@ def _weakened(best: Opponents, rules: Rules, seat: Seat, loses: float) -> tuple[
     if not (best.notes or best.edge_of_deal):
         # This fails in a game with so few choices that no slips cost that much.
         with suppress(DuelError):
-            # Slips are far quicker to fit to shortened play, and it is meant to lose anyway.
-            bot, strategy = make_bot(
-                "optimal", rules, ORDINALS[other_seat(seat)], loses, to_ship=True
-            )
-            words = wording.slip_words(strategy, bot.slips or 0, rules, loses)
-            return everyone(strategy, rules), words
-    # With no loss to measure by, it slips as often as a bot of its level in the standard game.
-    chance = f"{make_bot('optimal', Rules(), ORDINALS[FIRST], loses)[0].slips:.3g}"
+            strategy, slips = weakened(rules, other_seat(seat), loses)
+            return everyone(strategy, rules), wording.slip_words(strategy, slips, rules)
+    chance = usual_slips(loses)
     profile = tuple(made_easier(each, rules, other_seat(seat), chance) for each in best.profile)
     return profile, wording.slip_words(profile[seat], float(chance), rules)
 
@@ -191,6 +188,7 @@ def _seats(match: Match, table: TableView, faces: Faces) -> list[View]:
             "mine": seat == match.seat,
             "cards": [shown.get((seat, at), BACK) for at in range(len(hand.cards))],
             "says": wording.caption_words(hand, match.rules),
+            "holeCards": screen_words.hole_cards(match, table) * (seat == match.seat),
         }
         for seat, hand in enumerate(table.hands)
     ]

@@ -81,7 +81,7 @@ class RequestData:
             return named_strategy(self.text(key, default), rules, seat)
 
     @contextmanager
-    def upload(self, key: str) -> Iterator[NamedFile]:
+    def upload(self, key: str, name: str = "Your file") -> Iterator[NamedFile]:
         """A file that was sent in base 64, under a name of ours, for the length of the block."""
         sent = self.text(key, most=2 * MOST_UPLOAD_BYTES)
         try:
@@ -93,7 +93,7 @@ class RequestData:
         with tempfile.TemporaryDirectory() as folder, field_errors(key):
             path = Path(folder, "upload")
             path.write_bytes(content)
-            yield NamedFile(str(path), "Your file")
+            yield NamedFile(str(path), name)
 
 
 def named_strategy(name: str, rules: Rules, seat: Seat) -> Strategy:

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from duel.core.errors import DuelError
-from duel.core.messages import Command, Message, Setting, Terms, worded
+from duel.core.errors import DuelError, UnsupportedError
+from duel.core.messages import Command, Message, Setting, Terms, note, worded
 from duel.core.options import Option, as_text
+from duel.output.views.app import way_out
 from duel.reading.rules import settings_named
 
 
@@ -45,13 +46,18 @@ class ScreenTerms(Terms):
             return [shown for each, shown in pairs if not isinstance(each, Message) or shown]
         return value
 
-    def error(self, error: DuelError, changed: Collection[str]) -> dict[str, str]:
-        """Return an error's words, and the control to show them beside.
+    def error(self, error: DuelError, changed: Collection[str]) -> dict[str, Any]:
+        """Return an error's words, the control to show them beside, and any line at fault.
 
-        Of the rules that it names, one that was changed is the likeliest cause.
+        Of the rules that it names, one that was changed is the likeliest cause. A refusal of the
+        game that names no control is given one, so that it is no dead end.
         """
         named = [name for name in settings_named(error) if name in self._controls]
         suspects = [name for name in named if name in changed]
         is_settled = error.field and (error.where or error.field not in named)
         field = error.field if is_settled else next(iter(suspects), error.field)
-        return {"error": worded(error.message, self), "field": field}
+        words = worded(error.message, self)
+        if isinstance(error, UnsupportedError) and "“" not in words:
+            causes = [name for name in changed if name in self._controls]
+            words = worded(note(words, way_out([field] if field in causes else causes)), self)
+        return {"error": words, "field": field, "line": error.where and error.where.line}

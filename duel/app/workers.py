@@ -18,6 +18,8 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
+import psutil
+
 from duel.core.errors import DuelError, ProofError
 from duel.core.memory import OUT_OF_MEMORY, exit_if_out_of_memory, ran_out_of_memory
 from duel.core.status import listening
@@ -28,11 +30,21 @@ MOST_SECONDS = 900  # for one piece of work
 _GRACE_SECONDS = 0.5
 _POLL_SECONDS = 0.1
 _TOPICS_KEPT = 4
+_SWEEP_SECONDS = 1
 _WARM_UP = "duel.app.warm_up"
 _STOPPED = "duel was stopped. Start it again with duel serve."
 
 # A fork of a warm process is ready at once, but only Linux forks safely.
 _processes: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+
+
+class Keeping(NamedTuple):
+    """How long idle workers are kept. What they have solved goes only when they do."""
+
+    seconds: float = 300
+    most_bytes: int = 600_000_000  # between them
+    # The one used last may be over that for so long, or a large game would be solved for each move.
+    seconds_if_large: float = 45
 
 
 class Task(NamedTuple):
@@ -50,14 +62,19 @@ class Workers:
     Once `stopping` is set, all work ends with an error that says so.
     """
 
-    def __init__(self, stopping: threading.Event | None = None) -> None:
+    def __init__(
+        self, stopping: threading.Event | None = None, keeping: Keeping | None = None
+    ) -> None:
         _processes.set_forkserver_preload([_WARM_UP])
         self._threads = ThreadPoolExecutor(MOST_WORKERS)  # each watches one busy worker
         self._lock = threading.Lock()
-        self._idle: list[_Worker] = []
+        self._keeping = keeping or Keeping()
+        self._idle: list[_Worker] = []  # the one used last is at the end
         self._jobs: set[threading.Event] = set()  # under way or waiting
         self._stopping = stopping or threading.Event()
         self._idle.append(_Worker())
+        self._sweeper = threading.Thread(target=self._sweep, daemon=True)
+        self._sweeper.start()
 
     async def run(
         self,
@@ -90,24 +107,48 @@ class Workers:
         except BaseException:
             worker.stop()
             raise
-        self._idle.append(worker)
+        worker.rest()
+        with self._lock:
+            self._idle.append(worker)
         if failed:
             raise outcome
         return outcome
 
     def _idle_worker(self, topic: Hashable) -> "_Worker | None":
+        """One that already holds much takes no new topic, so that it does not go on growing."""
+        full = self._keeping.most_bytes / 2
         with self._lock:
-            while self._idle:
-                worker = max(reversed(self._idle), key=lambda each: topic in each.topics)
+            while fit := [each for each in self._idle if topic in each.topics or each.size < full]:
+                worker = max(reversed(fit), key=lambda each: topic in each.topics)
                 self._idle.remove(worker)
                 if worker.process.is_alive():
                     return worker
                 worker.stop()
         return None
 
+    def _sweep(self) -> None:
+        while not self._stopping.wait(_SWEEP_SECONDS):
+            for worker in self._take_unwanted():
+                worker.stop()
+
+    def _take_unwanted(self) -> "list[_Worker]":
+        """Take out the idle workers that have waited too long, or for which there is no room."""
+        keeping, now, unwanted = self._keeping, time.monotonic(), []
+        with self._lock:
+            room = keeping.most_bytes
+            for worker in reversed(self._idle):
+                grace = keeping.seconds_if_large * (worker is self._idle[-1])
+                if now - worker.idle_since >= (keeping.seconds if worker.size <= room else grace):
+                    unwanted.append(worker)
+                elif worker.size <= room:
+                    room -= worker.size
+            self._idle = [each for each in self._idle if each not in unwanted]
+        return unwanted
+
     def close(self) -> None:
         self._stopping.set()
         self._threads.shutdown(cancel_futures=True)
+        self._sweeper.join()
         while self._idle:
             self._idle.pop().stop()
 
@@ -128,6 +169,12 @@ class _Worker:
             raise DuelError("A worker could not start, perhaps for lack of memory.") from None
         finally:
             theirs.close()
+        self.size, self.idle_since = 0, time.monotonic()  # the size is in bytes
+
+    def rest(self) -> None:
+        self.idle_since = time.monotonic()
+        with suppress(psutil.NoSuchProcess):  # which is found when it is next wanted
+            self.size = psutil.Process(self.process.pid).memory_info().rss
 
     def do(self, job: Task, stopping: threading.Event) -> tuple[bool, Any]:
         """Whether the job raised an error, and that error or its result."""

@@ -20,6 +20,7 @@ def test_advice_on_a_game_of_turns_fits_a_phone_and_a_reload(visit, served):  # 
     told = duel.advise([4], "5", rules=small_rules(TURNS), seat="second", theirs=[2])
     page.wait_for_text(".advice", f"{told.hit:+.2%}")
     said = page.text(".advice")
+    assert page.text(".advice .lead + p") == "Against a player who stands on 5 or more."
     assert said.startswith("You 4 total 4 They 2 ")
     assert "Their hole card" in said
     page.driver.refresh()
@@ -36,12 +37,14 @@ def test_from_a_log_to_a_game_against_its_player(visit, served, tmp_path):  # no
     assert f"up to {MOST_UPLOAD_BYTES // 10**6} MB" in page.text(".source")
     page.tap("[name=read]")
     page.wait_for_text("[data-field=log] .error", "line 3")
+    assert page.find("[name=log].marked").get_property("selectionStart") == len("cards 10 8 10 9 x")
     (path := tmp_path / "log.csv").write_text(log_of({"Ann": 14, NAME: 18}))
     page.find("[name=file]").send_keys(str(path))
     page.wait_for_text("#model", "Ann, from 60 hands")
     page.choose("[name=player]", "1")
     page.wait_for_text("#model", f"{NAME}, from 60 hands")
-    assert page.text("#model pre").startswith("Best model: 18 ")
+    assert page.text("#model .lead") == "This player stands on 18 or more."
+    assert not page.shows("#model pre")
     page.resize(SMALLEST_PHONE)
     assert page.fits()
     page.tap("#reply a")

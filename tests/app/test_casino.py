@@ -25,9 +25,31 @@ def test_the_corners_of_each_block_have_values_that_tick_the_charts_play(variant
             found = screen.cell(
                 RequestData({"rules": rules, "hand": hand, "dealer": columns[at][1]})
             )
-            held = [each["hand"].split()[1] for each in found["hands"]]
+            held = [each["hand"].split()[1].rstrip(",") for each in found["hands"]]
             assert "-".join(dict.fromkeys([held[0], held[-1]])) == label
             assert found["hands"][0]["play"] == WORDS[codes[at][0]]
+
+
+def cell(rules, hand, dealer):
+    return screen.cell(RequestData({"rules": rules, "hand": hand, "dealer": dealer}))
+
+
+def test_the_actions_of_a_row_are_valued_on_the_same_hands():
+    rules = casino.Rules(decks=2, h17=True)
+    two, more = cell({"decks": "2", "h17": "true"}, "soft 17", "2")["hands"]
+    exact = casino.hand("A 6", 2, rules=rules).ev
+    assert two["values"] == {action: f"{100 * gain:+.1f}" for action, gain in exact.items()}
+    assert two["play"] == max(exact, key=exact.get)
+    assert (more["hand"], list(more["values"])) == ("soft 17, 3+ cards", ["stand", "hit"])
+
+
+def test_early_surrender_is_set_beside_figures_from_before_the_peek():
+    found = cell({"decks": "inf", "surrender": "early"}, "hard 12", "A")
+    two = found["hands"][0]
+    after = casino.hand("10 2", "A", rules=casino.Rules(decks="inf")).ev["hit"]
+    assert two["values"]["hit"] == f"{100 * (9 / 13 * after - 4 / 13):+.1f}"
+    assert (two["play"], two["values"]["surrender"]) == ("surrender", "-50.0")
+    assert "before the dealer looks" in found["notes"][0]
 
 
 def test_a_promise_of_money_allows_for_the_cut_card():
@@ -75,13 +97,16 @@ def test_set_a_rule_read_a_cell_and_drill(visit, served):
     assert page.fits()
 
     page.tap(".switcher [value=drill]")
-    page.find('[data-answered="0"]')
+    page.find('[data-answered="0"][data-ready]')
     page.tap(".plays [value=hit]")
-    page.find('[data-answered="1"]')
-    page.find(".plays [value=hit]").send_keys("s")
+    page.find('[data-answered="1"][data-ready]')
+    page.tap("[name=next]")
+    page.find("[data-ready]")
+    page.press("s")
     page.find('[data-answered="2"]')
     assert page.text(".mark").startswith(("Right.", "Wrong."))
     assert page.fits()
+    page.press("n")
     before = page.texts(".felt, .score")
     assert " of 2" in before[0]
     page.resize(DESKTOP)

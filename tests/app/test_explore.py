@@ -62,10 +62,28 @@ def test_three_players_who_see_the_earlier_totals(ask):
         assert "third seat is favoured." in reply["result"]["answer"]
 
 
-def test_a_game_too_large_to_solve_still_has_its_limits(ask):
-    rules = {"preset": "chat-bot-turns"}
-    assert ask("explore/limits", rules=rules)["result"]["answer"]
-    assert "duel " not in ask("explore/solved", rules=rules)["result"]["unsolved"]
+def test_a_large_game_has_limits_bounds_and_a_bot_without_being_solved(client, ask):
+    rules = {"preset": "eleven-open"}
+    assert ask("explore/limits", rules=rules)["result"]["next"] == "seats"
+    quick = ask("explore/seats", rules=rules)["result"]
+    assert "edge is between" in quick["answer"]
+    assert "minutes" in quick["offer"]
+    assert "next" not in quick
+    bot = client.post("/api/explore/bot", json={"rules": rules, "loses": "5%"}).text
+    assert "Solving" not in bot
+    assert json.loads(bot.splitlines()[-1])["result"]["about"].startswith("This bot stands on ")
+
+
+def test_a_table_with_no_solution_has_a_bot_that_plays_the_limit_shown(ask):
+    rules = SMALL | {"players": 6, "decks": 3}
+    (limit,) = re.findall(r"\d+", said(ask("explore/solved", rules=rules))[0])
+    file = ask("explore/bot", rules=rules, format=".json", seat="fifth")["result"]
+    assert json.loads(file["text"])["strategy"] == limit
+
+
+def test_a_table_with_too_many_limits_shows_a_spread_of_them(ask):
+    reply = ask("explore/limits", rules={"preset": "dice", "players": 3})
+    assert heatmap(reply)["rows"] == [str(limit) for limit in range(5, 101, 5)]
 
 
 def test_the_rules_download_as_a_file_that_commands_read(ask, tmp_path):

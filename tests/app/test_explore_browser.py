@@ -10,11 +10,6 @@ from tests.browsers import DESKTOP, PHONE, browser, visit  # noqa: F401
 SOLVED = "#now[data-stage=solved]"
 
 
-def retype(page, name, text):
-    page.run("arguments[0].focus(); arguments[0].select()", page.find(f"[name={name}]"))
-    page.press(text, Keys.TAB)
-
-
 @pytest.mark.parametrize("size", [PHONE, DESKTOP])
 def test_change_a_rule_pin_it_go_back_and_reload(visit, served, size):
     page = visit(served, size)
@@ -47,22 +42,26 @@ def test_change_a_rule_pin_it_go_back_and_reload(visit, served, size):
 
 def test_an_error_is_text_beside_its_field_and_keeps_what_was_typed(visit, served):
     page = visit(served, DESKTOP)
-    retype(page, "target", "<img src=x>")
+    page.retype("[name=target]", "<img src=x>", Keys.TAB)
     page.wait_for_text("[data-field=target] .error", "not '<img src=x>'")
     assert page.find("[name=target][aria-invalid]").get_attribute("value") == "<img src=x>"
     assert not page.all("main img")
-    retype(page, "target", "15")
+    page.retype("[name=target]", "15", Keys.TAB)
     page.wait_for_text("#rules", "past 15")
     assert not page.all("[aria-invalid]")
 
 
-def test_a_long_wait_shows_the_quick_answer_and_can_be_cancelled(visit, served):
+def test_a_large_game_is_solved_only_on_request_and_that_can_be_cancelled(visit, served):
     page = visit(f"{served}?preset=eleven-pass")
-    page.find("#now[data-stage=limits]")
+    page.find("#now[data-stage=offered]")
     assert page.all(".heatmap td")
+    assert "With perfect play, the first player's edge is between" in page.text("#now .answer")
+    page.tap("[name=solve]")
+    page.wait_for_text("#now .waiting", "openings, edge")
     page.tap("#now .waiting button")
     page.wait_for_text("#now .status", "Cancelled.")
     assert "simple limits" in page.text("#now .answer")
+    assert page.shows("#now .answer")
 
 
 def test_a_late_reply_never_overwrites_a_newer_one(visit, served):

@@ -7,6 +7,18 @@ import re
 import pytest
 
 import duel
+from duel.app.request import named_strategy
+from duel.output.words.strategies import habit_words
+
+# The feel stands on 14 in 3% of hands, on 15 in 15%, on 17 in 80% and on 18 in 95%.
+MODELS = {
+    "17/19": "stands on hard 17 or more and on soft 19 or more",
+    "slip:16,0.05": "stands on 16 or more, but makes the other choice 5.0% of the time",
+    "mix:15=1,18=3": "varies: 25% of the time, stands on 15 or more; 75% of the time, stands on 18 "
+    "or more",
+    "feel:16.61,0.629": "goes by feel: nearly always draws on 14 or less, and nearly always stands "
+    "on 18 or more",
+}
 
 
 def log_of(limits, hands=60):
@@ -47,6 +59,12 @@ def test_the_fit_is_the_library_s(ask, tmp_path):
     assert "error" in ask("opponent/read", log=str(path))
 
 
+def test_a_model_is_described_in_words():
+    rules = duel.Rules()
+    words = {name: habit_words(named_strategy(name, rules, 0), rules) for name in MODELS}
+    assert words == MODELS
+
+
 def test_a_log_in_doubt_gets_no_reply_and_no_seat_to_play_from(ask):
     found = ask("opponent/fit", log=sent("cards\n" + "5 4\n2 8\n" * 20), player="")["result"]
     assert (found["reply"], found["mySeat"]) == ("", None)
@@ -56,10 +74,10 @@ def test_a_log_in_doubt_gets_no_reply_and_no_seat_to_play_from(ask):
 @pytest.mark.parametrize(
     ("text", "field", "words"),
     [
-        ("cards\n10 8\n10 9 x\n", "log", "Your file, line 3: "),
-        ("cards\n10 8\n11 5\n", "eleven", "Your file, line 3: "),
-        ("cards\n" + "10 10 2 3\n10 9 4 2\n9 10 5 2\n" * 4, "order", "Your file, line 2: "),
-        ("", "log", "Your file: it is empty"),
+        ("cards\n10 8\n10 9 x\n", "log", "Your log, line 3: "),
+        ("cards\n10 8\n11 5\n", "eleven", "Your log, line 3: "),
+        ("cards\n" + "10 10 2 3\n10 9 4 2\n9 10 5 2\n" * 4, "order", "Your log, line 2: "),
+        ("", "log", "Your log: it is empty"),
     ],
 )
 def test_an_error_names_the_line_and_no_flag(ask, text, field, words):

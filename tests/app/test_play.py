@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -109,6 +110,13 @@ def test_a_bot_loses_what_its_level_says(level):
     assert duel.matrix("optimal", bot, rules=SMALL).edge.array.item() == pytest.approx(
         LEVELS[level], abs=1e-6
     )
+
+
+def test_best_play_has_one_value():
+    view, gained = view_of(HandSoFar(Setup(SMALL, 0, "easy", ""), 1, "salt", choices=(True,)))
+    assert re.findall(r"[-+\d.]+% of the stake", view["opponent"]) == [
+        f"{gained['expected']:+.2%} of the stake"
+    ]
 
 
 def test_faces_fit_the_deck_and_none_shows_twice():

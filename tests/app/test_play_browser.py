@@ -8,17 +8,17 @@ from tests.browsers import PHONE, browser, visit  # noqa: F401
 def test_play_by_touch_and_keys_and_reload(visit, served):
     # No first roll is near the target, so to stand on it is always a mistake.
     page = visit(f"{served}play?preset=dice&cards=1..6=1&target=20&against=17", PHONE)
-    page.find(".felt[data-turn='1']")
+    page.find("[data-turn='1'][data-ready]")
     assert page.find("[name=against]").get_attribute("value") == "17"
     assert (len(page.all(".mine .spots")), len(page.all(".others .spots"))) == (1, 0)
     assert page.in_sight("[name=hit]")
     page.tap("[name=hints]")
     assert page.text(".tip").startswith("Hit: ")
     page.press("h")
-    page.find(".felt[data-turn='2']")
+    page.find("[data-turn='2'][data-ready]")
     held = page.text(".mine b")
     page.driver.refresh()
-    page.find(".felt[data-turn='2']")
+    page.find("[data-turn='2'][data-ready]")
     assert (page.text(".mine b"), len(page.all(".mine .spots"))) == (held, 2)
     page.tap("[name=stand]")
     page.find(".outcome")
@@ -35,7 +35,7 @@ def test_play_by_touch_and_keys_and_reload(visit, served):
 def test_a_race_is_played_and_advised_on(visit, served):
     page = visit(f"{served}play?preset=pig&race_to=10&level=perfect", PHONE)
     for turn in range(1, 100):
-        page.find(f".felt[data-turn='{turn}']")
+        page.find(f"[data-turn='{turn}'][data-ready]")
         if page.all(".outcome"):
             break
         assert "banked" in page.text(".mine p")

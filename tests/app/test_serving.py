@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 import duel
-from duel.app import workers
+from duel.app import serving, workers
 from duel.core.errors import DuelError
 
 
@@ -25,6 +25,30 @@ def test_it_listens_on_loopback_only(server):
     (listening,) = [each.laddr for each in sockets if each.status == psutil.CONN_LISTEN]
     assert server.address == f"http://{listening.ip}:{listening.port}/"
     assert listening.ip == "127.0.0.1"
+
+
+def test_a_shared_server_lets_in_only_those_with_its_token():
+    if not (addresses := serving.network_addresses()):
+        pytest.skip("this computer is on no network")
+    command = [sys.executable, "-m", "duel", "serve", "--port", "0", "--no-open", "--share"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            invited = httpx2.URL(server.stdout.readline().strip())
+            assert invited.host == "127.0.0.1"
+            # Over loopback, with the name that a phone would give.
+            name = {"Host": f"{addresses[0]}:{invited.port}"}
+            site = invited.copy_with(query=None)
+            with httpx2.Client(base_url=site, headers=name, timeout=120, trust_env=False) as phone:
+                assert phone.get("play").status_code == 403
+                assert phone.post("api/explore/rules", json={}).status_code == 403
+                assert phone.get("play?token=wrong").status_code == 403
+                welcome = phone.get("play", params=invited.params)
+                assert welcome.headers["location"] == f"http://{name['Host']}/play"
+                assert "<title>Play" in phone.get("play").text
+                assert "rules.toml" in phone.post("api/explore/rules", json={}).text
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert str(invited.copy_with(host=addresses[0])) in server.stdout.read()
 
 
 def test_no_process_imports_from_the_current_folder(tmp_path):
@@ -66,7 +90,7 @@ def test_long_work_shows_progress_and_is_killed_on_cancel(server):
     with httpx2.Client(base_url=server.address, timeout=120, trust_env=False) as browser:
         with browser.stream("POST", "api/explore/solved", json=slow) as reply:
             lines = reply.iter_lines()
-            assert "Solving the game" in json.loads(next(lines))["progress"]
+            assert "Solving" in json.loads(next(lines))["progress"]
             before = descendants()
             assert '"result"' in browser.post("api/explore/rules", json={}).text
         deadline = time.monotonic() + 30
@@ -95,3 +119,36 @@ def test_a_worker_that_dies_or_takes_too_long_is_replaced():
 
     with closing(workers.Workers()) as pool:
         asyncio.run(journey(pool))
+
+
+_held = []
+
+
+def hold(size):
+    """Keeps so many bytes, as a worker keeps a solution."""
+    _held.append(b"x" * size)
+    return os.getpid()
+
+
+def wait_for_end(pid):
+    deadline = time.monotonic() + 30
+    while psutil.pid_exists(pid):
+        assert time.monotonic() < deadline, "the worker lives on"
+        time.sleep(0.05)
+
+
+@pytest.mark.usefixtures("client")
+def test_idle_workers_are_bounded_by_bytes_and_by_time():
+    async def large_then_small(pool):
+        large = await pool.run(hold, 300 * 10**6, topic="large")
+        assert await pool.run(os.getpid, topic="large") == large
+        small = await pool.run(os.getpid, topic="small")
+        assert small != large
+        wait_for_end(large)
+        assert await pool.run(os.getpid, topic="small") == small
+
+    with closing(workers.Workers(keeping=workers.Keeping(most_bytes=300 * 10**6))) as pool:
+        asyncio.run(large_then_small(pool))
+    with closing(workers.Workers(keeping=workers.Keeping(seconds=0))) as pool:
+        wait_for_end(retired := asyncio.run(pool.run(os.getpid)))
+        assert asyncio.run(pool.run(os.getpid)) != retired

@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+from tests.app.test_every_game import SMALL
+
 # A flag, a command or a call of the library, a name from the code, or a temporary file
 FOREIGN = re.compile(r"--[a-z]|\bduel[ .][a-z]|\bcommand\b|[a-z]_[a-z]|\w=|upload")
 JOKER = {"preset": "joker"}
@@ -16,7 +18,7 @@ def log(text):
 
 
 def sentences(reply):
-    keys = ("unsolved", "notes", "task", "table", "chart", "model", "reply")
+    keys = ("answer", "notes", "task", "table", "chart", "model", "reply")
     said = json.dumps([reply["result"].get(key) for key in keys], ensure_ascii=False)
     return re.sub(r"<.*?>|mix:[\d=.,]+", " ", said)  # less tags, and models' names
 
@@ -57,12 +59,12 @@ def test_a_refusal_names_only_what_is_on_the_screen(ask, endpoint, data, field):
     ("endpoint", "data"),
     [
         ("explore/limits", {"rules": {"preset": "dice"}}),
-        ("explore/solved", {"rules": {"players": "3", "face_down": "1"}}),
-        ("explore/solved", {"rules": {"players": "3", "bust_ends": "true"}}),
-        ("explore/solved", {"rules": {"players": "3", "second_sees": "cards"}}),
+        ("explore/solved", {"rules": SMALL | {"players": "3", "face_down": "1"}}),
+        ("explore/solved", {"rules": SMALL | {"players": "3", "bust_ends": "true"}}),
+        ("explore/solved", {"rules": SMALL | {"players": "3", "second_sees": "cards"}}),
         ("opponent/read", log("cards\n10 8\nAS AS\n10 10 2 3\n") | {"skip_bad": True}),
         ("opponent/fit", log("cards\n" + "5 4\n2 8\n" * 20)),
-        ("casino/cell", {"rules": JOKER, "hand": "hard 11", "dealer": "6"}),
+        ("casino/cell", {"rules": {"surrender": "early"}, "hand": "hard 16", "dealer": "10"}),
     ],
 )
 def test_a_note_names_only_what_is_on_the_screen(ask, endpoint, data):

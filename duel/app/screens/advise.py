@@ -4,14 +4,15 @@ from functools import partial
 from typing import Any
 
 import duel
-from duel.analyses.lineup import StrategyLike, is_optimal
+from duel.analyses.lineup import is_optimal
 from duel.app.request import RequestData
 from duel.app.screens import screen_html
 from duel.core.options import Option, as_given
 from duel.engines.choose import engine_for
+from duel.game.policy import Strategy
 from duel.game.rules import ORDINALS, Rules, other_seat
 from duel.output.blocks import Paragraph
-from duel.output.dispatch import describe
+from duel.output.views.app import advice_blocks
 from duel.output.web import advice as adviser
 
 _MOST_TAPS = 2_000  # in characters
@@ -36,11 +37,12 @@ def answer(request: RequestData) -> dict[str, Any]:
         return {"answer": screen_html("advise", [Paragraph(question)])}
     perfect = is_optimal(request.text("against", "optimal"))
     # Left as a name, optimal is solved only as far as this hand needs.
-    against: StrategyLike = (
+    against: str | Strategy = (
         "optimal" if perfect else request.strategy("against", rules, other_seat(seat))
     )
     found = duel.advise(against=against, rules=rules, seat=ORDINALS[seat], **question)
-    return {"answer": screen_html("advise", describe(found, on_page=True))}
+    named = None if isinstance(against, str) else against
+    return {"answer": screen_html("advise", advice_blocks(found, named))}
 
 
 CONTROLS = {"against": Option(as_given("STRATEGY"), "Their strategy")}

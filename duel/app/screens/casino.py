@@ -1,23 +1,24 @@
 """Casino: a table's edge and chart, the values behind a cell, and the drill."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from duel import casino
 from duel.app.forms import form_of
 from duel.app.request import RequestData, field_errors
+from duel.casino.analyses.cell import cell_values
 from duel.casino.analyses.drill import MAX_QUESTIONS, Drill
 from duel.casino.analyses.questions import KEYS, PlayQuestion, Question
-from duel.casino.charts import CODES, ROWS
+from duel.casino.charts import ROWS
 from duel.casino.counting import SYSTEMS, parse_system
-from duel.casino.table import ACTIONS, exact_rules
+from duel.casino.table import exact_rules
 from duel.core.errors import DuelError
 from duel.core.options import Option, one_of, options_of
 from duel.core.status import announce
 from duel.game.cards import card_names
 from duel.output.views import casino_drill as words
+from duel.output.views.app import cell_notes, group_words
 from duel.output.views.casino_chart import cut_card_words, plain_verdict
 from duel.output.words import casino as layout
 from duel.output.words.casino import table_words
@@ -80,47 +81,27 @@ def cell(request: RequestData) -> Reply:
     """What each action is worth, for each of the hands that a line of the chart stands for."""
     found = casino.chart(rules=_rules(request))
     first = _place(request, "hand", ROWS)
-    column = found.columns[_place(request, "dealer", found.columns)]
+    column = _place(request, "dealer", found.columns)
     starts = [line.row for line in layout.lines(found, merge=True)]
     last = next((row for row in starts if row > first), len(ROWS))
-    code, dealer = str(found.codes[first, found.columns.index(column)]), _dealer_cards(column)
-    hands, notes = [], list[str]()
-    for row in ROWS[first:last]:
-        kind, card = row.split()
-        with suppress(DuelError):  # this shoe cannot deal it
-            held = casino.hand(
-                f"{card} {card}" if kind == "pair" else row, dealer, rules=found.rules
-            )
-            gains = {a: gain for a, gain in held.ev.items() if a != "split" or kind == "pair"}
-            hands.append(
-                {
-                    "hand": row,
-                    "play": next((ACTIONS[a] for a in CODES[code] if ACTIONS[a] in gains), "stand"),
-                    "values": {action: f"{100 * gain:+z.1f}" for action, gain in gains.items()},
-                }
-            )
-            notes += held.figure_notes
-    if found.rules.exposed:
-        notes.append(f"The dealer's cards are taken to be {dealer}.")
+    groups = cell_values(found, range(first, last), column)
     return {
-        "actions": [a for a in KEYS if any(a in each["values"] for each in hands)],
-        "hands": hands,
-        "notes": list(dict.fromkeys(notes)) if hands else ["This shoe cannot deal such a hand."],
+        "actions": [action for action in KEYS if any(action in each.gains for each in groups)],
+        "hands": [
+            {
+                "hand": group_words(each),
+                "play": each.play,
+                "values": {action: f"{100 * gain:+z.1f}" for action, gain in each.gains.items()},
+            }
+            for each in groups
+        ],
+        "notes": cell_notes(groups),
     }
 
 
 def _place(request: RequestData, key: str, names: tuple[str, ...]) -> int:
     lowered = tuple(name.lower() for name in names)  # as a choice is read, an ace included
     return lowered.index(request.choice(key, lowered))
-
-
-def _dealer_cards(column: str) -> str:
-    """The upcard; or in Double Exposure, two cards that make the column's total."""
-    kind, _, number = column.rpartition(" ")
-    if not kind:
-        return column
-    low = 1 if kind == "soft" else max(2, int(number) - 10)
-    return card_names((int(number) - (11 if kind == "soft" else low), low))
 
 
 def drill(request: RequestData) -> Reply:

@@ -7,34 +7,22 @@ from itertools import islice
 from typing import Any
 
 import duel
-from duel.analyses.fit import MAX_PLAYERS, PlayerFit
-from duel.app.request import RequestData
+from duel.analyses.fit import MAX_PLAYERS
+from duel.app.request import RequestData, named_strategy
 from duel.app.screens import screen_html
 from duel.core.options import Declared, Option, as_given, one_of, options_of
 from duel.game.cards import card_names
 from duel.game.hands import Logged
-from duel.game.rules import ORDINALS, SEAT_NAMES, Rules
-from duel.opponents import models
-from duel.output.blocks import Heading, Headline, Paragraph, Table
+from duel.game.rules import ORDINALS, SEAT_NAMES, Rules, seat_named
+from duel.output.blocks import Table
 from duel.output.views import fit as view
+from duel.output.views.app import counterplay_blocks, player_blocks
 from duel.output.words.common import plural, printable
 from duel.reading.logs.log import read_log
 from duel.reading.tables.text import NamedFile
 
 _FIRST_HANDS = 8
 _READING = {name: options_of(duel.fit)[name] for name in ("skip_bad", "eleven", "order")}
-_NAMES = (
-    "A rule such as 17 is the lowest total to stand on; 17/19 gives one for hard hands and one for "
-    "soft. Optimal is the best play against a perfect opponent."
-)
-_HABITS = {
-    models.LIMIT: "They stop at a fixed total.",
-    models.PAIR: "They stop at one total on hard hands, and at another on soft ones.",
-    models.SLIPS: "They stop at a fixed total, but sometimes slip.",
-    models.MIXTURE: "They change their limit from hand to hand.",
-    models.FEEL: "They go by feel: the higher the total, the likelier they are to stand.",
-    models.SOFT_FEEL: "They go by feel, and treat soft hands differently.",
-}
 
 
 def read(request: RequestData) -> dict[str, Any]:
@@ -68,15 +56,14 @@ def fit(request: RequestData) -> dict[str, Any]:
         player = request.text("player")
         found = duel.fit(path, player, rules=rules, seat=seat, **options)
     (fitted,) = found.players.values()
-    heading = Heading(view.player_words(fitted, rules)), Headline(_habit(fitted))
-    reply = list(view.reply_blocks(fitted, rules, on_page=True))
+    model = named_strategy(fitted.strategy, rules, seat_named(fitted.seat))
     return {
         "strategy": fitted.strategy,
         "mySeat": fitted.reply and fitted.reply.seat,
         "verdict": view.recommendation(fitted),
         "notes": found.notes,
-        "model": screen_html("opponent", heading, view.model_blocks(fitted)),
-        "reply": screen_html("opponent", reply, [Paragraph(_NAMES * bool(reply))]),
+        "model": screen_html("opponent", player_blocks(fitted, model, rules)),
+        "reply": screen_html("opponent", counterplay_blocks(fitted, rules)),
     }
 
 
@@ -85,7 +72,7 @@ def _log(request: RequestData) -> Iterator[tuple[NamedFile, dict[str, Any]]]:
     """The uploaded log, and how to read it."""
     options = {name: request.option(name, declared) for name, declared in _READING.items()}
     source = "file" if "file" in request.data else "log"  # the bytes were chosen, or pasted
-    with request.upload(source) as path:
+    with request.upload(source, f"Your {source}") as path:
         yield path, options
 
 
@@ -105,12 +92,6 @@ def _first_hands(held: Counter[Logged], rules: Rules) -> Table:
     columns = zip(("cards", "total", "seat", "saw", "times"), *rows, strict=True)
     header, *kept = zip(*(column for column in columns if any(column[1:])), strict=True)
     return Table(header, kept, left=len(header) - 1, caption="The first hands, as understood")
-
-
-def _habit(fitted: PlayerFit) -> str:
-    if fitted.hands < view.FEWEST_FOR_TABLES:
-        return ""
-    return _HABITS[fitted.models[0].family] if fitted.fits else "No simple habit fits them."
 
 
 CONTROLS = {

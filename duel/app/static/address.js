@@ -8,6 +8,7 @@ export function setAddress(changes, { replace = false } = {}) {
   const url = new URL(location);
   url.search = new URLSearchParams(kept);
   if (url.href !== location.href) history[replace ? "replaceState" : "pushState"](null, "", url);
+  keepAddress();
 }
 
 // A browser may forbid storage, or have no room left. The app then merely forgets.
@@ -19,15 +20,37 @@ export function recall(key) {
   }
 }
 
+// Says whether it could.
 export function remember(key, value) {
   try {
     sessionStorage.setItem(key, JSON.stringify(value));
-  } catch {}
+    return true;
+  } catch {
+    return false;
+  }
 }
 
-// Makes each link in the navigation carry the rules last set for its game.
+let shared;
+
+// From here on, these keys of the address follow the person to the other screens of this game, and
+// the rest are there again when they come back to this one.
+export function shareAddress(keys) {
+  shared = keys;
+  for (const kind of ["popstate", "pageshow"]) addEventListener(kind, keepAddress);
+  keepAddress();
+}
+
+function keepAddress() {
+  if (!shared) return;
+  const { game, screen } = document.getElementById("screen").dataset;
+  const part = (isShared) => Object.fromEntries(Object.entries(address()).filter(([key]) => shared.includes(key) === isShared));
+  remember(`shared by ${game}`, part(true));
+  remember(`address of ${screen}`, part(false));
+  linkScreens();
+}
+
 export function linkScreens() {
-  for (const link of document.querySelectorAll("a[data-game]")) {
-    link.search = new URLSearchParams(recall(`rules of ${link.dataset.game}`) ?? {});
+  for (const link of document.querySelectorAll("a[data-to]")) {
+    link.search = new URLSearchParams({ ...recall(`shared by ${link.dataset.game}`), ...recall(`address of ${link.dataset.to}`) });
   }
 }

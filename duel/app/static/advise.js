@@ -1,6 +1,6 @@
 // Advise: tap the cards, and read the answer below them.
 
-import { address, asker, declaredField, element, fill, mountAdviser, recall, remember, rulesForm, setAddress } from "./kit.js";
+import { address, asker, declaredField, element, fill, mountAdviser, pointTo, recall, remember, rulesForm, setAddress } from "./kit.js";
 
 const SAVED = "hand to advise on";
 
@@ -12,7 +12,7 @@ export default function mount(root) {
   const form = rulesForm(rulesBox, { onChange: start });
   let askAgain = () => {};
   // A link may name the seat. After that, it is kept with the hand.
-  if (address().seat) remember(SAVED, { seat: address().seat });
+  if (address().seat) remember(SAVED, { ...recall(SAVED), seat: address().seat });
   setAddress({ seat: undefined }, { replace: true });
 
   const about = element("div", { class: "about" },
@@ -37,12 +37,10 @@ export default function mount(root) {
     askAnswer.cancel();
     askAgain = () => {};
     controls.inert = true;
-    controls.classList.add("stale");
     controls.querySelector(".advice")?.replaceChildren();
-    const game = await askGame("advise/game", { rules }, "Reading the rules");
+    const game = await askGame("advise/game", { rules }, "Reading the rules", [controls]);
     if (!game) return;
     controls.inert = false;
-    controls.classList.remove("stale");
     askAgain = mountAdviser(controls, game, {
       saved: recall(SAVED),
       onChange(hand) {
@@ -51,8 +49,10 @@ export default function mount(root) {
       },
       async ask({ mine, theirs, ...rest }) {
         const hand = { mine: mine.join(" "), theirs: theirs.join(" "), ...rest };
-        const found = await askAnswer("advise/answer", { rules, against: address().against, ...hand });
-        return found && fill(element("div", { class: "told" }), found.answer);
+        const found = await askAnswer("advise/answer", { rules, against: address().against, ...hand }, "Valuing the hand");
+        const told = found && fill(element("div", { class: "told" }), found.answer);
+        if (told) pointTo(told.querySelector(".lead"));
+        return told;
       },
     });
   }

@@ -1,6 +1,6 @@
 // A table's edge, its chart, and the values behind the cell that was tapped.
 
-import { asker, button, element, lines, titled } from "./kit.js";
+import { asker, button, element, lines, pointTo, titled } from "./kit.js";
 
 const TITLES = { hard: "Hard totals", soft: "Soft totals", pair: "Pairs" };
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
@@ -9,11 +9,11 @@ export function chartView() {
   const [status, sheet] = [element("div", {}), element("div", {})];
   const edge = element("div", { "aria-live": "polite" });
   const dealing = element("div", {});
-  const askDealt = asker(dealing, { besideFields: false });
+  const askDealt = asker(dealing, { aside: true });
   const values = cellValues();
   const printing = button("Print the chart", () => print());
   const body = element("div", { hidden: true }, element("div", { class: "edge" }, edge, printing), sheet, values.root);
-  const ask = asker(status, { dims: body, retry: () => load(wanted) });
+  const ask = asker(status, { retry: () => load(wanted) });
   let wanted;
 
   async function load(rules) {
@@ -21,7 +21,7 @@ export function chartView() {
     values.close();
     askDealt.cancel();
     body.inert = true;
-    const found = await ask("casino/chart", { rules }, "Working out the chart");
+    const found = await ask("casino/chart", { rules }, "Working out the chart", [body]);
     if (!found) return;
     const key = Object.entries(found.key).map(([code, meaning]) =>
       element("li", {}, element("b", { class: `code-${code[0]}` }, code), ` ${meaning}`));
@@ -37,6 +37,7 @@ export function chartView() {
       element("div", { class: "blocks" }, ...found.blocks.map((each) => block(each, found.key, pick))),
       ...lines([found.rules, ...found.notes], "muted"));
     body.hidden = body.inert = false;
+    pointTo(edge.firstChild);
     const dealt = found.has_cut_card && await askDealt("casino/cut-card", { rules }, "Dealing shoes to a cut card");
     if (dealt) asDealt.prepend(...lines([dealt.meaning], "muted"));
   }
@@ -50,7 +51,7 @@ function block({ kind, dealer, columns, lines: hands }, key, pick) {
   const cells = hands.map(([label, hand, codes]) => codes.map((code, at) => {
     const name = `${titled(kind)} ${label.replace("-", " to ")} against ${columns[at][1]}: ${key[code]}`;
     const cell = button(code, () => pick(cell, name, { hand, dealer: columns[at][1] }),
-      { class: `code-${code[0]}`, "aria-label": name, tabindex: -1, onfocus: () => enter(cell) });
+      { class: `code-${code[0]}`, "aria-label": `${name}, shown as ${code}`, tabindex: -1, onfocus: () => enter(cell) });
     return cell;
   }));
   const enter = (cell) => cells.flat().forEach((each) => (each.tabIndex = each === cell ? 0 : -1));
@@ -77,7 +78,7 @@ function block({ kind, dealer, columns, lines: hands }, key, pick) {
 function cellValues() {
   const [status, title] = [element("div", {}), element("h3", {})];
   const body = element("div", { "aria-live": "polite" });
-  const ask = asker(status, { dims: body });
+  const ask = asker(status, { aside: true });
   const dismiss = () => {
     picked?.focus();
     close();

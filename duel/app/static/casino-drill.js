@@ -1,7 +1,7 @@
 // The drill. Its settings are in the address; its seed and answers stay in the tab, for a reload.
 
 import { drawFace } from "./faces.js";
-import { address, asker, button, declared, declaredField, element, field, lines, listTable, menu, recall, remember, setAddress, titled } from "./kit.js";
+import { address, asker, button, declared, declaredField, element, field, lines, listTable, menu, moveGuard, pointTo, recall, remember, restarter, setAddress, titled } from "./kit.js";
 
 const KEYS = { hit: "h", stand: "s", double: "d", split: "p", surrender: "r", insure: "y", decline: "n" };
 const INSURING = ["insure", "decline"];
@@ -19,36 +19,40 @@ export function drillView(systems) {
   const [status, task, review] = [0, 1, 2].map(() => element("div", {}));
   const score = element("dl", { class: "score" });
   const table = cardTable((answer) => step({ answer }));
-  const again = button("Start again", () => step({}, {}));
+  // The bet only prices the mistakes, so changing it keeps the drill.
+  const place = () => `drill ${rulesName} ${JSON.stringify({ ...settings, rules: undefined, bet: undefined })}`;
+  const again = restarter("Start again", "Back to the last drill", { place, hasScore: ({ answers }) => answers, load });
   const body = element("div", { hidden: true }, score, table.root, task, review);
-  const ask = asker(status, { retry: () => step() });
-  let rules, settings;
+  const ask = asker(status, { retry: load, onError: ({ field }) => ["answer", "bet"].includes(field) && table.guard.shown() });
+  let rules, rulesName, settings;
 
   function onchange({ target: { name, value } }) {
     setAddress({ [name]: value === USUAL[name] ? undefined : value });
-    show(rules);
+    show(rules, rulesName);
   }
 
-  function show(now) {
+  function show(now, name) {
     const chosen = Object.fromEntries(Object.keys(USUAL).map((name) => [name, address()[name] ?? USUAL[name]]));
     for (const [name, control] of Object.entries(controls)) control.value = chosen[name];
     fields.system.hidden = chosen.topic === "strategy";
     fields.indices.hidden = chosen.topic !== "indices";
-    const before = JSON.stringify(settings);
-    [rules, settings] = [now, { rules: now, ...chosen }];
-    if (JSON.stringify(settings) === before) return;
-    body.inert = true; // the question that shows belongs to other settings
-    step();
+    const [before, placeBefore] = [JSON.stringify(settings), place()];
+    [rules, rulesName, settings] = [now, name, { rules: now, ...chosen }];
+    if (place() !== placeBefore) load();
+    else if (JSON.stringify(settings) !== before) step(); // the question stays, and can be answered
   }
 
-  // The bet only prices the mistakes, so changing it keeps the drill.
-  const place = () => `drill ${JSON.stringify({ ...settings, bet: undefined })}`;
+  async function load() {
+    table.guard.wait();
+    if (await step({}, [body])) pointTo(table.root, "The drill is ready.");
+  }
 
-  async function step(given = {}, sofar = recall(place())) {
-    const found = await ask("casino/drill", { ...settings, ...sofar, ...given }, "Dealing");
-    if (!found) return;
+  async function step(given = {}, replaces = []) {
+    const found = await ask("casino/drill", { ...settings, ...recall(place()), ...given }, "Dealing", replaces);
+    if (!found) return false;
     remember(place(), { seed: found.seed, answers: found.answers });
-    body.hidden = body.inert = false;
+    again.update();
+    body.hidden = false;
     const facts = [
       ["Right", `${found.right} of ${found.answered}`],
       ["Score", found.answered ? `${Math.round((100 * found.right) / found.answered)}%` : "–"],
@@ -57,11 +61,12 @@ export function drillView(systems) {
     score.replaceChildren(...facts.map(([name, figure]) => element("div", {}, element("dt", {}, name), element("dd", {}, figure))));
     task.replaceChildren(...lines(found.task, "muted"));
     review.replaceChildren(...(found.mistakes.length ? mistakes(found) : []));
-    table.show(found.question, found.mark, found.answered);
+    table.show(found, `${place()} ${found.seed} ${found.answered}`);
+    return true;
   }
 
   const setup = element("div", { class: "grid", onchange }, ...Object.values(fields));
-  return { root: element("div", { id: "drill", hidden: true }, setup, status, body, again), show };
+  return { root: element("div", { id: "drill", hidden: true }, setup, status, body, again.root), show };
 }
 
 function mistakes({ mistakes, basis }) {
@@ -72,30 +77,55 @@ function mistakes({ mistakes, basis }) {
   ];
 }
 
-// The cards, the ways to answer, and the mark for the last answer.
-function cardTable(answer) {
+// The cards, and the ways to answer. A mark stays with the cards that it is for, until Next.
+function cardTable(onAnswer) {
   const felt = element("div", { class: "felt", "aria-hidden": true });
   const [marked, spoken] = [element("p", { class: "mark" }), element("p", { class: "unseen" })];
-  const plays = Object.entries(KEYS).map(([value, key]) => button(titled(value), () => offered.includes(value) && answer(value),
-    { value, "aria-keyshortcuts": key }));
-  for (const play of plays) play.append(element("kbd", { "aria-hidden": true }, KEYS[play.value]));
+  const keyed = (words, key, onclick, attributes) => {
+    const made = button(words, onclick, { "aria-keyshortcuts": key, ...attributes });
+    made.append(element("kbd", { "aria-hidden": true }, key));
+    return made;
+  };
+  const plays = Object.entries(KEYS).map(([value, key]) => keyed(titled(value), key, () => offered.includes(value) && answer(value), { value }));
+  const next = keyed("Next", "n", () => guard.allows() && pose(), { name: "next", class: "primary" });
   const number = element("input", { type: "number", step: "any", name: "answer", autocomplete: "off" });
   const counting = element("form", { novalidate: "" }, field("", number), element("button", { class: "primary" }, "Check"));
   const playing = element("div", { class: "plays", role: "group", "aria-label": "Your play" }, ...plays);
-  let offered = [];
+  const going = element("div", { class: "plays" }, next);
+  const root = element("div", { class: "table" }, felt, playing, counting, going, element("div", { "aria-live": "polite" }, marked, spoken));
+  const guard = moveGuard(root);
+  let [offered, coming] = [[], {}];
+
+  function answer(given) {
+    if (!guard.allows()) return;
+    guard.wait();
+    onAnswer(given);
+  }
 
   counting.onsubmit = (event) => {
     event.preventDefault();
     answer(number.value);
   };
-  const root = element("div", { class: "table", tabindex: -1 }, felt, playing, counting, element("div", { "aria-live": "polite" }, marked, spoken));
-  root.onkeydown = ({ key, repeat, ctrlKey, metaKey, altKey }) => {
-    const play = offered.find((each) => KEYS[each] === key.toLowerCase());
-    if (play && !(repeat || ctrlKey || metaKey || altKey)) answer(play);
-  };
 
-  function show(question, mark, answered) {
-    const focused = playing.contains(document.activeElement) && document.activeElement;
+  // A reply holds the mark for the last answer, if one was given, and the question after it.
+  function show({ question, mark, answered }, name) {
+    if (name === coming.name) return guard.shown();
+    coming = { question, answered, name };
+    if (!mark) return pose();
+    const focused = root.contains(document.activeElement);
+    playing.hidden = counting.hidden = true;
+    going.hidden = false;
+    if (focused) next.focus({ preventScroll: true });
+    marked.className = `mark notice ${mark.right ? "good" : "bad"}`;
+    [marked.textContent, spoken.textContent] = [mark.words, ""];
+    root.dataset.answered = answered;
+    root.scrollIntoView({ block: "nearest" });
+    guard.shown(`mark before ${name}`);
+  }
+
+  function pose() {
+    const { question, answered, name } = coming;
+    const focused = root.contains(document.activeElement);
     offered = question.choices;
     const insuring = offered.includes("insure");
     const dealt = [...question.dealer, ...question.cards].map((rank, at, ranks) => card(rank, answered + ranks.slice(0, at).filter((each) => each === rank).length));
@@ -110,18 +140,16 @@ function cardTable(answer) {
       play.hidden = INSURING.includes(play.value) !== insuring;
       play.setAttribute("aria-disabled", !offered.includes(play.value));
     }
-    if (focused?.hidden) plays.find((play) => !play.hidden).focus();
-    [playing.hidden, counting.hidden] = [!offered.length, offered.length > 0];
+    [playing.hidden, counting.hidden, going.hidden] = [!offered.length, offered.length > 0, true];
+    if (focused) (offered.length ? plays.find((play) => !play.hidden) : number).focus({ preventScroll: true });
     counting.querySelector("label").textContent = question.asking;
-    number.value = "";
-    marked.className = mark ? `mark notice ${mark.right ? "good" : "bad"}` : "mark";
-    marked.textContent = mark?.words ?? "";
+    [number.value, marked.textContent, marked.className] = ["", "", "mark"];
     spoken.textContent = `Question ${answered + 1}. ${question.setting} ${question.spoken} ${question.asking}`;
     root.dataset.answered = answered;
-    if (mark) root.scrollIntoView({ block: "nearest" });
+    guard.shown(name);
   }
 
-  return { root, show };
+  return { root, show, guard };
 }
 
 // Suits and picture cards change nothing, but a player has to learn to look past them.

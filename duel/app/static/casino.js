@@ -2,7 +2,7 @@
 
 import { chartView } from "./casino-chart.js";
 import { drillView } from "./casino-drill.js";
-import { address, asker, button, element, rulesForm, setAddress } from "./kit.js";
+import { address, asker, button, element, rulesForm, setAddress, stopPointing } from "./kit.js";
 
 export default function mount(root) {
   const status = element("div", {});
@@ -33,7 +33,8 @@ function screen(form) {
   function show() {
     for (const each of switches) each.setAttribute("aria-pressed", each.value === chosen());
     for (const [name, view] of Object.entries(views)) view.root.hidden = name !== chosen();
-    views[chosen()].show(rules.current());
+    stopPointing();
+    views[chosen()].show(rules.current(), rules.nameOf());
   }
 
   const switcher = element("div", { class: "switcher", role: "group", "aria-label": "View" }, ...switches);

@@ -1,14 +1,16 @@
 // Explore: set any rule, and see what to do. The quick answer shows while the game is solved.
 
-import { address, asker, button, download, element, field, fill, lines, menu, rulesForm, setAddress, titled, SEATS } from "./kit.js";
+import { address, asker, button, download, element, field, fill, lines, menu, pointTo, recall, remember, rulesForm, setAddress, titled, SEATS } from "./kit.js";
 
 const PATIENCE_MS = 200; // a game that is solved this soon skips its quick answer
+const WAITS = { limits: "Comparing the limits", seats: "Finding the best limits", solved: "Solving the whole game" };
 const section = (id, title, ...parts) => element("section", { id, hidden: true }, element("h2", {}, title), ...parts);
 
 export default function mount(root) {
   const [side, chart, map, ruleList] = [0, 1, 2, 3].map(() => element("div", {}));
   const form = rulesForm(side, { onChange: show });
-  const files = downloads(form.current);
+  const patience = (rules) => `best play asked for ${form.nameOf(rules)}`;
+  const files = downloads(form, patience);
   const chartSection = section("chart", "The solved chart", chart);
   const sections = [
     section("table", "Who beats whom", map),
@@ -22,19 +24,18 @@ export default function mount(root) {
     pin(undefined);
     pinButton.focus();
   });
-  const now = gameCard("now", [pinButton], { onLimits, onSolved, onAsk: () => details.classList.add("stale") });
-  const pinned = gameCard("pinned", [button("Use these rules", () => form.set(pinnedRules())), unpinButton]);
+  const now = gameCard("now", [pinButton], patience, { onLimits, onSolved, details });
+  const pinned = gameCard("pinned", [button("Use these rules", () => form.set(pinnedRules())), unpinButton], patience);
   let shownPin;
 
   root.append(
     element("h1", {}, "When should I stop drawing?"),
     element("p", { class: "intro" }, "Blackjack without a dealer: get closest to the target, but not over. Or a race, such as Pig. Change any rule to see the best play."),
-    element("div", { class: "split" }, side, element("div", {}, element("div", { class: "games" }, now.root, pinned.root), details)));
+    element("div", { class: "split" }, side, element("div", {}, element("div", { class: "games" }, now.root, pinned.root), details, files.jobs)));
   addEventListener("popstate", showPin);
   showPin();
 
   function show(rules) {
-    files.cancel();
     now.show(rules, form.describe(rules));
   }
 
@@ -43,7 +44,6 @@ export default function mount(root) {
     fill(ruleList, found.rules);
     files.setPlayers(found.players);
     for (const each of sections) each.hidden = false;
-    details.classList.remove("stale");
     // The old chart keeps its room, so that the page does not jump when the new one comes.
     chartSection.classList.add("awaited");
   }
@@ -73,60 +73,77 @@ export default function mount(root) {
   }
 }
 
-// One game's answer, and who is favoured in it.
-function gameCard(id, actions, { onAsk, onLimits, onSolved } = {}) {
-  const [title, status] = [element("h2", {}), element("div", {})];
+// One game's answer, and who is favoured in it. The tab remembers, at `patience(rules)`, that the
+// person has waited for best play; the server has then kept it.
+function gameCard(id, actions, patience, { onLimits, onSolved, details } = {}) {
+  const [title, status, offer] = [element("h2", {}), element("div", {}), element("div", { class: "offer" })];
   const body = element("div", { class: "answer", "aria-live": "polite" });
-  const root = element("article", { id, class: "game" }, title, body, status, element("div", { class: "row" }, ...actions));
+  const root = element("article", { id, class: "game" }, title, body, offer, status, element("div", { class: "row" }, ...actions));
+  const ask = asker(status, { retry: () => carryOn(...latest), aside: !details });
   let latest;
-  const ask = asker(status, { retry: () => show(...latest), besideFields: id === "now" });
 
-  function draw(found, stage) {
-    fill(body, found.answer);
-    body.classList.remove("stale");
+  function draw(answer, stage) {
+    fill(body, answer).classList.remove("stale");
     root.dataset.stage = stage;
+    if (details && answer) pointTo(body.querySelector(".lead"));
   }
 
-  async function show(rules, name) {
-    const mine = (latest = [rules, name]);
+  function show(rules, name) {
     title.textContent = name;
     root.dataset.stage = "asked";
-    body.classList.add("stale");
-    onAsk?.();
-    const table = await ask("explore/limits", { rules }, "Comparing the limits");
-    if (!table) return;
-    onLimits?.(table);
-    const quick = table.answer ? table : await ask("explore/seats", { rules }, "Finding the best limits");
-    if (!quick) return;
-    const drawQuick = () => mine === latest && (quick.answer ? draw(quick, "limits") : body.replaceChildren());
+    carryOn(rules, "limits");
+  }
+
+  // Asks one question, and then each that the reply before it names.
+  async function carryOn(rules, step, quick) {
+    const mine = (latest = [rules, step]);
+    const drawQuick = () => mine === latest && quick && draw(quick.answer, "limits");
     const timer = setTimeout(drawQuick, PATIENCE_MS);
-    const best = await ask("explore/solved", { rules }, "Solving the whole game");
+    offer.replaceChildren();
+    if (quick) body.classList.add("stale");
+    const found = await ask(`explore/${step}`, { rules }, WAITS[step], step === "limits" ? [body, details ?? body] : []);
     clearTimeout(timer);
     if (mine !== latest) return;
-    onSolved?.(best);
-    if (best?.answer) return draw(best, "solved");
-    drawQuick();
-    if (!best) return;
-    root.dataset.stage = "unsolved";
-    body.classList.remove("stale");
-    body.append(...lines([`There is no solved chart. ${best.unsolved}`], "notice"));
+    if (found && step === "limits") onLimits?.(found);
+    const next = found?.next ?? (found?.offer && recall(patience(rules)) && "solved");
+    if (next) return carryOn(rules, next, found);
+    onSolved?.(found);
+    if (!found) return drawQuick();
+    draw(found.answer, found.offer ? "offered" : found.chart ? "solved" : "unsolved");
+    if (!found.offer) return remember(patience(rules), true);
+    offer.append(button("Find the best play", () => {
+      carryOn(rules, "solved");
+      status.tabIndex = -1;
+      status.focus({ preventScroll: true }); // Cancel is then one Tab away
+    }, { class: "primary", name: "solve" }), ...lines([found.offer], "hint"));
   }
 
   return { root, show, cancel: ask.cancel };
 }
 
-function downloads(currentRules) {
-  const status = element("div", {});
-  const ask = asker(status);
+// Each file is made by a job of its own, which goes on whatever else is asked or changed.
+function downloads(form, patience) {
+  const jobs = element("div", { id: "jobs" });
+  const running = new Set();
   const seat = menu("seat", []);
-  const loses = menu("loses", [["", "Perfect"], ["2%", "Gives up 2%"], ["5%", "Gives up 5%"], ["10%", "Gives up 10%"]]);
+  const loses = menu("loses", [["", "At its best"], ["2%", "Gives up 2%"], ["5%", "Gives up 5%"], ["10%", "Gives up 10%"]]);
   const format = menu("format", [[".js", "JavaScript"], [".py", "Python"], [".json", "JSON table"]]);
 
   const offer = (name, text, words, more = () => ({})) => button(text, async () => {
-    const file = await ask(`explore/${name}`, { rules: currentRules(), ...more() }, words);
-    if (!file) return;
-    download(file);
-    status.replaceChildren(element("div", { class: "notice good" }, `${file.name} is in your downloads.`));
+    const data = { rules: form.current(), ...more() };
+    const [job, status] = [name + JSON.stringify(data), element("div", {})];
+    if (running.has(job)) return;
+    running.add(job);
+    const entry = element("div", {}, element("p", { class: "muted" }, `${text}, for ${form.describe()}:`), status);
+    jobs.prepend(entry);
+    entry.scrollIntoView({ block: "nearest" });
+    const file = await asker(status, { aside: true })(`explore/${name}`, data, words);
+    running.delete(job);
+    if (file) {
+      download(file);
+      status.replaceChildren(element("div", { class: "notice good" }, `${file.name} is in your downloads. ${file.about ?? ""}`));
+    }
+    pointTo(status);
   }, { name: `download-${name}` });
 
   const root = element("div", {},
@@ -135,12 +152,12 @@ function downloads(currentRules) {
       offer("report", "A report to share", "Writing the report")),
     element("h3", {}, "A bot for your own game"),
     element("div", { class: "grid" }, field("Its seat", seat), field("Its play", loses), field("Language", format)),
-    offer("bot", "The bot", "Building the bot", () => ({ seat: seat.value, loses: loses.value, format: format.value })),
-    status);
+    offer("bot", "The bot", "Building the bot",
+      () => ({ seat: seat.value, loses: loses.value, format: format.value, patient: Boolean(recall(patience())) })));
 
   function setPlayers(players) {
     if (seat.length !== players) seat.replaceChildren(...SEATS.slice(0, players).map((name) => new Option(titled(name), name)));
   }
 
-  return { root, setPlayers, cancel: ask.cancel };
+  return { root, jobs, setPlayers };
 }

@@ -29,7 +29,7 @@ export function field(label, control, hint = "") {
     element("p", { class: "error", id: `${id}-error`, role: "alert" }));
 }
 
-// Shows a message beside its field, and says whether the page has that field.
+// Shows a message beside its field, and gives that field's label; or false, if the page has none.
 export function showError(name, message) {
   const found = document.querySelector(`[data-field="${CSS.escape(name)}"]`);
   if (!found || found.closest("[hidden]")) return false;
@@ -37,7 +37,7 @@ export function showError(name, message) {
   found.querySelector("[name]").setAttribute("aria-invalid", "true");
   for (let fold = found; (fold = fold.parentNode.closest("details")); ) fold.open = true;
   found.scrollIntoView({ block: "nearest" });
-  return true;
+  return found.querySelector("label, legend").textContent;
 }
 
 // Of one field, or with no name of all.

@@ -1,6 +1,6 @@
 // My opponent: from a log of hands to a model of the player, and what beats them.
 
-import { asker, base64, button, clearErrors, declared, declaredField, element, field, fill, lines, menu, recall, remember, rulesForm, showError } from "./kit.js";
+import { asker, base64, button, clearErrors, declared, declaredField, element, field, fill, lines, menu, pointTo, recall, remember, rulesForm, showError } from "./kit.js";
 
 const MOST_MB = 20; // the server's limit, checked here too so that a larger file is never read
 const MOST_KEPT = 2_000_000; // characters of a log that the tab keeps for a reload
@@ -12,14 +12,15 @@ const fold = (title, ...parts) => element("details", {}, element("summary", {}, 
 export default function mount(root) {
   const [rulesBox, status, reading, fitted] = [0, 1, 2, 3].map(() => element("div", {}));
   const results = element("div", {}, reading, fitted);
-  const ask = asker(status, { retry: () => read() });
+  const ask = asker(status, { retry: () => read(), onError: ({ line }) => markLine(!file && line) });
   const form = rulesForm(rulesBox, { onChange: () => read(), folded: true });
   const saved = recall(SAVED) ?? {};
   let { file, player } = saved; // a file is { name, content }, and stands in for the pasted text
 
   const picker = element("input", { type: "file", name: "file", onchange: () => takeFile(picker.files[0]) });
   const chosen = element("p", { class: "chosen-file" });
-  const pasted = element("textarea", { name: "log", rows: 5, placeholder: EXAMPLE, spellcheck: "false", autocomplete: "off" });
+  const pasted = element("textarea", { name: "log", rows: 5, wrap: "off", placeholder: EXAMPLE, spellcheck: "false", autocomplete: "off" });
+  const unkept = element("p", { class: "hint", role: "status" });
   const skip = element("input", { type: "checkbox", name: "skip_bad", checked: saved.skip_bad });
   const menus = Object.entries({ seat: "As in the log", eleven: "Work it out", order: "Work it out" })
     .map(([name, unset]) => menu(name, [["", unset], ...declared(name).choices]));
@@ -27,7 +28,7 @@ export default function mount(root) {
     fold("How to read it", element("div", { class: "grid" }, ...menus.map((control) => declaredField(control)))));
   const source = element("div", { class: "source panel" },
     field("Drop a log here, or choose one", picker, `A spreadsheet, CSV, JSON or a chat, of up to ${MOST_MB} MB.`), chosen,
-    field("Or paste it", pasted, "One hand a line, with its cards in the order drawn. Totals alone will do."),
+    field("Or paste it", pasted, "One hand a line, with its cards in the order drawn. Totals alone will do."), unkept,
     options, button("Read the log", () => read({ asked: true }), { class: "primary", name: "read" }));
   root.append(
     element("h1", {}, "How do I beat my opponent?"),
@@ -39,8 +40,22 @@ export default function mount(root) {
   pasted.oninput = () => {
     file = undefined;
     chosen.textContent = "";
-    results.classList.add("stale");
+    ask.cancel();
+    results.classList.add("edited");
+    markLine();
+    keep();
   };
+
+  // Marks a line of the box, and puts the cursor there. It is not selected, or a key would wipe it.
+  function markLine(line) {
+    pasted.classList.toggle("marked", Boolean(line));
+    if (!line) return;
+    pasted.style.setProperty("--line", line);
+    const end = pasted.value.split("\n", line).join("\n").length;
+    pasted.setSelectionRange(end, end);
+    pasted.scrollTo(0, (line - 2) * parseFloat(getComputedStyle(pasted).lineHeight));
+  }
+
   // A file that is dropped beside the box would otherwise replace the page.
   for (const kind of ["dragover", "dragleave", "drop"]) {
     addEventListener(kind, (event) => {
@@ -71,7 +86,8 @@ export default function mount(root) {
     chosen.textContent = file ? `Using ${file.name}` : "";
     reading.replaceChildren();
     fitted.replaceChildren();
-    results.classList.remove("stale");
+    results.classList.remove("edited");
+    markLine();
     keep();
     const text = new Blob([pasted.value]);
     if (!file && !pasted.value.trim()) return asked && showError("log", "Choose a file, or paste some hands.");
@@ -99,6 +115,7 @@ export default function mount(root) {
       const untold = fit.notes.filter((note) => !log.notes.includes(note));
       const model = element("section", { id: "model" }, fill(element("div", {}), fit.model), ...lines(untold, "notice"));
       fitted.append(model, replySection(fit, request.rules));
+      pointTo(model.querySelector(".lead, p"));
     };
     menuOfPlayers.onchange();
   }
@@ -106,9 +123,10 @@ export default function mount(root) {
   const settings = () => ({ skip_bad: skip.checked, ...Object.fromEntries(menus.map(({ name, value }) => [name, value])) });
 
   function keep() {
-    const small = (text) => text?.length <= MOST_KEPT;
-    const log = file ? small(file.content) && { file } : small(pasted.value) && { text: pasted.value };
-    remember(SAVED, { ...log, ...settings(), player });
+    const small = (text) => text.length <= MOST_KEPT;
+    const log = { file: file && small(file.content) ? file : undefined, text: small(pasted.value) ? pasted.value : "" };
+    const kept = remember(SAVED, { ...log, ...settings(), player }) && small(file?.content ?? pasted.value);
+    unkept.textContent = kept ? "" : "This log cannot be kept if you reload or leave this screen.";
   }
 }
 

@@ -1,19 +1,16 @@
 // Play: hands against a bot. The server holds the game; this page holds only its name.
 
 import { drawFace, faceName } from "./faces.js";
-import { address, asker, button, clearErrors, declaredField, element, field, fill, lines, menu, recall, remember, rulesForm, setAddress, titled, SEATS } from "./kit.js";
+import { address, asker, button, clearErrors, declaredField, element, field, fill, lines, menu, moveGuard, pointTo, recall, remember, restarter, rulesForm, setAddress, titled, SEATS } from "./kit.js";
 
 const LEVELS = [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"], ["perfect", "Perfect"], ["named", "A strategy by name"]];
 const HINTS = "hints in play";
-const SLOW_MS = 4000;
-const SLOW = "The bot needs this game solved, which can take minutes the first time. To start sooner, choose a strategy by name.";
 
 export default function play(root) {
-  let view, busy, started;
+  let view, started;
   const [status, rulesBox, about, others, mine, said, score] = Array.from({ length: 7 }, () => element("div", {}));
-  // A double click on Stand must not skip the showdown.
   const keyed = (name, words, key, kind = "") =>
-    button(element("span", {}, words), ({ detail }) => (name === "next" && detail > 1) || move(name), { name, class: kind, "aria-keyshortcuts": key, "data-key": key });
+    button(element("span", {}, words), () => move(name), { name, class: kind, "aria-keyshortcuts": key, "data-key": key });
   const actions = { hit: keyed("hit", "Hit", "H"), stand: keyed("stand", "Stand", "S"), next: keyed("next", "Next hand", "N") };
   const hints = element("input", { type: "checkbox", name: "hints", "aria-keyshortcuts": "?", onchange: showHint });
   const hint = element("p", { class: "tip", role: "status" });
@@ -30,21 +27,26 @@ export default function play(root) {
   const againstField = declaredField(against, "Such as 17, 17/19 or feel:17,1.");
   const seat = menu("seat", [], { onchange: choose });
   const seatField = declaredField(seat);
-  const ask = asker(status, { dims: table, retry: () => start() });
+  const ask = asker(status, { retry: () => start() });
+  const guard = moveGuard(table);
+  const again = restarter("New game", "Back to the last game", { place, hasScore: ({ turn }) => turn > 1, load: start });
   const form = rulesForm(rulesBox, { onChange: () => start(), folded: true });
   root.append(element("h1", {}, "Play against a bot"), element("div", { class: "layout" },
     element("div", {}, status, table),
     element("div", {}, score, element("div", { class: "panel settings" },
-      element("div", { class: "grid" }, field("Difficulty", level), seatField), againstField, about,
-      button("New game", () => start({ afresh: true }), { name: "afresh" })), rulesBox)));
+      element("div", { class: "grid" }, field("Difficulty", level), seatField), againstField, about, again.root), rulesBox)));
   hints.checked = recall(HINTS) ?? false;
   againstField.hidden = seatField.hidden = true;
   addEventListener("popstate", () => started !== JSON.stringify(settings()) && start());
-  addEventListener("keydown", pressed);
 
   function settings() {
     const { level, against, seat } = address();
-    return { rules: form.current(), level, against, seat };
+    return { rules: form.current(), level: against ? undefined : level, against, seat };
+  }
+
+  // The tab keeps a game for each choice of settings, so Back finds its game too.
+  function place() {
+    return `game of ${JSON.stringify({ ...settings(), rules: form.nameOf() })}`;
   }
 
   function choose() {
@@ -52,7 +54,7 @@ export default function play(root) {
     againstField.hidden = !named;
     if (named && !against.value.trim()) return against.focus();
     setAddress({
-      level: named || level.value === "medium" ? undefined : level.value,
+      level: named ? address().level : level.value === "medium" ? undefined : level.value,
       against: named ? against.value.trim() : undefined,
       seat: seat.selectedIndex > 0 ? seat.value : undefined,
     });
@@ -66,23 +68,18 @@ export default function play(root) {
     seat.value = chosen;
   }
 
-  // The tab keeps a game for each choice of settings, so Back finds its game too.
-  async function start({ afresh = false } = {}) {
+  async function start() {
     const asked = settings();
-    const saved = `game of ${(started = JSON.stringify(asked))}`;
+    started = JSON.stringify(asked);
     level.value = asked.against ? "named" : asked.level ?? "medium";
     against.value = asked.against ?? against.value;
     againstField.hidden = !asked.against;
     if (asked.seat) seatField.hidden = false;
     offerSeats(view?.seats.length ?? 2);
     for (const name of ["level", "against", "seat"]) clearErrors(name);
-    about.firstChild?.replaceChildren(); // it spoke of the last bot
-    const game = afresh ? undefined : recall(saved) ?? undefined;
-    const slow = setTimeout(() => asked.against || about.replaceChildren(...lines([SLOW], "notice")), SLOW_MS);
-    const ready = await send("play/start", { ...asked, game }, "Preparing the bot");
-    clearTimeout(slow);
-    if (!ready) return;
-    remember(saved, view.game);
+    const game = recall(place())?.game;
+    if (!(await send("play/start", { ...asked, game }, "Preparing the bot", [table, score, about]))) return;
+    pointTo(goal);
     offerSeats(view.seats.length);
     seatField.hidden = !view.bySeat && !asked.seat;
     const lost = game && game !== view.game ? ["Your last game is no longer kept, so this is a new one."] : [];
@@ -90,25 +87,19 @@ export default function play(root) {
   }
 
   function move(action) {
-    if (!busy && !actions[action].hidden) send("play/move", { game: view.game, turn: view.turn, action }, "Dealing");
+    if (guard.allows()) send("play/move", { game: view.game, turn: view.turn, action }, "Dealing");
   }
 
-  // After a failure the table stays busy, since what it shows may be out of date.
-  async function send(endpoint, data, words) {
-    table.setAttribute("aria-busy", (busy = true));
-    const reply = await ask(endpoint, data, words);
+  // After a failure the table takes no move, since what it shows may be out of date.
+  async function send(...request) {
+    guard.wait();
+    const reply = await ask(...request);
     if (!reply) return false;
-    table.setAttribute("aria-busy", (busy = false));
     show(reply);
+    guard.shown(`${view.game} ${view.turn}`);
+    remember(place(), { game: view.game, turn: view.turn });
+    again.update();
     return true;
-  }
-
-  function pressed(event) {
-    const typing = event.target.matches("select, textarea, input:not([type=checkbox])");
-    if (!view || typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-    const action = Object.values(actions).find((each) => each.dataset.key === event.key.toUpperCase());
-    if (action) move(action.name);
-    else if (event.key === "?") hints.click();
   }
 
   function show(reply) {
@@ -146,11 +137,12 @@ function lookOf(seats, rules) {
   return rolled ? { back: "cup", die: rules.preset === "wheel" ? "wheel" : "die" } : {};
 }
 
-function seatOf({ name, mine, cards, says }, before, look) {
+function seatOf({ name, mine, cards, says, holeCards }, before, look) {
   const faces = cards.map((card, index) => {
     const face = drawFace({ ...card, kind: look[card.kind] ?? card.kind });
     face.classList.toggle("fresh", JSON.stringify(card) !== JSON.stringify(before[index]));
-    return element("li", {}, face);
+    const isHole = index < holeCards;
+    return element("li", { class: isHole && "hole" }, face, isHole && element("span", {}, "hidden", element("span", { class: "unseen" }, " from the others")));
   });
   return element("div", { class: mine ? "seat mine" : "seat" },
     element("p", {}, `${name} `, element("b", {}, says)), element("ul", { "aria-label": name }, ...faces));

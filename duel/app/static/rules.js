@@ -1,6 +1,6 @@
 // The rules form, drawn from a description of forms.py. The address is its only state.
 
-import { address, linkScreens, remember, setAddress } from "./address.js";
+import { address, setAddress, shareAddress } from "./address.js";
 import { button, clearErrors, field, menu } from "./fields.js";
 import { titled } from "./parts.js";
 
@@ -43,6 +43,9 @@ export function rulesForm(root, { onChange, folded = onPhone(), form = duelForm(
     return [presetName(rules.preset || "standard"), ...changes].join(" · ");
   }
 
+  // The same for the same rules, in whatever order and from whichever preset they were set.
+  const nameOf = (rules = current()) => JSON.stringify(controls.map(({ name }) => rules[name] ?? presetOf(rules).values[name]));
+
   function fill() {
     const rules = current();
     choose(preset, rules.preset ?? "standard");
@@ -56,8 +59,6 @@ export function rulesForm(root, { onChange, folded = onPhone(), form = duelForm(
     presetField.querySelector(".hint").textContent = presetOf(rules).summary;
     reset.hidden = !controls.some(({ name }) => name in rules);
     brief.textContent = describe(rules);
-    remember(`rules of ${form.game}`, rules);
-    linkScreens();
     if (told === (told = JSON.stringify(rules))) return;
     for (const key of keys) clearErrors(key);
     queueMicrotask(() => onChange(rules));
@@ -88,9 +89,10 @@ export function rulesForm(root, { onChange, folded = onPhone(), form = duelForm(
   };
   body.onsubmit = (event) => event.preventDefault();
   addEventListener("popstate", fill);
+  shareAddress([...keys, "against"]); // the opponent is as much a part of the game as its rules
   fill();
   for (const changed of body.querySelectorAll(":scope > details .changed")) changed.closest("details").open = true;
-  return { current, set, describe };
+  return { current, set, describe, nameOf };
 }
 
 // An address may hold a value that the menu lacks.

@@ -11,6 +11,7 @@ from duel.analyses.bot import Bot, BotTable, bot_table, make_bot
 from duel.analyses.options import STANDARD, GameRules, OneStrategy, SeatName
 from duel.core.options import Option, checked, output_file, share
 from duel.core.writing import write_file
+from duel.game.policy import Strategy
 from duel.game.rules import Rules, seat_named
 from duel.output.documents import fields_of, json_text
 from duel.output.publishing import without_folders
@@ -46,14 +47,18 @@ def export(
     bot, play = make_bot(strategy, rules, seat, loses, to_ship=out is not None)
     if out is None:
         return bot
-    table = bot_table(play, bot.rules, seat_named(seat, bot.rules.players))
-    table["strategy"] = without_folders(table["strategy"])
-    if out.suffix.lower() in _MODULES:
-        write_file(out, _module(bot, table, *_MODULES[out.suffix.lower()]))
-    else:
-        keys = json.loads(json_text(fields_of(bot.rules)))
-        write_file(out, _laid_out({"rules": keys, "edge": bot.edge, **table}) + "\n")
+    write_file(out, bot_text(bot, play, out.suffix.lower()))
     return replace(bot, file=str(out), notes=(*bot.notes, *_size_notes(out)))
+
+
+def bot_text(bot: Bot, play: Strategy, extension: str) -> str:
+    """Return what a bot's file holds."""
+    table = bot_table(play, bot.rules, seat_named(bot.seat, bot.rules.players))
+    table["strategy"] = without_folders(table["strategy"])
+    if extension in _MODULES:
+        return _module(bot, table, *_MODULES[extension])
+    keys = json.loads(json_text(fields_of(bot.rules)))
+    return _laid_out({"rules": keys, "edge": bot.edge, **table}) + "\n"
 
 
 def _size_notes(path: Path) -> tuple[str, ...]:
