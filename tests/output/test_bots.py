@@ -265,3 +265,23 @@ def test_a_bot_in_a_race_plays_as_it_is_advised(run, keys, tmp_path):
 def test_a_bot_stands_on_a_card_that_busts(run, tmp_path):
     calls = [[[2, 3]], [[2, 2]], [[2, 3, 4]]]
     assert run(17, calls, tmp_path, rules=duel.Rules(bust_on="repeat")) == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "load"),
+    [
+        ("commonjs", 'const { standChance } = require("./bot.cjs");'),
+        ("module", 'import { standChance } from "./bot.cjs";'),
+        ("module", 'import { standChance } from "./bot.js";'),
+    ],
+)
+def test_a_bot_loads_in_either_kind_of_package(kind, load, tmp_path):
+    if not shutil.which("node"):
+        (pytest.fail if "DUEL_REQUIRE_NODE" in os.environ else pytest.skip)("no node on PATH")
+    assert ".cjs" in duel.export(17, tmp_path / "bot.js").notes[-1]
+    duel.export(17, tmp_path / "bot.cjs")
+    (tmp_path / "package.json").write_text(json.dumps({"type": kind}))
+    (tmp_path / "ask.js").write_text(
+        f"{load} console.log([[10, 6], [10, 7]].map((x) => standChance(x)).join());"
+    )
+    assert subprocess.check_output(["node", tmp_path / "ask.js"], text=True).strip() == "0,1"

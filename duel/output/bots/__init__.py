@@ -18,7 +18,13 @@ from duel.output.publishing import without_folders
 from duel.output.words.common import rules_words
 
 # Extension → the module to fill in, and what starts a comment in it.
-_MODULES = {".py": ("bot.py.txt", "#"), ".js": ("bot.js", "//"), ".mjs": ("bot.js", "//")}
+_MODULES = {".py": ("bot.py.txt", "#"), **dict.fromkeys((".js", ".mjs", ".cjs"), ("bot.js", "//"))}
+_ES_MODULE = (
+    'This is an ES module: load it with import, or <script type="module">. Node needs the name to '
+    'end in .mjs, or "type": "module" in package.json. For require(), export it again as .cjs.'
+)
+_COMMON_JS = "This is a CommonJS module: Node loads it with require() or with import."
+_HOW_TO_LOAD = {".js": _ES_MODULE, ".mjs": _ES_MODULE, ".cjs": _COMMON_JS}
 EXTENSIONS = (".json", *_MODULES)
 _WIDTH = 100
 _LARGE = 1_000_000  # bytes
@@ -30,7 +36,7 @@ def export(
     strategy: OneStrategy,
     out: Annotated[
         Path | None,
-        Option(output_file(*EXTENSIONS), "A table (.json), or a module (.py, .js or .mjs)."),
+        Option(output_file(*EXTENSIONS), "A table (.json), or a module (.py, .js, .mjs, .cjs)."),
     ] = None,
     *,
     seat: SeatName = "first",
@@ -39,7 +45,7 @@ def export(
     ] = None,
     rules: GameRules = STANDARD,
 ) -> Bot:
-    """Write a strategy as a table (.json) or a module (.py, .js, .mjs), and give its strength.
+    """Write a strategy as a table (.json) or a module (.py, .js, .mjs, .cjs), with its strength.
 
     With `loses`, it slips often enough to give up that much edge against `optimal`. With no `out`,
     nothing is written.
@@ -48,7 +54,7 @@ def export(
     if out is None:
         return bot
     write_file(out, bot_text(bot, play, out.suffix.lower()))
-    return replace(bot, file=str(out), notes=(*bot.notes, *_size_notes(out)))
+    return replace(bot, file=str(out), notes=(*bot.notes, *_size_notes(out), *_loading_notes(out)))
 
 
 def bot_text(bot: Bot, play: Strategy, extension: str) -> str:
@@ -56,9 +62,14 @@ def bot_text(bot: Bot, play: Strategy, extension: str) -> str:
     table = bot_table(play, bot.rules, seat_named(bot.seat, bot.rules.players))
     table["strategy"] = without_folders(table["strategy"])
     if extension in _MODULES:
-        return _module(bot, table, *_MODULES[extension])
+        return _module(bot, table, extension)
     keys = json.loads(json_text(fields_of(bot.rules)))
     return _laid_out({"rules": keys, "edge": bot.edge, **table}) + "\n"
+
+
+def _loading_notes(path: Path) -> tuple[str, ...]:
+    note = "It is an ES module, for import. For require(), end the file's name in .cjs."
+    return (note,) * (path.suffix.lower() == ".js")
 
 
 def _size_notes(path: Path) -> tuple[str, ...]:
@@ -66,20 +77,27 @@ def _size_notes(path: Path) -> tuple[str, ...]:
     return (f"The file is large: {size / 1e6:,.1f} MB.",) * (size >= _LARGE)
 
 
-def _module(bot: Bot, table: BotTable, template: str, comment: str) -> str:
+def _module(bot: Bot, table: BotTable, extension: str) -> str:
     """The name of the strategy is the user's text, so it goes only in the table, as JSON."""
+    template, comment = _MODULES[extension]
     edge = "" if bot.edge is None else f" Its edge against optimal play is {bot.edge:+z.2%}."
     paragraphs = [
         f"A bot for the {bot.seat} seat, written by duel export.{edge}",
         rules_words(bot.rules),
+        _HOW_TO_LOAD.get(extension, ""),
         _how_to_say_what_is_seen(table, bot.rules),
     ]
     header = f"\n{comment}\n".join(
-        textwrap.indent(textwrap.fill(text, _WIDTH - 3), f"{comment} ") for text in paragraphs
+        textwrap.indent(textwrap.fill(text, _WIDTH - 3), f"{comment} ")
+        for text in paragraphs
+        if text
     )
     if template.startswith("bot.py"):
         header = header.replace('"bust": true', '"bust": True').replace('": false', '": False')
     source = files(__name__).joinpath(template).read_text(encoding="utf-8")
+    if extension == ".cjs":
+        source = source.replace("export function", "function")
+        source += "module.exports = { standChance };\n"
     return source.replace("@HEADER@", header).replace("@TABLE@", _laid_out(table))
 
 
