@@ -229,3 +229,11 @@ def test_a_game_of_turns_takes_their_face_up_cards(read):
         assert shown == pytest.approx(figures, abs=0.500001e-4)
         assert f"{table.action[row].title()}: " in said
         assert f"They show: {seen}. The figures are averages" in said
+
+
+def test_in_turns_any_rolls_with_one_total_have_its_figures(read):
+    die = {"cards": {"1..4": 1}, "decks": "inf", "ace_bonus": 0, "start_cards": 1}
+    rules = duel.Rules(**die, target=6, face_down=1)
+    table = duel.values(rules=rules)
+    row = list(table.cards).index((1, 3))
+    assert f"hit {table.hit[row]:+.2%}" in hold(read(page_for(rules)), [2, 2])

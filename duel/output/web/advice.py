@@ -15,6 +15,7 @@ from duel.engines.advice import RARE
 from duel.engines.choose import engine_for
 from duel.game.cards import Cards, card_names, parse_cards, points_of, spans
 from duel.game.hands import Seen
+from duel.game.policy import Detail
 from duel.game.rules import ORDINALS, SECOND, Rules, Seat, other_seat
 from duel.game.state import NOBODY, Move, whose_move
 from duel.output.views.advice import WORDS, mix_words
@@ -42,7 +43,8 @@ def document(rules: Rules, tables: Sequence[AdviceTable]) -> dict[str, Any]:
     """A game with its answers, for a page that has nobody to ask."""
     sights = tables[-1].sights if rules.second_sees else ()
     seats = {table.seat: _seat(table, rules) for table in tables}
-    page = _controls(rules, sights) | {"seats": seats, "words": WORDS | _LOOK_UP_WORDS}
+    page = _controls(rules, sights)
+    page |= {"seats": seats, "words": WORDS | _LOOK_UP_WORDS}
     if rules.in_turns:
         page["turns"] |= {"hiddenDraws": 0, "passes": False}  # it takes only the cards that show
         page["words"] |= _AVERAGE_WORDS
@@ -148,7 +150,7 @@ def packed(data: dict[str, Any]) -> str:
 
 def _seat(table: AdviceTable, rules: Rules) -> dict[str, Any]:
     hands, listed = table.hands, table.listed
-    by_cards = hands.counts is not None
+    by_cards = hands.detail == Detail.CARDS  # or else one hand stands for all with its total
     if by_cards:
         keys: Any = map(hands.cards_of, listed)
     else:
