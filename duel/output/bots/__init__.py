@@ -28,7 +28,7 @@ _HOW_TO_LOAD = {".js": _ES_MODULE, ".mjs": _ES_MODULE, ".cjs": _COMMON_JS}
 EXTENSIONS = (".json", *_MODULES)
 _WIDTH = 100
 _LARGE = 1_000_000  # bytes
-_MOST_LAID_OUT = 2_000  # items; a longer list stays on one line
+_MOST_LAID_OUT = 2_000  # items; a longer list stays on one line, with no spaces
 
 
 @checked
@@ -138,7 +138,7 @@ def _laid_out(value: object, indent: str = "") -> str:
     if not isinstance(value, dict | list) or len(text) + len(indent) < _WIDTH:
         return text
     if len(value) > _MOST_LAID_OUT and isinstance(value, list):
-        return text
+        return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
     if isinstance(value, list):
         items = [_laid_out(item, inner) for item in value]
     else:
