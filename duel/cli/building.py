@@ -241,17 +241,16 @@ def _parameter(part: str, name: str, option: Option, default: object) -> inspect
     kind: Any = bool if option.parse is switch else list[str] if option.repeats else str
     shown = "" if default is REQUIRED or (default is False and part != "rule") else as_text(default)
     help = f"{option.help}  [default: {shown}]" if shown else option.help
+    unset = ... if default is REQUIRED else None
     if option.argument:
-        usage = typer.Argument(metavar=option.parse.metavar, help=help, show_default=False)
+        usage = typer.Argument(unset, metavar=option.parse.metavar, help=help, show_default=False)
     else:
         names = flags_of(name, option, both_ways=part == "rule" or default is True)
         metavar = option.parse.metavar or None
-        usage = typer.Option(*names, metavar=metavar, help=help, show_default=False)
+        usage = typer.Option(unset, *names, metavar=metavar, help=help, show_default=False)
+    # As a default, because typer is slow to read the same from `Annotated`.
     return inspect.Parameter(
-        f"{part}_{name}",
-        inspect.Parameter.KEYWORD_ONLY,
-        default=REQUIRED if default is REQUIRED else None,
-        annotation=Annotated[kind | None, usage],
+        f"{part}_{name}", inspect.Parameter.KEYWORD_ONLY, default=usage, annotation=kind | None
     )
 
 

@@ -1,6 +1,5 @@
 """What every strategy is made of, and the hands that it is asked about."""
 
-import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -57,9 +56,7 @@ class Holdings:
 
     def index_of(self, cards: Cards) -> int | None:
         """The hand with just these cards, if it is listed."""
-        return self._indices.get(
-            np.array([cards.count(v) for v in self.rules.cards], "i2").tobytes()
-        )
+        return self._indices.get(np.array([*map(cards.count, self.rules.cards)], "i2").tobytes())
 
     @cached_property
     def _values(self) -> Array:
@@ -108,6 +105,12 @@ def in_batches(rows: Array, hands: Holdings) -> Iterator[Array]:
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
+def _digest(array: Array) -> bytes:
+    import hashlib  # slow to load, and only races need it
+
+    return hashlib.sha256(array.tobytes()).digest()
+
+
 def every_way(policy: "Policy", hands: Holdings, seat: Seat, keep: Callable[[Array], None]) -> Ints:
     """Return the number of the policy's way of playing at all scores, as [mine, theirs].
 
@@ -117,8 +120,8 @@ def every_way(policy: "Policy", hands: Holdings, seat: Seat, keep: Callable[[Arr
     numbers: dict[bytes, int] = {}
     found = []
     for stand, way_of in policy.by_scores(hands, seat, np.indices(shape).reshape(2, -1).T):
-        rows = np.ascontiguousarray(np.packbits(stand, axis=1) if stand.dtype == bool else stand)
-        known, digests = len(numbers), (hashlib.sha256(row).digest() for row in rows)
+        rows = np.packbits(stand, axis=1) if stand.dtype == bool else stand
+        known, digests = len(numbers), map(_digest, rows)
         number = np.array([numbers.setdefault(digest, len(numbers)) for digest in digests])
         distinct, first = np.unique(number, return_index=True)
         keep(stand[first[distinct >= known]])
@@ -357,7 +360,7 @@ class FunctionPolicy(Policy):
     def by_scores(self, hands: Holdings, seat: Seat, scores: Ints) -> Iterator[Ways]:
         """Hands times scores are too many to ask, so the answer for one serves all that it can."""
         pairs = [(hands.rules.points(a), hands.rules.points(b)) for a, b in scores.tolist()]
-        asked = hashlib.sha256(scores.tobytes()).digest()
+        asked = _digest(scores)
         place: dict[object, int] = {}
         columns, column_of = list[Array](), np.zeros(len(hands), dtype=np.intp)
         kinds = zip(

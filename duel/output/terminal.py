@@ -7,8 +7,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table as RichTable
+from rich.console import Console, RenderableType
 from rich.text import Text
 
 from duel.output.blocks import (
@@ -116,7 +115,7 @@ def _block_lines(block: Block, compact: bool = False) -> list[str]:
             return _captioned(_column_lines(block.columns), block.caption, "")
 
 
-def _rendered(content: Text | RichTable, width: int | None = None) -> list[str]:
+def _rendered(content: RenderableType, width: int | None = None) -> list[str]:
     """Lay content out with rich, without trailing spaces."""
     console = _console()
     console.begin_capture()
@@ -155,7 +154,11 @@ def _width(line: str) -> int:
     return Text.from_ansi(line).cell_len
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[Cell]], left: int, gap: int) -> RichTable:
+def _table(
+    header: Sequence[str], rows: Sequence[Sequence[Cell]], left: int, gap: int
+) -> RenderableType:
+    from rich.table import Table as RichTable
+
     table = RichTable(box=None, padding=(0, gap, 0, 0), pad_edge=False, show_header=any(header))
     for index, title in enumerate(header):
         table.add_column(
@@ -184,10 +187,10 @@ def _grid_lines(grid: CellGrid, compact: bool) -> list[str]:
     )
     short = {name: f"[{number}]" for number, name in enumerate(long_names, start=1)}
     rows, titles = ([short.get(name, name) for name in names] for names in (grid.rows, titles))
-    room = _console().width - max(_text(name).cell_len for name in (grid.corner, *rows))
-    widths = [
-        max(_text(cell).cell_len for cell in column) for column in zip(titles, *cells, strict=True)
-    ]
+    labels = [_text(name) for name in (grid.corner, *rows)]
+    columns = [list(map(_text, column)) for column in zip(titles, *cells, strict=True)]
+    margin, *widths = (max(text.cell_len for text in column) for column in (labels, *columns))
+    room = _console().width - margin
     has_room = sum(widths) + 2 * len(widths) <= min(room, PROSE_WIDTH * 3 // 4)
     gap = 2 if has_room and not compact else 1
     panels: list[list[int]] = []
@@ -198,10 +201,16 @@ def _grid_lines(grid: CellGrid, compact: bool) -> list[str]:
             taken = 0
         panels[-1].append(index)
         taken += gap + width
-    tables = []
-    for panel in panels:
-        body = [[name, *(row[i] for i in panel)] for name, row in zip(rows, cells, strict=True)]
-        tables.append(_table([grid.corner, *(titles[i] for i in panel)], body, left=1, gap=gap))
+
+    def line(panel: list[int], row: int) -> Text:
+        # The widths are known, and a rich table would take several times as long to find them again.
+        text = labels[row] + " " * (margin - labels[row].cell_len)
+        for index in panel:
+            cell = columns[index][row]
+            text.append(" " * (gap + widths[index] - cell.cell_len)).append(cell)
+        return text if row else Text(text.plain, style="bold")
+
+    tables = (Text("\n").join(line(panel, row) for row in range(len(labels))) for panel in panels)
     names = _wrapped(*(f"{label} is {name}" for name, label in short.items()))
     return _stacked(map(_rendered, tables)) + names
 

@@ -22,8 +22,6 @@ from duel.output.blocks import (
 )
 from duel.output.dispatch import describe, document, figures, file_text
 from duel.output.documents import Document, fields_of
-from duel.output.files import csv_text, kept_name, marked_as_utf8
-from duel.output.nfg import nfg_in_decimals
 from duel.output.words.answers import match_words
 from duel.output.words.common import (
     FIGURES,
@@ -152,6 +150,8 @@ def matrix_figures(table: Matrix, figure: str = "edge") -> Figures:
 @file_text.register
 def matrix_text(table: Matrix, extension: str, figure: str = "edge") -> str:
     """Return one figure as .nfg or .csv. Programs look 12/17 up in these, so it gets no mark."""
+    from duel.output.files import csv_text, kept_name, marked_as_utf8
+    from duel.output.nfg import nfg_in_decimals
     from duel.output.publishing import without_folders
 
     table = without_folders(table)
