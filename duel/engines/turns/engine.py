@@ -63,6 +63,7 @@ if TYPE_CHECKING:
     from duel.engines.turns.solutions import SolvedTurns
     from duel.engines.turns.walk import Walk
 
+_FINALISTS = 2
 _MOST_BOT_BYTES = 440_000  # for a script, so that the whole bot is under 500 kB
 # Games that are solved in a moment have at most so many positions, or else so many hands.
 _FEW_POSITIONS, _FEW_HANDS = 5 * 10**6, 100
@@ -343,12 +344,32 @@ class TurnOpposition:
         return self._game.stand_chance(solved.parts[0][1], observation)
 
     def scores(self, candidates: Sequence[Strategy], goal: str = "edge") -> Array:
-        if new := [each for each in candidates if each.parts not in self._scored]:
+        """Of many candidates against slow play, only the best few get their full figures."""
+        rough, new = {}, [each for each in candidates if each.parts not in self._scored]
+        if self.slow_to_score and len(new) > _FINALISTS:
+            rough = {each.parts: self._roughly(each) for each in new}
+            finalists = sorted(new, key=lambda each: rough[each.parts][goal])[-_FINALISTS:]
+            new = [each for each in finalists if each.parts not in self._scored]
+        if new:
             cells, accuracy, _ = self.engine.figures(self.seat, new, [self.profile])
             self._allow_for(accuracy.within or 0)
             for each, edge, win in zip(new, cells.edge[:, 0], cells.win[:, 0], strict=True):
                 self._scored[each.parts] = {"edge": edge, "wins": win}
-        return np.array([[self._scored[each.parts][goal]] for each in candidates])
+        found = rough | self._scored
+        return np.array([[found[each.parts][goal]] for each in candidates])
+
+    def _roughly(self, player: Strategy) -> dict[str, float]:
+        from duel.engines.turns.open_games import by_seat
+        from duel.engines.turns.replies import ROUGH_WORK, pairing
+
+        players = by_seat(self.seat, player, self.rival)
+        (edge, win, _, loss, _), doubt = pairing(self.rules, *players, ROUGH_WORK)
+        found = (
+            {"edge": edge, "wins": win} if self.seat == FIRST else {"edge": 0 - edge, "wins": loss}
+        )
+        if not doubt:
+            self._scored[player.parts] = found
+        return found
 
     def best_edge(self) -> Array:
         from duel.engines.turns.replies import FULL_WORK, best_edge

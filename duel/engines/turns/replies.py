@@ -141,7 +141,9 @@ def _exact_edge(
     return Figure(means[0] if seat == FIRST else 0 - means[0], 0.0) if means else None
 
 
-def pairing(rules: Rules, first: Strategy, second: Strategy) -> tuple[tuple[float, ...], float]:
+def pairing(
+    rules: Rules, first: Strategy, second: Strategy, work: float = FULL_WORK
+) -> tuple[tuple[float, ...], float]:
     """The first player's edge, win, draw, loss and mean square gain; and the doubt in the edge."""
 
     def tables(showdown: Showdown) -> list[Array]:
@@ -155,11 +157,9 @@ def pairing(rules: Rules, first: Strategy, second: Strategy) -> tuple[tuple[floa
     table = by_position(rules, *players)
     means = table and table.means([each.parts[0][1] for each in players], tables(table.showdown))
     if not means:
-        game, seat = (
-            game_between(rules, dict(enumerate(players))),
-            min(SEATS, key=lambda seat: _is_narrow(players[seat])),
-        )
-        doubt, *means = _means(game, seat, players[seat], players[other_seat(seat)], measure)
+        game = game_between(rules, dict(enumerate(players)))
+        seat = min(SEATS, key=lambda seat: _is_narrow(players[seat]))
+        doubt, *means = _means(game, seat, players[seat], players[other_seat(seat)], measure, work)
     win, loss, *with_naturals = means
     edge, mean_square = with_naturals or (win - loss, win + loss)
     return (edge, win, max(1 - win - loss, 0), loss, mean_square), doubt
@@ -189,11 +189,14 @@ def _means(
     player: Strategy,
     opponent: Strategy,
     measure: Callable[[Walk, float], list[float]],
+    work: float = FULL_WORK,
 ) -> list[float]:
     """The mean of each figure measured, when a seat plays so, which may be a mixture."""
     means = sum(
         float(weight)
-        * np.sum(over_openings(game, seat, opponent, measure, Strategy.of(player.name, policy)), 0)
+        * np.sum(
+            over_openings(game, seat, opponent, measure, Strategy.of(player.name, policy), work), 0
+        )
         for weight, policy in player.parts
     )
     return np.asarray(means).tolist()  # type: ignore[no-any-return]
