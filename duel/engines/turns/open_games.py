@@ -152,6 +152,8 @@ class OpenGame:
         places, first_lines = start or (self._starts, np.transpose(lines))
         line, stand = np.zeros((*self._shape, 2), dtype=np.int32), np.zeros(self._shape)
         line[places] = first_lines - UNREACHED
+        if (line[places] != first_lines - UNREACHED).any():
+            return None  # two openings with the same totals are played differently
         first, second = map(self._mover, policies)
         return (line, stand) if follow_play(self._board, (first, second), line, stand) else None
 

@@ -75,6 +75,8 @@ class Walk:
         self.work = 0  # of all its sweeps down, in units that are the same on every machine
         self._roots = np.zeros(len(openings), dtype=NODE)
         self._roots["chance"] = self.deals.in_one_order
+        # Rolls of 1 3 and of 2 2 are one hand, but not as likely, so they must not share a node.
+        self._roots["merge_key"] = np.arange(len(openings))
         for seat, name in enumerate(SEAT_NAMES):
             lines = entrants[seat].first_lines
             self._roots[f"{name}_hidden"] = game.dealt_hidden[seat]

@@ -1,5 +1,7 @@
 """Each question about a game of turns, against every history that `State` allows."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, strategies as st
 
@@ -115,3 +117,24 @@ def test_advice_anywhere_in_a_hand(rules, seat, mood, random):
             moves=" ".join(advice.moves),
         )
         assert (typed.seat, typed.stand) == (advice.seat, advice.stand)
+
+
+DICE_FACE_UP = duel.Rules(
+    cards={"1..3": 1}, decks="inf", ace_bonus=0, target=5, face_down=0, turns="alternate"
+)
+
+
+def test_openings_with_the_same_totals_keep_their_own_chances():
+    rules, moody = DICE_FACE_UP, Moody(1)
+    games, limit = list(endings(rules)), [(1, limit_player(rules, 5))]
+    edge = duel.matrix(5, Strategy.of("moody", moody), rules=rules).edge.array.item()
+    assert edge == pytest.approx(walking.edge(games, limit, [(1, moody.player(rules))]))
+    best = walking.best_values(games, 1, limit)[()]
+    assert duel.respond(5, rules=rules, seat="second").edge == pytest.approx(best)
+
+
+def test_a_script_may_tell_apart_openings_with_the_same_totals():
+    rules = replace(DICE_FACE_UP, max_cards=3, bust_ends=True)
+    script = duel.respond(lambda hand: hand.cards == (2, 2), rules=rules).strategy
+    best = walking.best_values(list(endings(rules)), 1, as_player(script, rules))[()]
+    assert duel.respond(script, rules=rules, seat="second").edge == pytest.approx(best)
