@@ -164,7 +164,7 @@ class CasinoTable:
 
     def mean(self, payoff: Floats) -> Floats:
         """Return Σ_b yᵤ(b) · R(a, b) · payoff(a, b) for all hands a: [hand, start]."""
-        total, paid = self.totals(payoff), self.paid(payoff)
+        total, paid = self.totals(payoff, slice(None)), self.paid(payoff)
         if self.rules.infinite:
             by_total: Floats = paid @ self.dealer.chances
             return by_total.take(total, axis=0)
@@ -172,9 +172,9 @@ class CasinoTable:
         by_size = Factor(self.size_ratios.take(size[self.dealer.hands], axis=1), size)
         return sum_over_pairs([*self.value_factors, by_size], total, paid, self.dealer.chances)
 
-    def totals(self, payoff: Floats) -> Ints:
-        """Return each hand's row of a payoff."""
-        return (self.hands.score - 16).clip(0, len(payoff) - 1)
+    def totals(self, payoff: Floats, hands: Ints | slice) -> Ints:
+        """Return the row of a payoff for each of these hands."""
+        return np.minimum(np.maximum(self.hands.score[hands] - 16, 0), len(payoff) - 1)
 
     def paid(self, payoff: Floats) -> Floats:
         """Return a payoff as [the player's total, dealer's hand], with the busts on the starts."""

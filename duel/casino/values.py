@@ -54,50 +54,52 @@ class Pairs(NamedTuple):
     paid: Floats  # [outcome, dealer's hand]
 
 
-def weight_grid(hands: Hands, card: int) -> tuple[Ints, Ints]:
+def weight_grid(longest: int) -> tuple[Ints, Ints]:
     """Return the axes of a weight: copies of the card in the two hands, and cards in them."""
-    held, size = np.ogrid[: 2 * hands.held[:, card - 1].max() + 1, : 2 * hands.longest + 1]
-    return held, size
+    counts = np.arange(2 * longest + 1)
+    return counts[:, None], counts[None, :]
 
 
 def played_out(
-    table: CasinoTable, play: Play, dealt: Plan, actions: Ints, weight: Floats
+    table: CasinoTable, play: Play, dealt: Plan, actions: Ints, weights: Floats
 ) -> list[Term]:
     """Return what comes back, less what is bet, on two-card hands that stand, hit or double.
 
-    The hands `dealt` must differ, and `actions` is [one of them, start].
+    The hands `dealt` must differ, and `actions` is [one of them, start]. Their chances have one
+    more axis than usual, [one of them, weight, start], and each weight gets its own terms.
     """
-    hands = table.hands
+    hands, actions = table.hands, actions[:, None]
     stood, hit, doubled = (dealt.chances * (actions == each) for each in (STAND, HIT, DOUBLE))
-    bets = _reached(dealt.hands, stood + hit + 2 * doubled)
+    bets = Plan(dealt.hands, stood + hit + 2 * doubled)
     ends = [Plan(dealt.hands, stood), _one_more_card(hands, _reached(dealt.hands, 2 * doubled))]
     # Few hands are ever hit, so following those alone is faster than `Hands.forward`.
     hitting = _reached(dealt.hands, hit)
     while len(hitting.hands):
         made, chances = _one_more_card(hands, hitting)
-        stands = play.stand[made] | ~hands.chooses[made, None]
+        stands = (play.stand[made] | ~hands.chooses[made, None])[:, None]
         ends.append(Plan(made, chances * stands))
         hitting = _reached(made, chances * ~stands)
     return [
-        Term(_reached(*_joined(ends)), table.returned, weight),
-        Term(bets, -table.at_stake, weight),
+        Term(_reached(plan.hands, plan.chances[:, number]), payoff, weight)
+        for plan, payoff in ((_joined(ends), table.returned), (bets, -table.at_stake))
+        for number, weight in enumerate(weights)
     ]
 
 
 def _one_more_card(hands: Hands, plan: Plan) -> Plan:
     """Return the unbusted hands that one more card makes."""
-    parent, card = np.nonzero(hands.child[plan.hands] != GONE)
-    held = plan.hands[parent]
-    child = hands.child[held, card]
-    made = np.flatnonzero(np.bincount(child))
+    child = hands.child[plan.hands]
+    parent, card = np.nonzero(child != GONE)
+    held, child = plan.hands[parent], child[parent, card]
+    made = np.bincount(child).nonzero()[0]
     draws = np.zeros((len(made), len(plan.hands)))
     draws[made.searchsorted(child), parent] = hands.copies_left[held, card] / hands.cards_left[held]
-    return Plan(made, draws @ plan.chances)
+    return Plan(made, np.tensordot(draws, plan.chances, axes=1))
 
 
 def _reached(hands: Ints, chances: Floats) -> Plan:
     """Return the plan without the hands that have no chance."""
-    reached = chances.any(axis=1)
+    reached = chances.any(axis=tuple(range(1, chances.ndim)))
     return Plan(hands[reached], chances[reached])
 
 
@@ -110,9 +112,11 @@ def as_pairs(table: CasinoTable, terms: Sequence[Term], card: int) -> Pairs:
     """Return the terms as one sum. Their weights count the copies of `card`."""
     plan, hands = _joined([term.plan for term in terms]), table.hands
     outcomes, paid = [], list[Floats]()
-    for term in terms:
-        outcomes.append(table.totals(term.payoff)[term.plan.hands] + len(paid))
-        paid.extend(table.paid(term.payoff))
+    for before, term in zip([None, *terms], terms, strict=False):
+        if not (before and before.payoff is term.payoff):  # or else they are summed together
+            first_row = len(paid)
+            paid.extend(table.paid(term.payoff))
+        outcomes.append(table.totals(term.payoff, term.plan.hands) + first_row)
     weights = np.array([term.weight for term in terms])
 
     def weighted(a: Ints, b: Ints) -> Floats:
@@ -236,9 +240,14 @@ def split_weights(table: CasinoTable, card: int, copies: float, cards: float) ->
     m is the chance of the pair's other card. All are dealt from what the hand and dealer leave of
     a shoe with so many `cards`, and `copies` of this one.
     """
-    held, size = weight_grid(table.hands, card)
+    return _split_weights(copies, cards, table.rules.most_hands(card), table.hands.longest)
+
+
+@lru_cache(len(CARDS))  # most cards of a shoe have as many copies as some other
+def _split_weights(copies: float, cards: float, most: float, longest: int) -> Floats:
+    held, size = weight_grid(longest)
     matching, left = copies - held, cards - size
-    below, at_limit = hands_made(matching - 1, left - 1, table.rules.most_hands(card))
+    below, at_limit = hands_made(matching - 1, left - 1, most)
     return _share(matching, left) * np.array([below + at_limit, at_limit])
 
 
@@ -248,12 +257,10 @@ def split_terms(
     """Return the terms of one split hand with those two weights, times `where` for each start."""
     two_cards, second = split_starts(table, card)
     dealt = table.dealt[table.upcards[CARDS.index(card)]] * second  # [second card]
-    actions, matches = _actions(table, play, card), np.arange(1, 11) == card
-    terms = []
-    for chances, weight in zip((dealt * ~matches, dealt * matches), weights, strict=True):
-        plan = Plan(two_cards + table.two.start, chances[:, None] * where * weight.any())
-        terms += played_out(table, play, plan, actions, weight)
-    return terms
+    matches = np.arange(1, 11) == card
+    chances = np.stack([dealt * ~matches, dealt * matches], axis=1) * weights.any(axis=(1, 2))
+    plan = Plan(two_cards + table.two.start, chances[..., None] * where)
+    return played_out(table, play, plan, _actions(table, play, card), weights)
 
 
 # The value of every action on every hand, with perfect play or with a given one.
@@ -381,7 +388,7 @@ _ANY_CARD = 10  # for a weight that counts no card's copies
 def edges_less_one(table: CasinoTable, play: Play) -> Floats:
     """Return the player's edge with one of each card, 1 to 10, removed; 0 if the shoe has none."""
     copies = table.hands.copies
-    unsplit = _unsplit_terms(table, play, _per_card_left(table, _ANY_CARD))
+    unsplit = _unsplit_terms(table, play, _per_card_left(table))
     sums = _times_copies_left(table, unsplit, _ANY_CARD)
     for card, pair in zip(CARDS, table.pairs, strict=True):
         splits = play.first[pair] == SPLIT
@@ -391,9 +398,9 @@ def edges_less_one(table: CasinoTable, play: Play) -> Floats:
     return edges
 
 
-def _per_card_left(table: CasinoTable, card: int) -> Floats:
+def _per_card_left(table: CasinoTable) -> Floats:
     """Return the weight 1 / (N − k)."""
-    held, size = weight_grid(table.hands, card)
+    held, size = weight_grid(table.hands.longest)
     weight: Floats = np.ones(held.shape) / np.maximum(table.hands.copies.sum() - size, 1)
     return weight
 
@@ -409,7 +416,7 @@ def _unsplit_terms(table: CasinoTable, play: Play, weight: Floats) -> list[Term]
         Term(Plan(hands, dealt * surrenders), surrender, weight),
         Term(Plan(hands, dealt * paid_at_once), blackjack, weight),
         Term(plays_on, table.at_stake - ANY, weight),  # lost to the peek
-        *played_out(table, play, plays_on, play.first, weight),
+        *played_out(table, play, Plan(hands, plays_on.chances[:, None]), play.first, weight[None]),
     ]
 
 
@@ -419,7 +426,7 @@ def _split_sums(table: CasinoTable, play: Play, card: int, where: Floats) -> Flo
     W is dealt from the smaller shoe, so it differs when the card removed is the pair's own.
     """
     copies, cards = table.hands.copies[card - 1], table.hands.copies.sum()
-    per_card, (held, _) = _per_card_left(table, card), weight_grid(table.hands, card)
+    per_card, (held, _) = _per_card_left(table), weight_grid(table.hands.longest)
     other = split_weights(table, card, copies, cards - 1) * per_card
     own = split_weights(table, card, copies - 1, cards - 1) * per_card * (copies - held)
     sums = _times_copies_left(table, split_terms(table, play, card, other, where), card)

@@ -83,11 +83,12 @@ def paying_blocks(outcome: Ints, paid: Array) -> Iterator[tuple[int, slice, list
 
     The run is shortest, and so the sums are fastest, when their hands are in order of strength.
     """
-    for ending in np.flatnonzero(np.bincount(outcome)).tolist():
-        paying = np.flatnonzero(paid[ending])
+    pays = paid != 0
+    for ending in np.bincount(outcome).nonzero()[0].tolist():
+        (paying,) = pays[ending].nonzero()
         if len(paying):
-            theirs = slice(paying[0], paying[-1] + 1)
-            alike = np.flatnonzero(outcome == ending)
+            theirs = slice(int(paying[0]), int(paying[-1]) + 1)
+            (alike,) = (outcome == ending).nonzero()
             at_once = 1 + _CELLS_AT_ONCE // (theirs.stop - theirs.start)
             yield ending, theirs, [alike[i : i + at_once] for i in range(0, len(alike), at_once)]
 
