@@ -10,8 +10,8 @@ def house_edge(decks: int) -> Work:
 
 
 CASES = [
-    Case("house edge, six decks", house_edge(6), 2, megabytes=500),
-    Case("house edge, one deck", house_edge(1), 2.2, megabytes=500),
+    Case("house edge, six decks", house_edge(6), 1.2, megabytes=500),
+    Case("house edge, one deck", house_edge(1), 0.6, megabytes=500),
     Case("effects of removal, six decks", lambda: duel.casino.removal(), 8),
     Case("edge by tens, six decks", lambda: duel.casino.removal().tens, 55),
     Case("indices, six decks", lambda: duel.casino.indices(), 600),

@@ -11,6 +11,6 @@ def advise(cards: str) -> object:
 
 
 CASES = [
-    Case("advise from the cache v matrix", ADVISE, 1.5, against=command("matrix"), from_cache=True),
+    Case("advise from the cache v matrix", ADVISE, 1.3, against=command("matrix"), from_cache=True),
     Case("a second hand, same process", lambda: advise("9 7"), 1, after=lambda: advise("10 6")),
 ]

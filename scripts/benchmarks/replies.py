@@ -8,7 +8,7 @@ CHAT_BOT_31 = duel.Rules(second_sees=("bust", "count"), target=31)
 ADVISE = command("advise 10,6 --against 17")
 
 CASES = [
-    Case("best reply", lambda: duel.respond("17"), 0.5),
+    Case("best reply", lambda: duel.respond("17"), 0.4),
     Case("standard game solved outright", lambda: duel.equilibrium(over="all"), 3),
     Case("chat-bot at 31 solved", lambda: duel.equilibrium(rules=CHAT_BOT_31, over="all"), 1000),
     Case("100 x 100 hard/soft matrix", lambda: duel.matrix(PAIRS), 3),

@@ -1,6 +1,6 @@
 """A duel under some rules: both players' hands, what the second sees, and what plans are worth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -66,7 +66,7 @@ def _strength(hands: Hands) -> Array:
     return np.where(hands.hard > rules.highest, bust, strength)
 
 
-_PAIRS_AT_ONCE = 1_000
+_PAIRS_AT_ONCE = 10_000
 
 
 class Standing(NamedTuple):
@@ -144,7 +144,8 @@ class Showdown:
             fits = np.ones((len(waiting), len(some)), dtype=bool)
             if rules.shared and len(outcomes) > 1:
                 room = others.copies - others.held[theirs[some]]
-                fits &= (mine.held[choices[waiting], None] <= room).all(axis=2)
+                for held, left in zip(mine.held[choices[waiting]].T, room.T, strict=True):
+                    fits &= held[:, None] <= left
             found = fits.any(axis=1)
             decided, waiting = waiting[found], waiting[~found]
             loses = beaten[decided, outcome_of[some[fits[found].argmax(axis=1)]]]
@@ -220,13 +221,14 @@ class ShownHands:
 
 
 _GAMES_KEPT = 4
+_CELLS_IN_A_PART = 500_000  # the second player's hands, times sights
 
 
 class Game:
     """All that depends on the rules alone. `hands` and `sides` have an entry for each seat.
 
     A hidden game has one sight. With `exact`, values are Python integers, for fractions.
-    The latest small games share their hands, sub-hands and `totals` with later ones.
+    The latest small games share their hands, sights, sub-hands and `totals` with later ones.
     """
 
     def __init__(self, rules: Rules, detail: Detail = Detail.TOTAL, exact: bool = False) -> None:
@@ -239,8 +241,24 @@ class Game:
         self.hands = (_kept_hands if self._is_kept else _hands_by_seat)(rules, detail)
         self.showdown = Showdown(rules, self.hands)
         self.sides = tuple(map(Side, self.hands, self.showdown.outcome))
-        self.sights, self.sight_of = list_sights(self.hands[FIRST])
+        sights = _kept_sights if self._is_kept else list_sights
+        self.sights, self.sight_of = sights(self.hands[FIRST])
+        self._is_counted = np.ones(len(self.sight_of), dtype=bool)  # of the first player's hands
         check_table(len(self.hands[SECOND]), len(self.sights), "a thing seen", SHOW_LESS)
+
+    @property
+    def shows_cards(self) -> bool:
+        """Whether the second player sees the very cards of every unbusted hand."""
+        return bool(self._is_face_up.any())
+
+    def parts(self) -> Iterator["Game"]:
+        """Yield the game a few sights at a time, if it `shows_cards`; or else whole."""
+        if not self.shows_cards:
+            yield self
+            return
+        at_once = 1 + _CELLS_IN_A_PART // len(self.hands[SECOND])
+        for start in range(0, len(self.sights), at_once):
+            yield Part(self, slice(start, start + at_once))
 
     @cached_property
     def coupling(self) -> Coupling:
@@ -266,7 +284,7 @@ class Game:
 
     @cached_property
     def _second_sure_losses(self) -> Bools:
-        possible = self.hands[FIRST].possible
+        possible = self.hands[FIRST].possible & self._is_counted
         showing = (np.flatnonzero(possible & (self.sight_of == n)) for n in range(len(self.sights)))
         return np.stack([self.showdown.standing(SECOND, hands).lost for hands in showing], axis=1)
 
@@ -278,7 +296,7 @@ class Game:
         """
         first, second = self.sides
         best_shown = np.zeros(len(self.sights), dtype=np.intp)
-        possible = first.hands.possible
+        possible = first.hands.possible & self._is_counted
         np.maximum.at(best_shown, self.sight_of[possible], first.outcome[possible])
         kinds, kind_of = np.unique(best_shown, return_inverse=True)
         wins = self.showdown.in_full(self.showdown.wins(SECOND), SECOND).astype(bool)
@@ -298,8 +316,8 @@ class Game:
     @cached_property
     def _face_up(self) -> ShownHands:
         first, second = self.sides
-        hands = np.flatnonzero(self._is_face_up[self.sight_of] & first.hands.possible)
-        return ShownHands(first, hands, second)
+        shown = self._is_face_up[self.sight_of] & first.hands.possible & self._is_counted
+        return ShownHands(first, np.flatnonzero(shown), second)
 
     def values_for_first(self, ends: Array, used: Ints, tables: Sequence[Array]) -> list[Array]:
         """Return each table's mean given the first player's hand, as [hand, second's policy].
@@ -369,6 +387,30 @@ class Game:
         return values
 
 
+class Part(Game):
+    """A run of a game's sights. The first player's hands that show any other count for nothing.
+
+    So the first player's values add up over the parts, and the second's lie side by side.
+    """
+
+    def __init__(self, whole: Game, run: slice) -> None:
+        self._whole = whole
+        self.rules, self.exact, self.hands = whole.rules, whole.exact, whole.hands
+        self.showdown, self.sides, self.sights = whole.showdown, whole.sides, whole.sights[run]
+        self._is_counted = (whole.sight_of >= run.start) & (whole.sight_of < run.stop)
+        self.sight_of = np.where(self._is_counted, whole.sight_of - run.start, 0)
+
+    @cached_property
+    def coupling(self) -> Coupling:
+        return self._whole.coupling
+
+    def values_for_first(self, ends: Array, used: Ints, tables: Sequence[Array]) -> list[Array]:
+        return [v * self._is_counted[:, None] for v in super().values_for_first(ends, used, tables)]
+
+    def values_for_second(self, ends: Floats, table: Array) -> Floats:
+        return super().values_for_second(ends * self._is_counted, table)
+
+
 def is_kept(rules: Rules) -> bool:
     """Return whether a game is small enough to stay in memory for later calls."""
     return is_small(rules, with_busts=_compares_busts(rules) or bool(rules.second_sees))
@@ -395,6 +437,7 @@ def _hands_by_seat(rules: Rules, detail: Detail) -> tuple[Hands, ...]:
 
 
 _kept_hands = lru_cache(_GAMES_KEPT)(_hands_by_seat)
+_kept_sights = lru_cache(_GAMES_KEPT)(list_sights)
 _kept_sub_hands = lru_cache(_GAMES_KEPT)(SubHands)
 
 

@@ -22,7 +22,9 @@ from duel.game.rules import Rules
 # Below this many multiplications, NumPy finishes before SciPy has been imported.
 _HEAVY = 1_500_000
 _HEAVY_ONCE_IMPORTED = 4_000
-_MANY_COLUMNS = 24
+_SEVERAL_COLUMNS, _MANY_COLUMNS = 8, 24
+_LONG_ROW = 20  # entries; SciPy sums such rows faster once they are sorted
+_MOST_PADDING = 3  # times the entries, once each row is as long as the longest
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,11 @@ class Sparse:
         height, width = self.shape[0], dense.shape[1]
         if dense.dtype == object:
             return self._times_integers(dense)
-        # Both ways add the same terms in the same order.
+        if width >= _SEVERAL_COLUMNS and len(self.rows) * width <= _HEAVY and self._padded:
+            columns, weights = self._padded
+            by_rows: Array = np.einsum("re,rec->rc", weights, dense.take(columns, axis=0))
+            return by_rows
+        # Both of these ways add the same terms in the same order.
         heavy = _HEAVY_ONCE_IMPORTED if "scipy.sparse" in sys.modules else _HEAVY
         if width > _MANY_COLUMNS or len(self.rows) * width > heavy:
             by_scipy: Array = self._compiled @ dense
@@ -63,10 +69,32 @@ class Sparse:
         return product.T
 
     @cached_property
-    def _compiled(self) -> Any:
-        from scipy.sparse import coo_array
+    def _padded(self) -> tuple[Ints, Array] | None:
+        """The columns and weights as [row, entry], if the rows are in order and alike in length."""
+        lengths = np.bincount(self.rows, minlength=self.shape[0])
+        shape = len(lengths), lengths.max(initial=0)
+        if math.prod(shape) > _MOST_PADDING * len(self.rows) or (np.diff(self.rows) < 0).any():
+            return None
+        filled = np.arange(shape[1]) < lengths[:, None]
+        columns, weights = np.zeros(shape, dtype=np.intp), np.zeros(shape)
+        columns[filled], weights[filled] = self.columns, self.weights
+        return columns, weights
 
-        return coo_array((self.weights.astype(float), (self.rows, self.columns)), shape=self.shape)
+    @cached_property
+    def _compiled(self) -> Any:
+        from scipy.sparse import coo_array, csr_array
+
+        weights, height = self.weights.astype(float, copy=False), self.shape[0]
+        if len(weights) < _LONG_ROW * height:
+            return coo_array((weights, (self.rows, self.columns)), shape=self.shape)
+        order = in_order(self.rows, height)
+        starts = np.append(0, np.bincount(self.rows, minlength=height).cumsum())
+        return csr_array((weights[order], self.columns[order], starts), shape=self.shape)
+
+
+def in_order(numbers: Ints, most: int) -> Ints:
+    """Return the positions of numbers from 0 to `most`, smallest first, by a stable radix sort."""
+    return numbers.astype(np.min_scalar_type(most)).argsort(kind="stable")
 
 
 class Flow(NamedTuple):
@@ -148,7 +176,7 @@ class Hands(Holdings):
 
     def _by_level(self, rows: Array, columns: Array, copies: Array) -> list[LevelSums]:
         """Return the sparse matrix of draws, cut into one step for each level of its rows."""
-        order = np.argsort(rows.astype(np.min_scalar_type(len(self))), kind="stable")
+        order = in_order(rows, len(self))
         rows, columns, copies = rows[order], columns[order], copies[order]
         cuts = np.searchsorted(rows, [level.start for level in self.levels] + [len(self)])
         steps = []

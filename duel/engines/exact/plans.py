@@ -83,12 +83,14 @@ def make_plans(game: Game, strategies: Sequence[Strategy], seat: Seat) -> Plans:
             plans.append(numbers.setdefault(stand.tobytes(), len(stands)))
             if len(numbers) > len(stands):
                 stands.append(stand.copy())
-        used[:, column] = np.take(plans, way_of)
+        used[:, column] = np.array(plans)[way_of]
         check_table(len(hands), len(stands), "a way to play", ["Name fewer strategies."])
     stand = np.stack(stands, axis=1)
     gaps = np.isnan(stand) & hands.chooses[:, None]
-    flow = hands.forward(np.where(gaps, True, stand) if gaps.any() else stand, game.exact)
-    for hand, plan in np.argwhere(gaps)[flow.arrives[gaps] > 0][:1]:
+    has_gaps = gaps.any()
+    flow = hands.forward(np.where(gaps, True, stand) if has_gaps else stand, game.exact)
+    if has_gaps and (met := gaps & (flow.arrives > 0)).any():
+        hand, plan = np.argwhere(met)[0]
         sight, column = np.argwhere(used == plan)[0]
         raise DuelError(policies[column].describe_gap(hands, hand, sights[sight]))
     flow.stands[0] = flow.unit
@@ -100,9 +102,7 @@ def _weights(
     strategies: Sequence[Strategy], policies: list[Policy], exact: bool
 ) -> tuple[Array | None, int]:
     """Return `Plans.weights`, and the number that stands for 1 in them."""
-    if [strategy.parts for strategy in strategies] == [
-        ((Fraction(1), policy),) for policy in policies
-    ]:
+    if [strategy.parts for strategy in strategies] == [((1, policy),) for policy in policies]:
         return None, 1
     parts = math.lcm(*(w.denominator for s in strategies for w, _ in s.parts)) if exact else 1
     row = {policy: index for index, policy in enumerate(policies)}

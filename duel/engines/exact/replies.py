@@ -114,25 +114,41 @@ class Verdicts(NamedTuple):
         return np.where(self.lost, False, self.lead >= 0)
 
 
-def verdicts(game: Game, seat: Seat, opponent: Plans, table: Array | None = None) -> Verdicts:
-    """Return the advice on every hand and sight, for the most from a table; by default, edge."""
+def verdicts_from(
+    game: Game, seat: Seat, standing: Floats, chance: Floats | None = None
+) -> Verdicts:
+    """Return the advice from `standing_values`, and from `sight_chances` if anything is seen."""
+    margin = reply_to(game, seat, standing).margin
+    chance = np.ones_like(margin) if chance is None else chance
+    likeliest = chance.max(axis=0)
+    happens = chance > ROUNDING * likeliest
+    clear = happens & (np.abs(margin) > ROUNDING * (chance + likeliest / 100))
+    lead = np.divide(margin, chance, out=np.zeros_like(margin), where=clear)
+    return Verdicts(happens, happens, lead, margin, game.sure_losses(seat))
 
-    def against(plans: Plans) -> tuple[Bools, Floats, Floats]:
-        margin = best_reply(game, seat, plans, table).margin
-        sees = seat == SECOND and game.rules.second_sees
-        chance = sight_chances(game, seat, plans) if sees else np.ones_like(margin)
-        likeliest = chance.max(axis=0)
-        happens = chance > ROUNDING * likeliest
-        clear = happens & (np.abs(margin) > ROUNDING * (chance + likeliest / 100))
-        return happens, np.divide(margin, chance, out=np.zeros_like(margin), where=clear), margin
 
-    expected, lead, margin = against(opponent)
-    lost = game.sure_losses(seat)
-    if expected.all():
-        return Verdicts(expected, expected, lead, margin, lost)
-    could_happen, otherwise, _ = against(anything_goes(game.hands[FIRST]))
-    lead = np.where(expected, lead, otherwise)
-    return Verdicts(expected | could_happen, expected, lead, margin, lost)
+def verdicts(
+    game: Game,
+    seat: Seat,
+    opponent: Plans,
+    table: Array | None = None,
+    standing: Floats | None = None,
+) -> Verdicts:
+    """Return the advice on every hand and sight, for the most from a table; by default, edge.
+
+    Give the table's `standing_values` if they are at hand.
+    """
+    standing = standing_values(game, seat, opponent, table) if standing is None else standing
+    if seat == FIRST or not game.rules.second_sees:
+        return verdicts_from(game, seat, standing)
+    usual = verdicts_from(game, seat, standing, sight_chances(game, seat, opponent))
+    if usual.expected.all():
+        return usual
+    anything = anything_goes(game.hands[FIRST])
+    standing = standing_values(game, seat, anything, table)
+    otherwise = verdicts_from(game, seat, standing, sight_chances(game, seat, anything))
+    lead = np.where(usual.expected, usual.lead, otherwise.lead)
+    return usual._replace(possible=usual.expected | otherwise.possible, lead=lead)
 
 
 def values_of(players: Plans, standing: Array) -> Array:

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from duel.core.arrays import Array, Floats, Ints
 from duel.engines.exact.coupling import Coupling, Side, renumbered, size_ratios
-from duel.engines.exact.hands import Hands, Sparse, whole_numbers
+from duel.engines.exact.hands import Hands, Sparse, in_order, whole_numbers
 from duel.engines.exact.listing import GONE, count_multisets, with_one_more
 
 # Lists the ways to pick a sub-hand k out of a hand a: C(a, k) = ∏ᵣ C(aᵣ, kᵣ) of each.
@@ -96,7 +97,7 @@ class Meeting(NamedTuple):
 
     def payoff(self, table: Array) -> Array:
         """Return the part of a table that can occur here, as [my outcome, their outcome]."""
-        return table[self.theirs.outcomes][:, self.mine.outcomes].T
+        return table.take(self.theirs.outcomes, axis=0).take(self.mine.outcomes, axis=1).T
 
 
 def spread(ways: Sparse, plan_of: Ints, batch: slice) -> Sparse:
@@ -151,13 +152,39 @@ def push_up(mine: FiledHands, paid: Array) -> Array:
     return mine.ways.transposed @ paid.reshape(-1, paid.shape[-1])
 
 
+class SizedParts(NamedTuple):
+    """Parts of one side's hands, split further until all hands of a piece have one size."""
+
+    piece_of: Ints  # [hand]
+    part: Ints  # [piece]
+    size: Ints  # [piece]
+
+
+def sized_parts(hands: Hands, part_of: Ints) -> SizedParts | None:
+    """Return the pieces if there are only a few to a part, as when the count is seen."""
+    sizes = hands.longest + 1
+    keys = part_of * sizes + hands.size
+    (found,) = np.bincount(keys).nonzero()
+    if len(found) > 2.5 * (part_of.max() + 1):
+        return None
+    return SizedParts(renumbered(keys), *np.divmod(found, sizes))
+
+
 class SubHands(Coupling):
-    """The coupling for a shared deck. With `exact`, plans and values are Python integers."""
+    """The coupling for a shared deck. With `exact`, plans and values are Python integers.
+
+    Without `by_size` it leaves out the size ratio, and so needs no axis of cards beyond.
+    """
 
     def __init__(
-        self, sub_hands: Hands, longest: int, exact: bool, cells_at_once: int = _CELLS_AT_ONCE
+        self,
+        sub_hands: Hands,
+        longest: int,
+        exact: bool,
+        cells_at_once: int = _CELLS_AT_ONCE,
+        by_size: bool = True,
     ) -> None:
-        self._cells_at_once = cells_at_once
+        self._cells_at_once, self._by_size = cells_at_once, by_size
         self.sub_hands = sub_hands
         self.exact = exact
         self.group_of = renumbered(sub_hands.in_steps(sub_hands.hard))  # one for each hard total
@@ -189,6 +216,9 @@ class SubHands(Coupling):
         self, theirs: Side, plans: Array, mine: Side, table: Array, plan_of: Ints
     ) -> Array:
         """See `Coupling.values_met`. Each of my hands is pushed up once, from its own plan."""
+        if self._by_size and (pieces := sized_parts(mine.hands, plan_of)):
+            plans = plans[:, pieces.part] * self.size_ratios[:, pieces.size][theirs.hands.size]
+            return self._without_sizes.values_met(theirs, plans, mine, table, pieces.piece_of)
         value, table = np.zeros(len(mine.hands), plans.dtype), table.astype(plans.dtype)
         for at, ways in self._spread_over(theirs, mine, plan_of, mine):
             paid = weigh(at.kernel, at.payoff(table) @ push_down(at.theirs, plans[:, at.batch]))
@@ -199,12 +229,21 @@ class SubHands(Coupling):
         self, theirs: Side, plan: Floats, mine: Side, table: Array, part_of: Ints
     ) -> Floats:
         """See `Coupling.values_by_part`. Each of their hands is pushed down once, to its part."""
+        if self._by_size and (pieces := sized_parts(theirs.hands, part_of)):
+            values = self._without_sizes.values_by_part(theirs, plan, mine, table, pieces.piece_of)
+            values *= self.size_ratios[:, pieces.size][mine.hands.size]
+            return values @ (pieces.part[:, None] == np.arange(part_of.max() + 1))
         values, table = np.zeros((len(mine.hands), part_of.max() + 1)), table.astype(float)
         for at, ways in self._spread_over(theirs, mine, part_of, theirs):
             cells = ways @ plan[:, None]
             pushed = cells.reshape(len(at.kernel), at.theirs.depth, len(at.theirs.outcomes), -1)
             values[:, at.batch] += push_up(at.mine, at.payoff(table) @ weigh(at.kernel, pushed))
         return values
+
+    @cached_property
+    def _without_sizes(self) -> "SubHands":
+        longest = len(self.size_ratios) - 1
+        return SubHands(self.sub_hands, longest, self.exact, self._cells_at_once, by_size=False)
 
     def _spread_over(
         self, theirs: Side, mine: Side, plan_of: Ints, side: Side
@@ -241,7 +280,8 @@ class SubHands(Coupling):
             # No hand is filed in a cell past the longest size, so any ratio will do there.
             my_size = np.minimum(size + np.arange(my_depth)[:, None], longest)
             their_size = np.minimum(size + np.arange(their_depth), longest)
-            self._kernels[key] = self.size_ratios[their_size, my_size] * self.weights[group]
+            ratios = self.size_ratios[their_size, my_size] if self._by_size else 1
+            self._kernels[key] = ratios * self.weights[group]
         return self._kernels[key]
 
     def blocks(self, side: Side) -> list[FiledHands]:
@@ -261,11 +301,14 @@ class SubHands(Coupling):
         """Return the block that files these picks, whose sub-hands are all in the group."""
         place = np.empty(len(self.sub_hands), dtype=np.intp)
         place[group] = np.arange(len(group))
-        beyond = side.hands.size[picks.hand] - self.sub_hands.size[picks.sub_hand]
+        beyond = np.zeros_like(picks.hand)
+        if self._by_size:
+            beyond = side.hands.size[picks.hand] - self.sub_hands.size[picks.sub_hand]
         depth = int(beyond.max(initial=-1)) + 1
         outcome = side.outcome[picks.hand]
-        outcomes, slot = np.flatnonzero(np.bincount(outcome)), renumbered(outcome)
-        cell = (place[picks.sub_hand] * depth + beyond) * len(outcomes) + slot
+        occurs = np.bincount(outcome) > 0
+        outcomes, slot = np.flatnonzero(occurs), occurs.cumsum() - 1
+        cell = (place[picks.sub_hand] * depth + beyond) * len(outcomes) + slot[outcome]
         shape = (len(group) * depth * len(outcomes), len(side.hands))
         return FiledHands(depth, outcomes, Sparse(cell, picks.hand, picks.ways, shape))
 
@@ -273,8 +316,7 @@ class SubHands(Coupling):
 def grouped(numbers: Ints, at_least: int = 0) -> list[Ints]:
     """Return the positions that hold 0, those that hold 1, and so on."""
     counts = np.bincount(numbers, minlength=at_least)
-    order = numbers.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")  # a radix sort
-    return np.split(order, counts.cumsum()[:-1])
+    return np.split(in_order(numbers, len(counts)), counts.cumsum()[:-1])
 
 
 # A table of a few plans on a shared deck, by pushing them down one card at a time.
@@ -284,6 +326,17 @@ def grouped(numbers: Ints, at_least: int = 0) -> list[Ints]:
 
 _MOST_PLANS = 24  # all go down together, and every pair of them meets
 _MOST_CARDS = 60  # the factorials of a longer hand could overflow
+
+
+class Endings(NamedTuple):
+    """Each pair of a plan and an outcome that it reaches, by the highest hard total that has them.
+
+    The highest comes first, so those that a sub-hand can still lead to are always the first few.
+    """
+
+    plan: Ints
+    outcome: Ints
+    last_total: Ints
 
 
 def is_quicker(hands: Hands, plans: int) -> bool:
@@ -302,48 +355,43 @@ def totals(side: Side, plans: Floats, tables: Sequence[Floats]) -> list[Floats]:
     repeats = factorial[hands.held.T].prod(axis=0)  # k! = ∏ᵣ kᵣ!
     weights = np.append(signed_weights(hands, exact=False)[0] / repeats**2, 0)  # 0 for GONE
     ratios = _ratios_by_size(hands) / np.outer(factorial, factorial)
-    outcomes, last_total = _outcomes_by_total(side, plans)
-    tables = [table[outcomes][:, outcomes] for table in tables]
-    sums = [np.zeros((width, width)) for _ in tables]
-    for group, pushed in descend(side, plans * repeats[:, None], outcomes, last_total):
-        _, depth, reached, _ = pushed.shape
+    endings = _endings(side, plans)
+    together = np.zeros((len(endings.plan),) * 2)  # the chance of each pair of endings
+    for group, pushed in descend(side, plans * repeats[:, None], endings):
+        _, depth, reached = pushed.shape
         kernel = ratios[hands.size[group], :depth, :depth] * weights[group, None, None]
-        weighed = weigh(kernel, pushed)
-        for total, table in zip(sums, tables, strict=True):
-            paid = table[:reached, :reached] @ weighed
-            total += pushed.reshape(-1, width).T @ paid.reshape(-1, width)
-    return sums
+        weighed = (kernel @ pushed).reshape(-1, reached)
+        together[:reached, :reached] += pushed.reshape(-1, reached).T @ weighed
+    of_plan = 1.0 * (endings.plan[:, None] == np.arange(width))
+    paid = (table[endings.outcome][:, endings.outcome] for table in tables)
+    return [of_plan.T @ (together * payoff) @ of_plan for payoff in paid]
 
 
-def descend(
-    side: Side, plans: Floats, outcomes: Ints, last_total: Ints
-) -> Iterator[tuple[Ints, Floats]]:
-    """Yield the sub-hands k of each hard total, highest first, and Y as [k, d, outcome, plan].
+def descend(side: Side, plans: Floats, endings: Endings) -> Iterator[tuple[Ints, Floats]]:
+    """Yield the sub-hands k of each hard total, highest first, and Y as [k, d, ending].
 
     Y₀ is the plans, each hand under its own outcome, and Y_d(k) = Σᵣ Y_(d−1)(k + r). The last k
     of each total is GONE, whose Y is 0.
     """
-    hands = side.hands
+    hands, last_total = side.hands, endings.last_total
     values = [hands.rules.steps(value) for value in hands.rules.shoe]
     groups = grouped(hands.in_steps(hands.hard))[: last_total[0] + 1]
     place = np.full(len(hands) + 1, len(hands))  # in its group; past the end for GONE
     for group in groups:
         place[group] = np.arange(len(group))
     one_more = np.vstack([with_one_more(hands.child, hands.with_busts), [GONE] * len(values)])
-    slot = np.zeros(side.outcome.max() + 1, dtype=np.intp)
-    slot[outcomes] = np.arange(len(outcomes))
-    can_end = plans.sum(axis=1) > 0
     least_points = np.repeat(values, np.minimum(hands.copies, hands.longest)).cumsum()
     done: dict[int, Floats] = {}
     for total, listed in reversed(list(enumerate(groups))):
         done.pop(total + values[-1] + 1, None)
         if not len(listed):
             continue
-        group, ends = np.append(listed, GONE), listed[can_end[listed]]
+        group = np.append(listed, GONE)
         beyond = min(int(least_points.searchsorted(last_total[0] - total, "right")), hands.longest)
         reached = np.count_nonzero(last_total >= total)
-        pushed = np.zeros((len(group), beyond + 1, reached, plans.shape[1]))
-        pushed[place[ends], 0, slot[side.outcome[ends]]] = plans[ends]
+        pushed = np.zeros((len(group), beyond + 1, reached))
+        ends_so = side.outcome[listed, None] == endings.outcome[:reached]
+        pushed[:-1, 0] = plans[listed].take(endings.plan[:reached], axis=1) * ends_so
         for value, larger in zip(values, place[one_more[group].T], strict=True):
             if total + value in done:
                 terms = done[total + value].take(larger, axis=0, mode="clip")[:, :beyond]
@@ -363,13 +411,11 @@ def _ratios_by_size(hands: Hands) -> Floats:
     return ratios
 
 
-def _outcomes_by_total(side: Side, plans: Floats) -> tuple[Ints, Ints]:
-    """Return the outcomes that the plans reach, and the highest hard total of each, in its order.
-
-    The highest comes first, so those that a sub-hand can still lead to are always the first few.
-    """
-    ends = np.flatnonzero(plans.any(axis=1))
-    last_total = np.full(side.outcome.max() + 1, -1)
-    np.maximum.at(last_total, side.outcome[ends], side.hands.in_steps(side.hands.hard)[ends])
-    outcomes = np.argsort(-last_total)[: np.count_nonzero(last_total >= 0)]
-    return outcomes, last_total[outcomes]
+def _endings(side: Side, plans: Floats) -> Endings:
+    hand, plan = np.nonzero(plans > 0)
+    last_total = np.full((plans.shape[1], side.outcome.max() + 1), -1)
+    np.maximum.at(
+        last_total, (plan, side.outcome[hand]), side.hands.in_steps(side.hands.hard)[hand]
+    )
+    order = np.argsort(-last_total, axis=None, kind="stable")[: np.count_nonzero(last_total >= 0)]
+    return Endings(*np.divmod(order, last_total.shape[1]), last_total.take(order))

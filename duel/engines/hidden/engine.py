@@ -175,9 +175,12 @@ class HiddenOpposition:
         from duel.engines.solver.charting import write_down
 
         game, seat = self._game, self.seat
-        gain, wins = game.showdown.gain(seat), game.showdown.wins(seat)
-        # Among ways to win equally often, this takes the most edge, and moves no figure visibly.
-        reply = verdicts(game, seat, self._plans, gain if goal == "edge" else wins + 1e-12 * gain)
+        if goal == "edge":
+            reply = verdicts(game, seat, self._plans, standing=self._standing(goal))
+        else:
+            # Of ways to win equally often, this takes the most edge, and moves no figure visibly.
+            table = game.showdown.wins(seat) + 1e-12 * game.showdown.gain(seat)
+            reply = verdicts(game, seat, self._plans, table)
         edge, win = (
             np.array([reply_to(game, seat, self._standing(figure), reply.stand).value])
             for figure in ("edge", "wins")

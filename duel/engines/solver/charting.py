@@ -78,6 +78,14 @@ class Chartable(Protocol):
 
 def write_down(name: str, game: Chartable, seat: Seat, stand: Array, advice: Verdicts) -> Playbook:
     """A playbook that plays as `stand`, [hand, sight], does, even where it never goes."""
+    return playbook_of(name, game.rules, seat, [chart_rows(game, seat, stand, advice)])
+
+
+ChartRows = tuple[list[Row], list[Departure]]  # the rule, and its exceptions
+
+
+def chart_rows(game: Chartable, seat: Seat, stand: Array, advice: Verdicts) -> ChartRows:
+    """The rows that play as `stand` does, after each of the game's sights."""
     hands = game.hands[seat]
     choices = np.flatnonzero(hands.chooses)
     meets, margin = advice.possible[choices], advice.margin
@@ -97,10 +105,17 @@ def write_down(name: str, game: Chartable, seat: Seat, stand: Array, advice: Ver
             worth = weight[index] * (chance[index] - usual[totals[index]]) * margin[hand, sight]
             row = Row(exact_pattern(hands, hand), float(chance[index]), seen)
             exceptions.append(Departure(row, _total_of(hands, hand), max(0.0, float(worth))))
+    return rule, exceptions
+
+
+def playbook_of(name: str, rules: Rules, seat: Seat, rows: Sequence[ChartRows]) -> Playbook:
+    """One playbook from the rows of different sights."""
+    rule = [row for some, _ in rows for row in some]
+    exceptions = [exception for _, some in rows for exception in some]
     exceptions.sort(key=lambda exception: (-exception.worth, exception.row.stand in (0, 1)))
     chart = Chart(
         [*rule, *(exception.row for exception in exceptions)],
-        has_seen=seat != FIRST and bool(game.rules.second_sees),
+        has_seen=seat != FIRST and bool(rules.second_sees),
         source=name,
         rounded=True,
     )

@@ -5,7 +5,6 @@ gains. With a shared deck that is slow to finish, so `close_calls` gets turns at
 The proof does not trust that search: it is the best replies to the finished charts.
 """
 
-import logging
 from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
@@ -27,9 +26,10 @@ from duel.engines.exact.replies import (
     standing_values,
     surprise_values,
     verdicts,
+    verdicts_from,
     with_surprises,
 )
-from duel.engines.solver.charting import Playbook, write_down
+from duel.engines.solver.charting import Playbook, chart_rows, playbook_of, write_down
 from duel.engines.solver.close_calls import Settler
 from duel.game.policy import Detail
 from duel.game.rules import FIRST, SEATS, SECOND, Rules, Seat, other_seat
@@ -164,6 +164,8 @@ def solve_outright(rules: Rules, settle_after: Sequence[int] = _SETTLE_AFTER) ->
     """
     assert not rules.in_turns, "games of turns have a solver of their own"
     game = Game(rules)
+    if game.shows_cards:
+        return proved(game, _with_cards_shown(game))
     try:
         found = _search(game, settle_after)
     finally:
@@ -176,11 +178,34 @@ def solve_outright(rules: Rules, settle_after: Sequence[int] = _SETTLE_AFTER) ->
         # Play after a surprise may be what deters it, and then it must stay as it was found.
         advice = {seat: _advised(game, seat, stands)[1] for seat in SEATS}
         solved = proved(game, _written(game, stands, advice))
+    import logging
+
     logging.getLogger("duel").warning(
         "These charts cannot be exploited, but where best play rarely or never goes they may "
         "differ from the advice for one hand: following that there could be exploited."
     )
     return solved
+
+
+def _with_cards_shown(game: Game) -> dict[Seat, Playbook]:
+    """No search is needed: whatever the first player does, the second's best play is the same.
+
+    It needs an array of hands by sights, which is large, so the game is taken in parts.
+    """
+    first, second = game.hands
+    standing = np.zeros((len(first), 1))
+    for part in game.parts():
+        stand = reply_to(part, SECOND, surprise_values(part)).stand
+        standing += standing_values(part, FIRST, plans_by_sight(ends_of(second, stand)))
+    advice = verdicts_from(game, FIRST, standing)
+    plan, rows = plans_by_sight(ends_of(first, advice.stand)), []
+    for part in game.parts():
+        reply = verdicts(part, SECOND, plan)
+        rows.append(chart_rows(part, SECOND, reply.stand, reply))
+    return {
+        FIRST: write_down("optimal", game, FIRST, advice.stand, advice),
+        SECOND: playbook_of("optimal", game.rules, SECOND, rows),
+    }
 
 
 def _written(
@@ -223,17 +248,20 @@ def _advised(game: Game, seat: Seat, stands: dict[Seat, Array]) -> tuple[Array, 
 
 def proved(game: Game, playbooks: dict[Seat, Playbook]) -> Solved:
     """The value that two playbooks secure, if neither can be exploited; or else `ProofError`."""
-    against_first, against_second = (
-        best_reply(game, other_seat(seat), make_plans(game, [playbooks[seat]], seat)).value
-        for seat in SEATS
-    )
+    first, against_first = make_plans(game, [playbooks[FIRST]], FIRST), 0.0
+    standing = np.zeros((len(game.hands[FIRST]), 1))
+    for part in game.parts():
+        against_first += best_reply(part, SECOND, first).value
+        standing += standing_values(part, FIRST, make_plans(part, [playbooks[SECOND]], SECOND))
+    against_second = reply_to(game, FIRST, standing).value
     exploitability = never_negative("the exploitability", (against_first + against_second) / 2)
     if exploitability >= PROVED:
         raise ProofError(
             f"The solution failed its check, so there is no answer: it can be exploited for "
             f"{exploitability:.3g}."
         )
-    return Solved((against_second - against_first) / 2, exploitability, playbooks)
+    value = round((against_second - against_first) / 2, 15) + 0.0  # so that a fair game gives 0
+    return Solved(value, exploitability, playbooks)
 
 
 def _search(game: Game, settle_after: Sequence[int]) -> dict[Seat, Array]:

@@ -6,12 +6,16 @@ import pytest
 from duel.engines.exact import sub_hands
 from duel.engines.exact.coupling import PairByPair
 from duel.engines.exact.game import Game
-from duel.game.rules import Rules
+from duel.engines.exact.plans import make_plans
+from duel.engines.exact.replies import standing_values, surprise_values
+from duel.engines.limits import limits
+from duel.game.rules import FIRST, SECOND, Rules
 
 
+@pytest.mark.parametrize("sees", ["count,bust", "total"])
 @pytest.mark.parametrize("cells_at_once", [1, 500, 10**6])
-def test_sights_are_summed_alike_in_batches_of_any_size(cells_at_once):
-    game = Game(Rules(target=11, second_sees=("count", "bust")))
+def test_sights_are_summed_alike_in_batches_of_any_size(cells_at_once, sees):
+    game = Game(Rules(target=11, second_sees=sees))
     first, second = game.sides
     random = np.random.default_rng(0)
     table = random.random((game.showdown.anything + 1,) * 2)
@@ -28,3 +32,16 @@ def test_sights_are_summed_alike_in_batches_of_any_size(cells_at_once):
     assert quick.values_by_part(*by_part)[theirs] == pytest.approx(
         PairByPair().values_by_part(*by_part)[theirs]
     )
+
+
+def test_the_parts_of_a_game_make_up_the_whole():
+    game = Game(Rules(target=17, second_sees="cards"))
+    parts = list(game.parts())
+
+    def for_first(each):
+        return standing_values(each, FIRST, make_plans(each, limits([14]), SECOND))
+
+    assert len(parts) > 1
+    assert np.allclose(sum(map(for_first, parts)), for_first(game), rtol=0, atol=1e-12)
+    side_by_side = np.hstack([surprise_values(part) for part in parts])
+    assert np.allclose(side_by_side, surprise_values(game), rtol=0, atol=1e-12)

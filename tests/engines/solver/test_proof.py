@@ -13,14 +13,14 @@ from duel.game.rules import FIRST, SECOND
 RULES = duel.Rules(decks="inf")
 
 
-def off_by(*errors):
-    """A `best_reply` whose value is wrong by this much in each seat."""
+def off_by(error, find_reply=replies.best_reply):
+    """A way to find replies whose value is wrong by this much."""
 
-    def best_reply(game, seat, opponent):
-        reply = replies.best_reply(game, seat, opponent)
-        return reply._replace(value=reply.value + errors[seat])
+    def wrong_reply(*arguments):
+        reply = find_reply(*arguments)
+        return reply._replace(value=reply.value + error)
 
-    return best_reply
+    return wrong_reply
 
 
 def test_only_rounding_is_taken_off():
@@ -32,7 +32,7 @@ def test_only_rounding_is_taken_off():
 
 @pytest.mark.parametrize("question", [duel.equilibrium, duel.rank, duel.exploitability])
 def test_a_negative_exploitability_is_a_failed_proof(monkeypatch, question):
-    monkeypatch.setattr(hidden_engine, "best_reply", off_by(-0.01, -0.01))
+    monkeypatch.setattr(hidden_engine, "best_reply", off_by(-0.01))
     with pytest.raises(duel.ProofError, match="never be below 0"):
         question("17", rules=RULES)
 
@@ -40,7 +40,8 @@ def test_a_negative_exploitability_is_a_failed_proof(monkeypatch, question):
 def test_the_value_of_a_symmetric_game_is_computed(monkeypatch):
     playbooks = double_oracle.solve_outright(RULES).playbooks
     assert double_oracle.proved(Game(RULES), playbooks).value == pytest.approx(0, abs=1e-14)
-    monkeypatch.setattr(double_oracle, "best_reply", off_by(0.25, -0.25))
+    monkeypatch.setattr(double_oracle, "reply_to", off_by(0.25, replies.reply_to))
+    monkeypatch.setattr(double_oracle, "best_reply", off_by(-0.25))
     assert double_oracle.proved(Game(RULES), playbooks).value == pytest.approx(0.25)
 
 
