@@ -41,7 +41,10 @@ def advise(
     seat: SeatBySight = None,
     seen: Annotated[
         str | None,
-        Option(as_given("TEXT"), 'Such as "bust", "no bust, 3 cards", "total 18" or "cards 10 8".'),
+        Option(
+            as_given("TEXT"),
+            'What you saw of their hand: "bust", "no bust, 3 cards", "total 18" or "cards 10 8".',
+        ),
     ] = None,
     theirs: Annotated[
         str | Points | Iterable[Points | str],

@@ -239,7 +239,7 @@ def check(
     table: Annotated[
         Any,
         Option(
-            as_given("TABLE"), "The row's gains, limit by limit. Rows sit first.", argument=True
+            as_given("TABLE"), "Your table of what each limit gains. Rows sit first.", argument=True
         ),
     ],
     hands: Annotated[

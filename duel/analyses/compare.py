@@ -218,7 +218,7 @@ def compare(
     *,
     careless: Annotated[
         "StrategyLike | None",
-        Option(strategy_name, "By default, going by feel around the best limit."),
+        Option(strategy_name, "The careless player; by default, one who goes by feel."),
     ] = None,
     vary: Mapping[str, object] | None = None,
 ) -> Comparison:

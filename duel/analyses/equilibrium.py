@@ -47,6 +47,7 @@ class Equilibrium(Solution, Shown):
     # limit. The opponent keeps to the limit where the seats are alike, and otherwise plays best.
     # A game of turns has `rule_costs` instead.
     rule_gains: Mapping[str, float] | None = None
+    asked_gap: float | None = None  # if one was given, this need not be the play named optimal
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "value", self.edges[FIRST])
@@ -120,7 +121,10 @@ def equilibrium(
     *,
     rules: Annotated[Rules | None, rules_option(Rules, "duel")] = None,
     over: Annotated[
-        str, Option(one_of("limits", "soft", "all"), "Limits, hard/soft pairs, or every strategy.")
+        str,
+        Option(
+            one_of("limits", "soft", "all"), "Choose among limits, hard/soft pairs, or all play."
+        ),
     ] = "limits",
     fractions: Fractions = False,
     matrix: Annotated[
@@ -181,7 +185,7 @@ def equilibrium(
         )
     engine = engine_for(rules)
     if over == "all":
-        return Equilibrium(**vars(engine.solve(gap, fractions)), rules=rules)
+        return Equilibrium(**vars(engine.solve(gap, fractions)), rules=rules, asked_gap=gap)
     listed, notes = _pairs(rules) if over == "soft" else (given or limits(rules.limits), ())
     sides = [resolve(listed, rules, seat) for seat in range(rules.players)]
     found = engine.equilibrium_among(sides, fractions)

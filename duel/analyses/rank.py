@@ -169,14 +169,16 @@ def rank(
         Mapping[str, float] | None,
         Option(
             Parser(_read_weights, "STRATEGY=W"),
-            "Its weight in the field; the others have 1.",
+            "A strategy's weight in the field; the others have 1.",
             flags=("--weight",),
             repeats=True,
         ),
     ] = None,
     rules: GameRules = STANDARD,
     seat: SeatName = "first",
-    evolve: Annotated[bool, Option(switch, "Show which take over a population of them.")] = False,
+    evolve: Annotated[
+        bool, Option(switch, "Show which strategies take over a population.")
+    ] = False,
 ) -> Ranking:
     """Rank strategies against a field: by default themselves. Unlisted `weights` are 1.
 

@@ -64,7 +64,8 @@ def respond(
     rules: GameRules = STANDARD,
     seat: SeatName = "first",
     maximize: Annotated[
-        str, Option(one_of("edge", "wins"), "The expected gain, or the chance of winning.")
+        str,
+        Option(one_of("edge", "wins"), "Play for the expected gain, or for the chance of winning."),
     ] = "edge",
 ) -> Response:
     """The strategy, among all, with the most "edge" or the most "wins" against an opponent."""

@@ -7,7 +7,7 @@ import typer
 
 import duel
 from duel.cli.building import Commands, Plot, Request, Save, write_files
-from duel.cli.commands import PLAYERS, Preset, show_rules
+from duel.cli.commands import PLAYERS, Preset, Proof, show_rules
 from duel.core.errors import DuelError
 from duel.core.messages import setting
 from duel.core.options import Option, as_given, switch, whole
@@ -179,22 +179,24 @@ def indices(
             "How many to show and draw (20), and to save (all). JSON has them all.",
         ),
     ] = None,
+    proof: Proof = False,
     save: Save = None,
     plot: Plot = None,
 ) -> None:
-    """The true counts at which decisions change, by worth.
+    """The true counts at which to depart from the chart.
 
     Example: duel casino indices --indices illustrious-18 --plot card.pdf
     """
     result = request.answer()
     if save:
         save_file(result, save, top)
-    request.show(result, top, plot=plot)
+    write_files(result, top, plot=plot)
+    request.show(result, top, proof)
 
 
 @COMMANDS.add(COUNTERS)
 def ramp(request: Request, plot: Plot = None) -> None:
-    """What to bet at each count, for the highest SCORE.
+    """What to bet at each count, to win most for the risk.
 
     Example: duel casino ramp --spread 1-12 --bankroll 10000 --risk 5%
     """

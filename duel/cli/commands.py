@@ -24,6 +24,7 @@ SECTIONS = (PLAYERS, CASINO, MAKERS, RESEARCHERS, HOUSEKEEPING)
 
 
 AllExceptions = Annotated[bool, Option(switch, "List every exception, not just the top few.")]
+Proof = Annotated[bool, Option(switch, "Also show how the answer was found and checked.")]
 Preset = Annotated[
     str | None, Option(as_given("PRESET"), "A preset, or a rules file to check.", argument=True)
 ]
@@ -49,11 +50,16 @@ def serve(
 
 @COMMANDS.add(PLAYERS)
 def equilibrium(
-    request: Request, all_exceptions: AllExceptions = False, save: Save = None, plot: Plot = None
+    request: Request,
+    all_exceptions: AllExceptions = False,
+    proof: Proof = False,
+    save: Save = None,
+    plot: Plot = None,
 ) -> None:
-    """What to play against a good opponent, with its proof.
+    """What to play against a good opponent.
 
-    In a game of turns, --over all gives two bounds on the value; Ctrl-C prints those reached.
+    In a game of turns, --over all gives two bounds on the first player's edge; Ctrl-C prints
+    those reached.
 
     Example: duel equilibrium --over all --plot answer.png
     """
@@ -77,7 +83,8 @@ def equilibrium(
                 + joined(others, ", ")
                 + "."
             )
-        request.show(request.answer(), plot=plot)
+        write_files(result := request.answer(), plot=plot)
+        request.show(result, proof)
         return
     if save and request["over"] != "all":
         raise DuelError(
@@ -96,7 +103,7 @@ def equilibrium(
     result = request.answer()
     if not getattr(result, "interrupted", False):
         write_files(result, save=save, plot=plot)
-    request.show(result, all_exceptions)
+    request.show(result, all_exceptions, proof)
 
 
 @COMMANDS.add(PLAYERS)
@@ -182,7 +189,7 @@ def rules(request: Request, name: Preset = None) -> None:
 
 
 @COMMANDS.add(MAKERS)
-def compare(request: Request, out: Out = None, plot: Plot = None) -> None:
+def compare(request: Request, proof: Proof = False, out: Out = None, plot: Plot = None) -> None:
     """Sets of rules side by side, under best play.
 
     Give a rule a range or a list, and there is a game for each value: --target 19..23, --decks
@@ -193,8 +200,8 @@ def compare(request: Request, out: Out = None, plot: Plot = None) -> None:
     games = [*filter(None, [request.source]), *request["games"]]
     if len(set(games)) < len(games):
         raise DuelError("One set of rules is named twice. Name each once.")
-    write_files(result := request.answer(games=games, vary=request.rule_flags), out=out)
-    request.show(result, plot=plot)
+    write_files(result := request.answer(games=games, vary=request.rule_flags), out=out, plot=plot)
+    request.show(result, proof)
 
 
 @COMMANDS.add(MAKERS, "duel.output.web.page:write_report")

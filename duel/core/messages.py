@@ -8,7 +8,8 @@ The command then says `--against`, and the app the label of a control. Formattin
 another string forgets its parts, so add messages together instead.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple, Self
 
 
@@ -28,7 +29,10 @@ class Command(NamedTuple):
 
 
 class Hint(NamedTuple):
-    """A sentence on what to do. A front end leaves it out if it lacks something that it names."""
+    """A sentence on what to do. A front end leaves it out if it lacks something that it names.
+
+    One that starts with "Or" is another way, and joins the sentence of the hint before it.
+    """
 
     text: "Message"
 
@@ -92,16 +96,41 @@ def worded(text: str, terms: Terms) -> str:
 
 
 def _worded(parts: Iterable[Part], terms: Terms) -> str:
-    text = ""
-    for part in parts:
-        if isinstance(part, Setting):
-            text += terms.setting(*part)
-        elif isinstance(part, Command):
-            text += terms.command(part)
-        elif not isinstance(part, Hint):
-            text += part
-        elif all(
-            terms.offers(each) for each in part.text.parts if isinstance(each, Setting | Command)
-        ):
-            text += " " * bool(text) + _worded(part.text.parts, terms)
+    text = ""  # only ever added to, since the terms of a page give markup
+    for are_hints, group in groupby(parts, lambda part: isinstance(part, Hint)):
+        for part in _sentences(group, terms) if are_hints else group:
+            if isinstance(part, Setting):
+                text += terms.setting(*part)
+            elif isinstance(part, Command):
+                text += terms.command(part)
+            elif isinstance(part, Hint):
+                text += " " * bool(text) + _worded(part.text.parts, terms)
+            else:
+                text += part
     return text
+
+
+def _sentences(hints: Iterable[Part], terms: Terms) -> Iterator[Hint]:
+    """Yield the hints that are on offer, with the ways to one end as one sentence."""
+    ends: list[list[Hint]] = []
+    for hint in hints:
+        assert isinstance(hint, Hint)
+        if not (ends and hint.text.startswith("Or ")):
+            ends.append([])
+        if all(terms.offers(x) for x in hint.text.parts if isinstance(x, Setting | Command)):
+            ends[-1].append(hint)
+    yield from map(_either, filter(None, ends))
+
+
+def _either(ways: Sequence[Hint]) -> Hint:
+    """Return "Do this.", "Or that." and "Or the other." as "Do this, that, or the other."."""
+    parts: list[Part] = []
+    for at, way in enumerate(ways):
+        lead, *rest = way.text.parts
+        if at and isinstance(parts[-1], str):
+            parts[-1] = parts[-1].removesuffix(".")
+        if isinstance(lead, str) and lead.startswith("Or "):
+            link = ", or " if at == len(ways) - 1 else ", "
+            lead = link + lead[3:] if at else lead[3].upper() + lead[4:]
+        parts += [lead, *rest]
+    return Hint(Message(*parts))

@@ -440,7 +440,7 @@ class Rules:
                 raise DuelError(
                     setting(name, changed[name]) + " needs " + setting(needed) + ".",
                     field=name,
-                    hint="Or set " + setting(name, getattr(Rules, name)) + ".",
+                    hint=["Give that too.", "Or set " + setting(name, getattr(Rules, name)) + "."],
                 )
 
     def _refuse_beside(self, name: str, others: Iterable[str], why: str) -> None:

@@ -237,7 +237,7 @@ def test_indices_follow_a_shoe_that_lacks_cards():
 
 def test_indices_command(cli):
     shown = cli("casino indices --decks 1 --split-hands 1 --top 3 --ramp 1=1,3=4").stdout
-    assert all(words in shown for words in ("insurance", "These 3 of", "Method:"))
+    assert all(words in shown for words in ("insurance", "These 3 of", "method, add --proof"))
     assert max(map(len, shown.splitlines())) <= 80
 
 

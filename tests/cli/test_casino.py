@@ -89,7 +89,7 @@ def test_each_flag_sets_its_rule_and_is_named_in_the_output(cli):
     for flag, rule in FLAGS.items():
         assert cli(f"casino rules {flag} --json").json == usual | rule
     line = "casino hand 9,7 5 --decks 1 --split-hands 3"
-    headings = {cli(f"{line} {flag}").stdout.split("\n\n")[0] for flag in ("", *FLAGS)}
+    headings = {cli(f"{line} {flag}").stdout.partition("Rules:")[2] for flag in ("", *FLAGS)}
     assert len(headings) == len(FLAGS) + 1
 
 

@@ -8,14 +8,34 @@ import pytest
 
 import duel
 from duel.cli import casino, commands
+from duel.core.messages import Terms, note, setting, worded
 from duel.core.options import options_of
 
 
 def test_one_hint_is_a_flag_in_the_command_and_a_keyword_in_the_library(cli):
-    assert "Or set --face-down 1." in " ".join(cli("advise 10 6 --theirs 5").stderr.split())
-    with pytest.raises(duel.DuelError, match=r"Or set face_down=1\.") as raised:
+    assert "Leave out --theirs, or set --face-down 1." in cli("advise 10 6 --theirs 5").stderr
+    with pytest.raises(duel.DuelError, match=r"Leave out theirs, or set face_down=1\.") as raised:
         duel.advise("10 6", theirs="5")
     assert raised.value.field == "theirs"
+
+
+@pytest.mark.parametrize(
+    ("lacking", "said"),
+    [
+        ("", "No. Add to cards, raise decks, or lower target. Try again."),
+        ("decks", "No. Add to cards, or lower target. Try again."),
+        ("cards decks", "No. Lower target. Try again."),
+        ("cards decks target", "No. Try again."),
+    ],
+)
+def test_the_ways_on_offer_make_one_sentence(lacking, said):
+    class Fewer(Terms):
+        def offers(self, part):
+            return part.name not in lacking
+
+    ways = {"cards": "Add to ", "decks": "Or raise ", "target": "Or lower "}
+    hints = [way + setting(name) + "." for name, way in ways.items()]
+    assert worded(note("No.", *hints, "Try again."), Fewer()) == said
 
 
 def test_a_switch_is_named_by_the_flag_that_gives_its_value(cli):

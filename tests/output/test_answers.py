@@ -14,8 +14,11 @@ def words(run):
     return " ".join(run.stdout.split())
 
 
-def test_the_answer_comes_before_its_proof(cli):
-    said = words(cli("equilibrium"))
+def test_the_answer_comes_first_and_its_proof_on_request(cli):
+    brief, said = words(cli("equilibrium")), words(cli("equilibrium --proof"))
+    assert brief.startswith("Stop at 17.")
+    assert brief.endswith("For the proof, add --proof.")
+    assert not re.search("Checked|closest rival|ruled out", brief)
     gain = percent(duel.matrix("17/19", 17).edge["17/19", "17"])
     parts = [
         "Stop at 17.",
@@ -26,6 +29,39 @@ def test_the_answer_comes_before_its_proof(cli):
     ]
     places = [said.index(part) for part in parts]
     assert places == sorted(places)
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ("--rules ochko", "ochko."),
+        ("--rules pig --race-to 20", "pig, with race_to = 20."),
+        ("--cards 1..6=1 --decks inf --ace-bonus 0", "one 6-sided die; ace_bonus = 0."),
+        ("--rules eleven-cards --cards 1..12=1", "cards = 1 each of 1 to 12; ace_bonus = 0;"),
+    ],
+)
+def test_the_rules_follow_the_answer_by_their_shortest_name(cli, flags, said):
+    text = words(cli(f"seats 15 16 {flags}"))
+    assert text.startswith("Best placed")
+    assert f"Rules: {said}" in text
+
+
+def test_a_race_is_told_in_chances_of_winning_and_a_shared_rule_once(cli):
+    rules = duel.load_rules("pig", race_to=20)
+    said = words(cli("equilibrium --rules pig --race-to 20 --over all"))
+    first = duel.matrix("optimal", rules=rules).win["optimal", "optimal"]
+    assert said.startswith(f"With best play, the first player wins {first:.2%} of races")
+    assert f"best play {first:.2%} {1 - first:.2%}" in said
+    assert said.count("stop at 20") == said.count("Both players:") == 1
+
+
+def test_a_search_with_its_own_gap_is_not_called_optimal(cli):
+    line = "equilibrium --over all --cards 1..6=1 --ace-bonus 0 --target 7 --start-cards 1"
+    line += " --face-down 1 --turns alternate"
+    assert "name it as optimal" in words(cli(line))
+    said = words(cli(f"{line} --gap 1e-2"))
+    assert "name it as optimal" not in said
+    assert "optimal is the play found with no --gap" in said
 
 
 def test_the_better_rule_follows_the_rules(cli):

@@ -67,7 +67,7 @@ def chart(
         str,
         Option(
             one_of("edge", "wins"),
-            "The expected gain, or the chance of winning by hitting and standing.",
+            "Play for the expected gain; or, by hit and stand only, to win most often.",
         ),
     ] = "edge",
     true_count: TrueCount = None,

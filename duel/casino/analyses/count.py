@@ -56,7 +56,7 @@ def count(
         str | Iterable[int | str],
         Option(
             as_given("CARDS"),
-            "Those seen since the shuffle, such as 4 9 K.",
+            "The cards seen since the shuffle, such as 4 9 K.",
             argument=True,
             repeats=True,
         ),

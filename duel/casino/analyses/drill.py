@@ -94,7 +94,9 @@ class Drill:
         topic: Annotated[
             str | None,
             Option(
-                one_of(*TOPICS), "By default strategy, or indices if you give some.", argument=True
+                one_of(*TOPICS),
+                "What to practise: by default strategy, or indices if you give some.",
+                argument=True,
             ),
         ] = None,
         *,

@@ -172,23 +172,23 @@ def money(
     rules: TableRules = STANDARD,
     bet: Bet = 10,
     hands_per_hour: HandsPerHour = 100,
-    hours: Annotated[float, Option(amount, "How long you play.")] = 1,
+    hours: Annotated[float, Option(amount, "How many hours you play.")] = 1,
     comps: Annotated[
-        float, Option(share(), "Of a flat bettor's expected loss that comes back.")
+        float, Option(share(), "The share of a flat bettor's expected loss that is paid back.")
     ] = 0,
     bankroll: Annotated[
-        float | None, Option(amount, "For the risk of ruin and the Kelly bet.")
+        float | None, Option(amount, "Your money, for the risk of ruin and the Kelly bet.")
     ] = None,
     bonus: Annotated[float | None, Option(amount, "A bonus with a wagering requirement.")] = None,
     wagering: Annotated[
-        float | None, Option(amount, "That requirement, in times the bonus.")
+        float | None, Option(amount, "How many times the bonus must be wagered.")
     ] = None,
     deposit: Annotated[
         float, Option(number(0, MOST_MONEY), "Your own money, played along with the bonus.")
     ] = 0,
     sticky: Annotated[float | None, Option(amount, "A bonus that can never be cashed.")] = None,
     win_chance: Annotated[
-        float | None, Option(share(0, 0.99), "Of each stake of that bonus.")
+        float | None, Option(share(0, 0.99), "The chance of winning each bet of a sticky bonus.")
     ] = None,
     house_edge: Annotated[
         float | None,

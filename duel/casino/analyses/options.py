@@ -38,10 +38,14 @@ TrueCountRamp = Annotated[
 ]
 IndicesToPlay = Annotated[
     IndicesLike | None,
-    Option(as_given("N|SET|FILE"), "The N most valuable, all, illustrious-18, fab-4, or your own."),
+    Option(
+        as_given("N|SET|FILE"),
+        "The indices to play: the N most valuable, all, illustrious-18, fab-4, or your own.",
+    ),
 ]
 ChartToPlay = Annotated[
-    ChartLike, Option(as_given("HOW"), "chart, dealer (mimic the dealer), or a chart file.")
+    ChartLike,
+    Option(as_given("HOW"), "How you play: chart, dealer (mimic the dealer), or a chart file."),
 ]
 Players = Annotated[int, Option(whole(1, MAX_PLAYERS), "How many sit down; they all play alike.")]
 

@@ -218,7 +218,7 @@ def ramp(
         Sequence[System],
         Option(
             list_of(counting_system, _systems),
-            "As for simulate. Give several to compare: hi-lo,ko,zen.",
+            "The counting system. Give several to compare: hi-lo,ko,zen.",
             repeats=True,
         ),
     ] = (HI_LO,),
@@ -234,13 +234,15 @@ def ramp(
     play: ChartToPlay = "chart",
     indices: IndicesToPlay = None,
     bet: Annotated[
-        float | None, Option(amount, "One unit (what the bankroll affords, or 10).")
+        float | None, Option(amount, "One unit; by default, what the bankroll affords, or 10.")
     ] = None,
     chip: Annotated[
         float | None, Option(amount, "Your smallest chip: bet whole chips, and see the cost.")
     ] = None,
     hands_per_hour: HandsPerHour = 100,
-    bankroll: Annotated[float | None, Option(amount, "Find the unit that this can afford.")] = None,
+    bankroll: Annotated[
+        float | None, Option(amount, "Your money, to find the unit that you can afford.")
+    ] = None,
     risk: Annotated[float, Option(share(1e-9, 0.99), "The risk of ruin that you accept.")] = 0.05,
     rounds: Annotated[
         int | None,

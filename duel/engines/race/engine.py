@@ -68,7 +68,8 @@ class RaceEngine(TwoPlayerEngine):
                 "This table is too large for fractions.",
                 field="fractions",
                 hint=[
-                    "Name fewer strategies, or use a lower " + setting("race_to") + ".",
+                    "Name fewer strategies.",
+                    "Or use a lower " + setting("race_to") + ".",
                     "Or leave out " + setting("fractions") + ".",
                 ],
             )

@@ -59,8 +59,9 @@ class Turn:
         self.choosing = at = np.flatnonzero(hands.chooses & hands.possible)
         self.work = int(np.prod(scores_shape(rules, SECOND))) * len(at) * len(rules.cards)
         if self.work > MAX_RACE_STEPS:
-            steps = "pairs of scores × hands × card values"
-            raise _too_large(f"{steps} is {self.work:,}, and the most is {MAX_RACE_STEPS:,}")
+            raise _too_large(
+                f"it takes {self.work:,} steps to work out, and the most is {MAX_RACE_STEPS:,}"
+            )
         self.choices = Holdings(
             rules=rules,
             detail=hands.detail,

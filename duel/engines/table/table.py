@@ -147,7 +147,7 @@ class ExactTable(Seating):
             raise DuelError(reason)
         super().__init__(rules, detail, exact)
         sights = len(self.leads(rules.players - 1))
-        check_table(len(self.hands), sights * len(Figures._fields), "a figure by sight", SHOW_LESS)
+        check_table(len(self.hands), sights * len(Figures._fields), "a thing seen", SHOW_LESS)
         if exact:
             draws = min(len(self.hands.levels), rules.most_cards)
             check_fractions(rules, len(self.hands), draws * rules.players, sights * rules.players)

@@ -41,7 +41,8 @@ def export(
     *,
     seat: SeatName = "first",
     loses: Annotated[
-        float | None, Option(share(0, 0.999), "Slip enough to give up this much edge, such as 5%.")
+        float | None,
+        Option(share(0, 0.999), "Make enough mistakes to give up this edge, such as 5%."),
     ] = None,
     rules: GameRules = STANDARD,
 ) -> Bot:

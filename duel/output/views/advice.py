@@ -11,7 +11,7 @@ from duel.output.words.common import (
     estimate,
     figure,
     how_often,
-    rules_words,
+    rules_in_brief,
     seat_words,
     share_words,
 )
@@ -42,7 +42,7 @@ def _describe(advice: Advice, on_page: bool = False) -> Blocks:
     )
     if on_page:  # it shows the rules, and on a phone the answer must be next to the cards
         return [headline, *edges, notes, Paragraph(f"{position}.")]
-    return [Paragraph(rules_words(advice.rules), f"{position}:"), *edges, headline, notes]
+    return [headline, Paragraph(f"{position}."), *edges, notes, Notes(rules_in_brief(advice.rules))]
 
 
 def position_words(advice: Advice) -> str:

@@ -4,22 +4,22 @@ from duel.analyses.bot import Bot
 from duel.core.messages import note, setting
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph
 from duel.output.dispatch import describe
-from duel.output.words.common import game_word, percent, rules_words, seat_words
+from duel.output.words.common import game_word, percent, rules_in_brief, seat_words
 
 _ROUNDING = 1e-12
 
 
 @describe.register
 def _describe(bot: Bot) -> Blocks:
+    yield Headline(strength_words(bot))
     yield Paragraph(
-        rules_words(bot.rules),
         f"The bot plays {bot.strategy}{seat_words(bot.rules, bot.seat)}.",
         _shortening_words(bot),
         _slip_words(bot),
     )
-    yield Headline(strength_words(bot))
     unwritten = note("", "To write it, add " + setting("out", "bot.js") + ".")
-    yield Notes(*bot.notes, f"Wrote {bot.file}." if bot.file else unwritten)
+    yield Notes(*bot.notes, rules_in_brief(bot.rules))
+    yield Notes(f"Wrote {bot.file}." if bot.file else unwritten)
 
 
 def _shortening_words(bot: Bot) -> str:

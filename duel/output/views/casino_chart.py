@@ -13,6 +13,7 @@ from duel.output.blocks import (
     CellGrid,
     Figures,
     Headline,
+    Notes,
     Paragraph,
     SideBySide,
     Table,
@@ -37,7 +38,6 @@ _AFTER_HIT_TABLES = (("hard", range(4, 12)), ("hard", range(12, 21)), ("soft", r
 
 @describe.register
 def describe_chart(result: BasicStrategy, values: bool = False) -> Blocks:
-    yield Paragraph(table_words(result.rules), *result.notes)
     if values and result.after_hit and result.stand and result.hit:
         yield from _after_hit(result.after_hit)
         figure = "chance of winning" if result.maximize == "wins" else "edge"
@@ -60,6 +60,7 @@ def describe_chart(result: BasicStrategy, values: bool = False) -> Blocks:
         yield Paragraph(f"Each cell's {margin_words(result)}:")
         yield from _figures(result, result.margins, margin_cell)
     yield Headline(verdict(result))
+    yield Notes(*result.notes, table_words(result.rules))
 
 
 def _grids(
@@ -181,20 +182,20 @@ def chart_file(result: BasicStrategy, extension: str = ".csv") -> str:
 
 @describe.register
 def describe_check(check: ChartCheck) -> Blocks:
-    yield Paragraph(table_words(check.rules), *check.notes)
-    if not check.wrong:
+    if check.wrong:
+        yield Headline(
+            f"Your chart is wrong in {plural(len(check.wrong), 'cell')}. By it, "
+            f"{edge_words(check.house_edge)}; by the best chart, {check.best_house_edge:.4%}."
+        )
+        yield Table(
+            ["hand", "dealer", "yours", "best", "cost"],
+            [[c.hand, c.dealer, c.given, c.best, f"{c.cost:.6%}"] for c in check.wrong],
+            left=4,
+            key="Each cost is what that cell alone adds to the house edge.",
+        )
+    else:
         yield Headline(f"No cell is wrong. By your chart, {edge_words(check.house_edge)}.")
-        return
-    yield Table(
-        ["hand", "dealer", "yours", "best", "cost"],
-        [[c.hand, c.dealer, c.given, c.best, f"{c.cost:.6%}"] for c in check.wrong],
-        left=4,
-        key="Each cost is what that cell alone adds to the house edge.",
-    )
-    yield Headline(
-        f"Your chart is wrong in {plural(len(check.wrong), 'cell')}. By it, "
-        f"{edge_words(check.house_edge)}; by the best chart, {check.best_house_edge:.4%}."
-    )
+    yield Notes(*check.notes, table_words(check.rules))
 
 
 @figures.register

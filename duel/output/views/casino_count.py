@@ -12,21 +12,24 @@ from duel.output.words.common import plural
 
 @describe.register
 def describe_count(result: Count) -> Blocks:
-    yield Paragraph(table_words(result.rules), f"Counting {result.system}, from 0:")
-    if result.cards:
-        running = [f"{count:+g}" if count else "0" for count in result.running]
-        yield CellGrid(["count"], card_names(result.cards).split(), [running], corner="card")
     if result.true_count is None or result.adjusted_true_count is None:
         yield Headline("No cards are left, so there is no true count.")
-        return
-    yield Paragraph(*_count_words(result, result.true_count, result.adjusted_true_count))
-    if result.player_edge is not None:
-        ahead = "you are" if result.player_edge > 0 else "the house is"
-        yield Headline(
-            f"With perfect play, your edge on the next round is {result.player_edge:+.3%}: "
-            f"{ahead} ahead."
-        )
-    yield Notes(*result.notes)
+    else:
+        count, *details = _count_words(result, result.true_count, result.adjusted_true_count)
+        yield Headline(count)
+        yield Paragraph(*details, _edge_words(result))
+    if result.cards:
+        running = [f"{count:+g}" if count else "0" for count in result.running]
+        caption = f"Counting {result.system}, from 0:"
+        yield CellGrid(["count"], card_names(result.cards).split(), [running], "card", caption)
+    yield Notes(*result.notes, table_words(result.rules))
+
+
+def _edge_words(result: Count) -> str:
+    if (edge := result.player_edge) is None:
+        return ""
+    ahead = "you are" if edge > 0 else "the house is"
+    return f"With perfect play, your edge on the next round is {edge:+.3%}: {ahead} ahead."
 
 
 def _count_words(result: Count, true_count: float, adjusted: float) -> Iterator[str]:

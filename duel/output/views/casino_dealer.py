@@ -11,7 +11,6 @@ from duel.output.words.common import percent
 
 @describe.register
 def describe_dealer(result: Dealer, steps: bool = False) -> Blocks:
-    yield Paragraph(_rules_words(result.rules))
     given = ", given no blackjack" * result.no_blackjack
     if steps:
         yield Paragraph(f"Step 1. From the upcard to a two-card total, in per cent{given}:")
@@ -29,6 +28,7 @@ def describe_dealer(result: Dealer, steps: bool = False) -> Blocks:
     yield Headline(
         f"The dealer busts most often showing {busts[0]}, and least often showing {busts[-1]}."
     )
+    yield Notes(_rules_words(result.rules))
 
 
 def _rules_words(rules: Rules) -> str:

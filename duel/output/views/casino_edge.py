@@ -14,18 +14,18 @@ _WAYS = {
 
 @describe.register
 def describe_edge(result: HouseEdge) -> Blocks:
-    yield Paragraph(table_words(result.rules), *result.notes)
     way = _WAYS.get(result.play, f"By the chart in {result.play}")
     yield Headline(f"{way}, {edge_words(result.house_edge)}.")
-    yield Notes("That is for the first round after a shuffle, without insurance.")
+    yield Paragraph("That is for the first round after a shuffle, without insurance.")
     if result.effects:
         adapted = "play adapted to it" if result.play in _WAYS else "the same chart"
-        yield Paragraph(f"One rule changed at a time, with {adapted}. Minus is good for you.")
+        yield Notes(f"One rule changed at a time, with {adapted}. Minus is good for you.")
         rows = [
             [table_rule_words(e.rule, e.value), f"{e.house_edge:.4%}", f"{e.change:+z.4%}"]
             for e in result.effects
         ]
         yield Table(["instead", "house edge", "change"], rows)
+    yield Notes(*result.notes, table_words(result.rules))
 
 
 @figures.register

@@ -16,10 +16,10 @@ def describe_hand(result: HandValues) -> Blocks:
         total = "blackjack"
     held = f"{card_names(result.cards)} ({total})" if result.cards else total
     peeked = result.rules.peek and result.dealer in ((1,), (10,))
-    yield Paragraph(table_words(result.rules))
+    yield Headline(f"{result.best.capitalize()}: {_reason(result)}.")
     yield Paragraph(
         f"Holding {held} against {card_names(result.dealer)}"
-        f"{', once the peek has found no blackjack' * peeked}:"
+        f"{', once the peek has found no blackjack' * peeked}."
     )
     rows = []
     for action, gain in result.ev.items():
@@ -27,8 +27,8 @@ def describe_hand(result: HandValues) -> Blocks:
         ends = [f"{chance:.2%}" for chance in vars(chances).values()] if chances else [""] * 3
         rows.append([action, f"{gain:+.2%}", *ends])
     yield Table(["", "edge", "win", "push", "lose"], rows)
-    yield Headline(f"{result.best.capitalize()}: {_reason(result)}.")
     yield Notes(_insurance_words(result), *result.notes)
+    yield Notes(table_words(result.rules))
 
 
 def _reason(result: HandValues) -> str:
@@ -37,7 +37,7 @@ def _reason(result: HandValues) -> str:
         return "there is no other choice"
     if lead < 0 and result.true_count is not None:
         return (
-            f"so say the indices, which go by your total; by the figures above, {second} is "
+            f"so say the indices, which go by your total; by the figures here, {second} is "
             f"{percent(-lead)} of the bet better"
         )
     if lead < 0 and result.best != "surrender" and not result.cards:

@@ -7,6 +7,7 @@ from duel.casino.table import ACTIONS
 from duel.output.blocks import Blocks, Figures, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, figures, file_text
 from duel.output.files import csv_text
+from duel.output.words.answers import proof_blocks
 from duel.output.words.casino import table_words
 
 Top = int | str | None  # how many, or "all"
@@ -25,15 +26,10 @@ def shown(result: Indices, top: Top) -> Indices:
 
 
 @describe.register
-def describe_indices(result: Indices, top: Top = None) -> Blocks:
+def describe_indices(result: Indices, top: Top = None, proof: bool = True) -> Blocks:
     bets = "flat bets" if "," not in result.ramp else f"the ramp {result.ramp}"
     figures = "Worth is" if result.cost is None else "Worth and cost are"
-    yield Paragraph(
-        table_words(result.rules),
-        f"{title(result)}. {figures} in units for each 10,000 rounds, with {bets} and "
-        f"{100 * result.penetration:.4g}% of the shoe dealt.",
-        *result.notes,
-    )
+    yield Paragraph(f"{title(result)}:")
     listed = shown(result, top)
     rows = [_row(index, result.whole) for index in listed.indices]
     starred = any("(*)" in row[1] for row in rows)
@@ -59,9 +55,14 @@ def describe_indices(result: Indices, top: Top = None) -> Blocks:
             f"they would gain {1e4 * result.cost:.2f} more."
         )
     yield Notes(
-        "Method: an index is where two actions cross, on the typical shoe at each true count. That "
-        "count includes your cards and the dealer's upcard."
+        f"{figures} in units for each 10,000 rounds, with {bets} and "
+        f"{100 * result.penetration:.4g}% of the shoe dealt. The true count includes your cards "
+        "and the dealer's upcard.",
+        *result.notes,
+        table_words(result.rules),
     )
+    method = "Method: an index is where two actions cross, on the typical shoe at each true count."
+    yield from proof_blocks(proof, Paragraph(method), what="the method")
 
 
 def _rounding_words(result: Indices) -> str:

@@ -15,7 +15,10 @@ def describe_money(result: Money) -> Blocks:
         else f"averaging {result.mean_bet:,.2f}"
     )
     error = f" (standard error {result.hourly_stderr:,.2f} an hour)" if result.hourly_stderr else ""
-    yield Paragraph(table_words(result.rules))
+    yield Headline(_verdict(result))
+    yield Paragraph(
+        f"The chance of being ahead after {_hours(result)} is {_chance(result.chance_ahead)}."
+    )
     yield Paragraph(
         f"Your edge is {result.player_edge:+z.3%}, {_source_words(result)}{error}. One round's "
         f"standard deviation is {result.sd:.2f} units.",
@@ -34,11 +37,6 @@ def describe_money(result: Money) -> Blocks:
         for name, (hours, sd) in spans.items()
     ]
     yield Table(["", "expected", "standard deviation", "comps"], rows)
-    yield Headline(_verdict(result))
-    yield Paragraph(
-        f"The chance of being ahead after {_hours(result)} is {_chance(result.chance_ahead)}.",
-        score_words(result.score, result.score_stderr, result.n0),
-    )
     if result.bankroll:
         yield Paragraph(*_bankroll_words(result, result.bankroll))
     if result.bonus:
@@ -48,7 +46,8 @@ def describe_money(result: Money) -> Blocks:
             f"A sticky bonus of {sticky.amount:,.12g}, staked whole again and again at a winning "
             f"chance of {sticky.win_chance:.2%}, is worth {sticky.value:,.2f}."
         )
-    yield Notes(*result.notes)
+    yield Paragraph(score_words(result.score, result.score_stderr, result.n0))
+    yield Notes(*result.notes, table_words(result.rules))
 
 
 def _chance(chance: float) -> str:

@@ -7,14 +7,13 @@ from duel.casino.analyses.ramp import BestRamp
 from duel.core.messages import note, setting
 from duel.output.blocks import Blocks, Figures, Headline, Notes, Paragraph, Table, Verbatim
 from duel.output.dispatch import describe, figures
-from duel.output.words.casino import running_index_lines, table_words
+from duel.output.words.casino import SCORE_MEANING, running_index_lines, table_words
 from duel.output.words.common import percent, plural, precision_words
 
 
 @describe.register
 def describe_ramp(result: BestRamp) -> Blocks:
     indices = f"{result.indices} {'index' if result.indices == 1 else 'indices'}"
-    yield Paragraph(table_words(result.rules))
     if len(result.compared) > 1:
         yield from _compared(result)
     yield Paragraph(
@@ -33,6 +32,7 @@ def describe_ramp(result: BestRamp) -> Blocks:
         )
     yield Headline(_verdict(result))
     if result.played:
+        yield Paragraph(SCORE_MEANING * bool(result.score))
         yield Paragraph(*_money_words(result))
         yield Paragraph(*_rounding_words(result))
     stopped = "Interrupted after " if result.interrupted else ""
@@ -41,6 +41,7 @@ def describe_ramp(result: BestRamp) -> Blocks:
         "on a fifth of them, and measured on the rest.",
         *precision_words(result.precision, result.precise, result.interrupted),
         *result.notes,
+        table_words(result.rules),
     )
 
 

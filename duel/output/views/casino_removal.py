@@ -1,14 +1,13 @@
 """What each card is worth to the player, and how well counting systems track that."""
 
 from duel.casino.analyses.removal import Removal
-from duel.output.blocks import EDGE, Blocks, CellGrid, Figures, Headline, Paragraph, Table
+from duel.output.blocks import EDGE, Blocks, CellGrid, Figures, Headline, Notes, Table
 from duel.output.dispatch import describe, figures
 from duel.output.words.casino import table_words
 
 
 @describe.register
 def describe_removal(result: Removal) -> Blocks:
-    yield Paragraph(table_words(result.rules))
     largest = max(map(abs, result.effects.values()))
     digits = 3 + (largest < 1e-3) + (largest < 1e-4) + (largest < 1e-5)  # they shrink with decks
     yield CellGrid(
@@ -27,6 +26,7 @@ def describe_removal(result: Removal) -> Blocks:
         caption="With tens added or taken out, and perfect play:",
     )
     yield Headline(verdict(result))
+    yield Notes(table_words(result.rules))
 
 
 def _correlations(result: Removal) -> Table:

@@ -21,8 +21,8 @@ _MOST_COUNTS = 25
 
 @describe.register
 def describe_simulation(result: Simulation) -> Blocks:
+    yield Headline(verdict(result))
     yield Paragraph(
-        table_words(result.rules),
         players_words(result),
         *result.notes,
         *running_index_lines(result.running_indices),
@@ -41,7 +41,7 @@ def describe_simulation(result: Simulation) -> Blocks:
         score_words(result.score, result.score_stderr, result.n0),
         *precision_words(result.precision, result.precise, result.interrupted),
     )
-    yield Headline(verdict(result))
+    yield Notes(table_words(result.rules))
 
 
 def _by_count(result: Simulation) -> Blocks:

@@ -2,9 +2,9 @@
 
 from duel.analyses.check import Check
 from duel.core.messages import note, setting
-from duel.output.blocks import EDGE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.blocks import EDGE, Blocks, Figures, Headline, Notes, Table
 from duel.output.dispatch import describe, figures
-from duel.output.words.common import plural, rules_words
+from duel.output.words.common import plural, rules_in_brief
 
 CAUSES = {
     "mirrored": "one triangle is copied from the other, though the seats are not alike",
@@ -38,12 +38,7 @@ _IF_UNKNOWN = note(
 
 @describe.register
 def _describe(result: Check) -> Blocks:
-    yield Paragraph(
-        rules_words(result.rules),
-        f"Compared {plural(result.cells, 'cell')} of {result.hands:,} hands, read as "
-        f"{_UNITS[result.unit]}.",
-        *result.notes,
-    )
+    yield from _verdict(result)
     rows = [
         (
             f"{cell.row} v {cell.column}",
@@ -54,6 +49,15 @@ def _describe(result: Check) -> Blocks:
         for cell in result.worst
     ]
     yield Table(["furthest off", "yours", "exact", "standard errors"], rows)
+    yield Notes(
+        f"Compared {plural(result.cells, 'cell')} of {result.hands:,} hands, read as "
+        f"{_UNITS[result.unit]}.",
+        *result.notes,
+        rules_in_brief(result.rules),
+    )
+
+
+def _verdict(result: Check) -> Blocks:
     if result.cause is None:
         yield Headline("The table agrees with the exact one, to within chance.")
     elif result.cause == "unknown":

@@ -1,29 +1,52 @@
 """Sets of rules side by side: which is fairest, and which rewards skill."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from duel.analyses.compare import Comparison, GameSummary
 from duel.core.messages import joined
-from duel.game.rules import ORDINALS
+from duel.game.rules import ORDINALS, differences
 from duel.output.blocks import Blocks, CellGrid, Figures, Headline, Notes, Paragraph
 from duel.output.dispatch import describe, figures
-from duel.output.words.common import estimate, figure, game_word, percent, rules_words
+from duel.output.words.answers import proof_blocks
+from duel.output.words.common import (
+    changes_words,
+    estimate,
+    figure,
+    game_word,
+    percent,
+    rules_words,
+)
 from duel.output.words.terms import as_printed
 
 _ROUNDING = 1e-12
+_KEY = (
+    "A simple rule is the total to stand on; 17/19 is 17 if hard and 19 if soft. A careless player "
+    "goes by feel. What each loses is the edge that it gives up against perfect play."
+)
 
 
 @describe.register
-def _describe(result: Comparison) -> Blocks:
+def _describe(result: Comparison, proof: bool = True) -> Blocks:
     games = result.games
     who = "all" if any(game.later for game in games) else "both"
-    yield Paragraph(f"Each game when {who} players play as well as they can.")
-    yield figures_grid(result)
-    yield Paragraph(*map(_game_words, games))
+    yield Headline(fairness_words(result), skill_words(result))
+    caption = f"Each game when {who} players play as well as they can:"
+    yield replace(figures_grid(result), caption=caption)
+    yield Notes(_KEY, _shared_rules_words(games))
     yield from (Notes(_note_on(game)) for game in games)
-    yield Paragraph(
-        "Losses are edge given up beside optimal play, when the opponent plays optimal.",
-        skill_words(result),
-    )
-    yield Headline(fairness_words(result))
+    details = Paragraph(*map(_game_words, games))
+    yield from proof_blocks(proof, details, what="each game's rules and careless player")
+
+
+def _shared_rules_words(games: Sequence[GameSummary]) -> str:
+    first, *others = (game.rules for game in games)
+    shared = {
+        key: value
+        for key, value in differences(first).items()
+        if all(getattr(other, key) == value for other in others)
+    }
+    return f"In every game: {changes_words(shared, first)}." if shared else ""
 
 
 def figures_grid(result: Comparison) -> CellGrid:
@@ -62,7 +85,7 @@ def _seat_figures(game: GameSummary, at: int) -> dict[str, str]:
 
 def _game_words(game: GameSummary) -> str:
     careless = " and ".join(dict.fromkeys(seat.careless for seat in game.seats))
-    return f"{game.name}. {rules_words(game.rules)} Careless: {careless}."
+    return f"In {game.name}, the careless player is {careless}. {rules_words(game.rules)}"
 
 
 def _note_on(game: GameSummary) -> str:
@@ -79,7 +102,8 @@ def _note_on(game: GameSummary) -> str:
 
 
 def fairness_words(result: Comparison) -> str:
-    games, names = result.fairest_games, "; ".join(result.fairest)
+    games = result.fairest_games
+    names = (" and " if len(games) == 2 else "; ").join(result.fairest)
     first = games[0]
     if first.bounds:
         low, high = (percent(bound, True) for bound in first.bounds)

@@ -27,12 +27,20 @@ from duel.output.blocks import (
 from duel.output.dispatch import describe, document, figures, file_text
 from duel.output.documents import Document, fields_of, with_fractions
 from duel.output.files import playbooks_text
-from duel.output.views.playbook import guide_blocks, rule_blocks, solution_blocks, whose
+from duel.output.views.playbook import (
+    by_rule,
+    guide_blocks,
+    rule_blocks,
+    seat_cost_words,
+    solution_blocks,
+)
 from duel.output.words import answers
 from duel.output.words.answers import (
     SIMPLE_RULE_HINTS,
     bounds_words,
     equilibrium_answer,
+    hint_lines,
+    proof_blocks,
 )
 from duel.output.words.common import (
     about,
@@ -43,6 +51,7 @@ from duel.output.words.common import (
     percent,
     players_words,
     ratio,
+    rules_in_brief,
     rules_words,
     seat_words,
 )
@@ -55,22 +64,58 @@ _OVER_ALL = "run this again with " + setting("over", "all") + "."
 
 
 @describe.register
-def describe_equilibrium(result: Equilibrium, all_exceptions: bool = False) -> Blocks:
-    yield Paragraph(rules_words(result.rules))
+def describe_equilibrium(
+    result: Equilibrium, all_exceptions: bool = False, proof: bool = True
+) -> Blocks:
     if result.bounds:
         yield from _between_bounds(result, result.bounds, all_exceptions)
     elif result.rule_costs:
         yield from _with_rules_of_thumb(result)
     elif result.playbooks:
         yield from _over_all(result, all_exceptions)
+    else:
+        yield from among_named_blocks(result)
+    yield Notes(*caveats(result), rules_in_brief(result.rules))
+    if not result.interrupted:
+        yield from proof_blocks(proof, *why_it_holds(result))
+
+
+def caveats(result: Equilibrium) -> list[str]:
+    return [answers.TOGETHER * (result.rules.players > 2), *result.notes]
+
+
+def among_named_blocks(result: Equilibrium) -> Blocks:
+    if result.matrix:
+        return [*answer_blocks(result), *fraction_blocks(result)]
+    return _at_table(result)
+
+
+def why_it_holds(result: Equilibrium) -> Blocks:
+    if result.playbooks:
+        yield Paragraph(f"Proof: {_proof_over_all(result)}.")
     elif result.matrix:
-        yield from answer_blocks(result)
-        yield from fraction_blocks(result)
         yield _proof(result)
         yield from dominance_blocks(result.dominated, result.rules.symmetric)
     else:
-        yield from _at_table(result)
-    yield Notes(answers.TOGETHER * (result.rules.players > 2), *result.notes)
+        if answers.are_alike(result):
+            yield alternatives_table(result)
+        checked = f"Checked: among {_field_words(result)}, no one gains by changing alone."
+        yield Paragraph(checked * result.exact, answers.exploitability_words(result))
+
+
+def _proof_over_all(result: Equilibrium) -> str:
+    if result.bounds and result.exact:
+        return "nothing is hidden, so every position was solved exactly, with no search"
+    if result.bounds:
+        return (
+            "each bound is the most that any reply gets against one seat's play, even if every "
+            "line too rare to follow goes the reply's way"
+        )
+    if result.rule_costs:
+        return "every pair of scores was solved exactly, from the end of the race back"
+    return (
+        "the best reply to it was worked out for each seat, and gains nothing by playing otherwise"
+    )
 
 
 def _between_bounds(
@@ -85,44 +130,35 @@ def _between_bounds(
         return
     yield Paragraph(answers.simple_rule_words(result.rules))
     yield from solution_blocks(result, all_exceptions)
-    if result.exact:
-        proof = ["Proof: nothing is hidden, so every position was solved exactly, with no search."]
-    else:
-        proof = [
-            "Proof: each bound is the most that any reply gets against one seat's play, even if "
-            "every line too rare to follow goes the reply's way."
-        ]
-    proof[0] += " Name best play as optimal in any command."
     if (gap := 2 * result.doubt) > _FINEST_GAP:
         closer = setting("gap", f"1e{math.ceil(math.log10(gap)) - 1}")
-        proof[0] += f" The search stopped with the bounds {100 * gap:.2g}% apart."
-        proof.append("To search on, for as long as it takes, use " + closer + ".")
-    yield Paragraph(note(*proof, *SIMPLE_RULE_HINTS))
+        yield Paragraph(
+            note(
+                f"The search stopped with the bounds {100 * gap:.2g}% apart.",
+                "To search on, for as long as it takes, use " + closer + ".",
+            )
+        )
+    optimal = answers.NAME_OPTIMAL
+    if result.asked_gap is not None and not result.exact:
+        optimal = "In other commands, optimal is the play found with no " + setting("gap") + "."
+    yield hint_lines(optimal, *SIMPLE_RULE_HINTS)
 
 
 def _with_rules_of_thumb(result: Equilibrium) -> Blocks:
     yield Headline(answers.best_value_words(result))
     yield Paragraph(answers.RULE_OF_THUMB)
     yield from guide_blocks(result)
-    proof = (
-        "Proof: every pair of scores was solved exactly, from the end of the race back. Name best "
-        "play as optimal in any command."
-    )
-    yield Paragraph(note(proof, *answers.RULE_OF_THUMB_HINTS))
+    yield hint_lines(answers.NAME_OPTIMAL, *answers.RULE_OF_THUMB_HINTS)
 
 
 def _over_all(result: Equilibrium, all_exceptions: bool) -> Blocks:
-    yield Paragraph(f"{_title(result)} over all strategies:")
     yield from solution_blocks(result, all_exceptions)
     yield from shares_blocks(result)
-    yield Paragraph(
-        "Proof: the best reply to it was worked out for each seat, and gains nothing by playing "
-        "otherwise. Name it as optimal in any command."
-    )
+    yield Paragraph(f"That is {_title(result)} over all strategies.", answers.NAME_OPTIMAL)
 
 
 def _title(result: Equilibrium) -> str:
-    return "The equilibrium" + f" of {players_words(result.rules)}" * (result.rules.players > 2)
+    return "the equilibrium" + f" of {players_words(result.rules)}" * (result.rules.players > 2)
 
 
 def _field_words(result: Equilibrium) -> str:
@@ -138,8 +174,8 @@ def _field_words(result: Equilibrium) -> str:
 def answer_blocks(result: Equilibrium) -> Blocks:
     """Yield what two players should play among named strategies, and any rule that betters it."""
     if not result.among_limits:
-        yield Paragraph(f"The equilibrium among {_field_words(result)}:")
         yield from _mixtures(result)
+        yield Paragraph(f"That is the equilibrium among {_field_words(result)}.")
     elif result.wastes_sight:
         yield from _best_before_limits(result)
     else:
@@ -205,15 +241,15 @@ def _best_in_brief(best: Equilibrium) -> Blocks:
     elif rules.players > 2:
         yield Headline(answers.shares_words(best, "With best play"))
     books = distinct_playbooks(best.playbooks, rules)
-    for book in books:
-        yield from rule_blocks(book, rules, whose(book, rules))
+    for lead, alike in by_rule(books, rules):
+        yield from rule_blocks(alike[0], rules, lead)
         if best.rule_costs:
-            yield Paragraph(answers.cost_words(best, book.seat))
+            yield Paragraph(*(seat_cost_words(best, book, alike) for book in alike))
     if any(map(answers.when_tied, books)):
         yield Paragraph(f"Each rule {answers.TIES_LEFT_OUT}")
     if not best.bounds and rules.players == 2:
         yield Paragraph(answers.best_value_words(best))
-    yield Paragraph(note("", "For best play in full, with its proof, " + _OVER_ALL))
+    yield Paragraph(note("", "For best play in full, " + _OVER_ALL))
 
 
 def _best_unknown(result: Equilibrium) -> Blocks:
@@ -288,16 +324,15 @@ def _at_table(result: Equilibrium) -> Blocks:
     best = result.best if result.wastes_sight else None
     if result.wastes_sight:
         yield from _best_in_brief(best) if best else _best_unknown(result)
-    yield Paragraph(f"{_title(result)} among {field}:")
-    yield (Paragraph if best else Headline)(*answers.advice_words(result))
+    yield (Paragraph if best else Headline)(
+        f"With {field} alone:" * result.wastes_sight, *answers.advice_words(result)
+    )
     yield from mixture_tables(result.seats)
     yield Paragraph("That is a best guess: the choice is too close to call." * result.too_close)
     yield from shares_blocks(result)
-    if answers.are_alike(result):
-        yield alternatives_table(result)
-    checked = f"Checked: among {field}, no one gains by changing alone."
-    lines = [checked] if result.exact else [answers.SIMULATED, *answers.doubt_words(result)]
-    lines.append(answers.exploitability_words(result))
+    lines = [f"That is {_title(result)} among {field}."]
+    if not result.exact:
+        lines += [answers.SIMULATED, *answers.doubt_words(result)]
     falls_short = result.gains_over == "all" and not result.unbeatable
     if result.rules.second_sees and falls_short and not result.among_limits:
         lines.append(note("", "For play that makes full use of what is seen, " + _OVER_ALL))
@@ -349,7 +384,7 @@ def equilibrium_document(result: Equilibrium) -> Document:
 
 def _figures(result: Equilibrium) -> Document:
     return (
-        fields_of(result, "payoffs", "matrix", "playbooks")
+        fields_of(result, "payoffs", "matrix", "playbooks", "asked_gap")
         | with_fractions({"shares": result.shares, "too_close": result.too_close})
         | {f"{seat}_chart": book for seat, book in (result.playbooks or {}).items()}
     )

@@ -23,7 +23,7 @@ from duel.output.dispatch import describe, document, figures, file_text
 from duel.output.documents import Document, fields_of
 from duel.output.files import chart_text
 from duel.output.views.playbook import playbook_blocks
-from duel.output.words.common import about, plural, rules_words, seat_words
+from duel.output.words.common import about, plural, rules_in_brief, seat_words
 
 FEWEST_FOR_TABLES = 10  # hands
 _MOST_ROWS = 40
@@ -35,12 +35,12 @@ _COLUMNS = ("you play", "edge", "95% interval")
 def _describe(result: Fit, all_exceptions: bool = False) -> Blocks:
     rules = result.rules
     skipped = f"Skipped in all: {plural(result.skipped, 'hand')}." if result.skipped else ""
-    yield Paragraph(rules_words(rules), *result.notes, skipped)
     for fitted in result.players.values():
         yield Heading(player_words(fitted, rules))
+        yield Headline(recommendation(fitted))
         yield from model_blocks(fitted)
         yield from reply_blocks(fitted, rules, all_exceptions)
-        yield Headline(recommendation(fitted))
+    yield Notes(*result.notes, skipped, rules_in_brief(rules))
 
 
 @document.register

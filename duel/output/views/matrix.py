@@ -31,6 +31,7 @@ from duel.output.words.common import (
     points,
     ratio,
     rounded,
+    rules_in_brief,
     rules_words,
 )
 from duel.output.words.terms import as_printed
@@ -42,8 +43,6 @@ _TITLES = {"win": "Surest to win", "draw": "Surest to draw", "loss": "Least like
 @describe.register
 def describe_matrix(table: Matrix, figure: str = "edge") -> Blocks:
     figure = "match" if table.match else figure
-    yield Paragraph(rules_words(table.rules), match_words(table))
-    yield Notes(*table.notes)
     yield matrix_grid(table, figure)
     grid = getattr(table, figure)
     if grid.array.dtype == object:
@@ -54,6 +53,7 @@ def describe_matrix(table: Matrix, figure: str = "edge") -> Blocks:
     yield Headline(_verdict(table, figure))
     if table.match and not table.rules.symmetric and table.first_to != 1:
         yield Paragraph(*_fairness(table))
+    yield Notes(match_words(table), *table.notes, rules_in_brief(table.rules))
 
 
 def _fairness(table: Matrix) -> Iterator[str]:

@@ -3,15 +3,13 @@
 from duel.analyses.outcomes import Outcomes
 from duel.output.blocks import CHANCE, Blocks, Figures, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, figures
-from duel.output.words.common import figure, rules_words, seat_words
+from duel.output.words.common import figure, rules_in_brief, rules_words, seat_words
 
 _BAR_WIDTH = 40
 
 
 @describe.register
 def describe_outcomes(result: Outcomes) -> Blocks:
-    yield Paragraph(rules_words(result.rules))
-    yield Notes(*result.notes)
     against = f", against {result.against}" if result.against else ""
     caption = f"Where {result.strategy} ends{seat_words(result.rules, result.seat)}{against}:"
     tallest = max(result.totals.values())
@@ -20,13 +18,14 @@ def describe_outcomes(result: Outcomes) -> Blocks:
         for total, chance in result.totals.items()
     ]
     yield Table(["total", " chance", ""], rows, left=3, caption=caption)
-    yield Paragraph("No single chance of winning applies: it depends on where the opponent stops.")
     win, edge = result.win_floor, result.edge_floor
     yield Headline(
         f"Against every limit, {result.strategy} wins at least {figure(win.value, win.stderr)} of "
         f"hands (worst: {win.against}), and its edge is at least "
         f"{figure(edge.value, edge.stderr, signed=True)} (worst: {edge.against})."
     )
+    yield Paragraph("Its chance of winning depends on where the opponent stops.")
+    yield Notes(*result.notes, rules_in_brief(result.rules))
 
 
 @figures.register

@@ -7,20 +7,15 @@ from duel.output.blocks import Blocks, Figures, Headline, Notes, Paragraph, Tabl
 from duel.output.dispatch import describe, document, figures
 from duel.output.documents import Document, fields_of
 from duel.output.views.equilibrium import dominance_blocks, fraction_blocks
+from duel.output.words.answers import proof_blocks
 from duel.output.words.common import percent, plural
 
 _ROUNDING = 1e-14  # of the largest payoff
 
 
 @describe.register
-def describe_own_table(result: TableEquilibrium) -> Blocks:
+def describe_own_table(result: TableEquilibrium, proof: bool = True) -> Blocks:
     grid = result.matrix
-    yield Paragraph(
-        f"The equilibrium of a table of {plural(len(grid.rows), 'row')} and "
-        f"{plural(len(grid.columns), 'column')}. The first player picks a row and gains the cell; "
-        "the second picks a column and pays it."
-    )
-    yield Notes(*result.notes)
     rows = [
         [player, name, percent(chance)]
         for player, mixture in {"first": result.first, "second": result.second}.items()
@@ -30,8 +25,17 @@ def describe_own_table(result: TableEquilibrium) -> Blocks:
     yield Table(["player", "plays", "chance"], rows, left=2, bars=bars)
     yield Headline(table_value_words(result))
     yield from fraction_blocks(result)
-    yield from dominance_blocks(result.dominated, symmetric=False, side="player")
-    yield Paragraph("Checked: neither player gains by switching to any other row or column.")
+    yield Notes(
+        f"That is the equilibrium of a table of {plural(len(grid.rows), 'row')} and "
+        f"{plural(len(grid.columns), 'column')}. The first player picks a row and gains the cell; "
+        "the second picks a column and pays it.",
+        *result.notes,
+    )
+    yield from proof_blocks(
+        proof,
+        Paragraph("Checked: neither player gains by switching to any other row or column."),
+        *dominance_blocks(result.dominated, symmetric=False, side="player"),
+    )
 
 
 def table_value_words(result: TableEquilibrium) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from duel.core.messages import command, note, setting
@@ -18,8 +19,16 @@ from duel.output.blocks import (
     StandChart,
     Table,
 )
-from duel.output.words.answers import BLUFFING, TIES_LEFT_OUT, bluff_lines, cost_words, when_tied
-from duel.output.words.common import game_word, percent, plural, sentence
+from duel.output.words.answers import (
+    BLUFFING,
+    TIES_LEFT_OUT,
+    bluff_lines,
+    cost_words,
+    draws_words,
+    race_chance,
+    when_tied,
+)
+from duel.output.words.common import percent, plural, sentence
 from duel.output.words.playbook import (
     LEAST_WORTH,
     STOPS_KEY,
@@ -52,24 +61,60 @@ def solution_blocks(
 ) -> Blocks:
     """Yield each seat's playbook, with its cost and bluffs where it is only a simple rule."""
     rules = result.rules
-    for book in distinct_playbooks(result.playbooks, rules):
-        yield from playbook_blocks(book, rules, whose(book, rules), all_exceptions, on_page)
-        if result.rule_costs:
+    books = distinct_playbooks(result.playbooks, rules)
+    groups = by_rule(books, rules) if result.rule_costs else [(whose(b, rules), [b]) for b in books]
+    for lead, alike in groups:
+        yield from playbook_blocks(alike[0], rules, lead, all_exceptions, on_page)
+        for book in alike if result.rule_costs else ():
             bluffs = [f"  {line}" for line in bluff_lines(result, book.seat)]
-            yield Paragraph(cost_words(result, book.seat), BLUFFING * bool(bluffs), *bluffs)
+            cost = seat_cost_words(result, book, alike)
+            yield Paragraph(cost, BLUFFING * bool(bluffs), *bluffs)
+
+
+def by_rule(books: Sequence[Playbook], rules: Rules) -> list[tuple[str, Sequence[Playbook]]]:
+    """Return whose each rule is, and their playbooks. A rule that all seats share comes once."""
+    first, *others = (
+        book_words(book, rules) if is_blind(book) else sight_rules(book, rules) for book in books
+    )
+    if others and all(other == first for other in others):
+        return [("Both players:" if len(books) == 2 else "All players:", books)]
+    return [(whose(book, rules), [book]) for book in books]
+
+
+def seat_cost_words(result: Equilibrium, book: Playbook, alike: Sequence[Playbook]) -> str:
+    """Return what a simple rule costs, naming the seat if the rule is that of several."""
+    rule = f"In the {book.seat} seat, this rule" if alike[1:] else "This rule"
+    return cost_words(result, book.seat, rule)
 
 
 def guide_blocks(result: Equilibrium) -> Blocks:
-    """Yield each seat's rule of thumb with its cost, and then where best play stops."""
+    """Yield each seat's rule of thumb and how often it wins, and then where best play stops."""
     rules, books = result.rules, distinct_playbooks(result.playbooks, result.rules)
     guided = [(book, book.guide) for book in books if book.guide]
-    for book, guide in guided:
-        yield from rule_blocks(book, rules, whose(book, rules))
-        yield Paragraph(cost_words(result, book.seat), _limit_words(guide, rules))
+    for lead, (book, *_) in by_rule(books, rules):
+        yield from rule_blocks(book, rules, lead)
+        yield Paragraph(_name_words(book))
+    yield _race_chances(result, guided)
     if stop_alike(books):
         yield _stops(guided[0][1], rules)
     else:
         yield from (_stops(guide, rules, f"best play in the {b.seat} seat") for b, guide in guided)
+
+
+def _race_chances(result: Equilibrium, guided: Sequence[tuple[Playbook, ScoreGuide]]) -> Table:
+    """Return how often each way of playing wins a race, from each seat."""
+    limits = " and ".join(dict.fromkeys(str(guide.limit) for _, guide in guided))
+    ways = ["best play", "the rule of thumb", "  if the opponent knows it"]
+    columns = [[*ways, f"the best plain limit, {limits}"]]
+    for (book, guide), best in zip(guided, result.edges, strict=False):
+        cost = (result.rule_costs or {})[book.seat]
+        costs = (0, cost.against_perfect_play, cost.against_best_reply, guide.limit_cost)
+        columns.append([race_chance(best - each) for each in costs])
+    return Table(
+        ["you play", *(f"{book.seat} seat" for book, _ in guided)],
+        list(zip(*columns, strict=True)),
+        caption=f"Your chance of winning against perfect play{draws_words(result.rules)}:",
+    )
 
 
 def whose(book: Playbook, rules: Rules) -> str:
@@ -90,7 +135,7 @@ def playbook_blocks(
     """
     yield from rule_blocks(book, rules, lead, on_page)
     if book.guide:
-        yield Paragraph(_limit_words(book.guide, rules))
+        yield Paragraph(_name_words(book))
         yield _stops(book.guide, rules)
     elif is_blind(book) and book.rule and (on_page or not book.simple):
         yield _chart(book, rules)
@@ -144,11 +189,8 @@ def _stops(guide: ScoreGuide, rules: Rules, who: str = "best play") -> CellGrid:
     )
 
 
-def _limit_words(guide: ScoreGuide, rules: Rules) -> str:
-    return (
-        f"Name this rule as {guide.rule_of_thumb.name}. The best plain limit, {guide.limit}, gives "
-        f"up {percent(guide.limit_cost)} a {game_word(rules)}."
-    )
+def _name_words(book: Playbook) -> str:
+    return f"In a command, name this rule as {book.guide.rule_of_thumb.name}." if book.guide else ""
 
 
 def _chart(book: Playbook, rules: Rules) -> StandChart:

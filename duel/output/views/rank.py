@@ -23,21 +23,23 @@ from duel.output.words.common import (
     listing,
     percent,
     rounded,
+    rules_in_brief,
     rules_words,
     seat_words,
     share_words,
 )
 
 _ALL_OTHERS = "In each hand, all the other seats play one and the same strategy of the field."
+_KEY = (
+    "Worst is its edge against the hardest opponent in the field. Exploitability is what it gives "
+    "up to an opponent who knows it."
+)
 _MOMENTS = (10, 100, 1_000, 10_000)  # hands
 
 
 @describe.register
 def describe_ranking(result: Ranking) -> Blocks:
     best, seat = result.ranking[0], seat_words(result.rules, result.seat)
-    yield Paragraph(rules_words(result.rules), f"The field: {_field_words(result.field)}.")
-    yield Notes(_ALL_OTHERS * (result.rules.players > 2), *result.notes)
-    yield _standings(result)
     edge, game = figure(best.edge, best.stderr, signed=True), game_word(result.rules)
     yield Headline(f"{best.strategy} does best against this field{seat}: {edge} a {game}.")
     if close := result.close_to_best:
@@ -48,9 +50,16 @@ def describe_ranking(result: Ranking) -> Blocks:
             f"{percent(safer.exploitability)}, and {best.strategy} for "
             f"{percent(best.exploitability)}."
         )
+    yield _standings(result)
     if result.evolution:
-        yield _population(result.evolution)
         yield Headline(evolution_verdict(result.evolution))
+        yield _population(result.evolution)
+    yield Notes(
+        f"The field: {_field_words(result.field)}.",
+        _ALL_OTHERS * (result.rules.players > 2),
+        *result.notes,
+        rules_in_brief(result.rules),
+    )
 
 
 def _field_words(field: Mapping[str, float]) -> str:
@@ -71,7 +80,7 @@ def _standings(result: Ranking) -> Table:
         ]
         for each in result.ranking
     ]
-    return Table(["strategy", "edge", "worst", "against", "exploitability"], rows)
+    return Table(["strategy", "edge", "worst", "against", "exploitability"], rows, key=_KEY)
 
 
 def _population(evolution: Evolution) -> CellGrid:

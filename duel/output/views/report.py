@@ -16,7 +16,7 @@ from duel.game.rules import ORDINALS, SECOND, Rules
 from duel.output.blocks import Blocks, Folded, Heading, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, document
 from duel.output.documents import Document
-from duel.output.views.equilibrium import mixture_tables
+from duel.output.views.equilibrium import among_named_blocks, caveats, mixture_tables, why_it_holds
 from duel.output.views.matrix import matrix_grid
 from duel.output.views.playbook import guide_blocks, solution_blocks
 from duel.output.views.tournament import error_grid
@@ -33,7 +33,7 @@ from duel.output.words.answers import (
     simple_rule_words,
     tournament_verdict,
 )
-from duel.output.words.common import game_word, percent, rules_words, sentence
+from duel.output.words.common import game_word, percent, rules_in_brief, sentence
 from duel.output.words.playbook import book_words, distinct_playbooks, is_blind, sight_rules
 from duel.output.words.rules import game_words, hard_and_soft
 
@@ -52,11 +52,10 @@ class Section(NamedTuple):
 
 @describe.register
 def _describe(result: Report, path: Path | None = None) -> Blocks:
-    yield Paragraph(rules_words(result.rules))
     yield Headline(*report_answer(result))
     if result.tournament:
         yield Paragraph(tournament_verdict(result.tournament))
-    yield Notes(*result.gaps)
+    yield Notes(*result.gaps, rules_in_brief(result.rules))
     if path:
         yield Paragraph(f"Wrote {path}. Open it in any browser; it needs no network.")
 
@@ -205,9 +204,8 @@ def _equilibrium_blocks(found: Equilibrium) -> Blocks:
             caption=f"{who} player: how often to play each",
             bars=list(chances.values()),
         )
-    _rules, *details = describe(found)
-    yield from (block for block in details if isinstance(block, Notes))
-    yield Folded("Why it holds", [block for block in details if not isinstance(block, Notes)])
+    yield Notes(*caveats(found))
+    yield Folded("Why it holds", [*among_named_blocks(found), *why_it_holds(found)])
 
 
 def _check_blocks(dealt: Tournament) -> Blocks:

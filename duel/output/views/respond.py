@@ -1,7 +1,6 @@
 """The best reply to an opponent, beside the best simple ones."""
 
 from duel.analyses.respond import Response
-from duel.core.messages import note
 from duel.output.blocks import CHANCE, EDGE, Blocks, Figures, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, figures, file_text
 from duel.output.files import playbooks_text
@@ -10,10 +9,18 @@ from duel.output.words.answers import (
     RULE_OF_THUMB,
     RULE_OF_THUMB_HINTS,
     SIMPLE_RULE_HINTS,
+    hint_lines,
     reply_headline,
     simple_rule_words,
 )
-from duel.output.words.common import estimate, figure, game_word, percent, rules_words
+from duel.output.words.common import (
+    estimate,
+    figure,
+    game_word,
+    percent,
+    rules_in_brief,
+    rules_words,
+)
 
 
 @describe.register
@@ -21,7 +28,7 @@ def describe_response(result: Response, all_exceptions: bool = False) -> Blocks:
     if result.rule_edge is not None:
         yield from _with_simple_rule(result, all_exceptions)
         return
-    yield Paragraph(rules_words(result.rules), f"{reply_headline(result)}:")
+    yield Paragraph(f"{reply_headline(result)}:")
     yield from playbook_blocks(result.strategy, result.rules, all_exceptions=all_exceptions)
     yield replies_table(result)
     rough = "The worths of exceptions are rough, and the smallest are too close to call."
@@ -30,23 +37,24 @@ def describe_response(result: Response, all_exceptions: bool = False) -> Blocks:
         "A win is the whole pot." * (result.rules.players > 2),
         rough if result.simulated and result.strategy.exceptions else "",
     )
-    yield Notes(*result.notes)
+    yield Notes(*result.notes, rules_in_brief(result.rules))
 
 
 def _with_simple_rule(result: Response, all_exceptions: bool) -> Blocks:
     """Describe a reply that goes by more than a chart can hold."""
-    yield Paragraph(rules_words(result.rules))
-    game, about, hints = game_word(result.rules), RULE_OF_THUMB, RULE_OF_THUMB_HINTS
+    game, lead = game_word(result.rules), "The rule of thumb:"
+    about, hints = RULE_OF_THUMB, RULE_OF_THUMB_HINTS
     if not result.strategy.guide:
-        about, hints = simple_rule_words(result.rules), SIMPLE_RULE_HINTS
+        lead, about, hints = "The simple rule:", simple_rule_words(result.rules), SIMPLE_RULE_HINTS
     edge, wins = percent(result.edge, True), percent(result.win)
     yield Headline(f"{reply_headline(result)}: an edge of {edge}, and {wins} of {game}s won.")
     if result.maximize != "edge":
         yield Paragraph(f"That gives up {percent(result.edge_given_up)} a {game} in edge.")
     yield Paragraph(about)
-    yield from playbook_blocks(result.strategy, result.rules, "The simple rule:", all_exceptions)
+    yield from playbook_blocks(result.strategy, result.rules, lead, all_exceptions)
     yield replies_table(result)
-    yield Notes(*result.notes, note("", *hints))
+    yield hint_lines(*hints)
+    yield Notes(*result.notes, rules_in_brief(result.rules))
 
 
 def replies_table(result: Response) -> Table:

@@ -11,24 +11,22 @@ from duel.output.blocks import (
     Figures,
     Headline,
     Notes,
-    Paragraph,
     Table,
     Verbatim,
 )
 from duel.output.dispatch import describe, figures
-from duel.output.words.common import game_word, percent, ratio, rounded, rules_words
+from duel.output.words.common import game_word, percent, ratio, rounded, rules_in_brief, rules_words
 
 
 @describe.register
 def describe_seats(result: Seats) -> Blocks:
-    yield Paragraph(rules_words(result.rules))
-    yield Notes(*result.notes)
+    yield Headline(_verdict(result))
     yield _figures(result)
     if isinstance(result.edges[0], Fraction):
         seats = enumerate(zip(result.edges, result.wins, strict=True), start=1)
         lines = (f"seat {n}: edge {ratio(edge)}, win {ratio(win)}" for n, (edge, win) in seats)
         yield Verbatim("Exactly:", *lines)
-    yield Headline(_verdict(result))
+    yield Notes(*result.notes, rules_in_brief(result.rules))
 
 
 def _figures(result: Seats) -> Table:

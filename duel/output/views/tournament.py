@@ -6,17 +6,16 @@ from duel.analyses.tournament import Tournament
 from duel.output.blocks import Blocks, CellGrid, Figures, Headline, Heat, Notes, Paragraph, Table
 from duel.output.dispatch import describe, figures
 from duel.output.words.answers import hands_dealt, tournament_verdict
-from duel.output.words.common import precision_words, rules_words
+from duel.output.words.common import precision_words, rules_in_brief, rules_words
 
 
 @describe.register
 def describe_tournament(result: Tournament) -> Blocks:
-    yield Paragraph(rules_words(result.rules))
-    yield Notes(*result.notes)
+    yield Headline(tournament_verdict(result))
     yield _pairings(result)
     precision = precision_words(result.precision, result.precise, result.interrupted)
     yield Paragraph(hands_dealt(result), _shared_deals(result), *precision)
-    yield Headline(tournament_verdict(result))
+    yield Notes(*result.notes, rules_in_brief(result.rules))
 
 
 def _shared_deals(result: Tournament) -> str:

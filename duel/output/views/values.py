@@ -7,11 +7,11 @@ from typing import Any
 
 from duel.analyses.values import Values
 from duel.game.cards import card_names
-from duel.output.blocks import CHANCE, EDGE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.blocks import CHANCE, EDGE, Blocks, Figures, Headline, Notes, Table
 from duel.output.dispatch import describe, document, figures, file_text
 from duel.output.documents import json_text
 from duel.output.files import csv_text
-from duel.output.words.common import plural, rules_words, seat_words
+from duel.output.words.common import plural, rules_in_brief, rules_words, seat_words
 
 _MOST_ROWS = 50
 
@@ -20,13 +20,12 @@ _MOST_ROWS = 50
 def _describe(result: Values, saved_to: Path | None = None) -> Blocks:
     rows, seat = plural(len(result), "row"), seat_words(result.rules, result.seat)
     what = f"the edges of standing and of hitting{seat}, against {result.opponent}."
-    yield Paragraph(rules_words(result.rules))
     yield Headline(f"Wrote {rows} to {saved_to}: {what}" if saved_to else f"{rows}: {what}")
     if not saved_to:
         cells = [list(map(_cell, row)) for row in _rows(result, _MOST_ROWS)]
         cut = f"Those are the first {_MOST_ROWS}." if len(result) > _MOST_ROWS else ""
         yield Table(result.columns, cells, key=cut)
-    yield Notes(*result.notes)
+    yield Notes(*result.notes, rules_in_brief(result.rules))
 
 
 @file_text.register

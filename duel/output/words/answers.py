@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import duel
-from duel.core.messages import command, setting
+from duel.core.messages import command, note, setting
 from duel.engines.accuracy import PROVED, rounded_up
 from duel.game.rules import ORDINALS, Rules
+from duel.output.blocks import Block, Blocks, Notes
 from duel.output.words.common import (
     are_limits,
     game_word,
@@ -90,9 +91,21 @@ def game_bounds_words(result: Equilibrium) -> str:
 def value_words(value: Any, rules: Rules, lead: str = "If both play so") -> str:
     if abs(value) < 1e-12:
         return f"{lead}, the game is even."
-    winner = "first" if value > 0 else "second"
-    gain = f"{percent(abs(value))} of the stake a {game_word(rules)}"
-    return f"{lead}, the {winner} player gains {gain}."
+    winner, edge = "first" if value > 0 else "second", percent(abs(value))
+    if rules.race_to:
+        wins = f"{race_chance(abs(value))} of races{draws_words(rules)}"
+        return f"{lead}, the {winner} player wins {wins}: an edge of {edge}."
+    return f"{lead}, the {winner} player gains {edge} of the stake a hand."
+
+
+def race_chance(edge: Any) -> str:
+    """The chance of winning a race that goes with this edge. A draw counts as half a win."""
+    return f"{(1 + float(edge)) / 2:.2%}"
+
+
+def draws_words(rules: Rules) -> str:
+    """What `race_chance` makes of a draw, in a race that can have one."""
+    return ", counting a draw as half" * (rules.race_ends == "round" and rules.tie == "draw")
 
 
 def tournament_verdict(result: duel.Tournament) -> str:
@@ -161,7 +174,7 @@ def evolution_verdict(evolution: Evolution) -> str:
 
 # An equilibrium of three to six players, in sentences.
 
-TOGETHER = "With three or more players, that is no guarantee against two who act together."
+TOGETHER = "An equilibrium is no guarantee against two who act together."
 SIMULATED = (
     "Not exact: this was simulated. The figures are from a fresh deal, and ± is one standard error."
 )
@@ -251,6 +264,7 @@ _MOST_BLUFFS = 3
 _RARE = 0.005  # a choice made less often than this may be noise left by the search
 _RARE_BLUFF = 1e-4  # of all hands
 
+NAME_OPTIMAL = "To use best play in any command, name it as optimal."
 BLUFFING = "Perfect play bluffs, by standing where this rule hits. Most often:"
 SIMPLE_RULE_HINTS: tuple[str, ...] = (
     setting("save") + " writes the simple rule.",
@@ -259,9 +273,19 @@ SIMPLE_RULE_HINTS: tuple[str, ...] = (
 RULE_OF_THUMB = "The rule of thumb goes by your total and both scores, and is near to best play."
 RULE_OF_THUMB_HINTS: tuple[str, ...] = (
     setting("plot") + " draws where to stop at all scores.",
-    "A chart has no scores, so " + setting("save") + " writes the plain limit.",
+    setting("save") + " writes only the plain limit, since a chart has no scores.",
     "For the best move in one position, run: " + command("advise", "CARDS", scores="MINE,THEIRS"),
 )
+
+
+def hint_lines(*hints: str) -> Notes:
+    """Return a line for each thing that can be done next."""
+    return Notes(*(note("", hint) for hint in hints))
+
+
+def proof_blocks(is_asked: bool, *proof: Block, what: str = "the proof") -> Blocks:
+    """Return a proof, or if it was not asked for, how to ask."""
+    return proof if is_asked else [hint_lines(f"For {what}, add " + setting("proof") + ".")]
 
 
 def simple_rule_words(rules: Rules) -> str:
@@ -307,7 +331,15 @@ def uncertain_percent(cost: float, gap: float, within: float = 0.0) -> str:
 
 
 def cost_words(result: Equilibrium, seat: str, rule: str = "This rule") -> str:
+    """What a seat's simple rule costs: in edge, or in a race as its chance of winning."""
     cost = (result.rule_costs or {})[seat]
+    if result.rules.race_to:
+        best = result.edges[ORDINALS.index(seat)]
+        return (
+            f"{rule} wins {race_chance(best - cost.against_perfect_play)} of races against perfect "
+            f"play, and {race_chance(best - cost.against_best_reply)} against an opponent who "
+            "knows it."
+        )
 
     def words(amount: float, within: float) -> str:
         # The cut's doubt is a worst case. It is said apart, so that the estimate keeps a digit.

@@ -100,11 +100,17 @@ def step_grid(
     return CellGrid(ends, list(chances), cells, corner, caption)
 
 
+SCORE_MEANING = (
+    "SCORE is the win in 100 rounds for a bankroll of 10,000, bet to grow fastest. N0 is how long "
+    "the expected win takes to reach one standard deviation."
+)
+
+
 def score_words(score: float | None, stderr: float | None, n0: float | None) -> str:
     if score is None:
         return ""
     error = f" (standard error {stderr:,.1f})" if stderr and stderr > 0 else ""
-    return f"The SCORE is {score:,.1f}{error}, and N0 is {n0:,.0f} rounds."
+    return f"The SCORE is {score:,.1f}{error}, and N0 is {n0:,.0f} rounds. {SCORE_MEANING}"
 
 
 def running_index_lines(indices: Mapping[str, float]) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from duel.game.cards import Points, as_points, points_of, spans
 from duel.game.rules import Rules, differences
+from duel.reading.rules import load_rules, presets
 
 _FEW = 4
 FIGURES = {
@@ -143,15 +144,47 @@ def deck_words(cards: Mapping[Points, int]) -> str:
     return " and ".join(groups + [f"n of each n in {spans(own)}"] * bool(own))
 
 
+def die_words(rules: Rules) -> str:
+    """Such as "one 6-sided die", if drawing a card is the same as rolling one; otherwise empty."""
+    sides = len(rules.cards)
+    is_die = rules.infinite and rules.cards == dict.fromkeys(range(1, sides + 1), 1)
+    return f"one {sides}-sided die" if is_die else ""
+
+
+def changes_words(changes: Mapping[str, Any], rules: Rules) -> str:
+    """Some of these rules, much as a rules file has them."""
+    words = {
+        key: f"{key} = {deck_words(value) if key == 'cards' else toml_value(value)}"
+        for key, value in changes.items()
+    }
+    if {"cards", "decks"} <= words.keys() and (die := die_words(rules)):
+        words["cards"] = die
+        del words["decks"]
+    return "; ".join(words.values())
+
+
 def rules_words(rules: Rules) -> str:
-    """The rules, as their differences from the standard ones."""
-    changes = [
-        f"{key} = {deck_words(value) if key == 'cards' else toml_value(value)}"
-        for key, value in differences(rules).items()
-    ]
-    return (
-        f"Rules: {'; '.join(changes)}." if changes else "Standard rules: one shared 52-card deck."
-    )
+    """The rules, as their differences from the standard ones: for what is passed on to others."""
+    changes = changes_words(differences(rules), rules)
+    return f"Rules: {changes}." if changes else "Standard rules: one shared 52-card deck."
+
+
+def rules_in_brief(rules: Rules) -> str:
+    """As `rules_words`, but by the name of a preset, if they are one or nearly so."""
+    own = differences(rules)
+    if len(own) < 2:  # as short as any name, and no preset need be read
+        return rules_words(rules)
+    import tomllib
+
+    near = {}
+    for name, path in presets("duel").items():
+        if (keys := tomllib.loads(path.read_text("utf-8")).keys()) and keys <= own.keys():
+            preset = load_rules(path)
+            near[name] = {key: x for key, x in own.items() if x != getattr(preset, key)}
+    name, changes = min(near.items(), key=lambda each: len(each[1]), default=("", own))
+    if "cards" in changes or 3 * len(changes) > len(own):
+        return rules_words(rules)
+    return f"Rules: {name}{f', with {changes_words(changes, rules)}' * bool(changes)}."
 
 
 def ratio(number: Fraction) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from duel.core.options import options_of
 from duel.game.cards import Points, faces_are_halves, spans
 from duel.game.rules import Rules
-from duel.output.words.common import deck_words, players_words, plural, toml_value
+from duel.output.words.common import deck_words, die_words, players_words, plural, toml_value
 
 _SHOWN = {
     "bust": "whether they bust",
@@ -104,7 +104,9 @@ def game_words(rules: Rules) -> list[str]:
 
 def _card_words(rules: Rules, source: str) -> list[str]:
     lines = [
-        f"{source} A deck holds {deck_words(rules.cards)}.",
+        f"A card here is a roll of {die}."
+        if (die := die_words(rules))
+        else f"{source} A deck holds {deck_words(rules.cards)}.",
         rules.removed and f"{_everyone(rules)} know that these cards are gone: {rules.removed}.",
         face_value(rules) and f"A jack, queen or king counts {face_value(rules)}.",
         rules.soft_cards
