@@ -127,10 +127,10 @@ def _weakened(best: Opponents, rules: Rules, seat: Seat, loses: float) -> tuple[
         # This fails in a game with so few choices that no slips cost that much.
         with suppress(DuelError):
             strategy, slips = weakened(rules, other_seat(seat), loses)
-            return everyone(strategy, rules), wording.slip_words(strategy, slips, rules)
+            return everyone(strategy, rules), wording.slip_words(strategy, slips)
     chance = usual_slips(loses)
     profile = tuple(made_easier(each, rules, other_seat(seat), chance) for each in best.profile)
-    return profile, wording.slip_words(profile[seat], float(chance), rules)
+    return profile, wording.slip_words(profile[seat], float(chance))
 
 
 # A hand as the browser is told it. While it is open, all of that comes from an `Observation`.

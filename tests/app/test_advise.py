@@ -43,7 +43,8 @@ def test_the_answer_is_the_library_s(ask, rules, tapped, question):
     assert found.startswith(f"{told.action.title()}: ")
     assert f"stand {told.stand:+z.2%} hit {told.hit:+z.2%}" in found
     assert f"busts is {percent(told.bust)}" in found
-    assert f"in the {told.seat} seat" * (not told.rules.symmetric) + ", against 5" in found
+    assert f"in the {told.seat} seat" * (not told.rules.symmetric) + ", against " in found
+    assert "stands on 5 or more." in found
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def test_the_actions_of_a_row_are_valued_on_the_same_hands():
     exact = casino.hand("A 6", 2, rules=rules).ev
     assert two["values"] == {action: f"{100 * gain:+.1f}" for action, gain in exact.items()}
     assert two["play"] == max(exact, key=exact.get)
-    assert (more["hand"], list(more["values"])) == ("soft 17, 3+ cards", ["stand", "hit"])
+    assert (more["hand"], list(more["values"])) == ("soft 17, 3+\xa0cards", ["stand", "hit"])
 
 
 def test_early_surrender_is_set_beside_figures_from_before_the_peek():

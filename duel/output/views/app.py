@@ -1,6 +1,7 @@
 """What only the app's screens say. The rest comes from the views of the questions they ask."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from duel.analyses.bot import Bot
 from duel.analyses.fit import PlayerFit
@@ -76,7 +77,8 @@ def hole_cards(match: Match, table: TableView) -> int:
 
 def advice_blocks(advice: Advice, against: Strategy | None) -> Blocks:
     """Yield advice, and under its verdict whom it is `against`: None for best play."""
-    verdict, *rest = describe(advice, on_page=True)
+    unnamed = replace(advice, opponent="that play") if against else advice
+    verdict, *rest = describe(unnamed, on_page=True)
     if against:
         who = "a player who" if advice.rules.players == 2 else "players, each of whom"
         whom = f"{who} {habit_words(against, advice.rules)}"
@@ -109,7 +111,7 @@ def counterplay_blocks(fitted: PlayerFit, rules: Rules) -> Blocks:
 def group_words(group: HandGroup) -> str:
     if group.row.startswith("pair"):
         return group.row
-    return f"{group.row}, {'3+' if group.drawn else '2'} cards"
+    return f"{group.row}, {'3+' if group.drawn else '2'}\N{NO-BREAK SPACE}cards"
 
 
 def cell_notes(groups: Sequence[HandGroup]) -> list[str]:

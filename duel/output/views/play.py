@@ -167,14 +167,9 @@ def bot_words(rules: Rules, plays: str) -> str:
     return f"{'The' if rules.players == 2 else 'Each'} bot {plays}."
 
 
-def slip_words(strategy: Strategy, chance: float, rules: Rules, loses: float = 0) -> str:
-    """Return how a bot slips, and what it `loses` by that, if this was measured."""
+def slip_words(strategy: Strategy, chance: float) -> str:
     choices = "choices to stand" if strategy.name.startswith("rash:") else "choices"
-    # At a larger table the loss is measured in one seat, and the seats may differ.
-    about = "about " * (rules.players > 2 and not rules.symmetric)
-    game = game_word(rules)
-    cost = f", which costs it {about}{loses:.0%} of the stake a {game} against best play"
-    return f"slips in {chance:.1%} of its {choices}{cost * bool(loses)}"
+    return f"slips in {chance:.1%} of its {choices}"
 
 
 def number_words(number: int, rules: Rules) -> str:
