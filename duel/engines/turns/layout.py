@@ -5,6 +5,7 @@ the sweeps carry a vector with an entry for each hidden part of the right size. 
 parts are all numbered as in one graph of hands, which lists them by size.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -34,6 +35,9 @@ class Layout(NamedTuple):
     own_draws: int
     other_draws: int
     deck_size: int
+    # Each hidden card multiplies its part's ways by this, and divides its node's chance, so that
+    # neither leaves the range of a float in a long hand. As a power of 2, it rounds nothing.
+    scale: float
     copies: Ints  # [rank]
     copies_from: Ints  # [rank] → the copies of that rank and of all higher ones
     kinds_tell_all: bool  # whether a hand's kind and a card settle the next kind, unless it busts
@@ -77,9 +81,9 @@ def lay_out(hands: Hands, outcome: Ints, hidden_cards: Sequence[int]) -> Layout:
     first_of_size = np.array([level.start for level in hands.levels] + [len(hands)] * 2)
     stem, largest = _stems(hands)
     repeats = counts[stem, largest].astype(np.intp) * (not rules.infinite)
-    ways = np.ones(len(hands))
+    ways, scale = np.ones(len(hands)), 0.5 ** round(math.log2(rules.shoe.size))
     for level in hands.levels[1 : max(face_down) + 1]:
-        ways[level] = ways[stem[level]] * (hands.copies[largest[level]] - repeats[level])
+        ways[level] = ways[stem[level]] * (hands.copies[largest[level]] - repeats[level]) * scale
     busting = values.searchsorted(rules.highest - hands.hard, side="right")
     copies_from = _from_each_rank(hands.copies[None])[0]
     # Small types keep the tables in the cache, and numba need not test an unsigned index.
@@ -94,6 +98,7 @@ def lay_out(hands: Hands, outcome: Ints, hidden_cards: Sequence[int]) -> Layout:
         own_draws=int(not rules.infinite),
         other_draws=int(rules.shared),
         deck_size=rules.shoe.size,
+        scale=scale,
         copies=hands.copies,
         copies_from=copies_from,
         child=np.ascontiguousarray(hands.child, dtype=np.int32),

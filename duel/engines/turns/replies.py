@@ -380,7 +380,7 @@ def _hidden_cards(walk: Walk, number: int, observation: Observation) -> dict[Car
         cards = game.hands.cards_of(first + part)
         ways = math.prod(game.arrange(left[card], n) for card, n in Counter(cards).items())
         if ways and not (rules.bust_ends and sum(chain(cards, face_up)) > rules.highest):
-            weights[cards] = float(reach[part]) * ways
+            weights[cards] = float(reach[part]) * (ways / game.arrange(left.total(), len(cards)))
     total = sum(weights.values())
     return {cards: weights[cards] / total for cards in sorted(weights, key=lambda c: -weights[c])}
 

@@ -590,7 +590,7 @@ def _count_ways(layout: Layout, ways: Floats, parts: int, left: Ints, their_part
     for part in range(1, parts):
         rank = layout.largest[part]
         copies = left[rank] - taken[rank] - layout.repeats[part]
-        ways[part] = ways[layout.stem[part]] * max(copies, 0)
+        ways[part] = ways[layout.stem[part]] * (max(copies, 0) * layout.scale)
 
 
 @compiled

@@ -104,6 +104,7 @@ def make_move(layout: Layout, players: tuple[Player, Player], node: Record, move
     else:
         node["chance"] /= cards_left(layout, node)
         if move == layout.hidden_draw:
+            node["chance"] /= layout.scale
             node["first_hidden"] += 1 - mover
             node["second_hidden"] += mover
         else:

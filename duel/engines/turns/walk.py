@@ -74,7 +74,8 @@ class Walk:
         self.deals = game.deals(openings)
         self.work = 0  # of all its sweeps down, in units that are the same on every machine
         self._roots = np.zeros(len(openings), dtype=NODE)
-        self._roots["chance"] = self.deals.in_one_order
+        hidden = sum(game.dealt_hidden)
+        self._roots["chance"] = self.deals.in_one_order / self.layout.scale**hidden
         # Rolls of 1 3 and of 2 2 are one hand, but not as likely, so they must not share a node.
         self._roots["merge_key"] = np.arange(len(openings))
         for seat, name in enumerate(SEAT_NAMES):

@@ -138,3 +138,10 @@ def test_a_script_may_tell_apart_openings_with_the_same_totals():
     script = duel.respond(lambda hand: hand.cards == (2, 2), rules=rules).strategy
     best = walking.best_values(list(endings(rules)), 1, as_player(script, rules))[()]
     assert duel.respond(script, rules=rules, seat="second").edge == pytest.approx(best)
+
+
+def test_long_hands_from_many_copies_play_as_from_few():
+    few = replace(DICE_FACE_UP, cards={1: 1, 2: 2}, target=36, face_down="all")
+    many = replace(few, cards={1: 10**8, 2: 2 * 10**8})
+    edges = [duel.respond(35, rules=rules).edge for rules in (few, many)]
+    assert edges[1] == pytest.approx(edges[0], abs=1e-9)
