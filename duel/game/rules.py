@@ -730,9 +730,23 @@ class Rules:
                     top = min(self.race_to + even, self.points(low + MOST_RACE_LIMITS - 1))
                 high = min(high, self.steps(min(top, self._enough)))
                 low = 1 if high <= MOST_RACE_LIMITS else low
+            high = min(high, self._most_steps_held)  # two who wait for more would never bank
+            low = min(low, high)
             stride = math.ceil((high + 1 - low) / MOST_RACE_LIMITS)
         steps = range(low, high + 1, stride)
         return steps if self.step == 1 else tuple(map(self.points, steps))
+
+    @cached_property
+    def _most_steps_held(self) -> int:
+        """The highest total, with every ace low, that the starting cards or more can make."""
+        top, start = self.steps(self.highest), self.start_cards
+        made = [1] + [0] * start  # by the number of cards, up to `start`: a bit for each total
+        for card, copies in self._safe_copies.items():
+            steps = self.steps(card)
+            for _ in range(int(min(copies, top // steps if steps else start))):
+                for size in range(start, -1, -1):
+                    made[min(size + 1, start)] |= (made[size] << steps) % (2 << top)
+        return max(made[start].bit_length() - 1, 1)
 
     def _break_even(self) -> float:
         """About the total at which `bust_on` takes as many points from a draw as its card adds."""

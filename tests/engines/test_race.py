@@ -227,3 +227,10 @@ def test_what_has_no_meaning_is_refused(ask, cause):
 def test_a_race_that_is_too_large_is_refused():
     with pytest.raises(TooLargeError, match="race is too large"):
         duel.matrix(rules=duel.load_rules("flip-seven", race_to=2_000))
+
+
+def test_the_usual_limits_stop_at_a_total_that_a_hand_can_make():
+    evens = duel.Rules(cards={2: 1, 4: 1, 6: 1}, decks="inf", target=11, race_to=12)
+    assert list(evens.limits) == [6, 7, 8, 9, 10]  # two who wait for 11 would never bank
+    assert duel.matrix(rules=evens).edge.array.shape == (5, 5)
+    assert max(replace(evens, ace_bonus=0, bust_on="repeat", target=21).limits) <= 12
