@@ -18,12 +18,20 @@ PROGRESS = Option(Parser(_read_callback, ""), "Called with (done, total) as the 
 Progress = Annotated[Callable[[int, int], object] | None, PROGRESS]
 
 _listeners: list[Callable[[str], object]] = []  # only the last one hears
+_latest = ""  # the status to go back to after an aside
 
 
 def announce(status: str) -> None:
     """An empty status says that the step is over."""
+    global _latest
+    _latest = status
+    announce_aside(status)
+
+
+def announce_aside(status: str | None) -> None:
+    """Say what holds up the step that is under way; or with None, that the step goes on."""
     for listener in _listeners[-1:]:
-        listener(status)
+        listener(_latest if status is None else status)
 
 
 @contextmanager
@@ -41,6 +49,8 @@ def reported_step(status: str, progress: Progress) -> Iterator[Callable[[int, in
 
 @contextmanager
 def listening(listener: Callable[[str], object]) -> Iterator[None]:
+    global _latest
+    _latest = ""
     _listeners.append(listener)
     try:
         yield

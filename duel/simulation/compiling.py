@@ -14,17 +14,20 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numba.extending import register_jitable
 
 import duel
 from duel.core.errors import DuelError
 from duel.core.memory import ran_out_of_memory
+from duel.core.status import announce_aside
 from duel.core.writing import write_file
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _KEPT = "*.nb[ics]"  # numba's indexes and code, and our seals on them
+_kernels: set[Callable[..., Any]] = set()
 
 
 def inner(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -43,6 +46,7 @@ def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
     # numba names its files after the function, so it never opens those of another source.
     fingerprint = _fingerprint(function)
     function.__qualname__ = f"{fingerprint}.{function.__name__}"
+    _kernels.add(function)
     unkept = numba.njit(function, **_options())
     try:
         kept = _KeptKernel(numba.njit(function, cache=True, **_options()), fingerprint)
@@ -73,6 +77,21 @@ def kept_code() -> list[Path]:
             with suppress(RuntimeError):  # no folder can be written
                 files.update(Path(numba.njit(probe, cache=True).stats.cache_path).glob(_KEPT))
     return sorted(files)
+
+
+class _Announcer(event.Listener):
+    """Says when a kernel is compiled. numba tells it of every function, but not of kept code."""
+
+    def on_start(self, compilation: Any) -> None:
+        if compilation.data["dispatcher"].py_func in _kernels:
+            announce_aside("Compiling, which is needed only the first time")
+
+    def on_end(self, compilation: Any) -> None:
+        if compilation.data["dispatcher"].py_func in _kernels:
+            announce_aside(None)
+
+
+event.register("numba:compile", _Announcer())
 
 
 class _KeptKernel:

@@ -9,6 +9,7 @@ import numba
 import numpy as np
 import pytest
 
+from duel.core.status import announce, listening
 from duel.simulation.compiling import compiled
 
 HEADER = "from duel.simulation.compiling import compiled, inner\n"
@@ -85,6 +86,16 @@ def test_code_that_numba_kept_by_itself_for_a_name_that_is_gone_is_not_in_the_wa
     toy.edit("@__import__('numba').njit(cache=True)", "@compiled")
     toy.edit("Point", "Spot")
     assert [toy.run(), toy.run()] == [(42, False), (42, True)]
+
+
+def test_compiling_is_announced_and_then_the_step_that_it_held_up(toy):
+    heard = []
+    with listening(heard.append):
+        announce("Dealing")
+        toy.run()
+        toy.run()  # from kept code
+        numba.njit(lambda: 1)()  # not a kernel of ours
+    assert heard == ["Dealing", "Compiling, which is needed only the first time", "Dealing"]
 
 
 def garbled(kept):
