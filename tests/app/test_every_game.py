@@ -6,7 +6,7 @@ from duel.app.screens import SCREENS
 from duel.reading.rules import presets
 
 # Each preset keeps its kind of play, but is small enough to answer at once.
-SMALL = {"cards": "1..2 = 12", "target": "3", "ace_bonus": "0", "start_cards": "1"}
+SMALL = {"cards": "1..3 = 12", "target": "4", "ace_bonus": "0", "start_cards": "1"}
 SMALLER = {
     "pig": {"race_to": "8"},
     "flip-seven": {"race_to": "8", "cards": "1..4 = 3", "charlie": "3"},
