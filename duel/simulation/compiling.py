@@ -36,6 +36,20 @@ def inner(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     return cast(Callable[Arguments, Result], jitable(function))
 
 
+def seldom(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """As `inner`, for a long part that seldom runs: its many callers may share one copy."""
+    jitable = register_jitable(forceinline=False, **_options())
+    return cast(Callable[Arguments, Result], jitable(function))
+
+
+def pasted(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """As `inner`, for a part with one caller. It is not first compiled alone, with all it calls.
+
+    That saves time only if its arguments are small: not named tuples of many arrays.
+    """
+    return cast(Callable[Arguments, Result], numba.njit(function, inline="always", **_options()))
+
+
 def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Return the function as a kernel that Python can call, and that releases the GIL.
 
@@ -146,9 +160,10 @@ def _options() -> dict[str, object]:
 
     `_nrt` is the one private part of numba in use. Without it numba counts references to each
     array at each call, and no public option turns that off. Dealing then takes about 5% longer,
-    and 50% longer from a deck so large that it has few lanes.
+    and 50% longer from a deck so large that it has few lanes. No kernel is called from C,
+    so none needs the wrapper for that.
     """
-    return {"nogil": True, "error_model": "numpy", "_nrt": False}
+    return {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def _fingerprint(function: Callable[..., Any]) -> str:

@@ -30,7 +30,7 @@ from duel.casino.simulation.layout import (
     X,
     Y,
 )
-from duel.simulation.compiling import compiled, inner
+from duel.simulation.compiling import compiled, inner, pasted, seldom
 from duel.simulation.randomness import one_below
 
 # Kernels that shuffle, draw and count.
@@ -87,7 +87,7 @@ def _run_out(game: GameRecord) -> None:
         game.count -= game.weight[game.cards[place]]
 
 
-@inner
+@seldom
 def _shuffle_on(game: GameRecord) -> None:
     """Settle the next cards, by Fisher and Yates's method."""
     random, cards = game.random, game.cards
@@ -200,7 +200,7 @@ def _split(game: GameRecord, seat: int, card: int, column: int) -> None:
             waiting -= 1
 
 
-@inner
+@pasted
 def _play_seat(game: GameRecord, seat: int, column: int, blackjack: bool) -> None:
     """Play one seat's cards. `blackjack` is the dealer's: it settles bets, but no choice."""
     first, second = game.first[seat], game.second[seat]
@@ -317,7 +317,7 @@ def _luck(game: GameRecord, first: int) -> float:
     return luck
 
 
-@inner
+@pasted
 def _play_shoe(game: GameRecord, most: int) -> int:
     """Play to the cut card, or this many rounds if that comes first. Return the rounds played."""
     rounds, lowest, highest = 0, COUNTS, 0
