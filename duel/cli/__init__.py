@@ -15,9 +15,12 @@ from duel.output.streams import write
 
 def make_app(words: Sequence[str] | None = None) -> typer.Typer:
     """Return the command line for these typed words; or with None, all of it."""
-    app = _group(commands.COMMANDS, words, pretty_exceptions_enable=False)
+    is_named = bool(words and words[0] in commands.COMMANDS)
+    app = _group(
+        commands.COMMANDS, words, pretty_exceptions_enable=False, add_completion=not is_named
+    )
     app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_overview)
-    if not (words and words[0] in commands.COMMANDS):
+    if not is_named:
         about = (
             "Blackjack against a dealer, for any table's rules.\n\nStart with: duel casino chart"
         )
@@ -31,7 +34,7 @@ def _group(entries: Commands, words: Sequence[str] | None, **settings: Any) -> t
     )
     asked = list(entries) if words is None else [name for name in words[:1] if name in entries]
     for name in asked or entries:  # with none asked for, they are only to be listed
-        function = built(entries, entries[name]) if asked else lambda: None
+        function = built(entries, entries[name], words) if asked else lambda: None
         group.command(name, cls=_Command, help=entries[name].body.__doc__)(function)
     return group
 

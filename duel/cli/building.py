@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -79,7 +79,7 @@ class Commands(dict[str, CommandEntry]):
         return kind
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Request:
     """What was typed for one command, still as text."""
 
@@ -187,8 +187,13 @@ def exit_after(result: object) -> None:
         raise typer.Exit(INTERRUPTED)
 
 
-def built(commands: Commands, entry: CommandEntry) -> Callable[..., None]:
-    """Return the function that typer calls, with a parameter for each flag and argument."""
+def built(
+    commands: Commands, entry: CommandEntry, words: Sequence[str] | None
+) -> Callable[..., None]:
+    """Return the function that typer calls, with a parameter for each flag and argument.
+
+    The many flags of the rules take time to build, and are left out if these `words` need none.
+    """
     function = entry.function and resolve_name(entry.function)
     asked = options_of(function) if function else {}
     kind = commands.rules_class if entry.has_rules else None
@@ -198,9 +203,12 @@ def built(commands: Commands, entry: CommandEntry) -> Callable[..., None]:
         "own": options_of(entry.body),
         "output": {"json": Declared(_JSON, False)} if entry.has_json else {},
         "source": {"rules": Declared(rules_option(kind, commands.game), None)} if kind else {},
-        "rule": options_of(kind) if kind else {},
     }
-    options = {name: each.option for part in parts.values() for name, each in part.items()}
+    rule_options = options_of(kind) if kind else {}
+    options = {
+        k: each.option for part in (*parts.values(), rule_options) for k, each in part.items()
+    }
+    parts["rule"] = rule_options if words is None or _has_other_flags(words, parts) else {}
 
     def run(**typed: Any) -> None:
         given = {
@@ -234,6 +242,18 @@ def built(commands: Commands, entry: CommandEntry) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+def _has_other_flags(words: Sequence[str], parts: Mapping[str, Mapping[str, Declared]]) -> bool:
+    """Whether a word may be a flag that is none of these: a rule, --help or a mistake."""
+    known = {
+        flag
+        for part in parts.values()
+        for name, (option, _) in part.items()
+        if not option.argument
+        for flag in flags_of(name, option, both_ways=False)
+    }
+    return any(word.startswith("-") and word not in known for word in words)
 
 
 def _parameter(part: str, name: str, option: Option, default: object) -> inspect.Parameter:

@@ -8,18 +8,17 @@ from fractions import Fraction
 from duel.core.errors import DuelError, quoted
 
 _MOST_CHARACTERS = 20_000  # an exact payoff can have thousands of digits
-_NUMBER = re.compile(
-    r"(?:(?P<decimal>[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,3})?)"
+_NUMBER = (
+    r"(?i)(?:(?P<decimal>[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,3})?)"
     r"|(?P<whole>[-+]?[0-9]+ (?=[0-9]))?(?P<above>[-+]?[0-9]+) ?/ ?(?P<below>0*[1-9][0-9]*))"
-    r"(?P<percent> ?%)?",
-    re.IGNORECASE,
+    r"(?P<percent> ?%)?"
 )
-_GROUPED = re.compile(
+_GROUPED = (
     r"[-+]?[1-9][0-9]{0,2}(?P<mark>[,.' ])[0-9]{3}(?:(?P=mark)[0-9]{3})*"
     r"(?:(?!(?P=mark))[.,][0-9]+)?(?: ?%)?"
 )
 _DASHES = str.maketrans("−–—‐‑‒﹣－", "-" * 8)
-_SIGNED = re.compile(
+_SIGNED = (
     r"(?:\( ?(?P<inside>[-+]?[0-9.][^()]*?) ?\)|(?P<after>[0-9.][^-()]*?) ?-)(?P<percent> ?%)?"
 )
 
@@ -27,7 +26,7 @@ _SIGNED = re.compile(
 def plain_sign(text: str) -> str:
     """Return "-1" for −1, "- 1", and an accountant's (1) or 1-."""
     text = re.sub(r"^([-+]) +", r"\1", text.strip().translate(_DASHES))
-    if not (signed := _SIGNED.fullmatch(text)):
+    if not (signed := re.fullmatch(_SIGNED, text)):
         return text
     number = signed["inside"] or signed["after"]
     return "-" * (number[0] not in "-+") + number + (signed["percent"] or "")
@@ -37,7 +36,7 @@ def exact_number(text: str) -> Fraction | None:
     """Return the number written like -0.5, (0.5), 5e-1, 1/2, 1 1/2 or 50%; or else None."""
     if len(text) > _MOST_CHARACTERS:
         return None
-    written = _NUMBER.fullmatch(text) or _NUMBER.fullmatch(plain_sign(text))
+    written = re.fullmatch(_NUMBER, text) or re.fullmatch(_NUMBER, plain_sign(text))
     if written is None:
         return None
     # Decimal takes any number of digits, where int and Fraction stop at 4,300.
@@ -65,7 +64,7 @@ def local_number(text: str, most: float = math.inf) -> Fraction | None:
     """
     text = plain_sign(text)
     number = exact_number(text.replace(",", "."))
-    grouped = _GROUPED.fullmatch(text)
+    grouped = re.fullmatch(_GROUPED, text)
     large = exact_number(text.replace(grouped["mark"], "").replace(",", ".")) if grouped else None
     if number is not None and large is not None and abs(large) <= most:
         raise DuelError(

@@ -25,7 +25,7 @@ REQUIRED = inspect.Parameter.empty
 _SPELLINGS = {"infinite": "inf", "infinity": "inf", "∞": "inf"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Parser:
     """Turns text, or a value from Python, into a checked value. It takes its own results too."""
 

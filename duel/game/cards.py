@@ -158,12 +158,13 @@ _RANK_WORDS = {
     **{word: str(value) for value, word in enumerate(_NUMBER_WORDS, start=1)},
     **{"ace": "a", "deuce": "2", "jack": "j", "knave": "j", "queen": "q", "king": "k"},
 }
-_SUIT_WORDS = re.compile(r"of(?=[\s_]|[shdc])|spades?|hearts?|diamonds?|clubs?|\band\b")
-_RANK_WORD = re.compile("|".join(_RANK_WORDS))
-_SEPARATORS = re.compile(r"[\s,;+/|&_:\[\](){}'\"♠♥♦♣♤♡♢♧❤\ufe0e\ufe0f\u200b]+|(?<=\S)-|-\s")
+# Patterns are left as text, so that only a command that reads cards has them compiled.
+_SUIT_WORDS = r"of(?=[\s_]|[shdc])|spades?|hearts?|diamonds?|clubs?|\band\b"
+_RANK_WORD = "|".join(_RANK_WORDS)
+_SEPARATORS = r"[\s,;+/|&_:\[\](){}'\"♠♥♦♣♤♡♢♧❤\ufe0e\ufe0f\u200b]+|(?<=\S)-|-\s"
 _RANK = r"[0-9]{0,9}\.5(?![0-9])|[0-9]{1,9}(?![0-9])|[atjqk]"
 # Suits follow their ranks or lead them all; a looser rule would read "sad" and "cat" as cards.
-_RUN_OF_CARDS = re.compile(rf"(?:(?:{_RANK})[shdc]?)*|(?:[shdc](?:{_RANK}))+|[shdc]")
+_RUN_OF_CARDS = rf"(?:(?:{_RANK})[shdc]?)*|(?:[shdc](?:{_RANK}))+|[shdc]"
 _SUIT_MARKS = str.maketrans("♠♥♦♣♤♡♢♧❤", "shdcshdch")
 _SUIT_NAMES = {name[0]: name for name in ("spades", "hearts", "diamonds", "clubs")}
 _RANK_NAMES = {"a": "ace", "1": "ace", "t": "10", "j": "jack", "q": "queen", "k": "king"}
@@ -172,8 +173,8 @@ _RANK_NAMES = {"a": "ace", "1": "ace", "t": "10", "j": "jack", "q": "queen", "k"
 def ranks(text: str) -> list[str]:
     """The ranks in some text, without their suits: "K♠ 10h, ace of clubs" → k, 10, a."""
     text = _as_typed(text)
-    words = _SEPARATORS.split(_without_words(text, lambda suit: " "))
-    if not all(map(_RUN_OF_CARDS.fullmatch, words)):
+    words = re.split(_SEPARATORS, _without_words(text, lambda suit: " "))
+    if not all(re.fullmatch(_RUN_OF_CARDS, word) for word in words):
         raise DuelError(f'Cannot read {quoted(text)} as cards. Write them like "10 6" or "AS Th".')
     return re.findall(_RANK, " ".join(words))
 
@@ -208,8 +209,8 @@ def check_suits(text: str, decks: int | str) -> None:
 def _without_words(text: str, for_suit: Callable[[re.Match[str]], str]) -> str:
     text = unicodedata.normalize("NFKC", text.replace("½", ".5"))
     plain = "".join(map(_spelled_out, text)).casefold()
-    plain = _SUIT_WORDS.sub(for_suit, plain)
-    return _RANK_WORD.sub(lambda word: f" {_RANK_WORDS[word[0]]} ", plain)
+    plain = re.sub(_SUIT_WORDS, for_suit, plain)
+    return re.sub(_RANK_WORD, lambda word: f" {_RANK_WORDS[word[0]]} ", plain)
 
 
 def _as_typed(text: str) -> str:

@@ -22,9 +22,7 @@ from duel.game.scoring import score_of
 
 # A hand as someone names it: by its cards, or only by its total.
 
-_TOTAL = re.compile(
-    rf"(?:(?P<before>hard|soft|total)[ :=_-]*)?(?P<score>{POINTS})(?: ?(?P<after>hard|soft))?"
-)
+_TOTAL = rf"(?:(?P<before>hard|soft|total)[ :=_-]*)?(?P<score>{POINTS})(?: ?(?P<after>hard|soft))?"
 
 
 class Total(NamedTuple):
@@ -38,7 +36,7 @@ class Total(NamedTuple):
 
 def parse_total(text: str, deck: Mapping[Points, int], target: Points) -> Total | None:
     """The total in "soft 18" or "16", or None for cards. A number that is a card is that card."""
-    written = _TOTAL.fullmatch(" ".join(text.lower().split()))
+    written = re.fullmatch(_TOTAL, " ".join(text.lower().split()))
     if written is None or (written["before"] and written["after"]):
         return None
     kind, score = written["before"] or written["after"], points_of(written["score"])
@@ -149,7 +147,7 @@ def as_sight(seen: Seen, rules: Rules) -> Seen:
 
 
 SEEN_FORMS = '"bust", "no bust, 3 cards", "total 18" or "cards 10 8"'
-_FACT = re.compile(
+_FACT = (
     r"[\s,;]*(?:and )?(?:(?P<safe>(?:no|not)[ -]?bust(?:ed)?|stood)|(?P<bust>bust(?:ed)?)"
     r"|(?P<size>[0-9]{1,5}) ?cards?|count[ =:]*(?P<count>[0-9]{1,5})"
     rf"|soft(?: total)?[ =:]*(?P<soft>{POINTS})"
@@ -162,7 +160,7 @@ def parse_seen(text: str, rules: Rules) -> Seen:
     rest = " ".join(text.lower().split())
     facts: list[Seen] = []
     while rest not in ("", "any", "*", "-", "nothing"):
-        found = _FACT.match(rest)
+        found = re.match(_FACT, rest)
         if found is None:
             raise DuelError(f"Cannot read {quoted(text)} as what was seen. Write {SEEN_FORMS}.")
         facts.append(_fact(str(found.lastgroup), found[str(found.lastgroup)], rules))

@@ -50,9 +50,11 @@ _GUTTER = "   "
 
 
 def _console() -> Console:
+    console = Console(markup=False, highlight=False)
     # An old Windows console would show the codes for colour and bold as raw text.
-    plain = os.environ.get("NO_COLOR") or Console().legacy_windows
-    return Console(color_system=None if plain else "auto", markup=False, highlight=False)
+    if os.environ.get("NO_COLOR") or console.legacy_windows:
+        return Console(color_system=None, markup=False, highlight=False)
+    return console
 
 
 def show(blocks: Blocks) -> None:
@@ -104,7 +106,7 @@ def _block_lines(block: Block, compact: bool = False) -> list[str]:
             return [printable(as_printed(line)) for line in block.lines]
         case Table():
             table = _table(block.header, block.rows, block.left, gap=1 if compact else 2)
-            return _captioned(_rendered(table), block.caption, block.key)
+            return _captioned(table, block.caption, block.key)
         case CellGrid():
             return _captioned(_grid_lines(block, compact), block.caption, block.key)
         case StandChart():
@@ -154,9 +156,29 @@ def _width(line: str) -> int:
     return Text.from_ansi(line).cell_len
 
 
-def _table(
+def _table(header: Sequence[str], rows: Sequence[Sequence[Cell]], left: int, gap: int) -> list[str]:
+    """Return a table's lines. The first `left` columns are set to the left."""
+    titles = [Text(_text(title).plain, style="bold") for title in header]
+    cells = [titles] * any(header) + [list(map(_text, row)) for row in rows]
+    columns = zip_longest(*cells, fillvalue=Text())
+    widths = [max(cell.cell_len for cell in column) for column in columns]
+    if sum(widths) + gap * (len(widths) - 1) > _console().width:
+        return _rendered(_folded(header, rows, left, gap))
+    lines = []
+    for row in cells:
+        lines.append(line := Text())
+        for index, (cell, width) in enumerate(zip(row, widths, strict=False)):
+            spare = " " * (width - cell.cell_len)
+            before, after = ("", spare) if index < left else (spare, "")
+            line.append(" " * gap * bool(index) + before).append(cell).append(after)
+        line.rstrip()
+    return _rendered(Text("\n").join(lines)) if lines else []
+
+
+def _folded(
     header: Sequence[str], rows: Sequence[Sequence[Cell]], left: int, gap: int
 ) -> RenderableType:
+    """Return a table that folds its cells to fit. It is slow, so it is only for one too wide."""
     from rich.table import Table as RichTable
 
     table = RichTable(box=None, padding=(0, gap, 0, 0), pad_edge=False, show_header=any(header))
@@ -187,10 +209,10 @@ def _grid_lines(grid: CellGrid, compact: bool) -> list[str]:
     )
     short = {name: f"[{number}]" for number, name in enumerate(long_names, start=1)}
     rows, titles = ([short.get(name, name) for name in names] for names in (grid.rows, titles))
-    labels = [_text(name) for name in (grid.corner, *rows)]
-    columns = [list(map(_text, column)) for column in zip(titles, *cells, strict=True)]
-    margin, *widths = (max(text.cell_len for text in column) for column in (labels, *columns))
-    room = _console().width - margin
+    room = _console().width - max(_text(name).cell_len for name in (grid.corner, *rows))
+    widths = [
+        max(_text(cell).cell_len for cell in column) for column in zip(titles, *cells, strict=True)
+    ]
     has_room = sum(widths) + 2 * len(widths) <= min(room, PROSE_WIDTH * 3 // 4)
     gap = 2 if has_room and not compact else 1
     panels: list[list[int]] = []
@@ -201,18 +223,12 @@ def _grid_lines(grid: CellGrid, compact: bool) -> list[str]:
             taken = 0
         panels[-1].append(index)
         taken += gap + width
-
-    def line(panel: list[int], row: int) -> Text:
-        # The widths are known, and a rich table would take several times as long to find them again.
-        text = labels[row] + " " * (margin - labels[row].cell_len)
-        for index in panel:
-            cell = columns[index][row]
-            text.append(" " * (gap + widths[index] - cell.cell_len)).append(cell)
-        return text if row else Text(text.plain, style="bold")
-
-    tables = (Text("\n").join(line(panel, row) for row in range(len(labels))) for panel in panels)
+    tables = []
+    for panel in panels:
+        body = [[name, *(row[i] for i in panel)] for name, row in zip(rows, cells, strict=True)]
+        tables.append(_table([grid.corner, *(titles[i] for i in panel)], body, left=1, gap=gap))
     names = _wrapped(*(f"{label} is {name}" for name, label in short.items()))
-    return _stacked(map(_rendered, tables)) + names
+    return _stacked(tables) + names
 
 
 def _as_grid(chart: StandChart) -> CellGrid:

@@ -27,7 +27,7 @@ _LONG_ROW = 20  # entries; SciPy sums such rows faster once they are sorted
 _MOST_PADDING = 3  # times the entries, once each row is as long as the longest
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sparse:
     """The matrix with `weights[i]` at (`rows[i]`, `columns[i]`); repeated cells add up."""
 
@@ -113,7 +113,7 @@ class LevelSums(NamedTuple):
     sums: Sparse
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Hands(Holdings):
     """Every hand under some rules. Unless `with_busts`, a bust is whatever chance is left over."""
 

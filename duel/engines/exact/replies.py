@@ -74,6 +74,8 @@ def best_reply(game: Game, seat: Seat, opponent: Plans, table: Array | None = No
 
 def sight_chances(game: Game, seat: Seat, opponent: Plans) -> Array:
     """Return the chance of each sight, given each hand of this seat: [hand, sight]."""
+    if seat == FIRST and not game.rules.bust_ends:  # it sees nothing, and always gets to play
+        return 1.0 * game.hands[FIRST].dealt[:, None]
     anything = game.showdown.in_full(np.ones_like(game.showdown.result), seat)
     return means(game, seat, opponent, anything)
 

@@ -24,7 +24,6 @@ from duel.output.words.common import (
     sentence,
     share_words,
 )
-from duel.output.words.playbook import by_sight
 
 if TYPE_CHECKING:
     from duel.analyses.equilibrium import Equilibrium
@@ -245,6 +244,8 @@ def doubt_words(result: Equilibrium) -> list[str]:
 
 def when_tied(book: Playbook) -> list[tuple[str, Playbook]]:
     """For each number of earlier seats that tie for the best total, the rules that then change."""
+    from duel.output.words.playbook import by_sight  # most answers need no charts
+
     cases, before, tied = [], by_sight(book), getattr(book, "tied", ())
     for holders, each in enumerate(tied, start=2):
         now = by_sight(each)

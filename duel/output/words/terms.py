@@ -11,7 +11,7 @@ from duel.core.options import Option, as_text, options_of, switch
 from duel.reading.rules import presets, read_rules
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CommandTerms(Terms):
     rules: Callable[[], Any]  # gives those in force; they are read only if a command is named
     options: Mapping[str, Option] = field(default_factory=dict)  # of the running command, if any
