@@ -146,6 +146,8 @@ def _totals(written: re.Match[str], rules: Rules) -> Totals:
 
 def _check_unbusted(text: str, total: Points, rules: Rules) -> None:
     if total > rules.highest:
+        if rules.target == "none":
+            raise DuelError(f"{quoted(text)} is past {rules.highest}, the most that a hand holds.")
         raise DuelError(
             f"{quoted(text)} is past the target, {rules.highest}: a busted hand has no choice."
         )

@@ -234,3 +234,10 @@ def test_the_usual_limits_stop_at_a_total_that_a_hand_can_make():
     assert list(evens.limits) == [6, 7, 8, 9, 10]  # two who wait for 11 would never bank
     assert duel.matrix(rules=evens).edge.array.shape == (5, 5)
     assert max(replace(evens, ace_bonus=0, bust_on="repeat", target=21).limits) <= 12
+
+
+def test_a_chart_past_the_highest_hand_is_not_told_of_a_target(tmp_path):
+    chart = tmp_path / "chart.csv"
+    chart.write_text("hand,stand\nhard 2-19,hit\nhard 20-200,stand\n")
+    with pytest.raises(DuelError, match="past 105, the most that a hand holds"):
+        duel.matrix(str(chart), rules=PIG)
