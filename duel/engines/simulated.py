@@ -37,9 +37,8 @@ from duel.simulation.runs.settings import RunSettings
 DEFAULT_SEED = 1  # so that a command repeats
 _MOST_HANDS, _FEWEST_HANDS = 1_000_000, 10_000  # by default
 _CARDS_TO_DEAL = 800_000_000  # by default; a few seconds' work
-_ROUNDING = 1e-14
-_SHARE_OF_DEALS = 0.45  # of a simulated table's usual number
-_SURE = 3  # standard errors; a gain this large is worth another search
+# Shares of a simulated table's usual number of deals. A search takes several such tables.
+_SHARE_TO_SEARCH, _SHARE_TO_CHECK = 0.2, 1.7
 Estimates = Callable[[Seat, Sequence[Strategy], Sequence[Strategy]], tuple[Floats, Floats]]
 
 
@@ -87,8 +86,7 @@ class SimulatedEngine(TableEngine):
         """Search on one set of hands. The figures are from another, since a search favours luck."""
         self._check_equilibrium(fractions)
         rules, fresh = self.rules, self._with_seed(self.seed + 1)
-        estimate = fresh._estimator()
-        found = self._searched(named, estimate)
+        found, estimate = self._searched(named), fresh._estimator(_SHARE_TO_CHECK)
         profile = tuple(found.strategies)
         alike = rules.symmetric and all(own == profile[FIRST] for own in profile)
         checks = [
@@ -149,7 +147,7 @@ class SimulatedEngine(TableEngine):
         scores = self.figures(seat, players, [(*others[:seat], players[0], *others[seat:])])
         return scores.figures.edge[:, 0], scores.stderr()[:, 0]
 
-    def _estimator(self) -> Estimates:
+    def _estimator(self, share: float) -> Estimates:
         """Return what gives players' edges in a seat most precisely, with their standard errors.
 
         Where the seats are alike, summing one's own draws is ten times as precise as dealing them.
@@ -158,7 +156,7 @@ class SimulatedEngine(TableEngine):
             return self._dealt_edges
         from duel.engines.table.simulated import SimulatedTable
 
-        table = SimulatedTable(self.rules, _SHARE_OF_DEALS, self.seed)
+        table = SimulatedTable(self.rules, share, self.seed, evenly=True)
 
         def summed(
             seat: Seat, players: Sequence[Strategy], others: Sequence[Strategy]
@@ -168,27 +166,16 @@ class SimulatedEngine(TableEngine):
 
         return summed
 
-    def _searched(self, named: Sequence[Sequence[Strategy]], check: Estimates) -> NamedEquilibrium:
-        """Search quickly on dealt hands; or, if the `check` shows that to be wrong, more slowly."""
-        rules = self.rules
-
-        def search(estimate: Estimates, start: list[int] | None) -> NamedEquilibrium:
-            return equilibrium_among(rules, lambda *asked: estimate(*asked)[0], named, start)
-
-        found = search(self._dealt_edges, likely_choices(rules, named))
-        if rules.symmetric and not why_no_values(rules):
-            edges, errors = check(FIRST, named[FIRST], found.strategies[1:])
-            if (edges - edges @ found.chances[FIRST] > _SURE * errors + _ROUNDING).any():
-                return search(self._estimator(), [int(own.argmax()) for own in found.chances])
-        return found
+    def _searched(self, named: Sequence[Sequence[Strategy]]) -> NamedEquilibrium:
+        estimate, start = self._estimator(_SHARE_TO_SEARCH), likely_choices(self.rules, named)
+        return equilibrium_among(self.rules, lambda *asked: estimate(*asked)[0], named, start)
 
 
 @lru_cache(maxsize=4)
 def _simulated_limits(rules: Rules) -> Profile:
     """Return each seat's play in the equilibrium among limits, as `equilibrium_among` finds it."""
-    engine = SimulatedEngine(rules, "")
-    check = engine._with_seed(DEFAULT_SEED + 1)._estimator()
-    return tuple(engine._searched([limits(rules.limits)] * rules.players, check).strategies)
+    named = [limits(rules.limits)] * rules.players
+    return tuple(SimulatedEngine(rules, "")._searched(named).strategies)
 
 
 def _simulation(rules: Rules) -> Seating:

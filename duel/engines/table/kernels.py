@@ -1,5 +1,7 @@
 """The compiled loops of `simulated`. A deal is a row of `left`: the copies left of each value."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numba.extending import register_jitable
 
@@ -9,11 +11,23 @@ from duel.simulation.compiling import compiled
 from duel.simulation.randomness import one_below
 
 _COIN_SIDES = 2**31
+_GOLDEN = (5**0.5 - 1) / 2  # steps of this size spread most evenly round a circle
+
+
+class Dials(NamedTuple):
+    """Deals that stand alike take turns at one dial, so their cards are spread over the deck.
+
+    A dial starts at random, and no deal comes back to it. So each card is still a fair draw.
+    """
+
+    row: Array  # by deal
+    column: Array  # by hand
+    points_at: Array  # [row, column] → a share of the way through the deck; empty for no dials
 
 
 @compiled
 def play_hands(
-    left: Array, plans: Array, stand: Array, child: Array, random: Array, ended: Array
+    left: Array, plans: Array, stand: Array, child: Array, random: Array, dials: Dials, ended: Array
 ) -> None:
     """Play one more hand in each deal, by the chances in `stand[plan]`, and take out its cards.
 
@@ -32,7 +46,13 @@ def play_hands(
                 coin, words = one_below(words, _COIN_SIDES)
                 if coin < chances[hand] * _COIN_SIDES:
                     break
-            place, words = one_below(words, cards)
+            if dials.points_at.size:
+                dial = dials.row[deal], dials.column[hand]
+                share = dials.points_at[dial] + _GOLDEN
+                dials.points_at[dial] = share = share - (share >= 1)
+                place = np.uint32(share * cards)
+            else:
+                place, words = one_below(words, cards)
             value = passed = 0
             for count in copies:
                 passed += count

@@ -8,16 +8,18 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from joblib import Parallel, cpu_count
 
 from duel.core.arrays import Array
 from duel.core.status import announce
 from duel.engines.exact.game import BUSTED
-from duel.engines.table.kernels import play_hands, sum_order_chances
+from duel.engines.table.kernels import Dials, play_hands, sum_order_chances
 from duel.engines.table.table import Endings, Seating
 from duel.engines.table.worth import LOST, Figures, Lead, over_losing, settled_by
 from duel.game.policy import Detail, Strategy
 from duel.game.rules import FIRST, Rules, Seat
 from duel.simulation.randomness import generator
+from duel.simulation.runs.jobs import in_order
 
 SEED = 1  # so that a command repeats
 BATCHES = 16  # independent ones, whose spread gives the standard errors
@@ -29,6 +31,7 @@ _RANDOM_SHARE = 0.1  # of an earlier seat's hands are played at random, to show 
 _RANDOM_WEIGHT = 1e-30  # so those count only towards a sight that nothing else shows
 _LEAST_SHARE = 0.02  # of the deals for a sight, where a certain one would have 1
 _AT_ONCE = 128  # deals that are weighed together
+_ROWS_OF_DIALS = 256  # where there are more leads, some share a row
 
 
 class _Deals(NamedTuple):
@@ -74,12 +77,15 @@ class SimulatedTable(Seating):
     deals: int
     seed: int
 
-    def __init__(self, rules: Rules, share: float = 1, seed: int = SEED) -> None:
-        """`share` scales the usual number of deals."""
+    def __init__(
+        self, rules: Rules, share: float = 1, seed: int = SEED, evenly: bool = False
+    ) -> None:
+        """`share` scales the usual number of deals. `evenly` draws their cards by `Dials`."""
         super().__init__(rules, Detail.CARDS)
         cost = (len(self.hands) + _DEALING) * (_SEEN_COSTS if rules.second_sees else 1)
         affordable = int(float(f"{share * _WORK / max(cost, 3000):.1g}"))
         self.deals, self.seed = max(affordable, _FEWEST_DEALS), seed
+        self._evenly = evenly
         self._sums = lru_cache(1)(self._find_sums)
         self._walk = lru_cache(None)(self._find_walk)
         self._paid = lru_cache(None)(self._find_paid)
@@ -124,10 +130,17 @@ class SimulatedTable(Seating):
         shape = BATCHES, len(leads), len(self.hands)
         tallies = np.zeros((*shape, 3)), np.zeros((BATCHES, 1, len(self.hands), 3))
         sums = _Sums(np.zeros(shape[:2]), np.zeros(shape), *tallies)
-        for batch, seed in enumerate(np.random.SeedSequence(self.seed).spawn(BATCHES)):
-            announce(f"Simulating the other seats: {batch / BATCHES:.0%}")
-            random = np.random.default_rng(seed)
+        seeds = np.random.SeedSequence(self.seed).spawn(BATCHES)
+
+        def add(batch: int) -> int:
+            random = np.random.default_rng(seeds[batch])
             self._add_batch(_Sums(*(each[batch] for each in sums)), seat, plans, leads, random)
+            return batch + 1
+
+        announce("Simulating the other seats")
+        threads = Parallel(min(cpu_count(), BATCHES), "threading", return_as="generator")
+        for done in in_order(threads, add, range(BATCHES)):
+            announce(f"Simulating the other seats: {done / BATCHES:.0%}")
         announce("")
         return sums
 
@@ -218,7 +231,7 @@ class SimulatedTable(Seating):
         """Return the deals after one more seat. The cards are taken from `deals.left` itself."""
         ended = np.full(len(plan), -1)
         words = generator(np.random.SeedSequence(random.integers(2**63)))
-        play_hands(deals.left, plan, stand, self._child, words, ended)
+        play_hands(deals.left, plan, stand, self._child, words, self._dials(deals, random), ended)
         outcome = np.append(self.showdown.outcome[FIRST], BUSTED).astype(np.int32)[ended]
         stays, joins = outcome <= deals.best, outcome >= deals.best
         return _Deals(
@@ -227,6 +240,12 @@ class SimulatedTable(Seating):
             deals.before * stays + (joins & is_before),
             deals.after * stays + (joins & (not is_before)),
         )
+
+    def _dials(self, deals: _Deals, random: np.random.Generator) -> Dials:
+        """Return a dial for each lead so far, and each size and total of the hand being played."""
+        lead = deals.best * self.rules.players + deals.before + deals.after
+        shape = _ROWS_OF_DIALS if self._evenly else 0, self._column.max() + 1
+        return Dials(lead % _ROWS_OF_DIALS, self._column, random.random(shape))
 
     def _tally(
         self, sums: _Sums, deals: _Deals, sight: Array, own: int | None, may_all_bust: bool
@@ -309,6 +328,13 @@ class SimulatedTable(Seating):
     @cached_property
     def _numbers(self) -> dict[object, int]:
         return {cards: hand for hand, cards in enumerate(self.hands.cards)}
+
+    @cached_property
+    def _column(self) -> Array:
+        """Each hand's column of dials."""
+        hands = self.hands
+        alike = np.column_stack([hands.size, hands.hard, hands.score])
+        return np.unique(alike, axis=0, return_inverse=True)[1].ravel()
 
     @cached_property
     def _child(self) -> Array:

@@ -37,12 +37,13 @@ def test_edges_and_wins_are_those_of_dealing_every_card(rules, seed):
         assert abs(found.mean() - truth[figure]) < 5 * standard_error(found) + 1e-9
 
 
-def test_values_are_unbiased_and_their_errors_are_honest():
+@pytest.mark.parametrize("evenly", [False, True])
+def test_values_are_unbiased_and_their_errors_are_honest(evenly):
     others, exact = limits([6, 7, 7]), ExactTable(SMALL, Detail.CARDS)
     truth, choices = action_values(exact, 0, others), exact.hands.chooses & (exact.hands.size == 2)
     best, misses, best_misses = best_edge(exact, 0, others), [], []
     for seed in range(30):
-        table = SimulatedTable(SMALL, FEW, seed)
+        table = SimulatedTable(SMALL, FEW, seed, evenly)
         values, edges = action_values(table, 0, others), best_edges(table, 0, others)
         miss = np.array([values.stand - truth.stand, values.hit - truth.hit])[:, choices]
         misses.append(miss.mean(axis=-1) / standard_error(miss))
