@@ -39,6 +39,13 @@ def four_player_edges() -> None:
             assert math.isclose(edge, truth, abs_tol=1e-12), (limit, edge, truth)
 
 
+def six_players() -> None:
+    """On all cores. Every limit's edge must be known to 0.03%."""
+    errors = duel.equilibrium(rules=duel.Rules(players=6)).alternatives_stderr
+    assert errors
+    assert max(errors[0].values()) <= 3e-4, errors[0]
+
+
 def wheel() -> None:
     duel.equilibrium(rules=duel.load_rules("wheel", players=3), over="all", fractions=True)
 
@@ -47,5 +54,6 @@ CASES = [
     Case("three-player equilibrium", lambda: equilibrium_over_limits(3, "18"), 100),
     Case("four-player equilibrium", lambda: equilibrium_over_limits(4, "19"), 1500, megabytes=2000),
     Case("four-player edges", four_player_edges, 1500, megabytes=2000),
+    Case("six-player equilibrium, to 0.03%", six_players, 150),
     Case("wheel for three, in fractions", wheel, 5),
 ]
