@@ -35,7 +35,8 @@ from duel.game.state import Observation
 
 MAX_OPENINGS = 20_000
 _BYTES_FOR_A_CORE = 10**9  # a search, and its proof
-_TAILS_KEPT = 12
+MAX_TOTALS = 1_000
+_TAILS_KEPT, _TAIL_CELLS = 12, 4 * 10**6  # a cell takes 64 bytes
 _MOST_POSITIONS = 16 * 10**6  # about 1.3 GB
 
 Task = TypeVar("Task")
@@ -103,7 +104,9 @@ class TurnGame:
         self.usual_chances = lru_cache(maxsize=16)(self._usual_chances)
         self.dealt_hidden = [min(rules.start_cards, cards) for cards in self.hidden_cards]
         self.deals = lru_cache(maxsize=8)(self._deals)
-        self._tails = lru_cache(_TAILS_KEPT)(self._tail_values)
+        if (kinds := int(self.layout.kind.max()) + 1) > MAX_TOTALS:
+            raise too_large("different totals", MAX_TOTALS, [LOWER_TARGET, FEWER_VALUES])
+        self._tails = lru_cache(min(_TAILS_KEPT, _TAIL_CELLS // kinds**2))(self._tail_values)
         showing = np.unique(self.layout.visible, return_index=True)[1]
         scores = self.hands.score[showing].tolist(), (self.hands.high_aces[showing] > 0).tolist()
         self.sights: list[Seen] = [visible(rules, *score) for score in zip(*scores, strict=True)]

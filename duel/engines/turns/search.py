@@ -29,7 +29,8 @@ _TREMBLE = 0.3
 _FULL_EVERY = 4  # the other rounds are light
 _LIGHT_UNTIL = 128  # light rounds can stall the search, so a long one goes on without them
 _FIRST_CHECK = 20
-_MOST_ROUNDS = 100_000
+_MOST_ROUNDS = 50_000
+_WORK_FOR_A_ROUND = 10**5  # beside that of its sweeps
 _GAP_POWERS = 2.5, 4
 _AIM = 0.85  # of the gap, so that few proofs just miss it
 _PROOF_ROUNDS = 6  # a proof is about as much work as so many rounds
@@ -80,7 +81,10 @@ def search(
         gaps[number] = proofs.gap
         if proofs.gap > _WIDE / 10 and limit < budget.most:
             limit, is_last = min(max(limit, 2 * (walk.work + proofs.work)), budget.most), False
-        is_stuck = (proofs.were_short or walk.fullness >= 1) and proofs.gap > _STALLED * earlier
+        is_stalled = proofs.gap > _STALLED * earlier
+        is_stuck = is_stalled and (proofs.were_short or walk.fullness >= 1)
+        if is_stalled and work * _FEWEST_ROUNDS < limit:  # the cut may be in the way
+            threshold /= _FINER_PROOF
         if proofs.gap <= gap or is_last or (is_stuck and limit >= budget.most):
             return
         next_check = _next_check(gaps, gap)
@@ -98,20 +102,24 @@ class _Learner:
     """Both seats' regrets and average play, in one tree."""
 
     def __init__(self, walk: Walk) -> None:
-        self.walk, self._kept = walk, [1.0]  # by round: the share of a first regret that is left
+        self.walk, self._rounds = walk, 0
+        powers = np.maximum(np.arange(_MOST_ROUNDS) - 1, 1.0) ** _DISCOUNT_POWER
+        self._kept = np.cumprod(
+            powers / (powers + 1)
+        )  # by round: the share of a regret that is left
         self._memory = Memory(np.zeros((0, 2)), np.zeros((0, 2)))
-        self.cut_weight = 1.0  # of all the draws that the last sweep cut
+        self.cut_weight = 1.0  # of all the draws that a sweep of the last round cut
 
     def play_round(self, threshold: float) -> int:
         """Let each seat learn in turn. Return the work."""
-        walk, number, before = self.walk, len(self._kept), self.walk.work
-        power = max(number - 1, 1) ** _DISCOUNT_POWER
-        self._kept.append(self._kept[-1] * power / (power + 1))
-        kept, weight = np.array(self._kept), float(number) ** _WEIGHT_POWER
+        self._rounds += 1
+        walk, number, before = self.walk, self._rounds, self.walk.work
+        kept, weight = self._kept[: number + 1], float(number) ** _WEIGHT_POWER
         light = number < _LIGHT_UNTIL and number % _FULL_EVERY != 0
+        self.cut_weight, walk.work = 0.0, walk.work + _WORK_FOR_A_ROUND
         for seat in SEATS:
             walk.down(seat, threshold, _TREMBLE, light)
-            self.cut_weight = walk.cut_weight
+            self.cut_weight = max(self.cut_weight, walk.cut_weight)
             walk.up()
             self._memory = Memory(*(grown(array, len(walk.worth)) for array in self._memory))
             learn(walk.layout, walk.tree, walk.sweep, walk.worth, self._memory, kept, weight)

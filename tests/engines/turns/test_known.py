@@ -15,6 +15,7 @@ from duel.core.errors import DuelError
 from duel.core.status import listening
 from duel.engines.turns import solutions
 from duel.engines.turns.game import turn_game
+from tests.engines.turns import walking
 
 SMALL = duel.Rules(
     cards={"1..7": 1}, target=9, start_cards=1, ace_bonus=0, face_down=1, turns="alternate"
@@ -174,3 +175,16 @@ def test_a_best_reply_to_a_limit_is_dealt_as_it_was_computed():
     dealt = duel.tournament(reply.strategy, 5, rules=TWELVE_CARDS, hands=400_000, seed=1)
     assert dealt.agrees
     assert reply.edge > reply.rule_edge + 4 * dealt.stderr.array.item()
+
+
+def test_a_game_so_small_that_only_one_seat_has_draws_to_cut():
+    rules = replace(TWELVE_CARDS, cards={"1..2": 12}, target=3, start_cards=1)
+    low, high = duel.equilibrium(rules=rules, over="all").bounds
+    value = walking.value_by_linear_programme(list(walking.endings(rules)))
+    assert low - 1e-9 <= value <= high + 1e-9 <= low + 1e-4
+
+
+def test_a_game_with_too_many_totals_is_refused():
+    rules = replace(SMALL, cards={"600..700": 1}, target=2_000)
+    with pytest.raises(DuelError, match="too large"):
+        duel.advise([600], 1_500, rules=rules)
