@@ -37,13 +37,12 @@ def test_edges_and_wins_are_those_of_dealing_every_card(rules, seed):
         assert abs(found.mean() - truth[figure]) < 5 * standard_error(found) + 1e-9
 
 
-@pytest.mark.parametrize("evenly", [False, True])
-def test_values_are_unbiased_and_their_errors_are_honest(evenly):
+def test_values_are_unbiased_and_their_errors_are_honest():
     others, exact = limits([6, 7, 7]), ExactTable(SMALL, Detail.CARDS)
     truth, choices = action_values(exact, 0, others), exact.hands.chooses & (exact.hands.size == 2)
     best, misses, best_misses = best_edge(exact, 0, others), [], []
     for seed in range(30):
-        table = SimulatedTable(SMALL, FEW, seed, evenly)
+        table = SimulatedTable(SMALL, FEW, seed)
         values, edges = action_values(table, 0, others), best_edges(table, 0, others)
         miss = np.array([values.stand - truth.stand, values.hit - truth.hit])[:, choices]
         misses.append(miss.mean(axis=-1) / standard_error(miss))
@@ -51,3 +50,15 @@ def test_values_are_unbiased_and_their_errors_are_honest(evenly):
     for each in (misses, best_misses):  # in standard errors
         assert np.mean(each) == pytest.approx(0, abs=0.6)
         assert np.std(each) == pytest.approx(1, abs=0.4)
+
+
+def test_cards_drawn_evenly_give_smaller_errors_that_are_still_honest():
+    players, others = limits([5, 6, 8]), limits([6, 7, 7])
+    truth = ExactTable(SMALL, Detail.CARDS).edges(0, players, others)
+    tables = (SimulatedTable(SMALL, FEW, seed, evenly=True) for seed in range(30))
+    edges = np.array([scores_of(table, 0, players, others) for table in tables])
+    misses = (edges.mean(axis=-1) - truth) / standard_error(edges)
+    assert misses.mean() == pytest.approx(0, abs=0.6)
+    assert misses.std() == pytest.approx(1, abs=0.4)
+    at_random = scores_of(SimulatedTable(SMALL, FEW), 0, players, others)
+    assert standard_error(edges).mean() < standard_error(at_random).mean()
