@@ -174,7 +174,8 @@ class CasinoTable:
 
     def totals(self, payoff: Floats, hands: Ints | slice) -> Ints:
         """Return the row of a payoff for each of these hands."""
-        return np.minimum(np.maximum(self.hands.score[hands] - 16, 0), len(payoff) - 1)
+        rows: Ints = np.minimum(np.maximum(self.hands.score[hands] - 16, 0), len(payoff) - 1)
+        return rows
 
     def paid(self, payoff: Floats) -> Floats:
         """Return a payoff as [the player's total, dealer's hand], with the busts on the starts."""

@@ -228,7 +228,7 @@ class Game:
     """All that depends on the rules alone. `hands` and `sides` have an entry for each seat.
 
     A hidden game has one sight. With `exact`, values are Python integers, for fractions.
-    The latest small games share their hands, sights, sub-hands and `totals` with later ones.
+    The latest small games share their hands, and what follows from those, with later ones.
     """
 
     def __init__(self, rules: Rules, detail: Detail = Detail.TOTAL, exact: bool = False) -> None:
@@ -239,7 +239,7 @@ class Game:
         self._is_kept = is_kept(rules)
         detail = detail if rules.infinite else Detail.CARDS
         self.hands = (_kept_hands if self._is_kept else _hands_by_seat)(rules, detail)
-        self.showdown = Showdown(rules, self.hands)
+        self.showdown = (_kept_showdown if self._is_kept else Showdown)(rules, self.hands)
         self.sides = tuple(map(Side, self.hands, self.showdown.outcome))
         sights = _kept_sights if self._is_kept else list_sights
         self.sights, self.sight_of = sights(self.hands[FIRST])
@@ -437,6 +437,7 @@ def _hands_by_seat(rules: Rules, detail: Detail) -> tuple[Hands, ...]:
 
 
 _kept_hands = lru_cache(_GAMES_KEPT)(_hands_by_seat)
+_kept_showdown = lru_cache(_GAMES_KEPT)(Showdown)
 _kept_sights = lru_cache(_GAMES_KEPT)(list_sights)
 _kept_sub_hands = lru_cache(_GAMES_KEPT)(SubHands)
 

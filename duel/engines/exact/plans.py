@@ -102,7 +102,8 @@ def _weights(
     strategies: Sequence[Strategy], policies: list[Policy], exact: bool
 ) -> tuple[Array | None, int]:
     """Return `Plans.weights`, and the number that stands for 1 in them."""
-    if [strategy.parts for strategy in strategies] == [((1, policy),) for policy in policies]:
+    whole = Fraction(1)
+    if [strategy.parts for strategy in strategies] == [((whole, policy),) for policy in policies]:
         return None, 1
     parts = math.lcm(*(w.denominator for s in strategies for w, _ in s.parts)) if exact else 1
     row = {policy: index for index, policy in enumerate(policies)}

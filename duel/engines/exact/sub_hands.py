@@ -232,7 +232,8 @@ class SubHands(Coupling):
         if self._by_size and (pieces := sized_parts(theirs.hands, part_of)):
             values = self._without_sizes.values_by_part(theirs, plan, mine, table, pieces.piece_of)
             values *= self.size_ratios[:, pieces.size][mine.hands.size]
-            return values @ (pieces.part[:, None] == np.arange(part_of.max() + 1))
+            by_part: Floats = values @ (pieces.part[:, None] == np.arange(part_of.max() + 1))
+            return by_part
         values, table = np.zeros((len(mine.hands), part_of.max() + 1)), table.astype(float)
         for at, ways in self._spread_over(theirs, mine, part_of, theirs):
             cells = ways @ plan[:, None]

@@ -164,9 +164,10 @@ def solve_outright(rules: Rules, settle_after: Sequence[int] = _SETTLE_AFTER) ->
     """
     assert not rules.in_turns, "games of turns have a solver of their own"
     game = Game(rules)
-    if game.shows_cards:
-        return proved(game, _with_cards_shown(game))
     try:
+        if game.shows_cards:
+            announce("Solving the game: the best play after each hand that can be shown")
+            return proved(game, _with_cards_shown(game))
         found = _search(game, settle_after)
     finally:
         announce("")
