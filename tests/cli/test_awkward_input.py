@@ -71,7 +71,7 @@ def test_slips_are_exact_in_fractions(chance):
 
 
 def test_pairs_are_introduced_in_words(cli, tmp_path):
-    assert "among the 100 hard/soft pairs of 12 to 21:" in prose(cli("equilibrium --over soft"))
+    assert "among the 100 hard/soft pairs of 12 to 21." in prose(cli("equilibrium --over soft"))
     assert "pairs are just the limits" in prose(cli("equilibrium --over soft --rules ochko"))
     rules = Rules(cards={"1..25": 1}, decks="inf", target=25, start_cards=1)
     result = duel.equilibrium(rules=rules, over="soft")
@@ -79,7 +79,7 @@ def test_pairs_are_introduced_in_words(cli, tmp_path):
 
 
 def test_exploitability_is_not_called_the_whole_gain_where_seats_differ(cli):
-    assert "beyond the game's value" in prose(cli("equilibrium 17 18 --tie second"))
+    assert "beyond the game's value" in prose(cli("equilibrium 17 18 --tie second --proof"))
 
 
 def test_exceptions_are_worth_what_was_maximised(cli):

@@ -241,7 +241,7 @@ def test_several_players_with_odd_names(cli, log):
     assert {name: p["hands"] for name, p in players.items()} == {"[bold]Ann": 2, "$\\frac{$": 1}
     assert Path("fit.svg").stat().st_size
     said = words(cli("fit log.csv --player [BOLD]ann"))
-    assert "[bold]Ann, from 2 hands Best guess so far" in said
+    assert "[bold]Ann, from 2 hands There are too few" in said
     assert "too few hands to tell" in said
     for flags, cause in (("--player Bob", "no player 'Bob'"), ("--save r.csv", "--player")):
         run = cli(f"fit log.csv {flags}")

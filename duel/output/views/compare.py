@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from duel.analyses.compare import Comparison, GameSummary
 from duel.core.messages import joined
-from duel.game.rules import ORDINALS, differences
+from duel.game.rules import ORDINALS, Rules, differences
 from duel.output.blocks import Blocks, CellGrid, Figures, Headline, Notes, Paragraph
 from duel.output.dispatch import describe, figures
 from duel.output.words.answers import proof_blocks
@@ -15,6 +15,7 @@ from duel.output.words.common import (
     figure,
     game_word,
     percent,
+    rules_in_brief,
     rules_words,
 )
 from duel.output.words.terms import as_printed
@@ -33,10 +34,17 @@ def _describe(result: Comparison, proof: bool = True) -> Blocks:
     yield Headline(fairness_words(result), skill_words(result))
     caption = f"Each game when {who} players play as well as they can:"
     yield replace(figures_grid(result), caption=caption)
-    yield Notes(_KEY, _shared_rules_words(games))
+    yield Notes(_KEY, *([_shared_rules_words(games)] if result.varied else map(_own_rules, games)))
     yield from (Notes(_note_on(game)) for game in games)
     details = Paragraph(*map(_game_words, games))
     yield from proof_blocks(proof, details, what="each game's rules and careless player")
+
+
+def _own_rules(game: GameSummary) -> str:
+    """Return a game's rules, unless its name already tells them."""
+    rules = rules_in_brief(game.rules)
+    is_told = rules == f"Rules: {game.name}." or (game.name, game.rules) == ("standard", Rules())
+    return "" if is_told else f"{game.name}. {rules}"
 
 
 def _shared_rules_words(games: Sequence[GameSummary]) -> str:

@@ -14,14 +14,21 @@ from duel.output.blocks import CHANCE, EDGE, Blocks, Figures, Headline, Paragrap
 from duel.output.dispatch import describe, document, figures
 from duel.output.documents import Document, fields_of
 from duel.output.views.advice import verdict
-from duel.output.words.common import figure, game_word, percent, plural, rules_words, seat_words
+from duel.output.words.common import (
+    figure,
+    game_word,
+    percent,
+    plural,
+    rules_in_brief,
+    seat_words,
+)
 
 MOST_LISTED = 12  # mistakes
 _SHORTEST_SCALE = 0.01  # stakes in a full bar, so that a tiny amount looks tiny
 PROMPT = "Hit, stand or quit? [h/s/q] "
 HELP = "Type h to take a card, s to stand or q to quit, then press Enter."
 _RESULT = "Your result is {:+z,.3f} stakes."
-_WORTH = "Apart from luck, your play was worth {:+z,.3f} stakes"
+_WORTH = "Apart from luck, your play was worth"
 
 
 @describe.register
@@ -29,10 +36,10 @@ def _describe(review: Review) -> Blocks:
     if not review.played:
         yield Paragraph(f"No {game_word(review.rules)} was finished.")
         return
+    yield Headline(worth_words(review))
     yield Paragraph(tally_words(review))
     yield from mistake_blocks(review)
     yield from sum_blocks(review)
-    yield Headline(worth_words(review))
 
 
 @document.register
@@ -136,7 +143,7 @@ def score_blocks(score: Mapping[str, float], judged: bool, rules: Rules) -> Bloc
         yield Paragraph(_RESULT.format(score["result"]))
         return
     yield _sums_table(score)
-    worth = _WORTH.format(score["expected"] - score["cost"])
+    worth = f"{_WORTH} {score['expected'] - score['cost']:+z,.3f} stakes"
     yield Paragraph(f"{_made(int(score['mistakes']))}. {worth}.")
 
 
@@ -150,14 +157,19 @@ def worth_words(review: Review) -> str:
     per_hand = figure(review.worth / review.hands, review.worth_stderr / review.hands, signed=True)
     return (
         f"{_made(len(review.mistakes))} in {plural(review.choices, 'choice')}. "
-        f"{_WORTH.format(review.worth)}, or {per_hand} a {game_word(review.rules)}."
+        f"{_WORTH} {per_hand} a {game_word(review.rules)}."
     )
 
 
 def opening_lines(match: Match) -> Iterator[str]:
     seat, others = seat_words(match.rules, ORDINALS[match.seat]), match.rules.players - 1
     against = f"{others} others, who each play " * (others > 1) + match.opponent
-    yield from (rules_words(match.rules), *match.notes, f"You play{seat} against {against}.", HELP)
+    yield from (
+        rules_in_brief(match.rules),
+        *match.notes,
+        f"You play{seat} against {against}.",
+        HELP,
+    )
     first = match.table(match.hand(1).observation)
     if any(hand.watched and None in hand.cards for hand in first.hands):
         yield "A ? is a card that lies face down until the hand is over."
