@@ -24,10 +24,10 @@ COMMANDS = {
     "matrix.json": "matrix --out FILE",
     "matrix.md": "matrix --out FILE",
     "heatmap.png": "matrix --plot FILE",
-    "equilibrium.txt": "equilibrium",
+    "equilibrium.txt": "equilibrium --proof",
     "equilibrium.json": "equilibrium --json",
     **{f"players-{count}.txt": f"equilibrium --players {count}" for count in range(3, 7)},
-    "solved.txt": "equilibrium --over all --all-exceptions",
+    "solved.txt": "equilibrium --over all --all-exceptions --proof",
     "solved.json": "equilibrium --over all --json",
     "solved.csv": "equilibrium --over all --save FILE",
     "solved.png": "equilibrium --over all --plot FILE",
@@ -39,7 +39,7 @@ COMMANDS = {
 }
 # These take minutes, so the tests do not make them again.
 SLOW_COMMANDS = {
-    "chat-bot-turns.txt": "equilibrium --over all --rules chat-bot-turns",
+    "chat-bot-turns.txt": "equilibrium --over all --rules chat-bot-turns --proof",
     "chat-bot-turns.csv": "equilibrium --over all --rules chat-bot-turns --save FILE",
     "chat-bot-turns.png": "equilibrium --over all --rules chat-bot-turns --plot FILE",
 }

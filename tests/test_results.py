@@ -60,7 +60,9 @@ def test_only_float_noise_is_forgiven():
 
 
 def test_every_stored_file_has_its_command():
-    assert {path.name for path in RESULTS.glob("[!.]*")} == set(COMMANDS), ADVICE
+    assert {path.name for path in RESULTS.glob("[!.]*")} == {*COMMANDS, *SCRIPT["SLOW_COMMANDS"]}, (
+        ADVICE
+    )
 
 
 def test_the_readme_gives_the_stored_limit_for_each_number_of_players():

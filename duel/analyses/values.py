@@ -150,6 +150,8 @@ def _fitting(every: Sequence[Seen], wanted: Seen) -> list[int]:
         if (sight != BUST or wanted in (BUST, NOTHING))
         and all(None in pair or pair[0] == pair[1] for pair in zip(sight, wanted, strict=True))
     ]
+    if not every:
+        raise DuelError("Under these rules every deal is bust, so no hand has a choice.")
     if not sights:
         raise DuelError(f"No finished hand looks like that: {wanted}.", field="seen")
     return sights

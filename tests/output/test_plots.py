@@ -170,7 +170,7 @@ def test_a_game_with_no_choice_is_still_drawn():
 
 def test_the_tournament_shows_its_worst_error():
     errors = made_up([16, 17], [16, 17], [[0.4, -0.01], [-250, 1.26]]).edge
-    grids = dict.fromkeys(("edge", "stderr", "exact", "errors"), errors)
+    grids = dict.fromkeys(("edge", "stderr", "low", "high", "exact", "errors"), errors)
     facts = {"hands": 5000, "seed": 3, "agrees": False, "interrupted": True}
     result = Tournament(rules=duel.Rules(), rows=errors.rows, columns=errors.rows, **grids, **facts)
     figure = plot_tournament(result)
