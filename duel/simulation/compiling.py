@@ -93,7 +93,7 @@ def kept_code() -> list[Path]:
     return sorted(files)
 
 
-class _Announcer(event.Listener):
+class _Announcer(event.Listener):  # type: ignore[misc]
     """Says when a kernel is compiled. numba tells it of every function, but not of kept code."""
 
     def on_start(self, compilation: Any) -> None:

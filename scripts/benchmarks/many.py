@@ -41,8 +41,7 @@ def four_player_edges() -> None:
 
 def six_players() -> None:
     """On all cores. Every limit's edge must be known to 0.03%."""
-    errors = duel.equilibrium(rules=duel.Rules(players=6)).alternatives_stderr
-    assert errors
+    errors = duel.equilibrium(rules=duel.Rules(players=6)).to_dict()["alternatives_stderr"]
     assert max(errors[0].values()) <= 3e-4, errors[0]
 
 

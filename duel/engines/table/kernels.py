@@ -65,7 +65,7 @@ def play_hands(
 
 
 # Only a sum that may be reordered is vectorised.
-@register_jitable(fastmath={"reassoc"})  # type: ignore[untyped-decorator]
+@register_jitable(fastmath={"reassoc"}, forceinline=True)  # type: ignore[untyped-decorator]
 def _one_card_more(before: Array, copies: Array, held: float, per_card: Array, out: Array) -> float:
     total = 0.0
     for deal in range(len(out)):
