@@ -31,6 +31,7 @@ MAX_ENTRIES = 2_000  # each `keep` lists the folder
 
 # The folder may hold other people's files. Ours are the entries, and drafts left by a killed run.
 _OURS = re.compile(r"duel-[0-9a-f]{32}\.npz|\.duel-[0-9a-f]{32}\.npz\.[0-9]+\.part")
+_FRONT_ENDS = ("agents", "app", "cli", "output")  # nothing that makes an entry may import these
 _writing = threading.Lock()  # the threads of a process share the name of a draft
 
 
@@ -132,11 +133,12 @@ def _path(key: Mapping[str, object]) -> Path:
 
 @cache
 def _source_digest() -> str:
-    """Return a digest of all the package's modules, so that no entry outlives what made it."""
-    digest = hashlib.sha256()
+    """Return a digest of the package's modules, so that no entry outlives what made it."""
+    digest, root = hashlib.sha256(), os.path.dirname(duel.__file__)
     # pathlib would take three times as long, which shows in a command that answers from the cache.
-    for parent, folders, names in os.walk(os.path.dirname(duel.__file__)):
-        folders[:] = sorted(name for name in folders if name != "__pycache__")
+    for parent, folders, names in os.walk(root):
+        left_out = _FRONT_ENDS if parent == root else ()
+        folders[:] = sorted(set(folders) - {"__pycache__", *left_out})
         for name in sorted(names):
             if name.endswith(".py") and not name.startswith("."):  # those are an editor's
                 with open(os.path.join(parent, name), "rb", buffering=0) as file:
