@@ -226,11 +226,12 @@ def _serve(pipe: Connection, scratch: str) -> None:
         with sending:
             pipe.send((kind, content))
 
-    with suppress(EOFError, ConnectionError), listening(lambda status: send("progress", status)):
+    with suppress(EOFError, ConnectionError):
         while True:
             function, arguments = pipe.recv()
             try:
-                send("result", function(*arguments))
+                with listening(lambda status: send("progress", status)):
+                    send("result", function(*arguments))
             except (DuelError, ProofError) as error:
                 send("error", error)
             except Exception as error:
