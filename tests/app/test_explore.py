@@ -70,7 +70,7 @@ def test_a_large_game_has_limits_bounds_and_a_bot_without_being_solved(client, a
     assert "minutes" in quick["offer"]
     assert "next" not in quick
     bot = client.post("/api/explore/bot", json={"rules": rules, "loses": "5%"}).text
-    assert "Solving" not in bot
+    assert "openings" not in bot  # in the progress of a search
     assert json.loads(bot.splitlines()[-1])["result"]["about"].startswith("This bot stands on ")
 
 

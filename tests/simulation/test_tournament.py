@@ -4,7 +4,6 @@ import _thread
 import dataclasses
 import pickle
 import signal
-import sys
 import threading
 from fractions import Fraction
 
@@ -17,6 +16,8 @@ from duel.analyses.tournament import tournament
 from duel.core.errors import DuelError
 from duel.engines.exact.game import Game
 from duel.engines.exact.plans import payoffs
+from duel.engines.hidden.engine import HiddenEngine
+from duel.engines.interface import Scores
 from duel.engines.limits import limits
 from duel.game.policy import Detail, Policy, Strategy
 from duel.game.rules import SIGHTS, Rules
@@ -161,21 +162,21 @@ def test_the_default_is_a_million_hands_for_each_pair_of_limits():
 
 
 def test_a_double_bust_scored_as_a_loss_is_noticed(monkeypatch):
-    def evaluator(rules, rows, columns):
-        return payoffs(Game(dataclasses.replace(rules, both_bust="second")), rows, columns)
+    def mistaken(engine, rows, columns, fractions):
+        return Scores(payoffs(Game(Rules(both_bust="second")), rows, columns))
 
-    monkeypatch.setattr(sys.modules[tournament.__module__], "pairings", evaluator)
+    monkeypatch.setattr(HiddenEngine, "payoffs", mistaken)
     result = tournament(17, 17, hands=10_000, seed=1)
     assert not result.agrees
     assert result.errors["17", "17"] > 5
 
 
 def test_a_wrong_edge_is_noticed_though_wins_and_losses_are_right(monkeypatch):
-    def overpaid(rules, rows, columns):
-        right = payoffs(Game(rules), rows, columns)
-        return right._replace(edge=right.edge + 0.02)
+    def overpaid(engine, rows, columns, fractions):
+        right = payoffs(Game(engine.rules), rows, columns)
+        return Scores(right._replace(edge=right.edge + 0.02))
 
-    monkeypatch.setattr(sys.modules[tournament.__module__], "pairings", overpaid)
+    monkeypatch.setattr(HiddenEngine, "payoffs", overpaid)
     assert not tournament(17, 18, rules=Rules(natural=1.5), hands=400_000, seed=1).agrees
 
 
