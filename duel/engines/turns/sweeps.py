@@ -163,8 +163,8 @@ def _is_in_play(layout: Layout, sweep: Visits, visit: Record, node: Record) -> b
     hands, left = layout.whole[sweep.seat][face_up(node, sweep.seat), first:], 0.0
     weights = sweep.figures[visit["value"] :]
     for part in range(parts):
-        if hands[part] == GONE or (layout.bust_ends and layout.bust[np.uint32(hands[part])]):
-            weights[part] = 0
+        is_declared = layout.bust_ends & layout.bust[np.uint32(max(hands[part], 0))]
+        weights[part] *= (hands[part] != GONE) & (not is_declared)
         left += weights[part]
     return bool(left > 0 or node["depth"] <= len(sweep.path))
 
@@ -179,19 +179,20 @@ def _weigh_draws(
     if node["depth"] < len(sweep.path) or not (chooses or _is_in_focus(sweep, node)):
         return FOLLOWED if chooses else NO_DRAWS
     first, parts = hidden_parts(layout, node, other)
+    hands, stands = layout.whole[other][face_up(node, other), first:], tree.stand[node["slot"] :]
     theirs = they_draw = mine = i_draw = 0.0
     for kind in range(tree.kinds[other]):
         for part in range(parts):
             reach = sweep.figures[visit["reach"] + kind * parts + part] * layout.ways[first + part]
-            if reach == 0:
-                continue
-            hand = np.uint32(layout.whole[other][face_up(node, other), first + part])
-            theirs += reach * (not (layout.bust_ends and layout.bust[hand]))
+            hand = np.uint32(max(hands[part], 0))
+            theirs += reach * (not layout.bust_ends & layout.bust[hand])
             if node["mover"] == other:
-                hits = 1 - tree.stand[node["slot"] + kind * parts + part]
-                they_draw += reach * hits * _stake(layout, hand)
+                they_draw += reach * (1 - stands[kind * parts + part]) * _stake(layout, hand)
     first, parts = hidden_parts(layout, node, seat)
-    weights = sweep.figures[visit["value"] :]
+    hands, weights = (
+        layout.whole[seat][face_up(node, seat), first:],
+        sweep.figures[visit["value"] :],
+    )
     if _is_in_focus(sweep, node):
         for part in range(parts):
             in_all = node["chance"] * theirs * layout.ways[first + part]
@@ -200,9 +201,8 @@ def _weigh_draws(
     for part in range(parts):
         weight = weights[part] * layout.ways[first + part]
         mine += weight
-        if weight > 0 and node["mover"] == seat:
-            hand = np.uint32(layout.whole[seat][face_up(node, seat), first + part])
-            hits = 1 - tree.stand[node["slot"] + part]
+        if node["mover"] == seat:
+            hand, hits = np.uint32(max(hands[part], 0)), 1 - stands[part]
             hits = hits if sweep.light else _at_least_a_tremble(layout, sweep, hits, hand)
             i_draw += weight * hits * _stake(layout, hand)
     node["weight"] = node["chance"] * theirs * mine
@@ -246,70 +246,70 @@ def _pass_weights(
     """Add my weights at a visit to those at the one that a move leads to."""
     node, seat = tree.node[visit["node"]], sweep.seat
     mine, theirs = face_up(node, seat), face_up(node, 1 - seat)
-    first, parts = hidden_parts(layout, node, seat)
-    i_move, rank_shows = node["mover"] == seat, move < layout.hidden_draw
+    (first, parts), i_move = hidden_parts(layout, node, seat), node["mover"] == seat
     before, after = sweep.figures[visit["value"] :], sweep.figures[later["value"] :]
-    is_scarce = rank_shows and _may_be_hidden(layout, move, mine, theirs, first, i_move)
+    hands, stands = layout.whole[seat][mine, first:], tree.stand[node["slot"] :]
+    held, most = _copies_hidden(layout, move, mine, theirs, first, i_move)
+    is_weighed = i_move and not _is_in_focus(sweep, node)
     for part in range(parts):
-        weight = before[part]
-        if weight == 0:
-            continue
-        hand = np.uint32(layout.whole[seat][mine, first + part])
-        if is_scarce:
-            weight *= copies_left(layout, move, hand, theirs) > 0
-        if i_move and not _is_in_focus(sweep, node):
-            stands = tree.stand[node["slot"] + part]
-            if move == layout.stand_move:
-                weight *= max(stands, sweep.tremble)
-            else:
-                weight *= _at_least_a_tremble(layout, sweep, 1 - stands, hand)
+        weight = before[part] * (held[part] <= most)
+        if is_weighed and move == layout.stand_move:
+            weight *= max(stands[part], sweep.tremble)
+        elif is_weighed:
+            hand = np.uint32(max(hands[part], 0))
+            weight *= _at_least_a_tremble(layout, sweep, 1 - stands[part], hand)
         if not (i_move and move == layout.hidden_draw):
             after[part] += weight
-            continue
-        for longer in layout.child[first + part]:
-            if longer != GONE:
-                after[longer - first - parts] += weight
+        elif weight > 0:
+            for longer in layout.child[first + part]:
+                if longer != GONE:
+                    after[longer - first - parts] += weight
 
 
 @inner
-def _may_be_hidden(layout: Layout, rank: int, own: int, other: int, part: int, draws: bool) -> bool:
-    """Whether a player's hidden part may hold all the copies left of a rank that is drawn."""
-    from_their_deck = draws or layout.other_draws
-    return bool(from_their_deck and copies_left(layout, rank, own, other) <= layout.size[part])
+def _copies_hidden(
+    layout: Layout, move: int, own: int, other: int, first: int, moves: bool
+) -> tuple[Ints, int]:
+    """The copies of a card drawn in each hidden part of a player, and the most that can be."""
+    counts = layout.counts[first:, min(move, layout.hidden_draw - 1)]
+    from_their_deck = layout.own_draws if moves else layout.other_draws
+    if move >= layout.hidden_draw or not from_their_deck:
+        return counts, int(layout.size[first])
+    return counts, copies_left(layout, move, own, other) - 1
 
 
 @inner
 def _pass_reach(layout: Layout, tree: Tree, sweep: Visits, visit: Record, move: int) -> bool:
-    """Write the reach after a move just past the last figure. Return whether any is left."""
+    """Write the reach after a move just past the last figure. Return whether any is left.
+
+    The loops here and in `_pass_weights` multiply where they could test: tests go either way at
+    random, which takes a processor longer.
+    """
     node, other = tree.node[visit["node"]], 1 - sweep.seat
     mine, theirs = face_up(node, sweep.seat), face_up(node, other)
-    they_move, rank_shows = node["mover"] == other, move < layout.hidden_draw
-    if rank_shows:
+    they_move = node["mover"] == other
+    if move < layout.hidden_draw:
         drawer, watcher = (theirs, mine) if they_move else (mine, theirs)
         if copies_left(layout, move, drawer, watcher) <= 0 or layout.child[drawer, move] == GONE:
             return False
     first, parts = hidden_parts(layout, node, other)
     before, after = sweep.figures[visit["reach"] :], sweep.figures[sweep.used[FIGURES] :]
+    hands = layout.whole[other][theirs, first:]
+    stands = tree.stand[node["slot"] * they_move :]  # the first slots are all 1
+    held, most = _copies_hidden(layout, move, theirs, mine, first, they_move)
+    draws, total = they_move and move != layout.stand_move, 0.0
     grows = they_move and move == layout.hidden_draw
     longer_parts = layout.first_of_size[layout.size[first] + 2] - first - parts if grows else 0
     for entry in range(tree.kinds[other] * longer_parts):
         after[entry] = 0
-    total = 0.0
-    is_scarce = rank_shows and _may_be_hidden(layout, move, theirs, mine, first, they_move)
     for kind in range(tree.kinds[other]):
         for part in range(parts):
-            entry = kind * parts + part
-            reach = before[entry]
-            if reach > 0:
-                hand = np.uint32(layout.whole[other][theirs, first + part])
-                if they_move:
-                    stands = tree.stand[node["slot"] + entry]
-                    reach *= stands if move == layout.stand_move else 1 - stands
-                if layout.bust_ends and layout.bust[hand]:
-                    reach = 0
-                if is_scarce:
-                    reach *= copies_left(layout, move, hand, mine) > 0
-                total += reach
+            entry = np.uint32(kind * parts + part)
+            reach = before[entry] * (1 - stands[entry] if draws else stands[entry])
+            reach *= held[part] <= most
+            if layout.bust_ends:
+                reach *= not layout.bust[np.uint32(max(hands[part], 0))]
+            total += reach
             if not grows:
                 after[entry] = reach
             elif reach > 0:
