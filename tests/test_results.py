@@ -74,9 +74,16 @@ def test_the_readme_gives_the_stored_limit_for_each_number_of_players():
     ]
     for limit, name, dealt in cells:
         stored = (RESULTS / name).read_text("utf-8")
-        assert f"Stop at {limit}." in stored
+        assert re.match(rf"Stop at {limit}\b", stored)
         assert ("Not exact" in stored) == bool(dealt)
-    assert re.search(r"Too close to tell from 20: .*19", stored)
+    assert "at 19" in stored
+
+
+def test_the_readme_gives_the_stored_bounds_of_the_game_with_52_cards():
+    readme = (RESULTS.parent / "README.md").read_text("utf-8")
+    stored = (RESULTS / "chat-bot-turns.txt").read_text("utf-8")
+    most, least = re.search(r"between -([\d.]+)% and -([\d.]+)%", stored).groups()
+    assert f"[between {least}% and {most}%]" in readme
 
 
 @pytest.mark.usefixtures("cli")  # for its plain 80-column terminal

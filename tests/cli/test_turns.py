@@ -50,10 +50,10 @@ def test_a_cost_has_only_the_digits_that_the_gap_allows(cost, gap, words):
 
 def test_a_cost_says_how_far_the_cut_may_have_put_it_off():
     found = duel.equilibrium(over="all", rules=RULES)
-    assert "give or take" not in cost_words(found, "first")
+    assert "at most" not in cost_words(found, "first")
     cut = RuleCost(against_perfect_play=0.0031, against_best_reply=0.0134, reply_within=0.006)
     words = cost_words(replace(found, rule_costs={"first": cut}), "first")
-    assert re.search(r"about 0\.310?% a hand .* about 1\.3% \(give or take 0\.6\d?%\)", words)
+    assert re.search(r"about 0\.310?% a hand .* about 1\.3% \(at most (2|1\.9\d?)%\)", words)
 
 
 def test_the_saved_rule_costs_what_was_said_in_each_seat(run, tmp_path):

@@ -125,13 +125,13 @@ def _between_bounds(
     if result.interrupted:
         yield Paragraph(
             "Interrupted: those are the bounds reached, and they hold. There is no rule to show, "
-            "save or draw. If the cache is on, a new run skips the deals that were finished."
+            "save or draw. If the cache is on, a new run skips the openings that were finished."
         )
         return
     yield Paragraph(answers.simple_rule_words(result.rules))
     yield from solution_blocks(result, all_exceptions)
     if (gap := 2 * result.doubt) > _FINEST_GAP:
-        closer = setting("gap", f"1e{math.ceil(math.log10(gap)) - 1}")
+        closer = setting("gap", f"1e{math.ceil(math.log10(gap / 2)) - 1}")
         yield Paragraph(
             note(
                 f"The search stopped with the bounds {100 * gap:.2g}% apart.",

@@ -311,7 +311,7 @@ def bounds_words(bounds: tuple[float, float], game: str = "hand") -> str:
     if bounds[1] - bounds[0] < _ROUNDING:
         value = percent(bounds[0], signed=True)
     else:
-        decimals = max(1, math.ceil(-math.log10(high - low)))
+        decimals = max(1, math.ceil(-math.log10((high - low) / 2)))
         scale = 10**decimals
         ends = (math.floor(low * scale) / scale, math.ceil(high * scale) / scale)
         value = "between " + " and ".join(f"{end:+z.{decimals}f}%" for end in ends)
@@ -344,11 +344,11 @@ def cost_words(result: Equilibrium, seat: str, rule: str = "This rule") -> str:
 
     def words(amount: float, within: float) -> str:
         # The cut's doubt is a worst case. It is said apart, so that the estimate keeps a digit.
-        if (gap := max(2 * result.doubt, within / 10)) <= PROVED:
+        if (gap := max(result.doubt, within / 10)) <= PROVED:
             return percent(max(0.0, round(amount, 12)))
-        shown = uncertain_percent(amount, gap, within)
+        shown = uncertain_percent(amount, gap, within + result.doubt / 2)
         is_loose = shown.startswith("about") and within > max(gap, _UNSEEN)
-        return shown + f" (give or take {rounded_up(result.doubt + within)})" * is_loose
+        return shown + f" (at most {rounded_up(amount + result.doubt + within)})" * is_loose
 
     return (
         f"{rule} gives up {words(cost.against_perfect_play, cost.within)} a "
