@@ -300,8 +300,8 @@ def _pass_reach(layout: Layout, tree: Tree, sweep: Visits, visit: Record, move: 
     draws, total = they_move and move != layout.stand_move, 0.0
     grows = they_move and move == layout.hidden_draw
     longer_parts = layout.first_of_size[layout.size[first] + 2] - first - parts if grows else 0
-    for entry in range(tree.kinds[other] * longer_parts):
-        after[entry] = 0
+    for place in range(tree.kinds[other] * longer_parts):
+        after[place] = 0
     for kind in range(tree.kinds[other]):
         for part in range(parts):
             entry = np.uint32(kind * parts + part)
