@@ -47,8 +47,7 @@ def limits_table(rules: Rules) -> Matrix:
 def simple_play(rules: Rules, patient: bool) -> SimplePlay:
     """Unless one is `patient`, there is no search that takes minutes."""
     engine = engine_for(rules)
-    # Seats that differ are searched one by one, by dealing. With turns, that is refused at once.
-    put_off = bool(engine.why_simulated and not (rules.symmetric or rules.in_turns or patient))
+    put_off = engine.is_slow_among_named and not patient
     if put_off or (found := _among_limits(rules)) is None:
         return SimplePlay(rules, engine.opponents_in_play(FIRST).profile, None, put_off)
     profile = tuple(resolve_one(_name(own), rules, seat) for seat, own in enumerate(found.seats))

@@ -267,6 +267,7 @@ class Engine(Protocol):
 
     rules: Rules
     pairs_all_limits: bool  # whether it can score hundreds of limits against each other
+    is_slow_among_named: bool  # whether `equilibrium_among` may take minutes
     best_play_is_a_chart: bool  # or else a chart holds only a simple rule that is near to it
 
     @property

@@ -50,6 +50,8 @@ class SimulatedEngine(TableEngine):
     ) -> None:
         super().__init__(rules)
         self.why_simulated = reason
+        # Seats that differ are searched one by one. With turns, that is refused at once.
+        self.is_slow_among_named = not (rules.symmetric or rules.in_turns)
         self.hands, self.seed = hands, DEFAULT_SEED if seed is None else seed
 
     def figures(

@@ -41,6 +41,7 @@ TIED = 1e-12
 class TwoPlayerEngine(ABC):
     why_simulated: str | None = None
     pairs_all_limits = True
+    is_slow_among_named = False
     best_play_is_a_chart = True
 
     def __init__(self, rules: Rules) -> None:

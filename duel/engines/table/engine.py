@@ -83,6 +83,7 @@ _cached_table = lru_cache(maxsize=2)(ExactTable)
 class TableEngine:
     why_simulated: str | None = None
     pairs_all_limits = False
+    is_slow_among_named = False
     best_play_is_a_chart = True
 
     def __init__(self, rules: Rules) -> None:

@@ -9,8 +9,8 @@ import numpy as np
 
 from duel.core.arrays import Floats
 from duel.engines.turns.game import Solved, TurnGame, on_all_cores
+from duel.engines.turns.regrets import Memory, learn
 from duel.engines.turns.replies import script_of
-from duel.engines.turns.sweeps import Memory, learn
 from duel.engines.turns.tails import Lean
 from duel.engines.turns.usual import usual_play
 from duel.engines.turns.walk import TREMBLE, Walk, grown

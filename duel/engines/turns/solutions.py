@@ -205,7 +205,9 @@ def explained(game: TurnGame, gap: float | None, solved: SolvedTurns) -> list[Ex
         return [_as_explained(kept, seat) for seat in SEAT_NAMES]
     from duel.engines.turns.playbooks import explain
 
-    found = [explain(game, seat, solved.strategies) for seat in SEATS]
+    # A pass over the positions of an open game takes one core, where the sweeps take them all.
+    for_each = on_all_cores if position_hands(game.rules) else map
+    found = list(for_each(lambda seat: explain(game, seat, solved.strategies), SEATS))
     arrays: dict[str, Array] = {}
     for seat, (limits, *figures, bluffs) in zip(SEAT_NAMES, found, strict=True):
         rows = np.array([list(vars(bluff).values()) for bluff in bluffs])

@@ -122,6 +122,17 @@ def make_move(layout: Layout, players: tuple[Player, Player], node: Record, move
 
 
 @inner
+def script_goes_on(players: tuple[Player, Player], node: Record) -> bool:
+    """Whether either script has more to say after some draw."""
+    goes_on = False
+    for seat in range(2):
+        line = node["second_line"] if seat else node["first_line"]
+        for move in range(0 if line == NONE else players[seat].child.shape[1] - 1):
+            goes_on |= players[seat].child[line, move] != NONE
+    return goes_on
+
+
+@inner
 def mixed(digest: np.uint64, number: np.uint64) -> np.uint64:
     """A 64-bit hash, with one more number stirred in."""
     stirred = (digest ^ np.uint64(number)) * np.uint64(0x9E3779B97F4A7C15)

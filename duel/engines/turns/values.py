@@ -10,7 +10,7 @@ from duel.engines.exact.replies import ROUNDING
 from duel.engines.interface import HandFigures
 from duel.engines.turns.game import watched_game
 from duel.engines.turns.replies import over_openings
-from duel.engines.turns.sweeps import CUT, NO_DRAWS
+from duel.engines.turns.sweep_down import CUT, NO_DRAWS
 from duel.engines.turns.tails import BUSTS
 from duel.engines.turns.usual import usual_limits
 from duel.engines.turns.walk import TREMBLE, Walk

@@ -9,7 +9,7 @@ import numpy as np
 from duel.core.arrays import Array, Bools, Floats, Ints
 from duel.engines.exact.listing import GONE
 from duel.engines.turns.game import Entrant, TurnGame
-from duel.engines.turns.sweeps import (
+from duel.engines.turns.sweep_down import (
     BYTES,
     CUT_WEIGHT,
     CUTS,
@@ -21,11 +21,9 @@ from duel.engines.turns.sweeps import (
     WEIGHT_UNIT,
     WORK,
     Visits,
-    make_scratch,
     sweep_down,
-    sweep_own_reach,
-    sweep_up,
 )
+from duel.engines.turns.sweep_up import make_scratch, sweep_own_reach, sweep_up
 from duel.engines.turns.tails import Lean
 from duel.engines.turns.tree import NODE, NODES, SLOTS, Tree, index_nodes, mark_losses
 from duel.game.charts import NONE, Opening
