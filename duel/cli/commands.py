@@ -7,7 +7,6 @@ from typing import Annotated
 from duel.cli.building import Commands, Out, Plot, Request, Save, exit_after, write_files
 from duel.core.errors import DuelError
 from duel.core.messages import joined, setting
-from duel.core.numbers import like_day_and_month
 from duel.core.options import Option, as_given, one_of, output_file, switch, whole
 from duel.output.blocks import Notes, Table
 from duel.output.dispatch import TABLE_FILES, file_text, save_file
@@ -292,10 +291,6 @@ def matrix(
         table = save_in_fractions(table, out)
     elif out and out.suffix.lower() in (".csv", ".nfg"):
         save_file(table, out, show)
-        dates = [name for name in (*table.rows, *table.columns) if like_day_and_month(name)]
-        if dates and not as_nfg:
-            advice = setting("out", out.with_suffix(".xlsx").name)
-            remark(f"Excel would take {dates[0]} for a date. For Excel, use " + advice + ".")
     else:
         write_files(table, show, out=out)
     request.show(table, show, plot=plot)

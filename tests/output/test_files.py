@@ -154,10 +154,11 @@ def test_a_list_of_pairings_opens_in_excel_and_reads_back(tmp_path):
     assert grid.array.astype(float).tolist() == result.edge.array.tolist()
 
 
-def test_a_matrix_keeps_a_name_like_a_date_for_programs_and_warns(cli):
-    assert "--out m.xlsx" in cli("matrix 12/17 17/19 --decks inf --out m.csv").stderr
-    assert Path("m.csv").read_bytes().startswith(b"edge,12/17,17/19\n12/17,")
-    assert not cli("matrix 17/19 --decks inf --out m.csv").stderr
+def test_a_matrix_marks_a_name_like_a_date_and_reads_back(cli):
+    cli("matrix 12/17 17/19 --decks inf --out m.csv")
+    assert Path("m.csv").read_bytes().startswith(b"edge,'12/17,17/19\n'12/17,")
+    assert duel.equilibrium(matrix="m.csv").matrix.rows == ("12/17", "17/19")
+    assert duel.check("m.csv", 10**6, rules=duel.Rules(decks="inf")).agrees
 
 
 def test_a_tournaments_intervals_hold_the_exact_edge_95_times_in_100():

@@ -149,14 +149,12 @@ def matrix_figures(table: Matrix, figure: str = "edge") -> Figures:
 
 @file_text.register
 def matrix_text(table: Matrix, extension: str, figure: str = "edge") -> str:
-    """Return one figure as .nfg or .csv. Programs look 12/17 up in these, so it gets no mark."""
-    from duel.output.files import csv_text, kept_name, marked_as_utf8
+    """Return one figure as .nfg or .csv."""
     from duel.output.nfg import nfg_in_decimals
     from duel.output.publishing import without_folders
+    from duel.output.tables import spreadsheet_csv
 
     table = without_folders(table)
     if extension == ".nfg":
         return nfg_in_decimals(table, figure)
-    grid = matrix_figures(table, figure)
-    rows = ([kept_name(name), *cells] for name, *cells in grid.rows)
-    return marked_as_utf8(csv_text([map(kept_name, grid.header), *rows]))
+    return spreadsheet_csv(matrix_figures(table, figure))
