@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, reject, settings, strategies as st
 from duel.core.errors import DuelError
 from duel.game.cards import points_between, points_of
 from duel.game.policy import Detail, Policy, Strategy
-from duel.game.rules import SIGHTS, Rules
+from duel.game.rule_values import SIGHTS
+from duel.game.rules import Rules
 from tests import literal
 
 CHANCES = (Fraction(0), Fraction(0), Fraction(1), Fraction(1, 2), Fraction(1, 3), Fraction(3, 10))

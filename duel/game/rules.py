@@ -1,24 +1,21 @@
 """The rules of a duel, as one frozen value that is checked when it is made."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from duel.core.errors import DuelError, UnsupportedError, quoted
+from duel.core.errors import DuelError, UnsupportedError
 from duel.core.messages import setting
 from duel.core.options import (
     Option,
     Parser,
     as_given,
-    number,
     one_of,
     or_none,
     parse_fields,
-    refusal,
     switch,
     whole,
 )
@@ -27,7 +24,6 @@ from duel.game.cards import (
     Cards,
     Deck,
     Points,
-    as_points,
     can_run_out,
     card_names,
     cards_text,
@@ -35,10 +31,22 @@ from duel.game.cards import (
     parse_cards,
     points_of,
 )
+from duel.game.rule_values import (
+    MAX_DECK_SIZE,
+    MAX_TARGET,
+    SIGHT_WORDS,
+    SIGHTS,
+    read_deck,
+    read_payout,
+    read_sights,
+    read_target,
+)
+from duel.game.safe_cards import SafeCards
 
 # Seats are numbered from 0 inside the program. People, files and results know them by name.
 
 Seat = int
+Mine = TypeVar("Mine")
 
 FIRST, SECOND = SEATS = (0, 1)
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -50,6 +58,11 @@ def other_seat(seat: Seat) -> Seat:
     return SECOND if seat == FIRST else FIRST
 
 
+def by_seat(seat: Seat, mine: Mine, theirs: Mine) -> tuple[Mine, Mine]:
+    """What a seat has and what the other has, with the first seat's first."""
+    return (mine, theirs) if seat == FIRST else (theirs, mine)
+
+
 def seat_named(name: object, players: int = 2) -> Seat:
     """The seat with a name such as "first", or a number from 1. One not in play is refused."""
     if str(name).strip().isdecimal():
@@ -57,107 +70,10 @@ def seat_named(name: object, players: int = 2) -> Seat:
     return ORDINALS.index(one_of(*ORDINALS[:players])("seat", name))
 
 
-_SIGHT_WORDS = {
-    "bust": "A bust",
-    "count": "How many cards",
-    "total": "The total",
-    "cards": "The cards",
-}
-SIGHTS = tuple(_SIGHT_WORDS)
-
-MAX_TARGET = 2_000
-MAX_VALUES = 1_000
 MAX_CARD_RULE = 100
-MAX_DECK_SIZE = 10**9
 MAX_RACE = 10_000
 MOST_RACE_LIMITS = 25  # that are compared unless others are named
 _OUT_OF_REACH = 1e-3  # the chance of a run of draws that no one needs to guard a lead against
-
-
-def _read_target(name: str, given: object) -> Points | str:
-    if str(given).strip().lower() == "none":
-        return "none"
-    points = as_points(given)
-    if points is None or not 0 < points <= MAX_TARGET:
-        wanted = f'a whole number or a half, from 0.5 to {MAX_TARGET:,}, or "none"'
-        raise refusal(name, wanted, given)
-    return points
-
-
-def _read_deck(name: str, given: object) -> Deck:
-    copies: dict[Points, int] = {}
-    for key, count in _deck_entries(name, given):
-        if isinstance(count, Mapping):  # TOML takes 0.5 without quotes for a table within a table
-            raise DuelError(
-                "In " + setting("cards") + ', put a half in quotes, such as { "0.5" = 12 }.'
-            )
-        ends = key.split("..", 1) if isinstance(key, str) else [key]
-        low, high = (_card_value(end) for end in (ends[0], ends[-1]))
-        if low > high:
-            raise DuelError("In " + setting("cards") + f", the range {quoted(key)} runs backwards.")
-        if (high - low) % 1:
-            raise DuelError(
-                "In " + setting("cards") + f", the range {quoted(key)} must go up by whole points."
-            )
-        values = [low + more for more in range(int(high - low) + 1)]
-        if not copies.keys().isdisjoint(values):
-            raise DuelError(setting("cards") + f" gives one value twice, at {quoted(key)}.")
-        copies.update(dict.fromkeys(values, _copies(key, count)))
-        if len(copies) > MAX_VALUES:
-            raise DuelError(
-                setting("cards") + f" has over {MAX_VALUES:,} values, which is the most."
-            )
-    if not any(copies.values()):
-        raise DuelError(setting("cards") + " is empty: the deck needs at least one card.")
-    return Deck({value: count for value, count in copies.items() if count})
-
-
-def _card_value(given: object) -> Points:
-    points = as_points(given)
-    if points is None or points > MAX_TARGET:
-        raise DuelError(
-            "A value in "
-            + setting("cards")
-            + f" must be a whole number or a half, from 0 to {MAX_TARGET:,}; not {quoted(given)}."
-        )
-    return points
-
-
-def _copies(key: object, given: object) -> int:
-    try:
-        return int(whole(0, MAX_DECK_SIZE)("cards", given))
-    except DuelError:
-        raise DuelError(
-            f"The number of copies of {key} in "
-            + setting("cards")
-            + f" must be a whole number from 0 to {MAX_DECK_SIZE:,}; not {quoted(given)}."
-        ) from None
-
-
-def _deck_entries(name: str, given: object) -> Iterable[tuple[Any, Any]]:
-    """Return the values and copies of a table, or of text such as "1..9 = 4, 10 = 16"."""
-    if isinstance(given, Mapping):
-        return given.items()
-    text = re.sub(r"\s*(=|\.\.)\s*", r"\1", re.sub('[{}",]', " ", str(given)))
-    entries = [word.partition("=")[::2] for word in text.split()]
-    if not isinstance(given, str) or not all(copies for _, copies in entries):
-        raise refusal(name, "a table of value = copies, such as 1..9 = 4, 10 = 16", given)
-    return entries
-
-
-def _read_sights(name: str, given: object) -> tuple[str, ...]:
-    if isinstance(given, str):
-        nothing = given.strip().lower() in ("none", "nothing")
-        given = [] if nothing else given.replace(",", " ").split()
-    if not isinstance(given, Iterable) or isinstance(given, Mapping):
-        raise refusal(name, f"a list of {', '.join(SIGHTS)}", given)
-    named = {one_of(*SIGHTS)(name, sight) for sight in given}
-    return tuple(sight for sight in SIGHTS if sight in named)
-
-
-def _read_payout(name: str, given: object) -> float:
-    payout: float = number(1e-9, 1000, "a payout above 0 and up to 1,000, such as 1.5")(name, given)
-    return payout if payout % 1 else int(payout)
 
 
 _TURNS, _DECK, _HANDS = "Turns and what is seen", "The deck", "Special hands"
@@ -182,7 +98,7 @@ class Rules:
     cards: Annotated[
         Mapping[Any, int],
         Option(
-            Parser(_read_deck, "DECK", several=True),
+            Parser(read_deck, "DECK", several=True),
             "Each value, or range of values, = its copies in one deck.",
             label="Cards in a deck",
             group=_DECK,
@@ -215,7 +131,7 @@ class Rules:
     target: Annotated[
         Points | str,
         Option(
-            Parser(_read_target, "N|none"), "The highest score that does not bust.", label="Target"
+            Parser(read_target, "N|none"), "The highest score that does not bust.", label="Target"
         ),
     ] = 21
     start_cards: Annotated[
@@ -240,7 +156,7 @@ class Rules:
     second_sees: Annotated[
         Iterable[str],
         Option(
-            Parser(_read_sights, f"{','.join(SIGHTS)}|none", choices=_SIGHT_WORDS, several=True),
+            Parser(read_sights, f"{','.join(SIGHTS)}|none", choices=SIGHT_WORDS, several=True),
             "What the second player is shown of the first's finished hand.",
             label="The second player sees",
             group=_TURNS,
@@ -267,7 +183,7 @@ class Rules:
     natural: Annotated[
         float | None,
         Option(
-            or_none(Parser(_read_payout, "X")),
+            or_none(Parser(read_payout, "X")),
             "The target on the deal ends the hand, beats all and wins this much.",
             label="A natural pays",
             group=_HANDS,
@@ -403,17 +319,10 @@ class Rules:
         return card_names(gone, aces=bool(gone) and self.soft_cards)
 
     def _check_turns(self) -> None:
-        if self.in_turns and self.second_sees:
+        if self.in_turns:
             name = "turns" if self.face_down == "all" else "face_down"
-            other = setting(name, getattr(self, name))
-            raise DuelError(
-                setting("second_sees")
-                + " cannot go with "
-                + other
-                + ", where both players see every draw and stand.",
-                field="second_sees",
-                hint="Set " + setting("second_sees", "none") + ".",
-            )
+            hint = "Set " + setting("second_sees", "none") + "."
+            self._refuse_beside(name, ["second_sees"], "both players see every move already", hint)
         if not self.stand_is_final and self.turns != "alternate":
             raise DuelError(
                 setting("stand_is_final", False)
@@ -443,7 +352,7 @@ class Rules:
                     hint=["Give that too.", "Or set " + setting(name, getattr(Rules, name)) + "."],
                 )
 
-    def _refuse_beside(self, name: str, others: Iterable[str], why: str) -> None:
+    def _refuse_beside(self, name: str, others: Iterable[str], why: str, *hints: str) -> None:
         for other in (other for other in others if other in differences(self)):
             raise DuelError(
                 setting(other, getattr(self, other))
@@ -451,6 +360,7 @@ class Rules:
                 + setting(name, str(self.cards) if name == "cards" else getattr(self, name))
                 + f": {why}.",
                 field=other,
+                hint=hints,
             )
 
     def _check_hands(self) -> None:
@@ -463,13 +373,14 @@ class Rules:
             self._refuse_beside(name, ["players", "face_down", "turns"], why)
         if not (self.race_to or any(unusual.values())):
             return
-        if not self._can_score():
+        target = math.inf if isinstance(self.target, str) else self.target
+        if not self._safe.can_score(self.start_cards, target):
             raise DuelError(
                 "Nobody can ever score under these rules: every hand busts or is worth 0.",
                 hint="Change " + setting("cards") + ", " + setting("bust_on") + " or the target.",
             )
         cap = "Or set " + setting("max_cards") + "."
-        if self._safe_copies.get(0) == math.inf and not (self.charlie or self.max_cards):
+        if self._safe.copies.get(0) == math.inf and not (self.charlie or self.max_cards):
             raise DuelError(
                 "A turn need never end: a 0 is put back, and can be drawn for ever.",
                 hint=["Make it bust, with " + setting("bust_on", "0") + ".", cap],
@@ -477,7 +388,7 @@ class Rules:
         if self.target != "none":
             return
         self._refuse_beside("target", ["natural"], "a natural is the target on the deal")
-        if not (self._bust_chance or self.charlie or self.max_cards):
+        if not (self._safe.bust_chance or self.charlie or self.max_cards):
             raise DuelError(
                 "A turn need never end: there is no target, and no card busts a hand.",
                 field="target",
@@ -492,15 +403,6 @@ class Rules:
                 field="race_to" if self.race_to else "target",
                 hint=[lower if self.race_to else "Set " + setting("target") + ".", cap],
             )
-
-    def _can_score(self) -> bool:
-        """Whether the starting cards, with at most one more, can be worth something."""
-        start, safe = self.start_cards, self._safe_copies
-        lowest = [card for card, copies in safe.items() for _ in range(int(min(copies, start)))]
-        if len(lowest) < start or not lowest[-1]:
-            return False
-        least = sum(lowest[:start]) or next(filter(None, lowest))
-        return isinstance(self.target, str) or least <= self.target
 
     def _check_together(self) -> None:
         start = setting("start_cards", self.start_cards)
@@ -615,28 +517,8 @@ class Rules:
         return () if self.bust_on == "repeat" else tuple(map(points_of, self.bust_on.split()))
 
     @cached_property
-    def _safe_copies(self) -> dict[Points, float]:
-        """Value → the most copies that `bust_on` and the shoe let a hand hold, if any."""
-        most = 1 if self.bust_on == "repeat" else math.inf
-        return {
-            card: most if self.infinite else min(copies, most)
-            for card, copies in self.shoe.items()
-            if copies and card not in self.bust_cards
-        }
-
-    @cached_property
-    def _bust_chance(self) -> float:
-        """The chance that `bust_on` busts a hand of one card at its next."""
-        size, kept = self.shoe.size, not self.infinite
-        if self.bust_on == "repeat":
-            return sum(n * (n - kept) for n in self.shoe.values()) / (size * (size - kept) or 1)
-        return sum(self.shoe[card] for card in self.bust_cards) / size
-
-    @cached_property
-    def _mean_card(self) -> float:
-        """The mean of the cards that do not always bust."""
-        safe = Deck({card: self.shoe[card] for card in self._safe_copies})
-        return safe.points / safe.size
+    def _safe(self) -> SafeCards:
+        return SafeCards(self.shoe, self.infinite, self.bust_cards, self.bust_on == "repeat")
 
     @cached_property
     def _enough(self) -> float:
@@ -649,19 +531,13 @@ class Rules:
             return math.inf
         if self.race_ends == "at-once":
             return self.race_to
-        if not (self.bust_cards and self._bust_chance):
-            return math.inf
-        draws = math.log(_OUT_OF_REACH) / math.log1p(-self._bust_chance)
-        return self.race_to + math.ceil(draws * self._mean_card)
+        return self.race_to + self._safe.longest_run(_OUT_OF_REACH)
 
     def _most_points(self) -> float:
         """The highest score of a hand that `bust_on` spares, with every ace high."""
-        safe, room = self._safe_copies, self.charlie or self.max_cards or math.inf
-        hard, aces = 0.0, min(safe.get(1, 0), room)
-        for card in filter(None, reversed(safe)):
-            taken = min(safe[card], room)
-            hard, room = hard + card * taken, room - taken if taken < math.inf else 0
-        hard = min(hard, max(self._enough - self.step + max(safe), self.start_cards * max(safe)))
+        hard, aces = self._safe.most_held(self.charlie or self.max_cards or math.inf)
+        top = max(self._safe.copies)
+        hard = min(hard, max(self._enough - self.step + top, self.start_cards * top))
         return hard + (self.ace_bonus and self.ace_bonus * min(aces, hard // 1))
 
     @cached_property
@@ -688,7 +564,7 @@ class Rules:
         """No hand holds more cards than this."""
         if capped := self.charlie or self.max_cards:
             return capped
-        return self.start_cards + self.steps(self.highest) + 1 + int(self._safe_copies.get(0, 0))
+        return self.start_cards + self.steps(self.highest) + 1 + int(self._safe.copies.get(0, 0))
 
     @cached_property
     def draws_up_to(self) -> Points:
@@ -723,14 +599,15 @@ class Rules:
         if self.bust_on:
             low = 1
         if self.race_to:
-            if self.bust_on and self._bust_chance:
-                even = min(self._break_even(), self.points(safe))
+            if self.bust_on and self._safe.bust_chance:
+                even = min(self._safe.break_even, self.points(safe))
                 low, top = max(1, self.steps(0.75 * min(even, self.race_to))), 1.75 * even
                 if self.race_ends == "round" and self.race_to < top:  # one turn, and then a lead
                     top = min(self.race_to + even, self.points(low + MOST_RACE_LIMITS - 1))
                 high = min(high, self.steps(min(top, self._enough)))
                 low = 1 if high <= MOST_RACE_LIMITS else low
-            high = min(high, self._most_steps_held)  # two who wait for more would never bank
+            # Two who wait for more than a hand can hold would never bank.
+            high = min(high, self._most_steps_held)
             low = min(low, high)
             stride = math.ceil((high + 1 - low) / MOST_RACE_LIMITS)
         steps = range(low, high + 1, stride)
@@ -738,22 +615,7 @@ class Rules:
 
     @cached_property
     def _most_steps_held(self) -> int:
-        """The highest total, with every ace low, that the starting cards or more can make."""
-        top, start = self.steps(self.highest), self.start_cards
-        made = [1] + [0] * start  # by the number of cards, up to `start`: a bit for each total
-        for card, copies in self._safe_copies.items():
-            steps = self.steps(card)
-            for _ in range(int(min(copies, top // steps if steps else start))):
-                for size in range(start, -1, -1):
-                    made[min(size + 1, start)] |= (made[size] << steps) % (2 << top)
-        return max(made[start].bit_length() - 1, 1)
-
-    def _break_even(self) -> float:
-        """About the total at which `bust_on` takes as many points from a draw as its card adds."""
-        odds = 1 / self._bust_chance
-        # With k cards held, a repeat is k times as likely: k² + k = odds.
-        cards = math.sqrt(odds + 0.25) - 0.5 if self.bust_on == "repeat" else odds - 1
-        return max(cards, 1) * self._mean_card
+        return self._safe.highest_total(self.start_cards, self.steps(self.highest), self.step)
 
     def __repr__(self) -> str:
         return described(self)

@@ -20,7 +20,8 @@ from duel.engines.hidden.engine import HiddenEngine
 from duel.engines.interface import Scores
 from duel.engines.limits import limits
 from duel.game.policy import Detail, Policy, Strategy
-from duel.game.rules import SIGHTS, Rules
+from duel.game.rule_values import SIGHTS
+from duel.game.rules import Rules
 from duel.game.strategies import Limit
 from duel.simulation import kernel, teams
 from duel.simulation.dealing import Dealing

@@ -54,7 +54,17 @@ from duel.game.cards import Cards
 from duel.game.charts import Opening, Script, opening_of
 from duel.game.hands import Seen, Total
 from duel.game.policy import Holdings, Policy, Strategy
-from duel.game.rules import FIRST, SEAT_NAMES, SEATS, SECOND, Rules, Seat, other_seat, seat_named
+from duel.game.rules import (
+    FIRST,
+    SEAT_NAMES,
+    SEATS,
+    SECOND,
+    Rules,
+    Seat,
+    by_seat,
+    other_seat,
+    seat_named,
+)
 from duel.game.state import Observation
 from duel.game.strategies import Slips, slipping
 
@@ -359,7 +369,6 @@ class TurnOpposition:
         return np.array([[found[each.parts][goal]] for each in candidates])
 
     def _roughly(self, player: Strategy) -> dict[str, float]:
-        from duel.engines.turns.open_games import by_seat
         from duel.engines.turns.replies import ROUGH_WORK, pairing
 
         players = by_seat(self.seat, player, self.rival)

@@ -106,7 +106,8 @@ class TurnGame:
         self.deals = lru_cache(maxsize=8)(self._deals)
         if (kinds := int(self.layout.kind.max()) + 1) > MAX_TOTALS:
             raise too_large("different totals", MAX_TOTALS, [LOWER_TARGET, FEWER_VALUES])
-        self._tails = lru_cache(min(_TAILS_KEPT, _TAIL_CELLS // kinds**2))(self._tail_values)
+        self._tails_kept = min(_TAILS_KEPT, _TAIL_CELLS // kinds**2)
+        self._tails = lru_cache(self._tails_kept)(self._tail_values)
         showing = np.unique(self.layout.visible, return_index=True)[1]
         scores = self.hands.score[showing].tolist(), (self.hands.high_aces[showing] > 0).tolist()
         self.sights: list[Seen] = [visible(rules, *score) for score in zip(*scores, strict=True)]
@@ -222,7 +223,7 @@ class TurnGame:
         game = copy(self)
         game.layout = self.layout._replace(**paid_by(self.hands, outcome))
         game.gains = [np.zeros((outcome.max() + 1,) * 2)] * len(SEATS)
-        game._tails = lru_cache(_TAILS_KEPT)(game._tail_values)
+        game._tails = lru_cache(self._tails_kept)(game._tail_values)
         vars(game).pop("_tail_tables", None)
         return game
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import compress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,11 +41,10 @@ from duel.engines.turns.usual import usual_play
 from duel.game.charts import NONE, Chart, Script
 from duel.game.hands import NOTHING, visible
 from duel.game.policy import Policy, Strategy
-from duel.game.rules import FIRST, SEATS, Rules, Seat
+from duel.game.rules import FIRST, SEATS, Rules, Seat, by_seat
 from duel.game.state import Observation
 
 _NEXT_TO_NOTHING = 1e-10  # in edge, for one position
-Mine = TypeVar("Mine")
 Policies = Sequence[Policy | None]  # by seat; None for one who plays best
 
 
@@ -221,7 +220,3 @@ def by_position(rules: Rules, *strategies: Strategy) -> OpenGame | None:
     with suppress(TooLargeError):  # against a limit, the sweeps need fewer openings
         return open_game(rules) if fits else None
     return None
-
-
-def by_seat(seat: Seat, mine: Mine, theirs: Mine) -> tuple[Mine, Mine]:
-    return (mine, theirs) if seat == FIRST else (theirs, mine)

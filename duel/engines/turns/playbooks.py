@@ -12,7 +12,7 @@ from duel.engines.interface import Bluff
 from duel.engines.solver.charting import Playbook
 from duel.engines.turns.game import TurnGame, turn_game
 from duel.engines.turns.layout import visible_totals
-from duel.engines.turns.open_games import by_position, by_seat
+from duel.engines.turns.open_games import by_position
 from duel.engines.turns.replies import (
     FULL_WORK,
     ROUGH_WORK,
@@ -39,7 +39,7 @@ from duel.engines.turns.usual import (
 from duel.engines.turns.walk import TREMBLE, Choices, Walk
 from duel.game.charts import Script
 from duel.game.policy import Strategy
-from duel.game.rules import FIRST, SEAT_NAMES, Seat, other_seat
+from duel.game.rules import FIRST, SEAT_NAMES, Seat, by_seat, other_seat
 
 _WORTH_ANOTHER_TRY = 1e-4  # in edge
 _MOST_TRIES = 5

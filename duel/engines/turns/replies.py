@@ -15,7 +15,7 @@ from duel.core.status import announce
 from duel.engines.exact.game import Showdown
 from duel.engines.exact.replies import ROUNDING
 from duel.engines.turns.game import TurnGame, game_between, on_all_cores, turn_game
-from duel.engines.turns.open_games import by_position, by_seat
+from duel.engines.turns.open_games import by_position
 from duel.engines.turns.scripts import only_lines
 from duel.engines.turns.tails import Lean
 from duel.engines.turns.tree import LOST, SAFE, Record, hidden_parts
@@ -24,7 +24,7 @@ from duel.engines.turns.walk import TREMBLE, Walk
 from duel.game.cards import Cards
 from duel.game.charts import NONE, Opening, Script, move_number, opening_of
 from duel.game.policy import Policy, Strategy
-from duel.game.rules import FIRST, SEAT_NAMES, SEATS, Rules, Seat, other_seat
+from duel.game.rules import FIRST, SEAT_NAMES, SEATS, Rules, Seat, by_seat, other_seat
 from duel.game.scoring import ending_of
 from duel.game.state import HIT, STAND, Observation
 from duel.game.strategies import Limit

@@ -39,10 +39,7 @@ VISIT = np.dtype(
     [
         ("node", "u4"),
         ("reach", "u4"),  # where its vectors start among the figures: [kind, their hidden part]
-        (
-            "value",
-            "u4",
-        ),  # [my hidden part]: its weight on the way down, then its value
+        ("value", "u4"),  # [my hidden part]: its weight on the way down, then its value
         ("after_stand", "i4"),  # a visit, or NONE
         ("first_link", "u4"),  # its run of links to the visits after each draw
         ("last_link", "u4"),

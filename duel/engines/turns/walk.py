@@ -27,7 +27,7 @@ from duel.engines.turns.sweep_up import make_scratch, sweep_own_reach, sweep_up
 from duel.engines.turns.tails import Lean
 from duel.engines.turns.tree import NODE, NODES, SLOTS, Tree, index_nodes, mark_losses
 from duel.game.charts import NONE, Opening
-from duel.game.rules import FIRST, SEAT_NAMES, SECOND, Seat, other_seat
+from duel.game.rules import FIRST, SEAT_NAMES, SECOND, Seat, by_seat, other_seat
 from duel.game.state import HIT, STAND
 
 MOST_BYTES = 300 * 10**6  # a tree of this size grows no further, whatever the machine
@@ -126,8 +126,7 @@ class Walk:
         focus: int = NONE,
     ) -> "Walk":
         """A walk for a seat, yet to be swept. A best reply is looked for from the `player` on."""
-        entrants = (player, opponent) if seat == FIRST else (opponent, player)
-        walk = cls(game, openings, entrants, path=path, focus=focus)
+        walk = cls(game, openings, by_seat(seat, player, opponent), path=path, focus=focus)
         walk.sweep = walk.sweep._replace(seat=seat)
         return walk
 
