@@ -195,3 +195,11 @@ def test_tags_and_ramps_read_the_same_negatives():
     assert parse_ramp("(2)=0,–1=1,2=4").counts == (-2, -1, 2)
     with pytest.raises(DuelError, match="in the ramp"):
         parse_ramp("1-=1,2=4")  # this may mean 1 and below
+
+
+@pytest.mark.parametrize("separator", ",;\t| ")
+def test_the_payoff_may_come_first(tmp_path, separator):
+    text = "payoff,second,first\n3,left,up\n-1,right,up\n-2,left,down\n4,right,down\n"
+    (tmp_path / "a.csv").write_text(text.replace(",", separator))
+    found = duel.equilibrium(matrix=tmp_path / "a.csv")
+    assert found.first == pytest.approx({"up": 0.6, "down": 0.4})

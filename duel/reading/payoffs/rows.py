@@ -93,7 +93,8 @@ class Numbers(Shape[Result]):
                     word for cell in cells for word in (cell.split() if cells[1:] else ()) or [""]
                 ]
             cells = cells[:_ENOUGH]
-            if has_numbers(cells[1:]) and (not spaced or all_numbers(cells[1:3])):
+            payoff_first = len(cells) > 2 and not spaced and is_number(cells[0])  # then its pairing
+            if payoff_first or (has_numbers(cells[1:]) and (not spaced or all_numbers(cells[1:3]))):
                 numeric += 1
                 clean += not any(map(is_garbled, cells))
         return clean, numeric
