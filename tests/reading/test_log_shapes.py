@@ -239,6 +239,7 @@ def test_two_decks_hold_a_card_twice(saved):
     ("text", "note"),
     [
         ("cards,dealer_up,extra\n9 9,5,4H", "not used: .*dealer_up.*extra"),
+        ("total,frequency\n17,40\n18,30", "not used: 'frequency'"),
         ("Ann: 9 9\nAnn: bsut", "Passed over as talk.*line 2"),
         ("Ann's hand: 9 9\nAnn stands\nAnn's hand: 2 3", "never played.*line 3"),
     ],

@@ -271,7 +271,7 @@ class _Layout:
         return max(map(card_count, self.samples[at]), default=0)
 
     def unused(self) -> list[str]:
-        """Return the headers of the columns that hold cards or moves, and were not read."""
+        """Return the headers of the columns that hold cards, moves or counts, and were not read."""
         return [
             header
             for at, header in enumerate(self.table.header)
@@ -283,7 +283,7 @@ class _Layout:
         if column and not column.guessed:
             whose = column.role == "total" and column.owner not in self.owners
             return whose or column.role not in ("total", "count", "name", "round", *_MARKS)
-        if re.search(r"card\W?[0-9]", plain(self.table.header[at])):
+        if re.search(rf"card\W?[0-9]|^(?:{_HOW_OFTEN}|counts?)$", plain(self.table.header[at])):
             return True
         return all(map(_like_cards, sample[:20])) or all(
             "hit" in (moves_in(cell) or ()) for cell in sample
