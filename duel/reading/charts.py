@@ -21,6 +21,7 @@ from duel.game.hands import BUST, NOTHING, Seen, parse_seen
 from duel.game.rules import ORDINALS, Rules, Seat
 from duel.reading.cells import parse_seat, plain, plain_points
 from duel.reading.tables.headed import HeadedTable, find_table
+from duel.reading.tables.search import read_file
 from duel.reading.tables.text import FilePath, at_line, refusal
 
 MAX_CHART_BYTES = 50_000_000
@@ -51,7 +52,7 @@ _HAND_FORMS = '"hard 16", "soft 13..17", "hard 17+", "any" or cards such as "A 2
 
 def read_chart(path: FilePath, rules: Rules, seat: Seat) -> Chart:
     """Return the chart for one seat. The rows for the other seats are checked too."""
-    table = find_table(path, _COLUMNS, [("hand", "stand")], MAX_CHART_BYTES)
+    table = find_table(read_file(path, MAX_CHART_BYTES), _COLUMNS, [("hand", "stand")])
     _check_decimal_commas(table)
     _check_other_columns(table)
     hand_of, seen_of = cache(partial(_hand, rules)), cache(partial(_seen, rules))

@@ -147,7 +147,7 @@ def test_a_key_may_first_appear_late(saved):
 def test_raw_rows_and_lines(saved):
     path = saved("x;2;3\r\né;H;S\r\n".encode("utf-16"))
     assert list(read_file(path).lines()) == ["x;2;3\n", "é;H;S\n"]
-    table = find_table(path, {"x": []}, [("x",)])
+    table = find_table(read_file(path), {"x": []}, [("x",)])
     assert table.header == ["x", "2", "3"]
     assert list(table.rows()) == [(2, ["é", "H", "S"])]
 

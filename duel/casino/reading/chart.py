@@ -28,9 +28,9 @@ from duel.casino.rules import Rules
 from duel.casino.table import column_names
 from duel.core.errors import DuelError, quoted
 from duel.reading.tables.records import is_json, json_errors, json_tree
-from duel.reading.tables.search import FITS, File, FoundTable, Shape, Shapes, read
+from duel.reading.tables.search import FITS, File, FoundTable, Shape, Shapes, opened, read
 from duel.reading.tables.sheet import HEADER_WITHIN, Sheet
-from duel.reading.tables.text import FilePath, Text, at_line, refusal, source_name
+from duel.reading.tables.text import FilePath, Text, at_line, refusal
 
 MAX_CHART_BYTES = 2_000_000
 
@@ -159,9 +159,15 @@ _WITH_DAS = Rules(das=True)
 
 def read_chart(path: FilePath, rules: Rules) -> WrittenChart:
     """The chart in a file of any kind. The rules give its columns, and settle Ph and Y/N."""
-    source, columns = source_name(path), column_names(rules)
     shapes: Shapes[_Written] = [partial(_nested_json, rules), _GridOrList(rules)]
-    lines, notes = read(path, shapes, MAX_CHART_BYTES)
+    with opened(path, MAX_CHART_BYTES) as (file, decoding):
+        lines, notes = read(file, shapes)
+        return _chart(file.source, lines, [*decoding, *notes], rules)
+
+
+def _chart(source: str, lines: list[ChartLine], notes: list[str], rules: Rules) -> WrittenChart:
+    """Return the chart that these lines make, with more notes on what was filled in or left out."""
+    columns = column_names(rules)
     _check_letter_s(lines, rules)
     cells: _Cells = {}
     surrenders: _Cells = {}

@@ -21,7 +21,7 @@ from duel.casino.reading.lists import NOTES_TITLE
 from duel.casino.rules import Rules
 from duel.core.errors import DuelError, quoted
 from duel.core.numbers import plain_number, plain_sign
-from duel.reading.tables.search import File, FoundTable, Shape, read
+from duel.reading.tables.search import File, FoundTable, Shape, opened, read
 from duel.reading.tables.sheet import WHOLE_LINES, Sheet, column_key
 from duel.reading.tables.text import FilePath, at_line, refusal
 
@@ -223,7 +223,9 @@ _Indices = tuple[tuple[Index, ...], tuple[str, ...]]
 
 def read_indices(path: FilePath, rules: Rules) -> _Indices:
     """Return the indices in a file of any kind, and notes on what was assumed or left out."""
-    return read(path, [_IndexSheets(rules)], MAX_BYTES)
+    with opened(path, MAX_BYTES) as (file, decoding):
+        indices, notes = read(file, [_IndexSheets(rules)])
+    return indices, (*decoding, *notes)
 
 
 class _IndexSheets(Shape[_Indices]):

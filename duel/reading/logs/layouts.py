@@ -18,7 +18,7 @@ from duel.reading.tables.headed import Columns, HeadedTable
 from duel.reading.tables.records import is_json
 from duel.reading.tables.search import File, FoundTable, Shape, Shapes, read
 from duel.reading.tables.sheet import ANY_SEPARATOR, COMMENT_LINE, HEADER_WITHIN, Rows, Sheet
-from duel.reading.tables.text import FilePath, Text, refusal
+from duel.reading.tables.text import Text, refusal
 
 _NEEDS = [("cards",), ("card",), ("total",), ("start",), ("drew",)]
 _HOLD_CARDS = {"cards", "card", "start", "drew"}
@@ -32,11 +32,11 @@ class Found(NamedTuple):
     steps: Iterator[Step]
 
 
-def find_steps(path: FilePath, rules: Rules, remarks: Remarks) -> Found:
+def find_steps(file: File, rules: Rules, remarks: Remarks) -> Found:
     """Return the hands, or the steps that make them, as written."""
     chat = partial(_chat, rules, remarks)
     shapes: Shapes[Found] = [_LogTable(rules, remarks), chat, _List(rules, remarks)]
-    return read(path, shapes)
+    return read(file, shapes)
 
 
 class _LogTable(Columns[Found]):

@@ -35,6 +35,7 @@ from duel.reading.logs.doubts import (
 from duel.reading.logs.joining import finished_hands
 from duel.reading.logs.layouts import find_steps
 from duel.reading.logs.steps import Remarks
+from duel.reading.tables.search import File, opened
 from duel.reading.tables.text import FilePath
 
 _SKIP_HINT = "Use " + setting("skip_bad", True) + " to leave out such hands."
@@ -63,9 +64,15 @@ def read_log(
     order: str | None = None,
 ) -> Log:
     """Return each player's hands, counted. `eleven` and `order` settle what is left in doubt."""
+    with opened(path) as (file, notes):
+        log = _log_in(file, rules, skip_bad, eleven, order)
+    return log._replace(notes=(*notes, *log.notes))
+
+
+def _log_in(file: File, rules: Rules, skip_bad: bool, eleven: str | None, order: str | None) -> Log:
     referee, reader = Referee(rules), CardReader(rules)
     remarks = Remarks()
-    source, steps = find_steps(path, rules, remarks)
+    source, steps = find_steps(file, rules, remarks)
     entries = finished_hands(steps, reader, remarks)
     entries = checked_for_reprints(source, entries, reader, remarks.notes)
     hands, holders = _tally(entries, rules, reader, remarks)

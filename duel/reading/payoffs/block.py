@@ -50,6 +50,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _NO_NOTE = re.compile(r"[#=].*|\W*(nan?|null|none|inf|infinity|tb[ad]|true|false|[0-9]\S*( \S+)?)")
 _NOTE_MARK = re.compile(r"[^,;]*[^\W\d]:|[*(†]|(notes?|source)\b|.*[^\W\d]{2}\.$", re.IGNORECASE)
 
+QUOTE_DECIMALS = "Put quotation marks around a number with a decimal comma."
 _HOW_TO_NAME = 'If there are names, give them to rows and columns, with "name" at the top left.'
 
 _Summary = Callable[[Sequence[Fraction]], Fraction]
@@ -140,15 +141,19 @@ def _find_block(sheet: Sheet, rows: list[PayoffRow], notes: list[str]) -> Number
     for row in (*rows[: start - bool(header)], *rows[end:]):
         _check_not_a_row(sheet.source, row, bool(header) and row.line < body[0].line)
         if sum(map(bool, row.cells)) > 1 or row.line > body[-1].line:
-            notes.append(f"Line {row.line} was taken for a title or a note, and left out.")
+            notes.append(left_out_note(row))
     _drop_notes(block, notes)
     _check(block)
     _check_row_names(block, notes)
     return block
 
 
+def left_out_note(row: PayoffRow) -> str:
+    return f"Line {row.line} was taken for a title or a note, and left out."
+
+
 def _rising(cells: Sequence[str]) -> list[int]:
-    """Return whole numbers in _rising order, as limits and row numbers are; or else nothing."""
+    """Return whole numbers in rising order, as limits and row numbers are; or else nothing."""
     numbers = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,9}", cell)]
     in_order = len(numbers) == len(cells) > 1 and all(a < b for a, b in pairwise(numbers))
     return numbers if in_order else []
@@ -264,12 +269,11 @@ def _check(block: NumberBlock) -> None:
                 block.check_date(line, at, cell)
     for line, cells in block.body:
         if len(cells) != len(model.cells):
-            hint = " Put quotation marks around a number with a decimal comma."
             raise at_line(
                 block.sheet.source,
                 line,
                 f"This row ends at cell {len(cells)}, and line {model.line} at cell "
-                f"{len(model.cells)}.{hint * (len(cells) > len(model.cells))}",
+                f"{len(model.cells)}." + f" {QUOTE_DECIMALS}" * (len(cells) > len(model.cells)),
             )
     names = [(model.line, at, cell) for at, cell in enumerate(model.cells)]
     names += [] if block.header else [(line, 0, cells[0]) for line, cells in block.body]
@@ -303,11 +307,15 @@ def _check_row_names(block: NumberBlock, notes: list[str]) -> None:
             return
 
 
-def read_block(sheet: Sheet, filled: list[PayoffRow], notes: list[str]) -> PayoffTable:
+def read_block(
+    sheet: Sheet, filled: list[PayoffRow], notes: list[str], may_be_garbled: bool = False
+) -> PayoffTable:
     """Return the table of numbers among a sheet's filled rows, with or without names."""
     block = _find_block(sheet, filled, notes)
     source = block.sheet.source
     header, named_rows = _find_names(source, block.header, block.body)
+    if may_be_garbled:
+        _check_no_payoff_is_lost(block, filled, header, named_rows)
     cells = block.numbers(named_rows, _HOW_TO_NAME)
     columns = [unguarded(cell) for cell in header.cells[named_rows:]] if header else None
     rows = [unguarded(row.cells[0]) for row in block.body] if named_rows else None
@@ -318,6 +326,20 @@ def read_block(sheet: Sheet, filled: list[PayoffRow], notes: list[str]) -> Payof
     except DuelError as error:
         raise at_line(source, None, error) from None
     return PayoffTable(grid, tuple(notes), unnamed)
+
+
+def _check_no_payoff_is_lost(
+    block: NumberBlock, filled: list[PayoffRow], header: PayoffRow | None, named_rows: bool
+) -> None:
+    """Refuse the layouts that a table takes when a row or column of payoffs looks like words.
+
+    They are names on one side only, and a line of several cells above the table.
+    """
+    top = header or block.body[0]
+    above = [row for row in filled if row.line < top.line and sum(map(bool, row.cells)) > 1]
+    if above or bool(header) != named_rows:
+        message = "Some of the names or titles here may be payoffs with a sign such as £ or ½."
+        raise at_line(block.sheet.source, top.line, message)
 
 
 def _find_names(

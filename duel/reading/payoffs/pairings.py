@@ -12,7 +12,7 @@ import numpy as np
 
 from duel.core.errors import DuelError, quoted
 from duel.reading.cells import plain, without_decimals
-from duel.reading.payoffs.block import SUMMARY_NAMES, NumberBlock
+from duel.reading.payoffs.block import QUOTE_DECIMALS, SUMMARY_NAMES, NumberBlock, left_out_note
 from duel.reading.payoffs.cells import (
     BLANK,
     BothPayoffs,
@@ -115,10 +115,7 @@ def read_pairings(
         *notes,
         f"Each row was read as a pairing, of the strategies in {sides}."
         + f" {if_plain}" * (listing.evidence == "pattern"),
-        *(
-            f"Line {line} was taken for a title or a note, and left out."
-            for line, _ in listing.left_out
-        ),
+        *map(left_out_note, listing.left_out),
     ]
     if unused := [at for at in range(len(listing.places)) if at not in (*keys, *gains)]:
         notes.append(f"These columns were left out: {', '.join(map(listing.name, unused))}.")
@@ -386,8 +383,8 @@ def _check_rows(sheet: Sheet, listing: _Listing, hands: int | None) -> None:
         raise at_line(source, listing.header.line, message)
     for line, cells in listing.body:
         if len(cells) > width and not (ends_in_notes and not is_number(cells[width - 1])):
-            hint = "Put quotation marks around a number with a decimal comma."
-            raise at_line(source, line, f"This row has {len(cells)} cells, not {width}. {hint}")
+            message = f"This row has {len(cells)} cells, not {width}. {QUOTE_DECIMALS}"
+            raise at_line(source, line, message)
         if not all(cells[at] for at in listing.keys):
             raise at_line(source, line, "This row does not name both strategies.")
         for at in counts[:1]:

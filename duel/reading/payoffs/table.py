@@ -30,7 +30,7 @@ from duel.reading.payoffs.nfg import is_nfg, read_nfg
 from duel.reading.payoffs.pairings import holds_pairings, pairings_in_memory, read_pairings
 from duel.reading.payoffs.rows import Numbers, PayoffRow, filled_rows
 from duel.reading.tables.records import json_errors
-from duel.reading.tables.search import Shapes, read
+from duel.reading.tables.search import Shapes, opened, read
 from duel.reading.tables.sheet import WHOLE_LINES, Sheet
 from duel.reading.tables.text import FilePath, Text, at_line, refusal
 
@@ -55,8 +55,13 @@ def read_payoffs(given: Any) -> PayoffTable:
 
 
 def _in_file(path: FilePath, hands: int | None = None) -> PayoffTable:
-    shapes: Shapes[PayoffTable] = [_nfg, _own_json, Numbers(partial(_in_sheet, hands=hands))]
-    return read(path, shapes, MAX_TABLE_BYTES)
+    with opened(path, MAX_TABLE_BYTES) as (file, notes):
+        # £, € and ½ are in Windows-1252, so any other guess may have made letters of them.
+        garbles = bool(notes) and isinstance(file, Text) and file.encoding != "windows-1252"
+        in_sheet = partial(_in_sheet, hands=hands, may_be_garbled=garbles)
+        shapes: Shapes[PayoffTable] = [_nfg, _own_json, Numbers(in_sheet)]
+        table = read(file, shapes)
+    return table._replace(notes=(*notes, *table.notes))
 
 
 def _nfg(file: Text) -> PayoffTable | None:
@@ -76,13 +81,15 @@ def _own_json(file: Text) -> PayoffTable | None:
     return PayoffTable(_from_document(file.source, text))
 
 
-def _in_sheet(sheet: Sheet, notes: list[str], hands: int | None = None) -> PayoffTable:
+def _in_sheet(
+    sheet: Sheet, notes: list[str], hands: int | None, may_be_garbled: bool
+) -> PayoffTable:
     """Return a list of pairings or a block of numbers. With `hands`, cells may be blank."""
     filled = filled_rows(sheet)
     return (
         read_pairings(sheet, filled, notes, hands)
         or (None if hands is None else _with_blanks(sheet, notes))
-        or read_block(sheet, filled, notes)
+        or read_block(sheet, filled, notes, may_be_garbled)
     )
 
 

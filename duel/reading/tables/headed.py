@@ -17,7 +17,7 @@ from duel.reading.tables.search import (
     read,
 )
 from duel.reading.tables.sheet import Damaged, Rows, column_key
-from duel.reading.tables.text import MAX_BYTES, FilePath, at_line
+from duel.reading.tables.text import at_line
 
 _COMMENT = re.compile(r"\s*(#[#\s]|#$|//)")
 _FRAGMENT = re.compile(r"\s*([0-9]+%?|[ajqkt])\W*[shdc]?\s*", re.IGNORECASE)
@@ -83,14 +83,9 @@ class _NamedColumns(Columns["HeadedTable"]):
         raise NoHeader(message, where=Place(best.sheet.source, best.line))
 
 
-def find_table(
-    source: "FilePath | File",
-    columns: Mapping[str, Iterable[str]],
-    needs: Needs,
-    most_bytes: int = MAX_BYTES,
-) -> "HeadedTable":
+def find_table(file: File, columns: Mapping[str, Iterable[str]], needs: Needs) -> "HeadedTable":
     """Return the one table in a file that has these columns, or raise `NoHeader`."""
-    return read(source, [_NamedColumns(columns, needs)], most_bytes)
+    return read(file, [_NamedColumns(columns, needs)])
 
 
 class HeadedTable:

@@ -1,14 +1,14 @@
 """The one search for a table in a file, under every reader.
 
-A reader is a list of shapes. `read` loads the file, finds the separator, the sheet and the header
-row that suit each shape, and lets the best one read what was found.
+A reader is a list of shapes. `opened` loads the file, and `read` finds the separator, the sheet and
+the header row that suit each shape, and lets the best one read what was found.
 """
 
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
@@ -29,9 +29,9 @@ from duel.reading.tables.text import (
     FilePath,
     Text,
     at_line,
+    check_bytes,
     decoded,
     read_bytes,
-    refusal,
     source_name,
 )
 from duel.reading.tables.workbook import Workbook, worksheets
@@ -127,23 +127,11 @@ class Shape(ABC, Generic[Result]):
 Shapes: TypeAlias = Sequence[Shape[Result] | Callable[[Text], Result | None]]
 
 
-def read(source: "FilePath | File", shapes: Shapes[Result], most_bytes: int = MAX_BYTES) -> Result:
+def read(file: File, shapes: Shapes[Result]) -> Result:
     """Return the file as read by the first shape that fits it.
 
     If none does, the last shape reads the tables that come near, or says what is missing.
     """
-    if isinstance(source, Text | Workbook):
-        return _search(source, shapes)
-    file = read_file(source, most_bytes)
-    try:
-        return _search(file, shapes)
-    except DuelError as error:
-        if isinstance(file, Text) and not file.encoding.startswith("UTF"):  # so it is a guess
-            error.hints += (f"If the file is not in {file.encoding}, save it as UTF-8.",)
-        raise
-
-
-def _search(file: File, shapes: Shapes[Result]) -> Result:
     last, near, damage = None, list[FoundTable](), None
     for shape in shapes:
         if not isinstance(shape, Shape):
@@ -171,22 +159,31 @@ def _search(file: File, shapes: Shapes[Result]) -> Result:
     raise NoHeader(f"{(last or Shape).missing}.", where=Place(file.source))
 
 
-def read_file(path: FilePath, most_bytes: int = MAX_BYTES) -> File:
+@contextmanager
+def opened(path: FilePath, most_bytes: int = MAX_BYTES) -> Iterator[tuple[File, list[str]]]:
+    """Yield a file's content, and the notes on how it was decoded. A refusal gets them as hints."""
+    notes: list[str] = []
+    try:
+        yield read_file(path, most_bytes, notes), notes
+    except DuelError as error:
+        error.hints += tuple(notes)
+        raise
+
+
+def read_file(path: FilePath, most_bytes: int = MAX_BYTES, notes: list[str] | None = None) -> File:
     """Return the content of a file, or of standard input if the path is "-"."""
     source = source_name(path)
     if source == "-":
         source, data = _STANDARD_INPUT, _piped(most_bytes)
     else:
         data = read_bytes(path, most_bytes)
-    return Workbook(source, data) if data.startswith(ZIP) else decoded(source, data)
+    return Workbook(source, data) if data.startswith(ZIP) else decoded(source, data, notes=notes)
 
 
 def _piped(most_bytes: int) -> bytes:
     stream = getattr(sys.stdin, "buffer", None)  # a notebook has none
     data: bytes = stream.read(most_bytes + 1) if stream else b""
-    if len(data) > most_bytes:
-        limit = f"{most_bytes / 1e6:g} MB"
-        raise refusal(_STANDARD_INPUT, f"it is over {limit}, the most for such a file")
+    check_bytes(_STANDARD_INPUT, len(data), most_bytes)
     with suppress(AttributeError, OSError):  # the shell may have opened a file for it
         declare_input(sys.stdin.fileno())
     return data

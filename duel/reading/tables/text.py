@@ -3,6 +3,7 @@
 import io
 import os
 import re
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from duel.core.errors import DuelError, Place, quoted
@@ -88,15 +89,24 @@ def read_bytes(path: FilePath, most_bytes: int = MAX_BYTES, *, is_input: bool = 
         raise refusal(source, str(error.strerror).lower()) from None
     except ValueError:
         raise refusal(source, "no file can have that name") from None
-    if max(size, len(data)) > most_bytes:
-        raise refusal(source, f"it is over {most_bytes / 1e6:g} MB, the most for such a file")
+    check_bytes(source, max(size, len(data)), most_bytes)
     if is_input:
         declare_input(os.fspath(path))
     return data
 
 
-def decoded(source: str, data: bytes, *, may_be_blank: bool = False) -> Text:
-    """Return these bytes as text, or refuse them if they are empty or some other kind of file."""
+def check_bytes(source: str, size: int, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise refusal(source, f"it is over {most_bytes / 1e6:g} MB, the most for such a file")
+
+
+def decoded(
+    source: str, data: bytes, *, may_be_blank: bool = False, notes: list[str] | None = None
+) -> Text:
+    """Return these bytes as text, or refuse them if they are empty or some other kind of file.
+
+    A guessed encoding is told of in `notes`, or where the reader keeps none, in a warning.
+    """
     from disarm import detect_encoding  # Firefox's detector (chardetng), and UTF-16
 
     for start, cause in _OTHER_FORMATS.items():
@@ -109,7 +119,20 @@ def decoded(source: str, data: bytes, *, may_be_blank: bool = False) -> Text:
     except (UnicodeError, LookupError):
         cause = "it is not text in one known encoding. Save it as UTF-8"
         raise refusal(source, cause) from None
+    if not encoding.startswith("UTF"):
+        tell = _warn_once if notes is None else notes.append
+        tell(
+            f"The encoding of {source} was guessed: {encoding}. If that garbles a name or a sign, "
+            "save the file as UTF-8."
+        )
     return text
+
+
+@cache  # a chart is read again for each seat
+def _warn_once(text: str) -> None:
+    import logging
+
+    logging.getLogger("duel").warning(text)
 
 
 def _unwrapped(text: Text) -> Text:
