@@ -95,6 +95,27 @@ def test_a_casino_total_names_the_pair_and_the_known_exception():
     assert {each.cards: each.action for each in twelve.exceptions}[2, 10] == "hit"
 
 
+def test_a_total_is_compared_with_a_double_only_on_two_cards(cli):
+    rules = casino.Rules(decks=2, h17=True)
+    total, cards = (casino.hand(held, 2, rules=rules) for held in ("soft 17", "A 6"))
+    assert total.ev == pytest.approx(cards.ev)
+    assert (total.best, total.next_best) == ("hit", "double")
+    assert total.lead == pytest.approx(cards.ev["hit"] - cards.ev["double"])
+    sixteen = casino.hand(16, 10, rules=rules)
+    assert sixteen.two_cards_only == ("double",)
+    assert sixteen.to_frame()["action"].tolist() == ["stand", "hit"]
+    assert f"{sixteen.ev['double']:.2%}" not in cli("casino hand 16 10 --decks 2 --h17").stdout
+
+
+def test_early_surrender_is_compared_before_the_peek(cli):
+    line = "casino hand 10 6 A --decks inf --surrender early"
+    found = cli(f"{line} --json").json
+    hit = 9 / 13 * found["ev"]["hit"] - 4 / 13
+    assert found["before_peek"]["hit"] == pytest.approx(hit)
+    assert found["before_peek"]["surrender"] == pytest.approx(-0.5)
+    assert f"next best, hit, by {-0.5 - hit:.2%}" in cli(line).stdout
+
+
 def test_with_an_infinite_deck_a_total_is_worth_what_its_cards_are():
     rules = casino.Rules(decks="inf")
     total, cards = (casino.hand(held, "A", rules=rules) for held in (15, "10 5"))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from typing import Annotated, NamedTuple
@@ -30,6 +30,7 @@ from duel.casino.sweep import (
 )
 from duel.casino.table import (
     ACTIONS,
+    DOUBLE,
     HIT,
     SPLIT,
     STAND,
@@ -91,15 +92,17 @@ def play_total(
     may[SPLIT] &= np.count_nonzero(often) == 1
     known = np.where(may, gains, 0)
 
-    def best_over(weights: Array) -> int:
-        return int(best_of(np.where(may[:, weights > 0].all(axis=1), known @ weights, -np.inf)))
+    def worth_over(weights: Array) -> Array:
+        return np.where(may[:, weights > 0].all(axis=1), known @ weights, -np.inf)
 
-    best = later = best_over(often)
+    best = later = int(best_of(worth_over(often)))
     notes: tuple[str, ...] = ()
     dealt = often * (hands.size == 2)
     drawn = often - dealt
-    if dealt.any() and drawn.any() and (first := best_over(dealt)) not in (STAND, HIT):
-        best, later, often = first, best_over(drawn), dealt
+    # Only two cards may double or surrender. Where that is a contender, compare on those alone.
+    first = worth_over(dealt)
+    if dealt.any() and drawn.any() and first[[DOUBLE, SURRENDER]].max() > first[[STAND, HIT]].min():
+        best, later, often = int(best_of(first)), int(best_of(worth_over(drawn))), dealt
         notes = (f"These figures are for two cards. With three or more, {ACTIONS[later]}.",)
     advised = np.where(hands.size == 2, best, later)
     lost = gains.max(axis=0) - known[advised, np.arange(len(hands))]
@@ -151,19 +154,27 @@ class HandValues(Shown):
     notes: tuple[str, ...]
     exceptions: tuple[OtherPlay, ...] = ()  # the hands of a total that should do otherwise
     true_count: float | None = None  # if one was given; `best` is then what the indices say
-    # The notes, less the one on whether the exact cards matter.
-    figure_notes: tuple[str, ...] = field(default=(), repr=False)
+    # Actions whose `ev` is for two cards, where that of the rest is for all the hands of a total.
+    two_cards_only: tuple[str, ...] = ()
+    # As `ev`, but counting the dealer's blackjacks, where early surrender is chosen on those terms.
+    before_peek: Mapping[str, float] | None = None
+
+    @property
+    def compared(self) -> dict[str, float]:
+        """The gains that decide: for the same hands, and from the same moment of the round."""
+        gains = self.before_peek or self.ev
+        return {action: gains[action] for action in gains if action not in self.two_cards_only}
 
     @property
     def next_best(self) -> str | None:
         """The best of the other actions, if there is one."""
-        others = [action for action in self.ev if action != self.best]
-        return max(others, key=self.ev.__getitem__, default=None)
+        others = [action for action in self.compared if action != self.best]
+        return max(others, key=self.compared.__getitem__, default=None)
 
     @property
     def lead(self) -> float:
-        """What `best` gains over `next_best`. It is negative if other figures decided."""
-        lead = self.ev[self.best] - self.ev[self.next_best or self.best]
+        """What `best` gains over `next_best`. It is negative if the indices say otherwise."""
+        lead = self.compared[self.best] - self.compared[self.next_best or self.best]
         return lead if abs(lead) > _NOTHING else 0.0
 
     @property
@@ -250,19 +261,13 @@ def hand(
         for action, takes, gain in zip(ACTIONS, play.takes, gains, strict=True)
         if takes.any()
     }
-    dealt = often * (table.hands.size == 2)
+    dealt, drawn = often * (table.hands.size == 2), often * (table.hands.size > 2)
     blackjack = 1 - dealt @ table.no_blackjack[:, start] / (dealt @ chance) if dealt.any() else 0
     if table.natural[index] and rules.peek:
         ev["stand"] = float(rules.payout)
     may_surrender, early = "surrender" in ev, rules.surrender == "early"
     if may_surrender and (rules.peek or early):
         ev["surrender"] = -0.5
-    if may_surrender and rules.peek and early and blackjack > 1e-12:
-        ways = [a for a in range(SURRENDER) if ACTIONS[a] in ev]
-        ahead = (gains[ways] @ dealt).max() / (dealt @ chance)
-        notes += (
-            f"Early surrender is chosen before the peek, when playing on is worth {ahead:+.4f}.",
-        )
     insurance = float(3 * blackjack - 1) if shown == (1,) and dealt.any() else None
     if insurance is not None and true_count is not None:
         each = [sweep.insurance(true_count, cards) for cards in table.hands.held[dealt > 0]]
@@ -270,6 +275,10 @@ def hand(
     best = ACTIONS[play.best]
     if indexed:
         best = action_by(indexed, table, index, start, ev, exact=not total)
+    apart = tuple(a for a in ("double", "surrender") if drawn.any() and a in ev and a != best)
+    before_peek = None
+    if may_surrender and rules.peek and early and blackjack > 1e-12 and not apart:
+        before_peek = {a: float(gains[ACTIONS.index(a)] @ dealt / (dealt @ chance)) for a in ev}
     return HandValues(
         rules=rules,
         cards=held,
@@ -281,9 +290,10 @@ def hand(
         chances=_chances(table, values, often, start, figure),
         insurance=insurance,
         notes=(*notes, *play.notes, *play.exception_notes),
-        figure_notes=(*notes, *play.notes),
         exceptions=play.exceptions,
         true_count=true_count,
+        two_cards_only=apart,
+        before_peek=before_peek,
     )
 
 
