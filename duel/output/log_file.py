@@ -12,6 +12,7 @@ from duel.game.cards import Cards, card_names
 from duel.game.hands import Seen
 from duel.game.rules import Rules, check_one_hand
 from duel.game.scoring import score_of
+from duel.output.files import marked_as_utf8
 from duel.reading.tables.headed import find_table
 from duel.reading.tables.search import NoHeader
 from duel.reading.tables.text import Text, decoded, read_bytes, source_name
@@ -50,7 +51,8 @@ class LogFile:
         row = io.StringIO()
         writer = csv.writer(row, delimiter=form.separator, lineterminator=form.newline)
         writer.writerow(named.get(column, "") for column in form.columns)
-        data = (form.lead + row.getvalue()).encode(form.encoding)
+        text = form.lead + row.getvalue()
+        data = (text if self._size else marked_as_utf8(text)).encode(form.encoding)
         try:
             _append(self._path, data)
         except OSError as error:

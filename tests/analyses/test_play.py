@@ -113,12 +113,22 @@ def test_rules_without_a_choice_need_a_number_of_hands(cli, tmp_path):
 def test_the_log_holds_the_persons_hands_in_the_order_drawn(cli, tmp_path):
     line = f"{PLAY} --seat second --second-sees bust,count --log a.csv --name 'Zoë, B' --json"
     played = [hand for _ in range(2) for hand in cli(line, stdin="h\ns\n" * 4).json["played"]]
-    with open(tmp_path / "a.csv", encoding="utf-8") as file:
+    with open(tmp_path / "a.csv", encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert {(row["player"], row["seat"]) for row in rows} == {("Zoë, B", "second")}
     assert [(row["cards"].replace("A", "1"), row["seen"]) for row in rows] == [
         (" ".join(map(str, hand["cards"])), hand["seen"]) for hand in played
     ]
+
+
+@pytest.mark.parametrize(("name", "marks"), [("Zoë", 1), ("Zoe", 0)])
+def test_a_new_log_tells_excel_of_accents(cli, tmp_path, name, marks):
+    for _ in range(2):
+        cli(f"{PLAY} --log a.csv --name {name}", stdin="s\ns\n")
+    text = (tmp_path / "a.csv").read_text("utf-8")
+    assert text.startswith("\ufeff" * marks + HEADER)
+    assert text.count("\ufeff") == marks
+    assert list(read_log(tmp_path / "a.csv", duel.Rules()).players) == [name]
 
 
 @pytest.mark.parametrize(
