@@ -54,6 +54,9 @@ def _overview(
     """When should I stop drawing? Exact answers for blackjack, among
     friends with no dealer or in a casino.
 
+    A limit is a total to stop at, such as 17. An edge is the mean gain, as a
+    share of the stake.
+
     Start with: duel equilibrium
     """
 

@@ -10,7 +10,7 @@ from duel.cli.building import Commands, Plot, Request, Save, write_files
 from duel.cli.commands import PLAYERS, Preset, Proof, show_rules
 from duel.core.errors import DuelError
 from duel.core.messages import setting
-from duel.core.options import Option, as_given, switch, whole
+from duel.core.options import Option, as_given, output_file, switch, whole
 from duel.game.cards import ranks
 from duel.output.dispatch import save_file
 
@@ -176,11 +176,13 @@ def indices(
         int | str | None,
         Option(
             whole(1, 10**9, "all", "inf"),
-            "How many to show and draw (20), and to save (all). JSON has them all.",
+            "Keep this many. By default 20 are shown and drawn, and all saved. JSON has them all.",
         ),
     ] = None,
     proof: Proof = False,
-    save: Save = None,
+    save: Annotated[
+        Path | None, Option(output_file(".csv"), "Save them as a file for --indices: .csv.")
+    ] = None,
     plot: Plot = None,
 ) -> None:
     """The true counts at which to depart from the chart.
@@ -218,7 +220,7 @@ def simulate(request: Request, plot: Plot = None) -> None:
 
     --penetration 0 shuffles before every round. Ctrl-C stops it and prints what was played.
 
-    Example: duel casino simulate --rounds 1e7 --indices 18 --ramp 1=1,2=2,3=4,4=8
+    Example: duel casino simulate --indices 18 --ramp 1=1,2=2,3=4,4=8
     """
     if plot and request.rules.infinite:
         raise DuelError(

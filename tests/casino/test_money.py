@@ -158,7 +158,7 @@ def test_a_loss_is_called_a_loss(cli):
     assert "The expectation is a loss: 5.00 an hour" in shown
     assert "bankroll of 1,234,567" in shown
     assert "ruin is certain. The Kelly bet is 0" in shown
-    assert "the offer is a loss of" in shown
+    assert shown.startswith("On average, the offer is a loss of")
     assert max(map(len, run.stdout.splitlines())) <= 80
 
 

@@ -40,6 +40,15 @@ def test_the_simulator_finds_about_the_same_cost(tmp_path):
     assert gain(computed.true_count) - gain(8) == pytest.approx(whole.cost, rel=0.5)
 
 
+def test_a_short_list_of_whole_indices_says_how_to_see_the_rest(cli):
+    line = "casino indices --decks 1 --surrender late --whole --indices illustrious-18"
+    assert "For all 18, add --top all." in cli(f"{line} --top 2").stdout
+    shown = cli(line).stdout
+    assert "--top" not in shown
+    assert "from 0 " in shown
+    assert "round your true count down" in shown
+
+
 def test_a_ramp_in_whole_chips_earns_and_risks_what_is_said():
     table = {"rules": RULES, "bankroll": 5000, "rounds": 1e6}
     free, chips = (casino.ramp((1, 4), chip=chip, seed=1, **table) for chip in (None, 5))

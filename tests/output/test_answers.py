@@ -78,9 +78,15 @@ def test_no_rounding_error_is_shown(cli, rules, options):
     assert not re.search(r"\de-\d|regret|0\.0{8}", words(cli(f"equilibrium {rules} {options}")))
 
 
+def test_a_pair_in_an_answer_is_spelled_out(cli):
+    said = words(cli("equilibrium 16 17/19"))
+    assert "17/19 means: stand on hard 17 or more and on soft 19 or more." in said
+    assert "means" not in words(cli("equilibrium 16 17"))
+
+
 def test_a_player_who_sees_is_told_to_use_it(cli, tmp_path):
     said = words(cli("equilibrium --rules wheel"))
-    assert said.index("draw until you match") < said.index("held to these: stop at 17")
+    assert said.index("draw until you match") < said.index("held to a limit: stop at 17")
     (tmp_path / "large.toml").write_text(
         'cards = { "1..250" = 1 }\ndecks = "inf"\nace_bonus = 0\ntarget = 250\nstart_cards = 1'
     )

@@ -206,7 +206,7 @@ def money(
         int | None,
         Option(
             whole(FEWEST_ROUNDS, MAX_COUNT),
-            "Rounds to simulate (8e6; more with a ramp or indices).",
+            "Rounds to simulate; by default 8e6, and more with a ramp or indices.",
         ),
     ] = None,
     seed: Annotated[int, SEED] = 0,

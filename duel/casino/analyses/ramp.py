@@ -206,7 +206,10 @@ def _penetrations(text: str) -> list[str]:
 def ramp(
     spread: Annotated[
         tuple[int, int] | None,
-        Option(Parser(betting.parse_spread, "A-B"), "Smallest and largest bet, in units (1-12)."),
+        Option(
+            Parser(betting.parse_spread, "A-B"),
+            "Smallest and largest bet, in units; by default 1-12.",
+        ),
     ] = None,
     *,
     rules: TableRules = STANDARD,
@@ -248,7 +251,7 @@ def ramp(
         int | None,
         Option(
             whole(FEWEST_ROUNDS, MAX_COUNT),
-            "Rounds to deal (until the SCORE's standard error is 5%).",
+            "Rounds to deal; by default, until the SCORE's standard error is 5% of it.",
         ),
     ] = None,
     seed: Seed = None,

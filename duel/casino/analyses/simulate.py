@@ -107,7 +107,8 @@ def simulate(
     *,
     rules: TableRules = STANDARD,
     rounds: Annotated[
-        int | None, Option(how_many, "Rounds to deal (1e6); with a precision, a cap.")
+        int | None,
+        Option(how_many, "Rounds to deal; by default 1e6. With a precision, the most to deal."),
     ] = None,
     seed: Seed = None,
     jobs: Jobs = None,

@@ -21,10 +21,11 @@ def plot_ramp(result: BestRamp) -> Figure:
     spread = "From {} to {} units.".format(*result.spread)
     with drawing("The best bet at each count", spread, [table_words(result.rules)]) as canvas:
         axes = panel(canvas, 0, _WIDTH, _HEIGHT)
-        for each, ramp in zip(result.compared, ramps, strict=True):
+        widths = np.linspace(1.5, 1.5 * min(len(ramps), 4), len(ramps))[::-1]  # so none is hidden
+        for each, ramp, width in zip(result.compared, ramps, widths, strict=True):
             worth = f"SCORE {each.score:.1f} ± {each.score_stderr:.1f}" if each.score else "no gain"
             label = f"{each.system} ({ramp.goes_by} count), {each.penetration:.0%} dealt: {worth}"
-            axes.step(counts, ramp.bet(counts), where="post", label=label)
+            axes.step(counts, ramp.bet(counts), where="post", label=label, linewidth=width)
         axes.set(xlabel="Count before the deal", ylabel="Units", ylim=(0, None))
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True))

@@ -4,15 +4,17 @@ from duel.casino.analyses.indices import Indices
 from duel.casino.charts import CODES
 from duel.casino.index_plays import INSURANCE, Index, decision_name
 from duel.casino.table import ACTIONS
+from duel.core.messages import setting
 from duel.output.blocks import Blocks, Figures, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe, figures, file_text
 from duel.output.files import csv_text
-from duel.output.words.answers import proof_blocks
+from duel.output.words.answers import hint_lines, proof_blocks
 from duel.output.words.casino import table_words
 
 Top = int | str | None  # how many, or "all"
 
 _USUALLY_SHOWN = 20  # unless a named set or a file chose them
+_ROUND_DOWN = "To use them, round your true count down: +2.9 is +2, and -0.1 is -1."
 _ROUGH_COST = (
     "With one deck the count moves in large steps, so the real cost can be a few times that."
 )
@@ -26,7 +28,7 @@ def shown(result: Indices, top: Top) -> Indices:
 
 
 @describe.register
-def describe_indices(result: Indices, top: Top = None, proof: bool = True) -> Blocks:
+def describe_indices(result: Indices, top: Top = "all", proof: bool = True) -> Blocks:
     bets = "flat bets" if "," not in result.ramp else f"the ramp {result.ramp}"
     figures = "Worth is" if result.cost is None else "Worth and cost are"
     yield Paragraph(f"{title(result)}:")
@@ -46,14 +48,16 @@ def describe_indices(result: Indices, top: Top = None, proof: bool = True) -> Bl
         header = ["decision", "play", "true count", "computed", "worth", "cost"]
         yield Table(header, rows, left=2, key=key)
         yield Headline(_rounding_words(listed))
-        yield Notes(_ROUGH_COST * (result.rules.decks == 1))
+        yield Notes(_ROUGH_COST * (result.rules.decks == 1), _ROUND_DOWN)
     else:
         header = ["decision", "play", "yours", "computed", "worth", "cost"]
         yield Table(header, rows, left=2, key=key)
         yield Headline(
-            f"Your indices gain {1e4 * result.worth:z.2f} over the chart. With the computed counts "
-            f"they would gain {1e4 * result.cost:.2f} more."
+            f"Your indices gain {1e4 * result.worth:z.2f} over the chart in all. With the computed "
+            f"counts they would gain {1e4 * result.cost:.2f} more."
         )
+    if len(rows) < len(result.indices):
+        yield hint_lines(f"For all {len(result.indices)}, add " + setting("top", "all") + ".")
     yield Notes(
         f"{figures} in units for each 10,000 rounds, with {bets} and "
         f"{100 * result.penetration:.4g}% of the shoe dealt. The true count includes your cards "
@@ -75,7 +79,8 @@ def _rounding_words(result: Indices) -> str:
 
 
 def count_text(count: float, whole: bool) -> str:
-    return f"{count:+z.{0 if whole else 1}f}"
+    digits = 0 if whole else 1
+    return f"{count:{'+' * bool(round(count, digits))}z.{digits}f}"
 
 
 def _row(index: Index, whole: bool) -> list[str]:
@@ -84,7 +89,7 @@ def _row(index: Index, whole: bool) -> list[str]:
     worth = f"{1e4 * index.worth:z.2f}"
     if index.cost is None:
         return [name, play, instead_of, count, worth]
-    best = "none" if index.best_true_count is None else f"{index.best_true_count:+z.1f}"
+    best = "none" if index.best_true_count is None else count_text(index.best_true_count, False)
     return [name, play, count, best, worth, f"{1e4 * index.cost:z.2f}"]
 
 

@@ -1,6 +1,8 @@
 """What play costs or earns in money."""
 
-from duel.casino.analyses.money import Bankroll, Bonus, Money
+from collections.abc import Iterator
+
+from duel.casino.analyses.money import Bankroll, Money
 from duel.core.messages import note, setting
 from duel.output.blocks import Blocks, Headline, Notes, Paragraph, Table
 from duel.output.dispatch import describe
@@ -14,38 +16,33 @@ def describe_money(result: Money) -> Blocks:
         if result.mean_bet == result.bet
         else f"averaging {result.mean_bet:,.2f}"
     )
-    error = f" (standard error {result.hourly_stderr:,.2f} an hour)" if result.hourly_stderr else ""
-    yield Headline(_verdict(result))
+    error = result.hourly_stderr
+    if offers := list(_offer_words(result)):
+        yield Headline(*offers)
+        yield Headline("For ordinary play, with no bonus:", _verdict(result))
+    else:
+        yield Headline(_verdict(result))
     yield Paragraph(
-        f"The chance of being ahead after {_hours(result)} is {_chance(result.chance_ahead)}."
+        f"The simulation's standard error is {error:,.2f} an hour." if error else "",
+        f"The chance of being ahead after {_hours(result)} is {_chance(result.chance_ahead)}.",
     )
     yield Paragraph(
-        f"Your edge is {result.player_edge:+z.3%}, {_source_words(result)}{error}. One round's "
+        f"Your edge is {result.player_edge:+z.3%}, {_source_words(result)}. One round's "
         f"standard deviation is {result.sd:.2f} units.",
-        f"At {result.hands_per_hour:,.12g} hands an hour, with bets {bets}:",
+        f"At {result.hands_per_hour:,.12g} rounds an hour, with bets {bets}:",
     )
     spans = {"an hour": (1.0, result.hourly_sd)}
     if result.hours != 1:
         spans[_hours(result)] = result.hours, result.total_sd
+    comps = result.hourly_comps
     rows = [
-        [
-            name,
-            f"{result.hourly * hours:+z,.2f}",
-            f"{sd:,.2f}",
-            f"{result.hourly_comps * hours:,.2f}",
-        ]
+        [name, f"{result.hourly * hours:+z,.2f}", f"{sd:,.2f}"]
+        + [f"{comps * hours:,.2f}"] * bool(comps)
         for name, (hours, sd) in spans.items()
     ]
-    yield Table(["", "expected", "standard deviation", "comps"], rows)
+    yield Table(["", "expected", "standard deviation"] + ["comps"] * bool(comps), rows)
     if result.bankroll:
         yield Paragraph(*_bankroll_words(result, result.bankroll))
-    if result.bonus:
-        yield Paragraph(_bonus_words(result.bonus))
-    if sticky := result.sticky:
-        yield Paragraph(
-            f"A sticky bonus of {sticky.amount:,.12g}, staked whole again and again at a winning "
-            f"chance of {sticky.win_chance:.2%}, is worth {sticky.value:,.2f}."
-        )
     yield Paragraph(score_words(result.score, result.score_stderr, result.n0))
     yield Notes(*result.notes, table_words(result.rules))
 
@@ -68,7 +65,8 @@ def _verdict(result: Money) -> str:
         )
     if hourly >= 0:
         return f"Expect to {f'gain {hourly:,.2f} an hour' if hourly else 'break even'}."
-    after = f" With comps it is {hourly + comps:+,.2f}." if comps else ""
+    net = hourly + comps
+    after = f" With comps, a {'loss' if net < 0 else 'gain'} of {abs(net):,.2f}." * bool(comps)
     return f"The expectation is a loss: {-hourly:,.2f} an hour.{after}"
 
 
@@ -93,11 +91,17 @@ def _bankroll_words(result: Money, bankroll: Bankroll) -> list[str]:
     ]
 
 
-def _bonus_words(bonus: Bonus) -> str:
-    left = f"keeps {bonus.kept:.1%} of it" if bonus.kept >= 0 else "loses more than the bonus"
-    worth = "is worth" if bonus.value >= 0 else "is a loss of"
-    return (
-        f"Wagering {bonus.wagered:,.12g} for a bonus of {bonus.amount:,.12g} {left} on average. "
-        f"The chance of going broke first is {_chance(bonus.broke_first)}. As play stops there, "
-        f"the offer {worth} {abs(bonus.value):,.2f}."
-    )
+def _offer_words(result: Money) -> Iterator[str]:
+    if bonus := result.bonus:
+        left = f"keeps {bonus.kept:.1%} of it" if bonus.kept >= 0 else "loses more than the bonus"
+        worth = "is worth" if bonus.value >= 0 else "is a loss of"
+        yield f"On average, the offer {worth} {abs(bonus.value):,.2f}."
+        yield (
+            f"Wagering all {bonus.wagered:,.12g} for a bonus of {bonus.amount:,.12g} {left}, but "
+            f"play stops if you go broke first. The chance of that is {_chance(bonus.broke_first)}."
+        )
+    if sticky := result.sticky:
+        yield (
+            f"A sticky bonus of {sticky.amount:,.12g} is worth {sticky.value:,.2f}, if staked "
+            f"whole again and again at a winning chance of {sticky.win_chance:.2%}."
+        )

@@ -62,7 +62,7 @@ def _compared(result: BestRamp) -> Blocks:
         for each in result.compared
     ]
     yield Paragraph("On the same shoes, each with its own best ramp:")
-    yield Table(["system", "dealt", "SCORE", "stderr", "N0", "unit", "an hour"], rows)
+    yield Table(["system", "dealt", "SCORE", "standard error", "N0", "unit", "an hour"], rows)
     ramps = [[*row[:2], each.ramp] for row, each in zip(rows, result.compared, strict=True)]
     yield Table(["system", "dealt", "ramp"], ramps, left=3)
 

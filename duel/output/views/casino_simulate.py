@@ -58,7 +58,7 @@ def _by_count(result: Simulation) -> Blocks:
         ]
         for count, at in shown.items()
     ]
-    yield Table(["count", "rounds", "edge", "stderr"], rows, left=0)
+    yield Table(["count", "rounds", "edge", "standard error"], rows, left=0)
     if len(shown) < len(result.by_count):
         rest = sum(at.frequency for count, at in result.by_count.items() if count not in shown)
         hint = setting("json") + " lists them."

@@ -61,7 +61,7 @@ def figures_grid(result: Comparison) -> CellGrid:
     games = result.games
     rows = [("draws", [f"{game.draw:.1%}" for game in games])]
     most = max(len(game.seats) for game in games)
-    alike = most > 2 and all(game.rules.symmetric for game in games)
+    alike = all(game.rules.symmetric for game in games)
     for seat in range(1 if alike else most):
         rows.append((f"{'each' if alike else ORDINALS[seat]} seat", [""] * len(games)))
         found = [_seat_figures(game, seat) if game.seats[seat:] else {} for game in games]

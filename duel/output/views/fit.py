@@ -6,6 +6,7 @@ from duel.analyses.fit import Counterplay, Fit, PlayerFit
 from duel.core.errors import DuelError
 from duel.core.messages import command, note, setting
 from duel.game.rules import Rules
+from duel.game.strategies import parse_name
 from duel.opponents.belief import Estimate
 from duel.opponents.checking import Observed
 from duel.output.blocks import (
@@ -24,6 +25,7 @@ from duel.output.documents import Document, fields_of
 from duel.output.files import chart_text
 from duel.output.views.playbook import playbook_blocks
 from duel.output.words.common import about, plural, rules_in_brief, seat_words
+from duel.output.words.strategies import habit_words
 
 FEWEST_FOR_TABLES = 10  # hands
 _MOST_ROWS = 40
@@ -38,6 +40,8 @@ def _describe(result: Fit, all_exceptions: bool = False) -> Blocks:
     for fitted in result.players.values():
         yield Heading(player_words(fitted, rules))
         yield Headline(recommendation(fitted))
+        for model in parse_name(fitted.strategy, rules) or ():
+            yield Paragraph(f"The likeliest model of this player {habit_words(model, rules)}.")
         yield from model_blocks(fitted)
         yield from reply_blocks(fitted, rules, all_exceptions)
     yield Notes(*result.notes, skipped, rules_in_brief(rules))
@@ -70,7 +74,7 @@ def model_blocks(fitted: PlayerFit) -> Blocks:
     warnings = ["Warning: " + each for each in fitted.notes]
     if fitted.hands < FEWEST_FOR_TABLES:
         yield Verbatim(f"Best guess so far: {fitted.strategy}")
-        yield Notes(f"It leans on the prior: {fitted.prior}.", *warnings)
+        yield Notes(f"With so few hands, it mostly assumes that {fitted.prior}.", *warnings)
         return
     ranges = (f"  {name}: {_range_words(each)}" for name, each in fitted.parameters.items())
     yield Verbatim(f"Best model: {fitted.strategy}", *ranges)
@@ -189,7 +193,8 @@ def recommendation(fitted: PlayerFit) -> str:
         "gain": f"Play {choice}: the log is long enough to show that this gains.",
         "no gain": f"Play {usual}: there is next to nothing to gain.",
         "unsure": f"Play {usual} for now. The gain may be only luck in the log.",
-        "few hands": f"Play {usual} for now. So few choices lean on the prior ({fitted.prior}).",
+        "few hands": f"Play {usual} for now. With so few choices, the model still assumes that "
+        f"{fitted.prior}.",
     }[reply.reason]
     if fitted.hands < FEWEST_FOR_TABLES:
         verdict = f"There are too few hands to tell how they play. Play {usual} for now."

@@ -1,7 +1,7 @@
 """Where a strategy's hands end, and the least that it is sure of."""
 
 from duel.analyses.outcomes import Outcomes
-from duel.output.blocks import CHANCE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.blocks import CHANCE, Blocks, Figures, Headline, Notes, Table
 from duel.output.dispatch import describe, figures
 from duel.output.words.common import figure, rules_in_brief, rules_words, seat_words
 
@@ -20,11 +20,11 @@ def describe_outcomes(result: Outcomes) -> Blocks:
     yield Table(["total", " chance", ""], rows, left=3, caption=caption)
     win, edge = result.win_floor, result.edge_floor
     yield Headline(
-        f"Against every limit, {result.strategy} wins at least {figure(win.value, win.stderr)} of "
-        f"hands (worst: {win.against}), and its edge is at least "
-        f"{figure(edge.value, edge.stderr, signed=True)} (worst: {edge.against})."
+        f"How often {result.strategy} wins depends on where the opponent stops. Against any "
+        f"limit it wins at least {figure(win.value, win.stderr)} of hands, as it does against "
+        f"{win.against}. Its worst edge is "
+        f"{figure(edge.value, edge.stderr, signed=True)}, against {edge.against}."
     )
-    yield Paragraph("Its chance of winning depends on where the opponent stops.")
     yield Notes(*result.notes, rules_in_brief(result.rules))
 
 

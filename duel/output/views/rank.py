@@ -53,7 +53,7 @@ def describe_ranking(result: Ranking) -> Blocks:
     yield _standings(result)
     if result.evolution:
         yield Headline(evolution_verdict(result.evolution))
-        yield _population(result.evolution)
+        yield _population(result.evolution, game)
     yield Notes(
         f"The field: {_field_words(result.field)}.",
         _ALL_OTHERS * (result.rules.players > 2),
@@ -83,14 +83,14 @@ def _standings(result: Ranking) -> Table:
     return Table(["strategy", "edge", "worst", "against", "exploitability"], rows, key=_KEY)
 
 
-def _population(evolution: Evolution) -> CellGrid:
+def _population(evolution: Evolution, game: str) -> CellGrid:
     moments = [0, *(moment for moment in _MOMENTS if moment < evolution.times[-1])]
     names = sorted(evolution.shares, key=lambda name: -round(evolution.shares[name] / SURVIVING))
     return CellGrid(
         names,
         [f"{moment:,}" for moment in moments],
         [[f"{evolution.share_after(name, moment):.1%}" for moment in moments] for name in names],
-        corner="after hands",
+        corner=f"after {game}s",
         caption="Shares of a population in which each strategy spreads as fast as it wins:",
         margins={
             "in the end" if evolution.settled else "on average": [

@@ -75,7 +75,8 @@ def replies_table(result: Response) -> Table:
     if result.rule_edge is None:
         rows.append(row("best of all, above", ""))
     else:
-        rows += [["simple rule, above", f"{result.rule_edge:+.4%}", ""], row("best of all", "")]
+        rule = "rule of thumb" if result.strategy.guide else "simple rule"
+        rows += [[f"{rule}, above", f"{result.rule_edge:+.4%}", ""], row("best of all", "")]
     return Table(["reply", "edge", "wins"], rows)
 
 

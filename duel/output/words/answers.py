@@ -57,12 +57,23 @@ def equilibrium_answer(result: duel.Equilibrium) -> list[str]:
     """Sentences on what to play, and a last one on what it earns."""
     first, second = (mixture_words(own, game_word(result.rules)) for own in result.seats)
     if result.rules.second_sees:  # so that nobody takes it for the best use of what is seen
-        advice = [f"First player: {first}.", f"Second player, if held to these: {second}."]
+        kind = "a limit" if are_limits(result.second) else "these strategies"
+        advice = [f"First player: {first}.", f"Second player, if held to {kind}: {second}."]
     elif first == second and result.first.keys() == result.second.keys():
         advice = [sentence(first)]
     else:
         advice = [f"First player: {first}.", f"Second player: {second}."]
-    return [*advice, named_value_words(result)]
+    return [*advice, *_pair_words(result), named_value_words(result)]
+
+
+def _pair_words(result: Equilibrium) -> list[str]:
+    """A sentence on what a name such as 17/19 means, if the answer holds one."""
+    names = (name for own in result.seats for name in sorted(own, key=lambda name: -own[name]))
+    pairs = (name.split("/") for name in names if name.count("/") == 1)
+    return [
+        f"{hard}/{soft} means: stand on hard {hard} or more and on soft {soft} or more."
+        for hard, soft in filter(are_limits, pairs)
+    ][:1]
 
 
 def best_value_words(best: Equilibrium) -> str:
