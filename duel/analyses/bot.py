@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -88,11 +88,9 @@ def make_bot(
     if meant is not whole:
         risk = engine.exploitability(seat, lambda _: meant)
         bot = replace(bot, shortening_cost=edge(whole) - edge(meant), exploitability=risk)
-    with_slips = partial(made_easier, meant, rules, seat)
     if wanted is not None:
-        slips = _slips_for(wanted, lambda x: edge(best) - edge(with_slips(repr(x))), meant.name)
-        strategy = with_slips(f"{slips:.6g}") if slips else meant
-        bot = replace(bot, strategy=strategy.name, slips=float(f"{slips:.6g}"))
+        strategy, slips = _losing(wanted, meant, rules, seat, lambda play: edge(best) - edge(play))
+        bot = replace(bot, strategy=strategy.name, slips=slips)
     bot = replace(bot, edge=edge(strategy), loses=edge(best) - edge(strategy))
     return replace(bot, notes=accuracy_notes(to_within(max(doubts)), decimals=2)), strategy
 
@@ -104,16 +102,13 @@ def weakened(rules: Rules, seat: Seat, wanted: float) -> tuple[Strategy, float]:
     """
     engine = engine_for(rules)
     best = engine.best_play()
-    # Slips are far quicker to fit to shortened play, and it is meant to lose anyway.
-    with_slips = partial(made_easier, engine.compact(seat, best.profile[seat]), rules, seat)
 
-    @cache
-    def loss(chance: float) -> float:
-        scores = engine.figures(seat, [with_slips(repr(chance))], [best.profile])
+    def loss(play: Strategy) -> float:
+        scores = engine.figures(seat, [play], [best.profile])
         return best.edges[seat] - float(scores.figures.edge.item())
 
-    chance = f"{_slips_for(wanted, loss, 'optimal'):.6g}"
-    return with_slips(chance), float(chance)
+    # Slips are far quicker to fit to shortened play, and it is meant to lose anyway.
+    return _losing(wanted, engine.compact(seat, best.profile[seat]), rules, seat, loss)
 
 
 def usual_slips(wanted: float) -> str:
@@ -132,6 +127,18 @@ def made_easier(meant: Strategy, rules: Rules, seat: Seat, chance: str) -> Strat
     rash = rules.shows_others_to(seat)
     name = f"{'rash' if rash else 'slip'}:{meant.name},{chance}"
     return slipping(name, meant, Fraction(chance), rash)
+
+
+def _losing(
+    wanted: float, meant: Strategy, rules: Rules, seat: Seat, loss: Callable[[Strategy], float]
+) -> tuple[Strategy, float]:
+    """The strategy with the slips that make its `loss` the one wanted, and the chance of a slip."""
+
+    def play(chance: float) -> Strategy:
+        return made_easier(meant, rules, seat, repr(chance)) if chance else meant
+
+    chance = float(f"{_slips_for(wanted, cache(lambda x: loss(play(x))), meant.name):.6g}")
+    return play(chance), chance
 
 
 def _slips_for(wanted: float, loss: Callable[[float], float], name: str) -> float:
@@ -219,9 +226,8 @@ def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> BotTable:
     }
 
 
-def _by_total(hands: Hands) -> dict[str, list[int]]:
-    """The hands that leave a choice, by total: the hard ones from the lowest, then the soft."""
-    choices = np.flatnonzero(hands.chooses)
+def _by_total(hands: Hands, choices: Array) -> dict[str, list[int]]:
+    """These hands by total: the hard ones from the lowest, then the soft."""
     by_total: dict[str, list[int]] = {}
     for hand in choices[np.lexsort((hands.score[choices], hands.high_aces[choices] > 0))].tolist():
         by_total.setdefault(_total_key(hands, hand), []).append(hand)
@@ -229,19 +235,30 @@ def _by_total(hands: Hands) -> dict[str, list[int]]:
 
 
 def _charts_by_scores(hands: Hands, ways: Array, way_of: Array) -> BotTable:
-    """A chart for each way of playing, which lists a total only where play changes."""
-    by_total, charts = _by_total(hands), []
-    repeats = [(low, total) for low, total in pairwise(by_total) if low[:4] == total[:4]]
-    for chances in np.nan_to_num(ways, nan=1.0):
-        chart = _chart(hands, by_total, chances)
-        alike = {total for low, total in repeats if chart[low] == chart[total]}
-        charts.append({key: chance for key, chance in chart.items() if key not in alike})
-    return {"chart_at": way_of.tolist(), "charts": charts}
+    """For each way of playing, a chart for each number of cards. Ways share the charts."""
+    charts, by_size = list[dict[str, float]](), []
+    for size in range(1, hands.size[hands.chooses].max(initial=1) + 1):
+        choices = np.flatnonzero(hands.chooses & (hands.size == size))
+        by_total, numbers, column = _by_total(hands, choices), dict[bytes, int](), []
+        for chances in ways:
+            column.append(numbers.setdefault(chances[choices].tobytes(), len(charts)))
+            if column[-1] == len(charts):
+                chart = _chart(hands, by_total, np.nan_to_num(chances, nan=1.0))
+                charts.append(_only_changes(chart, by_total))
+        by_size.append(column)
+    return {"way_at": way_of.tolist(), "ways": np.transpose(by_size).tolist(), "charts": charts}
+
+
+def _only_changes(chart: dict[str, float], totals: Iterable[str]) -> dict[str, float]:
+    """The chart without the totals that are played like the one before."""
+    alike = {b for a, b in pairwise(totals) if a[:4] == b[:4] and chart[a] == chart[b]}
+    return {key: chance for key, chance in chart.items() if key not in alike}
 
 
 def _charts(hands: Hands, by_sight: Mapping[Sight, Array]) -> BotTable:
     """A chart for each way of playing, and the number of the chart for each sight."""
-    choices, by_total = np.flatnonzero(hands.chooses), _by_total(hands)
+    choices = np.flatnonzero(hands.chooses)
+    by_total = _by_total(hands, choices)
     numbers: dict[bytes, int] = {}
     charts: list[dict[str, float]] = []
     chart_after = {}

@@ -4,6 +4,7 @@ import runpy
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from itertools import product
 
 import pytest
 
@@ -183,6 +184,11 @@ def test_a_bot_that_would_count_cards_is_shortened_at_a_stated_cost(tmp_path):
     )
     assert bot.shortening_cost > 0
     assert bot.shortening_cost == pytest.approx(value(rules) - shipped.edge["bot", "optimal"])
+    by_size = [
+        (stand_chance([5, 2], scores=scores), stand_chance([4, 2, 1], scores=scores))
+        for scores in product(range(20), repeat=2)
+    ]
+    assert (1, 0) in by_size  # on the same total, it goes on for the bonus of a fourth card
 
 
 def test_a_person_who_takes_the_advice_makes_no_mistakes():

@@ -100,7 +100,11 @@ class RaceEngine(TwoPlayerEngine):
         )
 
     def charts(self, seat: Seat, strategy: Strategy) -> Charts:
-        policy = _only_part(strategy, "a bot cannot tell from the cards and scores which to play")
+        policy = _only_part(
+            strategy,
+            "a bot cannot tell from the cards and scores which to play",
+            "Export each by itself, and let your game pick one before each race.",
+        )
         turn, found = turn_for(self.rules, policy.detail), list[Array]()
         banking_of(self.rules, policy, seat)  # this refuses a chart with a gap
         way_of = every_way(policy, turn.choices, seat, found.append)
@@ -109,14 +113,14 @@ class RaceEngine(TwoPlayerEngine):
         return Charts(turn.hands, [{(NOTHING, 1): ways[way_of[0, 0]]}], by_scores=(ways, way_of))
 
     def compact(self, seat: Seat, strategy: Strategy) -> Strategy:
-        """Best play that goes by the cards becomes a limit for each pair of scores."""
-        from duel.engines.race.playbooks import LimitTable, usual_limits
+        """Best play that goes by the cards becomes a limit for each number of them."""
+        from duel.engines.race.playbooks import LimitsBySize
 
         def smaller(policy: Policy) -> Policy:
             if isinstance(policy, Slips):
                 return replace(policy, meant=smaller(policy.meant))
             if isinstance(policy, ByEdges) and policy.detail > Detail.TOTAL:
-                return LimitTable(usual_limits(policy))
+                return LimitsBySize.nearest_to(policy)
             return policy
 
         parts = tuple((weight, smaller(policy)) for weight, policy in strategy.parts)
@@ -283,7 +287,9 @@ class RaceOpposition:
 
     def _rival_banking(self) -> Banking:
         why = "a best reply would have to tell which from all its turns so far"
-        return self._banking(_only_part(self.rival, why), other_seat(self.seat))
+        return self._banking(
+            _only_part(self.rival, why, "Name one of them."), other_seat(self.seat)
+        )
 
     @cached_property
     def _edges(self) -> Floats:
@@ -294,10 +300,12 @@ class RaceOpposition:
         return best_edges(self.rules, theirs, self._rival_banking())
 
 
-def _only_part(strategy: Strategy, why: str) -> Policy:
+def _only_part(strategy: Strategy, why: str, hint: str) -> Policy:
     (_, policy), *others = strategy.parts
     if others:
-        raise UnsupportedError(f"A mixture picks one strategy for the whole race, and {why}.")
+        raise UnsupportedError(
+            f"A mixture picks one strategy for the whole race, and {why}.", hint=hint
+        )
     return policy
 
 

@@ -30,7 +30,7 @@ def play_turns(
 ) -> int:
     """Play each way of `stand`, [way, choice]. Return a choice that it has no rule for, or −1.
 
-    `stands_more` is how much more often it stands than draws, as [way, hard or soft, total].
+    `stands_more` is how much more often it stands than draws, as [way, kind of hand, total].
     """
     nodes = len(graph.to)
     for way in range(len(stand)):
@@ -44,7 +44,7 @@ def play_turns(
                 if chance != chance:
                     return node - graph.dealing
                 arrives[graph.end[node]] += here * chance
-                stands_more[way, graph.soft[node], graph.end[node] - nodes] += here * (
+                stands_more[way, graph.kind[node], graph.end[node] - nodes] += here * (
                     2 * chance - 1
                 )
                 here *= 1 - chance

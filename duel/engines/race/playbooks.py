@@ -3,37 +3,61 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Self
 
 import numpy as np
 
-from duel.core.arrays import Ints
-from duel.engines.race.solving import ByEdges, banking_of, race
+from duel.core.arrays import Array, Ints
+from duel.engines.race.solving import ByEdges, banking_of, limits_by_size, race
 from duel.engines.race.turn import Banking, turn_for
 from duel.engines.solver.charting import Playbook, ScoreGuide, limit_rows
 from duel.game.charts import Chart
-from duel.game.hands import NOTHING
-from duel.game.policy import Policy, Strategy
+from duel.game.hands import NOTHING, Seen
+from duel.game.policy import Detail, Holdings, Policy, Strategy, Ways, in_batches
 from duel.game.rules import FIRST, SEAT_NAMES, Rules, Seat
-from duel.game.strategies import Limit, LimitByScores, Pace
+from duel.game.strategies import Limit, Pace
 
 _PACES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30, 50, 0)  # values of `Pace.every`
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LimitTable(LimitByScores):
-    """One seat's limits, listed for every pair of scores."""
+class LimitsBySize(Policy):
+    """One seat's limits, for every pair of scores and number of cards held."""
 
-    limits: Ints  # [hard or soft, my score, theirs], in steps
+    limits: Ints  # [way, cards held, hard or soft], in steps
+    way_of: Ints  # [my score, theirs] → way
 
-    def limits_at(self, rules: Rules, seat: Seat, scores: Ints) -> Ints:
-        mine, theirs = scores.T
-        return self.limits[:, mine, np.minimum(theirs, self.limits.shape[2] - 1)]
+    @classmethod
+    def nearest_to(cls, best: ByEdges) -> Self:
+        limits, way_of = limits_by_size(best)
+        distinct, number = np.unique(_in_range(limits, best.rules), axis=0, return_inverse=True)
+        return cls(distinct, number.ravel()[way_of])
+
+    @property
+    def detail(self) -> Detail:
+        return Detail.SIZE
+
+    @property
+    def uses_seen(self) -> bool:
+        return True
+
+    def stand(self, hands: Holdings, seen: Seen) -> Array:
+        """Its play at the start of the race."""
+        return self._stands(hands, self.way_of[0, 0])
+
+    def by_scores(self, hands: Holdings, seat: Seat, scores: Ints) -> Iterator[Ways]:
+        for batch in in_batches(scores, hands):
+            ways, way_of = np.unique(self.way_of[tuple(batch.T)], return_inverse=True)
+            yield Ways(self._stands(hands, ways), way_of)
+
+    def _stands(self, hands: Holdings, ways: Ints) -> Array:
+        size = np.minimum(hands.size, self.limits.shape[1] - 1)
+        limits = self.limits[ways][..., size, np.minimum(hands.high_aces, 1)]
+        return hands.in_steps(hands.score) >= limits
 
 
-def usual_limits(best: ByEdges) -> Ints:
-    """Return the limits that make the most choices as best play does, as in `LimitTable`."""
-    limits: Ints = best.banking.limits[best.banking.way_of].transpose(2, 0, 1)
-    return limits.clip(1, best.rules.steps(best.rules.highest))
+def _in_range(limits: Ints, rules: Rules) -> Ints:
+    return limits.clip(1, rules.steps(rules.highest))
 
 
 def results_against(rules: Rules, seat: Seat, own: Banking, rival: Banking) -> tuple[float, float]:
@@ -55,7 +79,8 @@ def playbook(name: str, best: ByEdges, rival: Banking) -> Playbook:
         return round(results_against(rules, seat, banking_of(rules, policy, seat), rival)[0], 12)
 
     limit = max((Limit(total, total) for total in rules.limits), key=edge)
-    stops, goal = usual_limits(best), rules.race_to or 0
+    stops = _in_range(best.banking.limits[best.banking.way_of].transpose(2, 0, 1), rules)
+    goal = rules.race_to or 0
     hard, soft = map(rules.points, stops[:, 0, 0].tolist())
     # Some limits are peaks of their own, such as a quarter of the goal, so it climbs twice.
     starts = [

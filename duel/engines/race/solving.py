@@ -172,12 +172,25 @@ def banking_of(rules: Rules, policy: Policy, seat: Seat, exact: bool = False) ->
     return _banking(rules, policy, seat, exact)
 
 
-def _banking(rules: Rules, policy: Policy, seat: Seat, exact: bool = False) -> Banking:
-    """Return what a policy banks: in fractions, if `exact`. A chart with a gap is refused."""
+def limits_by_size(policy: ByEdges) -> tuple[Ints, Ints]:
+    """Return the nearest limits as [way, cards held, hard or soft], and the way at all scores."""
+    found = _banking(policy.rules, policy, policy.seat, by_size=True)
+    return found.limits.reshape(len(found.limits), -1, 2), found.way_of
+
+
+def _banking(
+    rules: Rules, policy: Policy, seat: Seat, exact: bool = False, by_size: bool = False
+) -> Banking:
+    """Return what a policy banks: in fractions, if `exact`. A chart with a gap is refused.
+
+    If `by_size`, each number of cards has two kinds of hand of its own.
+    """
     from duel.engines.race.kernels import in_fractions, play_turns
 
     turn = turn_for(rules, policy.detail)
     graph = turn.make_graph(exact=True) if exact else turn.graph
+    sizes = np.pad(turn.choices.size * by_size, (graph.dealing, 0))
+    graph = graph._replace(kind=graph.kind + 2 * sizes)
     kind, play = (object, in_fractions(play_turns)) if exact else (float, play_turns)
     found: list[tuple[Array, ...]] = []
 
@@ -186,7 +199,7 @@ def _banking(rules: Rules, policy: Policy, seat: Seat, exact: bool = False) -> B
         if exact:  # a gap stays NaN, which is not equal to itself
             stand = np.frompyfunc(lambda p: as_fraction(p) if p == p else p, 1, 1)(stand)
         totals, draws = np.zeros((len(ways), turn.ends), kind), np.zeros(len(ways), kind)
-        stands_more = np.zeros((len(ways), 2, turn.ends), kind)
+        stands_more = np.zeros((len(ways), 2 * (sizes.max() + 1), turn.ends), kind)
         arrives = np.zeros(len(graph.to) + turn.ends, kind)
         if (gap := play(graph, stand, arrives, totals, draws, stands_more)) >= 0:
             raise DuelError(policy.describe_gap(turn.choices, gap, NOTHING))

@@ -30,7 +30,7 @@ class Graph(NamedTuple):
     chance: Array  # [node, draw]
     draws: Array  # node → how many
     end: Array  # node → where standing leads
-    soft: Array
+    kind: Array  # node → which limit is for it: 0 if hard, 1 if soft
     dealing: int  # so many nodes come first, which lack starting cards and leave no choice
 
 
@@ -42,7 +42,7 @@ class Banking(NamedTuple):
     scoring: Array  # way → the chance of banking more than 0
     span: Ints  # way → the least total above 0 that it banks, and one past the most
     draws: Array  # way → the mean number of cards taken by choice
-    limits: Ints  # [way, hard or soft] → the limit that would make the most choices alike
+    limits: Ints  # [way, kind of hand] → the limit that would make the most choices alike
 
 
 class Turn:
@@ -103,7 +103,7 @@ class Turn:
             chance=np.frompyfunc(Fraction, 2, 1)(copies, left) if exact else copies / left,
             draws=safe.sum(axis=1),
             end=end,
-            soft=np.minimum(hands.high_aces[nodes], 1),
+            kind=np.minimum(hands.high_aces[nodes], 1).astype(np.intp),
             dealing=len(nodes) - len(self.choosing),
         )
 

@@ -103,7 +103,7 @@ def _module(bot: Bot, table: BotTable, extension: str) -> str:
 
 
 def _how_to_say_what_is_seen(table: BotTable, rules: Rules) -> str:
-    if "chart_at" in table["parts"][0]:
+    if rules.race_to:
         return (
             "Give the banked scores, this bot's first: stand_chance(cards, scores=(40, 62)) in "
             "Python, or standChance(cards, {scores: [40, 62]}) in JavaScript."

@@ -1,14 +1,17 @@
 @HEADER@
 //
-//     const stands = Math.random() < standChance([10, 6], seen);
+//     const stands = Math.random() < standChance(cards, ...);
 //
-// Cards are values in the order dealt, and an ace is 1. Toss afresh at each choice.
+// Cards are an array of values in the order dealt, and an ace is 1. Toss afresh at each choice.
 
 /** The chance of standing, from 0 to 1. It is 1 where the rules forbid a draw. */
 export function standChance(cards, seen = null) {
+  if (GAME.step && seen !== null && seen.scores?.length !== 2) {
+    throw new RangeError(`In a race, give {scores: [mine, theirs]}; not ${JSON.stringify(seen)}.`);
+  }
   if (checked(cards).length < GAME.start_cards) return 0;
   if (mustStand(cards)) return 1;
-  if (BOT.parts[0].chart_at) return lookUp(chartAt(seen?.scores ?? [0, 0], BOT.parts[0]), cards);
+  if (GAME.step) return lookUp(chartAt(seen?.scores ?? [0, 0], cards.length, BOT.parts[0]), cards);
   const earlier = (BOT.needs_moves ? replayed : allHits)(cards, seen || {});
   const now = earlier.pop();
   // A mixture picks a part before the hand: weigh each by its chance of having played as it did.
@@ -122,11 +125,11 @@ function chance({ script, charts, chart_after }, { cards, sight, opening, path }
   return lookUp(chart, cards);
 }
 
-/** The chart for this bot's score and the other's, in a race. */
-function chartAt(scores, { charts, chart_at }) {
-  const chart = charts[chart_at[scores[0] / GAME.step]?.[scores[1] / GAME.step]];
-  if (!chart) throw new RangeError(`This bot has no turn at the scores ${JSON.stringify(scores)}.`);
-  return chart;
+/** In a race, the chart for this bot's score and the other's, and so many cards. */
+function chartAt(scores, size, { charts, ways, way_at }) {
+  const way = ways[way_at[scores[0] / GAME.step]?.[scores[1] / GAME.step]];
+  if (!way) throw new RangeError(`This bot has no turn at the scores ${JSON.stringify(scores)}.`);
+  return charts[way[Math.min(size, way.length) - 1]];
 }
 
 function lookUp(chart, cards) {
