@@ -161,6 +161,14 @@ def test_a_shortened_script_is_shipped_as_it_was_measured(run, tmp_path):
     assert run(short, calls, tmp_path, rules=rules) == pytest.approx(expected, abs=1e-12)
 
 
+def test_shortening_keeps_the_slips_of_a_script():
+    rules = duel.Rules(
+        cards={"1..7": 1}, target=9, ace_bonus=0, start_cards=1, face_down=1, turns="alternate"
+    )
+    script = shortened(resolve_one("slip:optimal,0.123", rules, 0).parts[0][1], 500)
+    assert (script.chances.min(), script.chances.max()) == (0.123, 0.877)
+
+
 @each_language
 def test_a_mixture_is_weighed_by_the_order_of_its_cards(run, tmp_path):
     calls = [[[10, 6]], [[10, 6, 1]], [[10, 1, 6]], [[10, 2, 5]], [[10]], [[10, "6"]], [[16]]]
@@ -212,6 +220,7 @@ def test_loses_finds_a_name_that_other_commands_score_alike(cli, rules, tmp_path
         ("optimal --loses 5 --out bot.py", "written like 5%, 0.05"),
         ("optimal --loses 99% --out bot.py", "or less"),
         ("20 --loses 1% --out bot.py", "already loses"),
+        ("mix:2=1,3=1 --rules pig --race-to 8 --out bot.py", "Export each by itself"),
         ("17 --seat middle --out bot.py", "seat"),
     ],
 )
@@ -259,6 +268,13 @@ def test_a_bot_in_a_race_plays_as_it_is_advised(run, keys, tmp_path):
     spots.append(([2], (8, 0)))
     calls = [[c, None, s] if run is in_python else [c, {"scores": s}] for c, s in spots]
     assert run("optimal", calls, tmp_path, rules=rules, seat="second") == [*told, "RangeError"]
+
+
+@each_language
+def test_a_bot_in_a_race_refuses_scores_that_it_would_not_read(run, tmp_path):
+    calls = [[[2], [6, 0]], [[2], {"score": [6, 0]}], [[2]]]
+    rules = duel.load_rules("pig", race_to=8)
+    assert run(5, calls, tmp_path, rules=rules) == ["RangeError", "RangeError", 0]
 
 
 @each_language

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from duel.core.arrays import Array, Ints
 from duel.game.charts import NONE, Opening, Script
 
 _ARRAYS = ("child", "slot", "chances", "importance")
-_PLACES = 2  # of a chance in a bot
-# About what each takes in a bot's table.
-_LINE_BYTES, _MOVE_BYTES, _CHANCE_BYTES, _NAME_BYTES = 11, 13, 4, 22
+# A bot's chances are rounded to so many hundredths, more finely past each bar of importance.
+_ROUNDING, _BARS = np.array([50, 10, 2]), (1e-5, 1e-4)
+# About what each takes in a bot's table. A chance has room for the digits that slips give it.
+_LINE_BYTES, _MOVE_BYTES, _CHANCE_BYTES, _NAME_BYTES = 8, 9, 8, 22
 
 
 def joined(scripts: Sequence[Script]) -> Script:
@@ -51,7 +53,7 @@ def shortened(script: Script, most_bytes: int) -> Script:
     """The script if a bot's table can hold it; or else its most important lines, rounded."""
     if bytes_in_a_bot(script) + 16 * np.count_nonzero(script.chances % 1) <= most_bytes:
         return script
-    by_importance, lines = np.sort(script.importance)[::-1], most_bytes // _LINE_BYTES
+    by_importance, lines = np.sort(script.importance)[::-1], most_bytes // 5  # most will merge
     while True:
         least = by_importance[lines] if lines < len(by_importance) else -1
         short = _without_repeats(only_lines(script, np.flatnonzero(script.importance > least)))
@@ -70,20 +72,30 @@ def bytes_in_a_bot(script: Script) -> int:
 
 
 def _without_repeats(script: Script) -> Script:
-    """The script with its chances rounded, and each run of them and each line listed once."""
-    rounded, children = script.chances.round(_PLACES), script.child.tolist()
-    longest = max(script.place.values()) + 1
-    starts: dict[bytes, int] = {}
-    chances: list[float] = []
+    """The script with its chances rounded, its runs of them overlapped, and each line listed once.
+
+    The least and the greatest chance stay as they are, so that any slips do.
+    """
+    low, high = script.chances.min(initial=1), script.chances.max(initial=0)
+    hundredths = 100 * (script.chances - low) / (high - low or 1)
+    steps, children = _ROUNDING[np.searchsorted(_BARS, script.importance)], script.child.tolist()
+    longest, runs = max(script.place.values()) + 1, bytearray()
+
+    @cache
+    def start_of(run: bytes) -> int:
+        if run not in runs:
+            runs.extend(run)
+        return runs.find(run)
+
     numbers: dict[tuple[int, ...], int] = {}
     renumber = {NONE: NONE}
 
     def number_of(line: int) -> int:
         if line not in renumber:
             if (slot := int(script.slot[line])) != NONE:
-                run = rounded[slot : slot + longest]  # a shorter run is followed by unused chances
-                slot = starts.setdefault(run.tobytes(), len(chances))
-                chances.extend(run.tolist() * (slot == len(chances)))
+                run = hundredths[slot : slot + longest]  # a shorter one is followed by unused ones
+                run = np.rint(run / steps[line]) * steps[line]
+                slot = start_of(run.astype(np.uint8).tobytes())
             row = (slot, *map(number_of, children[line]))
             renumber[line] = numbers.setdefault(row, len(numbers))
         return renumber[line]
@@ -95,7 +107,7 @@ def _without_repeats(script: Script) -> Script:
         openings=openings,
         child=np.ascontiguousarray(rows[:, 1:]),
         slot=rows[:, 0].copy(),
-        chances=np.array(chances, dtype=float),
+        chances=(low + (high - low) * np.array(runs) / 100).round(6),
         importance=np.ones(len(rows), dtype=np.float32),
     )
 

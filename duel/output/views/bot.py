@@ -26,9 +26,11 @@ def _shortening_words(bot: Bot) -> str:
     if bot.shortening_cost is None:
         return ""
     cost, game = percent(max(bot.shortening_cost, 0.0)), game_word(bot.rules)
+    share = "is why it is not perfect" if bot.strategy == "optimal" else f"costs {cost} a {game}"
     return (
-        f"It is shortened, to be small enough to ship. That costs {cost} a {game} against perfect "
-        f"play, and {percent(bot.exploitability)} against an opponent who knows it."
+        f"It is shortened to be small enough to ship, which {share}. "
+        f"{'Without slips, it' if bot.slips else 'It'} gives up {percent(bot.exploitability)} a "
+        f"{game} against an opponent who knows it."
     )
 
 
