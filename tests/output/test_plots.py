@@ -224,3 +224,16 @@ def test_a_large_equilibrium_is_drawn_close_up():
         assert set(played) <= set(names[1:-1])
     corner = part.rows[0], part.columns[-1]
     assert part[corner] == result.matrix.edge[corner]
+
+
+def test_a_picture_of_limits_says_that_they_are_not_best_play():
+    race = duel.Rules(cards={"1..3": 1}, decks="inf", ace_bonus=0, target=6, race_to=12)
+    words = caption(duel.equilibrium(rules=race).plot())
+    assert "The equilibrium among limits" in words
+    assert "Limits are far from best play" in words
+
+
+def test_a_rule_of_thumb_that_both_seats_share_is_drawn_once():
+    figure = duel.equilibrium(rules=duel.load_rules("pig", race_to=12), over="all").plot()
+    assert caption(figure).count("a rule of thumb") == 1
+    assert figure.axes[0].get_title("left").endswith("in either seat")

@@ -36,7 +36,7 @@ from duel.output.words.answers import (
     when_tied,
 )
 from duel.output.words.common import players_words, points, rules_words
-from duel.output.words.playbook import distinct_playbooks
+from duel.output.words.playbook import LIMITS_FALL_SHORT, distinct_playbooks
 
 _BARS_WIDTH = 3.0  # inches
 _BAR = 0.32
@@ -73,8 +73,9 @@ def _plot_charts(result: Equilibrium) -> Figure:
 def _plot_alternatives(result: Equilibrium) -> Figure:
     """Draw what one player gets by leaving the equilibrium."""
     rules = result.rules
-    title = f"The equilibrium of {players_words(rules)}"
+    title = f"The equilibrium of {players_words(rules)}{', among limits' * result.among_limits}"
     lead = " ".join([*advice_words(result), shares_words(result)])
+    lead += f" {LIMITS_FALL_SHORT}" * result.wastes_sight
     notes = [
         "Bars: the edge, in per cent of the stake, of one player who changes while the others "
         "keep to the equilibrium, which is named in bold."
@@ -103,6 +104,7 @@ def _plot_alternatives(result: Equilibrium) -> Figure:
 
 def _plot_matrix_and_earnings(result: Equilibrium, table: Matrix) -> Figure:
     lead = f"{advice(result.first, result.second, result.rules)} {named_value_words(result)}"
+    lead += f" {LIMITS_FALL_SHORT}" * result.wastes_sight
     notes = [
         "Cells: the first player's edge in per cent of the stake, with the equilibrium framed. "
         + COLOUR_NOTE,
@@ -114,7 +116,8 @@ def _plot_matrix_and_earnings(result: Equilibrium, table: Matrix) -> Figure:
         notes.append(
             f"Of each seat's {len(whole.rows):,} strategies, these do best against the equilibrium."
         )
-    with drawing("The equilibrium, and what it earns", lead, notes) as canvas:
+    title = f"The equilibrium{' among limits' * result.among_limits}, and what it earns"
+    with drawing(title, lead, notes) as canvas:
         _, height = inches(draw_matrix(canvas, table, result.first, result.second))
         for seat in SEATS[:1] if result.rules.symmetric else SEATS:
             names, earned = (table.columns, table.rows)[seat], result.earnings(seat)

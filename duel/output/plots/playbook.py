@@ -62,6 +62,9 @@ def plot_playbooks(
     notes = [key + " Blank: no such choice comes up." * (not playbooks[0].simple), *remarks]
     if playbooks[0].guide:
         notes[0] = STOPS_KEY
+    one_map = stop_alike(playbooks)
+    if one_map and len({book_words(book, rules) for book in playbooks}) == 1:
+        playbooks = playbooks[:1]
     with drawing(title, f"{lead} {rules_words(rules)}".strip(), notes) as canvas:
         top = 0.0
         for book in playbooks:
@@ -69,8 +72,9 @@ def plot_playbooks(
             if book.guide:
                 words = sentence(f"{whose}as a rule of thumb, {book_words(book, rules)}")
                 _write(canvas, top, words, size=11, weight="bold")
-                if book is playbooks[-1] or not stop_alike(playbooks):
-                    _draw_stops(canvas, _below(canvas, 0.5), book.guide, rules)
+                if book is playbooks[-1] or not one_map:
+                    where = ", in either seat" * one_map
+                    _draw_stops(canvas, _below(canvas, 0.5), book.guide, rules, where)
             else:
                 _draw(canvas, top, book, rules, whose)
             top = _below(canvas, 0.5)
@@ -111,7 +115,7 @@ def _draw(canvas: Figure, top: float, book: Playbook, rules: Rules, whose: str) 
     _list_exceptions(canvas, book, rules)
 
 
-def _draw_stops(canvas: Figure, top: float, guide: ScoreGuide, rules: Rules) -> None:
+def _draw_stops(canvas: Figure, top: float, guide: ScoreGuide, rules: Rules, where: str) -> None:
     """Colour each pair of scores by where best play stops, and write that at some of them."""
     for soft, stops in enumerate(guide.stops[: 1 + rules.soft_cards]):
         goal = len(stops)
@@ -138,7 +142,7 @@ def _draw_stops(canvas: Figure, top: float, guide: ScoreGuide, rules: Rules) -> 
             at = rules.points(theirs), rules.points(mine)
             axes.text(*at, f"{total:g}", color=ink, ha="center", va="center", in_layout=False)
         kind = ("hard ", "soft ")[soft] * rules.soft_cards
-        axes.set_title(f"The {kind}total on which best play stops", size=10, loc="left")
+        axes.set_title(f"The {kind}total on which best play stops{where}", size=10, loc="left")
         axes.set(xlabel="Their score", ylabel="Your score")
 
 

@@ -10,7 +10,7 @@ from duel.output.dispatch import figure
 from duel.output.plots.canvas import drawing, labels, panel, rule_lightly
 from duel.output.plots.palette import MIXED, SERIES
 from duel.output.words.answers import evolution_verdict
-from duel.output.words.common import rules_words
+from duel.output.words.common import game_word, rules_words
 
 
 @figure.register
@@ -46,6 +46,7 @@ def plot_evolution(result: Ranking) -> Figure:
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.set(xlim=(0, times[-1]), ylim=(-0.01, 1.01))
-        axes.set(xlabel="Hands played by each member", ylabel="Share of the population")
+        axes.set_xlabel(f"{game_word(result.rules).capitalize()}s played by each member")
+        axes.set_ylabel("Share of the population")
         rule_lightly(axes)
     return canvas

@@ -55,7 +55,7 @@ from duel.output.words.common import (
     rules_words,
     seat_words,
 )
-from duel.output.words.playbook import book_words, distinct_playbooks
+from duel.output.words.playbook import LIMITS_FALL_SHORT, book_words, distinct_playbooks
 
 _MOST_ROUNDS = 12
 _MOST_ALTERNATIVES = 5
@@ -254,7 +254,7 @@ def _best_in_brief(best: Equilibrium) -> Blocks:
 
 def _best_unknown(result: Equilibrium) -> Blocks:
     """Yield what the limits prove of a game that is not quick to solve."""
-    far = "Limits are far from best play, which goes by what a player sees."
+    far = LIMITS_FALL_SHORT
     if proved := answers.game_bounds_words(result):
         yield Headline(proved)
         far = f"The best replies to the limits prove those bounds. {far}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from duel.core.messages import command, note, setting
@@ -98,7 +99,9 @@ def guide_blocks(result: Equilibrium) -> Blocks:
     if stop_alike(books):
         yield _stops(guided[0][1], rules)
     else:
-        yield from (_stops(guide, rules, f"best play in the {b.seat} seat") for b, guide in guided)
+        *earlier, last = (_stops(g, rules, f"best play in the {b.seat} seat") for b, g in guided)
+        yield from (replace(grid, key="") for grid in earlier)
+        yield last
 
 
 def _race_chances(result: Equilibrium, guided: Sequence[tuple[Playbook, ScoreGuide]]) -> Table:

@@ -79,7 +79,8 @@ def sections(result: Report) -> list[Section]:
     """Return the sections that follow the page's adviser."""
     found = [Section("rules", "Rules", "The rules", rules_blocks(result.rules))]
     if solved := result.solved:
-        title = "The simple rule" if solved.bounds or solved.rule_costs else "The optimal chart"
+        title = "The rule of thumb" if solved.rule_costs else "The optimal chart"
+        title = "The simple rule" if solved.bounds else title
         found.append(Section("chart", "Chart", title, chart_blocks(solved)))
     found.append(Section("table", "Who beats whom", "Who beats whom", table_blocks(result.matrix)))
     if among := result.equilibrium:

@@ -101,6 +101,7 @@ def stop_words(stops: Any, rules: Rules) -> str:
     return f"{hard}/{soft}" if rules.soft_cards else str(hard)
 
 
+LIMITS_FALL_SHORT = "Limits are far from best play, which goes by what a player sees."
 STOPS_KEY = (
     "Best play need not be a limit: it may count cards, or draw again on a higher total. This is "
     "the limit that it comes nearest to."
