@@ -20,6 +20,7 @@ class EverySeat(AECEnv):  # type: ignore[misc]
     def __init__(self, rules: Rules, cards: bool) -> None:
         super().__init__()
         self.metadata = {"name": "duel_v0", "render_modes": [], "is_parallelizable": False}
+        self.render_mode = None  # PettingZoo's wrappers read it
         self._table, self._random = table_for(rules, cards), Random()
         sizes = self._table.observer.sizes
         self.fields = tuple(sizes)

@@ -17,7 +17,7 @@ from duel.engines.interface import Moves, Profile
 from duel.engines.unjudged import Unjudged
 from duel.game.cards import card_names
 from duel.game.rules import ORDINALS, Rules, Seat, seat_named
-from duel.game.scoring import score_of
+from duel.game.scoring import is_bust, score_of
 from duel.game.state import HIT, NOBODY, STAND
 
 
@@ -76,7 +76,8 @@ class OneSeat(Env[Numbers, Any]):
         lines = []
         for seat, hand in enumerate(state.hands):
             if is_over or seat == self._seat:
-                held = f"{card_names(hand, aces)} ({score_of(hand, rules).total:g})"
+                total = "bust" if is_bust(hand, rules) else f"{score_of(hand, rules).total:g}"
+                held = f"{card_names(hand, aces)} ({total})"
             elif known.face_up and known.face_up[seat]:
                 held = f"shows {card_names(known.face_up[seat], aces)}"
             else:

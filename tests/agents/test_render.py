@@ -25,3 +25,11 @@ def test_a_hidden_hand_shows_only_at_the_end():
     theirs, mine, last = env.render().splitlines()
     assert theirs.startswith("first seat: ")
     assert (mine, last) == (line, f"reward: {reward:+g}")
+
+
+def test_a_hand_that_a_card_busts_has_no_total():
+    env = duel.gym_env(2, duel.Rules(bust_on="10"), render_mode="ansi")
+    env.reset(seed=1)
+    while not env.step(1)[2]:
+        pass
+    assert env.render().splitlines()[0].endswith(" (bust)")
