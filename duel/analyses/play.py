@@ -2,21 +2,25 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
+from operator import add
 from random import Random
 from typing import Annotated, NamedTuple
 
+from duel.analyses.bot import made_easier, usual_slips, weakened
 from duel.analyses.lineup import StrategyLike, is_optimal, profile_facing
 from duel.analyses.options import OPPONENT, STANDARD, GameRules, SeatName
 from duel.core.arrays import standard_error
 from duel.core.errors import DuelError, UnsupportedError
 from duel.core.options import checked
 from duel.core.results import Shown
+from duel.core.status import announce
 from duel.engines.advice import Advice, TooRareError
 from duel.engines.choose import engine_for
 from duel.engines.exact.replies import ROUNDING
-from duel.engines.interface import Adviser, Moves, Opponents, unjudged_note
+from duel.engines.interface import Adviser, Moves, Opponents, everyone, unjudged_note
 from duel.engines.unjudged import Unjudged
 from duel.game.cards import Cards, Points, card_names
 from duel.game.hands import BUST, NOTHING, Seen
@@ -64,6 +68,7 @@ class SeenHand(NamedTuple):
     told: Seen = NOTHING  # what the rules show of a finished hand that was not watched
     stopped: str = ""  # "stood" or "passed", if that was the last move seen
     score: Points | None = None  # what the seat has banked, where scores are kept
+    hole_cards: int = 0  # how many of the person's first cards lie face down to the others
 
     @property
     def face_up(self) -> Cards:
@@ -109,6 +114,25 @@ class FinishedHand(NamedTuple):
     mistakes: tuple[Mistake, ...]
     observation: Observation  # the person's, just before the showdown
     hands: tuple[Cards, ...] = ()  # by seat
+    shares_pot: bool = False  # whether the person gains by a tie for the best hand
+
+
+class Score(NamedTuple):
+    """A running score: counts, and then the sums of a `Review`, with 0 for those not known."""
+
+    hands: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    mistakes: int = 0
+    expected: float = 0
+    cost: float = 0
+    luck: float = 0
+    result: float = 0
+    worth: float = 0
+
+    def plus(self, other: "Score") -> "Score":
+        return Score._make(map(add, self, other))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -160,6 +184,12 @@ class Review(Shown):
         return None if self.expected is None or self.cost is None else self.expected - self.cost
 
     @property
+    def score(self) -> Score:
+        counts = self.hands, self.wins, self.draws, self.losses, len(self.mistakes)
+        sums = self.expected, self.cost, self.luck, self.result, self.worth
+        return Score._make([*counts, *(each or 0.0 for each in sums)])
+
+    @property
     def worth_stderr(self) -> float:
         """At most the standard error of `worth`; 0 unless it is simulated."""
         return self.hands * (self.stderr or 0) + sum(each.stderr or 0 for each in self.mistakes)
@@ -176,6 +206,34 @@ def opponents_to_play(against: StrategyLike, rules: Rules, seat: Seat) -> Oppone
     except UnsupportedError:
         return Opponents(profile, (unjudged_note(rules),), judged=False)
     return Opponents(profile)
+
+
+class Slipping(NamedTuple):
+    """Opponents who sometimes do the opposite of what they mean."""
+
+    opponents: Opponents
+    chance: float
+    rash: bool  # whether only a stand slips
+
+
+def with_slips(best: Opponents, rules: Rules, seat: Seat, loses: float) -> Slipping:
+    """The best opponents of a person in this seat, with the slips that give up an edge of `loses`.
+
+    Where that loss cannot be measured or reached, they slip as often as in the standard game.
+    """
+    theirs = other_seat(seat)
+    rash = rules.shows_others_to(theirs)
+    if not loses:
+        return Slipping(best, 0, rash)
+    announce("Setting the difficulty")
+    if not (best.notes or best.edge_of_deal):
+        # This fails in a game with so few choices that no slips cost that much.
+        with suppress(DuelError):
+            strategy, slips = weakened(rules, theirs, loses)
+            return Slipping(best._replace(profile=everyone(strategy, rules)), slips, rash)
+    chance = usual_slips(loses)
+    profile = tuple(made_easier(each, rules, theirs, chance) for each in best.profile)
+    return Slipping(best._replace(profile=profile), float(chance), rash)
 
 
 class Match:
@@ -302,16 +360,20 @@ class Match:
             had_stopped = (choices and choices[-1][1]) or ending_of(known.cards, self.rules)
             seen = NOTHING if had_stopped else BUST
         others = state.hands[: self.seat] + state.hands[self.seat + 1 :]
+        rival = max(others, key=lambda cards: strength_of(cards, self.rules))
+        is_level = strength_of(known.cards, self.rules) == strength_of(rival, self.rules)
+        result = state.returns()[self.seat]
         return FinishedHand(
             number=number,
             cards=known.cards,
-            opponent_cards=max(others, key=lambda cards: strength_of(cards, self.rules)),
+            opponent_cards=rival,
             seen=seen,
-            result=state.returns()[self.seat],
+            result=result,
             choices=len(choices),
             mistakes=tuple(filter(None, (self._mistake(number, *choice) for choice in choices))),
             observation=known,
             hands=state.hands,
+            shares_pot=is_level and 0 < result < len(others),
         )
 
     def _mistake(self, number: int, known: Observation, stood: bool) -> Mistake | None:
@@ -413,8 +475,9 @@ def _watched_table(known: Observation, me: Seat, rules: Rules) -> TableView:
             row.append(move.card)
             stopped[move.seat] = ""
         moves.append(move)
+    mine = SeenHand(known.cards, hole_cards=min(rules.hidden_cards, len(known.cards)))
     hands = (
-        SeenHand(known.cards) if seat == me else SeenHand(tuple(row), True, stopped=stopped[seat])
+        mine if seat == me else SeenHand(tuple(row), True, stopped=stopped[seat])
         for seat, row in enumerate(rows)
     )
     in_view = ((seat, at) for seat, at in order if rows[seat][at] is not None)

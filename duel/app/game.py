@@ -1,18 +1,13 @@
 """A game in the app: its opponent, and each hand as the browser is told it."""
 
 from collections import Counter
-from contextlib import suppress
 from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from duel.analyses.bot import made_easier, usual_slips, weakened
 from duel.analyses.lineup import is_optimal
-from duel.analyses.play import Match, OpenHand, TableView, opponents_to_play
+from duel.analyses.play import Match, OpenHand, Score, TableView, opponents_to_play, with_slips
 from duel.app.request import field_errors, named_strategy
-from duel.core.errors import DuelError
-from duel.core.status import announce
-from duel.engines.interface import Opponents, Profile, everyone
 from duel.game.cards import Points
 from duel.game.rules import ORDINALS, Rules, Seat, other_seat
 from duel.output.views import app as screen_words, play as wording
@@ -106,31 +101,11 @@ def opponent_for(setup: Setup) -> Opponent:
     else:
         best = opponents_to_play("optimal", rules, seat)
         with field_errors("level"):
-            profile, words = _weakened(best, rules, seat, 0 if against else LEVELS[level])
-        opponents = best._replace(profile=profile)
+            bots = with_slips(best, rules, seat, 0 if against else LEVELS[level])
+        opponents, words = bots.opponents, wording.slip_words(bots)
     match = Match(opponents, rules, ORDINALS[seat])
     about = f"{wording.bot_words(rules, words)} {screen_words.best_edge_words(match)}"
     return Opponent(match, about.strip(), match.notes)
-
-
-def _weakened(best: Opponents, rules: Rules, seat: Seat, loses: float) -> tuple[Profile, str]:
-    """The play with slips, and words for it."""
-    if not loses:
-        return (
-            best.profile,
-            "never slips"
-            if best.notes and not best.edge_of_deal
-            else "plays as well as anyone can",
-        )
-    announce("Setting the difficulty")
-    if not (best.notes or best.edge_of_deal):
-        # This fails in a game with so few choices that no slips cost that much.
-        with suppress(DuelError):
-            strategy, slips = weakened(rules, other_seat(seat), loses)
-            return everyone(strategy, rules), wording.slip_words(strategy, slips)
-    chance = usual_slips(loses)
-    profile = tuple(made_easier(each, rules, other_seat(seat), chance) for each in best.profile)
-    return profile, wording.slip_words(profile[seat], float(chance))
 
 
 # A hand as the browser is told it. While it is open, all of that comes from an `Observation`.
@@ -148,14 +123,14 @@ class HandSoFar(NamedTuple):
     choices: tuple[bool, ...] = ()
 
 
-def view_of(position: HandSoFar) -> tuple[View, dict[str, float]]:
+def view_of(position: HandSoFar) -> tuple[View, Score]:
     """What to show, and what the hand adds to the score if it is over."""
     opponent = opponent_for(position.setup)
     match = opponent.match.with_seed(position.seed)
     hand, rules = match.hand(position.number, position.choices), match.rules
     table = match.table(hand.observation) if isinstance(hand, OpenHand) else match.showdown(hand)
     view: View = {
-        "number": position.number,
+        "number": wording.number_words(position.number, rules),
         "goal": wording.goal_words(position.number, rules),
         "opponent": opponent.words,
         "notes": opponent.notes,
@@ -167,13 +142,13 @@ def view_of(position: HandSoFar) -> tuple[View, dict[str, float]]:
         "seats": _seats(match, table, Faces(rules, f"{position.salt} {position.number}")),
     }
     if isinstance(hand, OpenHand):
-        return view | {"hint": wording.hint_words(match.advise(hand))}, {}
+        return view | {"hint": wording.hint_words(match.advise(hand))}, Score()
     view["ending"] = {
         "verdict": wording.verdict_words(hand, rules),
         "mistakes": [wording.mistake_words(each, rules) for each in hand.mistakes],
         "praise": wording.praise_words(match, hand),
     }
-    return view, wording.score_of_hand(match, hand)
+    return view, match.review([hand]).score
 
 
 def _seats(match: Match, table: TableView, faces: Faces) -> list[View]:
@@ -188,7 +163,7 @@ def _seats(match: Match, table: TableView, faces: Faces) -> list[View]:
             "mine": seat == match.seat,
             "cards": [shown.get((seat, at), BACK) for at in range(len(hand.cards))],
             "says": wording.caption_words(hand, match.rules),
-            "holeCards": screen_words.hole_cards(match, table) * (seat == match.seat),
+            "holeCards": hand.hole_cards,
         }
         for seat, hand in enumerate(table.hands)
     ]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from duel.core.errors import DuelError, UnsupportedError
-from duel.core.messages import Command, Message, Setting, Terms, note, worded
+from duel.core.messages import Command, Hint, Message, Part, Setting, Terms, note, worded
 from duel.core.options import Option, as_text
 from duel.output.views.app import way_out
 from duel.reading.rules import settings_named
@@ -56,8 +56,16 @@ class ScreenTerms(Terms):
         suspects = [name for name in named if name in changed]
         is_settled = error.field and (error.where or error.field not in named)
         field = error.field if is_settled else next(iter(suspects), error.field)
-        words = worded(error.message, self)
-        if isinstance(error, UnsupportedError) and "“" not in words:
+        message = error.message
+        if isinstance(error, UnsupportedError) and not any(map(self._points, message.parts)):
             causes = [name for name in changed if name in self._controls]
-            words = worded(note(words, way_out([field] if field in causes else causes)), self)
-        return {"error": words, "field": field, "line": error.where and error.where.line}
+            message = note(message, way_out([field] if field in causes else causes))
+        line = error.where and error.where.line
+        return {"error": worded(message, self), "field": field, "line": line}
+
+    def _points(self, part: Part) -> bool:
+        """Return whether a part of a message is shown, and names a control."""
+        if not isinstance(part, Hint):
+            return isinstance(part, Setting) and part.name in self._controls
+        named = [each for each in part.text.parts if isinstance(each, Setting | Command)]
+        return bool(named) and all(map(self.offers, named))

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 import duel
+from duel.analyses.play import Score
 from duel.app.game import LEVELS, Faces, HandSoFar, Setup, opponent_for, view_of
 from duel.app.request import RequestData
 from duel.app.screens import play
@@ -67,15 +68,18 @@ def test_a_card_keeps_its_face_until_the_showdown_has_turned_up_the_rest(changes
 def test_a_game_adds_up_and_never_sends_its_seed(ask):
     settings = {"rules": FORM, "against": "4"}
     views = [ask("play/start", **settings)["result"]]
-    while views[-1]["score"]["hands"] < 8:
+    while "8 hands" not in views[-1]["sums"]:
         views.append(moved(ask, views[-1], "next" if "ending" in views[-1] else "stand"))
     last, seed = views[-1], play._games[views[0]["game"]].position.seed
     assert seed > 2**64
     assert str(seed) not in json.dumps(views)
     match = opponent_for(Setup(SMALL, 0, "medium", "4")).match.with_seed(seed)
     review = match.review([match.play(number, lambda *_: True) for number in range(1, 9)])
-    for name in ("expected", "cost", "luck", "result"):
-        assert last["score"][name] == pytest.approx(getattr(review, name))
+    sums = [review.expected, -review.cost, review.luck, review.result, review.worth]
+    shown = re.findall(r"[-+]\d+\.\d{3}", last["sums"])
+    assert list(map(float, shown)) == pytest.approx(sums, abs=5e-4)  # they have three decimals
+    assert f"{review.wins} won, {review.draws} drawn, {review.losses} lost" in last["sums"]
+    assert f"You made {len(review.mistakes) or 'no'} mistake" in last["sums"]
     assert [face["value"] for face in last["seats"][1]["cards"]] == [*review.played[-1].hands[1]]
     assert ask("play/start", game=last["game"], **settings)["result"] == last
     assert moved(ask, views[-2], "hit") == last  # a choice cannot be taken back
@@ -84,7 +88,7 @@ def test_a_game_adds_up_and_never_sends_its_seed(ask):
 
 def test_the_game_that_waited_longest_is_forgotten(ask):
     async def no_cards(*_, topic):
-        return {"judged": True}, {}
+        return {"judged": True}, Score()
 
     async def start_games(count):
         for _ in range(count):
@@ -112,10 +116,17 @@ def test_a_bot_loses_what_its_level_says(level):
     )
 
 
+@pytest.mark.parametrize(
+    ("changes", "slip"), [({}, "does the opposite"), ({"second_sees": ("total",)}, "draws when")]
+)
+def test_a_bot_says_how_it_slips(changes, slip):
+    assert slip in opponent_for(Setup(replace(SMALL, **changes), 0, "medium", "")).words
+
+
 def test_best_play_has_one_value():
     view, gained = view_of(HandSoFar(Setup(SMALL, 0, "easy", ""), 1, "salt", choices=(True,)))
     assert re.findall(r"[-+\d.]+% of the stake", view["opponent"]) == [
-        f"{gained['expected']:+.2%} of the stake"
+        f"{gained.expected:+.2%} of the stake"
     ]
 
 

@@ -32,6 +32,16 @@ def test_play_by_touch_and_keys_and_reload(visit, served):
     assert not page.all(".outcome")
 
 
+def test_more_dice_do_not_move_the_buttons(visit, served):
+    page = visit(f"{served}play?preset=dice&cards=1..6=1&target=40&against=35", PHONE)
+    places = set()
+    for turn in range(1, 5):
+        page.find(f"[data-turn='{turn}'][data-ready]")
+        places.add(round(page.find("[name=hit]").rect["y"]))
+        page.press("h")
+    assert len(places) == 1
+
+
 def test_a_race_is_played_and_advised_on(visit, served):
     page = visit(f"{served}play?preset=pig&race_to=10&level=perfect", PHONE)
     for turn in range(1, 100):
@@ -41,11 +51,16 @@ def test_a_race_is_played_and_advised_on(visit, served):
         assert "banked" in page.text(".mine p")
         page.tap("[name=stand]")
     assert page.text("[name=next]") == "Next race"
+    assert page.text(".felt > .unseen").startswith("Race 1. You, with ")
     assert page.fits()
     page = visit(f"{served}advise?preset=pig", PHONE)
     page.find("[name=their-score]").send_keys("62")
     page.tap("[name='6']")
     page.wait_for_text(".advice", "with 0 banked to their 62")
+    page.find("[name=my-score]").send_keys("1e")  # which a browser would give as no score
+    page.wait_for_text(".advice", "“Your score” must be 0 or more")
+    assert not page.all(".advice .lead")
+    page.retype("[name=my-score]", "1")
     page.tap("[name='1']")
     page.wait_for_text(".advice", "Bust")
     assert page.fits()

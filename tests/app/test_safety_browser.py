@@ -62,6 +62,20 @@ def test_in_play_a_double_tap_is_one_move_and_keys_come_back_from_the_settings(v
     assert turn(page) == 2
 
 
+def test_a_tap_on_cards_that_are_off_the_screen_only_shows_them(visit, served):
+    page = visit(f"{served}play?{DICE}&against=15", (320, 400))
+    assert turn(page) == 1
+    page.tap("[name=afresh]")  # which is below the table
+    assert turn(page) == 1
+    page.run("document.querySelector('.actions').scrollIntoView()")
+    assert not page.in_sight(".mine .face")
+    page.run("document.querySelector('[name=hit]').click()")
+    assert page.in_sight(".mine .face")
+    assert turn(page) == 1
+    page.tap("[name=hit]")
+    assert turn(page) == 2
+
+
 def test_a_drill_takes_one_answer_at_a_time_and_is_not_lost(visit, served):
     page = visit(f"{served}{DRILL}&h17=true&surrender=late", DESKTOP)
     assert answered(page) == 0

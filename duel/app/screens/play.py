@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
+from duel.analyses.play import Score
 from duel.app.game import LEVELS, HandSoFar, Setup, View, view_of
 from duel.app.request import RequestData, field_errors
 from duel.app.screens import screen_html
@@ -16,14 +17,14 @@ from duel.output.views.play import score_blocks
 MOST_GAMES = 1_000  # past this, the one that has waited longest is forgotten
 MOST_TURNS = 10**9
 _SEED_BITS = 128  # a seed short enough to retype could be found from the cards seen
-_SCORE = ("hands", "won", "drawn", "lost", "mistakes", "expected", "cost", "luck", "result")
 
 Work = Callable[..., Awaitable[Any]]
 
 
 class _Game(NamedTuple):
     position: HandSoFar
-    shown: View  # the last reply, with the score and the number of the turn
+    score: Score
+    shown: View  # the last reply, with the game's key and the number of the turn
 
 
 _games: OrderedDict[str, _Game] = OrderedDict()
@@ -42,7 +43,7 @@ async def start(request: RequestData, work: Work) -> View:
         return _keep(key, _games[key])
     key = secrets.token_urlsafe(16)
     position = HandSoFar(setup, secrets.randbits(_SEED_BITS), salt=key)
-    before = {"game": key, "turn": 0, "score": dict.fromkeys(_SCORE, 0)}
+    before = _Game(position, Score(), {"game": key, "turn": 0})
     return _keep(key, await _reached(position, before, work))
 
 
@@ -54,7 +55,7 @@ async def move(request: RequestData, work: Work) -> View:
             f"This game is no longer kept: duel keeps the last {MOST_GAMES:,} games, and none "
             "once it is stopped. Try again to start a new one."
         )
-    position, shown = game
+    position, _, shown = game
     if request.whole("turn", 0, MOST_TURNS) != shown["turn"]:
         return shown
     if (action == "next") != ("ending" in shown):
@@ -63,17 +64,17 @@ async def move(request: RequestData, work: Work) -> View:
         position = position._replace(number=position.number + 1, choices=())
     else:
         position = position._replace(choices=(*position.choices, action == "stand"))
-    reached = await _reached(position, shown, work)
+    reached = await _reached(position, game, work)
     # Of two moves sent at once only one counts, and the other must not show its cards.
     return _keep(key, reached if (now := _games.get(key, game)) is game else now)
 
 
-async def _reached(position: HandSoFar, before: View, work: Work) -> _Game:
+async def _reached(position: HandSoFar, before: _Game, work: Work) -> _Game:
     view, gained = await work(view_of, position, topic=position.setup)
-    score = {name: sofar + gained.get(name, 0) for name, sofar in before["score"].items()}
-    shown = view | {"game": before["game"], "turn": before["turn"] + 1, "score": score}
-    shown["sums"] = screen_html("play", score_blocks(score, view["judged"], position.setup.rules))
-    return _Game(position, shown)
+    score = before.score.plus(gained)
+    sums = screen_html("play", score_blocks(score, view["judged"], position.setup.rules))
+    place = {"game": before.shown["game"], "turn": before.shown["turn"] + 1}
+    return _Game(position, score, view | place | {"sums": sums})
 
 
 def _keep(key: str, game: _Game) -> View:

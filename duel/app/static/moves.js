@@ -9,12 +9,28 @@ const SETTLE_MS = 400; // longer than a double tap, and shorter than it takes to
 // Guards the moves on `table`, and presses any control in it by its `aria-keyshortcuts`.
 // A move first asks `allows()`. Call `wait()` when the cards go out of date, and `shown(name)` when
 // they are right again. If their name is a new one, they get time to be seen.
+// A move on cards that have not yet been on the screen only brings them there.
 export function moveGuard(table) {
   let waiting = true;
-  let name, settling, finished;
-  const allows = () => !waiting && !settling;
-  const mark = () => table.toggleAttribute("data-ready", allows());
+  let name, settling, finished, seen;
+  const ready = () => !waiting && !settling;
+  const mark = () => table.toggleAttribute("data-ready", ready());
+  const lastCard = () => [...table.querySelectorAll(".face")].at(-1) ?? table;
   table.tabIndex = -1;
+  addEventListener("scroll", look);
+
+  function look() {
+    const { top, height } = lastCard().getBoundingClientRect();
+    return (seen ||= 0 < top + height / 2 && top + height / 2 < innerHeight);
+  }
+
+  function allows() {
+    if (ready() && !look()) {
+      lastCard().scrollIntoView({ block: "center" });
+      settle(SETTLE_MS);
+    }
+    return ready();
+  }
 
   function settle(ms) {
     clearTimeout(settling);
@@ -42,11 +58,6 @@ export function moveGuard(table) {
     event.preventDefault();
     const control = keyed.find((each) => each.checkVisibility());
     if (!control || event.repeat) return;
-    const { top, bottom } = ([...table.querySelectorAll(".face")].at(-1) ?? table).getBoundingClientRect();
-    if (bottom < 0 || top > innerHeight) {
-      table.scrollIntoView({ block: "center" });
-      return settle(SETTLE_MS);
-    }
     if (control.name === "next") settle(0); // its key is not that of the move before, so it is meant
     control.click();
   });
@@ -59,7 +70,11 @@ export function moveGuard(table) {
     },
     shown(now = name) {
       waiting = false;
-      if (name !== (name = now)) settle(SETTLE_MS);
+      if (name !== (name = now)) {
+        seen = false;
+        settle(SETTLE_MS);
+      }
+      look();
       mark();
       // This also puts away a phone's keyboard.
       if (finished?.matches("input:focus:not([aria-invalid])")) table.focus({ preventScroll: true });

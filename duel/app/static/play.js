@@ -3,7 +3,7 @@
 import { drawFace, faceName } from "./faces.js";
 import { address, asker, button, clearErrors, declaredField, element, field, fill, lines, menu, moveGuard, pointTo, recall, remember, restarter, rulesForm, setAddress, titled, SEATS } from "./kit.js";
 
-const LEVELS = [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"], ["perfect", "Perfect"], ["named", "A strategy by name"]];
+const LEVELS = [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"], ["perfect", "Perfect"], ["named", "By name"]];
 const HINTS = "hints in play";
 
 export default function play(root) {
@@ -32,7 +32,7 @@ export default function play(root) {
   const again = restarter("New game", "Back to the last game", { place, hasScore: ({ turn }) => turn > 1, load: start });
   const form = rulesForm(rulesBox, { onChange: () => start(), folded: true });
   root.append(element("h1", {}, "Play against a bot"), element("div", { class: "layout" },
-    element("div", {}, status, table),
+    element("div", {}, table, status), // a wait that showed above the table would move it
     element("div", {}, score, element("div", { class: "panel settings" },
       element("div", { class: "grid" }, field("Difficulty", level), seatField), againstField, about, again.root), rulesBox)));
   hints.checked = recall(HINTS) ?? false;
@@ -111,8 +111,8 @@ export default function play(root) {
     mine.replaceChildren(...drawn.filter((_, index) => seats[index].mine));
     said.replaceChildren(...lines(moves.length ? [moves.join(" ")] : [], ""),
       ...(ending ? [...lines([ending.verdict], "outcome"), ...lines(ending.mistakes, "mistake"), ...lines([ending.praise], "")] : []));
-    const hands = seats.map(({ name, cards, says }) => `${name.replace(/:$/, "")}: ${cards.map(faceName).join(", ")}; ${says}.`);
-    spoken.textContent = [`Hand ${view.number}.`, ...hands, ...[...said.children].map((line) => line.textContent)].join(" ");
+    const hands = seats.map(({ name, cards, says }) => `${name}: ${cards.map(faceName).join(", ")}; ${says}.`);
+    spoken.textContent = [`${view.number}.`, ...hands, ...[...said.children].map((line) => line.textContent)].join(" ");
     goal.textContent = view.goal;
     actions.stand.firstChild.textContent = view.stand;
     actions.next.firstChild.textContent = view.next;
@@ -145,5 +145,5 @@ function seatOf({ name, mine, cards, says, holeCards }, before, look) {
     return element("li", { class: isHole && "hole" }, face, isHole && element("span", {}, "hidden", element("span", { class: "unseen" }, " from the others")));
   });
   return element("div", { class: mine ? "seat mine" : "seat" },
-    element("p", {}, `${name} `, element("b", {}, says)), element("ul", { "aria-label": name }, ...faces));
+    element("p", {}, `${name}: `, element("b", {}, says)), element("ul", { "aria-label": name }, ...faces));
 }

@@ -6,7 +6,7 @@ from dataclasses import replace
 from duel.analyses.bot import Bot
 from duel.analyses.fit import PlayerFit
 from duel.analyses.outlook import SimplePlay
-from duel.analyses.play import Match, TableView
+from duel.analyses.play import Match
 from duel.casino.analyses.cell import HandGroup
 from duel.core.messages import joined, setting
 from duel.engines.advice import Advice
@@ -66,13 +66,6 @@ def best_edge_words(match: Match) -> str:
         return ""
     edge, game = figure(match.best_edge, match.stderr, signed=True), game_word(match.rules)
     return f"With best play, your edge is {edge} of the stake a {game}."
-
-
-def hole_cards(match: Match, table: TableView) -> int:
-    """Return how many of the person's first cards are hidden from others who see the rest."""
-    if not any(hand.watched for hand in table.hands):
-        return 0
-    return min(match.rules.hidden_cards, len(table.hands[match.seat].cards))
 
 
 def advice_blocks(advice: Advice, against: Strategy | None) -> Blocks:

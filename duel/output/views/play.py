@@ -1,14 +1,22 @@
 """A game against a person: what is said during each hand, and the review."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from duel.analyses.play import FinishedHand, Match, Mistake, Review, SeenHand, TableView
+from duel.analyses.play import (
+    FinishedHand,
+    Match,
+    Mistake,
+    Review,
+    Score,
+    SeenHand,
+    Slipping,
+    TableView,
+)
 from duel.engines.advice import Advice
 from duel.game.cards import Cards, card_names
 from duel.game.hands import NOTHING, Seen
-from duel.game.policy import Strategy
 from duel.game.rules import ORDINALS, Rules, Seat
-from duel.game.scoring import ending_of, is_bust, score_of, strength_of
+from duel.game.scoring import ending_of, is_bust, score_of
 from duel.game.state import Move, Turn
 from duel.output.blocks import CHANCE, EDGE, Blocks, Figures, Headline, Paragraph, Table
 from duel.output.dispatch import describe, document, figures
@@ -62,12 +70,12 @@ def _document(review: Review) -> Document:
 def tally_words(review: Review) -> str:
     return (
         f"{plural(review.hands, game_word(review.rules))} against {review.opponent}, with seed "
-        f"{review.seed}: {_outcomes(review.wins, review.draws, review.losses)}."
+        f"{review.seed}: {_outcomes(review.score)}."
     )
 
 
-def _outcomes(wins: float, draws: float, losses: float) -> str:
-    return f"{wins:,} won, {draws:,} drawn, {losses:,} lost"
+def _outcomes(score: Score) -> str:
+    return f"{score.wins:,} won, {score.draws:,} drawn, {score.losses:,} lost"
 
 
 def mistake_blocks(review: Review) -> Blocks:
@@ -103,7 +111,7 @@ def sum_blocks(review: Review) -> Blocks:
     if review.cost is None:
         return
     best_edge = figure(review.best_edge, review.stderr, signed=True)
-    yield _sums_table(vars(review), f" ({best_edge} a {game_word(review.rules)})")
+    yield _sums_table(review.score, f" ({best_edge} a {game_word(review.rules)})")
     if review.by_deal:
         yield Paragraph(
             "What is expected is for the face-up cards that were dealt, so luck is only what came "
@@ -111,40 +119,30 @@ def sum_blocks(review: Review) -> Blocks:
         )
 
 
-def _sums_table(sums: Mapping[str, float], rate: str = "") -> Table:
+def _sums_table(score: Score, rate: str = "") -> Table:
     parts = {
-        f"expected with best play{rate}": sums["expected"],
-        "mistakes": -sums["cost"],
-        "luck": sums["luck"],
-        "result": sums["result"],
+        f"expected with best play{rate}": score.expected,
+        "mistakes": -score.cost,
+        "luck": score.luck,
+        "result": score.result,
     }
     longest = max(_SHORTEST_SCALE, *map(abs, parts.values()))
     rows = [[name, f"{amount:+z,.3f}"] for name, amount in parts.items()]
     return Table(["", "stakes"], rows, bars=[amount / longest for amount in parts.values()])
 
 
-def score_of_hand(match: Match, hand: FinishedHand) -> dict[str, float]:
-    """Return what a hand adds to a running score."""
-    review = match.review([hand])
-    sums = {name: getattr(review, name) or 0.0 for name in ("expected", "cost", "luck", "result")}
-    counts = {"hands": 1, "won": review.wins, "drawn": review.draws, "lost": review.losses}
-    return {**counts, "mistakes": len(hand.mistakes), **sums}
-
-
-def score_blocks(score: Mapping[str, float], judged: bool, rules: Rules) -> Blocks:
+def score_blocks(score: Score, judged: bool, rules: Rules) -> Blocks:
     """Yield a running score. Only where choices are `judged` is luck told from skill."""
     game = game_word(rules)
-    if not score["hands"]:
+    if not score.hands:
         yield Paragraph(f"Each {game} is for a stake of 1. Finish one to start your score.")
         return
-    outcomes = _outcomes(score["won"], score["drawn"], score["lost"])
-    yield Paragraph(f"{plural(int(score['hands']), game)}: {outcomes}.")
+    yield Paragraph(f"{plural(score.hands, game)}: {_outcomes(score)}.")
     if not judged:
-        yield Paragraph(_RESULT.format(score["result"]))
+        yield Paragraph(_RESULT.format(score.result))
         return
     yield _sums_table(score)
-    worth = f"{_WORTH} {score['expected'] - score['cost']:+z,.3f} stakes"
-    yield Paragraph(f"{_made(int(score['mistakes']))}. {worth}.")
+    yield Paragraph(f"{_made(score.mistakes)}. {_WORTH} {score.worth:+z,.3f} stakes.")
 
 
 def _made(mistakes: int) -> str:
@@ -179,9 +177,11 @@ def bot_words(rules: Rules, plays: str) -> str:
     return f"{'The' if rules.players == 2 else 'Each'} bot {plays}."
 
 
-def slip_words(strategy: Strategy, chance: float) -> str:
-    choices = "choices to stand" if strategy.name.startswith("rash:") else "choices"
-    return f"slips in {chance:.1%} of its {choices}"
+def slip_words(bots: Slipping) -> str:
+    if not bots.chance:
+        return "never slips" if bots.opponents.notes else "plays as well as anyone can"
+    slip = "draws when it means to stand" if bots.rash else "does the opposite of what it means to"
+    return f"slips: {bots.chance:.1%} of the time, it {slip}"
 
 
 def number_words(number: int, rules: Rules) -> str:
@@ -265,7 +265,7 @@ def seat_label(match: Match, seat: Seat, hand: SeenHand) -> str:
     """Return the name to put beside a seat's cards."""
     name = "You" if seat == match.seat else "Bot"
     name += f", {ORDINALS[seat]}" * (match.rules.players > 2)
-    return name + f", with {hand.score} banked:" * (hand.score is not None)
+    return name + f", with {hand.score} banked" * (hand.score is not None)
 
 
 def caption_words(hand: SeenHand, rules: Rules) -> str:
@@ -363,8 +363,7 @@ def verdict_words(hand: FinishedHand, rules: Rules) -> str:
         return "A draw."
     stakes = "" if abs(hand.result) == 1 and rules.players == 2 else f" {abs(hand.result):g} stake"
     stakes += "s" * (abs(hand.result) != 1)
-    level = strength_of(hand.cards, rules) == strength_of(hand.opponent_cards, rules)
-    if level and 0 < hand.result < rules.players - 1:
+    if hand.shares_pot:
         return f"You share the pot, and gain{stakes}."
     return f"You {'win' if hand.result > 0 else 'lose'}{stakes}."
 

@@ -29,7 +29,7 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
   const scores = game.scoreStep ? ["Your score", "Their score"].map((label, at) => {
     const input = element("input", { type: "number", name: ["my-score", "their-score"][at], min: 0, step: game.scoreStep, placeholder: "0" });
     input.oninput = () => show();
-    return { input, field: labelled(label, input) };
+    return { input, label, field: labelled(label, input) };
   }) : [];
   const typed = element("input", { name: "cards", inputmode: "decimal", autocomplete: "off", size: 8 });
   const form = element("form", {},
@@ -88,6 +88,8 @@ function mountAdviser(root, game, { saved, onChange, ask } = {}) {
     const more = (missing, some) => `${missing}${some ? " more" : ""} card${missing > 1 ? "s" : ""}`;
     const [mine, theirs] = [cardsOf("mine"), cardsOf("theirs")];
     const theirsDue = takesTheirs() ? (game.turns?.dealtUp ?? game.startCards) - theirs.length : 0;
+    const unread = scores.find(({ input }) => !input.validity.valid);
+    if (unread) return line(`“${unread.label}” must be 0 or more, in steps of ${game.scoreStep}.`, "notice bad");
     if (hasBustCard(mine)) return answerOf("Bust", ["That card busts the hand. No choice is left."]);
     if (sum(mine) > game.target) return answerOf("Bust", [`That is past ${game.target}. No choice is left.`]);
     if (mine.length < game.startCards) {
