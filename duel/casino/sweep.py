@@ -115,10 +115,7 @@ class Sweep:
         """Take the figures from the cache, or else compute them and keep them there."""
         tags = [float(tag) for tag in self.system.tags]
         key = {"typical shoes": self.penetration, "rules": repr(self.rules), "tags": tags}
-        if not (figures := cache.recall(key)):
-            figures = self._computed(progress)
-            cache.keep(key, figures)
-        self.figures = figures
+        self.figures = cache.recall_or_make(key, lambda: self._computed(progress))
 
     def _computed(self, progress: Progress) -> dict[str, Array]:
         chart, system, shoe = best_chart(table_of(self.rules)).chart, self.system, self.shoe

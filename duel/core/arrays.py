@@ -8,6 +8,11 @@ from numpy.typing import NDArray
 
 from duel.core.results import HEIGHT, Shown, short_number
 
+# glibc hands freed memory back to the system, and must then fault in each page of the next array,
+# until one large block has been freed: see M_MMAP_THRESHOLD in mallopt(3). Freeing this one, which
+# is never touched, takes a quarter off the time of the exact engines.
+np.empty(16 << 20, dtype=np.uint8)
+
 # Array types, and a table whose cells are found by name.
 
 Array = NDArray[Any]  # for what may hold floats, or else Python's integers or fractions

@@ -9,7 +9,7 @@ from duel.core.status import listening
 from duel.engines.exact.game import Game
 from duel.engines.hidden import solutions
 from duel.engines.hidden.solutions import solved
-from duel.game.rules import SECOND
+from duel.game.rules import FIRST, SECOND
 from duel.simulation import kernel
 from duel.simulation.compiling import compiled
 from duel.simulation.runs import cache
@@ -74,6 +74,18 @@ def test_commands_share_one_solution(cli, solves):
         answers.append(cli(f"{line} --target 9 --tie second --json").json)
     assert len(solves) == 1
     assert answers[0] == answers[2]
+
+
+@pytest.mark.parametrize("seen", ["", "--seen 'no bust, 3 cards'", "--seen 'bust, 3 cards'"])
+def test_cached_advice_is_that_against_the_solved_strategy(cli, cache_folder, seen):
+    line = f"advise 4 2 --target 9 --second-sees bust,count {seen} --json"
+    rules, sight = duel.Rules(target=9, second_sees="bust,count"), seen[8:-1] or None
+    rival = solved(rules).playbooks[FIRST if seen else SECOND]
+    direct = duel.advise("4 2", against=rival, rules=rules, seen=sight)
+    for _ in range(2):
+        solved.cache_clear()
+        answer = cli(line).json
+        assert (answer["stand"], answer["hit"]) == pytest.approx((direct.stand, direct.hit))
 
 
 def test_the_command_shows_the_cache_and_clears_only_its_own_files(cli, cache_folder, monkeypatch):

@@ -1,6 +1,7 @@
 """What any hand is worth against one opponent, where both play out hidden hands."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -8,17 +9,47 @@ import numpy as np
 from duel.core.arrays import Array
 from duel.core.errors import DuelError
 from duel.core.messages import setting
-from duel.engines.advice import Advice, Question, advice_from, can_happen, hands_meant
+from duel.engines.advice import Advice, advice_from, can_happen, hands_meant
 from duel.engines.exact.game import Game, is_kept
 from duel.engines.exact.hands import Hands
 from duel.engines.exact.plans import Plans, anything_goes, make_plans, plans_by_sight
-from duel.engines.exact.replies import ROUNDING, ActionValues, action_values, sight_chances
+from duel.engines.exact.replies import ROUNDING, ActionValues, action_values
 from duel.engines.interface import HandFigures
 from duel.game.cards import Cards
 from duel.game.hands import BUST, SEEN_FORMS, Seen, Total, shows_size
-from duel.game.policy import Strategy, detail_needed
-from duel.game.rules import FIRST, SECOND, Rules, Seat, other_seat
+from duel.game.policy import Detail, Holdings, Policy, Strategy, detail_needed
+from duel.game.rules import FIRST, SECOND, Rules, Seat, differences, other_seat
 from duel.game.state import Observation
+
+_MOST_CELLS_CACHED = 100_000  # hands × sights; a few megabytes
+
+
+@dataclass(frozen=True)
+class Optimal(Policy):
+    """Best play in a seat. The game is solved only if this is asked how it plays.
+
+    So a bad question is refused at once, and one whose figures are cached needs no solution.
+    """
+
+    rules: Rules
+    seat: Seat
+
+    @property
+    def _chart(self) -> Policy:
+        from duel.engines.hidden.solutions import solved
+
+        return solved(self.rules).playbooks[self.seat].chart
+
+    @property
+    def detail(self) -> Detail:
+        return self._chart.detail if self.rules.infinite else Detail.CARDS
+
+    @property
+    def uses_seen(self) -> bool:
+        return self._chart.uses_seen
+
+    def stand(self, hands: Holdings, seen: Seen) -> Array:
+        return self._chart.stand(hands, seen)
 
 
 class HiddenAdviser:
@@ -30,8 +61,6 @@ class HiddenAdviser:
         self.rival, self.seat = rival, seat
         self.game = Game(rules, detail_needed([rival]))
         self.hands, self.sights = self.game.hands[seat], self.game.sights_of(seat)
-        self.plans = make_plans(self.game, [rival], other_seat(seat))
-        self._in_play = still_in_play(self.game, seat, self.plans)
         self._sees = seat == SECOND and bool(rules.second_sees)
         self._values = lru_cache(maxsize=256)(self._values_given)
 
@@ -39,7 +68,10 @@ class HiddenAdviser:
         """The cards must be a hand that the rules allow, and not bust."""
         rules, hands = self.game.rules, self.hands
         held, seen = total or observation.cards, observation.seen
-        meant, values, notes = hands_meant(held, hands), self._values(seen), []
+        meant, notes = hands_meant(held, hands), []
+        if self._sees:
+            _check_fit(self.game, meant, seen)
+        values = self._values(seen)
         if self._sees and not (meant & can_happen(values.chance)).any():
             values = _values_among(self.game, anything_goes(self.game.hands[FIRST]), seen, meant)
             notes.append(
@@ -76,8 +108,25 @@ class HiddenAdviser:
         return None
 
     @cached_property
+    def plans(self) -> Plans:
+        return make_plans(self.game, [self.rival], other_seat(self.seat))
+
+    @cached_property
+    def _in_play(self) -> Plans:
+        return still_in_play(self.game, self.seat, self.plans)
+
+    @cached_property
     def _every_sight(self) -> ActionValues:
-        return action_values(self.game, self.seat, self._in_play)
+        def values() -> ActionValues:
+            return action_values(self.game, self.seat, self._in_play)
+
+        is_small = len(self.hands) * len(self.sights) <= _MOST_CELLS_CACHED
+        if not (is_small and isinstance(self.rival.parts[0][1], Optimal)):
+            return values()
+        from duel.simulation.runs import cache
+
+        key = {"advice": differences(self.game.rules), "seat": self.seat}
+        return ActionValues(**cache.recall_or_make(key, lambda: values()._asdict()))
 
     def _sight(self, seen: Seen) -> int:
         return showing_hands(self.game, seen)[1] if self._sees else 0
@@ -91,37 +140,34 @@ class HiddenAdviser:
 
 
 _cached_adviser = lru_cache(maxsize=2)(HiddenAdviser)
-_cached_game = lru_cache(maxsize=2)(Game)
 
 
 def adviser_against(rival: Strategy, rules: Rules, seat: Seat) -> HiddenAdviser:
     """Only `optimal` is cached: a function or a file may play otherwise by the next call."""
-    is_optimal = all(policy.optimal_for for _, policy in rival.parts)
+    is_optimal = all(p.optimal_for or isinstance(p, Optimal) for _, p in rival.parts)
     return (_cached_adviser if is_optimal and is_kept(rules) else HiddenAdviser)(rival, rules, seat)
 
 
-def check_question(rules: Rules, question: Question) -> None:
-    """Refuse what no opponent could make sense of, before one takes long to solve."""
-    seat, observation, total = question
-    game = _cached_game(rules) if is_kept(rules) else Game(rules)
-    meant = hands_meant(total or observation.cards, game.hands[seat])
-    if seat == SECOND and rules.second_sees:
-        showing, sight = showing_hands(game, observation.seen)
-        anyhow = _only(showing, anything_goes(game.hands[FIRST]))
-        _check_held(meant, sight_chances(game, SECOND, anyhow)[:, sight])
+def _check_fit(game: Game, meant: Array, seen: Seen) -> None:
+    """Refuse a sight unless the deck holds a hand that shows it beside one of those `meant`."""
+    showing, _ = showing_hands(game, seen)
+    if game.rules.shared:
+        first, second = game.hands
+        room = first.copies - first.held[showing]
+        if not any((held <= room).all(axis=1).any() for held in second.held[meant]):
+            raise _does_not_fit()
 
 
-def _check_held(meant: Array, chance: Array) -> None:
-    if not (meant & can_happen(chance)).any():
-        raise DuelError("The deck does not hold both your cards and what was seen.", field="seen")
+def _does_not_fit() -> DuelError:
+    return DuelError("The deck does not hold both your cards and what was seen.", field="seen")
 
 
 def _values_among(game: Game, plans: Plans, seen: Seen, meant: Array | None = None) -> ActionValues:
     """The second seat's figures, having seen this. One of the hands `meant` must be able to."""
     showing, sight = showing_hands(game, seen)
     values = _column(action_values(game, SECOND, _only(showing, plans)), sight)
-    if meant is not None:
-        _check_held(meant, values.chance)
+    if meant is not None and not (meant & can_happen(values.chance)).any():
+        raise _does_not_fit()
     return values
 
 

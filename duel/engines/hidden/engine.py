@@ -39,7 +39,7 @@ from duel.engines.two_players import TwoPlayerEngine, refuse_fractions
 from duel.game.cards import Cards
 from duel.game.hands import NOTHING, Seen, as_sight
 from duel.game.policy import Policy, Strategy, detail_needed
-from duel.game.rules import FIRST, SECOND, Rules, Seat, other_seat
+from duel.game.rules import FIRST, SEATS, SECOND, Rules, Seat, other_seat
 
 if TYPE_CHECKING:
     from duel.engines.advice import Question
@@ -112,14 +112,12 @@ class HiddenEngine(TwoPlayerEngine):
         return Wait.MOMENT if is_small else Wait.SECONDS
 
     def best_play(self) -> BestPlay:
-
         from duel.engines.hidden.solutions import solved  # the solver and the cache load slowly
 
         value, _, books = solved(self.rules)
         return BestPlay((books[FIRST], books[SECOND]), (value, 0 - value))
 
     def solve(self, gap: float | None = None, fractions: bool = False) -> Solution:
-
         refuse_fractions(fractions)
         from duel.engines.hidden.solutions import solved
 
@@ -132,11 +130,11 @@ class HiddenEngine(TwoPlayerEngine):
         )
 
     def nearest_to_optimal(self, seat: Seat, question: Question | None = None) -> Opponents:
-        if question:
-            from duel.engines.hidden.adviser import check_question
+        if not question:
+            return super().nearest_to_optimal(seat)
+        from duel.engines.hidden.adviser import Optimal
 
-            check_question(self.rules, question)
-        return super().nearest_to_optimal(seat)
+        return Opponents(tuple(Strategy.of("optimal", Optimal(self.rules, each)) for each in SEATS))
 
 
 class HiddenOpposition:

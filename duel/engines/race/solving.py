@@ -230,6 +230,5 @@ def solved(rules: Rules) -> tuple[ByEdges, ...]:
 
     turn_for(rules)  # this refuses a race that is too large
     key = {"race": differences(rules)}
-    if (kept := cache.recall(key)) is None:
-        cache.keep(key, kept := {"edges": best_edges(rules, NOBODY, None)})
+    kept = cache.recall_or_make(key, lambda: {"edges": best_edges(rules, NOBODY, None)})
     return tuple(ByEdges(rules, seat, kept["edges"], (rules, seat)) for seat in SEATS)

@@ -10,7 +10,7 @@ import json
 import os
 import re
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -89,6 +89,15 @@ def keep(key: Mapping[str, object], arrays: Mapping[str, Array]) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_file(path, content.getvalue())
         _trim()
+
+
+def recall_or_make(
+    key: Mapping[str, object], make: Callable[[], dict[str, Array]]
+) -> dict[str, Array]:
+    """Return the arrays that are kept under a key; if there are none, make and keep them."""
+    if (arrays := recall(key)) is None:
+        keep(key, arrays := make())
+    return arrays
 
 
 def entries() -> list[Entry]:
