@@ -82,7 +82,10 @@ def run_python(*arguments: str, **variables: str) -> tuple[Measure, bytes]:
     """What a Python process took, and what it printed."""
     start = time.perf_counter()
     with subprocess.Popen(
-        [sys.executable, *arguments], stdout=subprocess.PIPE, env=os.environ | variables
+        [sys.executable, *arguments],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        env=os.environ | variables,
     ) as process:
         assert process.stdout
         printed = process.stdout.read()

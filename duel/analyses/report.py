@@ -72,7 +72,7 @@ class Report(Shown):
 
 
 HandsToCheck = Annotated[
-    int | None, Option(how_many, "Hands for each pairing, in the check by dealing (1e6).")
+    int | None, Option(how_many, "Hands for each pairing, in the check by dealing; 1e6 by default.")
 ]
 
 

@@ -27,6 +27,7 @@ from duel.simulation.runs.settings import (
 )
 
 _INTERVAL = 1.96  # standard errors to each side, for 95%
+_UNSEEN = 3  # a result that n hands never gave may yet have a chance of 3/n, at 95%
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,7 +69,9 @@ def tournament(
     rules: GameRules = STANDARD,
     hands: Annotated[
         int | None,
-        Option(how_many, "Hands or races for each pairing (1e6); with a precision, a cap."),
+        Option(
+            how_many, "Hands or races for each pairing, 1e6 by default; with a precision, a cap."
+        ),
     ] = None,
     seed: Seed = None,
     jobs: Jobs = None,
@@ -110,6 +113,7 @@ def tournament(
     )
     played, (dealt, stderr) = outcome.plays, figures(outcome.tallies)
     names = tuple(s.name for s in rows), tuple(s.name for s in columns)
+    low, high = _interval(rules, played, dealt.edge, stderr)
     return Tournament(
         rules=rules,
         rows=names[0],
@@ -118,8 +122,8 @@ def tournament(
         seed=outcome.seed,
         edge=Grid(*names, dealt.edge),
         stderr=Grid(*names, stderr),
-        low=Grid(*names, dealt.edge - _INTERVAL * stderr),
-        high=Grid(*names, dealt.edge + _INTERVAL * stderr),
+        low=Grid(*names, low),
+        high=Grid(*names, high),
         exact=Grid(*names, exact.edge) if exact else None,
         errors=Grid(*names, _errors(played, dealt, exact)) if exact else None,
         agrees=exact and _agrees(rules, played, dealt, _nearest(dealt, exact, within or 0)),
@@ -129,6 +133,16 @@ def tournament(
         precise=outcome.precise,
         notes=notes,
     )
+
+
+def _interval(rules: Rules, hands: int, edge: Array, stderr: Array) -> tuple[Array, Array]:
+    """The 95% interval. A few hands that all end alike have no spread, yet prove little."""
+    stake = max(rules.natural or 1, 1)
+    worst, best = -stake, (rules.players - 1) * stake
+    unseen = min(_UNSEEN / hands, 1)
+    low = np.minimum(edge - _INTERVAL * stderr, edge + unseen * (worst - edge))
+    high = np.maximum(edge + _INTERVAL * stderr, edge + unseen * (best - edge))
+    return np.maximum(low, worst), np.minimum(high, best)
 
 
 def _nearest(dealt: Payoffs, computed: Payoffs, within: float) -> Payoffs:

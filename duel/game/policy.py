@@ -173,16 +173,19 @@ class Policy(ABC):
         return f"The strategy gives no chance of standing on a total of {total}."
 
 
+WHOLE = Fraction(1)  # the weight of a policy that is played alone
+
+
 @dataclass(frozen=True)
 class Strategy:
     """A name, and the policies among which one is picked before each hand."""
 
     name: str
-    parts: tuple[tuple[Fraction, Policy], ...]  # weights sum to 1
+    parts: tuple[tuple[Fraction, Policy], ...] = field(hash=False)  # weights sum to 1
 
     @classmethod
     def of(cls, name: str, policy: Policy) -> "Strategy":
-        return cls(name, ((Fraction(1), policy),))
+        return cls(name, ((WHOLE, policy),))
 
     def __call__(self, hand: object) -> float:
         """A solved strategy's chance of standing on a `Hand`, as if it were a function."""

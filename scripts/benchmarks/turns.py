@@ -50,6 +50,13 @@ CASES = [
         Case(f"advice on {preset}", command(f"advise {cards} --rules {preset}"), 100)
         for preset, cards in QUESTIONS.items()
     ),
+    # The bot moves first, so it must solve the opening. The game ends at the first question.
+    *(
+        Case(
+            f"first card of {preset}", command(f"play --rules {preset} --seat second --seed 3"), 100
+        )
+        for preset in QUESTIONS
+    ),
     Case(
         "a reply to 17/19", command(f"respond 17/19 {CHAT_BOT} --seat second"), 100, megabytes=500
     ),

@@ -169,6 +169,13 @@ def test_a_tournaments_intervals_hold_the_exact_edge_95_times_in_100():
     assert np.mean(held) == pytest.approx(0.95, abs=0.045)
 
 
+@pytest.mark.parametrize("hands", [1, 2, 5])
+def test_the_interval_of_a_few_hands_holds_the_exact_edge_too(hands):
+    for seed in range(8):
+        row = duel.tournament(5, 6, rules=duel.Rules(**TOY), hands=hands, seed=seed, jobs=1)
+        assert -1 <= row.low[5, 6] <= row.exact[5, 6] <= row.high[5, 6] <= 1
+
+
 def test_a_table_too_large_to_read_goes_to_a_file(cli):
     line = "matrix 10..42 --target 42 --decks inf"
     assert "33 rows and 33 columns, too many to read here. Add --out" in cli(line).stdout

@@ -13,7 +13,7 @@ from duel.engines.exact.game import Game
 from duel.engines.exact.hands import Hands, as_fraction
 from duel.engines.exact.listing import check_fractions, check_table
 from duel.game.hands import NOTHING
-from duel.game.policy import Policy, Strategy
+from duel.game.policy import WHOLE, Policy, Strategy
 from duel.game.rules import FIRST, SEATS, SECOND, Seat
 
 # Turns strategies into plans: the chance of ending on each hand, alone with the deck.
@@ -102,8 +102,7 @@ def _weights(
     strategies: Sequence[Strategy], policies: list[Policy], exact: bool
 ) -> tuple[Array | None, int]:
     """Return `Plans.weights`, and the number that stands for 1 in them."""
-    whole = Fraction(1)
-    if [strategy.parts for strategy in strategies] == [((whole, policy),) for policy in policies]:
+    if [strategy.parts for strategy in strategies] == [((WHOLE, policy),) for policy in policies]:
         return None, 1
     parts = math.lcm(*(w.denominator for s in strategies for w, _ in s.parts)) if exact else 1
     row = {policy: index for index, policy in enumerate(policies)}
