@@ -196,7 +196,7 @@ def bot_table(strategy: Strategy, rules: Rules, seat: Seat) -> BotTable:
         more["step"] = rules.step
         parts = [{"weight": 1.0, **_charts_by_scores(hands, *by_scores)}]
     return {
-        "format": 2 if more else 1,
+        "format": 3 if by_scores else 2 if more else 1,
         "strategy": strategy.name,
         "seat": seat,
         "game": {

@@ -144,7 +144,7 @@ class GameSummary(Accuracy[tuple[float, ...]], Shown):
     """One set of rules when all play `optimal`. `stderr` is that of each seat's edge.
 
     If the game is not `solved`, all play the nearest thing, such as their best limit. `value` is
-    then the edge of that play, and a careless player's cost is beside the simple rule.
+    then the edge of that play, and a careless player's cost is beside the best limit.
     """
 
     name: str

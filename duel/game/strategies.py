@@ -2,7 +2,6 @@
 
 import math
 import re
-from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -80,32 +79,8 @@ class Feel(Policy):
 # Limits that move with the scores of a race.
 
 
-class LimitByScores(Policy):
-    @property
-    def uses_seen(self) -> bool:
-        return True
-
-    @abstractmethod
-    def limits_at(self, rules: Rules, seat: Seat, scores: Ints) -> Ints:
-        """The limits in steps, as [hard or soft, pair of scores]."""
-
-    def stand(self, hands: Holdings, seen: Seen) -> Array:
-        """Its play at the start of the race."""
-        start: Array = next(self.by_scores(hands, FIRST, np.zeros((1, 2), dtype=np.intp))).stand[0]
-        return start
-
-    def by_scores(self, hands: Holdings, seat: Seat, scores: Ints) -> Iterator[Ways]:
-        hard, soft = self.limits_at(hands.rules, seat, scores)
-        width = soft.max() + 1
-        keys = hard * width + soft
-        used = np.bincount(keys) > 0
-        limits = np.stack(np.divmod(np.flatnonzero(used), width), axis=1)
-        by_hand = limits[:, np.minimum(hands.high_aces, 1)]
-        yield Ways(hands.in_steps(hands.score) >= by_hand, (used.cumsum() - 1)[keys])
-
-
 @dataclass(frozen=True)
-class Pace(LimitByScores):
+class Pace(Policy):
     """A limit that is 1 higher for `every` so many points behind, and as much lower when ahead.
 
     Once either score is `sprint`, it draws on for the goal. It always stands on a win.
@@ -120,7 +95,26 @@ class Pace(LimitByScores):
     def name(self) -> str:
         return f"pace:{limit_strategy(Limit(self.hard, self.soft)).name},{self.every},{self.sprint}"
 
-    def limits_at(self, rules: Rules, seat: Seat, scores: Ints) -> Ints:
+    @property
+    def uses_seen(self) -> bool:
+        return True
+
+    def stand(self, hands: Holdings, seen: Seen) -> Array:
+        """Its play at the start of the race."""
+        start: Array = next(self.by_scores(hands, FIRST, np.zeros((1, 2), dtype=np.intp))).stand[0]
+        return start
+
+    def by_scores(self, hands: Holdings, seat: Seat, scores: Ints) -> Iterator[Ways]:
+        hard, soft = self._limits_at(hands.rules, seat, scores)
+        width = soft.max() + 1
+        keys = hard * width + soft
+        used = np.bincount(keys) > 0
+        limits = np.stack(np.divmod(np.flatnonzero(used), width), axis=1)
+        by_hand = limits[:, np.minimum(hands.high_aces, 1)]
+        yield Ways(hands.in_steps(hands.score) >= by_hand, (used.cumsum() - 1)[keys])
+
+    def _limits_at(self, rules: Rules, seat: Seat, scores: Ints) -> Ints:
+        """The limits in steps, as [hard or soft, pair of scores]."""
         mine, theirs = scores.T
         every = rules.steps(self.every)
         more = (

@@ -22,7 +22,7 @@ from duel.output.words.terms import as_printed
 
 _ROUNDING = 1e-12
 _KEY = (
-    "A simple rule is the total to stand on; 17/19 is 17 if hard and 19 if soft. A careless player "
+    "A limit is the total to stand on; 17/19 is 17 if hard and 19 if soft. A careless player "
     "goes by feel. What each loses is the edge that it gives up against perfect play."
 )
 
@@ -85,7 +85,7 @@ def _seat_figures(game: GameSummary, at: int) -> dict[str, str]:
         "edge": estimate(seat.edge, edge_error),
         "busts": f"{seat.bust:.1%}",
         "cards a hand": f"{seat.cards:.2f}",
-        "simple rule": seat.simple,
+        "best limit": seat.simple,
         "which loses": "-" if seat.simple_cost is None else f"{seat.simple_cost:.3%}",
         "careless loses": estimate(seat.careless_cost, careless_error, signed=False),
     }
@@ -98,14 +98,14 @@ def _game_words(game: GameSummary) -> str:
 
 def _note_on(game: GameSummary) -> str:
     if game.notes:
-        beside = [] if game.solved else ["The careless loss is beside the simple rule."]
+        beside = [] if game.solved else ["The careless loss is beside the best limit."]
         # A command that a note names is for this game's rules, not for those that were typed.
         return as_printed(joined([f"{game.name}.", *game.notes, *beside]), game.rules)
     if game.solved:
         return ""
     return (
         f"{game.name} is too large to solve, so both play their best limit, and the careless loss "
-        "is beside the simple rule. Only the bounds are for best play."
+        "is beside the best limit. Only the bounds are for best play."
     )
 
 

@@ -117,7 +117,8 @@ def action_words(stand: float) -> str:
 def sight_rules(playbook: Playbook, rules: Rules) -> list[tuple[str, str]]:
     """Pairs of what was seen and what to do then, in words.
 
-    Sights that differ only in the total, and are played alike, share a pair.
+    Sights that are played alike share a pair, if they differ only in the total; or where no total
+    is seen, in the number of cards.
     """
     sights = by_sight(playbook)
     if rules.in_turns:
@@ -127,21 +128,21 @@ def sight_rules(playbook: Playbook, rules: Rules) -> list[tuple[str, str]]:
         # One hand stands for each total; the others differ only in the cards that they remove.
         shortest = {seen.total: seen for seen in sorted(sights, key=lambda seen: -(seen.size or 0))}
         sights = {seen: rule for seen, rule in sights.items() if shortest[seen.total] == seen}
-    totals: dict[tuple[Seen, str], list[Points]] = {}
+    fact = "total" if any(seen.total for seen in sights) else "size"
+    alike: dict[tuple[Seen, str], list[Seen]] = {}
     for seen, rule in sights.items():
-        key = (seen._replace(total=None), rule_words(rule, rules, seen.total))
-        totals.setdefault(key, []).extend([seen.total] if seen.total else [])
-    return [
-        (
-            seen._replace(total=0)
-            .text(rules.soft_cards)
-            .replace("total 0", f"total {spans(shown, rules.step)}")
-            if shown
-            else seen.text(),
-            words,
-        )
-        for (seen, words), shown in totals.items()
-    ]
+        rest = seen._replace(total=None) if fact == "total" else seen._replace(size=None)
+        alike.setdefault((rest, rule_words(rule, rules, seen.total)), []).append(seen)
+    return [(_sights_text(same, fact, rules), words) for (_, words), same in alike.items()]
+
+
+def _sights_text(sights: Sequence[Seen], fact: str, rules: Rules) -> str:
+    """Sights that differ only in one fact, such as "no bust, 2 to 8 cards"."""
+    last = max(sights, key=lambda seen: getattr(seen, fact) or 0)
+    text, numbers = last.text(rules.soft_cards), [getattr(seen, fact) or 0 for seen in sights]
+    if len(sights) == 1:
+        return text
+    return text.replace(str(max(numbers)), spans(numbers, rules.step if fact == "total" else 1), 1)
 
 
 def distinct_playbooks(playbooks: Mapping[Any, Playbook] | None, rules: Rules) -> list[Playbook]:
