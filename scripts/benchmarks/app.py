@@ -68,10 +68,24 @@ def stand() -> None:
     play("stand")
 
 
+def first_card(preset: str) -> Work:
+    """A new game at the default difficulty, for which the bot's slips must be fitted."""
+
+    def work() -> object:
+        import duel
+        from duel.app.game import HandSoFar, Setup, view_of
+
+        return view_of(HandSoFar(Setup(duel.load_rules(preset), 1, "medium", ""), 3, ""))
+
+    return work
+
+
 CASES = [
     Case("target 22 redrawn", redrawn(target="22"), 5),
     Case("six decks redrawn", redrawn(decks="6"), 5),
     Case("ties to the second seat redrawn", redrawn(tie="second"), 5),
     Case("a request to a worker and back", lambda: served().ask("explore/rules"), 0.2),
     Case("a move in play", stand, 1, after=open_hand),
+    Case("first card of open-twenty", first_card("open-twenty"), 100),
+    Case("first card of chat-bot-turns", first_card("chat-bot-turns"), 100),
 ]

@@ -156,6 +156,10 @@ def _sums(game: Game, first: Plans, second: Plans, tables: Sequence[Array]) -> l
         by_plan = game.totals(np.hstack(both), tables)
         return [second.mixed(first.mixed(total[cells].T).T) for total in by_plan]
     ends = first.of_first_seat().T
+    if len(game.sights) == 1 and len(ends) < second.ends.shape[1]:  # push the fewer plans
+        ready = [game.showdown.over_bust(table, SECOND) for table in tables]
+        values = game.coupling.values(game.sides[FIRST], ends.T, game.sides[SECOND], ready)
+        return [second.mixed((v.T @ second.ends)[:, second.used[0]]) for v in values]
     return [second.mixed(ends @ v) for v in game.values_for_first(second.ends, second.used, tables)]
 
 

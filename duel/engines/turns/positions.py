@@ -208,7 +208,10 @@ def _hit_chance(board: Board, play: Play, first: int, second: int, turn: int) ->
 
 @compiled
 def spread_weights(board: Board, play: Play) -> None:
-    """Pass the openings' weights on, for as long as the seat may yet have a choice."""
+    """Pass the openings' weights on, for as long as the seat may yet have a choice.
+
+    Moves that it does not make get the least weight. So its play goes by position after a slip too.
+    """
     for first in range(len(play.weight)):
         for second in range(len(play.weight)):
             for turn in range(TURNS):
@@ -220,10 +223,11 @@ def spread_weights(board: Board, play: Play) -> None:
 def _pass_weight(board: Board, play: Play, first: int, second: int, turn: int) -> None:
     weight, here, mover = play.weight, play.weight[first, second, turn], turn % 2
     hits, _ = _hit_chance(board, play, first, second, turn)
-    if hits < 1 and turn < STOOD and not (mover == play.seat and board.stand_is_final):
+    if turn < STOOD and not (mover == play.seat and board.stand_is_final):
         weight[first, second, _turn_after_a_stand(turn)] += max(here * (1 - hits), _LEAST)
     drawer, watcher = (second, first) if mover else (first, second)
-    cards, ranks, later = 0.0, board.left.shape[1] * (hits > 0), _turn_after_a_draw(board, turn)
+    cards, later = 0.0, _turn_after_a_draw(board, turn)
+    ranks = board.left.shape[1] * board.may_draw[drawer]
     for rank in range(ranks):
         cards += _copies(board, drawer, watcher, rank)
     for rank in range(ranks):
@@ -253,12 +257,13 @@ def write_lines(
                 row, later = lines[count], _turn_after_a_draw(board, turn)
                 for move in range(len(row)):
                     row[move] = NONE
-                for rank in range(ranks * (hits > 0)):
-                    child = board.child[second if turn % 2 else first, rank]
+                drawer = second if turn % 2 else first
+                for rank in range(ranks * board.may_draw[drawer]):
+                    child = board.child[drawer, rank]
                     if child >= 0:
                         after = line[first, child] if turn % 2 else line[child, second]
                         row[rank] = after[later] - 1
-                if hits < 1 and turn < STOOD:
+                if turn < STOOD:
                     row[ranks + 1] = line[first, second, _turn_after_a_stand(turn)] - 1
                 row[ranks + 2] = 1 - hits if departs else NONE
                 number = _known_line(lines, lookup, count)

@@ -29,6 +29,7 @@ _TREMBLE = 0.3
 _FULL_EVERY = 4  # the other rounds are light
 _LIGHT_UNTIL = 128  # light rounds can stall the search, so a long one goes on without them
 _FIRST_CHECK = 20
+_FINE, _FIRST_FINE_CHECK = 3e-4, 44  # no sooner is such a gap reached, so a proof would be wasted
 _MOST_ROUNDS = 50_000
 _WORK_FOR_A_ROUND = 10**5  # beside that of its sweeps
 _GAP_POWERS = 2.5, 4
@@ -38,7 +39,7 @@ _LEAST_PROOF = 0.15  # of the budget, for each best reply
 _FEWEST_ROUNDS = 50  # a tree stops growing if the budget would not pay for so many more
 _COARSEST = 0.02
 _WIDE = 0.05  # a gap
-_QUICK_WORK = 4 * 10**7
+_QUICK_WORK = 2 * 10**7
 _STALLED = 0.85  # the share of the gap that twice the rounds must not leave
 
 
@@ -59,7 +60,9 @@ def search(
     usual = [usual_play(game, seat) for seat in SEATS]
     start = [game.entrant(Strategy.of("usual", policy)) for policy in usual]
     walk, proofs = Walk(game, (opening,), start, by_reach=False), _Proofs(game, opening)
-    next_check, gaps, limit = float(_FIRST_CHECK), {0: math.inf}, budget.enough
+    is_long = gap < _FINE and budget == Budget()
+    next_check = float(_FIRST_FINE_CHECK if is_long else _FIRST_CHECK)
+    gaps, limit = {0: math.inf}, budget.enough
     learner, threshold, work = _Learner(walk), _COARSEST, 0
     for number in range(1, _MOST_ROUNDS):
         if stop.is_set():
