@@ -19,8 +19,8 @@ from duel.engines.exact.replies import ROUNDING, Reply, standing_values
 from duel.game.rules import FIRST, SEATS, SECOND, Seat, other_seat
 
 # More new calls save steps, but make the linear program slower. That pays only in a large game.
-_FEWEST_NEW_CALLS, _MOST_NEW_CALLS, _HANDS_FOR_A_CALL = 40, 120, 200
-_NEAR = 0.02  # of the usual lead of a choice that is played wrongly; a smaller lead is near a tie
+_FEWEST_NEW_CALLS, _MOST_NEW_CALLS, _HANDS_FOR_A_CALL = 40, 90, 100
+_NEAR = 0.004  # of the usual lead of a choice that is played wrongly; a smaller lead is near a tie
 _RARE = 1e-12  # a call that comes up less often is scaled as if it came up this often
 _MAGNIFY = 1e4  # HiGHS ignores entries below 1e-9, and has absolute tolerances
 _DUST = 1e-9  # a chance so near 0 or 1 is the linear program's rounding
@@ -57,8 +57,12 @@ class Settler:
         """
         game = self.game
         shown = _sight_chances(game, stands[FIRST])
+        wanted = max(map(len, game.hands)) // _HANDS_FOR_A_CALL
+        wanted = min(max(wanted, _FEWEST_NEW_CALLS), _MOST_NEW_CALLS)
         first, second = calls = [
-            _open_more(game.hands[seat], self.is_open[seat], stands[seat], replies[seat], chances)
+            _open_more(
+                game.hands[seat], self.is_open[seat], stands[seat], replies[seat], chances, wanted
+            )
             for seat, chances in zip(SEATS, (np.ones(1), shown), strict=True)
         ]
         if not len(first.hand) or not len(second.hand):
@@ -79,14 +83,15 @@ def _sight_chances(game: Game, stand: Array) -> Floats:
     return np.bincount(game.sight_of, ends, len(game.sights)).astype(float)
 
 
-def _open_more(hands: Hands, is_open: Bools, now: Array, reply: Reply, shown: Floats) -> CloseCalls:
-    """Mark the closest calls in `is_open`, [hand, sight], and return all that are marked."""
+def _open_more(
+    hands: Hands, is_open: Bools, now: Array, reply: Reply, shown: Floats, wanted: int
+) -> CloseCalls:
+    """Mark the `wanted` closest calls in `is_open`, [hand, sight], and return all that are marked."""
     stand = np.where(shown > 0, reply.stand, now).astype(float)
     reach = np.maximum(hands.forward(now).arrives, hands.forward(stand).arrives)
     lead = np.abs(reply.margin) / np.where(shown > 0, shown, 1)
     merit = _merit(reach * shown * hands.chooses[:, None], lead, np.abs(stand - now))
     merit[is_open] = 0
-    wanted = np.clip(len(hands) // _HANDS_FOR_A_CALL, _FEWEST_NEW_CALLS, _MOST_NEW_CALLS)
     new = min(wanted, np.count_nonzero(merit))
     is_open.flat[np.argpartition(-merit, max(new - 1, 0), axis=None)[:new]] = True
 
