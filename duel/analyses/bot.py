@@ -39,6 +39,7 @@ class Bot(Shown):
     edge: float | None
     loses: float | None  # the edge given up, beside that of `optimal` in this seat
     slips: float | None = None  # the chance of a slip, if a loss was asked for
+    rash: bool = False  # whether only a stand slips
     # If it was shortened to ship: the edge that this gives up, and what a best reply then gains.
     shortening_cost: float | None = None
     exploitability: float | None = None
@@ -90,7 +91,7 @@ def make_bot(
         bot = replace(bot, shortening_cost=edge(whole) - edge(meant), exploitability=risk)
     if wanted is not None:
         strategy, slips = _losing(wanted, meant, rules, seat, lambda play: edge(best) - edge(play))
-        bot = replace(bot, strategy=strategy.name, slips=slips)
+        bot = replace(bot, strategy=strategy.name, slips=slips, rash=rules.shows_others_to(seat))
     bot = replace(bot, edge=edge(strategy), loses=edge(best) - edge(strategy))
     return replace(bot, notes=accuracy_notes(to_within(max(doubts)), decimals=2)), strategy
 

@@ -1,5 +1,6 @@
 """The value of every action on every hand, splits included, and of each card's removal."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -94,13 +95,15 @@ def _one_more_card(hands: Hands, plan: Plan) -> Plan:
     made = np.bincount(child).nonzero()[0]
     draws = np.zeros((len(made), len(plan.hands)))
     draws[made.searchsorted(child), parent] = hands.copies_left[held, card] / hands.cards_left[held]
-    return Plan(made, np.tensordot(draws, plan.chances, axes=1))
+    rest = plan.chances.shape[1:]
+    chances = draws @ plan.chances.reshape(-1, math.prod(rest))
+    return Plan(made, chances.reshape(-1, *rest))
 
 
 def _reached(hands: Ints, chances: Floats) -> Plan:
     """Return the plan without the hands that have no chance."""
-    reached = chances.any(axis=tuple(range(1, chances.ndim)))
-    return Plan(hands[reached], chances[reached])
+    reached = np.flatnonzero(chances.any(axis=tuple(range(1, chances.ndim))))
+    return Plan(hands[reached], chances.take(reached, axis=0))
 
 
 def _joined(plans: Sequence[Plan]) -> Plan:

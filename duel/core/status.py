@@ -35,16 +35,23 @@ def announce_aside(status: str | None) -> None:
 
 
 @contextmanager
+def announced(status: str) -> Iterator[None]:
+    """Announce a step, and its end."""
+    announce(status)
+    try:
+        yield
+    finally:
+        announce("")
+
+
+@contextmanager
 def reported_step(status: str, progress: Progress) -> Iterator[Callable[[int, int], object]]:
     """Give the function to call with (done, total). If anyone follows it, announce the step."""
     if progress is None:
         yield lambda done, total: None
         return
-    announce(status)
-    try:
+    with announced(status):
         yield progress
-    finally:
-        announce("")
 
 
 @contextmanager

@@ -247,7 +247,8 @@ def card_value(rank: str, deck: Mapping[Points, int]) -> Points:
 
 def parse_cards(cards: str | Iterable[Points | str], deck: Mapping[Points, int]) -> Cards:
     """Card values, in the order given."""
-    text = cards_text(cards)
+    if not (text := cards_text(cards)):  # as in most rules; the patterns are slow to compile
+        return ()
     check_halves(text, deck)
     return tuple(card_value(rank, deck) for rank in ranks(text))
 

@@ -42,6 +42,14 @@ class Notes(_Sentences):
     """What qualifies the answer."""
 
 
+class Items(_Sentences):
+    """A list. The sentence that leads to it is left out too if the list is empty."""
+
+    def __init__(self, *lines: str, lead: str = "") -> None:
+        super().__init__(*lines)
+        self.lead = lead
+
+
 class Verbatim(_Sentences):
     """Lines to copy, such as long fractions, which must not be wrapped."""
 
@@ -117,6 +125,7 @@ Block = (
     Headline
     | Heading
     | Paragraph
+    | Items
     | Notes
     | Verbatim
     | Table

@@ -12,6 +12,7 @@ from duel.output.blocks import (
     Folded,
     Heading,
     Headline,
+    Items,
     Notes,
     Paragraph,
     SideBySide,
@@ -38,6 +39,9 @@ def _parts(block: Block, terms: Terms) -> Iterator[str]:
             yield from (f"**{_text(line, terms)}**" for line in block.lines)
         case Paragraph() | Notes():
             yield from (_text(line, terms) for line in block.lines)
+        case Items() if block:
+            yield from [_text(block.lead, terms)] if block.lead else ()
+            yield "\n".join(f"- {_text(line, terms)}" for line in block.lines)
         case Verbatim():
             yield "\n".join(f"    {printable(line)}" for line in block.lines)
         case Table():

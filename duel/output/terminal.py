@@ -19,6 +19,7 @@ from duel.output.blocks import (
     Folded,
     Heading,
     Headline,
+    Items,
     Notes,
     Paragraph,
     SideBySide,
@@ -102,6 +103,9 @@ def _block_lines(block: Block, compact: bool = False) -> list[str]:
             return _wrapped(block.text, style="bold")
         case Paragraph() | Notes():
             return _wrapped(*block.lines)
+        case Items():
+            items = _wrapped(*("  " + line for line in block.lines))
+            return items and _captioned(items, block.lead, "")
         case Verbatim():
             return [printable(as_printed(line)) for line in block.lines]
         case Table():

@@ -63,6 +63,9 @@ def test_a_model_is_described_in_words():
     rules = duel.Rules()
     words = {name: habit_words(named_strategy(name, rules, 0), rules) for name in MODELS}
     assert words == MODELS
+    pig = duel.load_rules("pig")
+    pace = habit_words(named_strategy("pace:21,8,71", pig, 0), pig)
+    assert pace.startswith("goes by this rule: stop at 21, plus 1 for every 8 points")
 
 
 def test_a_log_in_doubt_gets_no_reply_and_no_seat_to_play_from(ask):

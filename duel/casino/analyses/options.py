@@ -49,7 +49,7 @@ ChartToPlay = Annotated[
 ]
 Players = Annotated[int, Option(whole(1, MAX_PLAYERS), "How many sit down; they all play alike.")]
 
-amount = number(1e-6, MOST_MONEY, f"a number above 0 and up to {MOST_MONEY:g}")
+amount = number(1e-6, MOST_MONEY, f"a number above 0 and up to {MOST_MONEY:,.0f}")
 Bet = Annotated[float, Option(amount, "Your bet; with a ramp, one unit.")]
 HandsPerHour = Annotated[float, Option(amount, "Rounds that you play in an hour.")]
 

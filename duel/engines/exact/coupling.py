@@ -32,9 +32,10 @@ class Factor(NamedTuple):
 
 def overlap(copies: float, longest: int) -> Floats:
     """Return (n)ₐ₊ᵦ / ((n)ₐ (n)ᵦ) for n copies of a value, as [a, b]; 0 where a + b > n."""
-    a, taken = np.ogrid[: longest + 1, :longest]
+    a, taken = np.arange(longest + 1.0)[:, None], np.arange(longest)
     steps = np.maximum(copies - a - taken, 0) / np.maximum(copies - taken, 1)
-    return np.cumprod(np.hstack([a < copies + 1, steps]), axis=1)
+    ratio: Floats = np.hstack([a < copies + 1, steps]).cumprod(axis=1)
+    return ratio
 
 
 def size_ratios(cards: float, longest: int) -> Floats:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -115,9 +115,10 @@ def spread(ways: Sparse, plan_of: Ints, batch: slice) -> Sparse:
 def signed_weights(sub_hands: Hands, exact: bool) -> tuple[Array, int]:
     """Return w(k) = ∏ᵣ (−1)^kᵣ / C(nᵣ, kᵣ) for each sub-hand, and the number that stands for 1."""
     weights, unit = np.ones(len(sub_hands), dtype=object if exact else float), 1
+    one: Any = Fraction(1) if exact else 1
     for copies, held in zip(sub_hands.copies.tolist(), sub_hands.held.T, strict=True):
-        terms = [Fraction((-1) ** k, math.comb(copies, k)) for k in range(held.max() + 1)]
-        by_count, parts = whole_numbers(terms) if exact else (np.array(terms, float), 1)
+        terms = [(-one) ** k / math.comb(copies, k) for k in range(held.max() + 1)]
+        by_count, parts = whole_numbers(terms) if exact else (np.array(terms), 1)
         weights, unit = weights * by_count[held], unit * parts
     return weights, unit
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from duel.core.arrays import Array, Floats, Ints
 from duel.core.errors import DuelError
+from duel.core.status import announced
 from duel.engines.exact.hands import as_fraction
 from duel.engines.race.turn import TIED, Banking, scores_in, turn_for
 from duel.game.hands import NOTHING, Seen
@@ -85,7 +86,8 @@ def best_edges(
     whole, chances = np.zeros((0, 0), np.intp), np.zeros((0, 0))
     fixed = fixed or Banking(whole, chances, chances.ravel(), whole, chances.ravel(), whole)
     room = empty_room(turn.graph, turn.ends)
-    solve_race(turn.graph, fixed, fixed_seat, *scores_shape(rules, SECOND), edges, room)
+    with announced("Solving the race" if fixed_seat == NOBODY else "Finding a best reply"):
+        solve_race(turn.graph, fixed, fixed_seat, *scores_shape(rules, SECOND), edges, room)
     return edges
 
 

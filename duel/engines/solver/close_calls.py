@@ -86,13 +86,13 @@ def _sight_chances(game: Game, stand: Array) -> Floats:
 def _open_more(
     hands: Hands, is_open: Bools, now: Array, reply: Reply, shown: Floats, wanted: int
 ) -> CloseCalls:
-    """Mark the `wanted` closest calls in `is_open`, [hand, sight], and return all that are marked."""
+    """Mark so many more close calls in `is_open`, [hand, sight]; return all that are marked."""
     stand = np.where(shown > 0, reply.stand, now).astype(float)
     reach = np.maximum(hands.forward(now).arrives, hands.forward(stand).arrives)
     lead = np.abs(reply.margin) / np.where(shown > 0, shown, 1)
     merit = _merit(reach * shown * hands.chooses[:, None], lead, np.abs(stand - now))
     merit[is_open] = 0
-    new = min(wanted, np.count_nonzero(merit))
+    new = min(wanted, int(np.count_nonzero(merit)))
     is_open.flat[np.argpartition(-merit, max(new - 1, 0), axis=None)[:new]] = True
 
     hand, sight = np.nonzero(is_open)

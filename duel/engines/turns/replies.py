@@ -11,7 +11,7 @@ import numpy as np
 
 from duel.core.arrays import Array, Floats
 from duel.core.errors import DuelError
-from duel.core.status import announce
+from duel.core.status import announced
 from duel.engines.exact.game import Showdown
 from duel.engines.exact.replies import ROUNDING
 from duel.engines.turns.game import TurnGame, game_between, on_all_cores, turn_game
@@ -74,11 +74,8 @@ def over_openings(
     def walked(share: tuple[Opening, ...]) -> Result:
         return measure(Walk.against(game, share, seat, rival, mine), work / len(shares))
 
-    announce(f"Following the moves against {opponent.name}")
-    try:
+    with announced(f"Following the moves against {opponent.name}"):
         return list(on_all_cores(walked, shares))
-    finally:
-        announce("")
 
 
 def _usual(rules: Rules, seat: Seat) -> Strategy:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from duel.core.arrays import Array
-from duel.core.status import announce
+from duel.core.status import announce, announced
 from duel.engines.accuracy import never_negative
 from duel.engines.exact.hands import Hands
 from duel.engines.interface import Bluff
@@ -152,13 +152,10 @@ def _by_position(game: TurnGame, hands: Hands) -> Solved:
     openings = tuple(game.openings)
     if found := _recalled(game, openings, None):
         return found
-    announce("Solving every position")
-    try:
+    with announced("Solving every position"):
         from duel.engines.turns.open_games import OpenGame
 
         found = OpenGame(game, hands).solve()
-    finally:
-        announce("")
     _keep(game, openings, None, found)
     return found
 

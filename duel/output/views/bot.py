@@ -37,7 +37,7 @@ def _shortening_words(bot: Bot) -> str:
 def _slip_words(bot: Bot) -> str:
     if not bot.slips:
         return ""
-    if bot.strategy.startswith("rash:"):
+    if bot.rash:
         return f"Where it means to stand, it draws {bot.slips:.2%} of the time."
     return f"It makes the other choice {bot.slips:.2%} of the time."
 

@@ -5,9 +5,14 @@ from collections.abc import Iterator
 
 from duel.casino.analyses.ramp import BestRamp
 from duel.core.messages import note, setting
-from duel.output.blocks import Blocks, Figures, Headline, Notes, Paragraph, Table, Verbatim
+from duel.output.blocks import Blocks, Figures, Headline, Items, Notes, Paragraph, Table, Verbatim
 from duel.output.dispatch import describe, figures
-from duel.output.words.casino import SCORE_MEANING, running_index_lines, table_words
+from duel.output.words.casino import (
+    RUNNING_INDICES,
+    SCORE_MEANING,
+    running_index_lines,
+    table_words,
+)
 from duel.output.words.common import percent, plural, precision_words
 
 
@@ -28,8 +33,8 @@ def describe_ramp(result: BestRamp) -> Blocks:
         yield Paragraph(
             f"Start the count at {result.starting_count:+zg} after a shuffle. {key}The pivot is "
             f"{result.pivot:+g}.",
-            *running_index_lines(result.running_indices),
         )
+        yield Items(*running_index_lines(result.running_indices), lead=RUNNING_INDICES)
     yield Headline(_verdict(result))
     if result.played:
         yield Paragraph(SCORE_MEANING * bool(result.score))

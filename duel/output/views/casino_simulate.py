@@ -4,10 +4,11 @@ import math
 
 from duel.casino.analyses.simulate import AtCount, Simulation
 from duel.core.messages import note, setting
-from duel.output.blocks import CHANCE, Blocks, Figures, Headline, Notes, Paragraph, Table
+from duel.output.blocks import CHANCE, Blocks, Figures, Headline, Items, Notes, Paragraph, Table
 from duel.output.dispatch import describe, document, figures
 from duel.output.documents import Document, fields_of
 from duel.output.words.casino import (
+    RUNNING_INDICES,
     running_index_lines,
     score_words,
     table_words,
@@ -22,11 +23,8 @@ _MOST_COUNTS = 25
 @describe.register
 def describe_simulation(result: Simulation) -> Blocks:
     yield Headline(verdict(result))
-    yield Paragraph(
-        players_words(result),
-        *result.notes,
-        *running_index_lines(result.running_indices),
-    )
+    yield Paragraph(players_words(result), *result.notes)
+    yield Items(*running_index_lines(result.running_indices), lead=RUNNING_INDICES)
     if len(result.by_count) > 1:
         yield from _by_count(result)
     rows = [

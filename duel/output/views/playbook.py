@@ -15,6 +15,7 @@ from duel.output.blocks import (
     ChartCell,
     Folded,
     Headline,
+    Items,
     Notes,
     Paragraph,
     StandChart,
@@ -67,9 +68,8 @@ def solution_blocks(
     for lead, alike in groups:
         yield from playbook_blocks(alike[0], rules, lead, all_exceptions, on_page)
         for book in alike if result.rule_costs else ():
-            bluffs = [f"  {line}" for line in bluff_lines(result, book.seat)]
-            cost = seat_cost_words(result, book, alike)
-            yield Paragraph(cost, BLUFFING * bool(bluffs), *bluffs)
+            yield Paragraph(seat_cost_words(result, book, alike))
+            yield Items(*bluff_lines(result, book.seat), lead=BLUFFING)
 
 
 def by_rule(books: Sequence[Playbook], rules: Rules) -> list[tuple[str, Sequence[Playbook]]]:

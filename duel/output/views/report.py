@@ -13,7 +13,7 @@ from duel.core.messages import command, note
 from duel.engines.solver.charting import Playbook
 from duel.game.hands import BUST
 from duel.game.rules import ORDINALS, SECOND, Rules
-from duel.output.blocks import Blocks, Folded, Heading, Headline, Notes, Paragraph, Table
+from duel.output.blocks import Blocks, Folded, Heading, Headline, Items, Notes, Paragraph, Table
 from duel.output.dispatch import describe, document
 from duel.output.documents import Document
 from duel.output.views.equilibrium import among_named_blocks, caveats, mixture_tables, why_it_holds
@@ -93,7 +93,7 @@ def sections(result: Report) -> list[Section]:
 
 
 def rules_blocks(rules: Rules) -> Blocks:
-    yield Paragraph(*(f"  {line}" for line in game_words(rules)))
+    yield Items(*game_words(rules))
 
 
 def best_play_blocks(solved: Equilibrium) -> Blocks:

@@ -18,6 +18,7 @@ from duel.output.blocks import (
     Heading,
     Headline,
     Heat,
+    Items,
     Notes,
     Paragraph,
     SideBySide,
@@ -123,14 +124,10 @@ def _html(block: Block, terms: Terms) -> Markup:
             texts = (_tag("b", _text(line, terms)) for line in block.lines)
             return Markup("\n").join(_tag("p", x, kind="lead" + " long" * is_long) for x in texts)
         case Paragraph():
-            # Lines that the terminal indents are a list.
-            groups = groupby(block.lines, lambda line: line.startswith("  "))
-            return Markup("\n").join(
-                _tag("ul", *(_tag("li", _text(line, terms).strip()) for line in lines))
-                if is_list
-                else _paragraphs(lines, terms)
-                for is_list, lines in groups
-            )
+            return _paragraphs(block.lines, terms)
+        case Items():
+            items = (_tag("li", _text(line, terms)) for line in block.lines)
+            return _paragraphs([block.lead] * bool(block.lead), terms) + _tag("ul", *items)
         case Notes():
             return _paragraphs(block.lines, terms, "notice")
         case Verbatim():

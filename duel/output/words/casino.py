@@ -113,13 +113,14 @@ def score_words(score: float | None, stderr: float | None, n0: float | None) -> 
     return f"The SCORE is {score:,.1f}{error}, and N0 is {n0:,.0f} rounds. {SCORE_MEANING}"
 
 
+RUNNING_INDICES = "Indices by the running count, with a chart's codes:"
+
+
 def running_index_lines(indices: Mapping[str, float]) -> list[str]:
-    if not indices:
-        return []
-    lines = [f"  {play} {count:+g}" for play, count in indices.items()]
+    lines = [f"{play} {count:+g}" for play, count in indices.items()]
     if (more := len(lines) - _MOST_INDICES) > 0:
-        lines[_MOST_INDICES:] = [note(f"  And {more} more.", setting("json") + " lists the rest.")]
-    return ["Indices by the running count, with a chart's codes:", *lines]
+        lines[_MOST_INDICES:] = [note(f"And {more} more.", setting("json") + " lists the rest.")]
+    return lines
 
 
 # How a casino chart is laid out, alike in the terminal and on paper.

@@ -12,6 +12,7 @@ from duel.game.charts import Row, Totals
 from duel.game.hands import NOTHING, Seen
 from duel.game.rules import Rules
 from duel.output.words.common import how_often, percent
+from duel.output.words.strategies import pace_words
 
 if TYPE_CHECKING:
     from duel.engines.solver.charting import Playbook
@@ -76,17 +77,7 @@ def book_words(book: Playbook, rules: Rules) -> str:
     """The rule of a playbook that makes no use of another's hand."""
     if not book.guide:
         return rule_words(book.rule, rules)
-    pace = book.guide.rule_of_thumb
-    words = f"stop at {pace.hard}" + f" (soft {pace.soft})" * (pace.soft != pace.hard)
-    if pace.every:
-        points = "point" if pace.every == 1 else f"{pace.every} points"
-        words += f", plus 1 for every {points} that you are behind, and less when ahead"
-    goal = "a win" if rules.race_ends == "round" and book.seat == "second" else rules.race_to
-    if not pace.sprint:
-        return f"{words}; but draw on for {goal} if you would fall short"
-    if pace.sprint != rules.race_to or goal == "a win":
-        words += f". Once either player has {pace.sprint}, draw on for {goal}"
-    return words
+    return pace_words(book.guide.rule_of_thumb, rules, book.seat)
 
 
 def stop_alike(books: Sequence[Playbook]) -> bool:

@@ -5,7 +5,7 @@ import math
 from duel.game.cards import points_of
 from duel.game.policy import Policy, Strategy
 from duel.game.rules import Rules
-from duel.game.strategies import Feel, Limit, Slips
+from duel.game.strategies import Feel, Limit, Pace, Slips
 
 _NINE_IN_TEN = math.log(9)  # in spreads from the middle of a feel's curve
 
@@ -32,7 +32,23 @@ def _policy_words(policy: Policy, rules: Rules) -> str:
     if isinstance(policy, Feel):
         hard, soft = (_feel_words(x, policy.spread, rules) for x in (policy.hard, policy.soft))
         return f"goes by feel: {hard}" + f"; with a soft hand, {soft}" * (hard != soft)
+    if isinstance(policy, Pace):
+        return f"goes by this rule: {pace_words(policy, rules)}"
     return ""
+
+
+def pace_words(pace: Pace, rules: Rules, seat: str = "") -> str:
+    """Return a race's rule of thumb as an order to the player, who may be in a known seat."""
+    words = f"stop at {pace.hard}" + f" (soft {pace.soft})" * (pace.soft != pace.hard)
+    if pace.every:
+        points = "point" if pace.every == 1 else f"{pace.every} points"
+        words += f", plus 1 for every {points} that you are behind, and less when ahead"
+    goal = "a win" if rules.race_ends == "round" and seat == "second" else rules.race_to
+    if not pace.sprint:
+        return f"{words}; but draw on for {goal} if you would fall short"
+    if pace.sprint != rules.race_to or goal == "a win":
+        words += f". Once either player has {pace.sprint}, draw on for {goal}"
+    return words
 
 
 def _feel_words(centre: float, spread: float, rules: Rules) -> str:
