@@ -112,6 +112,12 @@ def test_open_twenty_with_cards_put_back():
     assert duel.respond("optimal", rules=rules).edge == pytest.approx(best.value, abs=1e-12)
 
 
+def test_slips_in_an_open_game_too_large_for_a_whole_tree_have_exact_figures():
+    table = duel.matrix(["optimal", "rash:optimal,0.1"], "optimal", rules="open-twenty")
+    assert table.exact
+    assert table.edge["rash:optimal,0.1", "optimal"] < table.edge["optimal", "optimal"] - 0.01
+
+
 def test_a_plain_choice_is_advised_without_solving():
     said = []
     with listening(said.append):
