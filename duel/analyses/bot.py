@@ -158,10 +158,12 @@ def _slips_for(wanted: float, loss: Callable[[float], float], name: str) -> floa
     # Past an even chance it mostly does the opposite of what it means, so that is a last resort.
     end = next((chance for chance in (0.5, 1.0) if loss(chance) >= wanted), None)
     if end is None:
+        most = math.floor(max(loss(0.5), loss(1.0)) * 1000) / 1000
         raise DuelError(
-            f"Slips cannot make {quoted(name)} lose {wanted:.3%}: ask for "
-            f"{math.floor(max(loss(0.5), loss(1.0)) * 1000) / 1000:.1%} or less.",
+            f"Slips cannot make {quoted(name)} lose {wanted:.3%}: "
+            + (f"ask for {most:.1%} or less." if most > 0 else "they cost it next to nothing."),
             field="loses",
+            hint="For an easier bot, start from a weaker strategy, such as a limit.",
         )
     kept, kept_miss, chance, miss = 0.0, least - wanted, end, loss(end) - wanted
     for _ in range(_MOST_STEPS):

@@ -210,7 +210,7 @@ def rank(
         exploitabilities = {at: exploited(at) for at in listed}
         about = engine.exploitability_notes()
     except UnsupportedError as error:
-        exploitabilities, about = {}, ("There is no exploitability. " + error.message,)
+        exploitabilities, about = {}, ("The exploitability is unknown. " + error.message,)
     worst = np.where(shares > 0, edges, np.inf).argmin(axis=1)
     ranking = [
         Ranked(
@@ -276,4 +276,4 @@ def exploitability(
     try:
         return engine_for(rules).exploitability(mine, partial(resolve_one, strategy, rules))
     except UnsupportedError as error:
-        raise type(error)("There is no exploitability. " + error.message) from None
+        raise type(error)("The exploitability is unknown. " + error.message) from None

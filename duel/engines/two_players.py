@@ -110,7 +110,7 @@ class TwoPlayerEngine(ABC):
             never_negative("the exploitability", game_bounds[1] - game_bounds[0])
             exploitability = max(0.0, (first + second) / 2)
         except UnsupportedError as error:
-            notes.append("There is no exploitability. " + error.message)
+            notes.append("The exploitability is unknown. " + error.message)
         grid = Grid(tuple(s.name for s in rows), tuple(s.name for s in columns), cells.edge)
         value = solution.value if fractions else float(solution.value)
         return Solution(

@@ -116,3 +116,12 @@ def test_the_top_exceptions_are_listed_or_else_all(cli, command):
     every = worths("--all-exceptions")
     assert len(every) == len((document.get("chart") or document["first_chart"])["exceptions"]) > 5
     assert worths("") == sorted(every, reverse=True)[:5]
+
+
+def test_a_mixture_of_limits_in_a_race_is_a_table_once_it_is_long(cli, monkeypatch):
+    monkeypatch.setattr("duel.output.words.answers.MOST_IN_A_MIXTURE", 1)
+    race = "equilibrium 16..40 --rules pig --cards 1=1,2=15 --race-to 2 --race-ends round"
+    said, second = words(cli(race)), cli(f"{race} --json").json["second"]
+    assert f"before each race, pick one of {len(second)} limits" in said
+    assert all(f"{name} - {percent(chance)}" in said for name, chance in second.items())
+    assert "The exploitability is unknown. A mixture" in said

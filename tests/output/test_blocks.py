@@ -21,7 +21,7 @@ def parsed(*given):
     [
         blocks.Heading(NAME),
         blocks.Headline(NAME),
-        blocks.Paragraph(NAME, f"  {NAME}"),
+        blocks.Paragraph(NAME),
         blocks.Notes(NAME + " Run: " + command("respond", NAME)),
         blocks.Verbatim(NAME),
         blocks.Table([NAME], [[blocks.Tinted(NAME, "gain")]], caption=NAME, key=NAME, bars=[-1]),
@@ -55,3 +55,13 @@ def test_a_grid_in_markdown():
         "| --- | ---: | ---: |",
         r"| a\|b | +1.0 | +2.0 |",
     ]
+
+
+def test_a_list_keeps_names_as_text_and_goes_with_its_lead():
+    given = [blocks.Items(NAME, "", NAME, lead=NAME), blocks.Items("", lead="Nothing:")]
+    lead, items = parsed(*given)
+    assert [lead.text, *(item.text for item in items)] == [NAME] * 3
+    written = to_markdown(given)
+    assert written.count("\n- ") == 2
+    assert "<b>" not in written
+    assert "Nothing" not in written

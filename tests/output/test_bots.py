@@ -301,3 +301,9 @@ def test_a_bot_loads_in_either_kind_of_package(kind, load, tmp_path):
         f"{load} console.log([[10, 6], [10, 7]].map((x) => standChance(x)).join());"
     )
     assert subprocess.check_output(["node", tmp_path / "ask.js"], text=True).strip() == "0,1"
+
+
+def test_a_loss_that_slips_cannot_come_near_is_not_met_with_advice_to_ask_for_0(tmp_path):
+    rules = duel.load_rules("pig", race_to=8)  # best play stands only on a win
+    with pytest.raises(duel.DuelError, match=r"next to nothing\. .* a weaker strategy"):
+        duel.export("optimal", tmp_path / "bot.py", rules=rules, loses=0.1)

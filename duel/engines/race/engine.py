@@ -287,9 +287,8 @@ class RaceOpposition:
 
     def _rival_banking(self) -> Banking:
         why = "a best reply would have to tell which from all its turns so far"
-        return self._banking(
-            _only_part(self.rival, why, "Name one of them."), other_seat(self.seat)
-        )
+        hint = "Each part by itself has a best reply."  # the mixture may be ours, not the user's
+        return self._banking(_only_part(self.rival, why, hint), other_seat(self.seat))
 
     @cached_property
     def _edges(self) -> Floats:

@@ -282,7 +282,7 @@ SIMPLE_RULE_HINTS: tuple[str, ...] = (
     setting("save") + " writes the simple rule.",
     "For the best move in one position, run: " + command("advise", "CARDS", theirs="CARDS"),
 )
-RULE_OF_THUMB = "The rule of thumb goes by your total and both scores, and is near to best play."
+RULE_OF_THUMB = "The rule of thumb goes only by your total and both scores."
 RULE_OF_THUMB_HINTS: tuple[str, ...] = (
     setting("plot") + " draws where to stop at all scores.",
     setting("save") + " writes only the plain limit, since a chart has no scores.",
