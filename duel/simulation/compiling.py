@@ -18,6 +18,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 import duel
+from duel.core.arrays import Array
 from duel.core.errors import DuelError
 from duel.core.memory import ran_out_of_memory
 from duel.core.status import announce_aside
@@ -27,6 +28,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _KEPT = "*.nb[ics]"  # numba's indexes and code, and our seals on them
+_CACHE_LINES = 128  # bytes: processors fetch lines in pairs
 _kernels: set[Callable[..., Any]] = set()
 
 
@@ -79,6 +81,17 @@ def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
         return unkept(*arguments)
 
     return cast(Callable[Arguments, Result], kernel)
+
+
+def unshared(array: Array) -> Array:
+    """Return a copy that shares no cache line with other data, for a kernel to write on often.
+
+    Small arrays lie side by side in memory, so two cores would keep taking a line from each other.
+    """
+    margin = -(-_CACHE_LINES // array.itemsize)
+    inside = np.empty(array.size + 2 * margin, array.dtype)[margin:-margin].reshape(array.shape)
+    inside[...] = array
+    return inside
 
 
 def kept_code() -> list[Path]:

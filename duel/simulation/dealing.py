@@ -17,6 +17,7 @@ from duel.game.charts import NONE, Script
 from duel.game.policy import Strategy, detail_needed
 from duel.game.rules import FIRST, SEATS, SECOND, Rules, Seat, check_two_players, differences
 from duel.simulation.automaton import Automaton, build_automaton, laid_out_deck, natural_rank
+from duel.simulation.compiling import unshared
 from duel.simulation.kernel import (
     DRAW,
     LOSS,
@@ -146,8 +147,8 @@ class TableDealer:
         players = starts.pop(seat)
         field = np.array([start[pick] for start, pick in zip(starts, others, strict=True)])
         seats = len(self._parts_of)
-        endings = np.zeros((len(own), 2, 2, 2**seats), dtype=np.int64)
-        table = self._move_rules, self._tables, seat, players, field, self._deck.copy()
+        endings = unshared(np.zeros((len(own), 2, 2, 2**seats), dtype=np.int64))
+        table = self._move_rules, self._tables, seat, players, field, unshared(self._deck)
         play_unwatched(*table, hands, random, endings)
         return _results(self._rules, seats, endings)
 
@@ -160,11 +161,11 @@ class TableDealer:
         picked = [parts[pick] for parts, pick in zip(self._parts_of, picks, strict=True)]
         informed = _informed(np.concatenate([self._tables.parts[own] for own in picked]))
         decks = len(picks) if self._rules.separate_decks else 1
-        seats = np.zeros(len(picks), dtype=SEAT)
+        seats = unshared(np.zeros(len(picks), dtype=SEAT))
         seats["first_part"] = [own.start for own in picked]
         seats["deck"] = np.arange(len(picks)) % decks * len(self._deck)
-        endings = np.zeros((2, 2, 2 ** len(picks)), dtype=np.int64)
-        cards = np.tile(self._deck, decks)
+        endings = unshared(np.zeros((2, 2, 2 ** len(picks)), dtype=np.int64))
+        cards = unshared(np.tile(self._deck, decks))
         tables = self._move_rules, self._tables, self._lines
         if not play_hands(*tables, seats, cards, informed, hands, random, endings):
             raise DuelError(

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from duel.core.arrays import Array
-from duel.simulation.compiling import compiled, inner
+from duel.simulation.compiling import compiled, inner, unshared
 from duel.simulation.randomness import HALF, LOW_HALF, fill_below
 from duel.simulation.teams import CERTAIN, Team
 
@@ -189,7 +189,8 @@ def play_teams(
     """Play `hands` hands for each pairing. Return [first's member, second's member, result]."""
     room.one.plan.fill(0)
     room.two.plan.fill(0)
-    by_group = np.zeros((len(first.members), len(second.members), len(RESULTS)), dtype=np.int32)
+    shape = len(first.members), len(second.members), len(RESULTS)
+    by_group = unshared(np.zeros(shape, dtype=np.int32))
     _play_groups(table, first, second, room, hands, random, by_group)
     # Floats count a batch exactly, and are much the faster to multiply.
     by_member: Array = first.members.T @ by_group.transpose(2, 0, 1).astype(float) @ second.members

@@ -13,7 +13,7 @@ from duel.core.errors import DuelError, TooLargeError
 from duel.game.policy import Strategy, detail_needed, every_way
 from duel.game.rules import FIRST, SECOND, Rules, Seat, differences
 from duel.simulation.automaton import Automaton, build_automaton, laid_out_deck
-from duel.simulation.compiling import compiled, inner
+from duel.simulation.compiling import compiled, inner, unshared
 from duel.simulation.dealing import batch_size, check_dealable, portable
 from duel.simulation.kernel import DRAW, LOSS, RESULTS, WIN
 from duel.simulation.randomness import Words, generator, one_below
@@ -177,7 +177,7 @@ class Racing:
 
     def play(self, count: int, seed: np.random.SeedSequence) -> Array:
         tallies = np.zeros(self._shape, dtype=np.int64)
-        random, deck = generator(seed), laid_out_deck(self._rules)
+        random, deck = generator(seed), unshared(laid_out_deck(self._rules))
         for (row, first), (column, second) in product(*map(enumerate, self._racers)):
             if not _play_races(
                 self._table, first, second, deck, count, random, tallies[row, column]

@@ -7,7 +7,7 @@ them back, which lets the words stay in registers.
 import numpy as np
 
 from duel.core.arrays import Array
-from duel.simulation.compiling import inner
+from duel.simulation.compiling import inner, unshared
 
 Words = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
 
@@ -17,7 +17,7 @@ LOW_HALF = np.uint64(2**32 - 1)
 
 def generator(seed: np.random.SeedSequence) -> Array:
     """Return the four words with which NumPy's SFC64 starts from this seed."""
-    return np.array(np.random.SFC64(seed).state["state"]["state"], dtype=np.uint64)
+    return unshared(np.array(np.random.SFC64(seed).state["state"]["state"], dtype=np.uint64))
 
 
 @inner

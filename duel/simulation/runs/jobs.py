@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 import warnings
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from functools import partial
@@ -129,6 +130,8 @@ def _names(ways: Sequence[StrategyFingerprint]) -> str:
 # The most batches that may be played ahead of the run that adds them up, for each thread. Threads
 # wait for each other after that many, so far fewer would leave cores idle.
 AHEAD_PER_THREAD = 128
+# Handing over a task wakes several threads, so quick batches go several to a task.
+_QUICK_SECONDS, _TOGETHER = 0.015, 8
 
 
 class Job(Protocol):
@@ -194,10 +197,13 @@ def on_threads(
     from joblib import Parallel, cpu_count
 
     threads = min(jobs or cpu_count(), len(starts))
-    ahead = AHEAD_PER_THREAD * threads
-    with Parallel(threads, "threading", return_as="generator", batch_size=1) as parallel:
-        for first in range(0, len(starts), ahead):
+    ahead, together = AHEAD_PER_THREAD * threads, 1
+    for first in range(0, len(starts), ahead):
+        began = time.perf_counter()
+        with Parallel(threads, "threading", return_as="generator", batch_size=together) as parallel:
             yield from in_order(parallel, play, starts[first : first + ahead])
+        is_quick = time.perf_counter() - began < _QUICK_SECONDS * AHEAD_PER_THREAD
+        together = _TOGETHER if is_quick else 1
 
 
 def in_order(
