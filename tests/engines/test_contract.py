@@ -197,6 +197,6 @@ def test_an_exploitability_that_is_too_large_is_left_out():
     found = duel.equilibrium(rules=duel.load_rules("dice", face_down=2, second_sees=()))
     assert [max(own, key=own.get) for own in found.seats] == ["50", "62"]
     assert found.exploitability is None
-    assert "no exploitability" in found.notes[0]
+    assert "exploitability is unknown" in found.notes[0]
     assert "no exploitability" in repr(found)
     assert "no exploitability" in found._repr_html_()
