@@ -198,5 +198,5 @@ def test_an_exploitability_that_is_too_large_is_left_out():
     assert [max(own, key=own.get) for own in found.seats] == ["50", "62"]
     assert found.exploitability is None
     assert "exploitability is unknown" in found.notes[0]
-    assert "no exploitability" in repr(found)
-    assert "no exploitability" in found._repr_html_()
+    assert "exploitability is unknown" in repr(found)
+    assert "exploitability is unknown" in found._repr_html_()

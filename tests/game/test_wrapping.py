@@ -59,17 +59,6 @@ def test_a_file_inside_a_name_keeps_its_spelling(tmp_path, monkeypatch):
     assert table.edge.array[0] == pytest.approx(table.edge.array[1])
 
 
-def test_a_script_slips_alike_in_the_engine_and_the_simulator():
-    rules = duel.Rules(**SMALL, face_down=1, turns="alternate")
-    names = ["optimal", "slip:optimal,0.2", "mix:slip:optimal,0.2=1,7=1", "slip:optimal,0.5"]
-    dealt = duel.tournament(
-        [*names, "random"], "optimal", rules=rules, hands=200_000, seed=1, jobs=1
-    )
-    best, slips, _, half, coin = dealt.exact.array[:, 0]
-    assert dealt.agrees
-    assert best > slips > half == pytest.approx(coin)
-
-
 def test_optimal_inside_a_name_still_goes_by_seat_at_a_larger_table():
     rules = duel.Rules(**SMALL, players=3, decks="inf", second_sees="total")
     names = ["optimal", "slip:optimal,0", "mix:optimal=1"]

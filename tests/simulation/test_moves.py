@@ -260,3 +260,14 @@ def test_a_checkpoint_tells_scripts_apart():
     assert differs(chances=np.where(script.chances == 0.25, 0.3, script.chances))
     assert differs(child=script.child[::-1])
     assert differs(usual=Limit(4, 4))
+
+
+def test_a_script_slips_alike_in_the_engine_and_the_simulator():
+    rules = duel.Rules(cards={"1..5": 3}, target=9, ace_bonus=3, face_down=1, turns="alternate")
+    names = ["optimal", "slip:optimal,0.2", "mix:slip:optimal,0.2=1,7=1", "slip:optimal,0.5"]
+    dealt = duel.tournament(
+        [*names, "random"], "optimal", rules=rules, hands=200_000, seed=1, jobs=1
+    )
+    best, slips, _, half, coin = dealt.exact.array[:, 0]
+    assert dealt.agrees
+    assert best > slips > half == pytest.approx(coin)
