@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from hypothesis import given, reject, strategies as st
 
+import duel
 from duel.core.errors import DuelError
 from duel.engines.turns.game import turn_game
 from duel.engines.turns.search import Budget, search
