@@ -176,7 +176,7 @@ class Racing:
         self.batch_size = batch_size(len(rows) * len(columns) * _CARDS_A_POINT * self._table.goal)
 
     def play(self, count: int, seed: np.random.SeedSequence) -> Array:
-        tallies = np.zeros(self._shape, dtype=np.int64)
+        tallies = unshared(np.zeros(self._shape, dtype=np.int64))
         random, deck = generator(seed), unshared(laid_out_deck(self._rules))
         for (row, first), (column, second) in product(*map(enumerate, self._racers)):
             if not _play_races(
