@@ -135,10 +135,15 @@ def tournament(
     )
 
 
+def _extremes(rules: Rules) -> tuple[float, float]:
+    """The worst loss and the best win in one hand."""
+    stake = max(rules.natural or 1, 1)
+    return -stake, (rules.players - 1) * stake
+
+
 def _interval(rules: Rules, hands: int, edge: Array, stderr: Array) -> tuple[Array, Array]:
     """The 95% interval. A few hands that all end alike have no spread, yet prove little."""
-    stake = max(rules.natural or 1, 1)
-    worst, best = -stake, (rules.players - 1) * stake
+    worst, best = _extremes(rules)
     unseen = min(_UNSEEN / hands, 1)
     low = np.minimum(edge - _INTERVAL * stderr, edge + unseen * (worst - edge))
     high = np.maximum(edge + _INTERVAL * stderr, edge + unseen * (best - edge))
@@ -158,8 +163,8 @@ def _errors(hands: int, dealt: Payoffs, exact: Payoffs) -> Array:
 
 
 def _agrees(rules: Rules, hands: int, dealt: Payoffs, exact: Payoffs) -> bool:
-    span = rules.players * max(rules.natural or 1, 1)  # from the worst loss to the best win
-    even = 1 / rules.players
+    worst, best = _extremes(rules)
+    span, even = best - worst, 1 / rules.players
     return consistent(
         hands,
         [

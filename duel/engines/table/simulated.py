@@ -11,7 +11,7 @@ import numpy as np
 from joblib import Parallel, cpu_count
 
 from duel.core.arrays import Array
-from duel.core.status import announce
+from duel.core.status import announce, announced
 from duel.engines.exact.game import BUSTED
 from duel.engines.table.kernels import Dials, play_hands, sum_order_chances
 from duel.engines.table.table import Endings, Seating
@@ -137,11 +137,10 @@ class SimulatedTable(Seating):
             self._add_batch(_Sums(*(each[batch] for each in sums)), seat, plans, leads, random)
             return batch + 1
 
-        announce("Simulating the other seats")
         threads = Parallel(min(cpu_count(), BATCHES), "threading", return_as="generator")
-        for done in in_order(threads, add, range(BATCHES)):
-            announce(f"Simulating the other seats: {done / BATCHES:.0%}")
-        announce("")
+        with announced("Simulating the other seats"):
+            for done in in_order(threads, add, range(BATCHES)):
+                announce(f"Simulating the other seats: {done / BATCHES:.0%}")
         return sums
 
     def _add_batch(
